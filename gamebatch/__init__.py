@@ -1,0 +1,26 @@
+"""Replay, check and explore GwentStone scenarios. The public API is `__all__`, and nothing else."""
+
+from typing import TYPE_CHECKING
+
+from gamebatch._version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from gamebatch.api import run
+    from gamebatch.documents.errors import ScenarioError, ScenarioWarning
+
+__all__ = ["ScenarioError", "ScenarioWarning", "run"]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        # Loaded on first use, so that the command line and the pytest plug-in start quickly.
+        if name not in __all__:
+            raise AttributeError(f"module 'gamebatch' has no attribute {name!r}")
+        from importlib import import_module
+
+        home = "documents.errors" if name.endswith(("Error", "Warning")) else "api"
+        globals()[name] = getattr(import_module(f"gamebatch.{home}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,0 +1,44 @@
+"""The typed arguments of commands. A field's annotation gives its key, parser, schema and echo."""
+
+from typing import Annotated, Any, NamedTuple
+
+from gamebatch.documents.report import Report
+from gamebatch.documents.shapes import COUNT, PLAYER, Field, Integer, Record, Shape
+from gamebatch.documents.text import Json, JsonPath
+from gamebatch.engine.rules import ROWS
+from gamebatch.engine.state import Position
+
+
+class Argument(NamedTuple):
+    key: str
+    shape: Shape
+    description: str
+    example: Any
+
+
+class Coordinates(Record):
+    def __init__(self) -> None:
+        super().__init__(
+            {
+                "x": Field(COUNT, "The row: 0 and 1 are player two's, 2 and 3 player one's.", required=True),
+                "y": Field(COUNT, "The place in the row, from 0 at the left.", required=True),
+            }
+        )
+
+    def read(self, value: Json, path: JsonPath, report: Report) -> Position | None:
+        fields = super().read(value, path, report)
+        return (fields["x"], fields["y"]) if fields and len(fields) == 2 else None
+
+
+def argument_json(value: Any) -> Json:
+    return {"x": value[0], "y": value[1]} if type(value) is tuple else value
+
+
+COORDINATES = Coordinates()
+HandIndex = Annotated[int, Argument("handIdx", COUNT, "The card's place in the hand, from 0.", 0)]
+Attacker = Annotated[Position, Argument("cardAttacker", COORDINATES, "The minion that acts.", (2, 0))]
+Attacked = Annotated[Position, Argument("cardAttacked", COORDINATES, "The minion it aims at.", (1, 0))]
+AffectedRow = Annotated[int, Argument("affectedRow", Integer(0, ROWS - 1), "The row it aims at.", 1)]
+PlayerIndex = Annotated[int, Argument("playerIdx", PLAYER, "The player: 1 or 2.", 1)]
+X = Annotated[int, Argument("x", COUNT, COORDINATES.fields["x"].description, 2)]
+Y = Annotated[int, Argument("y", COUNT, COORDINATES.fields["y"].description, 0)]

@@ -1,0 +1,1 @@
+"""Card classes, their registry, and the packs that fill it."""

@@ -1,0 +1,64 @@
+"""Printing: results to standard output, and all else to standard error."""
+
+import errno
+import os
+import sys
+from collections.abc import Iterable
+from typing import TextIO
+
+import click
+
+from gamebatch.documents.errors import file_error
+from gamebatch.documents.files import write_file
+
+
+def say(text: str = "") -> None:
+    _print(sys.stdout, text)
+
+
+def warn(text: object) -> None:
+    _print(sys.stderr, str(text))
+
+
+def _print(stream: TextIO, text: str) -> None:
+    # A Windows pipe has a legacy encoding, which lacks most characters.
+    encoding = stream.encoding or "utf-8"
+    try:
+        click.echo(text.encode(encoding, "backslashreplace").decode(encoding), stream)
+    except OSError as error:
+        _abandon(stream, error)
+
+
+def emit(content: bytes | Iterable[bytes], path: str | None = None) -> None:
+    """Write bytes, untranslated, to a file or to standard output."""
+    if path not in (None, "-"):
+        write_file(path, content)
+        return
+    chunks = iter([content] if isinstance(content, bytes) else content)
+    try:
+        sys.stdout.buffer.writelines(chunks)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        _abandon(sys.stdout, error)
+        sys.stdout.buffer.writelines(chunks)
+
+
+def _abandon(stream: TextIO, error: OSError) -> None:
+    """After a closed pipe the work goes on unseen, so that the exit code is still its verdict."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    # Windows reports a closed pipe as EINVAL.
+    if error.errno not in (errno.EPIPE, errno.EINVAL):
+        raise file_error("<stdout>", f"cannot write the output: {error.strerror}") from None
+
+
+def styled(text: str, colour: str) -> str:
+    if os.environ.get("NO_COLOR") or not sys.stdout.isatty():
+        return text
+    return click.style(text, fg=colour, bold=True)
+
+
+def ask(prompt: str) -> str | None:
+    """A line from the user, or None at the end of their input."""
+    click.echo(prompt, nl=False, err=True)
+    line = sys.stdin.buffer.readline().decode(sys.stdin.encoding or "utf-8", "replace")
+    return line.strip() if line else None

@@ -1,0 +1,58 @@
+"""Options that several commands share."""
+
+import functools
+import re
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from gamebatch.actions.base import EDITIONS
+from gamebatch.cli.console import warn
+from gamebatch.documents.files import MAX_BYTES
+from gamebatch.scenario.deserializer import load_scenario
+from gamebatch.scenario.model import Options, Scenario
+
+Command = Callable[..., Any]
+
+
+def _size(ctx: click.Context, param: click.Parameter, text: str | None) -> int:
+    if text is None:
+        return MAX_BYTES
+    match = re.fullmatch(r"([0-9]{1,15}) ?(?:([KMG])I?)?B?", text.upper())
+    if not match:
+        raise click.BadParameter("write a number of bytes, or a size such as 500M or 4G")
+    return int(match[1]) << {None: 0, "K": 10, "M": 20, "G": 30}[match[2]]
+
+
+max_size_option = click.option(
+    "--max-size", metavar="SIZE", callback=_size, help="The largest file to read, such as 4G. Default: 1G."
+)
+edition_option = click.option(
+    "--edition",
+    type=click.Choice(EDITIONS, case_sensitive=False),
+    help="The rules to play by. Default: as the file states or implies.",
+)
+jobs_option = click.option(
+    "--jobs", "-j", type=click.IntRange(1, 61), metavar="N", help="How many cores to use at the most."
+)
+
+
+def reading_options(command: Command) -> Command:
+    """The flags that say how scenarios are read. The command gets them as `options`."""
+
+    @edition_option
+    @click.option("--strict", is_flag=True, help="Treat warnings as errors.")
+    @max_size_option
+    @functools.wraps(command)
+    def with_options(edition: str | None, strict: bool, max_size: int, **others: Any) -> Any:
+        return command(options=Options(edition, strict, max_size), **others)
+
+    return with_options
+
+
+def load_and_warn(path: str, options: Options) -> Scenario:
+    scenario = load_scenario(path, options)
+    for warning in scenario.warnings:
+        warn(warning)
+    return scenario

@@ -1,0 +1,77 @@
+import gc
+import os
+
+import click
+
+from gamebatch.cli.console import emit, warn
+from gamebatch.cli.options import load_and_warn, reading_options
+from gamebatch.documents.errors import ScenarioError, file_error
+from gamebatch.documents.files import json_files, output_chunks, refuse_to_overwrite
+from gamebatch.documents.text import printable
+from gamebatch.scenario.model import Options, Scenario, step_path
+from gamebatch.scenario.replay import paused_gc, replay, trace
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("-o", "output", metavar="PATH", help="Write the output to this file.")
+@click.option(
+    "--out", "folder", metavar="DIR", help="Write out_NAME.json here for each file, or folder of files."
+)
+@click.option("--fail-on-refusal", is_flag=True, help="Exit with 1 if a move is refused, and name the first.")
+@reading_options
+def command(
+    files: tuple[str, ...], output: str | None, folder: str | None, fail_on_refusal: bool, options: Options
+) -> int:
+    """Replay a scenario and print its output. FILE may be - for standard input."""
+    if folder is not None and output is not None:
+        raise click.UsageError("give either -o, for one file, or --out, for a folder")
+    if folder is None and (len(files) > 1 or os.path.isdir(files[0])):
+        raise click.UsageError("several files, or a folder, need --out DIR")
+    jobs = [(files[0], output)] if folder is None else _plan_outputs(files, folder)
+    for _, target in jobs:
+        refuse_to_overwrite(target or "", (source for source, _ in jobs))
+    with paused_gc():
+        code = max(_run_file(source, target, options, fail_on_refusal) for source, target in jobs)
+        # The process is about to end, so one last collection would be wasted.
+        gc.freeze()
+    return code
+
+
+def _plan_outputs(files: tuple[str, ...], folder: str) -> list[tuple[str, str | None]]:
+    planned: dict[str, tuple[str, str | None]] = {}
+    for given in files:
+        sources = {given: "stdin" if given == "-" else os.path.basename(given)}
+        if os.path.isdir(given):
+            sources = {os.path.join(given, relative): relative for relative in json_files(given)}
+            if not sources:
+                raise file_error(given, "the folder has no .json file")
+        for source, relative in sources.items():
+            subfolder, name = os.path.split(relative)
+            target = os.path.join(folder, subfolder, f"out_{os.path.splitext(name)[0]}.json")
+            # Letter case is ignored, as Windows and macOS do.
+            first = planned.setdefault(target.casefold(), (source, target))[0]
+            if first != source:
+                raise file_error(
+                    source, printable(f"its output would collide with that of {first}, in {target}")
+                )
+    return list(planned.values())
+
+
+def _run_file(source: str, target: str | None, options: Options, fail_on_refusal: bool) -> int:
+    try:
+        scenario = load_and_warn(source, options)
+        emit(output_chunks(replay(scenario)), target)
+    except ScenarioError as error:
+        warn(error)
+        return 2
+    return int(fail_on_refusal and _report_first_refusal(scenario))
+
+
+def _report_first_refusal(scenario: Scenario) -> bool:
+    for step in trace(scenario):
+        if step.refusal and step.action:
+            cause = f"{step.action.command} was refused by rule {step.refusal.rule}: {step.refusal.message}"
+            warn(scenario.document.diagnostic(step_path(step.game, step.number), cause))
+            return True
+    return False

@@ -1,0 +1,147 @@
+"""Bytes to a JSON value that remembers where it came from."""
+
+import codecs
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import orjson
+
+from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
+from gamebatch.documents.files import MAX_BYTES, read_bytes
+from gamebatch.documents.text import Json, JsonPath, show
+
+if TYPE_CHECKING:
+    from gamebatch.documents.locate import Locator
+
+THOROUGH_BELOW_BYTES = 1 << 20
+MAX_NESTING = 100
+MAX_ERRORS = 50
+TOO_DEEP = f"the nesting is deeper than the limit of {MAX_NESTING} levels"
+_ORJSON_DUMP_LEVELS = 254
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+class Document:
+    def __init__(self, name: str, value: Json, content: bytes | None = None) -> None:
+        self.name = name
+        self.value = value
+        self.content = content
+
+    @cached_property
+    def locator(self) -> "Locator":
+        from gamebatch.documents.locate import Locator
+
+        return Locator((self.content or b"").decode())
+
+    def diagnostic(
+        self, path: JsonPath, message: str, severity: str = "error", at_key: bool = False
+    ) -> Diagnostic:
+        place = self.locator.find(path, at_key) if self.content else None
+        return Diagnostic(self.name, message, path, place, severity)
+
+    def error(self, path: JsonPath, message: str) -> ScenarioError:
+        return ScenarioError([self.diagnostic(path, message)])
+
+    def duplicate_keys(self, any_size: bool = False) -> list[Diagnostic]:
+        content = self.content
+        if not content or (len(content) >= THOROUGH_BELOW_BYTES and not any_size):
+            return []
+        # A dropped duplicate takes its colon with it, so equal counts prove that there is none.
+        compact = dump_within_nesting_limit(self.value)
+        if compact and compact.count(b":") == content.count(b":") and b"\\u003" not in content:
+            return []
+        found = []
+        for path, place, first in self.locator.duplicate_keys():
+            message = f"duplicate key {show(path[-1])}, first given on line {first.line}"
+            found.append(Diagnostic(self.name, message, path, place))
+            if len(found) == MAX_ERRORS:
+                break
+        return found
+
+
+def load(path: str, max_bytes: int = MAX_BYTES) -> Document:
+    """Read a JSON file, or standard input for "-"."""
+    return decode("<stdin>" if path == "-" else path, read_bytes(path, max_bytes))
+
+
+def decode(name: str, content: bytes) -> Document:
+    content = to_utf8(name, content)
+    try:
+        document = Document(name, orjson.loads(content), content)
+    except orjson.JSONDecodeError as error:
+        from gamebatch.documents.syntax import explain_malformed
+
+        raise ScenarioError([explain_malformed(name, content, error)]) from None
+    if len(content) < THOROUGH_BELOW_BYTES and dump_within_nesting_limit(document.value) is None:
+        raise too_deep(document)
+    return document
+
+
+def too_deep(document: Document) -> ScenarioError:
+    place = document.locator.first_deeper_than(MAX_NESTING)
+    return ScenarioError([Diagnostic(document.name, TOO_DEEP, place=place)])
+
+
+def from_value(name: str, value: object) -> Document:
+    """A document from Python data, which it copies."""
+    content = dump_within_nesting_limit(value)
+    if content is None:
+        raise _explain_unwritable(name, value)
+    return Document(name, orjson.loads(content[_PADDING:-_PADDING]))
+
+
+def _explain_unwritable(name: str, value: object) -> ScenarioError:
+    path: list[str | int] = []
+    while isinstance(value, dict | list | tuple) and len(path) <= MAX_NESTING:
+        members = value.items() if isinstance(value, dict) else enumerate(value)
+        bad = next((member for member in members if dump_within_nesting_limit(member[1]) is None), None)
+        if bad is None:
+            break
+        path.append(bad[0])
+        value = bad[1]
+    if isinstance(value, dict) and not all(isinstance(key, str) for key in value):
+        cause = "the keys of an object must be text"
+    elif isinstance(value, dict | list | tuple):
+        cause = TOO_DEEP
+    elif isinstance(value, int):
+        cause = "this number does not fit in 64 bits"
+    else:
+        cause = f"JSON cannot hold this {type(value).__name__}"
+    return ScenarioError([Diagnostic(name, cause, tuple(path))])
+
+
+_PADDING = _ORJSON_DUMP_LEVELS - MAX_NESTING
+
+
+def dump_within_nesting_limit(value: object) -> bytes | None:
+    """`value` as JSON inside a padding of brackets, which turns orjson's depth limit into ours."""
+    for _ in range(_PADDING):
+        value = [value]
+    try:
+        return orjson.dumps(value)
+    except TypeError:
+        return None
+
+
+def to_utf8(name: str, content: bytes) -> bytes:
+    encoding = next((encoding for mark, encoding in _BYTE_ORDER_MARKS if content.startswith(mark)), None)
+    if encoding is None and len(content) >= 2 and content[:2].count(0) == 1:
+        encoding = "utf-16-be" if content[0] == 0 else "utf-16-le"
+    if encoding:
+        try:
+            content = content.decode(encoding).encode()
+        except UnicodeDecodeError as error:
+            cause = (
+                f"the file starts as {encoding.upper()} but is not at byte {error.start}; save it as UTF-8"
+            )
+            raise file_error(name, cause) from None
+    return content.removeprefix(codecs.BOM_UTF8)
+
+
+def copy_json(value: Json) -> Json:
+    return orjson.loads(orjson.dumps(value))

@@ -1,0 +1,56 @@
+"""Diagnostics, and the exceptions that carry them."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from gamebatch.documents.text import JsonPath, format_path, printable
+
+
+class Place(NamedTuple):
+    """A spot in a file. Lines and columns count from 1; `caret` is an index into `excerpt`."""
+
+    line: int
+    column: int
+    excerpt: str
+    caret: int
+
+
+class Diagnostic(NamedTuple):
+    file: str
+    message: str
+    path: JsonPath | None = None
+    place: Place | None = None
+    severity: str = "error"
+
+    def __str__(self) -> str:
+        where = printable(self.file)
+        if self.place:
+            where += f":{self.place.line}:{self.place.column}"
+        path = "" if self.path is None else f"{format_path(self.path)}: "
+        text = f"{where}: {self.severity}: {path}{self.message}"
+        if self.place and self.place.excerpt:
+            text += f"\n    {self.place.excerpt}\n    {' ' * self.place.caret}^"
+        return text
+
+
+class LocatedError(Exception):
+    """An error made of diagnostics. It pickles, so it can leave a worker process."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self.diagnostics = list(diagnostics)
+        super().__init__(self.diagnostics)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.diagnostics))
+
+
+class ScenarioError(LocatedError, ValueError):
+    """Input that cannot be used. The message names each place and cause."""
+
+
+class ScenarioWarning(UserWarning):
+    """Input that was used, but is probably not what its author meant."""
+
+
+def file_error(file: str, message: str) -> ScenarioError:
+    return ScenarioError([Diagnostic(file, message)])

@@ -1,0 +1,79 @@
+"""Naming the cause when text is not JSON."""
+
+import json
+import re
+
+import orjson
+
+from gamebatch.documents.errors import Diagnostic
+from gamebatch.documents.locate import Locator
+from gamebatch.documents.text import show
+
+_CAUSES_AT_THE_SPOT = (
+    (r"//|/\*|#", 'JSON has no comments; remove it, or use a "comment" key'),
+    (r"```|~~~", "this is a Markdown code fence; keep only the JSON between the fences"),
+    ("[\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb]", 'curly quotes are not JSON; use straight quotes (")'),
+    (r"'", 'single quotes are not JSON; use double quotes (")'),
+    (r"[-+]?(?i:nan|inf(inity)?)\b", "NaN and Infinity are not JSON numbers; write a whole number"),
+    (r"(True|False|None|TRUE|FALSE|NULL)\b", "JSON spells these true, false and null"),
+    (r"<{7}|={7}|>{7}", "this is a merge conflict marker; resolve the conflict"),
+    (r"\w+\s*:", "a key must be in double quotes"),
+    ("[\u00a0\u2000-\u200f\u202f\u2060\u3000\ufeff]", "an invisible character or special space; delete it"),
+)
+_PARSER_MESSAGES = (
+    ("Expecting ','", "expected a comma or a closing bracket here"),
+    ("Expecting ':'", "expected a colon after the key"),
+    ("Expecting property", "expected a key in double quotes"),
+    ("Expecting value", "expected a value here"),
+    ("Extra data", "more text follows the end of the JSON value; a file holds exactly one"),
+    ("Unterminated", "this text has no closing quote; is the file cut short?"),
+    ("Invalid control", "a line break or control character inside text; is a closing quote missing?"),
+    ("Invalid \\", "a bad escape inside text; write a backslash as \\\\"),
+)
+
+
+def explain_malformed(name: str, content: bytes, error: orjson.JSONDecodeError) -> Diagnostic:
+    try:
+        text = content.decode()
+    except UnicodeDecodeError as bad:
+        place = Locator(content.decode(errors="replace")).place(len(content[: bad.start].decode()))
+        cause = (
+            f"byte 0x{content[bad.start]:02X} is not UTF-8; the file is probably in a legacy code page "
+            "such as Windows-1252 (ANSI): save it as UTF-8"
+        )
+        return Diagnostic(name, cause, place=place)
+    if not text.strip():
+        return Diagnostic(name, "the file is empty")
+    offset, cause = _find_cause(text, error)
+    return Diagnostic(name, f"malformed JSON: {cause}", place=Locator(text).place(offset))
+
+
+def _find_cause(text: str, error: orjson.JSONDecodeError) -> tuple[int, str]:
+    # The standard parser's positions and messages are steadier than orjson's, so it is asked first.
+    try:
+        json.loads(text, parse_int=str)
+        offset, message = error.pos, error.msg
+    except json.JSONDecodeError as standard:
+        offset, message = standard.pos, standard.msg
+    except RecursionError:
+        return error.pos, "the nesting is too deep"
+    here = text[offset : offset + 80]
+    for pattern, cause in _CAUSES_AT_THE_SPOT:
+        if re.match(pattern, here):
+            return offset, cause
+    before = text[:offset].rstrip()
+    if re.match(r",\s*[]}]", here) or (before.endswith(",") and here[:1] in ("]", "}")):
+        comma = offset if here[0] == "," else len(before) - 1
+        return comma, "a trailing comma; remove it"
+    if not text[offset:].strip():
+        return len(before), "the file ends too early; a closing bracket is missing, or it is cut short"
+    if re.search("[\u201c\u201d]\\s*[,:}\\]\r\n]", re.split("[\r\n]", before[-200:])[-1] + here[:1]):
+        return offset, 'text seems to be closed by curly quotes; use straight quotes (")'
+    if re.search(r"^(```|~~~)", text, re.MULTILINE):
+        return offset, "the file has a Markdown code fence; keep only the JSON between the fences"
+    if "infinity" in message:
+        return offset, "this number is far too large"
+    if re.search(r"[\s:,\[-]0$", before) and here[0].isdigit():
+        return offset - 1, "a number cannot start with 0"
+    known = (cause for start, cause in _PARSER_MESSAGES if message.startswith(start))
+    return offset, f"{next(known, message)} (found {show(here[0])})"

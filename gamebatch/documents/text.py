@@ -1,0 +1,74 @@
+"""Turning users' values into text that is safe to show."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+import orjson
+
+Json = Any
+JsonPath = tuple[str | int, ...]
+
+
+def printable(text: str) -> str:
+    """Spell out control and invisible characters, so that they show and cannot drive a terminal."""
+    if text.isascii() and text.isprintable():
+        return text
+    return "".join(char if _is_visible(char) else _escape(char) for char in text)
+
+
+def _is_visible(char: str) -> bool:
+    # Python calls these printable, but they draw nothing.
+    return char.isprintable() and not ("\ufe00" <= char <= "\ufe0f" or char in "\u034f\u115f\u1160\u3164")
+
+
+def _escape(char: str) -> str:
+    code = ord(char)
+    named = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
+    return named.get(char) or (f"\\u{code:04x}" if code < 0x10000 else f"\\U{code:08x}")
+
+
+def clip(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def show(value: Json, width: int = 60) -> str:
+    """A value as bounded, printable JSON."""
+    try:
+        return clip(printable(orjson.dumps(value)[: width * 4 + 4].decode(errors="ignore")), width)
+    except TypeError:
+        return "a value that JSON cannot hold"
+
+
+def format_path(path: JsonPath, root: str = "$") -> str:
+    parts = (
+        f".{clip(part, 60)}" if isinstance(part, str) and part.isidentifier() else f"[{show(part)}]"
+        for part in path
+    )
+    return clip(printable(root + "".join(parts)), 200)
+
+
+def plural(count: int, noun: str, nouns: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def fold(name: str) -> str:
+    """A name with letter case and spacing taken out, for forgiving look-ups."""
+    return "".join(name.split()).casefold()
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The tail of an "unknown ..." message: the closest known word, if one is close."""
+    return _suggestion(word[:80], tuple(known))
+
+
+@lru_cache(maxsize=256)
+def _suggestion(word: str, known: tuple[str, ...]) -> str:
+    from difflib import get_close_matches
+
+    spellings = {fold(name): name for name in known}
+    folded = fold(word)
+    close = get_close_matches(folded, spellings, n=1, cutoff=0.6) or [
+        name for name in spellings if len(folded) > 2 and len(name) > 2 and (folded in name or name in folded)
+    ]
+    return f"; did you mean {show(spellings[close[0]])}?" if close else ""

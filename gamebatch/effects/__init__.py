@@ -1,0 +1,1 @@
+"""The effect language: what cards do, written as data."""

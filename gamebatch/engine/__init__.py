@@ -1,0 +1,1 @@
+"""The game itself: state, table, turn order, shuffle, numbered rules and events."""

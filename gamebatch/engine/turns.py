@@ -1,0 +1,62 @@
+"""Rounds, turns and the end of the game (section 3 of the rules)."""
+
+from gamebatch.engine.events import announce, announce_card, announce_unit
+from gamebatch.engine.rules import GAME_OVER, MAX_ROUND_MANA
+from gamebatch.engine.state import Player, State
+
+
+def start_round(state: State) -> None:
+    state.round += 1
+    mana = min(state.round, MAX_ROUND_MANA)
+    for player in state.players:
+        change_mana(state, player, mana, "3.1")
+        draw(state, player, "3.1")
+    if state.observed:
+        announce(state, "roundStart", "3.1", None, round=state.round)
+
+
+def change_mana(state: State, player: Player, amount: int, rule: str) -> None:
+    player.mana += amount
+    if state.observed and amount:
+        announce(state, "manaChanged", rule, player.number, amount=amount, mana=player.mana)
+
+
+def draw(state: State, player: Player, rule: str) -> None:
+    if player.deck:
+        card = player.deck.pop(0)
+        player.hand.append(card)
+        if state.observed:
+            announce_card(state, "drawn", rule, player.number, card)
+
+
+def announce_turn(state: State, event: str) -> None:
+    if state.observed:
+        announce(state, event, "3.2", state.turn)
+
+
+def pass_turn(state: State) -> None:
+    player = state.active
+    player.hero.spent = False
+    for row in player.rows:
+        for minion in row:
+            minion.spent = False
+            if minion.frozen:
+                minion.frozen = False
+                if state.observed:
+                    announce_unit(state, "thawed", "3.2", minion)
+    state.give_turn_to(3 - state.turn)
+    if state.turn == state.starting_player:
+        start_round(state)
+
+
+def end_if_a_hero_fell(state: State) -> None:
+    one, two = state.players
+    if one.hero.health <= 0 or two.hero.health <= 0:
+        end_game(state, 1 if one.hero.health > 0 else 2, "3.4")
+
+
+def end_game(state: State, winner: int | None, rule: str) -> None:
+    state.is_over = True
+    state.winner = winner
+    state.halt = GAME_OVER
+    announce(state, "gameEnded", rule, winner)

@@ -1,0 +1,1 @@
+"""Golden files: pairing inputs with references, comparing, and reporting."""

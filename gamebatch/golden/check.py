@@ -1,0 +1,112 @@
+"""Checking cases against their references, and rewriting references when asked."""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator
+
+from gamebatch.documents.document import decode, to_utf8
+from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.files import output_chunks, read_bytes, refuse_to_overwrite, write_file
+from gamebatch.documents.text import Json, printable, show
+from gamebatch.golden.compare import Mismatch, compare, output_entries, same_values
+from gamebatch.golden.origin import find_origin
+from gamebatch.golden.results import ERROR, FAILED, Result, error_result
+from gamebatch.golden.suite import Case
+from gamebatch.scenario.deserializer import deserialize, load_scenario
+from gamebatch.scenario.model import Options, Scenario, step_path
+from gamebatch.scenario.replay import all_entries, paused_gc, replay
+
+# Below this much input, starting processes costs more than they save.
+_PARALLEL_FROM_BYTES = 2 << 20
+UPDATABLE_CAUSES = ("mismatch", "missing-reference", "bad-reference")
+
+
+def check_cases(cases: list[Case], options: Options, jobs: int = 1) -> Iterator[Result]:
+    sizes = (os.path.getsize(case.input) for case in cases if os.path.exists(case.input))
+    if min(jobs, len(cases)) < 2 or sum(sizes) < _PARALLEL_FROM_BYTES:
+        yield from (check_case(case, options) for case in cases)
+        return
+    from gamebatch.golden.workers import process_pool
+
+    with process_pool(min(jobs, len(cases))) as pool:
+        batch = 1 + len(cases) // (jobs * 8)
+        yield from pool.map(check_case, cases, [options] * len(cases), chunksize=batch)
+
+
+def check_case(case: Case, options: Options) -> Result:
+    with paused_gc():
+        return judged(case, options, lambda scenario: _judge(case, scenario, options))
+
+
+def judged(case: Case, options: Options, judge: Callable[[Scenario], Result]) -> Result:
+    """Load the case's scenario and judge it, adding the time, its warnings, or why it cannot be read."""
+    started = time.perf_counter()
+    try:
+        scenario = load_scenario(case.input, options)
+        result = judge(scenario)._replace(warnings=tuple(scenario.warnings))
+    except ScenarioError as error:
+        result = error_result(case, ERROR, "bad-input", error)
+    return result._replace(seconds=time.perf_counter() - started)
+
+
+def _judge(case: Case, scenario: Scenario, options: Options) -> Result:
+    if not os.path.exists(case.reference):
+        return missing_reference(case)
+    try:
+        content = to_utf8(case.reference, read_bytes(case.reference, options.max_bytes))
+        if _same_bytes(content, output_chunks(replay(scenario))):
+            return Result(case)
+        expected = output_entries(decode(case.reference, content))
+    except ScenarioError as error:
+        return error_result(case, ERROR, "bad-reference", error)
+    mismatch = compare(expected, all_entries(scenario))
+    if mismatch is None:
+        return Result(case)
+    result = mismatch_result(case, scenario, mismatch, other=mismatch.entries(mismatch.edits[0])[0])
+    return result._replace(details=result.details + _edition_hint(scenario, options, expected))
+
+
+def missing_reference(case: Case) -> Result:
+    detail = f"{printable(case.reference)} does not exist; --update writes it"
+    return Result(case, FAILED, "missing-reference", (detail,), case.input)
+
+
+def _same_bytes(content: bytes, chunks: Iterable[bytes]) -> bool:
+    if content.startswith(b"[\r\n"):
+        content = content.replace(b"\r\n", b"\n")
+    offset = 0
+    for chunk in chunks:
+        if not content.startswith(chunk, offset):
+            return False
+        offset += len(chunk)
+    return not content[offset:].strip(b" \t\r\n")
+
+
+def mismatch_result(case: Case, scenario: Scenario, mismatch: Mismatch, other: Json) -> Result:
+    """`other` is the first differing entry on the side that is not our engine's."""
+    result = Result(case, FAILED, "mismatch", tuple(mismatch.describe()), case.input)
+    origin = find_origin(scenario, mismatch.edits[0].expected, other)
+    if origin is None:
+        return result
+    line = scenario.document.locator.find(step_path(origin.game, origin.step)).line
+    command = show(origin.command, 160)
+    where = f"{printable(case.input)}:{line}: game {origin.game}, command {origin.step}: {command}"
+    return result._replace(details=(where, *result.details), line=line, game=origin.game, step=origin.step)
+
+
+def _edition_hint(scenario: Scenario, options: Options, expected: list[Json]) -> tuple[str, ...]:
+    other = "lite" if scenario.ruleset.edition == "classic" else "classic"
+    try:
+        entries = all_entries(deserialize(scenario.document, options._replace(edition=other)))
+    except ScenarioError:
+        return ()
+    hint = (
+        f'this file passes under the {other} edition: give it "edition": "{other}", or use --edition {other}'
+    )
+    return (hint,) if same_values(expected, entries) else ()
+
+
+def write_reference(case: Case, options: Options) -> None:
+    refuse_to_overwrite(case.reference, [case.input])
+    with paused_gc():
+        write_file(case.reference, output_chunks(replay(load_scenario(case.input, options))))

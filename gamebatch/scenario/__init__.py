@@ -1,0 +1,1 @@
+"""From a scenario file to its output: the deserializer, rulesets and replay."""

@@ -1,0 +1,18 @@
+"""The JSON Schemas of a scenario and of each command."""
+
+from gamebatch.documents.shapes import SCHEMA_DIALECT
+from gamebatch.documents.text import Json
+from gamebatch.engine.ruleset import Ruleset
+from gamebatch.scenario.command_shapes import CommandShape
+from gamebatch.scenario.edition import EditionEvidence
+from gamebatch.scenario.layout import scenario_shape
+
+
+def scenario_schema(ruleset: Ruleset) -> dict[str, Json]:
+    shape = scenario_shape(ruleset, EditionEvidence())
+    return {"$schema": SCHEMA_DIALECT, "title": "GwentStone scenario", **shape.schema()}
+
+
+def command_schemas(ruleset: Ruleset) -> dict[str, Json]:
+    shape = CommandShape(ruleset, EditionEvidence())
+    return {name: {"$schema": SCHEMA_DIALECT, **shape.command_schema(name)} for name in ruleset.commands}
