@@ -1,0 +1,22 @@
+"""The rules page and the tests keep up with each other."""
+
+import re
+
+from tests.rules.refusals import RULES
+from tests.support import ROOT
+
+PAGE = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
+NUMBER = r"([1-6](?:\.\d+)+)"
+
+
+def test_every_rule_has_a_test_named_after_it():
+    rules = {*re.findall(rf"\*\*{NUMBER}\*\*", PAGE), *re.findall(rf"^\| {NUMBER} \|", PAGE, re.MULTILINE)}
+    sources = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "tests").rglob("test_*.py"))
+    tested = {number.replace("_", ".") for number in re.findall(r"def test_(\d+(?:_\d+)+)_[a-z]", sources)}
+    assert {"1.1", "4.14", "5.1", "5.6.4", "6.9"} <= rules
+    assert sorted(rules - tested) == []
+
+
+def test_the_page_gives_the_tested_messages_in_order():
+    listed = re.findall(r"^\| (5\.\d+\.\d+) \|.*\| `(.+)` \|$", PAGE, re.MULTILINE)
+    assert listed == [(rule, message) for rule, (_, message) in RULES.items()]
