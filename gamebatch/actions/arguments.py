@@ -1,12 +1,13 @@
 """The typed arguments of commands. A field's annotation gives its key, parser, schema and echo."""
 
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, NamedTuple
 
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import COUNT, PLAYER, Field, Integer, Record, Shape
 from gamebatch.documents.text import Json, JsonPath
-from gamebatch.engine.rules import ROWS
-from gamebatch.engine.state import Position
+from gamebatch.engine.rules import ROW_SIZE, ROWS
+from gamebatch.engine.state import Position, State
 
 
 class Argument(NamedTuple):
@@ -14,6 +15,8 @@ class Argument(NamedTuple):
     shape: Shape
     description: str
     example: Any
+    # The values that it could have in a legal move.
+    values: Callable[[State], Sequence[Any]]
 
 
 class Coordinates(Record):
@@ -34,11 +37,31 @@ def argument_json(value: Any) -> Json:
     return {"x": value[0], "y": value[1]} if type(value) is tuple else value
 
 
+def occupied(state: State) -> list[Position]:
+    return [(x, y) for x, row in enumerate(state.rows) for y in range(len(row))]
+
+
+def _hand_indices(state: State) -> range:
+    return range(len(state.active.hand))
+
+
+def _rows(state: State) -> range:
+    return range(ROWS)
+
+
 COORDINATES = Coordinates()
-HandIndex = Annotated[int, Argument("handIdx", COUNT, "The card's place in the hand, from 0.", 0)]
-Attacker = Annotated[Position, Argument("cardAttacker", COORDINATES, "The minion that acts.", (2, 0))]
-Attacked = Annotated[Position, Argument("cardAttacked", COORDINATES, "The minion it aims at.", (1, 0))]
-AffectedRow = Annotated[int, Argument("affectedRow", Integer(0, ROWS - 1), "The row it aims at.", 1)]
-PlayerIndex = Annotated[int, Argument("playerIdx", PLAYER, "The player: 1 or 2.", 1)]
-X = Annotated[int, Argument("x", COUNT, COORDINATES.fields["x"].description, 2)]
-Y = Annotated[int, Argument("y", COUNT, COORDINATES.fields["y"].description, 0)]
+HandIndex = Annotated[
+    int, Argument("handIdx", COUNT, "The card's place in the hand, from 0.", 0, _hand_indices)
+]
+Attacker = Annotated[
+    Position, Argument("cardAttacker", COORDINATES, "The minion that acts.", (2, 0), occupied)
+]
+Attacked = Annotated[
+    Position, Argument("cardAttacked", COORDINATES, "The minion it aims at.", (1, 0), occupied)
+]
+AffectedRow = Annotated[int, Argument("affectedRow", Integer(0, ROWS - 1), "The row it aims at.", 1, _rows)]
+PlayerIndex = Annotated[int, Argument("playerIdx", PLAYER, "The player: 1 or 2.", 1, lambda state: (1, 2))]
+X = Annotated[int, Argument("x", COUNT, COORDINATES.fields["x"].description, 2, _rows)]
+Y = Annotated[
+    int, Argument("y", COUNT, COORDINATES.fields["y"].description, 0, lambda state: range(ROW_SIZE))
+]

@@ -2,6 +2,8 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import product
 from typing import Any, ClassVar, Self, TypeVar
 
 from gamebatch.actions.arguments import Argument, argument_json
@@ -89,7 +91,7 @@ class Move(Action):
     @classmethod
     def candidates(cls, state: State) -> Iterable["Move"]:
         """Moves worth checking: every legal one, and as few others as is cheap."""
-        raise NotImplementedError
+        return shared_for_every_argument(cls, state)
 
     def refusal(self, state: State) -> Refusal | None:
         return state.halt or next(self.checks(state), None)
@@ -102,6 +104,29 @@ class Move(Action):
             return entry
         self.take_effect(state)
         return ending_entry(state) if state.is_over else None
+
+
+# One instance for each set of arguments, since making a move costs more than checking it.
+shared: Callable[..., Move] = cache(lambda cls, *values: cls(*values))
+
+
+def shared_for_every_argument(cls: type[Move], state: State) -> list[Move]:
+    ranges = [argument.values(state) for argument in cls.arguments.values()]
+    return [shared(cls, *values) for values in product(*ranges)]
+
+
+def legal_moves(state: State) -> list[Move]:
+    """The moves that fail no check, in the registry's order and then by their arguments."""
+    if state.halt:
+        return []
+    legal = []
+    for candidates in state.ruleset.move_finders:
+        for move in candidates(state):
+            for _ in move.checks(state):
+                break
+            else:
+                legal.append(move)
+    return legal
 
 
 def ending_entry(state: State) -> Entry:

@@ -37,8 +37,7 @@ def command(
     if update and review:
         raise click.UsageError("give either --update or --review")
     suite = find_suite(folder, pattern)
-    if junit:
-        refuse_to_overwrite(junit, (path for case in suite.cases for path in (case.input, case.reference)))
+    refuse_to_overwrite([junit], (path for case in suite.cases for path in (case.input, case.reference)))
     outcome = Outcome(folder, [], suite.orphans, pattern is not None, [])
     mode = "update" if update else "review" if review else "check"
     _collect(check_cases(suite.cases, options, jobs or 1), outcome, mode, as_json, options)

@@ -36,7 +36,8 @@ def emit(content: bytes | Iterable[bytes], path: str | None = None) -> None:
         return
     chunks = iter([content] if isinstance(content, bytes) else content)
     try:
-        sys.stdout.buffer.writelines(chunks)
+        for chunk in chunks:
+            sys.stdout.buffer.write(chunk)
         sys.stdout.buffer.flush()
     except OSError as error:
         _abandon(sys.stdout, error)

@@ -29,8 +29,7 @@ def command(
     if folder is None and (len(files) > 1 or os.path.isdir(files[0])):
         raise click.UsageError("several files, or a folder, need --out DIR")
     jobs = [(files[0], output)] if folder is None else _plan_outputs(files, folder)
-    for _, target in jobs:
-        refuse_to_overwrite(target or "", (source for source, _ in jobs))
+    refuse_to_overwrite([target for _, target in jobs], (source for source, _ in jobs))
     with paused_gc():
         code = max(_run_file(source, target, options, fail_on_refusal) for source, target in jobs)
         # The process is about to end, so one last collection would be wasted.

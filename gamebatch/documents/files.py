@@ -79,14 +79,18 @@ def _replace(path: str, chunks: Iterable[bytes]) -> None:
         raise
 
 
-def refuse_to_overwrite(target: str, inputs: Iterable[str]) -> None:
-    if not os.path.isfile(target):
-        return
-    for source in inputs:
+def refuse_to_overwrite(targets: Iterable[str | None], inputs: Iterable[str]) -> None:
+    existing = {_identity(target): target for target in targets if target and os.path.isfile(target)}
+    for source in inputs if existing else ():
         with suppress(OSError):
-            status = os.fstat(sys.stdin.fileno()) if source == "-" else os.stat(source)
-            if os.path.samestat(status, os.stat(target)):
+            if target := existing.get(_identity(sys.stdin.fileno() if source == "-" else source)):
                 raise file_error(target, "this is an input file, and is never overwritten")
+
+
+def _identity(file: str | int) -> object:
+    status = os.stat(file)
+    # Some network drives number no files.
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(str(file))
 
 
 def is_json_file(name: str) -> bool:

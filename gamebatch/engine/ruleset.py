@@ -64,3 +64,4 @@ class Ruleset:
         self.edition = edition
         self.cards = cards
         self.commands = commands
+        self.move_finders = tuple(cls.candidates for cls in commands.values() if hasattr(cls, "candidates"))

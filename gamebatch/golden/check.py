@@ -107,6 +107,6 @@ def _edition_hint(scenario: Scenario, options: Options, expected: list[Json]) ->
 
 
 def write_reference(case: Case, options: Options) -> None:
-    refuse_to_overwrite(case.reference, [case.input])
+    refuse_to_overwrite([case.reference], [case.input])
     with paused_gc():
         write_file(case.reference, output_chunks(replay(load_scenario(case.input, options))))

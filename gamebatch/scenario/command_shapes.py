@@ -46,6 +46,7 @@ class CommandShape(Remembering):
 
 def _record(cls: type[Action], every_key: set[str]) -> Record:
     fields = {
-        key: Field(shape, description, required=True) for key, shape, description, _ in cls.arguments.values()
+        key: Field(shape, description, required=True)
+        for key, shape, description, *_ in cls.arguments.values()
     }
     return Record({"command": Field(ANYTHING, required=True), **fields}, ignored=every_key)

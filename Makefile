@@ -1,0 +1,37 @@
+# Each target sets up what it needs in .venv.
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := .venv/Scripts
+else
+PYTHON ?= python3
+BIN := .venv/bin
+endif
+FILE ?= input/tank-guards-the-table.json
+
+.PHONY: run test lint benchmark
+
+run: .venv/.run-ready
+	@$(BIN)/gamebatch run "$(FILE)"
+
+test: .venv/.dev-ready
+	$(BIN)/python -m pytest -n auto
+
+lint: .venv/.dev-ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+benchmark: .venv/.dev-ready
+	$(BIN)/python -m benchmarks
+
+.venv/pyvenv.cfg:
+	@$(PYTHON) -m venv .venv
+
+.venv/.run-ready: pyproject.toml | .venv/pyvenv.cfg
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -e . >&2
+	@touch $@
+
+.venv/.dev-ready: pyproject.toml | .venv/pyvenv.cfg
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -e ".[dev]" >&2
+	@touch $@ .venv/.run-ready

@@ -1,0 +1,65 @@
+"""Timing whole processes, and stating a ratio beside its target."""
+
+import os
+import statistics
+import subprocess
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple
+
+GAMEBATCH = (sys.executable, "-m", "gamebatch")
+# A child's peak memory starts from its parent's, so a bare interpreter stands between us and it.
+_LAUNCHER = """
+import subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+seconds, peak = time.perf_counter() - started, 0
+if sys.platform != "win32":
+    import resource
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+print(seconds, peak / 1e6)
+"""
+Command = Sequence[str | os.PathLike[str]]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    # 0 where the system does not tell.
+    megabytes: float
+
+
+class Figure(NamedTuple):
+    what: str
+    ours: float
+    baseline: float
+    unit: str
+    target: float
+    higher_is_better: bool = False
+
+    @property
+    def ratio(self) -> float:
+        return self.ours / self.baseline
+
+    @property
+    def met(self) -> bool:
+        return self.ratio >= self.target if self.higher_is_better else self.ratio <= self.target
+
+    def __str__(self) -> str:
+        bound = "at least" if self.higher_is_better else "at most"
+        return (
+            f"{self.what}: {self.ratio:.2f}x ({self.ours:.5g} against {self.baseline:.5g} {self.unit}); "
+            f"target {bound} {self.target}x: {'met' if self.met else 'MISSED'}"
+        )
+
+
+def costs(*commands: Command, rounds: int) -> list[Cost]:
+    """Each command's median cost. They take turns, so a busy moment hits them alike."""
+    samples = [[_cost(command) for command in commands] for _ in range(rounds)]
+    return [Cost(*map(statistics.median, zip(*runs, strict=True))) for runs in zip(*samples, strict=True)]
+
+
+def _cost(command: Command) -> Cost:
+    # Without its bytecode cache a program would be timed compiling itself.
+    environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+    printed = subprocess.check_output([sys.executable, "-S", "-c", _LAUNCHER, *command], env=environment)
+    return Cost(*map(float, printed.split()))

@@ -1,0 +1,82 @@
+"""`run` and `check`, beside a process that only reads the same input and writes it back indented."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from benchmarks.measure import GAMEBATCH, Command, Figure, costs
+from benchmarks.workload import played_scenario
+
+_COURSE = Path(__file__).resolve().parents[2] / "shared" / "course"
+_BASELINE = """
+import sys, orjson
+with open(sys.argv[1], "rb") as file:
+    value = orjson.loads(file.read())
+with open(sys.argv[2], "wb") as file:
+    file.write(orjson.dumps(value, option=orjson.OPT_INDENT_2))
+"""
+
+
+def _baseline(source: Path, folder: Path) -> Command:
+    return [sys.executable, "-c", _BASELINE, source, folder / "copy.json"]
+
+
+def _run(source: Path, folder: Path) -> Command:
+    return [*GAMEBATCH, "run", source, "-o", folder / "out.json"]
+
+
+@cache
+def _workload() -> dict[str, Any]:
+    return played_scenario(2000)
+
+
+def _write_workload(path: Path, repeats: int = 1) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scenario = _workload() | {"games": _workload()["games"] * repeats}
+    path.write_bytes(orjson.dumps(scenario, option=orjson.OPT_INDENT_2))
+    return path
+
+
+def small(folder: Path) -> Iterator[Figure]:
+    source = next(_COURSE.glob("lite/input/test16*"), None)
+    if source is None:
+        print("small: skipped, since the course's files are not at ../shared/course")
+        return
+    ours, baseline = costs(_run(source, folder), _baseline(source, folder), rounds=41)
+    yield Figure("time of lite test16", ours.seconds, baseline.seconds, "s", 2.0)
+
+
+def large(folder: Path) -> Iterator[Figure]:
+    source = _write_workload(folder / "large.json")
+    ours, baseline = costs(_run(source, folder), _baseline(source, folder), rounds=7)
+    commands = [action["command"] for game in _workload()["games"] for action in game["actions"]]
+    queries = sum(name.startswith("get") for name in commands) / len(commands)
+    read, written = (path.stat().st_size / 1e6 for path in (source, folder / "out.json"))
+    print(f"large: {len(commands):,} commands, {queries:.0%} queries, {read:.0f} MB in, {written:.0f} MB out")
+    yield Figure("time of 2,000 games", ours.seconds, baseline.seconds, "s", 3.0)
+    if baseline.megabytes:
+        yield Figure("peak memory of 2,000 games", ours.megabytes, baseline.megabytes, "MB", 1.25)
+
+
+def scaling(folder: Path) -> Iterator[Figure]:
+    sources = _write_workload(folder / "huge.json", repeats=10), _write_workload(folder / "large.json")
+    huge, usual = costs(*(_run(source, folder) for source in sources), rounds=3)
+    yield Figure("time of 20,000 games against 2,000", huge.seconds, usual.seconds, "s", 11)
+
+
+def check(folder: Path) -> Iterator[Figure]:
+    suite = folder / "suite"
+    source = _write_workload(suite / "input" / "large.json")
+    subprocess.run([*GAMEBATCH, "check", suite, "--update"], check=True, capture_output=True)
+    checking, running = costs([*GAMEBATCH, "check", suite], _run(source, folder), rounds=5)
+    yield Figure("check against run, 2,000 games", checking.seconds, running.seconds, "s", 1.5)
+    if _COURSE.is_dir():
+        lite = _COURSE / "lite"
+        run: Command = [*GAMEBATCH, "run", lite / "input", "--out", folder / "result"]
+        checking, running = costs([*GAMEBATCH, "check", lite], run, rounds=21)
+        yield Figure("check against run, the lite course suite", checking.seconds, running.seconds, "s", 1.5)

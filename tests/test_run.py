@@ -1,0 +1,133 @@
+import gc
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import gamebatch
+from gamebatch.documents.files import write_file
+from tests.support import GAMEBATCH, plain_scenario, posix_only, process, read, write
+
+TURN = [{"command": "getPlayerTurn", "output": 1}]
+DECK = {"command": "getPlayerDeck", "playerIdx": 1}
+
+
+def test_prints_the_output_indented_with_no_last_newline(cli):
+    result = cli("run", write("a.json", plain_scenario("getPlayerTurn")))
+    assert result.stdout == '[\n  {\n    "command": "getPlayerTurn",\n    "output": 1\n  }\n]'
+    assert cli("run", write("a.json", plain_scenario("endPlayerTurn"))).stdout == "[]"
+
+
+def test_version_and_module_form():
+    assert process("--version").stdout.decode().split() == ["gamebatch", gamebatch.__version__]
+
+
+def test_run_imports_no_heavy_library(tmp_path):
+    source = write(tmp_path / "a.json", plain_scenario("getPlayerTurn"))
+    log = process("run", source, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr.decode()
+    imported = {line.split("|")[-1].strip().split(".")[0] for line in log.splitlines()}
+    assert "orjson" in imported
+    assert not imported & {"jsonschema", "deepdiff", "rich", "multiprocessing"}
+
+
+def test_one_bad_file_does_not_stop_the_others(cli):
+    write("in/a.json", "{")
+    write("in/deep/b.JSON", plain_scenario("getPlayerTurn"))
+    result = cli("run", "in", "--out", "out")
+    assert result.exit_code == 2
+    assert "a.json:1:" in result.stderr
+    assert read("out/deep/out_b.json") == TURN
+    assert not Path("out/out_a.json").exists()
+
+
+def test_colliding_names_are_refused_before_any_output(cli):
+    files = [write(name, plain_scenario()) for name in ("x/a.json", "y/A.json")]
+    result = cli("run", *files, "--out", "out")
+    assert (result.exit_code, "collide" in result.stderr, Path("out").exists()) == (2, True, False)
+
+
+def test_fail_on_refusal_names_the_move(cli):
+    source = write("a.json", plain_scenario("getPlayerTurn", {"command": "placeCard", "handIdx": 7}))
+    assert cli("run", source).exit_code == 0
+    result = cli("run", source, "--fail-on-refusal")
+    assert result.exit_code == 1
+    assert "$.games[0].actions[1]: placeCard was refused by rule 5.0.2" in result.stderr
+
+
+def test_the_input_is_never_overwritten(cli):
+    source = write("a.json", plain_scenario())
+    os.link(source, "link.json")
+    for target in ("./a.json", "link.json"):
+        assert cli("run", source, "-o", target).exit_code == 2
+    assert read(source) == plain_scenario()
+
+
+def test_an_output_file_survives_bad_input(cli):
+    write("out.json", "old")
+    assert cli("run", write("a.json", plain_scenario("nonsense")), "-o", "out.json").exit_code == 2
+    assert Path("out.json").read_text() == "old"
+
+
+def test_an_output_file_survives_ctrl_c(tmp_path):
+    def chunks():
+        yield b"new"
+        raise KeyboardInterrupt
+
+    target = write(tmp_path / "out.json", "old")
+    with pytest.raises(KeyboardInterrupt):
+        write_file(str(target), chunks())
+    assert (target.read_text(), os.listdir(tmp_path)) == ("old", ["out.json"])
+
+
+@posix_only
+def test_an_output_file_survives_a_full_disk(tmp_path):
+    import resource
+
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    source, target = (
+        write(tmp_path / "a.json", plain_scenario(*[DECK] * 50)),
+        write(tmp_path / "o.json", "old"),
+    )
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+    result = process("run", source, "-o", target, preexec_fn=limit_file_size, env=environment)
+    assert (result.returncode, b"cannot write the file" in result.stderr) == (2, True)
+    assert (target.read_text(), sorted(os.listdir(tmp_path))) == ("old", ["a.json", "o.json"])
+
+
+def test_a_closed_pipe_ends_quietly(tmp_path):
+    source = write(tmp_path / "a.json", plain_scenario(*[DECK] * 3000))
+    with subprocess.Popen(
+        [*GAMEBATCH, "run", source], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as child:
+        child.stdout.read(10)
+        child.stdout.close()
+        assert (child.stderr.read(), child.wait()) == (b"", 0)
+
+
+def test_the_size_limit_can_be_changed(cli):
+    source = write("a.json", plain_scenario())
+    assert "over the limit of 100 bytes; --max-size" in cli("run", source, "--max-size", "100").stderr
+    assert cli("run", "-", "--max-size", "100", stdin=source.read_bytes()).exit_code == 2
+    assert cli("run", source, "--max-size", "2G").exit_code == 0
+
+
+def test_library_results_share_nothing_and_the_collector_is_restored():
+    scenario = plain_scenario(DECK, DECK)
+    untouched = json.dumps(scenario)
+    first, second = gamebatch.run(scenario)
+    first["output"][0]["colors"].append("Plaid")
+    assert second["output"][0]["colors"] == first["output"][1]["colors"] == ["Red"]
+    assert (json.dumps(scenario), gc.isenabled()) == (untouched, True)
+
+
+def test_library_errors_and_warnings():
+    with pytest.raises(ValueError, match="unknown command"):
+        gamebatch.run(plain_scenario("nonsense"))
+    with pytest.raises(gamebatch.ScenarioError, match="lite"):
+        gamebatch.run(plain_scenario(), edition="modern")
+    with pytest.warns(gamebatch.ScenarioWarning, match='unknown key "extra"'):
+        assert gamebatch.run(plain_scenario("getPlayerTurn") | {"extra": 1}) == TURN
