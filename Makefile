@@ -6,7 +6,7 @@ else
 PYTHON ?= python3
 BIN := .venv/bin
 endif
-FILE ?= input/tank-guards-the-table.json
+FILE ?= input/tanks.json
 
 .PHONY: run test lint benchmark
 
