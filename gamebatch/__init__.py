@@ -6,9 +6,9 @@ from gamebatch._version import __version__ as __version__
 
 if TYPE_CHECKING:
     from gamebatch.api import run
-    from gamebatch.documents.errors import ScenarioError, ScenarioWarning
+    from gamebatch.documents.errors import ExpectationError, ScenarioError, ScenarioWarning
 
-__all__ = ["ScenarioError", "ScenarioWarning", "run"]
+__all__ = ["ExpectationError", "ScenarioError", "ScenarioWarning", "run"]
 
 if not TYPE_CHECKING:
 

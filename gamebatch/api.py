@@ -6,7 +6,7 @@ from typing import Any
 
 from gamebatch.actions.base import EDITIONS
 from gamebatch.documents.document import copy_json, from_value
-from gamebatch.documents.errors import ScenarioWarning, file_error
+from gamebatch.documents.errors import ExpectationError, ScenarioWarning, file_error
 from gamebatch.documents.text import show
 from gamebatch.scenario.deserializer import deserialize, load_scenario
 from gamebatch.scenario.model import Options, Scenario
@@ -18,7 +18,10 @@ ScenarioSource = str | os.PathLike[str] | dict[str, Any]
 def run(scenario: ScenarioSource, edition: str | None = None) -> list[dict[str, Any]]:
     """Replay a scenario, given as a path or a dict, and return its output entries."""
     with paused_gc():
-        return [entry for entries in replay(_read(scenario, edition)) for entry in copy_json(entries)]
+        read = _read(scenario, edition)
+        if read.failures:
+            raise ExpectationError(read.failures)
+        return [entry for entries in replay(read) for entry in copy_json(entries)]
 
 
 def _read(source: ScenarioSource, edition: str | None) -> Scenario:

@@ -78,3 +78,9 @@ def plain_scenario(*actions, deck=None, **start):
     commands = [{"command": action} if isinstance(action, str) else action for action in actions]
     games = [{"startGame": start, "actions": commands}]
     return {"playerOneDecks": decks(), "playerTwoDecks": decks(), "games": games}
+
+
+def position(*actions, heroes=("Lord Royce", "King Mudface"), **setup):
+    """A one-game file that starts from a setup."""
+    start = {"playerOneHero": heroes[0], "playerTwoHero": heroes[1], "setup": setup}
+    return {"games": [{"startGame": start, "actions": list(actions)}]}

@@ -18,6 +18,10 @@ STAT_FIELDS = {
 }
 
 
+_COMMON_STATS = ("mana", "description", "colors")
+STAT_KEYS = {"minion": tuple(STAT_FIELDS), "hero": _COMMON_STATS, "environment": _COMMON_STATS}
+
+
 def _ability(*aims: str) -> Field:
     fields = {
         "aim": Field(Name("aim", aims), "What the player points the ability at.", required=True),
@@ -27,7 +31,6 @@ def _ability(*aims: str) -> Field:
 
 
 class PackCard(CardType):
-    stat_keys: ClassVar[tuple[str, ...]] = ("mana", "description", "colors")
     # The keys of its record, beside the name, the kind and the stats.
     record_fields: ClassVar[dict[str, Field]]
 
@@ -69,7 +72,6 @@ def _card_class(name: str) -> Callable[[C], C]:
 @_card_class("minion")
 class Minion(PackCard):
     kind = "minion"
-    stat_keys = tuple(STAT_FIELDS)
     record_fields: ClassVar[dict[str, Field]] = {
         "row": Field(Name("row", ("front", "back")), "The row it is placed in.", required=True),
         "tank": Field(BOOLEAN, "Enemies must aim at tanks first."),

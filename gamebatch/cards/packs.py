@@ -4,7 +4,7 @@ import os
 from functools import cache
 from typing import NamedTuple
 
-from gamebatch.cards.kinds import CARD_CLASSES, STAT_FIELDS, PackCard
+from gamebatch.cards.kinds import CARD_CLASSES, STAT_FIELDS, STAT_KEYS, PackCard
 from gamebatch.documents.document import Document, load
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import ANYTHING, TEXT, Field, ListOf, Name, Record, Version, read_tag
@@ -35,7 +35,9 @@ class Pack(NamedTuple):
 def card_record(kind: str) -> Record:
     card_class = CARD_CLASSES[kind]
     optional = ("description", "colors")
-    stats = {key: STAT_FIELDS[key]._replace(required=key not in optional) for key in card_class.stat_keys}
+    stats = {
+        key: STAT_FIELDS[key]._replace(required=key not in optional) for key in STAT_KEYS[card_class.kind]
+    }
     identity = {
         "name": Field(TEXT, "The name that scenarios use.", required=True),
         "kind": Field(_KIND, required=True),

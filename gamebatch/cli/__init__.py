@@ -13,7 +13,7 @@ from gamebatch.documents.errors import ScenarioError
 
 SECTIONS = {
     "Run and check": ("run", "check", "diff"),
-    "Write scenarios": ("schema",),
+    "Write scenarios": ("init", "validate", "explain", "export", "schema"),
 }
 
 

@@ -1,4 +1,5 @@
 import os
+import time
 from collections.abc import Iterable
 
 import click
@@ -6,12 +7,15 @@ import click
 from gamebatch.cli.console import ask, emit, say, styled, warn
 from gamebatch.cli.options import jobs_option, reading_options
 from gamebatch.documents.files import indented, refuse_to_overwrite, write_file
-from gamebatch.documents.text import printable
+from gamebatch.documents.text import plural, printable
 from gamebatch.golden import reports
 from gamebatch.golden.check import UPDATABLE_CAUSES, check_cases, write_reference
 from gamebatch.golden.results import ERROR, PASSED, Outcome, Result
 from gamebatch.golden.suite import find_suite
+from gamebatch.golden.watch import Watcher
 from gamebatch.scenario.model import Options
+
+_POLL_SECONDS = 0.25
 
 
 @click.command()
@@ -19,6 +23,7 @@ from gamebatch.scenario.model import Options
 @click.option("-k", "pattern", metavar="PATTERN", help="Check only the names that hold this text or glob.")
 @click.option("--update", is_flag=True, help="Write the references that are new or changed.")
 @click.option("--review", is_flag=True, help="Show each difference, and ask whether to write it.")
+@click.option("--watch", is_flag=True, help="Keep running, and check again whatever changes.")
 @click.option("--junit", metavar="FILE", help="Also write a JUnit XML report.")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON report instead of text.")
 @jobs_option
@@ -28,14 +33,19 @@ def command(
     pattern: str | None,
     update: bool,
     review: bool,
+    watch: bool,
     junit: str | None,
     as_json: bool,
     jobs: int | None,
     options: Options,
 ) -> int:
     """Replay DIR/input and compare it with DIR/ref."""
-    if update and review:
-        raise click.UsageError("give either --update or --review")
+    if update + review + watch > 1:
+        raise click.UsageError("give only one of --update, --review and --watch")
+    if watch:
+        if junit or as_json:
+            raise click.UsageError("--watch writes no reports")
+        return _watch(folder, pattern, jobs or 1, options)
     suite = find_suite(folder, pattern)
     refuse_to_overwrite([junit], (path for case in suite.cases for path in (case.input, case.reference)))
     outcome = Outcome(folder, [], suite.orphans, pattern is not None, [])
@@ -45,6 +55,23 @@ def command(
     if junit:
         write_file(junit, reports.junit_report(outcome))
     return outcome.exit_code
+
+
+def _watch(folder: str, pattern: str | None, jobs: int, options: Options) -> int:
+    watcher = Watcher()
+    shown = None
+    while True:
+        suite = find_suite(folder, pattern)
+        stale = watcher.stale(suite.cases)
+        if stale or suite != shown:
+            fresh = Outcome(folder, [], suite.orphans, pattern is not None, [])
+            _collect(check_cases(stale, options, jobs), fresh, "check", False, options)
+            for result in fresh.results:
+                watcher.record(result)
+            _finish(fresh._replace(results=[watcher.results[case] for case in suite.cases]), as_json=False)
+            warn(f"checked {plural(len(stale), 'file')}; watching for changes, until Ctrl-C")
+            shown = suite
+        time.sleep(_POLL_SECONDS)
 
 
 def _collect(results: Iterable[Result], outcome: Outcome, mode: str, as_json: bool, options: Options) -> None:

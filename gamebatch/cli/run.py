@@ -64,7 +64,9 @@ def _run_file(source: str, target: str | None, options: Options, fail_on_refusal
     except ScenarioError as error:
         warn(error)
         return 2
-    return int(fail_on_refusal and _report_first_refusal(scenario))
+    for failure in scenario.failures:
+        warn(failure)
+    return int((fail_on_refusal and _report_first_refusal(scenario)) or bool(scenario.failures))
 
 
 def _report_first_refusal(scenario: Scenario) -> bool:

@@ -48,6 +48,10 @@ class ScenarioError(LocatedError, ValueError):
     """Input that cannot be used. The message names each place and cause."""
 
 
+class ExpectationError(LocatedError, AssertionError):
+    """A command's `expect` did not hold. The message names each place and cause."""
+
+
 class ScenarioWarning(UserWarning):
     """Input that was used, but is probably not what its author meant."""
 

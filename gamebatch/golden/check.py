@@ -50,8 +50,10 @@ def judged(case: Case, options: Options, judge: Callable[[Scenario], Result]) ->
 
 
 def _judge(case: Case, scenario: Scenario, options: Options) -> Result:
+    if scenario.failures:
+        return _expectation_result(case, scenario, options)
     if not os.path.exists(case.reference):
-        return missing_reference(case)
+        return missing_reference(case) if scenario.needs_reference else Result(case)
     try:
         content = to_utf8(case.reference, read_bytes(case.reference, options.max_bytes))
         if _same_bytes(content, output_chunks(replay(scenario))):
@@ -64,6 +66,15 @@ def _judge(case: Case, scenario: Scenario, options: Options) -> Result:
         return Result(case)
     result = mismatch_result(case, scenario, mismatch, other=mismatch.entries(mismatch.edits[0])[0])
     return result._replace(details=result.details + _edition_hint(scenario, options, expected))
+
+
+def _expectation_result(case: Case, scenario: Scenario, options: Options) -> Result:
+    first = scenario.failures[0]
+    details = tuple(line for failure in scenario.failures for line in str(failure).split("\n"))
+    _, game, _, step, *_ = first.path or ()
+    line = first.place.line if first.place else None
+    hint = _edition_hint(scenario, options, expected=None)
+    return Result(case, FAILED, "expectation", details + hint, case.input, line, int(game), int(step))
 
 
 def missing_reference(case: Case) -> Result:
@@ -94,16 +105,17 @@ def mismatch_result(case: Case, scenario: Scenario, mismatch: Mismatch, other: J
     return result._replace(details=(where, *result.details), line=line, game=origin.game, step=origin.step)
 
 
-def _edition_hint(scenario: Scenario, options: Options, expected: list[Json]) -> tuple[str, ...]:
+def _edition_hint(scenario: Scenario, options: Options, expected: list[Json] | None) -> tuple[str, ...]:
     other = "lite" if scenario.ruleset.edition == "classic" else "classic"
     try:
-        entries = all_entries(deserialize(scenario.document, options._replace(edition=other)))
+        retold = deserialize(scenario.document, options._replace(edition=other))
     except ScenarioError:
         return ()
     hint = (
         f'this file passes under the {other} edition: give it "edition": "{other}", or use --edition {other}'
     )
-    return (hint,) if same_values(expected, entries) else ()
+    passes = not retold.failures and (expected is None or same_values(expected, all_entries(retold)))
+    return (hint,) if passes else ()
 
 
 def write_reference(case: Case, options: Options) -> None:

@@ -1,18 +1,31 @@
 """A game's state before its first command (section 2 of the rules)."""
 
 from gamebatch.documents.text import Json
-from gamebatch.engine import turns
+from gamebatch.engine import table, turns
 from gamebatch.engine.ruleset import Ruleset
-from gamebatch.engine.shuffle import shuffled
 from gamebatch.engine.state import State
-from gamebatch.scenario.model import Game
+from gamebatch.scenario.model import Game, Setup
 
 
 def deal(ruleset: Ruleset, game: Game, events: list[dict[str, Json]] | None = None) -> State:
-    state = State(
-        ruleset, game.heroes, [shuffled(deck, game.seed) for deck in game.decks], game.starting_player
-    )
+    state = State(ruleset, game.heroes, game.dealt_decks(), game.starting_player)
     state.listen(events)
-    turns.start_round(state)
-    turns.announce_turn(state, "turnStart")
+    if game.setup:
+        _arrange(state, game.setup)
+    else:
+        turns.start_round(state)
+        turns.announce_turn(state, "turnStart")
     return state
+
+
+def _arrange(state: State, setup: Setup) -> None:
+    state.round = setup.round
+    state.give_turn_to(setup.turn or state.starting_player)
+    for index, player in enumerate(state.players):
+        player.hand = list(setup.hands[index])
+        player.mana = setup.mana[index]
+        player.hero.health = setup.hero_health[index]
+        player.hero.spent = setup.hero_spent[index]
+    for placed in setup.minions:
+        minion = table.add_minion(state, placed.card, placed.row)
+        minion.frozen, minion.spent = placed.frozen, placed.spent

@@ -1,5 +1,6 @@
 """A document to a Scenario: its shape first, then what one part says about another."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import orjson
@@ -9,8 +10,9 @@ from gamebatch.documents.report import Report
 from gamebatch.documents.text import JsonPath, plural
 from gamebatch.engine.pieces import Card
 from gamebatch.engine.ruleset import Ruleset
+from gamebatch.scenario.card_shapes import numbered
 from gamebatch.scenario.edition import EditionEvidence
-from gamebatch.scenario.layout import HEADER, scenario_shape
+from gamebatch.scenario.layout import HEADER, ScenarioShape
 from gamebatch.scenario.model import DECK_INDEX_KEYS, DECK_KEYS, HERO_KEYS, Game, Options, Scenario
 from gamebatch.scenario.rulesets import assemble
 
@@ -27,21 +29,32 @@ def deserialize(document: Document, options: Options, thorough: bool = False) ->
     header = _read_header(document)
     report = Report(document, options.strict, thorough)
     evidence = EditionEvidence(options.edition or header.get("edition"))
+    # Classic has every card and command, so it can read a file whose edition is not known yet.
+    shape = ScenarioShape(assemble("classic"), evidence)
     try:
-        # Classic has every card and command, so it can read a file whose edition is not known yet.
-        fields = scenario_shape(assemble("classic"), evidence).read(document.value, (), report)
+        fields = shape.read(document.value, (), report)
     except orjson.JSONEncodeError:
         raise too_deep(document) from None
     _check_deck_counts(fields, report)
     for index, game in enumerate(fields.get("games", [])):
         if game and "startGame" in game:
             _check_start(game, fields, ("games", index), report)
-    report.raise_errors()
 
     ruleset = assemble(evidence.edition)
     decks = (_numbered_decks(fields, 1), _numbered_decks(fields, 2))
-    games = [_build_game(game, decks, ruleset) for game in fields["games"]]
-    return Scenario(document, ruleset, decks, games, evidence.is_certain, report.warnings)
+    games = [_build_game(game, decks, ruleset) for game in _playable_games(fields, report)]
+    needs_reference = fields.get("reference", True)
+    scenario = Scenario(
+        document, ruleset, decks, games, evidence.is_certain, report.warnings, needs_reference
+    )
+    if shape.command.saw_scripted:
+        from gamebatch.scenario.rehearsal import rehearse
+
+        scenario = rehearse(scenario, report)
+    if not (needs_reference or scenario.expectations or report.errors):
+        report.error(("reference",), 'with no reference and no "expect", nothing would be checked')
+    report.raise_errors()
+    return scenario
 
 
 def _refuse_other_files(document: Document) -> None:
@@ -80,37 +93,71 @@ def _check_deck_counts(fields: Fields, report: Report) -> None:
                 break
 
 
-def _check_start(game: Fields, fields: Fields, path: JsonPath, report: Report) -> None:
+def _check_start(game: Fields, document_fields: Fields, path: JsonPath, report: Report) -> None:
     start = game["startGame"]
     inside, beside = start.get("startingPlayer"), game.get("startingPlayer")
     if inside and beside and inside != beside:
         report.error((*path, "startingPlayer"), f"says {beside}, but startGame.startingPlayer says {inside}")
+    written = report.document.value
+    has_setup = written["games"][path[1]]["startGame"].get("setup") is not None
     for decks_key, index_key in zip(DECK_KEYS, DECK_INDEX_KEYS, strict=True):
-        decks = fields.get(decks_key, {}).get("decks")
-        index = start.get(index_key)
-        if decks is not None and index is not None and index >= len(decks):
-            cause = f"there is no deck {index}: {decks_key} has {plural(len(decks), 'deck')}, counted from 0"
-            report.error((*path, "startGame", index_key), cause)
+        left_out = written.get(decks_key) is None
+        decks = [] if left_out else document_fields.get(decks_key, {}).get("decks")
+        index = start.get(index_key, 0)
+        if decks is None or index < len(decks) or (has_setup and not index):
+            continue
+        cause = f"there is no deck {index}: {decks_key} has {plural(len(decks), 'deck')}, counted from 0"
+        if left_out:
+            cause = (
+                f'"{decks_key}" is missing at the top of the file; only a game with a "setup" needs no deck'
+            )
+        report.error((*path, "startGame", *[index_key] * (index_key in start)), cause)
+
+
+def _playable_games(fields: Fields, report: Report) -> list[Fields]:
+    """Those before the first that cannot be dealt, so that their named cards are checked in the same pass."""
+    games: list[Fields] = fields.get("games", [])
+    for path in (error.path or () for error in report.errors):
+        if path[:1] != ("games",) or len(path) == 1 or isinstance(path[1], str):
+            return []
+        if path[2:3] != ("actions",) or len(path) == 3:
+            games = games[: path[1]]
+    return games
 
 
 def _numbered_decks(fields: Fields, player: int) -> list[list[Card]]:
-    return [
-        [card.with_id(f"p{player}.deck{index}") for index, card in enumerate(deck)]
-        for deck in fields[DECK_KEYS[player - 1]]["decks"]
-    ]
+    decks = fields.get(DECK_KEYS[player - 1], {}).get("decks", [])
+    return [numbered(deck or [], f"p{player}.deck") for deck in decks]
 
 
 def _build_game(game: Fields, decks: tuple[list[list[Card]], ...], ruleset: Ruleset) -> Game:
     start = game["startGame"]
 
-    def hero(player: int) -> Card:
-        card = start[HERO_KEYS[player - 1]]
-        return Card(f"p{player}.hero", ruleset.cards[card.type.name], card.stats, card.json)
+    def deck(player: int) -> list[Card]:
+        return decks[player - 1][start.get(DECK_INDEX_KEYS[player - 1], 0)] if decks[player - 1] else []
 
     return Game(
-        decks=(decks[0][start["playerOneDeckIdx"]], decks[1][start["playerTwoDeckIdx"]]),
-        heroes=(hero(1), hero(2)),
-        seed=start["shuffleSeed"],
+        decks=(deck(1), deck(2)),
+        heroes=_heroes([start[key].card for key in HERO_KEYS], ruleset),
+        seed=start.get("shuffleSeed", 0),
         starting_player=start.get("startingPlayer") or game.get("startingPlayer", 1),
         actions=game["actions"],
+        shuffle=start.get("shuffle", True),
+        setup=start.get("setup"),
     )
+
+
+def _heroes(cards: Iterable[Card], ruleset: Ruleset) -> tuple[Card, Card]:
+    """The heroes as this edition has them."""
+    one, two = (
+        Card(f"p{player}.hero", ruleset.cards[card.type.name], card.stats, card.json)
+        for player, card in enumerate(cards, 1)
+    )
+    return one, two
+
+
+def in_other_edition(scenario: Scenario) -> Scenario:
+    """The same commands under the other edition's heroes. The scenario must have nothing classic in it."""
+    ruleset = assemble("lite" if scenario.ruleset.edition == "classic" else "classic")
+    games = [game._replace(heroes=_heroes(game.heroes, ruleset)) for game in scenario.games]
+    return scenario._replace(ruleset=ruleset, games=games)

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from gamebatch.actions.base import Action
 from gamebatch.documents.document import Document
-from gamebatch.documents.errors import Diagnostic
+from gamebatch.documents.errors import Diagnostic, file_error
 from gamebatch.documents.files import MAX_BYTES
-from gamebatch.documents.text import JsonPath
+from gamebatch.documents.text import JsonPath, plural, show
 from gamebatch.engine.pieces import Card
 from gamebatch.engine.ruleset import Ruleset
+from gamebatch.engine.shuffle import shuffled
 
 DECK_KEYS = ("playerOneDecks", "playerTwoDecks")
 DECK_INDEX_KEYS = ("playerOneDeckIdx", "playerTwoDeckIdx")
@@ -24,12 +25,36 @@ class Options(NamedTuple):
     max_bytes: int = MAX_BYTES
 
 
+class PlacedMinion(NamedTuple):
+    card: Card
+    row: int
+    frozen: bool
+    spent: bool
+
+
+class Setup(NamedTuple):
+    minions: list[PlacedMinion]
+    # Each of these has player one's, then player two's.
+    hands: list[list[Card]]
+    mana: list[int]
+    hero_health: list[int]
+    hero_spent: list[bool]
+    round: int
+    turn: int | None
+
+
 class Game(NamedTuple):
     decks: tuple[list[Card], list[Card]]
     heroes: tuple[Card, Card]
     seed: int
     starting_player: int
     actions: list[Action]
+    shuffle: bool = True
+    setup: Setup | None = None
+
+    def dealt_decks(self) -> list[list[Card]]:
+        """New lists of the decks, in the order they are drawn."""
+        return [shuffled(deck, self.seed) if self.shuffle else list(deck) for deck in self.decks]
 
 
 class Scenario(NamedTuple):
@@ -40,6 +65,17 @@ class Scenario(NamedTuple):
     # Whether a flag, a key or a classic card or command settled the edition.
     edition_is_certain: bool
     warnings: list[Diagnostic]
+    needs_reference: bool = True
+    # How many commands have an `expect`, and how those fail.
+    expectations: int = 0
+    failures: tuple[Diagnostic, ...] = ()
+
+    def game(self, index: int) -> Game:
+        if type(index) is not int or not 0 <= index < len(self.games):
+            games = plural(len(self.games), "game")
+            cause = f"there is no game {show(index)}: the file has {games}, counted from 0"
+            raise file_error(self.document.name, cause)
+        return self.games[index]
 
 
 def step_path(game: int, step: int) -> JsonPath:

@@ -36,7 +36,7 @@ class RememberedList(ListOf):
     item: Remembering
 
     def read(self, value: Json, path: JsonPath, report: Report) -> Any:
-        if type(value) is not list:
+        if type(value) is not list or self.most is not None:
             return super().read(value, path, report)
         items = list(map(self.item.known.get, map(dumps, value)))
         if all(items):

@@ -5,11 +5,11 @@ from gamebatch.documents.text import Json
 from gamebatch.engine.ruleset import Ruleset
 from gamebatch.scenario.command_shapes import CommandShape
 from gamebatch.scenario.edition import EditionEvidence
-from gamebatch.scenario.layout import scenario_shape
+from gamebatch.scenario.layout import ScenarioShape
 
 
 def scenario_schema(ruleset: Ruleset) -> dict[str, Json]:
-    shape = scenario_shape(ruleset, EditionEvidence())
+    shape = ScenarioShape(ruleset, EditionEvidence())
     return {"$schema": SCHEMA_DIALECT, "title": "GwentStone scenario", **shape.schema()}
 
 

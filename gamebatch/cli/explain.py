@@ -1,0 +1,17 @@
+import click
+
+from gamebatch.cli.console import say
+from gamebatch.cli.options import load_and_warn, reading_options
+from gamebatch.narration.explain import explain
+from gamebatch.scenario.model import Options
+
+
+@click.command()
+@click.argument("file")
+@click.option("--game", type=click.IntRange(0), metavar="N", help="Tell only this game, counted from 0.")
+@click.option("--step", type=click.IntRange(0), metavar="N", help="Tell only this command, counted from 0.")
+@reading_options
+def command(file: str, game: int | None, step: int | None, options: Options) -> None:
+    """Tell each game step by step, with the table drawn."""
+    for line in explain(load_and_warn(file, options), game, step):
+        say(line)

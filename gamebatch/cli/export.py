@@ -1,0 +1,23 @@
+import click
+
+from gamebatch.cli.console import emit, warn
+from gamebatch.cli.options import load_and_warn, reading_options
+from gamebatch.documents.errors import Diagnostic
+from gamebatch.documents.files import indented, refuse_to_overwrite
+from gamebatch.documents.text import plural
+from gamebatch.scenario.export import export
+from gamebatch.scenario.model import Options
+
+
+@click.command()
+@click.argument("file")
+@click.option("-o", "output", metavar="PATH", help="Write the scenario to this file.")
+@reading_options
+def command(file: str, output: str | None, options: Options) -> None:
+    """Write a scenario in the plain format that Java engines read."""
+    refuse_to_overwrite([output], [file])
+    scenario = load_and_warn(file, options)
+    emit(indented(export(scenario)), output)
+    if scenario.expectations:
+        cause = f'the plain format has no "expect"; left out {plural(scenario.expectations, "expectation")}'
+        warn(Diagnostic(scenario.document.name, cause, severity="note"))

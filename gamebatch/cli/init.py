@@ -1,0 +1,41 @@
+import os
+from importlib.resources import files
+
+import click
+
+from gamebatch.cli.console import say
+from gamebatch.documents.document import decode
+from gamebatch.documents.files import indented, output_chunks, write_file
+from gamebatch.documents.text import printable
+from gamebatch.scenario.deserializer import deserialize
+from gamebatch.scenario.model import Options
+from gamebatch.scenario.replay import replay
+from gamebatch.scenario.rulesets import assemble
+from gamebatch.scenario.schema import scenario_schema
+
+
+@click.command()
+@click.argument("folder", default=".", metavar="[DIR]")
+def command(folder: str) -> None:
+    """Start a suite: two scenarios, the schema and a CI workflow. Nothing is overwritten."""
+    for group in _starter_files():
+        paths = {os.path.normpath(os.path.join(folder, name)): content for name, content in group.items()}
+        if existing := list(filter(os.path.lexists, paths)):
+            say("\n".join(f"kept {printable(path)}" for path in existing))
+            continue
+        for path, content in paths.items():
+            write_file(path, content)
+            say(f"wrote {printable(path)}")
+
+
+def _starter_files() -> list[dict[str, bytes]]:
+    """Groups of files that only make sense together."""
+    starter = files("gamebatch.golden") / "starter"
+    opening = (starter / "input" / "opening.json").read_bytes()
+    reference = b"".join(output_chunks(replay(deserialize(decode("opening.json", opening), Options()))))
+    return [
+        {"input/tank.json": (starter / "input" / "tank.json").read_bytes()},
+        {"input/opening.json": opening, "ref/ref_opening.json": reference},
+        {"scenario.schema.json": indented(scenario_schema(assemble("classic")))},
+        {".github/workflows/gamebatch.yml": (starter / "workflow.yml").read_bytes()},
+    ]

@@ -1,0 +1,41 @@
+"""Noticing which cases of a suite have changed."""
+
+import os
+from collections.abc import Iterable
+
+from gamebatch.golden.results import Result
+from gamebatch.golden.suite import Case
+
+Stamp = tuple[int, int] | None
+
+
+class Watcher:
+    def __init__(self) -> None:
+        self.results: dict[Case, Result] = {}
+        self._stamps: dict[Case, dict[str, Stamp]] = {}
+
+    def stale(self, cases: list[Case]) -> list[Case]:
+        """The cases that are new or have changed since they were last given here."""
+        changed = [case for case in cases if self._has_changed(case)]
+        # Stamped before they are read, so that a save during the check is noticed next time.
+        self._stamps = {case: self._stamps.get(case, {}) for case in cases}
+        self._stamps |= {case: _stamps([case.input, case.reference]) for case in changed}
+        return changed
+
+    def record(self, result: Result) -> None:
+        self.results[result.case] = result
+
+    def _has_changed(self, case: Case) -> bool:
+        known = self._stamps.get(case)
+        return known is None or known != _stamps(known)
+
+
+def _stamps(paths: Iterable[str]) -> dict[str, Stamp]:
+    def stamp(path: str) -> Stamp:
+        try:
+            status = os.stat(path)
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size
+
+    return {path: stamp(path) for path in paths}

@@ -1,0 +1,69 @@
+"""All that can be said about a file, beyond what running it needs."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import orjson
+from jsonschema import Draft7Validator
+
+from gamebatch.documents.document import Document
+from gamebatch.documents.errors import Diagnostic, ScenarioError
+from gamebatch.documents.text import Json, JsonPath, clip, printable, show
+from gamebatch.scenario.deserializer import deserialize, in_other_edition
+from gamebatch.scenario.model import Options, Scenario, step_path
+from gamebatch.scenario.replay import Step, trace
+from gamebatch.scenario.schema import command_schemas, scenario_schema
+
+_MOST_SCHEMA_NOTES = 3
+
+
+def validate(document: Document, options: Options) -> list[Diagnostic]:
+    try:
+        scenario = deserialize(document, options, thorough=True)
+    except ScenarioError as error:
+        return error.diagnostics
+    severity = "error" if options.strict else "warning"
+    doubts = [document.diagnostic(path, cause, severity) for path, cause in _doubts(scenario)]
+    return [*scenario.warnings, *doubts, *islice(_schema_notes(scenario), _MOST_SCHEMA_NOTES)]
+
+
+def _doubts(scenario: Scenario) -> Iterator[tuple[JsonPath, str]]:
+    if scenario.edition_is_certain:
+        return
+    for lite, classic in zip(trace(scenario), trace(in_other_edition(scenario)), strict=True):
+        if _changes(lite) != _changes(classic):
+            hero = show(lite.state.active.hero.type.name)
+            cause = (
+                f"the edition was only inferred to be lite, and in classic {hero} would act differently here"
+            )
+            yield step_path(lite.game, lite.number), f'{cause}; state it with "edition": "lite" or "classic"'
+            return
+
+
+def _changes(step: Step) -> list[Json]:
+    return [event for event in step.events if event["event"] != "tied"]
+
+
+def _schema_notes(scenario: Scenario) -> Iterator[Diagnostic]:
+    """The forms that are read kindly here, but that an editor with the schema will mark."""
+    warned = [warning.path for warning in scenario.warnings if warning.path]
+    for path, value, validator in _distinct_parts(scenario):
+        for error in validator.iter_errors(value):
+            here = (*path, *error.absolute_path)
+            if not any(known[: len(here)] == here for known in warned):
+                cause = f"accepted, but not by the schema: {clip(printable(error.message), 100)}"
+                yield scenario.document.diagnostic(here, cause, "note")
+
+
+def _distinct_parts(scenario: Scenario) -> Iterator[tuple[JsonPath, Json, Draft7Validator]]:
+    """jsonschema is slow, so it sees each distinct command once, with that command's schema alone."""
+    value = scenario.document.value
+    outline = value | {"games": [game | {"actions": []} for game in value["games"]]}
+    yield (), outline, Draft7Validator(scenario_schema(scenario.ruleset))
+    validators = {name: Draft7Validator(schema) for name, schema in command_schemas(scenario.ruleset).items()}
+    seen = set()
+    for index, game in enumerate(scenario.games):
+        for number, written in enumerate(value["games"][index]["actions"]):
+            if (key := orjson.dumps(written)) not in seen:
+                seen.add(key)
+                yield step_path(index, number), written, validators[game.actions[number].command]

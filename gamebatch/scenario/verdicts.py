@@ -1,0 +1,75 @@
+"""Judging a step against its `expect`."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from gamebatch.documents.shapes import whole_number
+from gamebatch.documents.text import Json, JsonPath, fold, plural, show, suggestion
+from gamebatch.scenario.replay import Step
+
+_MOST_DIFFERENCES = 3
+Failure = tuple[JsonPath, str]
+
+
+def failures(expect: dict[str, Any], step: Step) -> Iterator[Failure]:
+    """Each way in which the step falls short, with its path inside `expect`."""
+    refusal = step.refusal
+    outcome = f"it was refused by rule {refusal.rule}: {refusal.message}" if refusal else "it was carried out"
+    if expect.get("ok", not refusal) != (not refusal):
+        yield ("ok",), f"expected {'success' if expect['ok'] else 'a refusal'}, but {outcome}"
+    if "rule" in expect and expect["rule"] != (refusal and refusal.rule):
+        yield ("rule",), f"expected a refusal by rule {expect['rule']}, but {outcome}"
+    if "error" in expect and expect["error"] != (refusal and refusal.message):
+        yield ("error",), f"expected the error {show(expect['error'], 120)}, but {outcome}"
+    winner = (step.state.winner or "draw") if step.state.is_over else None
+    if expect.get("winner", winner) != winner:
+        yield ("winner",), f"expected {_ending(expect['winner'])}, but found {_ending(winner)}"
+    if "output" in expect:
+        if step.entry is None or "output" not in step.entry:
+            yield ("output",), f"expected an output, but a move has none; {outcome}"
+        else:
+            differences = _differences(expect["output"], step.entry["output"], ("output",))
+            yield from islice(differences, _MOST_DIFFERENCES)
+
+
+def _ending(winner: int | str | None) -> str:
+    if winner is None:
+        return "the game still going"
+    return "a draw" if winner == "draw" else f"a win for player {winner}"
+
+
+def _differences(wanted: Json, found: Json, path: JsonPath) -> Iterator[Failure]:
+    if type(wanted) is dict and type(found) is dict:
+        for key, value in wanted.items():
+            if key in found:
+                yield from _differences(value, found[key], (*path, key))
+            elif key != "comment":
+                yield (*path, key), f"the output has no {show(key)} here{suggestion(key, found)}"
+    elif type(wanted) is list and isinstance(found, list | tuple):
+        if len(wanted) != len(found):
+            yield (
+                path,
+                f"expected {plural(len(wanted), 'item')}, got {len(found)}: {show(_names(found), 120)}",
+            )
+        else:
+            for index, pair in enumerate(zip(wanted, found, strict=True)):
+                yield from _differences(*pair, (*path, index))
+    elif not _same(wanted, found, is_name=path[-1] == "name"):
+        yield path, f"expected {show(wanted, 120)}, got {show(_names(found), 120)}"
+
+
+def _same(wanted: Json, found: Json, is_name: bool) -> bool:
+    if type(found) is int:
+        return whole_number(wanted) == found
+    if type(wanted) is str and type(found) is dict:
+        return fold(wanted) == fold(str(found.get("name")))
+    if type(wanted) is str and type(found) is str and is_name:
+        return fold(wanted) == fold(found)
+    return type(wanted) is type(found) and bool(wanted == found)
+
+
+def _names(value: Json) -> Json:
+    if isinstance(value, list | tuple):
+        return list(map(_names, value))
+    return value.get("name", value) if type(value) is dict else value
