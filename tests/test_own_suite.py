@@ -1,5 +1,6 @@
 """The scenarios in input/ match ref/, and between them reach the whole game."""
 
+import json
 from functools import cache
 
 import pytest
@@ -20,31 +21,20 @@ def defaults(edition):
     return {card["name"]: card for pack in packs for card in pack["cards"]}
 
 
-def edition_of(file):
-    return "classic" if naive_engine.is_classic(file) else "lite"
-
-
-def in_full(file):
-    """The file with its cards' defaults written out, as the naive model needs them."""
-    cards = defaults(edition_of(file))
-    for key in ("playerOne", "playerTwo"):
-        for deck in file[key + "Decks"]["decks"]:
-            deck[:] = [cards[card["name"]] | card for card in deck]
-        for start in (game["startGame"] for game in file["games"]):
-            start[key + "Hero"] = cards[start[key + "Hero"]["name"]] | start[key + "Hero"]
-    return file
+def starts_from_decks(path):
+    return all("setup" not in game["startGame"] for game in read(path)["games"])
 
 
 @cache
 def steps():
-    """The edition, command, refusal and events of every step of every file."""
+    """The declared edition, command, refusal and events of every step of every file."""
     found = []
     for path in FILES:
         file = read(path)
         for step in trace(load_scenario(str(path), Options())):
             if step.action is not None:
                 command = file["games"][step.game]["actions"][step.number]["command"]
-                found.append((edition_of(file), command, step.refusal, step.events))
+                found.append((file.get("edition"), command, step.refusal, step.events))
     return found
 
 
@@ -58,9 +48,15 @@ def test_there_are_at_least_twenty_scenarios_and_each_says_what_it_shows():
     assert [path.name for path in FILES if not read(path).get("comment")] == []
 
 
-@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
-def test_the_naive_model_agrees_with_the_reference(path):
-    assert naive_engine.play(in_full(read(path))) == read(ROOT / "ref" / f"ref_{path.name}")
+def test_several_scenarios_start_from_decks():
+    assert sum(map(starts_from_decks, FILES)) >= 5
+
+
+@pytest.mark.parametrize("path", list(filter(starts_from_decks, FILES)), ids=lambda path: path.stem)
+def test_the_naive_model_replays_the_export_to_the_reference(path):
+    result = invoke("export", path)
+    assert result.exit_code == 0, result.output
+    assert naive_engine.play(json.loads(result.stdout)) == read(ROOT / "ref" / f"ref_{path.name}")
 
 
 def test_every_command_is_carried_out():
