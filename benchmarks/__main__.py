@@ -5,13 +5,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import replay
+from benchmarks import playouts, replay
 
 BENCHMARKS = {
     "small": replay.small,
     "large": replay.large,
     "scaling": replay.scaling,
     "check": replay.check,
+    "playouts": playouts.playouts,
 }
 
 

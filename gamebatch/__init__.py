@@ -5,10 +5,33 @@ from typing import TYPE_CHECKING
 from gamebatch._version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from gamebatch.api import run
+    from gamebatch import plugin
+    from gamebatch.api import (
+        GameState,
+        IllegalMove,
+        apply,
+        create_game,
+        legal_actions,
+        player_view,
+        run,
+        sample_state,
+    )
     from gamebatch.documents.errors import ExpectationError, ScenarioError, ScenarioWarning
 
-__all__ = ["ExpectationError", "ScenarioError", "ScenarioWarning", "run"]
+__all__ = [
+    "ExpectationError",
+    "GameState",
+    "IllegalMove",
+    "ScenarioError",
+    "ScenarioWarning",
+    "apply",
+    "create_game",
+    "legal_actions",
+    "player_view",
+    "plugin",
+    "run",
+    "sample_state",
+]
 
 if not TYPE_CHECKING:
 
@@ -18,6 +41,8 @@ if not TYPE_CHECKING:
             raise AttributeError(f"module 'gamebatch' has no attribute {name!r}")
         from importlib import import_module
 
+        if name == "plugin":
+            return import_module("gamebatch.plugin")
         home = "documents.errors" if name.endswith(("Error", "Warning")) else "api"
         globals()[name] = getattr(import_module(f"gamebatch.{home}"), name)
         return globals()[name]

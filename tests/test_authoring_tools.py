@@ -61,7 +61,7 @@ def test_validate_warns_only_when_an_inferred_edition_matters(cli):
 
 def test_validate_notes_what_an_editor_would_mark(cli):
     result = cli("validate", write("a.json", position({"command": "getPlayerMana", "playerIdx": "1"})))
-    assert (result.exit_code, "playerIdx: accepted, but not by the schema" in result.stderr) == (0, True)
+    assert (result.exit_code, "playerIdx: accepted, but an editor" in result.stderr) == (0, True)
 
 
 def test_explain_narrows_to_a_game_and_a_step(cli):
@@ -119,3 +119,23 @@ def test_the_pytest_plugin_acts_only_when_configured(cli):
     report = pytest_says()
     assert "1 failed, 2 passed" in report
     assert "entry 0 is extra" in report
+
+
+def test_an_earlier_failure_is_shown_with_the_name_that_it_left_unmatched(cli):
+    place = {"command": "placeCard", "card": "Warden", "expect": {"ok": True}}
+    source = write(
+        "a.json",
+        position(place, {"command": "useAttackHero", "cardAttacker": "Warden"}, hands=[["Warden"], []]),
+    )
+    assert cli("run", source).stderr.index("rule 5.1.2") < cli("run", source).stderr.index(
+        'no "Warden" is on'
+    )
+    told = cli("explain", source)
+    assert (told.exit_code, "refused by rule 5.1.2" in told.stdout) == (2, True)
+
+
+def test_a_suite_stands_for_its_inputs_and_a_report_never_replaces_its_files(cli):
+    cli("init", "suite")
+    assert cli("validate", "suite").stdout == "2 files: 0 errors, 0 warnings\n"
+    assert cli("check", "suite", "-k", "opening", "--junit", "suite/input/tank.json").exit_code == 2
+    assert cli("check", "suite").exit_code == 0

@@ -17,15 +17,18 @@ from tests.support import ROOT, read, write
 FILES = sorted([*ROOT.glob("input/*.json"), *ROOT.glob("gamebatch/golden/starter/input/*.json")])
 CROSS_REFERENCES = re.compile(
     "there is no deck|missing at the top|but the list has|but deck|only in the classic|is never placed"
-    "|in hand;|is on the table;|minions are named|nothing would be checked|startingPlayer says|there is room for"
+    "|in hand;|is on the table;|minions are named|nothing would be checked|startingPlayer says"
+    "|there is room for|no pack is named|the options|no choice is pending"
 )
 
 
 def outcome(scenario):
     try:
         return type(gamebatch.run(scenario))
-    except (gamebatch.ScenarioError, gamebatch.ExpectationError) as error:
-        return type(error)
+    except gamebatch.ScenarioError:
+        return gamebatch.ScenarioError
+    except gamebatch.ExpectationError:
+        return gamebatch.ExpectationError
 
 
 @pytest.mark.filterwarnings("ignore::gamebatch.ScenarioWarning")
@@ -67,7 +70,7 @@ def test_the_schema_and_the_deserializer_accept_the_same_files():
             deserialize(from_value("a", scenario), Options(strict=True))
             causes = []
         except gamebatch.ScenarioError as error:
-            causes = [found.message for found in error.diagnostics]
+            causes = [found.message for found in error.diagnostics if found.severity == "error"]
         accepted = validator.is_valid(scenario)
         if accepted:
             assert all(map(CROSS_REFERENCES.search, causes)), scenario

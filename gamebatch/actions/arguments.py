@@ -1,5 +1,6 @@
 """The typed arguments of commands. A field's annotation gives its key, parser, schema and echo."""
 
+import inspect
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any, NamedTuple
 
@@ -17,6 +18,15 @@ class Argument(NamedTuple):
     example: Any
     # The values that it could have in a legal move.
     values: Callable[[State], Sequence[Any]]
+
+
+def declared_arguments(cls: type) -> dict[str, Argument]:
+    return {
+        name: marker
+        for name, annotation in inspect.get_annotations(cls, eval_str=True).items()
+        for marker in getattr(annotation, "__metadata__", ())
+        if isinstance(marker, Argument)
+    }
 
 
 class Coordinates(Record):
@@ -45,6 +55,10 @@ def _hand_indices(state: State) -> range:
     return range(len(state.active.hand))
 
 
+def _options(state: State) -> range:
+    return range(len(state.choice.options) if state.choice else 0)
+
+
 def _rows(state: State) -> range:
     return range(ROWS)
 
@@ -64,4 +78,7 @@ PlayerIndex = Annotated[int, Argument("playerIdx", PLAYER, "The player: 1 or 2."
 X = Annotated[int, Argument("x", COUNT, COORDINATES.fields["x"].description, 2, _rows)]
 Y = Annotated[
     int, Argument("y", COUNT, COORDINATES.fields["y"].description, 0, lambda state: range(ROW_SIZE))
+]
+OptionIndex = Annotated[
+    int, Argument("option", COUNT, "The option's place in the list, from 0.", 0, _options)
 ]

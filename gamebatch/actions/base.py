@@ -1,14 +1,13 @@
 """What all commands share, and the registry that maps JSON names onto their classes."""
 
-import inspect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import product
 from typing import Any, ClassVar, Self, TypeVar
 
-from gamebatch.actions.arguments import Argument, argument_json
+from gamebatch.actions.arguments import Argument, argument_json, declared_arguments
 from gamebatch.documents.text import Json
-from gamebatch.engine.rules import WIN_MESSAGES, Refusal
+from gamebatch.engine.rules import ENDINGS, Refusal
 from gamebatch.engine.state import State
 
 Entry = dict[str, Json]
@@ -25,13 +24,7 @@ class Action:
     _echo: Entry
 
     def __init_subclass__(cls) -> None:
-        declared = {
-            name: marker
-            for name, annotation in inspect.get_annotations(cls, eval_str=True).items()
-            for marker in getattr(annotation, "__metadata__", ())
-            if isinstance(marker, Argument)
-        }
-        cls.arguments = cls.arguments | declared
+        cls.arguments = cls.arguments | declared_arguments(cls)
 
     def __init__(self, *values: Any) -> None:
         for name, value in zip(self.arguments, values, strict=True):
@@ -81,9 +74,9 @@ class Query(Action):
 
 
 class Move(Action):
-    def checks(self, state: State) -> Iterator[Refusal]:
-        """Yield each check that fails, in the rules' order."""
-        return iter(())
+    def checks(self, state: State) -> list[Refusal]:
+        """Each check that fails, in the rules' order."""
+        return []
 
     def take_effect(self, state: State) -> None:
         raise NotImplementedError
@@ -94,7 +87,10 @@ class Move(Action):
         return shared_for_every_argument(cls, state)
 
     def refusal(self, state: State) -> Refusal | None:
-        return state.halt or next(self.checks(state), None)
+        if state.halt:
+            return state.halt
+        failed = self.checks(state)
+        return failed[0] if failed else None
 
     def perform(self, state: State) -> Entry | None:
         refusal = self.refusal(state)
@@ -118,19 +114,17 @@ def shared_for_every_argument(cls: type[Move], state: State) -> list[Move]:
 def legal_moves(state: State) -> list[Move]:
     """The moves that fail no check, in the registry's order and then by their arguments."""
     if state.halt:
-        return []
+        return list(state.ruleset.commands["choose"].candidates(state))
     legal = []
-    for candidates in state.ruleset.move_finders:
+    for candidates, checks in state.ruleset.move_finders:
         for move in candidates(state):
-            for _ in move.checks(state):
-                break
-            else:
+            if not checks(move, state):
                 legal.append(move)
     return legal
 
 
 def ending_entry(state: State) -> Entry:
-    return {"gameEnded": WIN_MESSAGES[state.winner or 0]}
+    return {"gameEnded": ENDINGS[state.winner]}
 
 
 COMMANDS: dict[str, type[Action]] = {}

@@ -1,15 +1,18 @@
 """The moves (section 5 of the rules). Each class's docstring is its description in the schema."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from gamebatch.actions.arguments import AffectedRow, Attacked, Attacker, HandIndex
-from gamebatch.actions.base import Move, command
-from gamebatch.effects import machine
+from gamebatch.actions.base import Move, command, shared
+from gamebatch.effects import machine, phases
 from gamebatch.engine import rules, table, turns
 from gamebatch.engine.events import announce_card, announce_unit
-from gamebatch.engine.pieces import Unit
-from gamebatch.engine.rules import ROW_SIZE, Refusal
-from gamebatch.engine.state import ROW_OWNERS, Frame, State
+from gamebatch.engine.rules import ROW_SIZE, ROWS, Refusal
+from gamebatch.engine.state import ROW_OWNERS, Frame, Position, State
+
+_ROWS_OF = {1: (2, 3), 2: (0, 1)}
+_PLACES = [tuple((x, y) for y in range(ROW_SIZE)) for x in range(ROWS)]
 
 
 @command("placeCard")
@@ -18,23 +21,34 @@ class PlaceCard(Move):
 
     hand_index: HandIndex
 
-    def checks(self, state: State) -> Iterator[Refusal]:
+    def checks(self, state: State) -> list[Refusal]:
         player = state.active
         if self.hand_index >= len(player.hand):
-            yield rules.NO_CARD_IN_HAND
-            return
+            return [rules.NO_CARD_IN_HAND]
         card = player.hand[self.hand_index]
+        failed = []
         if not card.type.is_minion:
-            yield rules.PLACE_ENVIRONMENT
+            failed.append(rules.PLACE_ENVIRONMENT)
         if card.mana > player.mana:
-            yield rules.PLACE_MANA
+            failed.append(rules.PLACE_MANA)
         if card.type.is_minion and len(state.rows[card.type.home_rows[state.turn]]) >= ROW_SIZE:
-            yield rules.PLACE_ROW_FULL
+            failed.append(rules.PLACE_ROW_FULL)
+        return failed
 
     def take_effect(self, state: State) -> None:
         card = state.active.hand.pop(self.hand_index)
         turns.change_mana(state, state.active, -card.mana, "5.1")
         table.place(state, card, card.type.home_rows[state.turn], "5.1")
+        if state.raised:
+            machine.settle(state)
+
+    @classmethod
+    def candidates(cls, state: State) -> Iterable[Move]:
+        found, mana = [], state.active.mana
+        for index, card in enumerate(state.active.hand):
+            if card.mana <= mana:
+                found.append(shared(cls, index))
+        return found
 
 
 @command("cardUsesAttack")
@@ -44,24 +58,37 @@ class CardUsesAttack(Move):
     attacker: Attacker
     attacked: Attacked
 
-    def checks(self, state: State) -> Iterator[Refusal]:
-        attacker, target = state.at(self.attacker), state.at(self.attacked)
-        if attacker is None or target is None:
-            yield rules.NO_CARD_ON_TABLE
-            return
+    def checks(self, state: State) -> list[Refusal]:
+        # Most legal moves pass through here, and two calls of `state.at` would double the cost.
+        (x, y), (to_x, to_y) = self.attacker, self.attacked
+        try:
+            attacker, target = state.rows[x][y], state.rows[to_x][to_y]
+        except IndexError:
+            return [rules.NO_CARD_ON_TABLE]
+        failed = []
         if attacker.owner != state.turn:
-            yield rules.ATTACKER_NOT_OWN
+            failed.append(rules.ATTACKER_NOT_OWN)
         if target.owner == state.turn:
-            yield rules.ATTACK_NOT_ENEMY
+            failed.append(rules.ATTACK_NOT_ENEMY)
         if attacker.spent:
-            yield rules.ATTACK_SPENT
+            failed.append(rules.ATTACK_SPENT)
         if attacker.frozen:
-            yield rules.ATTACK_FROZEN
+            failed.append(rules.ATTACK_FROZEN)
         if state.opponent.tanks and not target.type.tank:
-            yield rules.ATTACK_NOT_TANK
+            failed.append(rules.ATTACK_NOT_TANK)
+        return failed
 
     def take_effect(self, state: State) -> None:
-        _strike(state, state.minion(self.attacker), state.minion(self.attacked), "5.2")
+        phases.attack(state, state.minion(self.attacker), state.minion(self.attacked))
+
+    @classmethod
+    def candidates(cls, state: State) -> Iterable[Move]:
+        found: list[Move] = []
+        if attackers := _ready(state):
+            targets = _exposed(state)
+            for attacker in attackers:
+                found += _aimed(cls, attacker, targets)
+        return found
 
 
 @command("cardUsesAbility")
@@ -71,27 +98,29 @@ class CardUsesAbility(Move):
     attacker: Attacker
     attacked: Attacked
 
-    def checks(self, state: State) -> Iterator[Refusal]:
-        user, target = state.at(self.attacker), state.at(self.attacked)
-        if user is None or target is None:
-            yield rules.NO_CARD_ON_TABLE
-            return
+    def checks(self, state: State) -> list[Refusal]:
+        (x, y), (to_x, to_y) = self.attacker, self.attacked
+        try:
+            user, target = state.rows[x][y], state.rows[to_x][to_y]
+        except IndexError:
+            return [rules.NO_CARD_ON_TABLE]
+        failed = []
         if user.owner != state.turn:
-            yield rules.ATTACKER_NOT_OWN
+            failed.append(rules.ATTACKER_NOT_OWN)
         if not user.type.has_ability:
-            yield rules.NO_ABILITY
-            return
+            return [*failed, rules.NO_ABILITY]
         hostile = user.type.aims_at_enemies
         if user.frozen:
-            yield rules.ABILITY_FROZEN
+            failed.append(rules.ABILITY_FROZEN)
         if user.spent:
-            yield rules.ABILITY_SPENT
+            failed.append(rules.ABILITY_SPENT)
         if not hostile and target.owner != state.turn:
-            yield rules.ABILITY_NOT_FRIEND
+            failed.append(rules.ABILITY_NOT_FRIEND)
         if hostile and target.owner == state.turn:
-            yield rules.ABILITY_NOT_ENEMY
+            failed.append(rules.ABILITY_NOT_ENEMY)
         if hostile and state.opponent.tanks and not target.type.tank:
-            yield rules.ABILITY_NOT_TANK
+            failed.append(rules.ABILITY_NOT_TANK)
+        return failed
 
     def take_effect(self, state: State) -> None:
         user, target = state.minion(self.attacker), state.minion(self.attacked)
@@ -100,6 +129,16 @@ class CardUsesAbility(Move):
             announce_unit(state, "used", "5.3", user, target=target.card.id)
         machine.run(state, Frame(user.type.ability, state.turn, user, {"target": [target]}))
 
+    @classmethod
+    def candidates(cls, state: State) -> Iterable[Move]:
+        found: list[Move] = []
+        for x in _ROWS_OF[state.turn]:
+            for user in state.rows[x]:
+                if not user.spent and user.type.has_ability:
+                    targets = _exposed(state) if user.type.aims_at_enemies else _places(state, state.turn)
+                    found += _aimed(cls, state.position_of(user), targets)
+        return found
+
 
 @command("useAttackHero")
 class UseAttackHero(Move):
@@ -107,22 +146,27 @@ class UseAttackHero(Move):
 
     attacker: Attacker
 
-    def checks(self, state: State) -> Iterator[Refusal]:
+    def checks(self, state: State) -> list[Refusal]:
         attacker = state.at(self.attacker)
         if attacker is None:
-            yield rules.NO_CARD_ON_TABLE
-            return
+            return [rules.NO_CARD_ON_TABLE]
+        failed = []
         if attacker.owner != state.turn:
-            yield rules.ATTACKER_NOT_OWN
+            failed.append(rules.ATTACKER_NOT_OWN)
         if attacker.frozen:
-            yield rules.HERO_ATTACK_FROZEN
+            failed.append(rules.HERO_ATTACK_FROZEN)
         if attacker.spent:
-            yield rules.HERO_ATTACK_SPENT
+            failed.append(rules.HERO_ATTACK_SPENT)
         if state.opponent.tanks:
-            yield rules.HERO_ATTACK_TANK
+            failed.append(rules.HERO_ATTACK_TANK)
+        return failed
 
     def take_effect(self, state: State) -> None:
-        _strike(state, state.minion(self.attacker), state.opponent.hero, "5.4")
+        phases.attack(state, state.minion(self.attacker), state.opponent.hero)
+
+    @classmethod
+    def candidates(cls, state: State) -> Iterable[Move]:
+        return () if state.opponent.tanks else [shared(cls, attacker) for attacker in _ready(state)]
 
 
 @command("useHeroAbility")
@@ -131,17 +175,19 @@ class UseHeroAbility(Move):
 
     row: AffectedRow
 
-    def checks(self, state: State) -> Iterator[Refusal]:
+    def checks(self, state: State) -> list[Refusal]:
         hero = state.active.hero
+        failed = []
         if hero.card.mana > state.active.mana:
-            yield rules.HERO_MANA
+            failed.append(rules.HERO_MANA)
         if hero.spent:
-            yield rules.HERO_SPENT
+            failed.append(rules.HERO_SPENT)
         own_row = ROW_OWNERS[self.row] == state.turn
         if hero.type.aims_at_enemies and own_row:
-            yield rules.HERO_NOT_ENEMY_ROW
+            failed.append(rules.HERO_NOT_ENEMY_ROW)
         if not hero.type.aims_at_enemies and not own_row:
-            yield rules.HERO_NOT_OWN_ROW
+            failed.append(rules.HERO_NOT_OWN_ROW)
+        return failed
 
     def take_effect(self, state: State) -> None:
         hero = state.active.hero
@@ -151,6 +197,14 @@ class UseHeroAbility(Move):
             announce_unit(state, "used", "5.5", hero, row=self.row)
         machine.run(state, Frame(hero.type.ability, state.turn, hero, {}, self.row))
 
+    @classmethod
+    def candidates(cls, state: State) -> Iterable[Move]:
+        hero = state.active.hero
+        if hero.spent or hero.card.mana > state.active.mana:
+            return ()
+        upper, lower = _ROWS_OF[3 - state.turn if hero.type.aims_at_enemies else state.turn]
+        return shared(cls, upper), shared(cls, lower)
+
 
 @command("useEnvironmentCard", editions=("classic",))
 class UseEnvironmentCard(Move):
@@ -159,20 +213,21 @@ class UseEnvironmentCard(Move):
     hand_index: HandIndex
     row: AffectedRow
 
-    def checks(self, state: State) -> Iterator[Refusal]:
+    def checks(self, state: State) -> list[Refusal]:
         player = state.active
         if self.hand_index >= len(player.hand):
-            yield rules.NO_CARD_IN_HAND
-            return
+            return [rules.NO_CARD_IN_HAND]
         card = player.hand[self.hand_index]
+        failed = []
         if card.type.is_minion:
-            yield rules.NOT_ENVIRONMENT
+            failed.append(rules.NOT_ENVIRONMENT)
         if card.mana > player.mana:
-            yield rules.ENVIRONMENT_MANA
+            failed.append(rules.ENVIRONMENT_MANA)
         if ROW_OWNERS[self.row] == state.turn:
-            yield rules.ENVIRONMENT_NOT_ENEMY_ROW
+            failed.append(rules.ENVIRONMENT_NOT_ENEMY_ROW)
         if card.type.needs_mirror_room and table.mirror_row_is_full(state, self.row):
-            yield rules.MIRROR_ROW_FULL
+            failed.append(rules.MIRROR_ROW_FULL)
+        return failed
 
     def take_effect(self, state: State) -> None:
         card = state.active.hand.pop(self.hand_index)
@@ -181,21 +236,48 @@ class UseEnvironmentCard(Move):
             announce_card(state, "used", "5.6", state.turn, card, row=self.row)
         machine.run(state, Frame(card.type.ability, state.turn, None, {}, self.row))
 
+    @classmethod
+    def candidates(cls, state: State) -> Iterable[Move]:
+        indices = [index for index, card in enumerate(state.active.hand) if not card.type.is_minion]
+        return [shared(cls, index, row) for index in indices for row in _ROWS_OF[3 - state.turn]]
+
 
 @command("endPlayerTurn")
 class EndPlayerTurn(Move):
     """End the current player's turn. After both turns a new round starts."""
 
     def take_effect(self, state: State) -> None:
-        turns.announce_turn(state, "turnEnd")
-        turns.pass_turn(state)
-        turns.announce_turn(state, "turnStart")
+        phases.end_turn(state)
+
+    @classmethod
+    def candidates(cls, state: State) -> Iterable[Move]:
+        return (shared(cls),)
 
 
-def _strike(state: State, attacker: Unit, target: Unit, rule: str) -> None:
-    attacker.spent = True
-    if state.observed:
-        announce_unit(state, "attacked", rule, target, attacker)
-    table.damage(state, target, attacker.attack, rule, attacker)
-    if target.health <= 0:
-        turns.end_if_a_hero_fell(state)
+# Plain loops, since before Python 3.12 each comprehension costs a call.
+def _ready(state: State) -> list[Position]:
+    found = []
+    for x in _ROWS_OF[state.turn]:
+        for y, minion in enumerate(state.rows[x]):
+            if not minion.spent:
+                found.append((x, y))
+    return found
+
+
+def _places(state: State, player: int) -> tuple[Position, ...]:
+    upper, lower = _ROWS_OF[player]
+    return _PLACES[upper][: len(state.rows[upper])] + _PLACES[lower][: len(state.rows[lower])]
+
+
+def _exposed(state: State) -> tuple[Position, ...]:
+    """The enemy minions that no tank covers."""
+    places = _places(state, 3 - state.turn)
+    if not state.opponent.tanks:
+        return places
+    rows = state.rows
+    return tuple([place for place in places if rows[place[0]][place[1]].type.tank])
+
+
+_aimed: Callable[..., tuple[Move, ...]] = lru_cache(maxsize=8192)(
+    lambda cls, attacker, targets: tuple(shared(cls, attacker, target) for target in targets)
+)

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import ClassVar, TypeVar
 
-from gamebatch.documents.shapes import ANYTHING, BOOLEAN, COUNT, TEXT, Field, Integer, ListOf, Name, Record
+from gamebatch.documents.shapes import BOOLEAN, COUNT, TEXT, WORD, Field, Integer, ListOf, MapOf, Name, Record
 from gamebatch.documents.text import Json
+from gamebatch.effects.grammar import EFFECT
+from gamebatch.effects.triggers import TRIGGER
 from gamebatch.engine.rules import HERO_HEALTH
 from gamebatch.engine.ruleset import CardType, Stats
 
@@ -20,12 +22,17 @@ STAT_FIELDS = {
 
 _COMMON_STATS = ("mana", "description", "colors")
 STAT_KEYS = {"minion": tuple(STAT_FIELDS), "hero": _COMMON_STATS, "environment": _COMMON_STATS}
+_IN_PLAY = {
+    "triggers": Field(ListOf(TRIGGER), "What it does when something happens."),
+    "counters": Field(MapOf(WORD, COUNT), "The counters it comes into play with."),
+    "orderSensitive": Field(BOOLEAN, "Its owner picks the order of triggers that come with its own."),
+}
 
 
 def _ability(*aims: str) -> Field:
     fields = {
         "aim": Field(Name("aim", aims), "What the player points the ability at.", required=True),
-        "effect": Field(ANYTHING, required=True),
+        "effect": Field(EFFECT, required=True),
     }
     return Field(Record(fields, closed=True), "What the card does when it is used.", required=True)
 
@@ -75,6 +82,7 @@ class Minion(PackCard):
     record_fields: ClassVar[dict[str, Field]] = {
         "row": Field(Name("row", ("front", "back")), "The row it is placed in.", required=True),
         "tank": Field(BOOLEAN, "Enemies must aim at tanks first."),
+        **_IN_PLAY,
     }
 
     def output(self, stats: Stats) -> dict[str, Json]:
@@ -93,7 +101,7 @@ class SpecialMinion(Minion):
 @_card_class("hero")
 class Hero(PackCard):
     kind = "hero"
-    record_fields: ClassVar[dict[str, Field]] = {"ability": _ability("enemyRow", "friendlyRow")}
+    record_fields: ClassVar[dict[str, Field]] = {"ability": _ability("enemyRow", "friendlyRow"), **_IN_PLAY}
 
     def output(self, stats: Stats) -> dict[str, Json]:
         return super().output(stats) | {"health": stats.health}

@@ -1,34 +1,114 @@
-"""Reading a pack of cards."""
+"""Reading a pack of cards. Nothing in a pack is ever run as code, and nothing unknown is let through."""
 
-import os
 from functools import cache
-from typing import NamedTuple
+from typing import Any
 
 from gamebatch.cards.kinds import CARD_CLASSES, STAT_FIELDS, STAT_KEYS, PackCard
-from gamebatch.documents.document import Document, load
+from gamebatch.documents.document import Document
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import ANYTHING, TEXT, Field, ListOf, Name, Record, Version, read_tag
+from gamebatch.documents.shapes import (
+    BOOLEAN,
+    COUNT,
+    SCHEMA_DIALECT,
+    TEXT,
+    WORD,
+    Deferred,
+    Field,
+    Integer,
+    ListOf,
+    MapOf,
+    Name,
+    Pattern,
+    Record,
+    Version,
+    read_tag,
+    tagged_schema,
+)
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.effects.compiler import compile_effect
-from gamebatch.effects.scope import Kind, Scope
+from gamebatch.effects.grammar import definitions
+from gamebatch.effects.scope import Scope
+from gamebatch.effects.triggers import compile_trigger
 from gamebatch.engine.ruleset import Program
 
+CARD_RULE = "9.1"
+CARD_NAME = Pattern(r"\S(.{0,58}\S)?", "a name of 1 to 60 characters, with no space at either end")
 _KIND = Name("kind", CARD_CLASSES)
-PACK = Record(
+_COUNTER = Record(
+    {"preventsDamage": Field(BOOLEAN, "Damage removes one such counter instead of any health.")}, closed=True
+)
+_DECK_LIMITS = Record(
     {
+        "minSize": Field(COUNT, "The fewest cards in a deck."),
+        "maxSize": Field(COUNT, "The most cards in a deck."),
+        "maxCopies": Field(Integer(1), "The most cards of one name in a deck."),
+    },
+    closed=True,
+)
+_PACK = Record(
+    {
+        "$schema": Field(TEXT, "Where editors find this schema."),
         "formatVersion": Field(Version(), "The version of the pack format.", required=True),
-        "name": Field(TEXT, "The pack's name.", required=True),
+        "name": Field(CARD_NAME, "The pack's name.", required=True),
         "description": Field(TEXT, "What the pack is about."),
-        "cards": Field(ListOf(ANYTHING), "One record for each card.", required=True),
+        "counters": Field(MapOf(WORD, _COUNTER), "The types of counter that its cards use."),
+        "deckLimits": Field(_DECK_LIMITS, "Limits on decks, which `gamebatch validate` reports on."),
+        "cards": Field(ListOf(Deferred("card")), "One record for each card.", required=True),
     },
     closed=True,
 )
 
 
-class Pack(NamedTuple):
-    name: str
-    document: Document
-    cards: list[PackCard]
+class Pack:
+    def __init__(self, document: Document, shipped: bool = False) -> None:
+        """Raises ScenarioError with every problem found."""
+        report = Report(document, strict=True)
+        fields = _PACK.read(document.value, (), report) or {}
+        self.document = document
+        self.shipped = shipped
+        self.name: str = fields.get("name", "")
+        self.deck_limits: dict[str, int] = fields.get("deckLimits", {})
+        self.counters = {
+            kind: traits.get("preventsDamage", False) for kind, traits in fields.get("counters", {}).items()
+        }
+        self.summoned: list[tuple[str, JsonPath]] = []
+        cards = [self._read(card, ("cards", at), report) for at, card in enumerate(fields.get("cards", []))]
+        report.raise_errors()
+        self.cards = [card for card in cards if card]
+
+    def _read(self, source: Json, path: JsonPath, report: Report) -> PackCard | None:
+        if source is None:
+            return None
+        problems = report.count
+        kind = read_tag("kind", _KIND, source, path, report)
+        record = card_record(kind).read(source, path, report) if kind else None
+        if record is None or report.count > problems:
+            return None
+        if "counters" in record:
+            declared = MapOf(Name("counter", self.counters), COUNT)
+            record["counters"] = declared.read(record["counters"], (*path, "counters"), report)
+        card = CARD_CLASSES[kind](record)
+        self._compile(card, record, path, report)
+        return card
+
+    def _compile(self, card: PackCard, record: dict[str, Any], path: JsonPath, report: Report) -> None:
+        rule = record.get("rule", CARD_RULE)
+        own = ["self"] * (card.kind != "environment")
+        if "ability" in record:
+            at_row = record["ability"]["aim"].endswith("Row")
+            scope = Scope(report, self.counters, self.summoned, *own, *["target"] * (not at_row))
+            scope.has_row = at_row
+            steps = compile_effect(record["ability"]["effect"], (*path, "ability", "effect"), scope)
+            card.ability = Program(card.name, "ability", rule, steps, scope.bound)
+        card.triggers = tuple(
+            compile_trigger(
+                trigger,
+                (*path, "triggers", index),
+                Scope(report, self.counters, self.summoned, *own),
+                Program(card.name, str(index), rule, ()),
+            )
+            for index, trigger in enumerate(record.get("triggers", []))
+        )
 
 
 @cache
@@ -39,43 +119,16 @@ def card_record(kind: str) -> Record:
         key: STAT_FIELDS[key]._replace(required=key not in optional) for key in STAT_KEYS[card_class.kind]
     }
     identity = {
-        "name": Field(TEXT, "The name that scenarios use.", required=True),
+        "name": Field(CARD_NAME, "The name that scenarios use.", required=True),
         "kind": Field(_KIND, required=True),
-        "rule": Field(TEXT, "The rule number that its events cite."),
+        "rule": Field(
+            Pattern(r"[\w.-]{1,20}", "a rule's number"), f"What its events cite. Default: {CARD_RULE}."
+        ),
     }
     return Record(identity | stats | card_class.record_fields, closed=True)
 
 
-@cache
-def shipped_pack(name: str) -> Pack:
-    package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-    folder = os.path.join(package, "_packs")
-    if not os.path.isdir(folder):
-        folder = os.path.join(os.path.dirname(package), "cards")
-    return read_pack(load(os.path.join(folder, f"{name}.json")))
-
-
-def read_pack(document: Document) -> Pack:
-    report = Report(document, strict=True)
-    fields = PACK.read(document.value, (), report) or {}
-    cards = [_read_card(card, ("cards", index), report) for index, card in enumerate(fields.get("cards", []))]
-    report.raise_errors()
-    return Pack(fields["name"], document, [card for card in cards if card])
-
-
-def _read_card(source: Json, path: JsonPath, report: Report) -> PackCard | None:
-    problems = report.count
-    kind = read_tag("kind", _KIND, source, path, report)
-    record = card_record(kind).read(source, path, report) if kind else None
-    if record is None or report.count > problems:
-        return None
-    card = CARD_CLASSES[kind](record)
-    if "ability" in record:
-        aim = record["ability"]["aim"]
-        names = {} if card.kind == "environment" else {"self": Kind.UNITS}
-        scope = Scope(report, names, has_row=aim.endswith("Row"))
-        if not scope.has_row:
-            scope = scope.with_name("target", Kind.UNITS)
-        steps = compile_effect(record["ability"]["effect"], (*path, "ability", "effect"), scope)
-        card.ability = Program(card.name, "ability", record["rule"], tuple(steps))
-    return card
+def pack_schema() -> dict[str, Json]:
+    card = tagged_schema("kind", {kind: card_record(kind).schema() for kind in CARD_CLASSES})
+    heading = {"$schema": SCHEMA_DIALECT, "title": "gamebatch card pack"}
+    return heading | _PACK.schema() | {"definitions": definitions() | {"card": card}}

@@ -9,11 +9,13 @@ import click
 
 from gamebatch._version import __version__
 from gamebatch.cli.console import warn
+from gamebatch.documents.collector import paused_gc
 from gamebatch.documents.errors import ScenarioError
 
 SECTIONS = {
     "Run and check": ("run", "check", "diff"),
     "Write scenarios": ("init", "validate", "explain", "export", "schema"),
+    "Design cards and play": ("cards", "play"),
 }
 
 
@@ -28,7 +30,8 @@ class _Commands(click.Group):
 
                 ctx.fail(f"No such command {show(cmd_name)}{suggestion(cmd_name, self.list_commands(ctx))}")
             return None
-        command: click.Command = import_module(f"gamebatch.cli.{cmd_name}").command
+        with paused_gc():
+            command: click.Command = import_module(f"gamebatch.cli.{cmd_name}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -47,7 +47,8 @@ def command(
             raise click.UsageError("--watch writes no reports")
         return _watch(folder, pattern, jobs or 1, options)
     suite = find_suite(folder, pattern)
-    refuse_to_overwrite([junit], (path for case in suite.cases for path in (case.input, case.reference)))
+    if junit:
+        refuse_to_overwrite([junit], find_suite(folder).files())
     outcome = Outcome(folder, [], suite.orphans, pattern is not None, [])
     mode = "update" if update else "review" if review else "check"
     _collect(check_cases(suite.cases, options, jobs or 1), outcome, mode, as_json, options)

@@ -2,10 +2,10 @@ import click
 
 from gamebatch.cli.console import say
 from gamebatch.cli.options import max_size_option
+from gamebatch.documents.collector import paused_gc
 from gamebatch.documents.document import load
 from gamebatch.documents.text import plural
 from gamebatch.golden.compare import compare, output_entries
-from gamebatch.scenario.replay import paused_gc
 
 
 @click.command()

@@ -1,9 +1,13 @@
+from contextlib import suppress
+
 import click
 
 from gamebatch.cli.console import say
 from gamebatch.cli.options import load_and_warn, reading_options
+from gamebatch.documents.errors import ScenarioError
 from gamebatch.narration.explain import explain
-from gamebatch.scenario.model import Options
+from gamebatch.scenario.model import Options, Scenario
+from gamebatch.scenario.rehearsal import UnplayableError
 
 
 @click.command()
@@ -13,5 +17,15 @@ from gamebatch.scenario.model import Options
 @reading_options
 def command(file: str, game: int | None, step: int | None, options: Options) -> None:
     """Tell each game step by step, with the table drawn."""
-    for line in explain(load_and_warn(file, options), game, step):
+    try:
+        scenario = load_and_warn(file, options)
+    except UnplayableError as error:
+        with suppress(ScenarioError):
+            _tell(error.scenario, game, step)
+        raise
+    _tell(scenario, game, step)
+
+
+def _tell(scenario: Scenario, game: int | None, step: int | None) -> None:
+    for line in explain(scenario, game, step):
         say(line)

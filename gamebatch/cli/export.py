@@ -15,8 +15,8 @@ from gamebatch.scenario.model import Options
 @reading_options
 def command(file: str, output: str | None, options: Options) -> None:
     """Write a scenario in the plain format that Java engines read."""
-    refuse_to_overwrite([output], [file])
     scenario = load_and_warn(file, options)
+    refuse_to_overwrite([output], [file, *scenario.extension_files()])
     emit(indented(export(scenario)), output)
     if scenario.expectations:
         cause = f'the plain format has no "expect"; left out {plural(scenario.expectations, "expectation")}'

@@ -38,15 +38,40 @@ jobs_option = click.option(
 )
 
 
+pack_option = click.option(
+    "--pack",
+    "packs",
+    multiple=True,
+    metavar="PACK",
+    help="Add a card pack: expansion, or a file. Repeatable.",
+)
+plugin_option = click.option(
+    "--plugin",
+    "plugins",
+    multiple=True,
+    metavar="PLUGIN",
+    help="Load a Python file or an entry point. Repeatable.",
+)
+
+
 def reading_options(command: Command) -> Command:
     """The flags that say how scenarios are read. The command gets them as `options`."""
 
     @edition_option
     @click.option("--strict", is_flag=True, help="Treat warnings as errors.")
     @max_size_option
+    @pack_option
+    @plugin_option
     @functools.wraps(command)
-    def with_options(edition: str | None, strict: bool, max_size: int, **others: Any) -> Any:
-        return command(options=Options(edition, strict, max_size), **others)
+    def with_options(
+        edition: str | None,
+        strict: bool,
+        max_size: int,
+        packs: tuple[str, ...],
+        plugins: tuple[str, ...],
+        **others: Any,
+    ) -> Any:
+        return command(options=Options(edition, strict, max_size, packs, plugins), **others)
 
     return with_options
 

@@ -5,11 +5,12 @@ import click
 
 from gamebatch.cli.console import emit, warn
 from gamebatch.cli.options import load_and_warn, reading_options
+from gamebatch.documents.collector import paused_gc
 from gamebatch.documents.errors import ScenarioError, file_error
-from gamebatch.documents.files import json_files, output_chunks, refuse_to_overwrite
+from gamebatch.documents.files import output_chunks, refuse_to_overwrite, scenario_files
 from gamebatch.documents.text import printable
 from gamebatch.scenario.model import Options, Scenario, step_path
-from gamebatch.scenario.replay import paused_gc, replay, trace
+from gamebatch.scenario.replay import replay, trace
 
 
 @click.command()
@@ -40,12 +41,7 @@ def command(
 def _plan_outputs(files: tuple[str, ...], folder: str) -> list[tuple[str, str | None]]:
     planned: dict[str, tuple[str, str | None]] = {}
     for given in files:
-        sources = {given: "stdin" if given == "-" else os.path.basename(given)}
-        if os.path.isdir(given):
-            sources = {os.path.join(given, relative): relative for relative in json_files(given)}
-            if not sources:
-                raise file_error(given, "the folder has no .json file")
-        for source, relative in sources.items():
+        for source, relative in scenario_files(given).items():
             subfolder, name = os.path.split(relative)
             target = os.path.join(folder, subfolder, f"out_{os.path.splitext(name)[0]}.json")
             # Letter case is ignored, as Windows and macOS do.
@@ -60,6 +56,7 @@ def _plan_outputs(files: tuple[str, ...], folder: str) -> list[tuple[str, str | 
 def _run_file(source: str, target: str | None, options: Options, fail_on_refusal: bool) -> int:
     try:
         scenario = load_and_warn(source, options)
+        refuse_to_overwrite([target], scenario.extension_files())
         emit(output_chunks(replay(scenario)), target)
     except ScenarioError as error:
         warn(error)

@@ -2,22 +2,31 @@ import os
 
 import click
 
+from gamebatch.cards.packs import pack_schema
 from gamebatch.cli.console import emit
-from gamebatch.documents.files import indented, write_file
-from gamebatch.scenario.rulesets import assemble
+from gamebatch.cli.options import pack_option, plugin_option
+from gamebatch.documents.files import indented, refuse_to_overwrite, write_file
+from gamebatch.scenario.model import Options
+from gamebatch.scenario.rulesets import requested_ruleset
 from gamebatch.scenario.schema import command_schemas, scenario_schema
 
 
 @click.command()
+@click.argument("kind", type=click.Choice(["scenario", "pack"]), default="scenario")
 @click.option("-o", "output", metavar="PATH", help="Write the schema to this file.")
 @click.option("--out", "folder", metavar="DIR", help="Write one schema for each command here instead.")
-def command(output: str | None, folder: str | None) -> None:
-    """Print the JSON Schema of a scenario."""
-    if folder is not None and output is not None:
-        raise click.UsageError("give either -o, for one file, or --out, for a folder")
-    ruleset = assemble("classic")
+@pack_option
+@plugin_option
+def command(
+    kind: str, output: str | None, folder: str | None, packs: tuple[str, ...], plugins: tuple[str, ...]
+) -> None:
+    """Print the JSON Schema of a scenario, or of a card pack."""
+    if folder is not None and (output is not None or kind != "scenario"):
+        raise click.UsageError("--out writes the commands' schemas, and takes neither -o nor a kind")
+    refuse_to_overwrite([output], (*packs, *plugins))
+    ruleset = requested_ruleset(Options(packs=packs, plugins=plugins), "classic")
     if folder is None:
-        emit(indented(scenario_schema(ruleset)), output)
+        emit(indented(pack_schema() if kind == "pack" else scenario_schema(ruleset)), output)
         return
     for name, schema in command_schemas(ruleset).items():
         write_file(os.path.join(folder, f"{name}.json"), indented(schema))

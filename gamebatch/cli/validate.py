@@ -1,15 +1,13 @@
-import os
-
 import click
 
 from gamebatch.cli.console import say, warn
 from gamebatch.cli.options import reading_options
+from gamebatch.documents.collector import paused_gc
 from gamebatch.documents.document import load
-from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
-from gamebatch.documents.files import json_files
+from gamebatch.documents.errors import Diagnostic, ScenarioError
+from gamebatch.documents.files import scenario_files
 from gamebatch.documents.text import plural
 from gamebatch.scenario.model import Options
-from gamebatch.scenario.replay import paused_gc
 from gamebatch.scenario.validation import validate
 
 
@@ -18,7 +16,7 @@ from gamebatch.scenario.validation import validate
 @reading_options
 def command(files: tuple[str, ...], options: Options) -> int:
     """Report every problem in scenario files, or in folders of them."""
-    paths = [path for given in files for path in _expand(given)]
+    paths = [path for given in files for path in scenario_files(given)]
     severities = []
     for path in paths:
         for diagnostic in _diagnostics(path, options):
@@ -27,14 +25,6 @@ def command(files: tuple[str, ...], options: Options) -> int:
     counts = (plural(severities.count(severity), severity) for severity in ("error", "warning"))
     say(f"{plural(len(paths), 'file')}: {', '.join(counts)}")
     return 2 if "error" in severities else 0
-
-
-def _expand(given: str) -> list[str]:
-    if not os.path.isdir(given):
-        return [given]
-    if not (found := json_files(given)):
-        raise file_error(given, "the folder has no .json file")
-    return [os.path.join(given, relative) for relative in found]
 
 
 def _diagnostics(path: str, options: Options) -> list[Diagnostic]:

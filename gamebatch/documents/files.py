@@ -117,6 +117,17 @@ def json_files(folder: str) -> list[str]:
     return sorted(path.replace(os.sep, "/") for path in found)
 
 
+def scenario_files(given: str) -> dict[str, str]:
+    """A file, a folder's JSON files, or a suite's inputs: each path, with its name below what was given."""
+    if not os.path.isdir(given):
+        return {given: "stdin" if given == "-" else os.path.basename(given)}
+    if os.path.isdir(os.path.join(given, "input")):
+        given = os.path.join(given, "input")
+    if not (found := json_files(given)):
+        raise file_error(given, "the folder has no .json file")
+    return {os.path.join(given, relative): relative for relative in found}
+
+
 def indented(value: Json) -> bytes:
     return orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 

@@ -1,5 +1,7 @@
 """Collecting all of a document's problems in one pass."""
 
+from collections.abc import Iterable
+
 from gamebatch.documents.document import MAX_ERRORS, Document
 from gamebatch.documents.errors import Diagnostic, ScenarioError
 from gamebatch.documents.text import JsonPath, plural
@@ -21,7 +23,7 @@ class Report:
     def error(self, path: JsonPath, message: str, at_key: bool = False) -> None:
         if len(self.errors) >= MAX_ERRORS:
             stop = Diagnostic(self.document.name, f"stopped after {MAX_ERRORS} errors", severity="note")
-            raise ScenarioError([*self._in_file_order(), stop])
+            raise ScenarioError([*self.in_file_order(), stop])
         self.count += 1
         self.errors.append(self.document.diagnostic(path, message, at_key=at_key))
 
@@ -41,10 +43,11 @@ class Report:
 
     def raise_errors(self) -> None:
         if self.errors:
-            raise ScenarioError(self._in_file_order())
+            raise ScenarioError(self.in_file_order())
 
-    def _in_file_order(self) -> list[Diagnostic]:
+    def in_file_order(self, others: Iterable[Diagnostic] = ()) -> list[Diagnostic]:
         # Warnings come along, since a misspelt key often explains a missing one.
         return sorted(
-            self.errors + self._warnings, key=lambda found: found.place[:2] if found.place else (0, 0)
+            [*self.errors, *self._warnings, *others],
+            key=lambda found: found.place[:2] if found.place else (0, 0),
         )

@@ -1,5 +1,6 @@
 """Shapes of JSON values. Each both reads a value and gives its JSON Schema, so the two cannot drift."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -21,6 +22,19 @@ class Shape:
         return {}
 
 
+class Deferred(Shape):
+    """A value that is read later, in its context. Its schema is one of the root's definitions."""
+
+    def __init__(self, definition: str) -> None:
+        self.definition = definition
+
+    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
+        return expected(f"the {self.definition}", value, path, report) if value is None else value
+
+    def schema(self) -> dict[str, Json]:
+        return {"allOf": [{"$ref": f"#/definitions/{self.definition}"}]}
+
+
 def expected(what: str, value: Json, path: JsonPath, report: Report) -> Any:
     found = "an object" if type(value) is dict else "a list" if type(value) is list else show(value)
     report.error(path, f"expected {what}, found {found}")
@@ -37,6 +51,11 @@ class Integer(Shape):
         number = value if type(value) is int else whole_number(value)
         if number is not None and self.least <= number <= self.most:
             return number
+        if type(value) is float and self.most > _EXACT_FLOATS_BELOW <= abs(value):
+            report.error(
+                path, f"expected a whole number from {self.least} to {self.most}, with no decimal point"
+            )
+            return None
         if self.most == self.least + 1:
             return expected(f"{self.least} or {self.most}", value, path, report)
         if self.most == MAX_NUMBER and number is not None and number < self.least:
@@ -66,6 +85,19 @@ class Text(Shape):
 
     def schema(self) -> dict[str, Json]:
         return {"type": "string"}
+
+
+class Pattern(Shape):
+    def __init__(self, pattern: str, what: str) -> None:
+        self.pattern = pattern
+        self.what = what
+
+    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
+        matches = type(value) is str and re.fullmatch(self.pattern, value)
+        return value if matches else expected(self.what, value, path, report)
+
+    def schema(self) -> dict[str, Json]:
+        return {"type": "string", "pattern": f"^(?:{self.pattern})$"}
 
 
 class Boolean(Shape):
@@ -179,12 +211,18 @@ class Record(Shape):
     """
 
     def __init__(
-        self, fields: Mapping[str, Field], ignored: Iterable[str] = (), closed: bool = False
+        self,
+        fields: Mapping[str, Field],
+        ignored: Iterable[str] = (),
+        closed: bool = False,
+        misplaced: Mapping[str, str] | None = None,
     ) -> None:
         self.fields = fields
         self.required = [key for key, field in fields.items() if field.required]
         self.ignored = frozenset(ignored)
         self.closed = closed
+        # Keys that people put here by mistake, and where each belongs.
+        self.misplaced = misplaced or {}
 
     def read(self, value: Json, path: JsonPath, report: Report) -> Any:
         if type(value) is not dict:
@@ -204,13 +242,16 @@ class Record(Shape):
         return sound
 
     def _report_extra(self, key: str, item: Json, path: JsonPath, report: Report) -> None:
+        home = f"; it belongs {self.misplaced[key]}" if key in self.misplaced else ""
         if key in self.ignored:
             blanks = item.values() if type(item) is dict else [item]
             if any(blank is not None and whole_number(blank) != 0 for blank in blanks):
-                report.warn(path, f"{show(key)} does not apply here, and is ignored", at_key=True)
+                report.warn(path, f"{show(key)} does not apply here{home}", at_key=True)
         elif key != "comment":
-            complain = report.error if self.closed else report.warn
-            complain(path, f"unknown key {show(key)}{suggestion(key, self.fields)}", at_key=True)
+            hint = home or suggestion(key, self.fields)
+            # A check that is skipped for its spelling would pass in silence.
+            complain = report.error if self.closed or '"expect"' in hint else report.warn
+            complain(path, f"unknown key {show(key)}{hint}", at_key=True)
 
     def schema(self) -> dict[str, Json]:
         properties = {
@@ -249,5 +290,6 @@ def read_tag(tag: str, names: Name, value: Json, path: JsonPath, report: Report)
 ANYTHING = Shape()
 TEXT = Text()
 BOOLEAN = Boolean()
+WORD = Pattern("[A-Za-z][A-Za-z0-9_]{0,39}", "a word of letters and digits")
 COUNT = Integer()
 PLAYER = Integer(1, 2)

@@ -1,14 +1,25 @@
-"""An effect's JSON to a flat list of steps."""
+"""An effect's JSON to a flat list of steps. Control words become jumps, counted from the next step."""
 
-from gamebatch.documents.shapes import ANYTHING, Field, Name, Record, read_tag
-from gamebatch.documents.text import Json, JsonPath
-from gamebatch.effects.parameters import READERS
-from gamebatch.effects.scope import Scope
+import keyword
+from collections.abc import Callable
+from typing import Any
+
+from gamebatch.documents.shapes import read_tag
+from gamebatch.documents.text import Json, JsonPath, show
+from gamebatch.effects.grammar import DO, effect_record
+from gamebatch.effects.groups import GROUPS, Selector
+from gamebatch.effects.machine import Question, ask
+from gamebatch.effects.parameters import PARAMETER_TYPES
+from gamebatch.effects.scope import Kind, Scope
+from gamebatch.effects.selectors import read_selector
 from gamebatch.effects.verbs import VERBS, Verb
+from gamebatch.effects.vocabulary import FACTS, read_expression
+from gamebatch.engine.pieces import Card, Unit
 from gamebatch.engine.ruleset import Step
 from gamebatch.engine.state import Frame, State
 
-_VERB = Name("verb", VERBS)
+Fields = dict[str, Any]
+_RESERVED = {*GROUPS, *FACTS, "self", "it", "you", "opponent", "true", "false", *keyword.kwlist}
 
 
 def compile_effect(source: Json, path: JsonPath, scope: Scope) -> list[Step]:
@@ -16,19 +27,22 @@ def compile_effect(source: Json, path: JsonPath, scope: Scope) -> list[Step]:
         return [
             step for index, part in enumerate(source) for step in compile_effect(part, (*path, index), scope)
         ]
-    name = read_tag("do", _VERB, source, path, scope.report)
-    return [] if name is None else [_compile_verb(VERBS[name], source, path, scope)]
+    name = read_tag("do", DO, source, path, scope.report)
+    if name is None:
+        return []
+    record = effect_record(name)
+    fields = record.read(source, path, scope.report)
+    if not all(key in fields for key in record.required):
+        return []
+    if name in VERBS:
+        return [_verb(VERBS[name], fields, path, scope)]
+    return _CONTROLS[name](fields, path, scope)
 
 
-def _compile_verb(verb: Verb, source: Json, path: JsonPath, scope: Scope) -> Step:
-    keys = {
-        parameter.key: Field(ANYTHING, required=parameter.default is None) for parameter in verb.parameters
-    }
-    Record({"do": Field(ANYTHING), **keys}, closed=True).read(source, path, scope.report)
+def _verb(verb: Verb, fields: Fields, path: JsonPath, scope: Scope) -> Step:
     arguments = [
-        READERS[kind](source.get(key, default), (*path, key), scope)
+        PARAMETER_TYPES[kind].compile(fields.get(key, default), (*path, key), scope)
         for key, kind, default in verb.parameters
-        if key in source or default is not None
     ]
     perform = verb.perform
 
@@ -36,3 +50,128 @@ def _compile_verb(verb: Verb, source: Json, path: JsonPath, scope: Scope) -> Ste
         perform(state, frame, *[argument(state, frame) for argument in arguments])
 
     return step
+
+
+def _jump(distance: int) -> Step:
+    def jump(state: State, frame: Frame) -> None:
+        frame.position += distance
+
+    return jump
+
+
+def _branches(fields: Fields, path: JsonPath, scope: Scope, inner: Scope) -> tuple[list[Step], int]:
+    """The steps of "then" and "else", and the jump that leads to "else"."""
+    then = compile_effect(fields["then"], (*path, "then"), inner)
+    if otherwise := compile_effect(fields.get("else", []), (*path, "else"), scope):
+        then.append(_jump(len(otherwise)))
+    return then + otherwise, len(then)
+
+
+def _if(fields: Fields, path: JsonPath, scope: Scope) -> list[Step]:
+    holds = read_expression(bool, fields["condition"], (*path, "condition"), scope)
+    steps, to_else = _branches(fields, path, scope, scope)
+
+    def test(state: State, frame: Frame) -> None:
+        if not holds(state, frame):
+            frame.position += to_else
+
+    return [test, *steps]
+
+
+def _bind(name: str, kind: Kind, path: JsonPath, scope: Scope) -> Scope:
+    if name in _RESERVED or name in scope.names or scope.bound.setdefault(name, kind.type) is not kind.type:
+        scope.report.error((*path, "as"), f'the name {show(name)} is taken; give another with "as"')
+    return scope.with_name(name, kind)
+
+
+def _for_each(fields: Fields, path: JsonPath, scope: Scope) -> list[Step]:
+    select = PARAMETER_TYPES["units"].compile(fields["in"], (*path, "in"), scope)
+    name = fields.get("as", "each")
+    waiting = f"{name} to come"
+    scope.bound[waiting] = Unit
+    body = compile_effect(fields["then"], (*path, "then"), _bind(name, Kind.UNITS, path, scope))
+
+    def gather(state: State, frame: Frame) -> None:
+        frame.names[waiting] = select(state, frame)
+
+    def take_next(state: State, frame: Frame) -> None:
+        left = [unit for unit in frame.names.get(waiting, []) if unit.present]
+        frame.names |= {name: left[:1], waiting: left[1:]}
+        if not left:
+            frame.position += len(body) + 1
+
+    return [gather, take_next, *body, _jump(-len(body) - 2)]
+
+
+class _Asking(Question):
+    def __init__(self, fields: Fields, to_else: int) -> None:
+        self.fields = fields
+        self.to_else = to_else
+
+    def chooser(self, frame: Frame) -> int:
+        return 3 - frame.owner if self.fields.get("by") == "opponent" else frame.owner
+
+    def prompt(self) -> str:
+        from gamebatch.effects.wording import effect_text, sentence
+
+        return sentence(effect_text(self.fields))
+
+
+class _May(_Asking):
+    option_type = str
+
+    def __call__(self, state: State, frame: Frame) -> None:
+        ask(state, self.chooser(frame), ["yes", "no"])
+
+    def answer(self, frame: Frame, option: Any) -> None:
+        if option == "no":
+            frame.position += self.to_else
+
+
+class _Choose(_Asking):
+    def __init__(self, fields: Fields, to_else: int, select: Selector, kind: Kind) -> None:
+        super().__init__(fields, to_else)
+        self.select = select
+        self.option_type = kind.type
+        self.is_secret = kind.type is Card
+
+    def __call__(self, state: State, frame: Frame) -> None:
+        player = self.chooser(frame)
+        options = self.select(state, frame)
+        # A name may still stand for something that has gone since.
+        if self.option_type is Unit:
+            options = [unit for unit in options if unit.present]
+        elif self.option_type is Card:
+            options = [card for card in options if card in state.players[player - 1].hand]
+        if options:
+            ask(state, player, options)
+        else:
+            frame.position += self.to_else
+
+    def answer(self, frame: Frame, option: Any) -> None:
+        frame.names[self.fields.get("as", "chosen")] = [option]
+
+
+def _may(fields: Fields, path: JsonPath, scope: Scope) -> list[Step]:
+    steps, to_else = _branches(fields, path, scope, scope)
+    return [_May(fields, to_else), *steps]
+
+
+def _choose(fields: Fields, path: JsonPath, scope: Scope) -> list[Step]:
+    select, kind = read_selector(fields["from"], (*path, "from"), scope)
+    if kind is None:
+        return []
+    if kind is (Kind.CARDS if fields.get("by") == "opponent" else Kind.ENEMY_CARDS):
+        scope.report.error(
+            (*path, "from"), 'a hand is secret, so only its owner can choose from it; see "by"'
+        )
+    steps, to_else = _branches(fields, path, scope, _bind(fields.get("as", "chosen"), kind, path, scope))
+    return [_Choose(fields, to_else, select, kind), *steps]
+
+
+_CONTROLS: dict[str, Callable[[Fields, JsonPath, Scope], list[Step]]] = {
+    "if": _if,
+    "forEach": _for_each,
+    "may": _may,
+    "choose": _choose,
+}

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from gamebatch.documents.text import show, suggestion
 from gamebatch.effects.scope import Kind, Scope
 from gamebatch.effects.syntax import ExpressionError
+from gamebatch.engine.pieces import HERO_ROW, Unit
+from gamebatch.engine.ruleset import CardType
 from gamebatch.engine.state import Frame, State
 
 Selector = Callable[[State, Frame], list[Any]]
@@ -19,13 +21,55 @@ class Group(NamedTuple):
     every: str
 
 
+def _minions_of(state: State, player: int) -> list[Unit]:
+    upper, lower = state.players[player - 1].rows
+    return upper + lower
+
+
+def _neighbours(state: State, frame: Frame) -> list[Unit]:
+    unit = frame.unit
+    if unit is None or not unit.present or unit.row == HERO_ROW:
+        return []
+    x, y = state.position_of(unit)
+    return [other for place, other in enumerate(state.rows[x]) if abs(place - y) == 1]
+
+
+def _other_heroes(state: State, frame: Frame) -> list[CardType]:
+    own = state.players[frame.owner - 1].hero.type
+    heroes = (card for card in state.ruleset.cards.values() if card.kind == "hero" and card is not own)
+    return sorted(heroes, key=lambda card: card.name)
+
+
+def _many(select: Selector, one: str, kind: Kind = Kind.UNITS) -> Group:
+    return Group(select, kind, one, f"each {one}")
+
+
 GROUPS = {
-    "row": Group(
-        lambda state, frame: state.rows[frame.row][:],
-        Kind.UNITS,
-        "minion in the row",
-        "each minion in the row",
+    "row": _many(lambda state, frame: state.rows[frame.row][:], "minion in the row"),
+    "minions": _many(lambda state, frame: state.minions(), "minion"),
+    "friendlyMinions": _many(lambda state, frame: _minions_of(state, frame.owner), "friendly minion"),
+    "enemyMinions": _many(lambda state, frame: _minions_of(state, 3 - frame.owner), "enemy minion"),
+    "enemies": _many(
+        lambda state, frame: [*_minions_of(state, 3 - frame.owner), state.players[2 - frame.owner].hero],
+        "enemy",
     ),
+    "neighbours": _many(_neighbours, "neighbour"),
+    "heroes": _many(lambda state, frame: [player.hero for player in state.players], "hero"),
+    "ownHero": Group(
+        lambda state, frame: [state.players[frame.owner - 1].hero], Kind.UNITS, "hero of yours", "your hero"
+    ),
+    "enemyHero": Group(
+        lambda state, frame: [state.players[2 - frame.owner].hero], Kind.UNITS, "enemy hero", "the enemy hero"
+    ),
+    "hand": _many(
+        lambda state, frame: state.players[frame.owner - 1].hand[:], "card in your hand", Kind.CARDS
+    ),
+    "enemyHand": _many(
+        lambda state, frame: state.players[2 - frame.owner].hand[:],
+        "card in the opponent's hand",
+        Kind.ENEMY_CARDS,
+    ),
+    "otherHeroes": _many(_other_heroes, "different registered hero", Kind.HEROES),
 }
 
 

@@ -1,34 +1,62 @@
 """Reading a verb's parameters into closures that give their values when the verb runs."""
 
 from collections.abc import Callable
+from typing import Any, NamedTuple
 
-from gamebatch.documents.shapes import Name
+from gamebatch.documents.shapes import TEXT, Name, Shape
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.effects.expressions import Evaluator
 from gamebatch.effects.scope import Kind, Scope
-from gamebatch.effects.selectors import read_selector
-from gamebatch.effects.vocabulary import read_expression
+from gamebatch.effects.selectors import SELECTOR, read_selector
+from gamebatch.effects.vocabulary import EXPRESSION, read_expression
 
-Reader = Callable[[Json, JsonPath, Scope], Evaluator]
 STAT = Name("stat", ("attack", "health"))
+SIDE = Name("player", ("you", "opponent"))
 
 
-def _selection(wanted: Kind) -> Reader:
+class ParameterType(NamedTuple):
+    shape: Shape
+    # Takes what the shape has read.
+    compile: Callable[[Any, JsonPath, Scope], Evaluator]
+
+
+def _selection(*wanted: Kind) -> ParameterType:
     def read(source: Json, path: JsonPath, scope: Scope) -> Evaluator:
         select, kind = read_selector(source, path, scope)
-        if kind not in (wanted, None):
-            scope.report.error(path, f"expected {wanted.value}, but this selects {kind and kind.value}")
+        if kind is not None and kind not in wanted:
+            scope.report.error(path, f"expected {wanted[0].value}, but this selects {kind.value}")
         return select
 
-    return read
+    return ParameterType(SELECTOR, read)
 
 
 def _constant(value: object) -> Evaluator:
     return lambda state, frame: value
 
 
-READERS: dict[str, Reader] = {
+def _counter(name: str, path: JsonPath, scope: Scope) -> Evaluator:
+    return _constant(Name("counter", scope.counters).read(name, path, scope.report))
+
+
+def _minion(name: str, path: JsonPath, scope: Scope) -> Evaluator:
+    scope.summoned.append((name, path))
+    return lambda state, frame: state.ruleset.cards[name]
+
+
+def _player(side: str, path: JsonPath, scope: Scope) -> Evaluator:
+    return lambda state, frame: state.players[frame.owner - 1 if side == "you" else 2 - frame.owner]
+
+
+PARAMETER_TYPES = {
     "units": _selection(Kind.UNITS),
-    "amount": lambda source, path, scope: read_expression(int, source, path, scope),
-    "stat": lambda source, path, scope: _constant(STAT.read(source, path, scope.report)),
+    "ownCards": _selection(Kind.CARDS),
+    "cards": _selection(Kind.CARDS, Kind.ENEMY_CARDS),
+    "heroes": _selection(Kind.HEROES),
+    "amount": ParameterType(
+        EXPRESSION, lambda source, path, scope: read_expression(int, source, path, scope)
+    ),
+    "stat": ParameterType(STAT, lambda stat, path, scope: _constant(stat)),
+    "counter": ParameterType(TEXT, _counter),
+    "minion": ParameterType(TEXT, _minion),
+    "player": ParameterType(SIDE, _player),
 }

@@ -3,20 +3,25 @@
 from collections.abc import Callable
 from typing import Any
 
-from gamebatch.documents.shapes import ANYTHING, Field, Record, expected
+from gamebatch.documents.shapes import Deferred, Field, Integer, Record, expected
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.effects.expressions import Evaluator
 from gamebatch.effects.groups import Selector, find_group
 from gamebatch.effects.scope import Kind, Scope
 from gamebatch.effects.syntax import ExpressionError
-from gamebatch.effects.vocabulary import read_expression
+from gamebatch.effects.vocabulary import EXPRESSION, read_expression
 from gamebatch.engine.events import announce
+from gamebatch.engine.shuffle import pick_below
 from gamebatch.engine.state import Frame, State
 
+SELECTOR = Deferred("selector")
 NARROWING = Record(
     {
-        "from": Field(ANYTHING, "The group to start from.", required=True),
-        "most": Field(ANYTHING, "Keep the one for which this amount is highest; the leftmost on a tie."),
+        "from": Field(SELECTOR, "The group to start from.", required=True),
+        "where": Field(EXPRESSION, "Keep those for which this condition on `it` holds."),
+        "most": Field(EXPRESSION, "Keep the one for which this amount is highest; the first on a tie."),
+        "least": Field(EXPRESSION, "Keep the one for which this amount is lowest; the first on a tie."),
+        "random": Field(Integer(1), "Keep this many, picked by the game's seed."),
     },
     closed=True,
 )
@@ -39,9 +44,30 @@ def read_selector(source: Json, path: JsonPath, scope: Scope) -> tuple[Selector,
 
 
 def _narrowed(select: Selector, fields: dict[str, Json], path: JsonPath, scope: Scope) -> Selector:
-    if "most" in fields:
-        select = _extreme(select, max, read_expression(int, fields["most"], (*path, "most"), scope))
-    return select
+    if "where" in fields:
+        select = _filtered(select, read_expression(bool, fields["where"], (*path, "where"), scope))
+    if "most" in fields and "least" in fields:
+        scope.report.error(path, 'give "most" or "least", not both')
+    for key, pick in (("most", max), ("least", min)):
+        if key in fields:
+            select = _extreme(select, pick, read_expression(int, fields[key], (*path, key), scope))
+    return _at_random(select, fields["random"]) if "random" in fields else select
+
+
+def _filtered(select: Selector, holds: Evaluator) -> Selector:
+    return lambda state, frame: [frame.it for frame.it in select(state, frame) if holds(state, frame)]
+
+
+def _at_random(select: Selector, count: int) -> Selector:
+    def at_random(state: State, frame: Frame) -> list[Any]:
+        pool = list(select(state, frame))
+        picked = []
+        for _ in range(min(count, len(pool))):
+            state.generator, index = pick_below(state.generator, len(pool))
+            picked.append(pool.pop(index))
+        return picked
+
+    return at_random
 
 
 def _extreme(select: Selector, pick: Callable[[list[int]], int], measure: Evaluator) -> Selector:

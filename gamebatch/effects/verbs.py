@@ -3,16 +3,19 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
-from gamebatch.engine import table
-from gamebatch.engine.pieces import HERO_ROW, Unit
-from gamebatch.engine.state import Frame, State
+from gamebatch.engine import table, turns
+from gamebatch.engine.events import announce_card
+from gamebatch.engine.pieces import HERO_ROW, Card, Unit
+from gamebatch.engine.rules import MAX_STAT, ROW_SIZE
+from gamebatch.engine.ruleset import CardType
+from gamebatch.engine.state import Frame, Player, State
 
 F = TypeVar("F", bound=Callable[..., None])
 
 
 class Parameter(NamedTuple):
     key: str
-    # A key of `parameters.READERS`.
+    # A key of `parameters.PARAMETER_TYPES`.
     type: str
     # Given as a card would write it. None makes the parameter required.
     default: Any = None
@@ -28,6 +31,7 @@ VERBS: dict[str, Verb] = {}
 _TARGET = Parameter("target", "units")
 _AMOUNT = Parameter("amount", "amount")
 _STAT = Parameter("stat", "stat")
+_PLAYER = Parameter("player", "player", "you")
 
 
 def _verb(name: str, description: str, *parameters: Parameter) -> Callable[[F], F]:
@@ -50,6 +54,12 @@ def modify(state: State, frame: Frame, targets: list[Unit], stat: str, amount: i
     for unit in targets:
         table.set_stat(state, unit, stat, getattr(unit, stat) + amount, rule, frame.unit)
         table.bury(state, unit, rule, frame.unit)
+
+
+@_verb("set", "Set attack or health. A loss of health is not damage.", _TARGET, _STAT, _AMOUNT)
+def set_stat(state: State, frame: Frame, targets: list[Unit], stat: str, amount: int) -> None:
+    for unit in targets:
+        modify(state, frame, [unit], stat, amount - getattr(unit, stat))
 
 
 @_verb(
@@ -91,3 +101,81 @@ def freeze(state: State, frame: Frame, targets: list[Unit]) -> None:
 def steal(state: State, frame: Frame, targets: list[Unit]) -> None:
     for minion in targets:
         table.move_to_mirror_row(state, minion, frame.program.rule, frame.unit)
+
+
+@_verb("ready", "Thaw minions, and let minions or heroes act again.", _TARGET)
+def ready(state: State, frame: Frame, targets: list[Unit]) -> None:
+    for unit in targets:
+        table.ready(state, unit, frame.program.rule, frame.unit)
+
+
+@_verb("counter", "Add counters of one type, or remove them.", _TARGET, Parameter("type", "counter"), _AMOUNT)
+def counter(state: State, frame: Frame, targets: list[Unit], kind: str, amount: int) -> None:
+    for unit in targets:
+        table.add_counters(state, unit, kind, amount, frame.program.rule, frame.unit)
+
+
+@_verb(
+    "summon",
+    "Put new minions in their row, while it has room. They do not count as placed.",
+    Parameter("card", "minion"),
+    Parameter("amount", "amount", 1),
+    _PLAYER,
+)
+def summon(state: State, frame: Frame, card_type: CardType, amount: int, player: Player) -> None:
+    for _ in range(amount):
+        card = Card(f"p{player.number}.summon{state.entered}", card_type, card_type.defaults)
+        if not _has_room(state, card, player.number):
+            return
+        table.place(state, card, card_type.home_rows[player.number], frame.program.rule, "summoned")
+
+
+@_verb(
+    "play", "Place minions from your hand for free, while their row has room.", Parameter("card", "ownCards")
+)
+def play(state: State, frame: Frame, cards: list[Card]) -> None:
+    hand = state.players[frame.owner - 1].hand
+    for card in cards:
+        if card in hand and card.type.is_minion and _has_room(state, card, frame.owner):
+            hand.remove(card)
+            table.place(state, card, card.type.home_rows[frame.owner], frame.program.rule)
+
+
+def _has_room(state: State, card: Card, player: int) -> bool:
+    row = card.type.home_rows[player]
+    if len(state.rows[row]) >= ROW_SIZE:
+        announce_card(state, "noRoom", "9.10", player, card, row=row)
+    return len(state.rows[row]) < ROW_SIZE
+
+
+@_verb("discard", "Take cards out of either hand, for good.", Parameter("card", "cards"))
+def discard(state: State, frame: Frame, cards: list[Card]) -> None:
+    for card in cards:
+        for player in state.players:
+            if card in player.hand:
+                player.hand.remove(card)
+                announce_card(state, "discarded", frame.program.rule, player.number, card)
+
+
+@_verb("draw", "Draw cards, while the deck has any.", Parameter("amount", "amount", 1), _PLAYER)
+def draw(state: State, frame: Frame, amount: int, player: Player) -> None:
+    for _ in range(min(amount, len(player.deck))):
+        turns.draw(state, player, frame.program.rule)
+
+
+@_verb("mana", "Gain mana, or lose it down to 0.", _AMOUNT, _PLAYER)
+def mana(state: State, frame: Frame, amount: int, player: Player) -> None:
+    turns.change_mana(
+        state, player, max(-player.mana, min(amount, MAX_STAT - player.mana)), frame.program.rule
+    )
+
+
+@_verb(
+    "become",
+    "Turn a hero into another, which keeps its health and counters.",
+    Parameter("hero", "heroes"),
+    _PLAYER,
+)
+def become(state: State, frame: Frame, heroes: list[CardType], player: Player) -> None:
+    if heroes:
+        table.transform(state, player.hero, heroes[0], frame.program.rule)

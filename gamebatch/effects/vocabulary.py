@@ -1,31 +1,70 @@
 """What expressions in cards can ask about the game."""
 
 from collections.abc import Callable
-from operator import attrgetter
 from typing import Any
 
+from gamebatch.documents.shapes import Deferred
 from gamebatch.documents.text import Json, JsonPath, show, suggestion
-from gamebatch.effects.expressions import Evaluator, Typed, Vocabulary, compile_as
-from gamebatch.effects.groups import find_group
+from gamebatch.effects.expressions import Evaluator, Typed, Vocabulary, compile_as, saturate
+from gamebatch.effects.groups import GROUPS, find_group
 from gamebatch.effects.scope import Kind, Scope
-from gamebatch.effects.syntax import ExpressionError, parse
+from gamebatch.effects.syntax import ExpressionError, Tree, parse
+from gamebatch.engine.pieces import HERO_ROW
 from gamebatch.engine.state import Frame, State
 
+EXPRESSION = Deferred("expression")
+_MAX_NESTED_COUNTS = 2
 _Stat = tuple[Callable[[Any], Any], type]
+_CARD_STATS: dict[str, _Stat] = {
+    "name": (lambda card: card.type.name, str),
+    "mana": (lambda card: card.mana, int),
+    "attack": (lambda card: card.stats.attack, int),
+    "health": (lambda card: card.stats.health, int),
+    "minion": (lambda card: card.type.is_minion, bool),
+    "tank": (lambda card: card.type.tank, bool),
+    "front": (lambda card: card.type.front, bool),
+}
 STATS: dict[Kind, dict[str, _Stat]] = {
-    Kind.UNITS: {
-        "attack": (attrgetter("attack"), int),
-        "health": (attrgetter("health"), int),
+    Kind.CARDS: _CARD_STATS,
+    Kind.ENEMY_CARDS: _CARD_STATS,
+    Kind.HEROES: {"name": (lambda hero: hero.name, str), "mana": (lambda hero: hero.defaults.mana, int)},
+    Kind.UNITS: _CARD_STATS
+    | {
+        "mana": (lambda unit: unit.card.mana, int),
+        "attack": (lambda unit: unit.attack, int),
+        "health": (lambda unit: unit.health, int),
+        "minion": (lambda unit: unit.row != HERO_ROW, bool),
+        "frozen": (lambda unit: unit.frozen, bool),
+        "spent": (lambda unit: unit.spent, bool),
     },
+}
+FACTS: dict[str, Typed] = {
+    "round": (lambda state, frame: state.round, int),
+    "amount": (lambda state, frame: frame.amount, int),
+    "yourTurn": (lambda state, frame: state.turn == frame.owner, bool),
+    "you.mana": (lambda state, frame: state.players[frame.owner - 1].mana, int),
+    "you.deck": (lambda state, frame: len(state.players[frame.owner - 1].deck), int),
+    "opponent.mana": (lambda state, frame: state.players[2 - frame.owner].mana, int),
+    "opponent.deck": (lambda state, frame: len(state.players[2 - frame.owner].deck), int),
 }
 
 
 class CardVocabulary(Vocabulary):
-    def __init__(self, scope: Scope) -> None:
+    functions = ("count", "sum")
+
+    def __init__(self, scope: Scope, depth: int = 0) -> None:
         self.scope = scope
+        self.depth = depth
 
     def name(self, dotted: str) -> Typed:
+        if dotted == "amount" and not self.scope.has_amount:
+            raise ExpressionError('"amount" is known only to a trigger on "damaged"')
+        if dotted in FACTS:
+            return FACTS[dotted]
         group, _, stat = dotted.partition(".")
+        if group not in self.scope.names and group not in GROUPS:
+            known = [*FACTS, *(f"{name}.{stat}" for name in [*self.scope.names, *GROUPS] if stat)]
+            raise ExpressionError(f"unknown name {show(dotted)}{suggestion(dotted, known)}")
         select, kind = find_group(group, self.scope)
         read, result = self._stat(kind, stat)
         nothing = result()
@@ -37,10 +76,36 @@ class CardVocabulary(Vocabulary):
         return of_the_first, result
 
     def _stat(self, kind: Kind, stat: str) -> _Stat:
-        if stat not in STATS[kind]:
-            hint = suggestion(stat, STATS[kind]) or f"; known: {', '.join(STATS[kind])}"
+        stats = dict(STATS[kind])
+        for counter in self.scope.counters if kind is Kind.UNITS else ():
+            stats[f"counters.{counter}"] = (_counter_reader(counter), int)
+        if stat not in stats:
+            hint = suggestion(stat, stats) or f"; known: {', '.join(stats)}"
             raise ExpressionError(f"unknown stat {show(stat)}{hint}")
-        return STATS[kind][stat]
+        return stats[stat]
+
+    def call(self, function: str, arguments: list[Tree]) -> Typed:
+        if function not in self.functions:
+            return super().call(function, arguments)
+        if len(arguments) not in ((1, 2) if function == "count" else (2,)) or arguments[0][0] != "name":
+            raise ExpressionError("write count(GROUP), count(GROUP, CONDITION) or sum(GROUP, AMOUNT)")
+        if self.depth == _MAX_NESTED_COUNTS:
+            raise ExpressionError(f"count and sum nest at most {_MAX_NESTED_COUNTS} deep")
+        select, kind = find_group(arguments[0][1], self.scope)
+        inner = CardVocabulary(self.scope.with_name("it", kind), self.depth + 1)
+        term = compile_as(bool if function == "count" else int, [*arguments, ["value", True]][1], inner)
+
+        def total(state: State, frame: Frame) -> int:
+            outer = frame.it
+            result = sum([term(state, frame) for frame.it in select(state, frame)])
+            frame.it = outer
+            return saturate(result)
+
+        return total, int
+
+
+def _counter_reader(counter: str) -> Callable[[Any], int]:
+    return lambda unit: unit.counters.get(counter, 0)
 
 
 def read_expression(wanted: type, source: Json, path: JsonPath, scope: Scope) -> Evaluator:

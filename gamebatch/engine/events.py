@@ -1,8 +1,8 @@
-"""Telling listeners what happened, and under which rule."""
+"""Telling listeners and triggers what happened, and under which rule."""
 
 from gamebatch.documents.text import Json
-from gamebatch.engine.pieces import Card, Unit
-from gamebatch.engine.state import State
+from gamebatch.engine.pieces import HERO_ROW, Card, Unit
+from gamebatch.engine.state import Frame, Occurrence, State
 
 
 def announce(state: State, event: str, rule: str, player: int | None, **details: Json) -> None:
@@ -21,3 +21,30 @@ def announce_unit(
     if source is not None:
         details["source"] = source.card.id
     announce_card(state, event, rule, unit.owner, unit.card, **details)
+    if event in state.ruleset.trigger_events:
+        occurrence = Occurrence(event, unit.owner, unit.entered, unit.row == HERO_ROW)
+        names = {"subject": [unit], "source": [source] if source else []}
+        _raise_triggers(state, occurrence, names, details.get("amount", 0))
+
+
+def announce_time(state: State, event: str, rule: str, player: int | None, **details: Json) -> None:
+    """A turn or a round that starts or ends."""
+    announce(state, event, rule, player, **details)
+    if event in state.ruleset.trigger_events:
+        _raise_triggers(state, Occurrence(event, player or 0, -1, False), {}, 0)
+
+
+def _raise_triggers(state: State, occurrence: Occurrence, names: dict[str, list[Unit]], amount: int) -> None:
+    """Only what is in play at this moment sees the event (rule 9.4)."""
+    for unit in state.units():
+        for trigger in unit.type.triggers:
+            if trigger.event != occurrence.event or not trigger.concerns(unit, occurrence):
+                continue
+            earlier = (past for past in state.this_turn if past.event == trigger.event)
+            if trigger.first_only and any(trigger.concerns(unit, past) for past in earlier):
+                continue
+            frame = Frame(trigger.program, unit.owner, unit, dict(names))
+            frame.amount = amount
+            if trigger.condition is None or trigger.condition(state, frame):
+                state.raised.append(frame)
+    state.this_turn |= {occurrence}

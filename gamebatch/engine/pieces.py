@@ -4,6 +4,7 @@ from gamebatch.documents.text import Json
 from gamebatch.engine.ruleset import CardType, Stats
 
 HERO_ROW = -1
+_new = object.__new__
 
 
 class Card:
@@ -25,7 +26,19 @@ class Card:
 class Unit:
     """A minion on the table, or a hero. One that has left keeps its last stats and row."""
 
-    __slots__ = ("attack", "card", "entered", "frozen", "health", "owner", "present", "row", "spent", "type")
+    __slots__ = (
+        "attack",
+        "card",
+        "counters",
+        "entered",
+        "frozen",
+        "health",
+        "owner",
+        "present",
+        "row",
+        "spent",
+        "type",
+    )
 
     def __init__(self, card: Card, owner: int, row: int, entered: int) -> None:
         self.card = card
@@ -38,15 +51,34 @@ class Unit:
         self.frozen = False
         self.spent = False
         self.present = True
+        # Replaced, never changed, so that copies can share it. It holds no zeros.
+        self.counters: dict[str, int] = card.type.counters
+
+    def copy(self) -> "Unit":
+        twin = _new(Unit)
+        twin.card = self.card
+        twin.type = self.type
+        twin.owner = self.owner
+        twin.row = self.row
+        twin.entered = self.entered
+        twin.attack = self.attack
+        twin.health = self.health
+        twin.frozen = self.frozen
+        twin.spent = self.spent
+        twin.present = self.present
+        twin.counters = self.counters
+        return twin
 
     def to_output(self) -> dict[str, Json]:
         """The unit as the output shows it. The result may be shared, and must not be changed."""
         printed = self.card.json
         stats = self.card.stats
-        if self.health == stats.health and self.attack == stats.attack:
+        if self.health == stats.health and self.attack == stats.attack and not self.counters:
             return printed
         current = printed.copy()
         current["health"] = self.health
         if self.row != HERO_ROW:
             current["attackDamage"] = self.attack
+        if self.counters:
+            current["counters"] = dict(sorted(self.counters.items()))
         return current

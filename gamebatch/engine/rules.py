@@ -6,6 +6,9 @@ ROWS = 4
 ROW_SIZE = 5
 HERO_HEALTH = 30
 MAX_ROUND_MANA = 10
+STEP_BUDGET = 10_000
+# Effects stop here, where every JSON reader is still exact.
+MAX_STAT = 2**53 - 1
 
 
 class Refusal(NamedTuple):
@@ -33,6 +36,7 @@ NO_CARD_IN_HAND = _refusal("5.0.2", "No card available at that hand index.")
 NO_CARD_ON_TABLE = _refusal("5.0.3", "No card available at that position.")
 ATTACKER_NOT_OWN = _refusal("5.0.4", "Attacker card does not belong to the current player.")
 NO_ABILITY = _refusal("5.0.5", "Attacker card has no special ability.")
+CHOICE_PENDING = _refusal("5.0.6", "A choice must be made first.")
 
 PLACE_ENVIRONMENT = _refusal("5.1.1", "Cannot place environment card on table.")
 PLACE_MANA = _refusal("5.1.2", "Not enough mana to place card on table.")
@@ -63,4 +67,11 @@ ENVIRONMENT_MANA = _refusal("5.6.2", "Not enough mana to use environment card.")
 ENVIRONMENT_NOT_ENEMY_ROW = _refusal("5.6.3", "Chosen row does not belong to the enemy.")
 MIRROR_ROW_FULL = _refusal("5.6.4", "Cannot steal enemy card since the player's row is full.")
 
-WIN_MESSAGES = {1: "Player one killed the enemy hero.", 2: "Player two killed the enemy hero."}
+NO_CHOICE = _refusal("5.7.1", "There is no choice to make.")
+NO_OPTION = _refusal("5.7.2", "No option available at that index.")
+
+ENDINGS = {
+    1: "Player one killed the enemy hero.",
+    2: "Player two killed the enemy hero.",
+    None: "The game ended in a draw.",
+}

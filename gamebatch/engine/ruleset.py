@@ -1,12 +1,12 @@
 """What the engine knows of cards and commands. Higher layers fill these in."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from gamebatch.documents.text import Json
 
 if TYPE_CHECKING:
-    from gamebatch.engine.state import Frame, State
+    from gamebatch.engine.state import Frame, Occurrence, State
 
 Step = Callable[["State", "Frame"], None]
 
@@ -14,13 +14,26 @@ Step = Callable[["State", "Frame"], None]
 class Program:
     """An effect, compiled to a flat list of steps, so that a place in it is just a number."""
 
-    __slots__ = ("card", "rule", "slot", "steps")
+    __slots__ = ("card", "names", "rule", "slot", "steps")
 
-    def __init__(self, card: str, slot: str, rule: str, steps: tuple[Step, ...]) -> None:
+    def __init__(
+        self, card: str, slot: str, rule: str, steps: Sequence[Step], names: Mapping[str, type] | None = None
+    ) -> None:
         self.card = card
         self.slot = slot
         self.rule = rule
-        self.steps = steps
+        self.steps = tuple(steps)
+        # What each name that it binds stands for, so that a saved game can be checked.
+        self.names = names or {}
+
+
+class Trigger(NamedTuple):
+    event: str
+    # Whether an occurrence is one that this trigger, on this unit, waits for.
+    concerns: Callable[[Any, "Occurrence"], bool]
+    condition: Callable[["State", "Frame"], bool] | None
+    first_only: bool
+    program: Program
 
 
 class Stats(NamedTuple):
@@ -50,7 +63,10 @@ class CardType:
         self.has_ability = "ability" in record
         self.aims_at_enemies = self.has_ability and record["ability"]["aim"].startswith("enemy")
         self.needs_mirror_room: bool = record.get("needsMirrorRoom", False)
+        self.order_sensitive: bool = record.get("orderSensitive", False)
+        self.counters = {kind: count for kind, count in record.get("counters", {}).items() if count}
         self.ability = Program(name, "ability", "", ())
+        self.triggers: tuple[Trigger, ...] = ()
 
     def output(self, stats: Stats) -> dict[str, Json]:
         """The card as the output shows it."""
@@ -60,8 +76,25 @@ class CardType:
 class Ruleset:
     """An edition's commands and its packs' cards. It never changes, so states share it."""
 
-    def __init__(self, edition: str, cards: Mapping[str, CardType], commands: Mapping[str, Any]) -> None:
+    def __init__(
+        self,
+        edition: str,
+        cards: Mapping[str, CardType],
+        commands: Mapping[str, Any],
+        counters: Mapping[str, bool],
+        packs: tuple[Any, ...],
+        plugins: tuple[Any, ...],
+    ) -> None:
         self.edition = edition
         self.cards = cards
         self.commands = commands
-        self.move_finders = tuple(cls.candidates for cls in commands.values() if hasattr(cls, "candidates"))
+        # Each type of counter, and whether it prevents damage.
+        self.counters = counters
+        # What was added to the edition.
+        self.packs = packs
+        self.plugins = plugins
+        self.shields = sorted(kind for kind, prevents in counters.items() if prevents)
+        self.trigger_events = {trigger.event for card in cards.values() for trigger in card.triggers}
+        self.move_finders = [
+            (cls.candidates, cls.checks) for cls in commands.values() if hasattr(cls, "checks")
+        ]

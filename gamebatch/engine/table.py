@@ -2,7 +2,8 @@
 
 from gamebatch.engine.events import announce_unit
 from gamebatch.engine.pieces import HERO_ROW, Card, Unit
-from gamebatch.engine.rules import ROW_SIZE, ROWS
+from gamebatch.engine.rules import MAX_STAT, ROW_SIZE, ROWS
+from gamebatch.engine.ruleset import CardType
 from gamebatch.engine.state import ROW_OWNERS, State
 
 
@@ -22,6 +23,10 @@ def place(state: State, card: Card, row: int, rule: str, event: str = "placed") 
 def damage(state: State, unit: Unit, amount: int, rule: str, source: Unit | None) -> None:
     if amount <= 0 or not unit.present:
         return
+    if unit.counters and (shield := next(filter(unit.counters.get, state.ruleset.shields), None)):
+        announce_unit(state, "prevented", "9.9", unit, source, amount=amount)
+        add_counters(state, unit, shield, -1, "9.9", None)
+        return
     unit.health -= amount
     if state.observed:
         announce_unit(state, "damaged", rule, unit, source, amount=amount, health=unit.health)
@@ -33,6 +38,7 @@ def set_stat(state: State, unit: Unit, stat: str, value: int, rule: str, source:
     """Change health or attack, which is not damage. The caller removes the dead with `bury`."""
     if not unit.present:
         return
+    value = max(-MAX_STAT, min(value, MAX_STAT))
     if stat == "health":
         before, unit.health = unit.health, value
     elif unit.row == HERO_ROW:
@@ -64,6 +70,27 @@ def freeze(state: State, minion: Unit, rule: str, source: Unit | None) -> None:
         minion.frozen = True
         if state.observed:
             announce_unit(state, "frozen", rule, minion, source)
+
+
+def ready(state: State, unit: Unit, rule: str, source: Unit | None) -> None:
+    if unit.present and (unit.frozen or unit.spent):
+        unit.frozen = unit.spent = False
+        announce_unit(state, "readied", rule, unit, source)
+
+
+def add_counters(state: State, unit: Unit, kind: str, amount: int, rule: str, source: Unit | None) -> None:
+    before = unit.counters.get(kind, 0)
+    after = max(0, min(before + amount, MAX_STAT))
+    if unit.present and after != before:
+        unit.counters = {name: count for name, count in (unit.counters | {kind: after}).items() if count}
+        announce_unit(state, "countersChanged", rule, unit, source, type=kind, before=before, after=after)
+
+
+def transform(state: State, hero: Unit, into: CardType, rule: str) -> None:
+    before = hero.type.name
+    hero.card = Card(hero.card.id, into, into.defaults)
+    hero.type = into
+    announce_unit(state, "became", rule, hero, before=before)
 
 
 def mirror_row_is_full(state: State, row: int) -> bool:

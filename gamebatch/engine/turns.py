@@ -1,8 +1,8 @@
 """Rounds, turns and the end of the game (section 3 of the rules)."""
 
-from gamebatch.engine.events import announce, announce_card, announce_unit
+from gamebatch.engine.events import announce, announce_card, announce_time, announce_unit
 from gamebatch.engine.rules import GAME_OVER, MAX_ROUND_MANA
-from gamebatch.engine.state import Player, State
+from gamebatch.engine.state import NOTHING_YET, Player, State
 
 
 def start_round(state: State) -> None:
@@ -12,7 +12,7 @@ def start_round(state: State) -> None:
         change_mana(state, player, mana, "3.1")
         draw(state, player, "3.1")
     if state.observed:
-        announce(state, "roundStart", "3.1", None, round=state.round)
+        announce_time(state, "roundStart", "3.1", None, round=state.round)
 
 
 def change_mana(state: State, player: Player, amount: int, rule: str) -> None:
@@ -29,11 +29,6 @@ def draw(state: State, player: Player, rule: str) -> None:
             announce_card(state, "drawn", rule, player.number, card)
 
 
-def announce_turn(state: State, event: str) -> None:
-    if state.observed:
-        announce(state, event, "3.2", state.turn)
-
-
 def pass_turn(state: State) -> None:
     player = state.active
     player.hero.spent = False
@@ -44,6 +39,7 @@ def pass_turn(state: State) -> None:
                 minion.frozen = False
                 if state.observed:
                     announce_unit(state, "thawed", "3.2", minion)
+    state.this_turn = NOTHING_YET
     state.give_turn_to(3 - state.turn)
     if state.turn == state.starting_player:
         start_round(state)
@@ -52,11 +48,14 @@ def pass_turn(state: State) -> None:
 def end_if_a_hero_fell(state: State) -> None:
     one, two = state.players
     if one.hero.health <= 0 or two.hero.health <= 0:
-        end_game(state, 1 if one.hero.health > 0 else 2, "3.4")
+        winner = 1 if one.hero.health > 0 else 2 if two.hero.health > 0 else None
+        end_game(state, winner, "3.4" if winner else "9.7")
 
 
 def end_game(state: State, winner: int | None, rule: str) -> None:
     state.is_over = True
     state.winner = winner
     state.halt = GAME_OVER
+    state.stack.clear()
+    state.raised.clear()
     announce(state, "gameEnded", rule, winner)

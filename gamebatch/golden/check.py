@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 
+from gamebatch.documents.collector import paused_gc
 from gamebatch.documents.document import decode, to_utf8
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.files import output_chunks, read_bytes, refuse_to_overwrite, write_file
@@ -14,7 +15,7 @@ from gamebatch.golden.results import ERROR, FAILED, Result, error_result
 from gamebatch.golden.suite import Case
 from gamebatch.scenario.deserializer import deserialize, load_scenario
 from gamebatch.scenario.model import Options, Scenario, step_path
-from gamebatch.scenario.replay import all_entries, paused_gc, replay
+from gamebatch.scenario.replay import all_entries, replay
 
 # Below this much input, starting processes costs more than they save.
 _PARALLEL_FROM_BYTES = 2 << 20
@@ -43,7 +44,8 @@ def judged(case: Case, options: Options, judge: Callable[[Scenario], Result]) ->
     started = time.perf_counter()
     try:
         scenario = load_scenario(case.input, options)
-        result = judge(scenario)._replace(warnings=tuple(scenario.warnings))
+        packs = tuple(pack.document.name for pack in scenario.ruleset.packs)
+        result = judge(scenario)._replace(warnings=tuple(scenario.warnings), packs=packs)
     except ScenarioError as error:
         result = error_result(case, ERROR, "bad-input", error)
     return result._replace(seconds=time.perf_counter() - started)
@@ -60,6 +62,8 @@ def _judge(case: Case, scenario: Scenario, options: Options) -> Result:
             return Result(case)
         expected = output_entries(decode(case.reference, content))
     except ScenarioError as error:
+        if error.diagnostics[0].file != case.reference:
+            raise
         return error_result(case, ERROR, "bad-reference", error)
     mismatch = compare(expected, all_entries(scenario))
     if mismatch is None:

@@ -1,5 +1,6 @@
 """What checking a case, and a suite, came to."""
 
+import os
 from typing import NamedTuple
 
 from gamebatch.documents.errors import Diagnostic, ScenarioError
@@ -21,6 +22,8 @@ class Result(NamedTuple):
     step: int | None = None
     warnings: tuple[Diagnostic, ...] = ()
     seconds: float = 0.0
+    # The files of the packs that the scenario uses.
+    packs: tuple[str, ...] = ()
 
 
 def error_result(case: Case, status: str, cause: str, error: ScenarioError) -> Result:
@@ -50,4 +53,6 @@ class Outcome(NamedTuple):
         """Why there was nothing to check, if so."""
         if self.results:
             return None
+        if os.path.basename(os.path.abspath(self.folder)) == "input":
+            return "no scenario found under input/; give the folder that holds input/ and ref/"
         return "no scenario matches the filter" if self.filtered else "no scenario found under input/"

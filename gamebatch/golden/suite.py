@@ -24,6 +24,9 @@ class Suite(NamedTuple):
     # References that have no input.
     orphans: list[str]
 
+    def files(self) -> list[str]:
+        return [path for case in self.cases for path in (case.input, case.reference)] + self.orphans
+
 
 def find_suite(folder: str, pattern: str | None = None) -> Suite:
     if not os.path.isdir(folder):

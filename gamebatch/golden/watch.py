@@ -24,6 +24,9 @@ class Watcher:
 
     def record(self, result: Result) -> None:
         self.results[result.case] = result
+        # A broken pack is known only as the place of the error.
+        packs = filter(None, (*result.packs, result.file))
+        self._stamps[result.case] = _stamps(packs) | self._stamps[result.case]
 
     def _has_changed(self, case: Case) -> bool:
         known = self._stamps.get(case)

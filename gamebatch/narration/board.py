@@ -3,7 +3,8 @@
 import textwrap
 from collections.abc import Iterator
 
-from gamebatch.documents.text import plural, printable
+from gamebatch.documents.text import Json, plural, printable
+from gamebatch.effects.choices import describe_choice
 from gamebatch.engine.pieces import Card, Unit
 from gamebatch.engine.state import Player, State
 
@@ -18,12 +19,21 @@ def draw_board(state: State, viewer: int | None = None) -> Iterator[str]:
     yield from _side(two, hidden=viewer == 1)
     yield from _table(state)
     yield from _side(one, hidden=viewer == 2)
+    if choice := describe_choice(state, viewer):
+        asker = f"{choice['card']} asks " if choice["card"] else ""
+        yield printable(f"{asker}player {choice['player']}: {choice['prompt']}")
+        for index, option in enumerate(choice["options"] or ()):
+            yield f"  option {index}: {option_text(option)}"
+
+
+def option_text(option: dict[str, Json]) -> str:
+    return printable(" ".join(value if key == "name" else f"{key}={value}" for key, value in option.items()))
 
 
 def _headline(state: State) -> str:
     if state.is_over:
         return f"round {state.round}: " + (f"player {state.winner} has won" if state.winner else "a draw")
-    return f"round {state.round}: player {state.turn} to move"
+    return f"round {state.round}: player {state.current_player} to {'choose' if state.choice else 'move'}"
 
 
 def _side(player: Player, hidden: bool) -> Iterator[str]:
@@ -45,8 +55,9 @@ def card_text(card: Card) -> str:
 
 
 def _marks(unit: Unit) -> list[str]:
+    counters = [f"{kind}:{count}" for kind, count in sorted(unit.counters.items())]
     flags = {"tank": unit.type.tank, "frozen": unit.frozen, "spent": unit.spent}
-    return [name for name, holds in flags.items() if holds]
+    return [name for name, holds in flags.items() if holds] + counters
 
 
 def _table(state: State) -> Iterator[str]:

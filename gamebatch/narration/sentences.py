@@ -2,6 +2,7 @@
 
 from gamebatch.actions.base import Action
 from gamebatch.documents.text import Json, printable
+from gamebatch.effects.choices import describe_option
 from gamebatch.engine.state import State
 
 _SENTENCES = {
@@ -18,8 +19,18 @@ _SENTENCES = {
     "frozen": "{name} is frozen",
     "thawed": "{name} thaws",
     "stolen": "{name} goes over to player {player}, at ({x},{y})",
-    "tied": "{count} candidates tie, and the leftmost is taken",
+    "tied": "{count} candidates tie, and the first is taken",
     "gameEnded": "player {player} wins",
+    "summoned": "{name} is summoned at ({x},{y})",
+    "noRoom": "row {row} has no room for {name}",
+    "discarded": "player {player} discards {name}",
+    "readied": "{name} is ready",
+    "prevented": "{name} is shielded from {amount} damage",
+    "countersChanged": "{name}'s {type} counters go from {before} to {after}",
+    "became": "{before} becomes {name}",
+    "triggered": "{name} triggers",
+    "asked": "player {player} must choose",
+    "chosen": "player {player} chooses {option[name]}",
 }
 
 
@@ -31,6 +42,20 @@ def command_text(action: Action) -> str:
     return printable(action.command + "".join(arguments))
 
 
+def move_label(move: Action, state: State) -> str:
+    """A legal move, with the names of what it points at."""
+    names = []
+    for attribute, argument in move.arguments.items():
+        value = getattr(move, attribute)
+        if argument.key == "handIdx":
+            names.append(state.active.hand[value].type.name)
+        elif type(value) is tuple and (unit := state.at(value)):
+            names.append(unit.type.name)
+        elif argument.key == "option" and state.choice:
+            names.append(describe_option(state, state.choice.player, state.choice.options[value])["name"])
+    return command_text(move) + (f"  ({printable(' -> '.join(names))})" if names else "")
+
+
 class Narrator:
     """Tells one game's events. It remembers names, since events refer to other cards by id."""
 
@@ -38,8 +63,7 @@ class Narrator:
         self.names: dict[str, str] = {}
 
     def learn(self, state: State) -> None:
-        units = [*state.minions(), *(player.hero for player in state.players)]
-        self.names |= {unit.card.id: unit.type.name for unit in units}
+        self.names |= {unit.card.id: unit.type.name for unit in state.units()}
 
     def tell(self, event: dict[str, Json]) -> str:
         if "card" in event:
@@ -51,4 +75,6 @@ class Narrator:
 def _sentence(event: dict[str, Json]) -> str:
     if event["event"] == "used":
         return "{name} is used on row {row}" if "row" in event else "{name} uses its ability on {target}"
+    if event["event"] == "gameEnded" and event["player"] is None:
+        return "the game ends in a draw"
     return _SENTENCES[event["event"]]

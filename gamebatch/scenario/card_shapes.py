@@ -44,7 +44,8 @@ class CardShape(Remembering):
     def _record(self, kind: str, extras: Mapping[str, Field]) -> Record:
         stats = {key: STAT_FIELDS[key] for key in STAT_KEYS[kind]}
         name = Field(ANYTHING, "The card's name, which decides what it does.", required=True)
-        return Record({"name": name, **stats, **extras}, ignored=("health", "attackDamage"))
+        misplaced = {"health": 'in the setup, as "heroHealth"'} if kind == "hero" else {}
+        return Record({"name": name, **stats, **extras}, ("health", "attackDamage"), misplaced=misplaced)
 
     def build(self, value: Json, path: JsonPath, report: Report) -> Any:
         if type(value) is str:

@@ -6,11 +6,22 @@ from typing import Any, NamedTuple
 from gamebatch.actions.arguments import COORDINATES, Argument
 from gamebatch.actions.base import Action
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import ANYTHING, Field, Name, Record, Shape, read_tag, tagged_schema
-from gamebatch.documents.text import Json, JsonPath
+from gamebatch.documents.shapes import (
+    ANYTHING,
+    COUNT,
+    Field,
+    Name,
+    Record,
+    Shape,
+    expected,
+    read_tag,
+    tagged_schema,
+    whole_number,
+)
+from gamebatch.documents.text import Json, JsonPath, fold
 from gamebatch.engine.ruleset import Ruleset
 from gamebatch.scenario.edition import EditionEvidence
-from gamebatch.scenario.expectations import EXPECT
+from gamebatch.scenario.expectations import expect_shape
 from gamebatch.scenario.remembering import Remembering
 
 
@@ -27,10 +38,21 @@ class _PositionOrName(Shape):
         self.names = names
 
     def read(self, value: Json, path: JsonPath, report: Report) -> Any:
+        if type(value) not in (str, dict):
+            return expected('a minion\'s name, or {"x": ROW, "y": PLACE}', value, path, report)
         return (self.names if type(value) is str else COORDINATES).read(value, path, report)
 
     def schema(self) -> dict[str, Json]:
         return {"if": {"type": "string"}, "then": self.names.schema(), "else": COORDINATES.schema()}
+
+
+class _IndexOrName(Shape):
+    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
+        is_name = type(value) is str and whole_number(value) is None
+        return value if is_name else COUNT.read(value, path, report)
+
+    def schema(self) -> dict[str, Json]:
+        return {"anyOf": [COUNT.schema(), {"type": "string"}]}
 
 
 class CommandShape(Remembering):
@@ -39,8 +61,12 @@ class CommandShape(Remembering):
         self.commands: dict[str, type[Action]] = dict(ruleset.commands)
         self.evidence = evidence
         self.saw_scripted = False
+        self.expect = expect_shape(ruleset)
         self.names = Name("command", self.commands)
-        self.cards = Name("card", (name for name, card in ruleset.cards.items() if card.kind != "hero"))
+        self.cards = Name(
+            "minion or environment card",
+            (name for name, card in ruleset.cards.items() if card.kind != "hero"),
+        )
         self.minions = Name("minion", (name for name, card in ruleset.cards.items() if card.is_minion))
         every_key = {argument.key for cls in self.commands.values() for argument in cls.arguments.values()}
         self.records = {name: self._record(cls, every_key) for name, cls in self.commands.items()}
@@ -49,12 +75,15 @@ class CommandShape(Remembering):
         fields = {"command": Field(ANYTHING, required=True)}
         for argument in cls.arguments.values():
             fields |= self._fields(argument)
-        return Record(fields | {"expect": Field(EXPECT, "What must come of the command.")}, ignored=every_key)
+        fields["expect"] = Field(self.expect, "What must come of the command.")
+        return Record(fields, every_key, misplaced=dict.fromkeys(self.expect.fields, 'inside "expect"'))
 
     def _fields(self, argument: Argument) -> dict[str, Field]:
         if argument.key == "handIdx":
             by_name = Field(self.cards, "The first card of this name in the hand, in place of handIdx.")
             return {"handIdx": Field(argument.shape, argument.description), "card": by_name}
+        if argument.key == "option" and argument.shape is COUNT:
+            return {"option": Field(_IndexOrName(), f"{argument.description} Or its name.", required=True)}
         shape = _PositionOrName(self.minions) if argument.shape is COORDINATES else argument.shape
         return {argument.key: Field(shape, argument.description, required=True)}
 
@@ -65,6 +94,9 @@ class CommandShape(Remembering):
         cls, record = self.commands[name], self.records[name]
         if "lite" not in cls.editions:
             self.evidence.note_classic(name, (*path, "command"), report)
+        if type(value.get("handIdx")) is str and fold(value["handIdx"]) in self.cards.spellings:
+            report.error((*path, "handIdx"), 'expected a number; a name goes under "card"')
+            return None
         errors = len(report.errors)
         fields = record.read(value, path, report)
         if "card" in record.fields and (value.get("card") is None) == (value.get("handIdx") is None):
@@ -75,7 +107,12 @@ class CommandShape(Remembering):
             report.error(path, cause)
         if len(report.errors) > errors:
             return None
-        if "expect" in fields or "card" in fields or named_positions(cls, fields):
+        if (
+            "expect" in fields
+            or "card" in fields
+            or type(fields.get("option")) is str
+            or named_positions(cls, fields)
+        ):
             self.saw_scripted = True
             return ScriptedCommand(cls, fields)
         return cls(*(fields[argument.key] for argument in cls.arguments.values()))

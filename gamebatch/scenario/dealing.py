@@ -1,20 +1,20 @@
 """A game's state before its first command (section 2 of the rules)."""
 
 from gamebatch.documents.text import Json
-from gamebatch.engine import table, turns
+from gamebatch.effects import phases
+from gamebatch.engine import table
 from gamebatch.engine.ruleset import Ruleset
 from gamebatch.engine.state import State
 from gamebatch.scenario.model import Game, Setup
 
 
 def deal(ruleset: Ruleset, game: Game, events: list[dict[str, Json]] | None = None) -> State:
-    state = State(ruleset, game.heroes, game.dealt_decks(), game.starting_player)
+    state = State(ruleset, game.heroes, game.dealt_decks(), game.starting_player, game.seed)
     state.listen(events)
     if game.setup:
         _arrange(state, game.setup)
     else:
-        turns.start_round(state)
-        turns.announce_turn(state, "turnStart")
+        phases.open_game(state)
     return state
 
 
@@ -29,3 +29,4 @@ def _arrange(state: State, setup: Setup) -> None:
     for placed in setup.minions:
         minion = table.add_minion(state, placed.card, placed.row)
         minion.frozen, minion.spent = placed.frozen, placed.spent
+        minion.counters = placed.counters

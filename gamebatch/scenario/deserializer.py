@@ -14,7 +14,7 @@ from gamebatch.scenario.card_shapes import numbered
 from gamebatch.scenario.edition import EditionEvidence
 from gamebatch.scenario.layout import HEADER, ScenarioShape
 from gamebatch.scenario.model import DECK_INDEX_KEYS, DECK_KEYS, HERO_KEYS, Game, Options, Scenario
-from gamebatch.scenario.rulesets import assemble
+from gamebatch.scenario.rulesets import in_edition, requested_ruleset
 
 Fields = dict[str, Any]
 
@@ -30,7 +30,8 @@ def deserialize(document: Document, options: Options, thorough: bool = False) ->
     report = Report(document, options.strict, thorough)
     evidence = EditionEvidence(options.edition or header.get("edition"))
     # Classic has every card and command, so it can read a file whose edition is not known yet.
-    shape = ScenarioShape(assemble("classic"), evidence)
+    classic = requested_ruleset(options, "classic", header.get("packs", ()))
+    shape = ScenarioShape(classic, evidence)
     try:
         fields = shape.read(document.value, (), report)
     except orjson.JSONEncodeError:
@@ -40,7 +41,7 @@ def deserialize(document: Document, options: Options, thorough: bool = False) ->
         if game and "startGame" in game:
             _check_start(game, fields, ("games", index), report)
 
-    ruleset = assemble(evidence.edition)
+    ruleset = in_edition(classic, evidence.edition)
     decks = (_numbered_decks(fields, 1), _numbered_decks(fields, 2))
     games = [_build_game(game, decks, ruleset) for game in _playable_games(fields, report)]
     needs_reference = fields.get("reference", True)
@@ -57,8 +58,16 @@ def deserialize(document: Document, options: Options, thorough: bool = False) ->
     return scenario
 
 
+def is_pack(document: Document) -> bool:
+    return type(document.value) is dict and "cards" in document.value and "games" not in document.value
+
+
 def _refuse_other_files(document: Document) -> None:
     value = document.value
+    if is_pack(document):
+        raise document.error(
+            (), 'this looks like a card pack; list it under a scenario\'s "packs", and keep it out of input/'
+        )
     if type(value) is dict:
         return
     cause = 'expected a scenario: an object with "games"'
@@ -73,7 +82,11 @@ def _read_header(document: Document) -> Fields:
     # Problems here are reported with the rest, when the whole file is read.
     unheard = Report(document, find_duplicates=False)
     present = (key for key in HEADER if document.value.get(key) is not None)
-    return {key: HEADER[key].shape.read(document.value[key], (key,), unheard) for key in present}
+    header = {key: HEADER[key].shape.read(document.value[key], (key,), unheard) for key in present}
+    if any(error.path and error.path[0] == "packs" for error in unheard.errors):
+        # Without its packs, every card of theirs would be reported as unknown.
+        unheard.raise_errors()
+    return header
 
 
 def _check_deck_counts(fields: Fields, report: Report) -> None:
@@ -158,6 +171,6 @@ def _heroes(cards: Iterable[Card], ruleset: Ruleset) -> tuple[Card, Card]:
 
 def in_other_edition(scenario: Scenario) -> Scenario:
     """The same commands under the other edition's heroes. The scenario must have nothing classic in it."""
-    ruleset = assemble("lite" if scenario.ruleset.edition == "classic" else "classic")
+    ruleset = in_edition(scenario.ruleset, "lite" if scenario.ruleset.edition == "classic" else "classic")
     games = [game._replace(heroes=_heroes(game.heroes, ruleset)) for game in scenario.games]
     return scenario._replace(ruleset=ruleset, games=games)

@@ -2,15 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
+from gamebatch.actions.base import COMMANDS
 from gamebatch.documents.document import MAX_ERRORS
 from gamebatch.documents.errors import Diagnostic, ScenarioError
-from gamebatch.documents.text import Json
+from gamebatch.documents.text import Json, show
 from gamebatch.engine.pieces import Card
 from gamebatch.engine.ruleset import Ruleset
 from gamebatch.engine.shuffle import unshuffled
 from gamebatch.scenario.model import DEAL, DECK_INDEX_KEYS, DECK_KEYS, HERO_KEYS, Game, Scenario, step_path
+from gamebatch.scenario.rulesets import assemble
 
 Deck = list[Card]
+
+
+def is_course_command(name: str) -> bool:
+    return name in COMMANDS and name not in ("choose", "getChoice")
 
 
 def export(scenario: Scenario) -> dict[str, Json]:
@@ -26,10 +32,23 @@ def export(scenario: Scenario) -> dict[str, Json]:
 
 
 def _unsayable(scenario: Scenario) -> Iterator[Diagnostic]:
+    document = scenario.document
+    in_use = [*(card for side in scenario.decks for deck in side for card in deck)]
+    in_use += [hero for game in scenario.games for hero in game.heroes]
+    for name in dict.fromkeys(card.type.name for card in in_use):
+        if name not in assemble("classic").cards:
+            yield Diagnostic(
+                document.name, f"the plain format has no packs or plug-ins, and so no {show(name)}"
+            )
     for index, game in enumerate(scenario.games):
+        for number, action in enumerate(game.actions):
+            if not is_course_command(action.command):
+                yield document.diagnostic(
+                    step_path(index, number), f"the plain format has no {show(action.command)}"
+                )
         if game.setup:
             cause = 'the plain format has no "setup"; reach the position from decks and moves instead'
-            yield scenario.document.diagnostic((*step_path(index, DEAL), "setup"), cause, at_key=True)
+            yield document.diagnostic((*step_path(index, DEAL), "setup"), cause, at_key=True)
 
 
 def with_java_seed(game: Game) -> Game:

@@ -21,6 +21,7 @@ from gamebatch.engine.ruleset import Ruleset
 from gamebatch.scenario.card_shapes import CardList, CardShape
 from gamebatch.scenario.command_shapes import CommandShape
 from gamebatch.scenario.edition import EditionEvidence
+from gamebatch.scenario.pack_list import PackShape
 from gamebatch.scenario.remembering import RememberedList
 from gamebatch.scenario.setup import SetupShape
 
@@ -29,6 +30,7 @@ SEED = Integer(-(2**63), 2**63 - 1)
 HEADER = {
     "formatVersion": Field(Version(), "The version of this format."),
     "edition": Field(Name("edition", EDITIONS), "The rules to play by. Inferred when left out."),
+    "packs": Field(ListOf(PackShape()), "Card packs to add, by name or by a path relative to this file."),
 }
 _STARTING_PLAYER = Field(PLAYER, "Who moves first in every round. Default: 1.")
 
@@ -60,6 +62,7 @@ class ScenarioShape(Record):
                 "decks": Field(ListOf(deck), "The player's decks, each a list of cards.", required=True),
             }
         )
+        setup = SetupShape(ruleset, evidence)
         start = _StartShape(
             {
                 "playerOneDeckIdx": Field(
@@ -68,15 +71,14 @@ class ScenarioShape(Record):
                 "playerTwoDeckIdx": Field(
                     COUNT, "Which of player two's decks to use. Default: 0, the first."
                 ),
-                "shuffleSeed": Field(SEED, "The seed that shuffles both decks."),
+                "shuffleSeed": Field(SEED, "The seed that shuffles both decks, and makes any random picks."),
                 "shuffle": Field(BOOLEAN, "false deals the decks in their written order."),
                 "playerOneHero": Field(hero, "Player one's hero.", required=True),
                 "playerTwoHero": Field(hero, "Player two's hero.", required=True),
                 "startingPlayer": _STARTING_PLAYER,
-                "setup": Field(
-                    SetupShape(ruleset, evidence), "The position to start from, exactly as written."
-                ),
-            }
+                "setup": Field(setup, "The position to start from, exactly as written."),
+            },
+            misplaced=dict.fromkeys(setup.fields, 'inside "setup"'),
         )
         game = Record(
             {

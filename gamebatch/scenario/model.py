@@ -23,6 +23,9 @@ class Options(NamedTuple):
     edition: str | None = None
     strict: bool = False
     max_bytes: int = MAX_BYTES
+    # Names or paths, as --pack and --plugin give them.
+    packs: tuple[str, ...] = ()
+    plugins: tuple[str, ...] = ()
 
 
 class PlacedMinion(NamedTuple):
@@ -30,6 +33,7 @@ class PlacedMinion(NamedTuple):
     row: int
     frozen: bool
     spent: bool
+    counters: dict[str, int]
 
 
 class Setup(NamedTuple):
@@ -69,6 +73,11 @@ class Scenario(NamedTuple):
     # How many commands have an `expect`, and how those fail.
     expectations: int = 0
     failures: tuple[Diagnostic, ...] = ()
+
+    def extension_files(self) -> list[str]:
+        return [pack.document.name for pack in self.ruleset.packs] + [
+            plugin.file for plugin in self.ruleset.plugins
+        ]
 
     def game(self, index: int) -> Game:
         if type(index) is not int or not 0 <= index < len(self.games):

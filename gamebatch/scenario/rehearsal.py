@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from gamebatch.actions.base import Action
 from gamebatch.documents.document import MAX_ERRORS
-from gamebatch.documents.errors import Diagnostic
+from gamebatch.documents.errors import Diagnostic, ScenarioError
 from gamebatch.documents.report import Report
-from gamebatch.documents.text import JsonPath, clip, printable, show
+from gamebatch.documents.text import JsonPath, clip, fold, printable, show
+from gamebatch.effects.choices import describe_choice
 from gamebatch.engine.pieces import Card
 from gamebatch.engine.state import Position, State
 from gamebatch.scenario.command_shapes import ScriptedCommand, named_positions
@@ -19,10 +20,22 @@ from gamebatch.scenario.replay import Step, take_step
 from gamebatch.scenario.verdicts import Failure, failures
 
 
+class UnplayableError(ScenarioError):
+    """A name matches nothing. `scenario` has each game as far as it can be played."""
+
+    def __init__(self, diagnostics: list[Diagnostic], scenario: Scenario) -> None:
+        super().__init__(diagnostics)
+        self.scenario = scenario
+
+    def __reduce__(self) -> tuple[type, tuple[list[Diagnostic]]]:
+        return ScenarioError, (self.diagnostics,)
+
+
 def rehearse(scenario: Scenario, report: Report) -> Scenario:
     expectations = 0
     failed: list[tuple[JsonPath, Failure]] = []
     wins = (0, 0)
+    sound_so_far = not report.errors
     for index, game in enumerate(scenario.games):
         state = deal(scenario.ruleset, game)
         state.earlier_wins = wins
@@ -40,7 +53,11 @@ def rehearse(scenario: Scenario, report: Report) -> Scenario:
         shown.append(
             Diagnostic(report.document.name, f"and {len(failed) - MAX_ERRORS} more", severity="note")
         )
-    return scenario._replace(expectations=expectations, failures=tuple(shown))
+    scenario = scenario._replace(expectations=expectations, failures=tuple(shown))
+    if report.errors and sound_so_far:
+        # An earlier failure is often why a name matches nothing.
+        raise UnplayableError(report.in_file_order(shown), scenario)
+    return scenario
 
 
 def _play(
@@ -56,6 +73,7 @@ def _play(
             yield take_step(state, action, game, number), command
         else:
             # What follows a command that cannot be played would only fail because of it.
+            del commands[number:]
             return
 
 
@@ -63,6 +81,8 @@ def resolve(command: ScriptedCommand, state: State, path: JsonPath, report: Repo
     fields = dict(command.fields)
     if "card" in fields:
         fields["handIdx"] = _find_in_hand(fields["card"], state, (*path, "card"), report)
+    if type(fields.get("option")) is str:
+        fields["option"] = _find_option(fields["option"], state, (*path, "option"), report)
     for key in named_positions(command.action_class, fields):
         fields[key] = _find_on_table(fields[key], state, (*path, key), report)
     values = [fields[argument.key] for argument in command.action_class.arguments.values()]
@@ -88,6 +108,26 @@ def _find_on_table(name: str, state: State, path: JsonPath, report: Report) -> P
     else:
         listing = _listing([minion.card for minion in state.minions()])
         report.error(path, f"no {show(name)} is on the table; it holds {listing}")
+    return None
+
+
+def _find_option(name: str, state: State, path: JsonPath, report: Report) -> int | None:
+    choice = describe_choice(state)
+    if choice is None:
+        report.error(path, f"no choice is pending, so {show(name)} is not an option")
+        return None
+    options = choice["options"]
+    found = [index for index, option in enumerate(options) if fold(option["name"]) == fold(name)]
+    if len(found) == 1 or (found and "handIdx" in options[0]):
+        return found[0]
+    if found:
+        report.error(
+            path, f"{len(found)} options are named {show(name)}; write {' or '.join(map(str, found))}"
+        )
+    else:
+        report.error(
+            path, f"{show(name)} is not among the options: {show([o['name'] for o in options], 200)}"
+        )
     return None
 
 

@@ -8,6 +8,9 @@ from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import ListOf, Shape
 from gamebatch.documents.text import Json, JsonPath
 
+# Some shapes live as long as the process.
+_MOST_REMEMBERED = 20_000
+
 
 class Remembering(Shape):
     """A shape whose results are immutable, and so can be shared.
@@ -27,6 +30,8 @@ class Remembering(Shape):
         if result is None:
             problems = report.count
             result = self.build(value, path, report)
+            if len(self.known) >= _MOST_REMEMBERED:
+                self.known.clear()
             if report.count == problems:
                 self.known[key] = result
         return result

@@ -1,11 +1,9 @@
 """Playing a scenario: quickly for its output, or step by step for all that happens."""
 
-import gc
 from collections.abc import Container, Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
-from gamebatch.actions.base import Action, Entry, Move
+from gamebatch.actions.base import Action, Entry, Move, ending_entry
 from gamebatch.documents.text import Json
 from gamebatch.engine.rules import Refusal
 from gamebatch.engine.state import State
@@ -41,7 +39,16 @@ def all_entries(scenario: Scenario) -> list[Entry]:
 def _play(scenario: Scenario, game: Game, wins: tuple[int, int]) -> tuple[State, list[Entry]]:
     state = deal(scenario.ruleset, game)
     state.earlier_wins = wins
-    return state, [entry for action in game.actions if (entry := action.perform(state)) is not None]
+    opening = [ending_entry(state)] if state.is_over else []
+    return state, opening + [entry for action in game.actions if (entry := action.perform(state)) is not None]
+
+
+def opening_state(scenario: Scenario, game: int) -> State:
+    """A game as it is dealt, with the wins of those before it."""
+    state = deal(scenario.ruleset, scenario.game(game))
+    for earlier in scenario.games[:game]:
+        state.earlier_wins = _play(scenario, earlier, state.earlier_wins)[0].wins()
+    return state
 
 
 def trace(scenario: Scenario, games: Container[int] | None = None) -> Iterator[Step]:
@@ -61,7 +68,7 @@ def trace_game(scenario: Scenario, index: int, wins: tuple[int, int] = (0, 0)) -
     events: list[dict[str, Json]] = []
     state = deal(scenario.ruleset, game, events)
     state.earlier_wins = wins
-    yield Step(index, DEAL, None, None, None, events, state)
+    yield Step(index, DEAL, None, ending_entry(state) if state.is_over else None, None, events, state)
     for number, action in enumerate(game.actions):
         yield take_step(state, action, index, number)
 
@@ -73,15 +80,3 @@ def take_step(state: State, action: Action, game: int = 0, number: int = 0) -> S
     entry = action.perform(state)
     state.listen(None)
     return Step(game, number, action, entry, refusal, events, state)
-
-
-@contextmanager
-def paused_gc() -> Iterator[None]:
-    """A replay makes no reference cycles, and the collector would walk the whole input again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -1,14 +1,102 @@
-"""Assembling a ruleset: an edition is its packs plus its commands."""
+"""Assembling a ruleset: an edition's packs and commands, and whatever is added to them."""
 
-from functools import cache
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from gamebatch.actions.base import COMMANDS
-from gamebatch.cards.packs import shipped_pack
-from gamebatch.engine.ruleset import Ruleset
+from gamebatch.cards.finding import PackNotFoundError, find_pack, shipped_pack
+from gamebatch.cards.packs import Pack
+from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
+from gamebatch.documents.text import fold, show, suggestion
+from gamebatch.engine.ruleset import CardType, Ruleset
+from gamebatch.scenario.model import Options
+
+if TYPE_CHECKING:
+    from gamebatch.plugin._loading import Plugin
 
 
-@cache
-def assemble(edition: str) -> Ruleset:
-    cards = {card.name: card for name in ("core", edition) for card in shipped_pack(name).cards}
-    commands = {name: cls for name, cls in COMMANDS.items() if edition in cls.editions}
-    return Ruleset(edition, cards, commands)
+def requested_ruleset(options: Options, edition: str, listed: Iterable[Pack] = ()) -> Ruleset:
+    """The edition with the packs that a file lists, and the packs and plug-ins that the options name."""
+    try:
+        packs = [*listed, *map(find_pack, options.packs)]
+    except PackNotFoundError as error:
+        raise file_error("--pack", str(error)) from None
+    distinct = [pack for at, pack in enumerate(packs) if not any(_same(pack, other) for other in packs[:at])]
+    return assemble(edition, tuple(distinct), load_plugins(options.plugins))
+
+
+def _same(one: Pack, other: Pack) -> bool:
+    return bool(one.document.value == other.document.value)
+
+
+def load_plugins(references: Iterable[str]) -> tuple["Plugin", ...]:
+    if not references:
+        return ()
+    from gamebatch.plugin._loading import load_plugin
+
+    return tuple(dict.fromkeys(map(load_plugin, references)))
+
+
+def in_edition(ruleset: Ruleset, edition: str) -> Ruleset:
+    return assemble(edition, ruleset.packs, ruleset.plugins)
+
+
+@lru_cache(maxsize=64)
+def assemble(edition: str, packs: tuple[Pack, ...] = (), plugins: tuple["Plugin", ...] = ()) -> Ruleset:
+    parts = _Parts(edition)
+    for pack in (shipped_pack("core"), shipped_pack(edition), *packs):
+        parts.add_pack(pack)
+    for plugin in plugins:
+        parts.add_plugin(plugin)
+    for pack in packs:
+        parts.check_summons(pack)
+    if parts.problems:
+        raise ScenarioError(parts.problems)
+    return Ruleset(edition, parts.cards, parts.commands, parts.counters, packs, plugins)
+
+
+class _Parts:
+    def __init__(self, edition: str) -> None:
+        self.cards: dict[str, CardType] = {}
+        self.commands = {name: cls for name, cls in COMMANDS.items() if edition in cls.editions}
+        self.counters: dict[str, bool] = {}
+        self.problems: list[Diagnostic] = []
+        # Who has each name, by what it names and its spelling with case and spaces taken out.
+        self._holders = {("command", fold(name)): "gamebatch" for name in COMMANDS}
+
+    def _clash(self, what: str, name: str, holder: str) -> str | None:
+        if (what, fold(name)) in self._holders:
+            return f"the {what} name {show(name)} is already taken by {self._holders[what, fold(name)]}"
+        self._holders[what, fold(name)] = holder
+        return None
+
+    def add_pack(self, pack: Pack) -> None:
+        holder = "gamebatch" if pack.shipped else show(pack.document.name, 200)
+        if clash := self._clash("pack", pack.name, holder):
+            self.problems.append(pack.document.diagnostic(("name",), clash))
+        for index, card in enumerate(pack.cards):
+            if clash := self._clash("card", card.name, f"the pack {show(pack.name)}"):
+                self.problems.append(pack.document.diagnostic(("cards", index, "name"), clash))
+            self.cards[card.name] = card
+        for kind, prevents_damage in pack.counters.items():
+            # Packs may share a type of counter, if they agree on what it is.
+            if self.counters.get(kind) != prevents_damage and (clash := self._clash("counter", kind, holder)):
+                self.problems.append(pack.document.diagnostic(("counters", kind), clash))
+            self.counters[kind] = prevents_damage
+
+    def add_plugin(self, plugin: "Plugin") -> None:
+        holder = f"the plug-in {show(plugin.name)}"
+        clashes = [self._clash("card", card.name, holder) for card in plugin.cards]
+        clashes += [self._clash("command", cls.command, holder) for cls in plugin.commands]
+        self.problems += [Diagnostic(plugin.reference, clash) for clash in clashes if clash]
+        self.cards |= {card.name: card for card in plugin.cards}
+        self.commands |= {cls.command: cls for cls in plugin.commands}
+        self.counters = dict.fromkeys(plugin.counters, False) | self.counters
+
+    def check_summons(self, pack: Pack) -> None:
+        minions = [name for name, card in self.cards.items() if card.is_minion]
+        for name, path in pack.summoned:
+            if name not in minions:
+                cause = f"unknown minion {show(name)}{suggestion(name, minions)}"
+                self.problems.append(pack.document.diagnostic(path, cause))

@@ -3,7 +3,18 @@
 from typing import Any
 
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import BOOLEAN, COUNT, PLAYER, Field, Integer, ListOf, Record, Shape
+from gamebatch.documents.shapes import (
+    BOOLEAN,
+    COUNT,
+    PLAYER,
+    Field,
+    Integer,
+    ListOf,
+    MapOf,
+    Name,
+    Record,
+    Shape,
+)
 from gamebatch.documents.text import Json, JsonPath, show
 from gamebatch.engine.rules import HERO_HEALTH, ROW_SIZE, ROWS
 from gamebatch.engine.ruleset import Ruleset
@@ -22,6 +33,10 @@ class SetupShape(Record):
         status = {
             "frozen": Field(BOOLEAN, "The minion cannot act until its owner's turn has ended."),
             "spent": Field(BOOLEAN, "The minion has already acted this turn."),
+            "counters": Field(
+                MapOf(Name("counter", ruleset.counters), COUNT),
+                "Its counters, in place of those it starts with.",
+            ),
         }
         minion = CardShape(ruleset, evidence, ("minion",), "on the table", REPEATED | status)
         held = CardShape(ruleset, evidence, ("minion", "environment"), "in a hand")
@@ -65,4 +80,5 @@ class SetupShape(Record):
 def _placed(written: WrittenCard, x: int, y: int) -> PlacedMinion:
     card, fields = written
     identified = card.with_id(f"p{ROW_OWNERS[x]}.table{x}.{y}")
-    return PlacedMinion(identified, x, fields.get("frozen", False), fields.get("spent", False))
+    counters = {kind: count for kind, count in fields.get("counters", card.type.counters).items() if count}
+    return PlacedMinion(identified, x, fields.get("frozen", False), fields.get("spent", False), counters)

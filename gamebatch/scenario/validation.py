@@ -1,17 +1,21 @@
 """All that can be said about a file, beyond what running it needs."""
 
+from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 import orjson
 from jsonschema import Draft7Validator
 
+from gamebatch.cards.packs import Pack
 from gamebatch.documents.document import Document
 from gamebatch.documents.errors import Diagnostic, ScenarioError
-from gamebatch.documents.text import Json, JsonPath, clip, printable, show
-from gamebatch.scenario.deserializer import deserialize, in_other_edition
-from gamebatch.scenario.model import Options, Scenario, step_path
+from gamebatch.documents.report import MAX_WARNINGS
+from gamebatch.documents.text import Json, JsonPath, clip, plural, printable, show
+from gamebatch.scenario.deserializer import deserialize, in_other_edition, is_pack
+from gamebatch.scenario.model import DECK_KEYS, Options, Scenario, step_path
 from gamebatch.scenario.replay import Step, trace
+from gamebatch.scenario.rulesets import requested_ruleset
 from gamebatch.scenario.schema import command_schemas, scenario_schema
 
 _MOST_SCHEMA_NOTES = 3
@@ -19,11 +23,15 @@ _MOST_SCHEMA_NOTES = 3
 
 def validate(document: Document, options: Options) -> list[Diagnostic]:
     try:
+        if is_pack(document):
+            requested_ruleset(options, "classic", [Pack(document)])
+            return []
         scenario = deserialize(document, options, thorough=True)
     except ScenarioError as error:
         return error.diagnostics
     severity = "error" if options.strict else "warning"
-    doubts = [document.diagnostic(path, cause, severity) for path, cause in _doubts(scenario)]
+    found = islice(chain(_doubts(scenario), _broken_deck_limits(scenario)), MAX_WARNINGS)
+    doubts = [document.diagnostic(path, cause, severity) for path, cause in found]
     return [*scenario.warnings, *doubts, *islice(_schema_notes(scenario), _MOST_SCHEMA_NOTES)]
 
 
@@ -40,6 +48,24 @@ def _doubts(scenario: Scenario) -> Iterator[tuple[JsonPath, str]]:
             return
 
 
+def _broken_deck_limits(scenario: Scenario) -> Iterator[tuple[JsonPath, str]]:
+    for pack in scenario.ruleset.packs:
+        limits, allows = pack.deck_limits, f"the pack {show(pack.name)} allows"
+        for key, decks in zip(DECK_KEYS, scenario.decks, strict=True):
+            for index, deck in enumerate(decks):
+                path, size = (key, "decks", index), f"this deck has {plural(len(deck), 'card')}"
+                if len(deck) < limits.get("minSize", 0):
+                    yield path, f"{size}, but {allows} no fewer than {limits['minSize']}"
+                if len(deck) > limits.get("maxSize", len(deck)):
+                    yield path, f"{size}, but {allows} at most {limits['maxSize']}"
+                for name, copies in Counter(card.type.name for card in deck).items():
+                    if copies > limits.get("maxCopies", copies):
+                        yield (
+                            path,
+                            f"this deck has {copies} of {show(name)}, but {allows} {limits['maxCopies']}",
+                        )
+
+
 def _changes(step: Step) -> list[Json]:
     return [event for event in step.events if event["event"] != "tied"]
 
@@ -51,7 +77,7 @@ def _schema_notes(scenario: Scenario) -> Iterator[Diagnostic]:
         for error in validator.iter_errors(value):
             here = (*path, *error.absolute_path)
             if not any(known[: len(here)] == here for known in warned):
-                cause = f"accepted, but not by the schema: {clip(printable(error.message), 100)}"
+                cause = f"accepted, but an editor will mark it ({clip(printable(error.message), 100)})"
                 yield scenario.document.diagnostic(here, cause, "note")
 
 

@@ -47,16 +47,27 @@ def _differences(wanted: Json, found: Json, path: JsonPath) -> Iterator[Failure]
             elif key != "comment":
                 yield (*path, key), f"the output has no {show(key)} here{suggestion(key, found)}"
     elif type(wanted) is list and isinstance(found, list | tuple):
-        if len(wanted) != len(found):
+        items = [(index, *_repeated(item)) for index, item in enumerate(wanted)]
+        size = sum(count for _, _, count in items)
+        if size != len(found):
             yield (
                 path,
-                f"expected {plural(len(wanted), 'item')}, got {len(found)}: {show(_names(found), 120)}",
+                f"expected {plural(size, 'item')}, got {len(found)}: {show(_names(found), 120)}",
             )
         else:
-            for index, pair in enumerate(zip(wanted, found, strict=True)):
-                yield from _differences(*pair, (*path, index))
+            spelt_out = ((index, item) for index, item, count in items for _ in range(count))
+            for (index, item), actual in zip(spelt_out, found, strict=True):
+                yield from _differences(item, actual, (*path, index))
     elif not _same(wanted, found, is_name=path[-1] == "name"):
         yield path, f"expected {show(wanted, 120)}, got {show(_names(found), 120)}"
+
+
+def _repeated(item: Json) -> tuple[Json, int]:
+    """A card without its "count", and how many it stands for."""
+    count = whole_number(item.get("count")) if type(item) is dict and "name" in item else None
+    if count is None or count < 1:
+        return item, 1
+    return {key: value for key, value in item.items() if key != "count"}, count
 
 
 def _same(wanted: Json, found: Json, is_name: bool) -> bool:

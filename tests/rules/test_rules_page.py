@@ -2,11 +2,12 @@
 
 import re
 
+from gamebatch.engine.rules import REFUSALS
 from tests.rules.refusals import RULES
 from tests.support import ROOT
 
 PAGE = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
-NUMBER = r"([1-6](?:\.\d+)+)"
+NUMBER = r"([1-69](?:\.\d+)+)"
 
 
 def test_every_rule_has_a_test_named_after_it():
@@ -19,4 +20,7 @@ def test_every_rule_has_a_test_named_after_it():
 
 def test_the_page_gives_the_tested_messages_in_order():
     listed = re.findall(r"^\| (5\.\d+\.\d+) \|.*\| `(.+)` \|$", PAGE, re.MULTILINE)
-    assert listed == [(rule, message) for rule, (_, message) in RULES.items()]
+    assert [pair for pair in listed if pair[0] in RULES] == [
+        (rule, text) for rule, (_, text) in RULES.items()
+    ]
+    assert listed == list(REFUSALS.values())

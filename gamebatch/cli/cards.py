@@ -1,0 +1,49 @@
+import textwrap
+
+import click
+
+from gamebatch.cards.finding import shipped_pack
+from gamebatch.cards.rules_text import rules_text
+from gamebatch.cli.console import emit, say
+from gamebatch.cli.options import edition_option, pack_option, plugin_option
+from gamebatch.documents.files import indented
+from gamebatch.documents.text import Json, printable
+from gamebatch.engine.ruleset import CardType, Ruleset
+from gamebatch.scenario.model import Options
+from gamebatch.scenario.rulesets import requested_ruleset
+
+
+@click.command()
+@pack_option
+@plugin_option
+@edition_option
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
+def command(packs: tuple[str, ...], plugins: tuple[str, ...], edition: str | None, as_json: bool) -> None:
+    """List the cards, with rules text made from their effects.
+
+    The edition is classic, which has every card, unless --edition says otherwise.
+    """
+    ruleset = requested_ruleset(Options(packs=packs, plugins=plugins), edition or "classic")
+    sources = (shipped_pack("core"), shipped_pack(ruleset.edition), *ruleset.packs, *ruleset.plugins)
+    cards = [
+        _listed(card, source.name, ruleset)
+        for source in sources
+        for card in source.cards
+        if card.kind != "environment" or ruleset.edition == "classic"
+    ]
+    if as_json:
+        emit(indented({"formatVersion": 1, "edition": ruleset.edition, "cards": cards}))
+        return
+    for card in cards:
+        stats = (
+            f"{card['attackDamage']}/{card['health']}, {card['row']} row" if "row" in card else card["kind"]
+        )
+        say(printable(f"{card['name']} ({card['pack']}): {card['mana']} mana, {stats}"))
+        for line in textwrap.wrap(printable(card["text"]), 96):
+            say(f"    {line}")
+
+
+def _listed(card: CardType, pack: str, ruleset: Ruleset) -> dict[str, Json]:
+    placing = {"row": card.record["row"], "tank": card.tank} if card.is_minion else {}
+    identity = {"name": card.name, "pack": pack, "kind": card.record["kind"]}
+    return identity | card.output(card.defaults) | placing | {"text": rules_text(card, ruleset)}

@@ -1,0 +1,38 @@
+"""A pending choice as JSON."""
+
+from typing import Any
+
+from gamebatch.documents.text import Json
+from gamebatch.effects.machine import pending_question
+from gamebatch.engine.pieces import HERO_ROW, Card, Unit
+from gamebatch.engine.ruleset import CardType
+from gamebatch.engine.state import State
+
+
+def describe_choice(state: State, viewer: int | None = None) -> dict[str, Json] | None:
+    """A `viewer` does not see options that are in the other player's hand."""
+    if state.choice is None:
+        return None
+    player, options = state.choice
+    question = pending_question(state)
+    hidden = question is not None and question.is_secret and viewer not in (None, player)
+    return {
+        "player": player,
+        "card": state.stack[-1].program.card if question else None,
+        "prompt": question.prompt() if question else "Choose the trigger that resolves next.",
+        "options": None if hidden else [describe_option(state, player, option) for option in options],
+    }
+
+
+def describe_option(state: State, player: int, option: Any) -> dict[str, Json]:
+    if isinstance(option, Card):
+        return {"name": option.type.name, "handIdx": state.players[player - 1].hand.index(option)}
+    if isinstance(option, Unit):
+        if option.row == HERO_ROW:
+            return {"name": option.type.name, "playerIdx": option.owner}
+        place = dict(zip("xy", state.position_of(option), strict=True)) if option.present else {}
+        return {"name": option.type.name, **place}
+    if isinstance(option, int):
+        frame = state.stack[option]
+        return describe_option(state, player, frame.unit) | {"trigger": int(frame.program.slot)}
+    return {"name": option.name if isinstance(option, CardType) else option}

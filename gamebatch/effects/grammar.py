@@ -1,0 +1,53 @@
+"""The keys of each verb and control word: for reading effects, and for the pack's schema."""
+
+from functools import cache
+
+from gamebatch.documents.shapes import ANYTHING, WORD, Deferred, Field, Name, Record, tagged_schema
+from gamebatch.documents.text import Json
+from gamebatch.effects.groups import GROUPS
+from gamebatch.effects.parameters import PARAMETER_TYPES, SIDE
+from gamebatch.effects.selectors import NARROWING, SELECTOR
+from gamebatch.effects.verbs import VERBS
+from gamebatch.effects.vocabulary import EXPRESSION
+
+EFFECT = Deferred("effect")
+_THEN = {"then": Field(EFFECT, required=True)}
+_BY = {"by": Field(SIDE, "Who decides. Default: you.")}
+_CONTROLS = {
+    "if": {"condition": Field(EXPRESSION, required=True), **_THEN, "else": Field(EFFECT)},
+    "forEach": {"in": Field(SELECTOR, required=True), "as": Field(WORD, "Default: each."), **_THEN},
+    "may": {**_BY, **_THEN, "else": Field(EFFECT, "What happens on a no.")},
+    "choose": {
+        "from": Field(SELECTOR, required=True),
+        "as": Field(WORD, "Default: chosen."),
+        **_BY,
+        **_THEN,
+        "else": Field(EFFECT, "What happens if there is nothing to choose from."),
+    },
+}
+DO = Name("verb", [*VERBS, *_CONTROLS])
+
+
+@cache
+def effect_record(name: str) -> Record:
+    if name in _CONTROLS:
+        return Record({"do": Field(ANYTHING), **_CONTROLS[name]}, closed=True)
+    fields = {
+        key: Field(PARAMETER_TYPES[kind].shape, required=default is None)
+        for key, kind, default in VERBS[name].parameters
+    }
+    return Record({"do": Field(ANYTHING, VERBS[name].description), **fields}, closed=True)
+
+
+def definitions() -> dict[str, Json]:
+    """What the deferred shapes of effects stand for."""
+    one = tagged_schema("do", {name: effect_record(name).schema() for name in DO.spellings.values()})
+    return {
+        "effect": {"if": {"type": "array"}, "then": {"items": EFFECT.schema()}, "else": one},
+        "selector": {
+            "if": {"type": "string"},
+            "then": {"examples": list(GROUPS)},
+            "else": NARROWING.schema(),
+        },
+        "expression": {"type": ["string", "integer", "boolean"]},
+    }

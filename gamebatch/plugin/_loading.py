@@ -1,0 +1,221 @@
+"""Loading a plug-in that was asked for by name, and fitting its classes to the engine's."""
+
+import inspect
+import os
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from functools import cache
+from types import ModuleType
+from typing import Any, ClassVar
+
+from gamebatch.actions import base
+from gamebatch.actions.arguments import Argument, declared_arguments
+from gamebatch.cards.kinds import CARD_CLASSES, PackCard
+from gamebatch.cards.packs import CARD_RULE, card_record
+from gamebatch.documents.document import copy_json, from_value
+from gamebatch.documents.errors import Diagnostic, Place, ScenarioError, file_error
+from gamebatch.documents.files import read_bytes
+from gamebatch.documents.report import Report
+from gamebatch.documents.text import Json, clip, printable, suggestion
+from gamebatch.effects import machine
+from gamebatch.effects.triggers import EVENTS, default_filter
+from gamebatch.engine.pieces import Unit
+from gamebatch.engine.rules import Refusal
+from gamebatch.engine.ruleset import Program, Trigger
+from gamebatch.engine.state import Frame, State
+from gamebatch.plugin import _bases
+from gamebatch.plugin._context import Context, Piece
+
+ENTRY_POINTS = "gamebatch.plugins"
+_HOOKS = {"on_" + "".join(f"_{c.lower()}" if c.isupper() else c for c in event): event for event in EVENTS}
+_KINDS = {
+    _bases.SpecialMinion: "specialMinion",
+    _bases.Minion: "minion",
+    _bases.Hero: "hero",
+    _bases.Environment: "environment",
+}
+_UNIT_NAMES = dict.fromkeys(("target", "subject", "source"), Unit)
+
+
+class Plugin:
+    def __init__(self, reference: str, is_file: bool) -> None:
+        self.reference = reference
+        self.name = os.path.splitext(os.path.basename(reference))[0] if is_file else reference
+        self.file = reference
+        with self.blamed():
+            module = _run_file(reference) if is_file else _entry_point(reference)
+            self.file = getattr(module, "__file__", None) or reference
+            members = (value for value in vars(module).values() if inspect.isclass(value))
+            marked = [cls for cls in dict.fromkeys(members) if _bases.MARK in vars(cls)]
+            self.cards = [_card(cls, self) for cls in marked if issubclass(cls, _bases.CardBase)]
+            self.commands = [_command(cls, self) for cls in marked if not issubclass(cls, _bases.CardBase)]
+        if not marked:
+            raise file_error(reference, "this plug-in has no class with @command or @card")
+        self.counters = [kind for card in self.cards for kind in card.record.get("counters", ())]
+
+    def blamed(self) -> AbstractContextManager[None]:
+        return _blaming(self)
+
+
+@contextmanager
+def _blaming(plugin: Plugin) -> Iterator[None]:
+    """A plug-in's failure becomes an error at its own line, and what it prints stays out of the output."""
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    except ScenarioError:
+        raise
+    except (Exception, SystemExit) as error:
+        lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == plugin.file]
+        line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None
+        cause = clip(printable(f"the plug-in failed: {type(error).__name__}: {error}"), 300)
+        place = Place(line, 1, "", 0) if line else None
+        raise ScenarioError([Diagnostic(plugin.file, cause, place=place)]) from error
+
+
+def load_plugin(reference: str) -> Plugin:
+    is_file = reference.lower().endswith(".py") or os.path.isfile(reference)
+    return _load(os.path.abspath(reference), True) if is_file else _load(reference, False)
+
+
+_load = cache(Plugin)
+
+
+def _run_file(path: str) -> ModuleType:
+    module = ModuleType(f"gamebatch_plugin_{len(sys.modules)}")
+    module.__file__ = path
+    sys.modules[module.__name__] = module
+    exec(compile(read_bytes(path), path, "exec"), vars(module))
+    return module
+
+
+def _entry_point(name: str) -> Any:
+    from importlib.metadata import entry_points
+
+    installed = entry_points(group=ENTRY_POINTS)
+    if name not in installed.names:
+        hint = suggestion(name, installed.names)
+        raise file_error(name, f"this is neither a file nor an entry point in {ENTRY_POINTS}{hint}")
+    return installed[name].load()
+
+
+class _Adapter(base.Action):
+    plugin: ClassVar[Plugin]
+    written: ClassVar[type]
+    program: ClassVar[Program]
+
+    def call(self, method: str, state: State, finish: Callable[[Any], Any]) -> Any:
+        with self.plugin.blamed():
+            instance = self.written()
+            vars(instance).update({name: getattr(self, name) for name in self.arguments})
+            game = Context(state, Frame(self.program, state.turn, None, {}), may_change=method == "effect")
+            return finish(getattr(instance, method)(game))
+
+    def __reduce__(self) -> Any:
+        return _rebuilt, (self.plugin.reference, self.command, self._values())
+
+
+def _rebuilt(reference: str, command: str, values: tuple[Any, ...]) -> base.Action:
+    return next(cls for cls in load_plugin(reference).commands if cls.command == command)(*values)
+
+
+class _MoveAdapter(_Adapter, base.Move):
+    def checks(self, state: State) -> list[Refusal]:
+        return list(self.call("checks", state, _refusals))
+
+    def take_effect(self, state: State) -> None:
+        self.call("effect", state, bool)
+        machine.settle(state)
+
+
+def _refusals(found: Any) -> list[Refusal]:
+    # Only the first is taken, so later checks may rely on the earlier ones having passed.
+    first = found if isinstance(found, Refusal) else next(iter(found or ()), None)
+    if first is not None and not (
+        isinstance(first, Refusal) and all(isinstance(part, str) for part in first)
+    ):
+        raise TypeError("checks must yield Refusal(rule, message), with text for both")
+    return [] if first is None else [first]
+
+
+class _QueryAdapter(_Adapter, base.Query):
+    rule = CARD_RULE
+
+    def answer(self, state: State) -> Json:
+        return self.call("answer", state, copy_json)
+
+
+def _command(cls: Any, plugin: Plugin) -> type[base.Action]:
+    name = getattr(cls, _bases.MARK)
+    is_move = issubclass(cls, _bases.Move)
+    _require_method(cls, "effect" if is_move else "answer")
+    arguments: dict[str, Argument] = {}
+    for ancestor in reversed(cls.__mro__):
+        arguments |= declared_arguments(ancestor)
+    if clashes := [key for key in arguments if hasattr(_MoveAdapter, key) or key in ("plugin", "command")]:
+        raise TypeError(f"{cls.__name__} cannot call an argument {clashes[0]!r}")
+    keys = [
+        "command",
+        "card",
+        "expect",
+        "comment",
+        "output",
+        "error",
+        *(given.key for given in arguments.values()),
+    ]
+    if len(set(keys)) < len(keys):
+        raise TypeError(f"each argument of {cls.__name__} needs a JSON key of its own")
+    members = {
+        "command": name,
+        "arguments": arguments,
+        "plugin": plugin,
+        "written": cls,
+        "__doc__": cls.__doc__,
+    }
+    members["program"] = Program("", name, CARD_RULE, ())
+    return type(cls.__name__, (_MoveAdapter if is_move else _QueryAdapter,), members)
+
+
+def _require_method(cls: type, name: str) -> None:
+    if getattr(cls, name).__module__ == _bases.__name__:
+        raise TypeError(f"{cls.__name__} needs a method named {name}")
+
+
+def _card(cls: Any, plugin: Plugin) -> PackCard:
+    kind = next(kind for parent, kind in _KINDS.items() if issubclass(cls, parent))
+    keys = ("mana", "health", "description", "colors", "row", "tank", "counters")
+    source = {"name": getattr(cls, _bases.MARK), "kind": kind}
+    source |= {key: getattr(cls, key) for key in keys if hasattr(cls, key)}
+    if hasattr(cls, "attack"):
+        source["attackDamage"] = cls.attack
+    if kind != "minion":
+        _require_method(cls, "ability")
+        source["ability"] = {"aim": cls.aim, "effect": []}
+    report = Report(from_value(f"{plugin.reference}: {cls.__name__}", source), strict=True)
+    record = card_record(kind).read(report.document.value, (), report)
+    report.raise_errors()
+    card = CARD_CLASSES[kind](record | {"text": " ".join((cls.__doc__ or "").split())})
+    if kind != "minion":
+        card.ability = _program(cls, plugin, "ability", "ability")
+    hooks = [name for name in dir(cls) if name.startswith("on_")]
+    if unknown := [name for name in hooks if name not in _HOOKS or kind == "environment"]:
+        raise TypeError(f"{cls.__name__} cannot have {unknown[0]}{suggestion(unknown[0], _HOOKS)}")
+    card.triggers = tuple(
+        Trigger(
+            event, EVENTS[event][default_filter(event)], None, False, _program(cls, plugin, str(index), hook)
+        )
+        for index, (hook, event) in enumerate((hook, _HOOKS[hook]) for hook in hooks)
+    )
+    return card
+
+
+def _program(cls: type, plugin: Plugin, slot: str, method: str) -> Program:
+    def step(state: State, frame: Frame) -> None:
+        targets: list[object] = [Piece(unit, unit.owner, state) for unit in frame.names.get("target", [])]
+        aim = (targets or [frame.row]) if method == "ability" else []
+        with plugin.blamed():
+            getattr(cls(), method)(Context(state, frame, may_change=True), *aim)
+
+    return Program(getattr(cls, _bases.MARK), slot, CARD_RULE, [step], _UNIT_NAMES)

@@ -1,0 +1,121 @@
+"""JSON back to a state: a saved one as it was, or a view with its secrets dealt at random."""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+from typing import Any
+
+import orjson
+
+from gamebatch.cards.finding import OPT_IN_PACKS, pack_from_bytes, shipped_pack
+from gamebatch.documents.document import Document, from_value
+from gamebatch.documents.report import Report
+from gamebatch.documents.shapes import Field, Record
+from gamebatch.documents.text import show
+from gamebatch.engine import table
+from gamebatch.engine.pieces import Card
+from gamebatch.engine.rules import GAME_OVER
+from gamebatch.engine.ruleset import Ruleset
+from gamebatch.engine.state import Occurrence, State
+from gamebatch.scenario.card_shapes import WrittenCard
+from gamebatch.scenario.rulesets import assemble, load_plugins
+from gamebatch.states.layout import HEADER, state_shape
+from gamebatch.states.resuming import Resumption, restore_unit
+
+Fields = dict[str, Any]
+_HEADER = Record({key: Field(shape, required=True) for key, shape in HEADER.items()})
+
+
+def restore(data: object, plugins: Sequence[str] = ()) -> State:
+    document = from_value("<state>", data)
+    fields, state = _read(document, plugins, is_view=False)
+    state.earlier_wins = tuple(fields["earlierWins"])
+    state.generator = fields["generator"]
+    for player, side in zip(state.players, fields["players"], strict=True):
+        player.hand, player.deck = (
+            [card.with_id(given.get("id", "")) for card, given in side[key]] for key in ("hand", "deck")
+        )
+    if "resolving" in fields:
+        Resumption(state, document, None).resume(fields["resolving"])
+    return state
+
+
+def sample(view: object, rng: Random, plugins: Sequence[str] = ()) -> State:
+    document = from_value("<view>", view)
+    fields, state = _read(document, plugins, is_view=True)
+    state.generator = rng.getrandbits(48)
+    for index, (player, side) in enumerate(zip(state.players, fields["players"], strict=True)):
+        known = fields["hand"] if player.number == fields["player"] else []
+        if (
+            len(known) + len(side["unseen"]) != side["handCount"] + side["deckCount"]
+            or len(known) > side["handCount"]
+        ):
+            raise document.error(("players", index), "the counts do not match the cards listed")
+        rng.shuffle(unseen := side["unseen"])
+        cards = _numbered(known + unseen, f"p{player.number}.sample")
+        player.hand, player.deck = cards[: side["handCount"]], cards[side["handCount"] :]
+    if "resolving" in fields:
+        Resumption(state, document, rng).resume(fields["resolving"])
+    return state
+
+
+def _numbered(cards: Iterable[WrittenCard], prefix: str) -> list[Card]:
+    return [card.with_id(f"{prefix}{index}") for index, (card, _) in enumerate(cards)]
+
+
+def _read(document: Document, plugins: Sequence[str], is_view: bool) -> tuple[Fields, State]:
+    report = Report(document, strict=True)
+    ruleset = read_ruleset(document, plugins)
+    fields = state_shape(ruleset, is_view).read(document.value, (), report)
+    report.raise_errors()
+    state = _public_state(ruleset, fields)
+    entered = [unit.entered for unit in state.units()]
+    if len(set(entered)) < len(entered) or max(entered) >= state.entered:
+        raise document.error(("entered",), "each unit needs a number of its own, below this one")
+    if (state.winner and not state.is_over) or (state.is_over and "resolving" in fields):
+        raise document.error(("isOver",), "this does not fit the winner, or the pending choice")
+    return fields, state
+
+
+def read_ruleset(document: Document, plugins: Sequence[str] = ()) -> Ruleset:
+    value = document.value
+    report = Report(document)
+    header = _HEADER.read(
+        {key: value[key] for key in HEADER if key in value} if type(value) is dict else value, (), report
+    )
+    report.raise_errors()
+    packs = []
+    for index, pack in enumerate(header["packs"]):
+        if "pack" in pack:
+            packs.append(pack_from_bytes(f"<pack {pack['name']}>", orjson.dumps(pack["pack"])))
+        elif pack["name"] in OPT_IN_PACKS:
+            packs.append(shipped_pack(pack["name"]))
+        else:
+            raise document.error(("packs", index), f"no pack named {show(pack['name'])} comes with gamebatch")
+    # Data never loads code: the caller must name each plug-in.
+    offered = {plugin.name: plugin for plugin in load_plugins(plugins)}
+    for index, name in enumerate(header["plugins"]):
+        if name not in offered:
+            raise document.error(
+                ("plugins", index), f"this needs the plug-in {show(name)}; pass it in plugins="
+            )
+    return assemble(header["edition"], tuple(packs), tuple(offered[name] for name in header["plugins"]))
+
+
+def _public_state(ruleset: Ruleset, fields: Fields) -> State:
+    heroes = [side["hero"] for side in fields["players"]]
+    state = State(ruleset, (heroes[0].card, heroes[1].card), [[], []], fields["startingPlayer"])
+    for player, side in zip(state.players, fields["players"], strict=True):
+        restore_unit(player.hero, side["hero"].fields)
+        player.mana = side["mana"]
+    for x, row in enumerate(fields["table"]):
+        for card, status in row:
+            restore_unit(table.add_minion(state, card, x), status)
+    state.entered = fields["entered"]
+    state.round = fields["round"]
+    state.give_turn_to(fields["turn"])
+    state.is_over, state.winner = fields["isOver"], fields.get("winner")
+    state.halt = GAME_OVER if state.is_over else None
+    state.this_turn = frozenset(
+        Occurrence(seen["event"], seen["player"], seen["unit"], seen["isHero"]) for seen in fields["thisTurn"]
+    )
+    return state

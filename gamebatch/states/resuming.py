@@ -1,0 +1,120 @@
+"""Rebuilding the effects that wait on a choice."""
+
+from collections.abc import Mapping
+from random import Random
+from typing import Any
+
+from gamebatch.documents.document import Document
+from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.text import show
+from gamebatch.effects import machine
+from gamebatch.effects.phases import PHASES
+from gamebatch.engine.pieces import Unit
+from gamebatch.engine.ruleset import Program
+from gamebatch.engine.state import ROW_OWNERS, Frame, State
+
+Fields = Mapping[str, Any]
+
+
+def restore_unit(unit: Unit, fields: Fields) -> Unit:
+    unit.frozen, unit.spent = fields["frozen"], fields["spent"]
+    unit.entered, unit.counters = fields["entered"], fields["counters"]
+    if not unit.card.id:
+        unit.card = unit.card.with_id(f"unit{unit.entered}")
+    return unit
+
+
+class Resumption:
+    def __init__(self, state: State, document: Document, rng: Random | None) -> None:
+        """`rng` fills in what a view hides."""
+        self.state = state
+        self.document = document
+        self.rng = rng
+        self.units = {unit.entered: unit for unit in state.units()}
+
+    def resume(self, fields: Fields) -> None:
+        state = self.state
+        for card, status in fields["departed"]:
+            unit = restore_unit(Unit(card, ROW_OWNERS[status["row"]], status["row"], 0), status)
+            unit.present = False
+            self.units.setdefault(unit.entered, unit)
+        state.steps = fields["steps"]
+        for frame in fields["stack"]:
+            state.stack.append(self._frame(frame))
+        question = machine.pending_question(state)
+        player = fields["player"]
+        if state.stack[-1].batch:
+            machine.ask(state, player, machine.rival_triggers(state))
+        elif question and "options" in fields:
+            machine.ask(state, player, [self._item(item, question.option_type) for item in fields["options"]])
+        elif question and question.is_secret and self.rng:
+            self._deal_until_asked(question, player)
+        if state.choice is None or not state.choice.options:
+            raise self._error("the top of the stack has no choice to make")
+        hand = state.players[player - 1].hand
+        if question and question.is_secret and not all(card in hand for card in state.choice.options):
+            raise self._error("an option is not in the chooser's hand")
+
+    def _deal_until_asked(self, question: machine.Question, chooser: int) -> None:
+        """The chooser holds something that fits, so deck cards are tried in the hand until one does."""
+        player, frame = self.state.players[chooser - 1], self.state.stack[-1]
+        position = frame.position
+        question(self.state, frame)
+        for index in range(len(player.deck) if player.hand else 0):
+            if self.state.choice:
+                break
+            frame.position = position
+            slot = self.rng.randrange(len(player.hand)) if self.rng else 0
+            player.hand[slot], player.deck[index] = player.deck[index], player.hand[slot]
+            question(self.state, frame)
+        if not self.state.choice:
+            # The filter depends on more than one card at a time.
+            frame.position = position
+            machine.ask(self.state, chooser, player.hand[:])
+
+    def _frame(self, fields: Fields) -> Frame:
+        program = self._program(fields["card"], fields["effect"])
+        names = {
+            bound["name"]: [self._item(item, program.names.get(bound["name"])) for item in bound["items"]]
+            for bound in fields["names"]
+        }
+        unit = self._item(fields["self"], Unit) if "self" in fields else None
+        frame = Frame(program, fields["owner"], unit, names, fields["row"])
+        frame.position, frame.batch, frame.amount = fields["position"], fields["batch"], fields["amount"]
+        waiting = self.state.stack[frame.batch - 1 :] if frame.batch else []
+        if (
+            frame.position > len(program.steps)
+            or frame.batch > len(self.state.stack) + 1
+            or (frame.batch and not program.slot.isdigit())
+            or any(other.batch != frame.batch for other in waiting)
+        ):
+            raise self._error(f"the effect of {show(program.card)} cannot be at this point")
+        return frame
+
+    def _program(self, card_name: str, slot: str) -> Program:
+        card = self.state.ruleset.cards.get(card_name)
+        programs = (
+            [card.ability, *(trigger.program for trigger in card.triggers)] if card else PHASES.values()
+        )
+        for program in programs:
+            if (program.card, program.slot) == (card_name, slot):
+                return program
+        raise self._error(f"{show(card_name)} has no effect {show(slot)}")
+
+    def _item(self, fields: Fields, wanted: type | None) -> Any:
+        item: Any = fields.get("answer")
+        if "unit" in fields:
+            item = self.units.get(fields["unit"])
+        elif "card" in fields:
+            item = fields["card"].card.with_id("gone")
+        elif "hero" in fields:
+            item = self.state.ruleset.cards[fields["hero"]]
+        elif "hand" in fields and (hand := self.state.players[fields["hand"] - 1].hand):
+            index = fields.get("index", self.rng.randrange(len(hand)) if self.rng else len(hand))
+            item = hand[index] if index < len(hand) else None
+        if wanted is None or not isinstance(item, wanted):
+            raise self._error(f"{show(list(fields))} refers to nothing that could be there")
+        return item
+
+    def _error(self, cause: str) -> ScenarioError:
+        return self.document.error(("resolving",), cause)
