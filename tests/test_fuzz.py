@@ -9,12 +9,12 @@ import gamebatch
 from gamebatch.documents.document import from_value
 from gamebatch.scenario.deserializer import deserialize
 from gamebatch.scenario.model import Options
-from gamebatch.scenario.rulesets import assemble
+from gamebatch.scenario.rulesets import requested_ruleset
 from gamebatch.scenario.schema import scenario_schema
 from tests.mutation import mutated, places
 from tests.support import ROOT, read, write
 
-FILES = sorted([*ROOT.glob("input/*.json"), *ROOT.glob("gamebatch/golden/starter/input/*.json")])
+FILES = sorted([*ROOT.glob("input/**/*.json"), *ROOT.glob("gamebatch/golden/starter/input/*.json")])
 CROSS_REFERENCES = re.compile(
     "there is no deck|missing at the top|but the list has|but deck|only in the classic|is never placed"
     "|in hand;|is on the table;|minions are named|nothing would be checked|startingPlayer says"
@@ -35,7 +35,7 @@ def outcome(scenario):
 def test_every_mutation_gives_a_result_or_a_clear_error(tmp_path):
     rng = random.Random(1)
     outcomes = Counter()
-    for _ in range(700):
+    for _ in range(1000):
         path = rng.choice(FILES)
         outcomes[outcome(write(tmp_path / "value.json", mutated(mutated(read(path), rng), rng)))] += 1
         content = bytearray(path.read_bytes())
@@ -59,7 +59,9 @@ def has_a_leniency(scenario):
 
 def test_the_schema_and_the_deserializer_accept_the_same_files():
     rng = random.Random(2)
-    validator = Draft7Validator(scenario_schema(assemble("classic")))
+    # The pack is given as --pack gives it, so that its cards are known even where "packs" is damaged.
+    options = Options(strict=True, packs=("expansion",))
+    validator = Draft7Validator(scenario_schema(requested_ruleset(options, "classic")))
     verdicts = Counter()
     for _ in range(400):
         original = read(rng.choice(FILES))
@@ -67,7 +69,7 @@ def test_the_schema_and_the_deserializer_accept_the_same_files():
         original.pop("reference", None)
         scenario = mutated(original, rng)
         try:
-            deserialize(from_value("a", scenario), Options(strict=True))
+            deserialize(from_value("a", scenario), options)
             causes = []
         except gamebatch.ScenarioError as error:
             causes = [found.message for found in error.diagnostics if found.severity == "error"]

@@ -1,4 +1,4 @@
-"""The scenarios in input/ match ref/, and between them reach the whole game."""
+"""The scenarios in input/ and its subfolders pass, and between them reach the whole game."""
 
 import json
 from functools import cache
@@ -10,10 +10,9 @@ from gamebatch.scenario.deserializer import load_scenario
 from gamebatch.scenario.model import Options
 from gamebatch.scenario.replay import trace
 from tests import naive_engine
-from tests.rules.refusals import RULES
 from tests.support import ROOT, invoke, read
 
-FILES = sorted((ROOT / "input").glob("*.json"))
+FILES = sorted((ROOT / "input").rglob("*.json"))
 
 
 def defaults(edition):
@@ -61,7 +60,7 @@ def test_the_naive_model_replays_the_export_to_the_reference(path):
 
 def test_every_command_is_carried_out():
     commands = {command for _, command, refusal, _ in steps() if refusal is None}
-    assert len(commands) == 19
+    assert len(commands) == 21
     assert commands == {path.stem for path in (ROOT / "actions").glob("*.json")}
 
 
@@ -76,7 +75,13 @@ def test_every_card_is_used_or_placed_if_it_has_no_ability():
     assert {("lite", "Lord Royce"), ("classic", "Lord Royce")} <= used
 
 
+@pytest.mark.parametrize("name", [card["name"] for card in read(ROOT / "cards" / "expansion.json")["cards"]])
+def test_each_expansion_card_has_a_scenario_that_uses_it(name):
+    file = read(ROOT / "input" / "expansion" / f"{name.lower().replace(' ', '-')}.json")
+    assert file["packs"] == ["expansion"]
+    assert any(name in json.dumps(game["startGame"]) for game in file["games"])
+
+
 def test_every_refusal_is_reached():
     reached = {refusal.rule for _, _, refusal, _ in steps() if refusal is not None}
-    assert reached == set(RULES)
-    assert reached <= set(REFUSALS)
+    assert reached == set(REFUSALS)
