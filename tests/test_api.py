@@ -133,10 +133,14 @@ def test_hidden_cards_change_neither_a_view_nor_a_sample():
 
 
 def test_a_card_that_the_opponent_picked_in_secret_stays_secret(cli):
-    effect = do("choose", then=do("may", by="opponent", then=do("play", card="chosen")), **{"from": "hand"})
+    effect = do(
+        "choose",
+        then=do("may", by="opponent", then=do("play", card="chosen")),
+        **{"from": {"from": "hand", "where": "it.minion"}},
+    )
     views = []
     for pick in ("Miraj", "Warden"):
-        game = Table(card("A", on("placed", effect)), hands=[["A", "Miraj", "Warden"], []])
+        game = Table(card("A", on("placed", effect)), hands=[["A", "Miraj", "Firestorm", "Warden"], []])
         game.play(place("A"), choose(pick))
         views.append(player_view(game.state, 2))
     assert views[0] == views[1]

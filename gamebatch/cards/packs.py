@@ -9,6 +9,7 @@ from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import (
     BOOLEAN,
     COUNT,
+    MAX_NUMBER,
     SCHEMA_DIALECT,
     TEXT,
     WORD,
@@ -28,7 +29,7 @@ from gamebatch.documents.text import Json, JsonPath
 from gamebatch.effects.compiler import compile_effect
 from gamebatch.effects.grammar import definitions
 from gamebatch.effects.scope import Scope
-from gamebatch.effects.triggers import compile_trigger
+from gamebatch.effects.triggers import compile_trigger, default_filter, never_happens_to_a_hero
 from gamebatch.engine.ruleset import Program
 
 CARD_RULE = "9.1"
@@ -68,10 +69,12 @@ class Pack:
         self.shipped = shipped
         self.name: str = fields.get("name", "")
         self.deck_limits: dict[str, int] = fields.get("deckLimits", {})
+        if self.deck_limits.get("minSize", 0) > self.deck_limits.get("maxSize", MAX_NUMBER):
+            report.error(("deckLimits",), '"minSize" is above "maxSize"')
         self.counters = {
             kind: traits.get("preventsDamage", False) for kind, traits in fields.get("counters", {}).items()
         }
-        self.summoned: list[tuple[str, JsonPath]] = []
+        self.named_cards: list[tuple[str, str, JsonPath]] = []
         cards = [self._read(card, ("cards", at), report) for at, card in enumerate(fields.get("cards", []))]
         report.raise_errors()
         self.cards = [card for card in cards if card]
@@ -96,15 +99,20 @@ class Pack:
         own = ["self"] * (card.kind != "environment")
         if "ability" in record:
             at_row = record["ability"]["aim"].endswith("Row")
-            scope = Scope(report, self.counters, self.summoned, *own, *["target"] * (not at_row))
+            scope = Scope(report, self.counters, self.named_cards, *own, *["target"] * (not at_row))
             scope.has_row = at_row
             steps = compile_effect(record["ability"]["effect"], (*path, "ability", "effect"), scope)
             card.ability = Program(card.name, "ability", rule, steps, scope.bound)
+        for index, trigger in enumerate(record.get("triggers", []) if card.kind == "hero" else ()):
+            if never_happens_to_a_hero(trigger["on"], trigger.get("of", default_filter(trigger["on"]))):
+                report.error(
+                    (*path, "triggers", index), 'this never happens to a hero; say whose it is with "of"'
+                )
         card.triggers = tuple(
             compile_trigger(
                 trigger,
                 (*path, "triggers", index),
-                Scope(report, self.counters, self.summoned, *own),
+                Scope(report, self.counters, self.named_cards, *own),
                 Program(card.name, str(index), rule, ()),
             )
             for index, trigger in enumerate(record.get("triggers", []))

@@ -33,6 +33,8 @@ def command(file: str, game: int | None, folder: str, options: Options) -> None:
         raise click.UsageError("play reads your moves from standard input, so it needs a file")
     scenario = load_and_warn(file, options)
     session = Session(scenario, max(len(scenario.games) - 1, 0) if game is None else game, options)
+    for failure in scenario.failures:
+        warn(failure)
     say(_HELP)
     _Prompt(session, folder).run()
 

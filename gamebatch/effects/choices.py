@@ -20,6 +20,11 @@ def describe_choice(state: State, viewer: int | None = None) -> dict[str, Json] 
         "player": player,
         "card": state.stack[-1].program.card if question else None,
         "prompt": question.prompt() if question else "Choose the trigger that resolves next.",
+        "about": {
+            name: describe_option(state, player, items[0])
+            for name, items in sorted(state.stack[-1].names.items() if question else ())
+            if len(items) == 1 and isinstance(items[0], Unit) and name.isidentifier()
+        },
         "options": None if hidden else [describe_option(state, player, option) for option in options],
     }
 

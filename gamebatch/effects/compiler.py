@@ -108,6 +108,12 @@ class _Asking(Question):
         self.fields = fields
         self.to_else = to_else
 
+    def __call__(self, state: State, frame: Frame) -> None:
+        if options := self.options(state, frame):
+            ask(state, self.chooser(frame), options)
+        else:
+            frame.position += self.to_else
+
     def chooser(self, frame: Frame) -> int:
         return 3 - frame.owner if self.fields.get("by") == "opponent" else frame.owner
 
@@ -120,8 +126,8 @@ class _Asking(Question):
 class _May(_Asking):
     option_type = str
 
-    def __call__(self, state: State, frame: Frame) -> None:
-        ask(state, self.chooser(frame), ["yes", "no"])
+    def options(self, state: State, frame: Frame) -> list[Any]:
+        return ["yes", "no"]
 
     def answer(self, frame: Frame, option: Any) -> None:
         if option == "no":
@@ -134,22 +140,18 @@ class _Choose(_Asking):
         self.select = select
         self.option_type = kind.type
         self.is_secret = kind.type is Card
+        self.binds = fields.get("as", "chosen")
 
-    def __call__(self, state: State, frame: Frame) -> None:
-        player = self.chooser(frame)
+    def options(self, state: State, frame: Frame) -> list[Any]:
         options = self.select(state, frame)
         # A name may still stand for something that has gone since.
         if self.option_type is Unit:
-            options = [unit for unit in options if unit.present]
-        elif self.option_type is Card:
-            options = [card for card in options if card in state.players[player - 1].hand]
-        if options:
-            ask(state, player, options)
-        else:
-            frame.position += self.to_else
+            return [unit for unit in options if unit.present]
+        hand = state.players[self.chooser(frame) - 1].hand
+        return [card for card in options if card in hand] if self.is_secret else options
 
     def answer(self, frame: Frame, option: Any) -> None:
-        frame.names[self.fields.get("as", "chosen")] = [option]
+        frame.names[self.binds] = [option]
 
 
 def _may(fields: Fields, path: JsonPath, scope: Scope) -> list[Step]:

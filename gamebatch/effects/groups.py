@@ -28,10 +28,14 @@ def _minions_of(state: State, player: int) -> list[Unit]:
 
 def _neighbours(state: State, frame: Frame) -> list[Unit]:
     unit = frame.unit
-    if unit is None or not unit.present or unit.row == HERO_ROW:
+    if unit is None or unit.row == HERO_ROW:
         return []
-    x, y = state.position_of(unit)
-    return [other for place, other in enumerate(state.rows[x]) if abs(place - y) == 1]
+    # Its own death trigger remembers who stood beside it.
+    return (
+        state.neighbours(unit)
+        if unit.present
+        else [*filter(lambda other: other.present, frame.names.get("neighbours", []))]
+    )
 
 
 def _other_heroes(state: State, frame: Frame) -> list[CardType]:

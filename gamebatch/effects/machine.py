@@ -18,6 +18,11 @@ class Question:
     # What its options are, and whether they are cards that only the chooser may see.
     option_type: type
     is_secret = False
+    # The name that its answer is bound to.
+    binds = ""
+
+    def options(self, state: State, frame: Frame) -> list[Any]:
+        raise NotImplementedError
 
     def __call__(self, state: State, frame: Frame) -> None:
         raise NotImplementedError
@@ -65,11 +70,14 @@ def resolve(state: State) -> None:
 
 
 def _stack_raised(state: State) -> None:
-    raised = sorted(
-        state.raised, key=lambda frame: (frame.owner != state.turn, frame.unit and frame.unit.entered)
+    holding = (
+        frame
+        for frame in state.raised
+        if not frame.program.condition or frame.program.condition(state, frame)
     )
+    raised = sorted(holding, key=lambda frame: (frame.owner != state.turn, frame.unit and frame.unit.entered))
+    state.steps += len(state.raised)
     state.raised.clear()
-    state.steps += len(raised)
     # The height of the stack is a number that no batch below it has.
     for frame in raised:
         frame.batch = len(state.stack) + 1
@@ -100,7 +108,7 @@ def rival_triggers(state: State) -> list[int]:
 
 def _is_dropped(frame: Frame) -> bool:
     unit = frame.unit
-    if unit is None or unit.type.name != frame.program.card:
+    if unit is None or unit.type.name != frame.program.card or unit.owner != frame.owner:
         return True
     if unit.present:
         return False

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from gamebatch.documents.shapes import TEXT, Name, Shape
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.effects.expressions import Evaluator
+from gamebatch.effects.groups import GROUPS
 from gamebatch.effects.scope import Kind, Scope
 from gamebatch.effects.selectors import SELECTOR, read_selector
 from gamebatch.effects.vocabulary import EXPRESSION, read_expression
@@ -39,8 +40,15 @@ def _counter(name: str, path: JsonPath, scope: Scope) -> Evaluator:
 
 
 def _minion(name: str, path: JsonPath, scope: Scope) -> Evaluator:
-    scope.summoned.append((name, path))
+    scope.named_cards.append(("minion", name, path))
     return lambda state, frame: state.ruleset.cards[name]
+
+
+def _heroes(source: Json, path: JsonPath, scope: Scope) -> Evaluator:
+    if type(source) is not str or source in scope.names or source in GROUPS:
+        return _selection(Kind.HEROES).compile(source, path, scope)
+    scope.named_cards.append(("hero", source, path))
+    return lambda state, frame: [state.ruleset.cards[source]]
 
 
 def _player(side: str, path: JsonPath, scope: Scope) -> Evaluator:
@@ -51,7 +59,7 @@ PARAMETER_TYPES = {
     "units": _selection(Kind.UNITS),
     "ownCards": _selection(Kind.CARDS),
     "cards": _selection(Kind.CARDS, Kind.ENEMY_CARDS),
-    "heroes": _selection(Kind.HEROES),
+    "heroes": ParameterType(SELECTOR, _heroes),
     "amount": ParameterType(
         EXPRESSION, lambda source, path, scope: read_expression(int, source, path, scope)
     ),

@@ -32,7 +32,8 @@ def _declare_attack(state: State, frame: Frame) -> None:
 def _strike(state: State, frame: Frame) -> None:
     if frame.unit and frame.unit.present:
         for target in frame.names.get("target", []):
-            table.damage(state, target, frame.unit.attack, _attack_rule(target), frame.unit)
+            if target.owner != frame.unit.owner:
+                table.damage(state, target, frame.unit.attack, _attack_rule(target), frame.unit)
 
 
 def _attack_rule(target: Unit) -> str:

@@ -25,12 +25,16 @@ class Kind(Enum):
 
 class Scope:
     def __init__(
-        self, report: Report, counters: Collection[str], summoned: list[tuple[str, JsonPath]], *units: str
+        self,
+        report: Report,
+        counters: Collection[str],
+        named_cards: list[tuple[str, str, JsonPath]],
+        *units: str,
     ) -> None:
         self.report = report
         self.counters = counters
-        # Where cards are named. They are looked up once all packs are known.
-        self.summoned = summoned
+        # The kind, name and place of each card that is named. They are looked up once all packs are known.
+        self.named_cards = named_cards
         # The names bound here, such as `self` and `target`.
         self.names = dict.fromkeys(units, Kind.UNITS)
         # Every name bound anywhere in the effect.

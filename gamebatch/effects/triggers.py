@@ -51,11 +51,15 @@ TRIGGER = Record(
             "Whose event it must be. Default: self, or you for a turn.",
         ),
         "first": Field(BOOLEAN, "Only the first such event of each turn counts."),
-        "if": Field(EXPRESSION, "A condition, tested as the event happens."),
+        "if": Field(EXPRESSION, "A condition, tested as soon as the step that raised it is done."),
         "effect": Field(EFFECT, required=True),
     },
     closed=True,
 )
+
+
+def never_happens_to_a_hero(event: str, of: str) -> bool:
+    return of == "self" and "ownHero" not in EVENTS[event]
 
 
 def default_filter(event: str) -> str:
@@ -74,9 +78,10 @@ def compile_trigger(fields: dict[str, Any], path: JsonPath, scope: Scope, progra
         of = default_filter(event)
     if "self" in filters:
         scope = scope.with_name("subject", Kind.UNITS).with_name("source", Kind.UNITS)
-        scope.bound |= {"subject": Unit, "source": Unit}
+        scope.bound |= {"subject": Unit, "source": Unit, "neighbours": Unit}
     scope.has_amount = event == "damaged"
-    condition = read_expression(bool, fields["if"], (*path, "if"), scope) if "if" in fields else None
+    if "if" in fields:
+        program.condition = read_expression(bool, fields["if"], (*path, "if"), scope)
     program.steps = tuple(compile_effect(fields["effect"], (*path, "effect"), scope))
     program.names = scope.bound
-    return Trigger(event, filters[of], condition, fields.get("first", False), program)
+    return Trigger(event, filters[of], fields.get("first", False), program)

@@ -62,7 +62,7 @@ def sentence(text: str) -> str:
 
 def effect_text(effect: Json) -> str:
     if type(effect) is list:
-        return ", then ".join(map(effect_text, effect)) or "do nothing"
+        return ", then ".join([*map(_enclosed, effect[:-1]), *map(effect_text, effect[-1:])]) or "do nothing"
     effect = {key: value for key, value in effect.items() if value is not None}
     verb = fold(effect["do"])
     if verb in ("if", "foreach", "may", "choose"):
@@ -76,6 +76,14 @@ def effect_text(effect: Json) -> str:
         }
         return _TEMPLATES[verb].format_map(words)
     return _amount_text(verb, effect, words)
+
+
+def _enclosed(effect: Json) -> str:
+    """In brackets, if what follows could be read as a part of it."""
+    if type(effect) is list and len(effect) == 1:
+        return _enclosed(effect[0])
+    has_parts = len(effect) > 1 if type(effect) is list else "then" in effect
+    return f"({effect_text(effect)})" if has_parts else effect_text(effect)
 
 
 def _amount_text(verb: str, effect: dict[str, Json], words: dict[str, str]) -> str:
@@ -96,6 +104,8 @@ def _amount_text(verb: str, effect: dict[str, Json], words: dict[str, str]) -> s
         change = so_much(words["stat"]) if verb == "modify" else so_much(f"{effect['type']} counter", "s")
         return f"{words['target']} {'loses' if is_loss else 'gains'} {change}"
     if verb == "become":
+        if type(effect["hero"]) is str and effect["hero"][:1].isupper():
+            words["hero"] = effect["hero"]
         return f"{'your' if yours else 'the enemy'} hero becomes {words['hero']}"
     action = ("lose" if is_loss else "gain") if verb == "mana" else verb
     what = so_much("mana") if verb == "mana" else so_much(effect.get("card", "card"), "s")
@@ -103,10 +113,12 @@ def _amount_text(verb: str, effect: dict[str, Json], words: dict[str, str]) -> s
 
 
 def _control_text(verb: str, effect: dict[str, Json]) -> str:
-    then = effect_text(effect["then"])
-    if type(effect["then"]) is list and len(effect["then"]) > 1:
-        then = f"({then})"
-    otherwise = f"; if not, {effect_text(effect['else'])}" if effect.get("else") else ""
+    then = (
+        _enclosed(effect["then"])
+        if effect.get("else") or type(effect["then"]) is list
+        else effect_text(effect["then"])
+    )
+    otherwise = f"; if not, {_enclosed(effect['else'])}" if effect.get("else") else ""
     theirs = fold(effect.get("by", "you")) == "opponent"
     label = f" (the {effect['as']})" if "as" in effect and effect["as"] not in _NAMES else ""
     if verb == "if":

@@ -45,6 +45,7 @@ def _raise_triggers(state: State, occurrence: Occurrence, names: dict[str, list[
                 continue
             frame = Frame(trigger.program, unit.owner, unit, dict(names))
             frame.amount = amount
-            if trigger.condition is None or trigger.condition(state, frame):
-                state.raised.append(frame)
+            if occurrence.event == "died" and occurrence.unit == unit.entered:
+                frame.names["neighbours"] = state.neighbours(unit)
+            state.raised.append(frame)
     state.this_turn |= {occurrence}

@@ -14,7 +14,7 @@ Step = Callable[["State", "Frame"], None]
 class Program:
     """An effect, compiled to a flat list of steps, so that a place in it is just a number."""
 
-    __slots__ = ("card", "names", "rule", "slot", "steps")
+    __slots__ = ("card", "condition", "names", "rule", "slot", "steps")
 
     def __init__(
         self, card: str, slot: str, rule: str, steps: Sequence[Step], names: Mapping[str, type] | None = None
@@ -25,13 +25,14 @@ class Program:
         self.steps = tuple(steps)
         # What each name that it binds stands for, so that a saved game can be checked.
         self.names = names or {}
+        # A trigger's `if`.
+        self.condition: Callable[[State, Frame], bool] | None = None
 
 
 class Trigger(NamedTuple):
     event: str
     # Whether an occurrence is one that this trigger, on this unit, waits for.
     concerns: Callable[[Any, "Occurrence"], bool]
-    condition: Callable[["State", "Frame"], bool] | None
     first_only: bool
     program: Program
 

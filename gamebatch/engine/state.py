@@ -191,6 +191,10 @@ class State:
     def position_of(self, minion: Unit) -> Position:
         return minion.row, self.rows[minion.row].index(minion)
 
+    def neighbours(self, minion: Unit) -> list[Unit]:
+        x, y = self.position_of(minion)
+        return [other for place, other in enumerate(self.rows[x]) if abs(place - y) == 1]
+
     def minions(self) -> list[Unit]:
         rows = self.rows
         return rows[0] + rows[1] + rows[2] + rows[3]

@@ -22,6 +22,7 @@ def draw_board(state: State, viewer: int | None = None) -> Iterator[str]:
     if choice := describe_choice(state, viewer):
         asker = f"{choice['card']} asks " if choice["card"] else ""
         yield printable(f"{asker}player {choice['player']}: {choice['prompt']}")
+        yield from (f"  {name}: {option_text(unit)}" for name, unit in choice["about"].items())
         for index, option in enumerate(choice["options"] or ()):
             yield f"  option {index}: {option_text(option)}"
 

@@ -36,7 +36,7 @@ _KINDS = {
     _bases.Hero: "hero",
     _bases.Environment: "environment",
 }
-_UNIT_NAMES = dict.fromkeys(("target", "subject", "source"), Unit)
+_UNIT_NAMES = dict.fromkeys(("target", "subject", "source", "neighbours"), Unit)
 
 
 class Plugin:
@@ -154,6 +154,12 @@ def _command(cls: Any, plugin: Plugin) -> type[base.Action]:
     arguments: dict[str, Argument] = {}
     for ancestor in reversed(cls.__mro__):
         arguments |= declared_arguments(ancestor)
+    if plain := [
+        key for key in inspect.get_annotations(cls) if key not in arguments and not hasattr(cls, key)
+    ]:
+        raise TypeError(
+            f"annotate {cls.__name__}.{plain[0]} as an argument, such as plugin.HandIndex or with Number"
+        )
     if clashes := [key for key in arguments if hasattr(_MoveAdapter, key) or key in ("plugin", "command")]:
         raise TypeError(f"{cls.__name__} cannot call an argument {clashes[0]!r}")
     keys = [
@@ -181,17 +187,29 @@ def _command(cls: Any, plugin: Plugin) -> type[base.Action]:
 def _require_method(cls: type, name: str) -> None:
     if getattr(cls, name).__module__ == _bases.__name__:
         raise TypeError(f"{cls.__name__} needs a method named {name}")
+    if inspect.isgeneratorfunction(getattr(cls, name)) or inspect.iscoroutinefunction(getattr(cls, name)):
+        raise TypeError(f"{cls.__name__}.{name} must be a plain method, with no yield or async")
+
+
+def _refuse_strays(cls: type, parent: type) -> None:
+    """A stat that is misspelt, or is not for this kind of card, would be ignored in silence."""
+    known = [name for name in dir(parent) if name[0] != "_"]
+    for name in (name for name in dir(cls) if name[0].islower() and name not in known):
+        if name == "ability" or not callable(getattr(cls, name)):
+            hint = suggestion(name, known) or "; start a name of your own with _ or a capital"
+            raise TypeError(f"a {parent.__name__} has no {name}{hint}")
 
 
 def _card(cls: Any, plugin: Plugin) -> PackCard:
-    kind = next(kind for parent, kind in _KINDS.items() if issubclass(cls, parent))
+    parent = next(parent for parent in _KINDS if issubclass(cls, parent))
+    kind = _KINDS[parent]
+    _refuse_strays(cls, parent)
     keys = ("mana", "health", "description", "colors", "row", "tank", "counters")
     source = {"name": getattr(cls, _bases.MARK), "kind": kind}
     source |= {key: getattr(cls, key) for key in keys if hasattr(cls, key)}
     if hasattr(cls, "attack"):
         source["attackDamage"] = cls.attack
     if kind != "minion":
-        _require_method(cls, "ability")
         source["ability"] = {"aim": cls.aim, "effect": []}
     report = Report(from_value(f"{plugin.reference}: {cls.__name__}", source), strict=True)
     record = card_record(kind).read(report.document.value, (), report)
@@ -203,15 +221,15 @@ def _card(cls: Any, plugin: Plugin) -> PackCard:
     if unknown := [name for name in hooks if name not in _HOOKS or kind == "environment"]:
         raise TypeError(f"{cls.__name__} cannot have {unknown[0]}{suggestion(unknown[0], _HOOKS)}")
     card.triggers = tuple(
-        Trigger(
-            event, EVENTS[event][default_filter(event)], None, False, _program(cls, plugin, str(index), hook)
-        )
+        Trigger(event, EVENTS[event][default_filter(event)], False, _program(cls, plugin, str(index), hook))
         for index, (hook, event) in enumerate((hook, _HOOKS[hook]) for hook in hooks)
     )
     return card
 
 
 def _program(cls: type, plugin: Plugin, slot: str, method: str) -> Program:
+    _require_method(cls, method)
+
     def step(state: State, frame: Frame) -> None:
         targets: list[object] = [Piece(unit, unit.owner, state) for unit in frame.names.get("target", [])]
         aim = (targets or [frame.row]) if method == "ability" else []

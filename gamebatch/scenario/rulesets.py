@@ -50,7 +50,7 @@ def assemble(edition: str, packs: tuple[Pack, ...] = (), plugins: tuple["Plugin"
     for plugin in plugins:
         parts.add_plugin(plugin)
     for pack in packs:
-        parts.check_summons(pack)
+        parts.check_named_cards(pack)
     if parts.problems:
         raise ScenarioError(parts.problems)
     return Ruleset(edition, parts.cards, parts.commands, parts.counters, packs, plugins)
@@ -94,9 +94,9 @@ class _Parts:
         self.commands |= {cls.command: cls for cls in plugin.commands}
         self.counters = dict.fromkeys(plugin.counters, False) | self.counters
 
-    def check_summons(self, pack: Pack) -> None:
-        minions = [name for name, card in self.cards.items() if card.is_minion]
-        for name, path in pack.summoned:
-            if name not in minions:
-                cause = f"unknown minion {show(name)}{suggestion(name, minions)}"
+    def check_named_cards(self, pack: Pack) -> None:
+        for kind, name, path in pack.named_cards:
+            known = [card.name for card in self.cards.values() if card.kind == kind]
+            if name not in known:
+                cause = f"unknown {kind} {show(name)}{suggestion(name, known)}"
                 self.problems.append(pack.document.diagnostic(path, cause))

@@ -42,7 +42,16 @@ def _ending(winner: int | str | None) -> str:
 def _differences(wanted: Json, found: Json, path: JsonPath) -> Iterator[Failure]:
     if type(wanted) is dict and type(found) is dict:
         for key, value in wanted.items():
-            if key in found:
+            if key == "counters" and "name" in found and (value is None or type(value) is dict):
+                # The output leaves out what is 0.
+                held = found.get(key, {})
+                if value:
+                    yield from _differences(
+                        value, dict.fromkeys(value.keys() - {"comment"}, 0) | held, (*path, key)
+                    )
+                elif held:
+                    yield (*path, key), f"expected no counters, got {show(held)}"
+            elif key in found:
                 yield from _differences(value, found[key], (*path, key))
             elif key != "comment":
                 yield (*path, key), f"the output has no {show(key)} here{suggestion(key, found)}"

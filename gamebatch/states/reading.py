@@ -71,8 +71,9 @@ def _read(document: Document, plugins: Sequence[str], is_view: bool) -> tuple[Fi
     entered = [unit.entered for unit in state.units()]
     if len(set(entered)) < len(entered) or max(entered) >= state.entered:
         raise document.error(("entered",), "each unit needs a number of its own, below this one")
-    if (state.winner and not state.is_over) or (state.is_over and "resolving" in fields):
-        raise document.error(("isOver",), "this does not fit the winner, or the pending choice")
+    has_ended = state.winner or any(player.hero.health <= 0 for player in state.players)
+    if (has_ended and not state.is_over) or (state.is_over and "resolving" in fields):
+        raise document.error(("isOver",), "this does not fit the heroes, the winner or the pending choice")
     return fields, state
 
 

@@ -9,7 +9,7 @@ from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.text import show
 from gamebatch.effects import machine
 from gamebatch.effects.phases import PHASES
-from gamebatch.engine.pieces import Unit
+from gamebatch.engine.pieces import Card, Unit
 from gamebatch.engine.ruleset import Program
 from gamebatch.engine.state import ROW_OWNERS, Frame, State
 
@@ -31,6 +31,7 @@ class Resumption:
         self.document = document
         self.rng = rng
         self.units = {unit.entered: unit for unit in state.units()}
+        self.guessed: list[Card] = []
 
     def resume(self, fields: Fields) -> None:
         state = self.state
@@ -48,38 +49,47 @@ class Resumption:
         elif question and "options" in fields:
             machine.ask(state, player, [self._item(item, question.option_type) for item in fields["options"]])
         elif question and question.is_secret and self.rng:
-            self._deal_until_asked(question, player)
+            machine.ask(state, player, self._fitting_cards(question, state.stack[-1], player))
         if state.choice is None or not state.choice.options:
             raise self._error("the top of the stack has no choice to make")
         hand = state.players[player - 1].hand
         if question and question.is_secret and not all(card in hand for card in state.choice.options):
             raise self._error("an option is not in the chooser's hand")
 
-    def _deal_until_asked(self, question: machine.Question, chooser: int) -> None:
-        """The chooser holds something that fits, so deck cards are tried in the hand until one does."""
-        player, frame = self.state.players[chooser - 1], self.state.stack[-1]
-        position = frame.position
-        question(self.state, frame)
-        for index in range(len(player.deck) if player.hand else 0):
-            if self.state.choice:
-                break
-            frame.position = position
-            slot = self.rng.randrange(len(player.hand)) if self.rng else 0
-            player.hand[slot], player.deck[index] = player.deck[index], player.hand[slot]
-            question(self.state, frame)
-        if not self.state.choice:
-            # The filter depends on more than one card at a time.
-            frame.position = position
-            machine.ask(self.state, chooser, player.hand[:])
+    def _fitting_cards(self, question: machine.Question | None, frame: Frame, holder: int) -> list[Card]:
+        """A hidden hand holds something that fits, so deck cards are tried in it until one does."""
+        player = self.state.players[holder - 1]
+        free = [slot for slot, card in enumerate(player.hand) if card not in self.guessed]
+        for index in range(len(player.deck) + 1):
+            if question and (options := question.options(self.state, frame)):
+                return options
+            if question and self.rng and free and index < len(player.deck):
+                slot = self.rng.choice(free)
+                player.hand[slot], player.deck[index] = player.deck[index], player.hand[slot]
+        return player.hand[:]
+
+    def _guess(self, frame: Frame, name: str, holder: int) -> Card | None:
+        """A card that the opponent picked in secret."""
+        questions = (step for step in frame.program.steps if isinstance(step, machine.Question))
+        cards = self._fitting_cards(
+            next((step for step in questions if step.binds == name), None), frame, holder
+        )
+        if not cards or not self.rng:
+            return None
+        self.guessed.append(self.rng.choice(cards))
+        return self.guessed[-1]
 
     def _frame(self, fields: Fields) -> Frame:
         program = self._program(fields["card"], fields["effect"])
-        names = {
-            bound["name"]: [self._item(item, program.names.get(bound["name"])) for item in bound["items"]]
-            for bound in fields["names"]
-        }
         unit = self._item(fields["self"], Unit) if "self" in fields else None
-        frame = Frame(program, fields["owner"], unit, names, fields["row"])
+        frame = Frame(program, fields["owner"], unit, {}, fields["row"])
+        for bound in fields["names"]:
+            name, wanted = bound["name"], program.names.get(bound["name"])
+            frame.names[name] = [
+                (wanted is Card and list(item) == ["hand"] and self._guess(frame, name, item["hand"]))
+                or self._item(item, wanted)
+                for item in bound["items"]
+            ]
         frame.position, frame.batch, frame.amount = fields["position"], fields["batch"], fields["amount"]
         waiting = self.state.stack[frame.batch - 1 :] if frame.batch else []
         if (
@@ -109,9 +119,9 @@ class Resumption:
             item = fields["card"].card.with_id("gone")
         elif "hero" in fields:
             item = self.state.ruleset.cards[fields["hero"]]
-        elif "hand" in fields and (hand := self.state.players[fields["hand"] - 1].hand):
-            index = fields.get("index", self.rng.randrange(len(hand)) if self.rng else len(hand))
-            item = hand[index] if index < len(hand) else None
+        elif "hand" in fields and "index" in fields:
+            hand = self.state.players[fields["hand"] - 1].hand
+            item = hand[fields["index"]] if fields["index"] < len(hand) else None
         if wanted is None or not isinstance(item, wanted):
             raise self._error(f"{show(list(fields))} refers to nothing that could be there")
         return item

@@ -15,7 +15,12 @@ _NAME = "<typed>"
 
 def typed_command(line: str, state: State) -> tuple[Action, list[Diagnostic]]:
     if line.startswith("{"):
-        return read_command(decode(_NAME, line.encode()), state)
+        document = decode(_NAME, line.encode())
+        if "expect" in document.value:
+            raise document.error(
+                ("expect",), "play judges no expectations; the saved reference pins the output"
+            )
+        return read_command(document, state)
     # Keys, brackets and commas are skipped, so a move can be typed just as it is listed.
     tokens = re.findall(r'\w+=|"([^"]*)"|([^\s(),"]+)', line)
     name, *words = [quoted or bare for quoted, bare in tokens if quoted or bare] or [line]

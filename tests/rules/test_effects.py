@@ -228,3 +228,45 @@ def test_expressions(expression, value):
     )
     game.play(END)
     assert game.side("mana")[0] == value
+
+
+@pytest.mark.parametrize("row", [["A", "Berserker", "Sentinel"], ["Berserker", "A", "Sentinel"]])
+def test_a_death_trigger_sees_the_whole_step_done_and_remembers_its_neighbours(row):
+    dying = card(
+        "A", on("died", [GAIN, hit("neighbours")], **{"if": "count(friendlyMinions) == 1"}), health=1
+    )
+    game = Table(dying, table=[row, [], [], []], hands=[["Firestorm"], []], mana=[1, 0])
+    game.play({"command": "useEnvironmentCard", "handIdx": 0, "affectedRow": 0})
+    assert (game.side("mana"), game.row(0, "health")) == ([0, 1], [2 if row[0] == "A" else 1])
+
+
+def test_9_4_a_stolen_card_loses_its_waiting_trigger():
+    thief, victim = (
+        card("A", on("turnEnd", do("steal", target="enemyMinions"))),
+        card("B", on("turnEnd", GAIN, of="either")),
+    )
+    assert Table(thief, victim, table=[["B"], [], [], ["A"]]).triggered(END) == ["A"]
+
+
+def test_a_hero_can_be_named_for_become():
+    game = Table(
+        card("A", on("turnEnd", do("become", hero="Empress Thorina", player="opponent"))),
+        table=[[], [], [], ["A"]],
+        heroHealth=[30, 7],
+    )
+    game.play(END)
+    assert (game.side("name")[1], game.side("health")) == ("Empress Thorina", [30, 7])
+
+
+@pytest.mark.parametrize(
+    ("name", "counters", "code"),
+    [("Goliath", {}, 0), ("Goliath", {"shield": 0}, 0), ("Glass Paladin", {}, 1)],
+)
+def test_an_expectation_can_say_that_counters_are_gone(cli, name, counters, code):
+    look = {"command": "getCardAtPosition", "x": 1, "y": 0, "expect": {"output": {"counters": counters}}}
+    assert (
+        cli(
+            "run", write("a.json", position(look, table=[[], [name], [], []])), "--pack", "expansion"
+        ).exit_code
+        == code
+    )
