@@ -1,11 +1,14 @@
 """What many test modules share."""
 
+import contextlib
 import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+import psutil
 import pytest
 from click.testing import CliRunner
 
@@ -84,3 +87,14 @@ def position(*actions, heroes=("Lord Royce", "King Mudface"), **setup):
     """A one-game file that starts from a setup."""
     start = {"playerOneHero": heroes[0], "playerTwoHero": heroes[1], "setup": setup}
     return {"games": [{"startGame": start, "actions": list(actions)}]}
+
+
+def has_ended(pid):
+    """Whether a process is gone, or goes within a few seconds."""
+    deadline = time.monotonic() + 10
+    with contextlib.suppress(psutil.NoSuchProcess):
+        while psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.02)
+    return True

@@ -1,4 +1,4 @@
-"""The examples in the docs, run in order in an empty folder that holds the project's own suite.
+"""The examples in the docs, run in order in a folder with the project's suite and a faulty engine.
 
 A block whose fence says `file=NAME` is saved under that name. In a `console` block each `$ gamebatch` line
 is run, and what follows must be its output, where `...` stands for anything. `pycon` blocks are doctests.
@@ -12,6 +12,7 @@ import sys
 
 import pytest
 
+from tests.faulty_engines import source_with
 from tests.support import ROOT, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -27,6 +28,7 @@ def has_examples(page):
 def test_examples(page, cli, tmp_path):
     for folder in ("input", "ref"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
+    write("mine.py", source_with("order of mana and a full row"))
     names = {}
     for language, file, body in BLOCK.findall(page.read_text("utf-8")):
         if file:

@@ -15,6 +15,7 @@ from gamebatch.documents.errors import ScenarioError
 SECTIONS = {
     "Run and check": ("run", "check", "diff"),
     "Write scenarios": ("init", "validate", "explain", "export", "schema"),
+    "Test another engine": ("generate", "coverage", "shrink"),
     "Design cards and play": ("cards", "play"),
 }
 

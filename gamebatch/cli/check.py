@@ -1,17 +1,19 @@
 import os
+import textwrap
 import time
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
+from contextlib import closing
 
 import click
 
-from gamebatch.cli.console import ask, emit, say, styled, warn
-from gamebatch.cli.options import jobs_option, reading_options
+from gamebatch.cli.console import ask, emit, progress, say, styled, warn
+from gamebatch.cli.options import jobs_option, reading_options, timeout_option
 from gamebatch.documents.files import indented, refuse_to_overwrite, write_file
 from gamebatch.documents.text import plural, printable
 from gamebatch.golden import reports
 from gamebatch.golden.check import UPDATABLE_CAUSES, check_cases, write_reference
 from gamebatch.golden.results import ERROR, PASSED, Outcome, Result
-from gamebatch.golden.suite import find_suite
+from gamebatch.golden.suite import Case, find_suite
 from gamebatch.golden.watch import Watcher
 from gamebatch.scenario.model import Options
 
@@ -26,6 +28,11 @@ _POLL_SECONDS = 0.25
 @click.option("--watch", is_flag=True, help="Keep running, and check again whatever changes.")
 @click.option("--junit", metavar="FILE", help="Also write a JUnit XML report.")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON report instead of text.")
+@click.option(
+    "--engine", metavar="CMD", help="Check this engine instead: 'java -jar mine.jar {input} {output}'."
+)
+@click.option("--results", metavar="DIR", help="Check the out_NAME.json files in this folder instead.")
+@timeout_option
 @jobs_option
 @reading_options
 def command(
@@ -36,12 +43,15 @@ def command(
     watch: bool,
     junit: str | None,
     as_json: bool,
+    engine: str | None,
+    results: str | None,
+    timeout: float,
     jobs: int | None,
     options: Options,
 ) -> int:
     """Replay DIR/input and compare it with DIR/ref."""
-    if update + review + watch > 1:
-        raise click.UsageError("give only one of --update, --review and --watch")
+    if update + review + watch + (engine is not None) + (results is not None) > 1:
+        raise click.UsageError("give only one of --update, --review, --watch, --engine and --results")
     if watch:
         if junit or as_json:
             raise click.UsageError("--watch writes no reports")
@@ -51,11 +61,34 @@ def command(
         refuse_to_overwrite([junit], find_suite(folder).files())
     outcome = Outcome(folder, [], suite.orphans, pattern is not None, [])
     mode = "update" if update else "review" if review else "check"
-    _collect(check_cases(suite.cases, options, jobs or 1), outcome, mode, as_json, options)
+    if engine is None and results is None:
+        _collect(check_cases(suite.cases, options, jobs or 1), outcome, mode, as_json, options)
+    else:
+        checked = []
+        with (
+            progress("checking", len(suite.cases)) as advance,
+            closing(_of_another_engine(suite.cases, engine, results, timeout, jobs or 1, options)) as found,
+        ):
+            for result in found:
+                checked.append(result)
+                advance()
+        _collect(checked, outcome, mode, as_json, options)
     _finish(outcome, as_json)
     if junit:
         write_file(junit, reports.junit_report(outcome))
     return outcome.exit_code
+
+
+def _of_another_engine(
+    cases: list[Case], engine: str | None, results: str | None, timeout: float, jobs: int, options: Options
+) -> Generator[Result, None, None]:
+    from gamebatch.conformance.engine import Engine
+    from gamebatch.conformance.judging import check_engine, check_results
+
+    if engine is None:
+        yield from check_results(cases, options, results or "")
+    else:
+        yield from check_engine(cases, options, Engine(engine, timeout), jobs)
 
 
 def _watch(folder: str, pattern: str | None, jobs: int, options: Options) -> int:
@@ -82,7 +115,7 @@ def _collect(results: Iterable[Result], outcome: Outcome, mode: str, as_json: bo
             warn(warning)
         updatable = result.cause in UPDATABLE_CAUSES
         write = updatable and mode == "update"
-        if result.status != PASSED and not write and (not as_json or mode == "review"):
+        if result.status != PASSED and not write and not result.fault and (not as_json or mode == "review"):
             tell(_failure_text(result))
         if updatable and mode == "review":
             answer = ask(f"Write {printable(result.case.reference)}? [y]es, [N]o, [q]uit asking: ")
@@ -108,6 +141,22 @@ def _finish(outcome: Outcome, as_json: bool) -> None:
     if as_json:
         emit(indented(reports.json_report(outcome)))
         return
+    for fault, failures in outcome.faults():
+        say(f"{styled('FAULT', 'red')} {fault}: {plural(len(failures), 'file')}")
+        # The file that goes wrong soonest is the easiest to read.
+        example = min(failures, key=lambda result: (result.game or 0, result.step or 0))
+        say(textwrap.indent(_failure_text(example), "  "))
+        if others := [printable(result.case.name) for result in failures if result is not example]:
+            say(
+                textwrap.fill(
+                    ", ".join(others),
+                    100,
+                    initial_indent="  also: ",
+                    subsequent_indent="    ",
+                    break_on_hyphens=False,
+                    break_long_words=False,
+                )
+            )
     for orphan in outcome.orphans:
         label = styled("NOTE", "yellow") if outcome.filtered else styled("FAIL", "red")
         say(f"{label} {printable(orphan)}: {reports.ORPHAN}")

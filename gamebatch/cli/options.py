@@ -54,6 +54,19 @@ plugin_option = click.option(
 )
 
 
+open_rules_option = click.option(
+    "--open-rules", is_flag=True, help="Include the rules that the course leaves open."
+)
+timeout_option = click.option(
+    "--timeout",
+    type=click.FloatRange(0.001, 86400),
+    default=10,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long the engine may take over one file.",
+)
+
+
 def reading_options(command: Command) -> Command:
     """The flags that say how scenarios are read. The command gets them as `options`."""
 

@@ -79,6 +79,13 @@ def _replace(path: str, chunks: Iterable[bytes]) -> None:
         raise
 
 
+def make_folder(path: str) -> None:
+    try:
+        os.makedirs(path, exist_ok=True)
+    except OSError as error:
+        raise file_error(path, f"cannot make the folder: {error.strerror}") from None
+
+
 def refuse_to_overwrite(targets: Iterable[str | None], inputs: Iterable[str]) -> None:
     existing = {_identity(target): target for target in targets if target and os.path.isfile(target)}
     for source in inputs if existing else ():

@@ -10,7 +10,7 @@ from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.files import output_chunks, read_bytes, refuse_to_overwrite, write_file
 from gamebatch.documents.text import Json, printable, show
 from gamebatch.golden.compare import Mismatch, compare, output_entries, same_values
-from gamebatch.golden.origin import find_origin
+from gamebatch.golden.origin import Origin, find_origin
 from gamebatch.golden.results import ERROR, FAILED, Result, error_result
 from gamebatch.golden.suite import Case
 from gamebatch.scenario.deserializer import deserialize, load_scenario
@@ -53,7 +53,7 @@ def judged(case: Case, options: Options, judge: Callable[[Scenario], Result]) ->
 
 def _judge(case: Case, scenario: Scenario, options: Options) -> Result:
     if scenario.failures:
-        return _expectation_result(case, scenario, options)
+        return expectation_result(case, scenario, options)
     if not os.path.exists(case.reference):
         return missing_reference(case) if scenario.needs_reference else Result(case)
     try:
@@ -68,11 +68,14 @@ def _judge(case: Case, scenario: Scenario, options: Options) -> Result:
     mismatch = compare(expected, all_entries(scenario))
     if mismatch is None:
         return Result(case)
-    result = mismatch_result(case, scenario, mismatch, other=mismatch.entries(mismatch.edits[0])[0])
+    first = mismatch.edits[0]
+    result = mismatch_result(
+        case, scenario, mismatch, find_origin(scenario, first.expected, mismatch.entries(first)[0])
+    )
     return result._replace(details=result.details + _edition_hint(scenario, options, expected))
 
 
-def _expectation_result(case: Case, scenario: Scenario, options: Options) -> Result:
+def expectation_result(case: Case, scenario: Scenario, options: Options) -> Result:
     first = scenario.failures[0]
     details = tuple(line for failure in scenario.failures for line in str(failure).split("\n"))
     _, game, _, step, *_ = first.path or ()
@@ -97,10 +100,8 @@ def _same_bytes(content: bytes, chunks: Iterable[bytes]) -> bool:
     return not content[offset:].strip(b" \t\r\n")
 
 
-def mismatch_result(case: Case, scenario: Scenario, mismatch: Mismatch, other: Json) -> Result:
-    """`other` is the first differing entry on the side that is not our engine's."""
+def mismatch_result(case: Case, scenario: Scenario, mismatch: Mismatch, origin: Origin | None) -> Result:
     result = Result(case, FAILED, "mismatch", tuple(mismatch.describe()), case.input)
-    origin = find_origin(scenario, mismatch.edits[0].expected, other)
     if origin is None:
         return result
     line = scenario.document.locator.find(step_path(origin.game, origin.step)).line

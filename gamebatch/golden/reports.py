@@ -10,6 +10,8 @@ ORPHAN = "this reference has no input"
 
 def summary(outcome: Outcome) -> str:
     parts = [f"{outcome.count(PASSED)} passed", f"{outcome.count(FAILED)} failed"]
+    if faults := outcome.faults():
+        parts.append(plural(len(faults), "distinct fault"))
     if outcome.count(ERROR):
         parts.append(f"{outcome.count(ERROR)} with bad input")
     if outcome.updated:
@@ -43,6 +45,10 @@ def json_report(outcome: Outcome) -> dict[str, Json]:
         "errors": outcome.count(ERROR),
         "problem": outcome.emptiness,
         "cases": cases,
+        "faults": [
+            {**fault._asdict(), "cases": [printable(result.case.name) for result in results]}
+            for fault, results in outcome.faults()
+        ],
         "orphans": list(map(printable, outcome.orphans)),
         "updated": list(map(printable, outcome.updated)),
     }

@@ -4,9 +4,24 @@ import os
 from typing import NamedTuple
 
 from gamebatch.documents.errors import Diagnostic, ScenarioError
+from gamebatch.documents.text import printable
 from gamebatch.golden.suite import Case
 
 PASSED, FAILED, ERROR = "passed", "failed", "error"
+
+
+class Fault(NamedTuple):
+    """What another engine's failures have in common if they are one and the same."""
+
+    cause: str
+    command: str | None = None
+    rule: str | None = None
+    signature: str = ""
+
+    def __str__(self) -> str:
+        if self.rule:
+            return printable(f"{self.command}, rule {self.rule}")
+        return f"{self.cause}: {self.signature}" if self.signature else self.cause
 
 
 class Result(NamedTuple):
@@ -24,6 +39,10 @@ class Result(NamedTuple):
     seconds: float = 0.0
     # The files of the packs that the scenario uses.
     packs: tuple[str, ...] = ()
+    # For another engine: its fault, the step that is blamed for it, and the output it gave.
+    fault: Fault | None = None
+    blamed_step: int | None = None
+    actual: bytes | None = None
 
 
 def error_result(case: Case, status: str, cause: str, error: ScenarioError) -> Result:
@@ -41,6 +60,14 @@ class Outcome(NamedTuple):
 
     def count(self, status: str) -> int:
         return sum(result.status == status for result in self.results)
+
+    def faults(self) -> list[tuple[Fault, list[Result]]]:
+        """Each fault with its failures, the commonest first."""
+        groups: dict[Fault, list[Result]] = {}
+        for result in self.results:
+            if result.fault:
+                groups.setdefault(result.fault, []).append(result)
+        return sorted(groups.items(), key=lambda group: -len(group[1]))
 
     @property
     def exit_code(self) -> int:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gamebatch.actions.base import Action
 from gamebatch.documents.document import decode
-from gamebatch.documents.files import indented, output_chunks, write_file
+from gamebatch.documents.files import indented, make_folder, output_chunks, write_file
 from gamebatch.engine.state import State
 from gamebatch.scenario.deserializer import deserialize
 from gamebatch.scenario.model import Options, Scenario
@@ -56,7 +56,7 @@ class Session:
             header["packs"] = pack_list(ruleset.packs, os.path.dirname(path))
         kept = {key: value for key, value in written.items() if key not in ("$schema", "reference", *header)}
         content = indented(header | kept | {"games": games})
-        os.makedirs(os.path.dirname(path), exist_ok=True)
+        make_folder(os.path.dirname(path))
         output = b"".join(output_chunks(replay(deserialize(decode(path, content), self.options))))
         write_file(path, content)
         write_file(reference, output)

@@ -1,0 +1,36 @@
+import os
+
+import click
+
+from gamebatch.cli.console import emit, say
+from gamebatch.cli.options import load_and_warn, open_rules_option, reading_options
+from gamebatch.conformance.coverage import Coverage
+from gamebatch.documents.files import indented, scenario_files
+from gamebatch.documents.text import plural, printable
+from gamebatch.golden.suite import find_suite
+from gamebatch.scenario.model import Options
+
+
+@click.command()
+@click.argument("folder", default=".", metavar="[DIR]")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
+@open_rules_option
+@reading_options
+def command(folder: str, as_json: bool, open_rules: bool, options: Options) -> None:
+    """Show which rules and cases a suite reaches, and name those it misses."""
+    coverage = Coverage()
+    cases = find_suite(folder).cases if os.path.isdir(folder) else []
+    for path in [case.input for case in cases] or scenario_files(folder):
+        coverage.add(load_and_warn(path, options))
+    report = coverage.report(open_rules)
+    if as_json:
+        emit(indented(report))
+        return
+    for name, group in report["groups"].items():
+        say(f"{name:16} {len(group['reached']):3} of {len(group['reached']) + len(group['missed'])}")
+        for missed in group["missed"]:
+            say(f"    missed: {printable(missed)}")
+    if report["openRulesTouched"]:
+        say(f"open rules touched: {', '.join(report['openRulesTouched'])}")
+    files = plural(report["files"], "file")
+    say(f"{report['reached']} of {report['total']} {report['edition']} goals reached by {files}")

@@ -1,0 +1,70 @@
+import os
+
+import click
+
+from gamebatch.actions.base import EDITIONS
+from gamebatch.cli.console import progress, say, warn
+from gamebatch.cli.options import open_rules_option, pack_option
+from gamebatch.conformance.generator import DEFAULT_FILES, DEFAULT_GAMES, Generator
+from gamebatch.documents.document import decode
+from gamebatch.documents.errors import file_error
+from gamebatch.documents.files import indented, make_folder, output_chunks, write_file
+from gamebatch.documents.text import plural, printable
+from gamebatch.scenario.deserializer import deserialize
+from gamebatch.scenario.model import Options
+from gamebatch.scenario.pack_list import pack_list
+from gamebatch.scenario.replay import replay
+from gamebatch.scenario.rulesets import requested_ruleset
+
+
+@click.command()
+@click.option("--out", "folder", required=True, metavar="DIR", help="Write input/ and ref/ here.")
+@click.option(
+    "--edition", type=click.Choice(EDITIONS, case_sensitive=False), default="lite", show_default=True
+)
+@click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same bytes.")
+@click.option("--files", type=click.IntRange(1), default=DEFAULT_FILES, show_default=True, metavar="N")
+@click.option(
+    "--games",
+    type=click.IntRange(1),
+    default=DEFAULT_GAMES,
+    show_default=True,
+    metavar="N",
+    help="Games in each file.",
+)
+@open_rules_option
+@pack_option
+@click.option("--force", is_flag=True, help="Replace files of the same names.")
+def command(
+    folder: str,
+    edition: str,
+    seed: int,
+    files: int,
+    games: int,
+    open_rules: bool,
+    packs: tuple[str, ...],
+    force: bool,
+) -> None:
+    """Write a suite that reaches every rule, for testing another engine."""
+    ruleset = requested_ruleset(Options(packs=packs), edition)
+    names = [f"{edition}_{seed}_{index:03}.json" for index in range(files)]
+    inputs = os.path.join(folder, "input")
+    paths = [(os.path.join(inputs, name), os.path.join(folder, "ref", f"ref_{name}")) for name in names]
+    if not force and (
+        taken := next((path for pair in paths for path in pair if os.path.lexists(path)), None)
+    ):
+        raise file_error(taken, "this file exists, so nothing was written; --force replaces it")
+    make_folder(inputs)
+    header = {"packs": pack_list(ruleset.packs, inputs)} if ruleset.packs else {}
+    generator = Generator(ruleset, seed, open_rules)
+    with progress("generating", files) as advance:
+        for (source, reference), scenario in zip(paths, generator.files(files, games), strict=True):
+            content = indented(header | scenario)
+            write_file(reference, output_chunks(replay(deserialize(decode(source, content), Options()))))
+            write_file(source, content)
+            advance()
+    missed = generator.missed()
+    reached = f"{len(generator.goals) - len(missed)} of {len(generator.goals)} goals"
+    say(f"wrote {plural(files, 'scenario')} to {printable(folder)}, reaching {reached}")
+    if missed:
+        warn("`gamebatch coverage` names the rest; more --files may reach them")

@@ -1,0 +1,1 @@
+"""Testing other engines: generated suites, coverage, running them, and shrinking their faults."""

@@ -1,0 +1,144 @@
+"""Running another engine on one file."""
+
+import os
+import re
+import subprocess
+import tempfile
+import threading
+import time
+from contextlib import ExitStack, suppress
+from typing import NamedTuple
+
+from gamebatch.documents import processes
+from gamebatch.documents.document import decode
+from gamebatch.documents.errors import ScenarioError, file_error
+from gamebatch.documents.files import read_bytes
+from gamebatch.documents.text import Json, printable
+from gamebatch.golden.compare import output_entries
+
+_SPARE_BYTES = 32 << 20
+_POLL_SECONDS = 0.02
+_STDERR_BYTES = 1 << 14
+_STDERR_LINES = 12
+_PLACEHOLDER = re.compile(r"\{(input|output)\}")
+
+
+class Answer(NamedTuple):
+    """An engine's output entries, or else the cause and the details of there being none."""
+
+    entries: list[Json] | None
+    cause: str = ""
+    details: tuple[str, ...] = ()
+    # What tells one such failure from another.
+    signature: str = ""
+
+
+class CannotStartError(Exception):
+    """No file could fare better, so this ends the whole check."""
+
+    def __init__(self, error: ScenarioError) -> None:
+        self.error = error
+
+
+class Engine:
+    def __init__(self, command: str, timeout: float) -> None:
+        self.words = processes.split_command(command, "--engine")
+        self.timeout = timeout
+        self.placeholders = {name for word in self.words for name in _PLACEHOLDER.findall(word)}
+        self.cancelled = threading.Event()
+
+    def run(self, name: str, content: bytes | None = None, expected_bytes: int = 0) -> Answer:
+        """Run it on the file `name`, or on a temporary one with that name and this content."""
+        with tempfile.TemporaryDirectory(prefix="gamebatch-", ignore_cleanup_errors=True) as folder:
+            paths = {key: os.path.join(folder, f"{key}.json") for key in ("output", "stdout", "stderr")}
+            # An absolute path can never be taken for a flag.
+            paths["input"] = os.path.abspath(name)
+            if content is not None:
+                paths["input"] = os.path.join(tempfile.mkdtemp(dir=folder), os.path.basename(name))
+                with open(paths["input"], "wb") as file:
+                    file.write(content)
+            failure = self._wait(paths, limit=_SPARE_BYTES + 10 * expected_bytes)
+            answer = failure or self._read(paths)
+            return answer if answer.entries is not None else _with_stderr(answer, paths["stderr"])
+
+    def _wait(self, paths: dict[str, str], limit: int) -> Answer | None:
+        words = [_PLACEHOLDER.sub(lambda match: paths[match[1]], word) for word in self.words]
+        with ExitStack() as stack:
+            # Files, unlike pipes, never fill up, and a leftover child cannot hold them open against us.
+            stdout, stderr = (stack.enter_context(open(paths[key], "wb")) for key in ("stdout", "stderr"))
+            source = os.devnull if "input" in self.placeholders else paths["input"]
+            stdin = stack.enter_context(open(source, "rb"))
+            try:
+                process = processes.start(words, stdin=stdin, stdout=stdout, stderr=stderr)
+            except OSError as error:
+                cause = f"cannot start {printable(words[0])}: {error.strerror}"
+                raise CannotStartError(file_error("--engine", cause)) from None
+            stack.callback(processes.end_group, process)
+            deadline = time.monotonic() + self.timeout
+            while True:
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(_POLL_SECONDS)
+                if max(_size(paths[key]) for key in ("output", "stdout", "stderr")) > limit:
+                    return Answer(None, "endless-output", (f"the engine wrote over {limit >> 20} MiB",))
+                if process.returncode is not None:
+                    ending = f"the engine {processes.exit_text(process.returncode)}"
+                    return Answer(None, "crash", (ending,)) if process.returncode else None
+                if time.monotonic() > deadline or self.cancelled.is_set():
+                    detail = f"the engine timed out after {self.timeout:g} seconds; --timeout gives it more"
+                    return Answer(None, "timeout", (detail,))
+
+    def _read(self, paths: dict[str, str]) -> Answer:
+        if "output" in self.placeholders:
+            return read_answer(paths["output"], "{output}")
+        return read_answer(paths["stdout"], "the engine's standard output")
+
+
+def read_answer(path: str, label: str) -> Answer:
+    if not _size(path):
+        state = "is empty" if os.path.exists(path) else "was not written"
+        return Answer(None, "missing-output", (f"{printable(label)} {state}",))
+    try:
+        return Answer(output_entries(decode(label, read_bytes(path))))
+    except ScenarioError as error:
+        return Answer(None, "malformed-output", tuple(str(error.diagnostics[0]).split("\n")))
+
+
+def _size(path: str) -> int:
+    try:
+        return os.path.getsize(path)
+    except OSError:
+        return 0
+
+
+def _with_stderr(answer: Answer, path: str) -> Answer:
+    with open(path, "rb") as file:
+        file.seek(max(0, _size(path) - _STDERR_BYTES))
+        lines = processes.last_lines(file.read(), 200)
+    if not lines:
+        return answer
+    start = _exception_start(lines)
+    # A Java trace has its cause at the top, which a long one would push out of sight.
+    shown = (
+        lines[start : min(start + 2, len(lines) - _STDERR_LINES)] * (len(lines) > _STDERR_LINES)
+        + lines[-_STDERR_LINES:]
+    )
+    details = (*answer.details, "the end of its standard error:", *(f"  {line}" for line in shown))
+    return answer._replace(
+        details=details, signature=_signature(lines, start) if answer.cause == "crash" else ""
+    )
+
+
+def _exception_start(lines: list[str]) -> int:
+    """The last line that is not a frame of a Java or JavaScript trace."""
+    is_frame = re.compile(r"\s+(at |\.\.\. \d+ more)").match
+    return next((index for index in reversed(range(len(lines))) if not is_frame(lines[index])), 0)
+
+
+def _signature(lines: list[str], start: int) -> str:
+    """The exception's type and place. Its message may hold values that differ from run to run."""
+    kind = re.search(r"[\w.$]*(Error|Exception)\b(?! in thread)", lines[start])
+    if kind is None:
+        return re.sub(r"\S*[/\\]\S*|\d+", "#", lines[start]).strip()
+    own_frames = [line for line in lines[start + 1 :] if not re.search(r"at (java\.|jdk\.|node:)", line)]
+    python_frames = [line for line in lines[:start] if line.lstrip().startswith('File "')]
+    return " ".join([kind[0], *(line.strip() for line in own_frames[:1] or python_frames[-1:])])

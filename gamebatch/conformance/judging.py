@@ -1,0 +1,95 @@
+"""Checking another engine's output against a suite, and grouping its failures into faults."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import orjson
+
+from gamebatch.conformance.blame import blame
+from gamebatch.conformance.engine import Answer, CannotStartError, Engine, read_answer
+from gamebatch.documents.document import load
+from gamebatch.documents.errors import ScenarioError, file_error
+from gamebatch.documents.files import indented
+from gamebatch.documents.text import Json
+from gamebatch.golden.check import expectation_result, judged, mismatch_result, missing_reference
+from gamebatch.golden.compare import compare, output_entries
+from gamebatch.golden.origin import find_origin
+from gamebatch.golden.results import ERROR, FAILED, Fault, Result, error_result
+from gamebatch.golden.suite import Case, by_name, with_prefix
+from gamebatch.scenario.export import export
+from gamebatch.scenario.model import Options, Scenario
+from gamebatch.scenario.replay import all_entries
+
+Source = Callable[[Case, Scenario, list[Json]], Answer]
+
+
+def check_engine(cases: list[Case], options: Options, engine: Engine, jobs: int) -> Iterator[Result]:
+    def run(case: Case, scenario: Scenario, expected: list[Json]) -> Answer:
+        return engine.run(case.input, _exported(scenario), len(orjson.dumps(expected)))
+
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        yield from pool.map(lambda case: _check(case, options, run), cases)
+    except CannotStartError as failure:
+        raise failure.error from None
+    finally:
+        engine.cancelled.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def _exported(scenario: Scenario) -> bytes | None:
+    """The plain form of a file that is not plain already, if it has one."""
+    with suppress(ScenarioError):
+        if (plain := export(scenario)) != scenario.document.value:
+            return indented(plain)
+    return None
+
+
+def check_results(cases: list[Case], options: Options, folder: str) -> Iterator[Result]:
+    if not os.path.isdir(folder):
+        raise file_error(folder, "expected a folder of out_NAME.json files")
+    found = by_name(folder)
+
+    def read(case: Case, scenario: Scenario, expected: list[Json]) -> Answer:
+        name = with_prefix(case.name, "out_")
+        path = found.get(name, os.path.join(folder, name))
+        return read_answer(path, path)
+
+    return (_check(case, options, read) for case in cases)
+
+
+def _check(case: Case, options: Options, source: Source) -> Result:
+    def judge(scenario: Scenario) -> Result:
+        if scenario.failures:
+            return expectation_result(case, scenario, options)
+        if os.path.exists(case.reference):
+            try:
+                expected = output_entries(load(case.reference, options.max_bytes))
+            except ScenarioError as error:
+                return error_result(case, ERROR, "bad-reference", error)
+        elif scenario.needs_reference:
+            return missing_reference(case)
+        else:
+            expected = all_entries(scenario)
+        return judge_answer(case, scenario, expected, source(case, scenario, expected))
+
+    return judged(case, options, judge)
+
+
+def judge_answer(case: Case, scenario: Scenario, expected: list[Json], answer: Answer) -> Result:
+    if answer.entries is None:
+        fault = Fault(answer.cause, signature=answer.signature)
+        return Result(case, FAILED, answer.cause, answer.details, case.input, fault=fault)
+    mismatch = compare(expected, answer.entries)
+    if mismatch is None:
+        return Result(case)
+    first = mismatch.edits[0]
+    theirs = answer.entries[first.actual] if first.actual < len(answer.entries) else None
+    origin = find_origin(scenario, first.expected, theirs)
+    result = mismatch_result(case, scenario, mismatch, origin)._replace(actual=orjson.dumps(answer.entries))
+    if origin is None:
+        return result._replace(fault=Fault("mismatch", signature="output after the last command"))
+    blamed = blame(scenario, origin, theirs)
+    return result._replace(fault=Fault("mismatch", blamed.command, blamed.rule), blamed_step=blamed.step)

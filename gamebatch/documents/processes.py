@@ -1,0 +1,64 @@
+"""Starting other people's programs with no shell, and ending them with all their children."""
+
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from gamebatch.documents.errors import file_error
+from gamebatch.documents.text import clip, printable
+
+Process = subprocess.Popen[bytes]
+
+
+def split_command(text: str, what: str) -> list[str]:
+    """Words are split at spaces, and quotes group them. On Windows a backslash is an ordinary character."""
+    lexer = shlex.shlex(text, posix=True)
+    lexer.whitespace_split = True
+    lexer.commenters = ""
+    lexer.escape = "" if sys.platform == "win32" else lexer.escape
+    try:
+        words = list(lexer)
+    except ValueError as error:
+        raise file_error(what, f"cannot read the command: {str(error).lower()}") from None
+    if not words:
+        raise file_error(what, "the command is empty")
+    if shell_word := next((word for word in words if word in ("<", ">", "|", "&&", "||", "2>&1")), None):
+        raise file_error(what, f"no shell runs this command, so {shell_word} would be an ordinary argument")
+    return words
+
+
+def start(words: Sequence[str], **options: Any) -> Process:
+    if sys.platform == "win32":
+        return subprocess.Popen(words, creationflags=subprocess.CREATE_NEW_PROCESS_GROUP, **options)
+    return subprocess.Popen(words, start_new_session=True, **options)
+
+
+def end_group(process: Process) -> None:
+    if sys.platform == "win32":
+        if process.poll() is None:
+            subprocess.run(
+                ["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False
+            )
+    else:
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+    process.wait()
+
+
+def exit_text(code: int) -> str:
+    with suppress(ValueError):
+        if code < 0:
+            return f"was ended by {signal.Signals(-code).name}"
+    return f"exited with code {code}"
+
+
+def last_lines(content: bytes, count: int) -> list[str]:
+    lines = [line for line in re.split(r"[\r\n]+", content.decode(errors="replace")) if line.strip()]
+    return [clip(printable(line.expandtabs(2).rstrip()), 200) for line in lines[-count:]]
