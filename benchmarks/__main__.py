@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import playouts, replay
+from benchmarks import playouts, replay, seeking
 
 BENCHMARKS = {
     "small": replay.small,
@@ -13,6 +13,7 @@ BENCHMARKS = {
     "scaling": replay.scaling,
     "check": replay.check,
     "playouts": playouts.playouts,
+    "seeking": seeking.seeking,
 }
 
 

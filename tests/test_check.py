@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gamebatch.golden.align import align
+from gamebatch.golden.align import align_entries
 from tests.support import minion, plain_scenario, read, write
 
 MANA = {"command": "getPlayerMana", "playerIdx": 1}
@@ -133,9 +133,14 @@ def test_diffs_are_bounded_and_show_invisible_characters(cli):
     assert len(printed) < 2000
 
 
-@given(st.lists(st.integers(0, 3), max_size=9), st.lists(st.integers(0, 3), max_size=9))
+ENTRIES = st.lists(
+    st.fixed_dictionaries({"command": st.sampled_from("ab"), "output": st.integers(0, 2)}), max_size=9
+)
+
+
+@given(ENTRIES, ENTRIES)
 def test_edits_turn_the_expected_list_into_the_actual_one(expected, actual):
     edited = list(expected)
-    for kind, at, source in reversed(align(expected, actual)[0]):
+    for kind, at, source in reversed(align_entries(expected, actual)[0]):
         edited[at : at + (kind != "extra")] = [] if kind == "missing" else [actual[source]]
     assert edited == actual

@@ -13,7 +13,7 @@ from gamebatch.documents.collector import paused_gc
 from gamebatch.documents.errors import ScenarioError
 
 SECTIONS = {
-    "Run and check": ("run", "check", "diff"),
+    "Run and check": ("run", "check", "diff", "view"),
     "Write scenarios": ("init", "validate", "explain", "export", "schema"),
     "Test another engine": ("generate", "coverage", "shrink"),
     "Design cards and play": ("cards", "play"),

@@ -27,6 +27,7 @@ _POLL_SECONDS = 0.25
 @click.option("--review", is_flag=True, help="Show each difference, and ask whether to write it.")
 @click.option("--watch", is_flag=True, help="Keep running, and check again whatever changes.")
 @click.option("--junit", metavar="FILE", help="Also write a JUnit XML report.")
+@click.option("--html", metavar="DIR", help="Also write an index, and a replay page for each failure.")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON report instead of text.")
 @click.option(
     "--engine", metavar="CMD", help="Check this engine instead: 'java -jar mine.jar {input} {output}'."
@@ -42,6 +43,7 @@ def command(
     review: bool,
     watch: bool,
     junit: str | None,
+    html: str | None,
     as_json: bool,
     engine: str | None,
     results: str | None,
@@ -53,7 +55,7 @@ def command(
     if update + review + watch + (engine is not None) + (results is not None) > 1:
         raise click.UsageError("give only one of --update, --review, --watch, --engine and --results")
     if watch:
-        if junit or as_json:
+        if junit or html or as_json:
             raise click.UsageError("--watch writes no reports")
         return _watch(folder, pattern, jobs or 1, options)
     suite = find_suite(folder, pattern)
@@ -76,6 +78,10 @@ def command(
     _finish(outcome, as_json)
     if junit:
         write_file(junit, reports.junit_report(outcome))
+    if html:
+        from gamebatch.viewer.failure_pages import write_failure_pages
+
+        warn(f"wrote {printable(write_failure_pages(outcome, html, options))}")
     return outcome.exit_code
 
 

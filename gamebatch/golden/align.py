@@ -1,6 +1,6 @@
 """Lining up two lists, so that one missing item is one difference and not a cascade."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import orjson
@@ -16,6 +16,11 @@ class Edit(NamedTuple):
     kind: str
     expected: int
     actual: int
+
+    @property
+    def end(self) -> tuple[int, int]:
+        """Where each list goes on after it."""
+        return self.expected + (self.kind != "extra"), self.actual + (self.kind != "missing")
 
 
 def canonical(value: Json) -> bytes:
@@ -55,3 +60,42 @@ def align(
         return list(reach[goal][1]), True
     furthest = max(reach, key=lambda diagonal: 2 * reach[diagonal][0] + diagonal - abs(diagonal))
     return list(reach[furthest][1]), False
+
+
+def align_entries(expected: Sequence[Json], actual: Sequence[Json]) -> tuple[list[Edit], bool]:
+    """Like `align`, but where several entries in a row differ, those of the same command are paired."""
+    edits, complete = align(expected, actual)
+    runs: list[list[Edit]] = []
+    for edit in edits:
+        if not runs or runs[-1][-1].end != edit[1:]:
+            runs.append([])
+        runs[-1].append(edit)
+    return [edit for run in runs for edit in (_paired(run, expected, actual) if run[1:] else run)], complete
+
+
+def _paired(run: list[Edit], expected: Sequence[Json], actual: Sequence[Json]) -> Iterator[Edit]:
+    from difflib import SequenceMatcher
+
+    (_, left, right), (left_end, right_end) = run[0], run[-1].end
+    echoes = list(map(echo, expected[left:left_end])), list(map(echo, actual[right:right_end]))
+    if echoes[0] == echoes[1]:
+        yield from run
+        return
+    for _, start, stop, other_start, other_stop in SequenceMatcher(
+        None, *echoes, autojunk=False
+    ).get_opcodes():
+        here, there = left + start, right + other_start
+        while here < left + stop or there < right + other_stop:
+            kind = "extra" if here == left + stop else "missing" if there == right + other_stop else "changed"
+            edit = Edit(kind, here, there)
+            if kind != "changed" or canonical(expected[here]) != canonical(actual[there]):
+                yield edit
+            here, there = edit.end
+
+
+def echo(entry: Json) -> bytes:
+    """An entry's command and arguments."""
+    is_entry = type(entry) is dict
+    return canonical(
+        {key: entry[key] for key in entry if key not in ("output", "error")} if is_entry else entry
+    )

@@ -9,7 +9,7 @@ import orjson
 from gamebatch.documents.document import Document, too_deep
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.text import Json, JsonPath, format_path, plural, show
-from gamebatch.golden.align import Edit, align, canonical
+from gamebatch.golden.align import Edit, align, align_entries, canonical
 
 MAX_FIELDS = 6
 _SHOWN_EDITS = 3
@@ -78,7 +78,11 @@ def same_values(expected: Json, actual: Json) -> bool:
 
 
 def compare(expected: list[Json], actual: list[Json]) -> Mismatch | None:
-    return None if same_values(expected, actual) else Mismatch(*align(expected, actual), expected, actual)
+    return (
+        None
+        if same_values(expected, actual)
+        else Mismatch(*align_entries(expected, actual), expected, actual)
+    )
 
 
 def field_differences(expected: Json, actual: Json, path: JsonPath) -> Iterator[str]:

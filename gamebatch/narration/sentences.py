@@ -32,6 +32,7 @@ _SENTENCES = {
     "asked": "player {player} must choose",
     "chosen": "player {player} chooses {option[name]}",
 }
+EVENT_NAMES = (*_SENTENCES, "used")
 
 
 def command_text(action: Action) -> str:

@@ -1,0 +1,56 @@
+import os
+import tempfile
+import webbrowser
+from pathlib import Path
+
+import click
+
+from gamebatch.cli.console import emit, warn
+from gamebatch.cli.options import load_and_warn, reading_options
+from gamebatch.documents.collector import paused_gc
+from gamebatch.documents.document import load
+from gamebatch.documents.files import refuse_to_overwrite
+from gamebatch.documents.text import printable
+from gamebatch.golden.compare import output_entries
+from gamebatch.scenario.model import Options
+from gamebatch.viewer.replay_page import Outputs, replay_page
+from gamebatch.viewer.skin import Skin
+
+
+@click.command()
+@click.argument("file")
+@click.option("-o", "output", metavar="PATH", help="Write the page here, instead of opening it.")
+@click.option(
+    "--game", "games", type=click.IntRange(0), multiple=True, metavar="N", help="Show this game. Repeatable."
+)
+@click.option("--ref", "reference", metavar="FILE", help="Mark where this expected output differs.")
+@click.option("--actual", metavar="FILE", help="Mark where this output of another engine differs.")
+@click.option("--skin", metavar="FILE", help="Extend the default look.")
+@reading_options
+def command(
+    file: str,
+    output: str | None,
+    games: tuple[int, ...],
+    reference: str | None,
+    actual: str | None,
+    skin: str | None,
+    options: Options,
+) -> None:
+    """Watch a scenario in the browser, as one self-contained page."""
+    with paused_gc():
+        scenario = load_and_warn(file, options)
+        refuse_to_overwrite(
+            [output], filter(None, (file, reference, actual, skin, *scenario.extension_files()))
+        )
+        sides = (
+            None if path is None else output_entries(load(path, options.max_bytes))
+            for path in (reference, actual)
+        )
+        page = replay_page(scenario, Skin(skin), games, Outputs(*sides))
+    for remark in (*page.warnings, *page.notes):
+        warn(remark)
+    path = output or os.path.join(tempfile.mkdtemp(prefix="gamebatch-"), "replay.html")
+    emit(page.content, path)
+    if output is None:
+        opened = webbrowser.open(Path(path).as_uri())
+        warn(f"{'opened' if opened else 'no browser was found; open'} {printable(path)}")

@@ -1,0 +1,89 @@
+"""Laying other outputs over our steps, to see at which they part."""
+
+from collections.abc import Sequence
+from itertools import groupby, islice
+
+import orjson
+
+from gamebatch.documents.text import Json, clip, printable
+from gamebatch.golden.align import Edit, align, align_entries
+from gamebatch.golden.compare import MAX_FIELDS, field_differences, same_values
+from gamebatch.golden.origin import blamed_step
+from gamebatch.scenario.replay import Step
+
+MOST_EDITS = 3000
+_MOST_LINES = 3000
+_MOST_LINE_EDITS = 40
+_CONTEXT = 6
+
+
+def all_edits(ours: list[Json], theirs: list[Json]) -> list[Edit]:
+    """One alignment finds a bounded number of edits, so each goes on from where the last stopped."""
+    edits: list[Edit] = []
+    left = right = 0
+    complete = same_values(ours, theirs)
+    while not complete and len(edits) < MOST_EDITS:
+        found, complete = align_entries(ours[left:], theirs[right:])
+        edits += [Edit(kind, expected + left, actual + right) for kind, expected, actual in found]
+        if edits:
+            left, right = edits[-1].end
+    return edits
+
+
+def entries_by_step(
+    steps: Sequence[tuple[int, Step]], theirs: list[Json], edits: list[Edit]
+) -> list[list[Json]]:
+    """What the other output has for each step. Each step comes with the number of entries before it."""
+    entries = [[step.entry] if step.entry is not None else [] for _, step in steps]
+    waiting: dict[int, list[int]] = {}
+    for index, (written, _) in enumerate(steps):
+        waiting.setdefault(written, []).append(index)
+    for edit in edits:
+        candidates = waiting.get(edit.expected)
+        if not candidates:
+            continue
+        last = candidates[-1]
+        ours = steps[last][1].entry
+        if edit.kind != "extra" and ours is not None:
+            entries[last][:] = [entry for entry in entries[last] if entry is not ours]
+        if edit.kind != "missing":
+            blamed = blamed_step([steps[index][1] for index in candidates], theirs[edit.actual])
+            owner = next((index for index in candidates if steps[index][1] is blamed), last)
+            entries[owner].append(theirs[edit.actual])
+    return entries
+
+
+def difference(left: list[Json], right: list[Json]) -> dict[str, Json] | None:
+    """The two as text, since JavaScript could not tell 1 from 1.0."""
+    if same_values(left, right):
+        return None
+    fields = field_differences(left[0], right[0], ()) if len(left) == len(right) == 1 else iter(())
+    # Key order does not count, so if sorting the keys leaves fewer lines to mark, they are sorted.
+    layouts = (_marked(_lines(left, order), _lines(right, order)) for order in (0, orjson.OPT_SORT_KEYS))
+    sides = min(layouts, key=lambda sides: sum(kind == "differs" for side in sides for _, kind in side))
+    return {"sides": sides, "fields": list(islice(fields, MAX_FIELDS))}
+
+
+def _lines(entries: list[Json], order: int) -> list[str]:
+    printed = "\n".join(orjson.dumps(entry, option=orjson.OPT_INDENT_2 | order).decode() for entry in entries)
+    return [clip(printable(line), 500) for line in printed.split("\n")[:_MOST_LINES]] if entries else []
+
+
+def _marked(left: list[str], right: list[str]) -> list[list[tuple[str, str]]]:
+    """Each side's lines with their kinds. Long runs that are the same are folded."""
+    edits, _ = align(
+        [line.rstrip(",") for line in left], [line.rstrip(",") for line in right], _MOST_LINE_EDITS
+    )
+    sides = []
+    for lines, differing in (
+        (left, {edit.expected for edit in edits if edit.kind != "extra"}),
+        (right, {edit.actual for edit in edits if edit.kind != "missing"}),
+    ):
+        spots = [edit.expected if lines is left else edit.actual for edit in edits]
+        near = {spot + offset for spot in spots for offset in range(-_CONTEXT, _CONTEXT + 1)}
+        side = []
+        for is_near, group in groupby(range(len(lines)), near.__contains__):
+            run = [(lines[index], "differs" if index in differing else "same") for index in group]
+            side += run if is_near or len(run) <= _CONTEXT else [(f"... {len(run)} more lines", "gap")]
+        sides.append(side)
+    return sides

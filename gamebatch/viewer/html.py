@@ -1,0 +1,35 @@
+"""What all our pages share: one file, no network, and users' text kept as text."""
+
+from base64 import b64encode
+from hashlib import sha256
+from html import escape
+from importlib.resources import files
+
+import orjson
+
+from gamebatch.documents.text import Json, printable
+
+
+def asset(*names: str) -> str:
+    return "\n".join((files("gamebatch.viewer") / "page" / name).read_text("utf-8") for name in names)
+
+
+def text(value: object) -> str:
+    return escape(printable(str(value)))
+
+
+def document(title: str, body: str, style: str = "report.css", script: str = "", data: Json = None) -> bytes:
+    """The policy lets only our own script run, and nothing be fetched."""
+    digest = b64encode(sha256(script.encode()).digest()).decode()
+    policy = f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; img-src data:"
+    if script:
+        inert = orjson.dumps(data).decode().replace("<", "\\u003c")
+        body += f'<script type="application/json" id="data">{inert}</script>\n<script>{script}</script>'
+    return (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        '<link rel="icon" href="data:,">\n'
+        f"<title>{text(title)}</title>\n<style>{asset('theme.css', style)}</style></head>\n"
+        f"<body>{body}</body></html>\n"
+    ).encode()

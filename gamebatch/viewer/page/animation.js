@@ -1,0 +1,88 @@
+// Animating one step. The new state is already on the page: all this only dresses the way there.
+
+const SLIDE_MS = 320;
+const LONGEST_STEP_MS = 2500;
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+let running = [];
+
+function stopAnimations() {
+  for (const animation of running) animation.cancel();
+  running = [];
+  byId("ghosts").replaceChildren();
+  for (const card of document.querySelectorAll(".moving")) card.classList.remove("moving");
+}
+
+function tween(element, keyframes, delay, duration, fill = "forwards") {
+  running.push(element.animate(keyframes, { delay, duration, fill, easing: "ease-in-out" }));
+}
+
+// Starts a node of the skin at `start`, and returns when it ends. `cast` has the event's cards.
+function schedule(node, cast, start) {
+  if (node.do === "sequence") return node.steps.reduce((time, step) => schedule(step, cast, time), start);
+  if (node.do === "together") return Math.max(start, ...node.steps.map((step) => schedule(step, cast, start)));
+  const actor = cast[node.on ?? "card"];
+  if (!actor) return start;
+  const face = actor.card.querySelector(".face");
+  if (node.do === "move") {
+    const goal = cast[node.toward]?.box ?? actor.box;
+    // The lunge stops short, so that both cards stay in sight.
+    const x = (goal.left - actor.box.left) * 0.7 + ((node.x ?? 0) * actor.box.width) / 100;
+    const y = (goal.top - actor.box.top) * 0.7 + ((node.y ?? 0) * actor.box.height) / 100;
+    actor.card.classList.add("moving");
+    tween(face, { translate: `${x}px ${y}px` }, start, node.ms);
+  } else if (node.do === "tint") {
+    const colour = node.color ? { backgroundColor: node.color } : {};
+    tween(face.lastChild, { opacity: node.to / 100, ...colour }, start, node.ms);
+  } else {
+    tween(face, { [node.do === "fade" ? "opacity" : "scale"]: node.to / 100 }, start, node.ms);
+  }
+  return start + node.ms;
+}
+
+function slide(card, from, delay) {
+  const to = card.getBoundingClientRect();
+  const [x, y] = [from.left + from.width / 2 - to.left - to.width / 2, from.top + from.height / 2 - to.top - to.height / 2];
+  if (Math.abs(x) + Math.abs(y) < 1) return 0;
+  card.classList.add("moving");
+  tween(card, { translate: [`${x}px ${y}px`, "0 0"], scale: [from.width / to.width, 1] }, delay, SLIDE_MS, "backwards");
+  return delay + SLIDE_MS;
+}
+
+// A card that has gone lingers where it was, for its last animation.
+function haunt({ card, box }) {
+  const ghost = card.cloneNode(true);
+  ghost.removeAttribute("tabindex");
+  Object.assign(ghost.style, { left: `${box.left + scrollX}px`, top: `${box.top + scrollY}px`, width: `${box.width}px` });
+  byId("ghosts").append(ghost);
+  return { card: ghost, box };
+}
+
+// `before` and `after` have each card's element, box and zone by its id. Returns how long it takes.
+function animateStep(before, after, events, speed) {
+  const cast = new Map(after);
+  for (const [id, was] of before) {
+    if (!after.has(id) && events.some((event) => event.card === id)) cast.set(id, haunt(was));
+  }
+  const changedZone = (id) => before.get(id).zone !== after.get(id).zone || after.get(id).zone === "hand";
+  const stayed = [...after.keys()].filter((id) => before.has(id));
+  // A card leaves the hand first; a row closes up, or a stolen card crosses over, last.
+  let end = Math.max(0, ...stayed.filter(changedZone).map((id) => slide(after.get(id).card, before.get(id).box, 0)));
+  let [start, previous] = [0, null];
+  for (const event of events.slice(0, 60)) {
+    if (!Object.hasOwn(REPLAY.animations, event.event)) continue;
+    // A run of like events, such as a row taking damage, plays at once.
+    if (event.event !== previous) start = previous === null && !before.has(event.card) ? 0 : end;
+    previous = event.event;
+    const roles = { card: cast.get(event.card), source: cast.get(event.source), target: cast.get(event.target) };
+    end = Math.max(end, schedule(REPLAY.animations[event.event], roles, start));
+  }
+  for (const ghost of byId("ghosts").children) tween(ghost, { opacity: 0 }, end, 120);
+  const shifts = stayed.filter((id) => !changedZone(id)).map((id) => slide(after.get(id).card, before.get(id).box, end));
+  end = Math.max(end, ...shifts);
+
+  const rate = speed * Math.max(1, end / LONGEST_STEP_MS);
+  const mine = running;
+  for (const animation of mine) animation.playbackRate = rate;
+  Promise.allSettled(mine.map((animation) => animation.finished)).then(() => running === mine && stopAnimations());
+  return end / rate;
+}

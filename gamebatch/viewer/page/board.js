@@ -1,0 +1,68 @@
+// The table, heroes and hands. Cards are matched by id from one scene to the next.
+
+const ROW_NAMES = ["back", "front", "front", "back"];
+const slots = ROW_NAMES.map((_, x) => [0, 1, 2, 3, 4].map((y) => html("div", { class: "slot", "data-x": x, "data-y": y })));
+const FACE_DOWN = {
+  kind: "hidden", name: "", zone: "hand", mana: 0, attack: 0, health: 0, baseAttack: 0, baseHealth: 0, nameHash: 0,
+  tank: false, frozen: false, spent: false, hasAbility: false, counters: {}, counterText: "",
+};
+let onBoard = new Map();
+
+byId("table").append(
+  html("div", {}),
+  ...slots[0].map((_, y) => html("div", { class: "axis" }, `y=${y}`)),
+  ...slots.flatMap((row, x) => [
+    ...(x === 2 ? [html("div", { id: "status" })] : []),
+    html("div", { class: "axis" }, `x=${x}`, html("small", {}, ROW_NAMES[x])),
+    ...row,
+  ]),
+);
+
+function headline({ round, turn, over, winner, choice }) {
+  if (over) return winner ? `Player ${winner} wins in round ${round}` : `A draw in round ${round}`;
+  return `Round ${round} · player ${choice ? `${choice.player} to choose` : `${turn} to move`}`;
+}
+
+function drawInfo(number, player, scene) {
+  const info = byId(`info${number}`);
+  const active = scene.over ? scene.winner : (scene.choice?.player ?? scene.turn);
+  info.classList.toggle("active", active === number);
+  info.replaceChildren(
+    html("h2", {}, `Player ${number}`),
+    html("div", { class: "mana" }, html("i", {}), html("b", {}, player.mana), " mana"),
+    html("div", { class: "deck" }, html("i", {}), html("b", {}, player.deck), " deck"),
+    html("div", { class: "active-mark" }, scene.over ? "★ winner" : "▸ to act"),
+  );
+}
+
+function drawBoard(scene, viewer) {
+  const earlier = onBoard;
+  onBoard = new Map();
+  const cardFor = (piece) => {
+    const card = earlier.get(piece.id) ?? newCard(piece.id);
+    if (card.piece !== piece) drawCard(card, piece);
+    onBoard.set(piece.id, card);
+    return card;
+  };
+  // Moving an element would take the focus from it.
+  const put = (holder, card) => holder.firstChild !== card && holder.replaceChildren(...(card ? [card] : []));
+  slots.forEach((row, x) => row.forEach((slot, y) => put(slot, scene.rows[x][y] ? cardFor(scene.rows[x][y]) : null)));
+  scene.players.forEach((player, index) => {
+    const owner = index + 1;
+    const faceDown = (at) => ({ ...FACE_DOWN, owner, id: `hidden${owner}.${at}` });
+    const hand = player.hand.map((piece, at) => cardFor(viewer && viewer !== owner ? faceDown(at) : piece));
+    const holder = byId(`hand${owner}`);
+    if (hand.length !== holder.children.length || hand.some((card, at) => holder.children[at].firstChild !== card)) {
+      holder.replaceChildren(...hand.map((card, at) => html("div", { class: "held" }, card, at)));
+    }
+    put(byId(`hero${owner}`), cardFor(player.hero));
+    drawInfo(owner, player, scene);
+  });
+  byId("status").textContent = headline(scene);
+  const pointedAt = document.querySelector(".card:focus, .card:hover");
+  pointedAt?.piece ? showTip(pointedAt) : hideTip();
+}
+
+function measureBoard() {
+  return new Map([...onBoard].map(([id, card]) => [id, { card, zone: card.piece.zone, box: card.getBoundingClientRect() }]));
+}

@@ -1,0 +1,100 @@
+"""A state and a step as the page draws them."""
+
+from zlib import crc32
+
+from gamebatch.documents.text import Json
+from gamebatch.effects.choices import describe_choice
+from gamebatch.engine.pieces import HERO_ROW, Card, Unit
+from gamebatch.engine.state import Player, State
+from gamebatch.narration.board import option_text
+from gamebatch.narration.sentences import Narrator, command_text
+from gamebatch.scenario.replay import Step
+
+# What a skin's expressions can read of a card.
+CARD_FACTS: dict[str, type] = {
+    **dict.fromkeys(("name", "zone", "counterText"), str),
+    **dict.fromkeys(("owner", "mana", "attack", "health", "baseAttack", "baseHealth", "nameHash"), int),
+    **dict.fromkeys(("tank", "frozen", "spent", "hasAbility"), bool),
+}
+_HAND_QUERIES = ("getCardsInHand", "getEnvironmentCardsInHand")
+
+
+def _piece(unit: Unit, zone: str) -> dict[str, Json]:
+    card = unit.card
+    return {
+        "id": card.id,
+        "name": card.type.name,
+        "kind": card.type.kind,
+        "zone": zone,
+        "owner": unit.owner,
+        "mana": card.mana,
+        "attack": unit.attack,
+        "health": unit.health,
+        "baseAttack": card.stats.attack,
+        "baseHealth": card.stats.health,
+        "nameHash": crc32(card.type.name.encode()) >> 2,
+        "tank": card.type.tank,
+        "frozen": unit.frozen,
+        "spent": unit.spent,
+        "hasAbility": card.type.has_ability or bool(card.type.triggers),
+        "counters": unit.counters,
+        "counterText": ", ".join(f"{count} {kind}" for kind, count in sorted(unit.counters.items())),
+        "description": card.stats.description,
+    }
+
+
+def _held(card: Card, owner: int) -> dict[str, Json]:
+    return _piece(Unit(card, owner, HERO_ROW, -1), "hand")
+
+
+def _side(player: Player) -> dict[str, Json]:
+    hand = [_held(card, player.number) for card in player.hand]
+    return {"hero": _piece(player.hero, "hero"), "mana": player.mana, "deck": len(player.deck), "hand": hand}
+
+
+def scene(state: State) -> dict[str, Json]:
+    choice = describe_choice(state)
+    if choice:
+        is_secret = (describe_choice(state, 3 - choice["player"]) or {})["options"] is None
+        choice |= {
+            "options": list(map(option_text, choice["options"])),
+            "seenBy": [choice["player"]] if is_secret else None,
+        }
+    return {
+        "round": state.round,
+        "turn": state.turn,
+        "over": state.is_over,
+        "winner": state.winner,
+        "rows": [[_piece(minion, "table") for minion in row] for row in state.rows],
+        "players": list(map(_side, state.players)),
+        "choice": choice,
+    }
+
+
+def told(step: Step, narrator: Narrator) -> dict[str, Json]:
+    """`seenBy` lists the players who may know something, and is null where both may."""
+    events = [
+        {key: event[key] for key in ("event", "rule", "card", "source", "target") if key in event}
+        | {"text": narrator.tell(event), "seenBy": _who_sees(event)}
+        for event in step.events
+    ]
+    narrator.learn(step.state)
+    command = step.action.to_json() if step.action else {}
+    name = command.get("command")
+    answer = {key: value for key, value in (step.entry or {}).items() if key in ("output", "gameEnded")}
+    seen_by = [] if name == "getPlayerDeck" else [command["playerIdx"]] if name in _HAND_QUERIES else None
+    if name == "getChoice" and step.state.choice:
+        seen_by = scene(step.state)["choice"]["seenBy"]
+    return {
+        "label": command_text(step.action) if step.action else "start of the game",
+        "command": command or None,
+        "events": events,
+        "refusal": step.refusal._asdict() if step.refusal else None,
+        "answer": answer or None,
+        "seenBy": seen_by,
+    }
+
+
+def _who_sees(event: dict[str, Json]) -> list[int] | None:
+    from_hand = event["event"] == "chosen" and "handIdx" in event["option"]
+    return [event["player"]] if from_hand or event["event"] in ("drawn", "noRoom") else None
