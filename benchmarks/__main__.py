@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import playouts, replay, seeking
+from benchmarks import arena, playouts, replay, seeking
 
 BENCHMARKS = {
     "small": replay.small,
@@ -14,6 +14,9 @@ BENCHMARKS = {
     "check": replay.check,
     "playouts": playouts.playouts,
     "seeking": seeking.seeking,
+    "jobs": arena.jobs,
+    "memory": arena.memory,
+    "strength": arena.strength,
 }
 
 

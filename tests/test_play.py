@@ -34,3 +34,19 @@ def test_saving_asks_before_it_replaces_and_never_replaces_the_input(cli):
     result = cli("play", source, stdin="save a\nsave b\nn\nsave ../c\n")
     assert all(text in result.output for text in ("never overwritten", "not saved", "give a plain name"))
     assert (read(source), other.read_text()) == (position(), "mine")
+
+
+def test_a_bot_answers_with_its_hand_hidden_and_undo_takes_back_both(cli):
+    scenario = position(hands=[[], ["Berserker", {"name": "Miraj", "mana": 50}]], mana=[0, 2])
+    result = cli(
+        "play", write("a.json", scenario), "--against", "greedy", stdin="0\nsave one\nundo\nsave two\n"
+    )
+    assert ("the bot plays useAttackHero" in result.stdout, "Miraj" in result.stdout) == (True, False)
+    assert [len(read(f"input/{name}.json")["games"][0]["actions"]) for name in ("one", "two")] == [4, 0]
+
+
+def test_a_new_game_against_a_bot_can_be_played_to_its_end(cli):
+    result = cli(
+        "play", "--against", "search", "--seat", 2, "--seed", 1, stdin="endPlayerTurn\n" * 20 + "save lost\n"
+    )
+    assert ("player 1 has won" in result.stdout, cli("check").exit_code) == (True, 0)

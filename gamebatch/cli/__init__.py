@@ -16,7 +16,8 @@ SECTIONS = {
     "Run and check": ("run", "check", "diff", "view"),
     "Write scenarios": ("init", "validate", "explain", "export", "schema"),
     "Test another engine": ("generate", "coverage", "shrink"),
-    "Design cards and play": ("cards", "play"),
+    "Design cards": ("cards", "balance"),
+    "Play, and write bots": ("play", "tournament"),
 }
 
 

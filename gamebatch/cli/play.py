@@ -1,18 +1,29 @@
 import os
+from contextlib import closing
+from random import Random
 
 import click
 
 from gamebatch.actions.base import Action, Move, legal_moves
+from gamebatch.arena.deals import default_pool
+from gamebatch.arena.entrants import entrants
+from gamebatch.arena.external import Limits
+from gamebatch.arena.seats import Seat
+from gamebatch.cli.arena_options import limit_options
 from gamebatch.cli.console import ask, say, warn
 from gamebatch.cli.options import load_and_warn, reading_options
+from gamebatch.documents.document import from_value
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.files import refuse_to_overwrite
 from gamebatch.documents.text import printable
 from gamebatch.golden.suite import with_prefix
 from gamebatch.narration.board import draw_board
 from gamebatch.narration.explain import outcome_lines
-from gamebatch.narration.sentences import Narrator, command_text, move_label
-from gamebatch.scenario.model import Options
+from gamebatch.narration.sentences import Narrator, command_text, move_label, who_sees
+from gamebatch.scenario.deserializer import deserialize
+from gamebatch.scenario.export import plain_scenario
+from gamebatch.scenario.model import Options, Scenario
+from gamebatch.scenario.replay import Step
 from gamebatch.terminal.session import Session
 from gamebatch.terminal.typed import typed_command
 
@@ -21,31 +32,67 @@ Also: undo, show, save NAME, help, quit."""
 
 
 @click.command()
-@click.argument("file")
+@click.argument("file", required=False)
+@click.option(
+    "--against", metavar="BOT", help="Let a bot play the other side. With no FILE, a new game is dealt."
+)
+@click.option(
+    "--seat", type=click.IntRange(1, 2), help="Your side against the bot. Default: the one to move."
+)
+@click.option("--seed", type=int, metavar="S", help="Decides a new deal, and the bot's own chance.")
 @click.option(
     "--game", type=click.IntRange(0), metavar="N", help="The game to go on with. Default: the last."
 )
 @click.option("--out", "folder", default=".", metavar="DIR", help="The suite that `save` writes into.")
+@limit_options
 @reading_options
-def command(file: str, game: int | None, folder: str, options: Options) -> None:
-    """Play on in the terminal from the end of a game's script."""
+def command(
+    file: str | None,
+    against: str | None,
+    seat: int | None,
+    seed: int | None,
+    game: int | None,
+    folder: str,
+    limits: Limits,
+    options: Options,
+) -> None:
+    """Play on in the terminal from the end of a game's script, alone or against a bot."""
+    if file is None and against is None:
+        raise click.UsageError("give a FILE, or --against BOT for a new game")
     if file == "-":
         raise click.UsageError("play reads your moves from standard input, so it needs a file")
-    scenario = load_and_warn(file, options)
+    rng = Random(seed)
+    scenario = _new_game(rng, options) if file is None else load_and_warn(file, options)
     session = Session(scenario, max(len(scenario.games) - 1, 0) if game is None else game, options)
     for failure in scenario.failures:
         warn(failure)
     say(_HELP)
-    _Prompt(session, folder).run()
+    if against is None:
+        _Prompt(session, folder, None).run()
+        return
+    with closing(entrants([against])[0].create(limits)) as bot:
+        _Prompt(
+            session, folder, Seat(bot, 3 - (seat or session.state.current_player), rng.getrandbits(31))
+        ).run()
+
+
+def _new_game(rng: Random, options: Options) -> Scenario:
+    pool = default_pool(options)
+    written = plain_scenario(pool.ruleset, [pool.deal(rng, mirrors=True).game()])
+    return deserialize(from_value("<new game>", written), options._replace(edition=pool.ruleset.edition))
 
 
 class _Prompt:
-    def __init__(self, session: Session, folder: str) -> None:
+    def __init__(self, session: Session, folder: str, rival: Seat | None) -> None:
+        self.rival = rival
+        # Against a bot, its hand and draws are not shown.
+        self.viewer = 3 - rival.player if rival else None
         self.session = session
         self.folder = folder
         self.narrator = Narrator()
 
     def run(self) -> None:
+        self.let_rival_play()
         self.show()
         while (line := ask("> ")) is not None and line.lower() not in ("quit", "q", "exit"):
             try:
@@ -81,16 +128,42 @@ class _Prompt:
         return action
 
     def play(self, action: Action) -> None:
-        self.narrator.learn(self.session.state)
-        step = self.session.play(action)
-        for line in outcome_lines(step, self.narrator):
-            say(f"  {line}")
-        if isinstance(action, Move) and not step.refusal:
+        if self.tell(action, by_hand=True).refusal is None and isinstance(action, Move):
+            self.let_rival_play()
             self.show()
+
+    def tell(self, action: Action, by_hand: bool) -> Step:
+        self.narrator.learn(self.session.state)
+        step = self.session.play(action, by_hand)
+        seen = [
+            event
+            for event in step.events
+            if self.viewer is None or self.viewer in (who_sees(event) or (1, 2))
+        ]
+        for line in outcome_lines(step._replace(events=seen), self.narrator):
+            say(f"  {line}")
+        return step
+
+    def let_rival_play(self) -> None:
+        rival = self.rival
+        while rival and not rival.has_forfeited and not (state := self.session.state).is_over:
+            if state.current_player != rival.player:
+                return
+            faults = len(rival.faults)
+            move = rival.move(state)
+            if move and rival.faults[faults:]:
+                warn(f"the bot's answer was {rival.faults[-1].cause}: {rival.faults[-1].detail}")
+            if move:
+                say(f"the bot plays {command_text(move)}")
+                self.tell(move, by_hand=False)
+        if rival and rival.has_forfeited:
+            fault = rival.faults[-1]
+            say(f"the bot forfeits ({fault.cause}: {fault.detail}); both sides are yours now")
+            self.rival = self.viewer = None
 
     def show(self) -> None:
         state = self.session.state
-        say("\n".join(["", *draw_board(state), ""]))
+        say("\n".join(["", *draw_board(state, self.viewer), ""]))
         for number, move in enumerate(legal_moves(state)):
             say(f"{number:3}  {move_label(move, state)}")
 

@@ -7,7 +7,7 @@ from gamebatch.effects.choices import describe_choice
 from gamebatch.engine.pieces import HERO_ROW, Card, Unit
 from gamebatch.engine.state import Player, State
 from gamebatch.narration.board import option_text
-from gamebatch.narration.sentences import Narrator, command_text
+from gamebatch.narration.sentences import Narrator, command_text, who_sees
 from gamebatch.scenario.replay import Step
 
 # What a skin's expressions can read of a card.
@@ -75,7 +75,7 @@ def told(step: Step, narrator: Narrator) -> dict[str, Json]:
     """`seenBy` lists the players who may know something, and is null where both may."""
     events = [
         {key: event[key] for key in ("event", "rule", "card", "source", "target") if key in event}
-        | {"text": narrator.tell(event), "seenBy": _who_sees(event)}
+        | {"text": narrator.tell(event), "seenBy": who_sees(event)}
         for event in step.events
     ]
     narrator.learn(step.state)
@@ -93,8 +93,3 @@ def told(step: Step, narrator: Narrator) -> dict[str, Json]:
         "answer": answer or None,
         "seenBy": seen_by,
     }
-
-
-def _who_sees(event: dict[str, Json]) -> list[int] | None:
-    from_hand = event["event"] == "chosen" and "handIdx" in event["option"]
-    return [event["player"]] if from_hand or event["event"] in ("drawn", "noRoom") else None

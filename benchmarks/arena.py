@@ -1,0 +1,65 @@
+"""Tournaments: their use of cores and memory, and the strength of the built-in bots."""
+
+import shutil
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+
+import orjson
+import psutil
+
+from benchmarks.measure import GAMEBATCH, Cost, Figure
+
+
+def _tournament(folder: Path, bots: str, games: int, *flags: str) -> Cost:
+    """The time, and the peak memory of the runner alone."""
+    shutil.rmtree(out := folder / "tournament", ignore_errors=True)
+    command = [*GAMEBATCH, "tournament", *bots.split(), "--games", str(games), "--out", str(out), *flags]
+    started, peak = time.perf_counter(), 0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as runner:
+        while runner.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, psutil.Process(runner.pid).memory_info().rss)
+            time.sleep(0.05)
+    if runner.returncode:
+        raise subprocess.CalledProcessError(runner.returncode, command)
+    return Cost(time.perf_counter() - started, peak / 1e6)
+
+
+def jobs(folder: Path) -> Iterator[Figure]:
+    games = 1000
+    rates = [
+        [games / _tournament(folder, "greedy random", games, "--jobs", count).seconds for count in "21"]
+        for _ in range(3)
+    ]
+    two, one = map(median, zip(*rates, strict=True))
+    yield Figure("2 jobs against 1, greedy and random", two, one, "games/s", 1.7, higher_is_better=True)
+
+
+def memory(folder: Path) -> Iterator[Figure]:
+    many, few = (
+        _tournament(folder, "random random", games, "--jobs", "2", "--no-save") for games in (100_000, 10_000)
+    )
+    yield Figure(
+        "the runner's peak for 100,000 games against 10,000", many.megabytes, few.megabytes, "MB", 1.5
+    )
+
+
+def strength(folder: Path) -> Iterator[Figure]:
+    _tournament(folder, "greedy random", 2000, "--no-save")
+    wins = orjson.loads((folder / "tournament" / "leaderboard.json").read_bytes())["bots"][0]
+    yield Figure(
+        "greedy's wins over random",
+        wins["wins"] * (wins["name"] == "greedy"),
+        2000,
+        "games",
+        0.9,
+        higher_is_better=True,
+    )
+    _tournament(folder, "search greedy", 2000, "--no-save")
+    score = orjson.loads((folder / "tournament" / "leaderboard.json").read_bytes())["headToHead"][0]["score"]
+    what = f"the low end of search's score against greedy, {score['value']:.1%} (up to {score['high']:.1%})"
+    yield Figure(what, score["low"], 0.5, "points a game", 1.0, higher_is_better=True)

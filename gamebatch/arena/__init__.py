@@ -1,0 +1,1 @@
+"""Bots, and many games between them: tournaments and balance reports."""

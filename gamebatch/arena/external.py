@@ -1,0 +1,84 @@
+"""A user's bot, in a process of its own."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import orjson
+
+from gamebatch.actions.base import Move
+from gamebatch.arena.channel import Channel
+from gamebatch.arena.guardian import OUT_OF_MEMORY
+from gamebatch.arena.players import Bot, BotFault, LazyView
+from gamebatch.documents.text import show
+
+PROTOCOL = 1
+_GRACE_IN_MOVE_TIMES = 5
+
+
+class Limits(NamedTuple):
+    move_milliseconds: int = 200
+    start_seconds: float = 10
+    megabytes: int = 1024
+
+
+class ExternalBot(Bot):
+    def __init__(self, program: Sequence[str], limits: Limits) -> None:
+        self.program = program
+        self.limits = limits
+        self._channel: Channel | None = None
+        self._is_behind = False
+
+    def start(self, player: int, seed: int) -> None:
+        request = {"type": "start", "protocol": PROTOCOL, "player": player, "seed": seed}
+        self._is_behind = False
+        # A process that has played before may have gone since, which is no fault in this game.
+        if self._channel and self._channel.ask(request, self.limits.start_seconds) is not None:
+            return
+        self.close()
+        self._channel = Channel(self.program, self.limits.megabytes)
+        if self._channel.ask(request, self.limits.start_seconds) is None:
+            silent = not self._channel.has_ended
+            raise self._death("no-start", f"no answer in {self.limits.start_seconds:g} seconds" * silent)
+
+    def choose(self, view: LazyView, moves: list[Move]) -> Move:
+        channel, seconds = self._channel, self.limits.move_milliseconds / 1000
+        if channel is None:
+            raise BotFault("crash", "it has ended")
+        if self._is_behind:
+            # It may finish its late answer first, so that one slow move is not counted three times.
+            channel.wait(seconds * _GRACE_IN_MOVE_TIMES)
+        commands = [move.to_json() for move in moves]
+        reply = channel.ask({"type": "move", "view": view(), "moves": commands}, seconds)
+        self._is_behind = reply is None
+        if reply is None and channel.has_ended:
+            raise self._death("crash", "")
+        if reply is None:
+            raise BotFault("late", f"no answer in {self.limits.move_milliseconds} ms")
+        answer = reply.get("move")
+        # Python takes true for 1, and JSON does not.
+        if answer in commands and not any(word in orjson.dumps(answer) for word in (b":true", b":false")):
+            return moves[commands.index(answer)]
+        raise BotFault("illegal", f"{show(answer, 120)} is not one of the moves")
+
+    def end(self, winner: int | None) -> None:
+        if self._is_behind:
+            self.close()
+        elif self._channel:
+            self._channel.tell({"type": "end", "winner": winner})
+
+    def close(self) -> None:
+        if self._channel:
+            self._channel.close()
+        self._channel = None
+
+    def _death(self, cause: str, detail: str) -> BotFault:
+        assert self._channel
+        code, last_words = self._channel.close()
+        self._channel = None
+        if code == OUT_OF_MEMORY:
+            return BotFault("memory", f"it took more than {self.limits.megabytes} MB")
+        return BotFault(
+            cause,
+            detail or (last_words[-1].strip() if last_words else f"it exited with code {code}"),
+            last_words,
+        )

@@ -1,0 +1,76 @@
+"""Spreading games over processes or a cluster. They come back in order, a bounded number at a time."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import BrokenExecutor
+from importlib import import_module
+from typing import Any
+
+from gamebatch.arena.matches import Fixture, Played, play_far_away, play_here, play_in_pool
+from gamebatch.documents.errors import ScenarioError, file_error
+from gamebatch.documents.text import clip, printable
+from gamebatch.golden.workers import process_pool
+
+_LARGEST_BATCH = 200
+_BATCHES_FOR_EACH_WORKER = 3
+_CONNECT_SECONDS = 10
+
+
+def play(fixture: Fixture, numbers: range, jobs: int, scheduler: str | None) -> Generator[Played, None, None]:
+    if not numbers:
+        return
+    if scheduler is not None:
+        yield from _on_cluster(fixture, numbers, scheduler)
+    elif jobs == 1:
+        yield from play_here(fixture, numbers)
+    else:
+        try:
+            with process_pool(jobs) as pool:
+                yield from _in_batches(
+                    numbers, lambda batch: pool.submit(play_in_pool, fixture, batch), lambda: jobs, 0.25
+                )
+        except BrokenExecutor:
+            raise file_error("--jobs", "a worker process was killed; run the command again") from None
+
+
+def _in_batches(
+    numbers: range, submit: Callable[[range], Any], workers: Callable[[], int], seconds: float
+) -> Iterator[Played]:
+    """Batches start small, and grow to take about `seconds` each."""
+    pending: deque[Any] = deque()
+    started, finished = time.monotonic(), 0
+    while numbers or pending:
+        count = workers()
+        while numbers and len(pending) < count * _BATCHES_FOR_EACH_WORKER:
+            rate = finished / count / max(time.monotonic() - started, 1e-3)
+            # Near the end they shrink again, so that no worker is left to finish alone.
+            size = max(1, min(int(rate * seconds), _LARGEST_BATCH, len(numbers) // (count * 2)))
+            pending.append(submit(numbers[:size]))
+            numbers = numbers[size:]
+        batch = pending.popleft().result()
+        finished += len(batch)
+        yield from batch
+
+
+def _on_cluster(fixture: Fixture, numbers: range, address: str) -> Iterator[Played]:
+    try:
+        distributed = import_module("distributed")
+    except ImportError:
+        cause = 'this needs dask.distributed; install gamebatch with its extra: pip install ".[cluster]"'
+        raise file_error("--scheduler", cause) from None
+    files = [entrant.files() for entrant in fixture.entrants]
+    try:
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        with client:
+
+            def submit(batch: range) -> Any:
+                # A batch may run twice when a worker dies. That is harmless, since it writes nothing.
+                return client.submit(play_far_away, fixture, files, batch, pure=False, retries=2)
+
+            yield from _in_batches(numbers, submit, lambda: max(1, sum(client.nthreads().values())), 3)
+    except ScenarioError:
+        raise
+    except Exception as error:
+        cause = clip(printable(f"{type(error).__name__}: {error}"), 300)
+        raise file_error(address, f"the cluster failed, or its workers lack gamebatch: {cause}") from None

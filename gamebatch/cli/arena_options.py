@@ -1,0 +1,124 @@
+"""What the commands that play many games share."""
+
+import functools
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from gamebatch.arena.external import Limits
+from gamebatch.arena.matches import Played
+from gamebatch.arena.tables import Table
+from gamebatch.cli.console import progress, say, warn
+from gamebatch.cli.options import Command, jobs_option
+from gamebatch.documents.text import printable
+
+_DEFAULTS = Limits()
+
+
+def limit_options(command: Command) -> Command:
+    """The flags that bound a user's bot. The command gets them as `limits`."""
+
+    @click.option(
+        "--move-time",
+        type=click.IntRange(1, 10**8),
+        default=_DEFAULTS.move_milliseconds,
+        show_default=True,
+        metavar="MS",
+        help="A bot's time for a move, in milliseconds.",
+    )
+    @click.option(
+        "--start-time",
+        type=click.FloatRange(0.001, 86400),
+        default=_DEFAULTS.start_seconds,
+        show_default=True,
+        metavar="SECONDS",
+        help="A bot's time to start each game.",
+    )
+    @click.option(
+        "--memory",
+        type=click.IntRange(1, 10**8),
+        default=_DEFAULTS.megabytes,
+        show_default=True,
+        metavar="MB",
+        help="A bot's memory.",
+    )
+    @functools.wraps(command)
+    def with_limits(move_time: int, start_time: float, memory: int, **others: Any) -> Any:
+        return command(limits=Limits(move_time, start_time, memory), **others)
+
+    return with_limits
+
+
+def _even(ctx: click.Context, param: click.Parameter, games: int) -> int:
+    if games % 2:
+        raise click.BadParameter("games come in pairs with the seats swapped, so give an even number")
+    return games
+
+
+def match_options(games: int, games_help: str) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        @click.option(
+            "--games",
+            type=click.IntRange(2, 10**9),
+            default=games,
+            show_default=True,
+            callback=_even,
+            metavar="N",
+            help=games_help,
+        )
+        @click.option(
+            "--seed",
+            type=click.IntRange(-(2**63), 2**63 - 1),
+            default=0,
+            metavar="S",
+            help="Decides every deal, and the bots' own chance. Default: 0.",
+        )
+        @click.option(
+            "--rounds",
+            type=click.IntRange(1, 10**6),
+            default=100,
+            show_default=True,
+            metavar="N",
+            help="A game that goes past this round is a draw.",
+        )
+        @jobs_option
+        @click.option("--scheduler", metavar="ADDRESS", help="Play on this dask.distributed cluster.")
+        @limit_options
+        @functools.wraps(command)
+        def with_jobs(jobs: int | None, **others: Any) -> Any:
+            cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+            return command(jobs=jobs or min(cores or 1, 61), **others)
+
+        return with_jobs
+
+    return decorate
+
+
+@contextmanager
+def watch_games(total: int, done: int = 0) -> Iterator[Callable[[Played], None]]:
+    """Shows progress, and the first fault of each kind by each bot."""
+    if done:
+        warn(f"{done:,} of {total:,} games were already played")
+    told = set()
+    with progress("playing", total, done) as advance:
+
+        def tell(played: Played) -> None:
+            for fault in played.record["faults"]:
+                if (kind := (fault["bot"], fault["cause"])) not in told:
+                    told.add(kind)
+                    warn(printable("game {game}: {bot}: {cause}: {detail}".format_map(played.record | fault)))
+                    for line in played.last_words:
+                        warn(f"    {line}")
+            advance()
+
+        yield tell
+
+
+def print_table(table: Table) -> None:
+    lines = [list(table.columns), *table.rows]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for first, *others in lines:
+        say("  ".join([first.ljust(widths[0]), *map(str.rjust, others, widths[1:])]))

@@ -1,0 +1,75 @@
+import os
+from contextlib import closing
+
+import click
+
+from gamebatch.arena import scheduling
+from gamebatch.arena.balance import Balance
+from gamebatch.arena.deals import pool_of
+from gamebatch.arena.entrants import entrants
+from gamebatch.arena.external import Limits
+from gamebatch.arena.matches import Fixture
+from gamebatch.arena.pages import balance_page
+from gamebatch.arena.tables import balance_tables
+from gamebatch.cli.arena_options import match_options, print_table, watch_games
+from gamebatch.cli.console import emit, say, warn
+from gamebatch.cli.options import edition_option, load_and_warn, pack_option
+from gamebatch.documents.errors import file_error
+from gamebatch.documents.files import indented, make_folder, refuse_to_overwrite, write_file
+from gamebatch.documents.text import plural, printable
+from gamebatch.scenario.model import Options
+
+
+@click.command()
+@click.argument("file")
+@click.option("--bot", default="greedy", show_default=True, metavar="BOT", help="Who plays both sides.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
+@click.option("--out", "folder", metavar="DIR", help="Also write balance.json and balance.html, with plots.")
+@match_options(1000, "How many games to play.")
+@edition_option
+@pack_option
+def command(
+    file: str,
+    bot: str,
+    as_json: bool,
+    folder: str | None,
+    games: int,
+    seed: int,
+    rounds: int,
+    jobs: int,
+    scheduler: str | None,
+    limits: Limits,
+    edition: str | None,
+    packs: tuple[str, ...],
+) -> None:
+    """Measure how strong a scenario's decks, heroes and cards are."""
+    scenario = load_and_warn(file, Options(edition, packs=packs))
+    pool = pool_of(scenario)
+    paths = [os.path.join(folder, f"balance.{kind}") for kind in ("json", "html")] if folder else []
+    refuse_to_overwrite(paths, [file, *scenario.extension_files()])
+    fixture = Fixture(entrants([bot, bot]), pool.to_json(), seed, rounds, limits, swaps_decks=True)
+    if folder:
+        make_folder(folder)
+    balance = Balance(pool)
+    with (
+        watch_games(games) as tell,
+        closing(scheduling.play(fixture, range(games), jobs, scheduler)) as results,
+    ):
+        for played in results:
+            if played.record["end"] == "void":
+                tell(played)
+                raise file_error(bot, "the bot did not start")
+            balance.add(played.record)
+            tell(played)
+    report = balance.report(fixture.entrants[0].name)
+    if forfeits := report["ends"].get("forfeit"):
+        warn(f"the bot forfeited {plural(forfeits, 'game')}, whose pairs are left out")
+    if as_json:
+        emit(indented(report))
+    for table in () if as_json else balance_tables(report):
+        print_table(table)
+        say()
+    if paths:
+        write_file(paths[0], indented(report))
+        write_file(paths[1], balance_page(report))
+        warn(f"wrote {printable(paths[1])}")

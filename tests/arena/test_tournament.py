@@ -1,0 +1,215 @@
+import json
+import random
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+import gamebatch
+from gamebatch.arena.statistics import Scores, ratings
+from tests.packs import card, hit, on, pack
+from tests.support import GAMEBATCH, ROOT, read, write
+
+DICE = "import random, helper\ndef choose(view, moves):\n    return random.choice(moves[helper.FIRST:])\n"
+
+
+def records(folder):
+    return list(map(json.loads, Path(folder, "results.jsonl").read_text().splitlines()))
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def wait_for_games(folder, count, runner):
+    results = Path(folder, "results.jsonl")
+    while runner.poll() is None and not (results.exists() and results.read_bytes().count(b"\n") >= count):
+        time.sleep(0.01)
+    assert runner.poll() is None
+
+
+@pytest.fixture
+def with_own_bot_and_pack(cli):
+    write("bots/dice.py", DICE)
+    write("bots/helper.py", "FIRST = 0")
+    write("pack.json", pack(card("Imp", on("placed", hit({"from": "enemies", "random": 1})))))
+    return (
+        "tournament",
+        "bots/dice.py",
+        "random",
+        "--pack",
+        "pack.json",
+        "--pack",
+        "expansion",
+        "--rounds",
+        6,
+        "--move-time",
+        60_000,
+    )
+
+
+def test_pairs_share_a_deal_and_every_game_replays(cli):
+    write(
+        "decks.json",
+        {
+            "playerOneDecks": {"decks": [[{"name": "Sentinel", "health": n} for n in range(1, 21)]]},
+            "games": [],
+        },
+    )
+    assert (
+        cli(
+            "tournament", "random", "random", "me=greedy", "--games", 4, "--decks", "decks.json", "--out", "t"
+        ).exit_code
+        == 0
+    )
+    played = records("t")
+    assert {tuple(record["bots"]) for record in played} == {
+        (a, b) for a in ("random", "random#2", "me") for b in ("random", "random#2", "me") if a != b
+    }
+    for first, second in zip(played[::2], played[1::2], strict=True):
+        one, two = (
+            gamebatch.create_game(f"t/input/game_{game['game']:06}.json").to_json()
+            for game in (first, second)
+        )
+        assert (one, first["bots"]) == (two, second["bots"][::-1])
+        assert len({tuple(held["health"] for held in side["deck"]) for side in one["players"]}) == 2
+    assert cli("check", "t", "--strict").stdout == "12 passed, 0 failed\n"
+    assert (
+        Path("t/index.html").read_text("utf-8").count('href="replays/')
+        == len(list(Path("t/replays").iterdir()))
+        == 12
+    )
+
+
+def test_results_are_the_same_whatever_jobs_is(cli, with_own_bot_and_pack):
+    for jobs in (1, 2):
+        assert cli(*with_own_bot_and_pack, "--games", 24, "--jobs", jobs, "--out", jobs).exit_code == 0
+    assert contents("1") == contents("2")
+    Path("pack.json").unlink()
+    assert (cli("check", "2").exit_code, len(list(Path("2/replays").iterdir()))) == (0, 20)
+
+
+def test_a_killed_tournament_resumes_with_no_game_lost_or_doubled(cli):
+    arguments = ("tournament", "random", "random", "--games", "400", "--rounds", "8", "--jobs", "1", "--out")
+    for reached in (3, 60):
+        with subprocess.Popen([*GAMEBATCH, *arguments, "killed"], stderr=subprocess.DEVNULL) as runner:
+            wait_for_games("killed", reached, runner)
+            assert reached > 3 or "another tournament is running" in cli(*arguments, "killed").stderr
+            runner.kill()
+        with open("killed/results.jsonl", "ab") as results:
+            results.write(b'{"formatVersion":1,"ga')
+    assert (cli(*arguments, "killed").exit_code, cli(*arguments, "whole").exit_code) == (0, 0)
+    assert contents("killed") == contents("whole")
+
+
+def test_other_settings_other_folders_and_damage_are_refused(cli):
+    def refusal(*flags):
+        result = cli(
+            "tournament", "bot.py", "random", "--games", 2, "--jobs", 1, "--no-save", "--out", "t", *flags
+        )
+        return result.exit_code == 2 and result.stderr
+
+    write("bot.py", "def choose(view, moves): return moves[0]")
+    assert (refusal(), Path("t/input").exists()) == (False, False)
+    assert "other settings (0, not 5)" in refusal("--seed", 5)
+    assert "give an even number" in refusal("--games", 3)
+    write("mine/index.html", "mine")
+    assert "not a tournament's" in refusal("--out", "mine")
+    write("t/results.jsonl", Path("t/results.jsonl").read_text().replace('"game":1', '"game":0'))
+    assert "results.jsonl:2:1: error: this is not game 1" in refusal()
+    write("bot.py", "def choose(view, moves): return moves[-1]")
+    assert "$.bots: this folder's tournament has other settings" in refusal()
+    assert 'did you mean "greedy"' in cli("tournament", "gready", "random", "--out", "u").stderr
+
+
+def test_a_tournament_stored_in_format_1_opens(cli):
+    shutil.copytree(ROOT / "tests" / "stored" / "tournament-1", "t")
+    assert (
+        cli("tournament", "random", "greedy", "--games", 4, "--no-save", "--jobs", 1, "--out", "t").exit_code
+        == 0
+    )
+    assert [(bot["name"], bot["wins"]) for bot in read("t/leaderboard.json")["bots"]] == [
+        ("greedy", 4),
+        ("random", 0),
+    ]
+
+
+def test_greedy_beats_random_and_search_beats_greedy(cli):
+    """A short run, which is seeded. The benchmark plays a thousand pairs."""
+    for weaker, stronger, games in (("random", "greedy", 60), ("greedy", "search", 120)):
+        cli("tournament", weaker, stronger, "--games", games, "--no-save", "--out", stronger)
+    greedy, search = (
+        read(f"{name}/leaderboard.json")["headToHead"][1]["score"] for name in ("greedy", "search")
+    )
+    assert (greedy["value"] >= 0.9, search["low"] > 0.5) == (True, True)
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_local_results(cli, with_own_bot_and_pack, tmp_path):
+    def dask(part, *arguments):
+        loopback = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+        command = [sys.executable, "-m", f"distributed.cli.dask_{part}", *loopback, *arguments]
+        # In a folder of their own, so that they can only have the bot and the pack if those are shipped.
+        return subprocess.Popen(command, cwd=tmp_path / "cluster", stderr=subprocess.DEVNULL)
+
+    (tmp_path / "cluster").mkdir()
+    arguments = (*with_own_bot_and_pack, "--games", 160)
+    started = [dask("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")]
+    try:
+        while not (
+            Path("cluster/scheduler.json").exists()
+            and Path("cluster/scheduler.json").read_text().endswith("}")
+        ):
+            assert started[0].poll() is None
+            time.sleep(0.05)
+        address = read("cluster/scheduler.json")["address"]
+        started += [
+            dask("worker", address, "--no-nanny", "--nthreads", "1", "--local-directory", ".")
+            for _ in range(2)
+        ]
+        from distributed import Client
+
+        with Client(address) as client:
+            client.wait_for_workers(2, timeout=120)
+        started.append(
+            subprocess.Popen([*GAMEBATCH, *map(str, arguments), "--out", "far", "--scheduler", address])
+        )
+        wait_for_games("far", 4, started[-1])
+        started[1].kill()
+        assert started[-1].wait(300) == 0
+    finally:
+        for process in started:
+            process.kill()
+            process.wait()
+    cli(*arguments, "--out", "near")
+    assert contents("far") == contents("near")
+
+
+def test_ratings_are_on_the_elo_scale():
+    strong, weak = ratings(2, {(0, 1): Scores({1.0: 10**7, 0.0: 10**6})})
+    assert (round(strong.value), round(weak.value)) == (1700, 1300)
+
+
+@pytest.mark.parametrize("score", [1.0, 0.5])
+@pytest.mark.parametrize("pairs", [0, 1, 50_000])
+def test_a_clean_sweep_or_all_draws_is_finite_and_uncertain(score, pairs):
+    scores = Scores({score: pairs})
+    for value, low, high in ratings(3, {(0, 1): scores, (0, 2): scores, (1, 2): scores}):
+        assert -10_000 < low < value < high < 10_000
+    assert scores.estimate().low < scores.estimate().high
+
+
+def test_intervals_cover_the_truth_although_a_pairs_games_are_alike():
+    rng = random.Random(1)
+    truth = [1600, 1500, 1400]
+    covered = 0
+    for _ in range(400):
+        chances = {(a, b): 1 / (1 + 10 ** ((truth[b] - truth[a]) / 400)) for a, b in ((0, 1), (0, 2), (1, 2))}
+        matchups = {
+            key: Scores(float(rng.random() < chance) for _ in range(60)) for key, chance in chances.items()
+        }
+        rating, score = ratings(3, matchups)[0], matchups[0, 1].estimate()
+        covered += (rating.low < 1600 < rating.high) + (score.low < chances[0, 1] < score.high)
+    assert 0.93 < covered / 800 < 0.97
