@@ -10,7 +10,7 @@ import pytest
 
 from gamebatch.conformance.engine import Engine
 from tests.faulty_engines import SOURCE, source_with
-from tests.support import GAMEBATCH, has_ended, plain_scenario, posix_only, read, write
+from tests.support import GAMEBATCH, has_ended, minion, plain_scenario, posix_only, read, write
 
 PYTHON = f'"{sys.executable}" -S'
 ENGINE = f"{PYTHON} engine.py {{input}} {{output}}"
@@ -35,7 +35,7 @@ def misbehaving(code):
     ("code", "cause", "text"),
     [
         ("print('\\x1b[2Jlast words', file=sys.stderr); sys.exit(3)", "crash", "\\u001b[2Jlast words"),
-        ("time.sleep(60)", "timeout", "timed out after 2 seconds"),
+        ("time.sleep(60)", "timeout", "timed out after 2 s"),
         ("while True: print('x' * 99999)", "endless-output", "wrote over 32 MiB"),
         ("while True: print('x' * 99999, file=sys.stderr)", "endless-output", "wrote over 32 MiB"),
         ("pass", "missing-output", "{output} was not written"),
@@ -149,3 +149,42 @@ def test_ctrl_c_keeps_the_best_so_far(cli):
         for path in ("small.json", "input/lite_0_000.json")
     ]
     assert 0 < sizes[0] < sizes[1]
+
+
+def test_a_crash_is_traced_back_to_a_state_that_was_already_wrong(cli):
+    hero = {"command": "useHeroAbility", "affectedRow": 0}
+    deck = [minion(mana=0)]
+    scenario = plain_scenario(
+        "endPlayerTurn",
+        {"command": "placeCard", "handIdx": 0},
+        "endPlayerTurn",
+        hero,
+        "endPlayerTurn",
+        "endPlayerTurn",
+        "endPlayerTurn",
+        {"command": "useAttackHero", "cardAttacker": {"x": 0, "y": 0}},
+        deck=deck,
+    )
+    write(
+        "engine.py",
+        source_with("no thaw").replace(
+            'refuse(striker["frozen"], FROZEN)', 'assert not striker["frozen"] or self.round < 3'
+        ),
+    )
+    printed = cli("shrink", write("a.json", scenario), "--engine", ENGINE, "-o", "small.json").stdout
+    assert ("AssertionError" in printed, printed.splitlines()[-1]) == (
+        True,
+        "decided by rule 3.2, at endPlayerTurn",
+    )
+
+
+def test_cards_shared_between_games_are_blamed_on_the_fresh_copy(cli):
+    cli("generate", "--out", ".", "--files", 6)
+    write(
+        "engine.py",
+        SOURCE.replace(
+            'return {**card, "frozen": False, "spent": False}',
+            "card.update(frozen=False, spent=False)\n    return card",
+        ),
+    )
+    assert json.loads(cli("check", "--engine", ENGINE, "--json").stdout)["faults"][0]["rule"] == "2.1"

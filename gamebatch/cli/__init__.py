@@ -70,5 +70,8 @@ def cli() -> None:
 
 def main() -> None:
     # Leaving by an exception lets temporary files and child processes be cleaned up.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    for name in ("SIGTERM", "SIGHUP"):
+        # One that is ignored, as under nohup, stays so.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), lambda number, frame: sys.exit(128 + number))
     cli(prog_name="gamebatch")

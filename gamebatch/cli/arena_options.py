@@ -12,7 +12,7 @@ from gamebatch.arena.external import Limits
 from gamebatch.arena.matches import Played
 from gamebatch.arena.tables import Table
 from gamebatch.cli.console import progress, say, warn
-from gamebatch.cli.options import Command, jobs_option
+from gamebatch.cli.options import SECONDS, Command, jobs_option
 from gamebatch.documents.text import printable
 
 _DEFAULTS = Limits()
@@ -31,7 +31,7 @@ def limit_options(command: Command) -> Command:
     )
     @click.option(
         "--start-time",
-        type=click.FloatRange(0.001, 86400),
+        type=SECONDS,
         default=_DEFAULTS.start_seconds,
         show_default=True,
         metavar="SECONDS",

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import functools
+import math
 import re
 from collections.abc import Callable
 from typing import Any
@@ -14,6 +15,15 @@ from gamebatch.scenario.deserializer import load_scenario
 from gamebatch.scenario.model import Options, Scenario
 
 Command = Callable[..., Any]
+
+
+class _Seconds(click.FloatRange):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        seconds = super().convert(value, param, ctx)
+        return self.fail("this is not a number", param, ctx) if math.isnan(seconds) else seconds
+
+
+SECONDS = _Seconds(0.001, 86400)
 
 
 def _size(ctx: click.Context, param: click.Parameter, text: str | None) -> int:
@@ -59,7 +69,7 @@ open_rules_option = click.option(
 )
 timeout_option = click.option(
     "--timeout",
-    type=click.FloatRange(0.001, 86400),
+    type=SECONDS,
     default=10,
     show_default=True,
     metavar="SECONDS",

@@ -48,8 +48,21 @@ def blame(scenario: Scenario, origin: Origin, other: Json) -> Blame:
     if not isinstance(action, Query):
         return Blame(action.command, _rule_of_move(step, action.command, other), step.number)
     answered = type(other) is dict and other.get("command") == action.command and "output" in other
+    if answered and origin.game and action.command in ("getPlayerDeck", "getCardsInHand"):
+        written = {canonical(card.json) for deck in scenario.games[origin.game].decks for card in deck}
+        # A card that has not been played, and yet has changed, was changed by an earlier game.
+        if not set(map(canonical, _cards(other["output"]))) <= written and _all_named(
+            other["output"], scenario
+        ):
+            return Blame("startGame", "2.1", DEAL)
     earlier = _earlier_cause(steps, action, other["output"]) if answered else None
     return earlier or Blame(action.command, action.rule, step.number)
+
+
+def _all_named(output: Json, scenario: Scenario) -> bool:
+    """Whether the cards have the right keys, so that only their values can be at fault."""
+    forms = {name: card.output(card.defaults).keys() for name, card in scenario.ruleset.cards.items()}
+    return all(card.keys() == forms.get(str(card["name"])) for card in _cards(output))
 
 
 def _rule_of_move(step: Step, command: str, other: Json) -> str:

@@ -13,7 +13,7 @@ from gamebatch.documents import processes
 from gamebatch.documents.document import decode
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.files import read_bytes
-from gamebatch.documents.text import Json, printable
+from gamebatch.documents.text import Json, printable, suggestion
 from gamebatch.golden.compare import output_entries
 
 _SPARE_BYTES = 32 << 20
@@ -45,6 +45,9 @@ class Engine:
         self.words = processes.split_command(command, "--engine")
         self.timeout = timeout
         self.placeholders = {name for word in self.words for name in _PLACEHOLDER.findall(word)}
+        for name in re.findall(r"\{(\w+)\}", command):
+            if name not in self.placeholders and (hint := suggestion(name, ("input", "output"))):
+                raise file_error("--engine", f"unknown placeholder {{{printable(name)}}}{hint}")
         self.cancelled = threading.Event()
 
     def run(self, name: str, content: bytes | None = None, expected_bytes: int = 0) -> Answer:
@@ -84,7 +87,7 @@ class Engine:
                     ending = f"the engine {processes.exit_text(process.returncode)}"
                     return Answer(None, "crash", (ending,)) if process.returncode else None
                 if time.monotonic() > deadline or self.cancelled.is_set():
-                    detail = f"the engine timed out after {self.timeout:g} seconds; --timeout gives it more"
+                    detail = f"the engine timed out after {self.timeout:g} s; --timeout gives it more"
                     return Answer(None, "timeout", (detail,))
 
     def _read(self, paths: dict[str, str]) -> Answer:

@@ -24,6 +24,11 @@ from gamebatch.scenario.model import Options, Scenario
 from gamebatch.scenario.replay import all_entries
 
 DEFAULT_RUNS = 300
+_WHOLE_STATE: tuple[tuple[str, *tuple[int, ...]], ...] = (
+    ("getCardsOnTable",),
+    ("getFrozenCardsOnTable",),
+    *((query, player) for query in ("getCardsInHand", "getPlayerMana", "getPlayerHero") for player in (1, 2)),
+)
 T = TypeVar("T")
 
 
@@ -66,6 +71,9 @@ class Shrinker:
         self.open_rules = open_rules
         self.max_runs = max_runs
         self.runs = 0
+        self.is_done = False
+        # A crash often follows from a state that was already wrong.
+        self.earlier_difference: Result | None = None
         self._seen: dict[bytes, Result] = {}
         self._on_run: Callable[[], None] = lambda: None
         whole = indented(export(scenario))
@@ -88,8 +96,20 @@ class Shrinker:
             self._until_stable()
             self.best = self.best._replace(plans=_pinned(self.best.plans, ()))
             self._until_stable()
+            self.is_done = True
+            self._look_before_the_crash()
         except _OutOfRunsError:
             pass
+
+    def _look_before_the_crash(self) -> None:
+        *earlier, last = self.best.plans
+        if self.best.result.cause == "mismatch" or not last.intents:
+            return
+        queries = [Intent(self.ruleset.commands[name](*values), 1, {}, []) for name, *values in _WHOLE_STATE]
+        result = self._run([*earlier, last._replace(intents=last.intents[:-1] + queries)]).result
+        if result.cause == "mismatch":
+            # Its first line points into a file that is not kept.
+            self.earlier_difference = result._replace(details=result.details[1:])
 
     def _until_stable(self) -> None:
         size = None

@@ -62,12 +62,12 @@ class Outcome(NamedTuple):
         return sum(result.status == status for result in self.results)
 
     def faults(self) -> list[tuple[Fault, list[Result]]]:
-        """Each fault with its failures, the commonest first."""
+        """Each fault with its failures, the commonest first. Crashes, often a mere consequence, come last."""
         groups: dict[Fault, list[Result]] = {}
         for result in self.results:
             if result.fault:
                 groups.setdefault(result.fault, []).append(result)
-        return sorted(groups.items(), key=lambda group: -len(group[1]))
+        return sorted(groups.items(), key=lambda group: (group[0].cause != "mismatch", -len(group[1])))
 
     @property
     def exit_code(self) -> int:

@@ -44,7 +44,7 @@ def _doubts(scenario: Scenario) -> Iterator[tuple[JsonPath, str]]:
             cause = (
                 f"the edition was only inferred to be lite, and in classic {hero} would act differently here"
             )
-            yield step_path(lite.game, lite.number), f'{cause}; state it with "edition": "lite" or "classic"'
+            yield step_path(lite.game, lite.number), f'{cause}; state it with "edition", or with --edition'
             return
 
 
