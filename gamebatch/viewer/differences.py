@@ -31,13 +31,18 @@ def all_edits(ours: list[Json], theirs: list[Json]) -> list[Edit]:
 
 
 def entries_by_step(
-    steps: Sequence[tuple[int, Step]], theirs: list[Json], edits: list[Edit]
+    steps: Sequence[tuple[int, Step]], theirs: list[Json], edits: list[Edit], total: int | None
 ) -> list[list[Json]]:
-    """What the other output has for each step. Each step comes with the number of entries before it."""
+    """What the other output has for each step. Each step comes with the number of entries before it.
+
+    `total` is the number of our entries, if the file's last step is among these.
+    """
     entries = [[step.entry] if step.entry is not None else [] for _, step in steps]
     waiting: dict[int, list[int]] = {}
     for index, (written, _) in enumerate(steps):
         waiting.setdefault(written, []).append(index)
+    if total is not None:
+        waiting.setdefault(total, [len(steps) - 1])
     for edit in edits:
         candidates = waiting.get(edit.expected)
         if not candidates:

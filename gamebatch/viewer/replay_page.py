@@ -1,13 +1,14 @@
 """The page that replays a scenario."""
 
 import os
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, islice
 from typing import NamedTuple
 
 from gamebatch.cards.rules_text import rules_text
 from gamebatch.documents.errors import Diagnostic
-from gamebatch.documents.text import Json, printable
+from gamebatch.documents.text import Json, clip, printable
 from gamebatch.narration.sentences import Narrator
 from gamebatch.scenario.model import Scenario, step_path
 from gamebatch.scenario.replay import Step, replay, trace
@@ -50,21 +51,25 @@ def replay_page(
     starts = list(accumulate(map(len, by_game), initial=0))
     ours = [entry for entries in by_game for entry in entries]
     edits = [[] if side is None else all_edits(ours, side) for side in outputs]
-    first = min((side[0].expected for side in edits if side), default=0)
-    first_game = next((game for game in range(len(by_game)) if starts[game + 1] > first), len(by_game) - 1)
-    shown = sorted(set(games)) or _default_games(scenario, first_game if any(edits) else 0)
+    last_game = len(by_game) - 1
+    differing = sorted(
+        {min(bisect_right(starts, edit.expected) - 1, last_game) for side in edits for edit in side}
+    )
+    shown = sorted(set(games)) or _default_games(scenario, differing[0] if differing else 0)
 
     recording = _Recording(scenario)
     for step in trace(scenario, set(shown)):
         recording.add(step, starts[step.game])
     sides = [
-        entries_by_step(recording.steps, side or [], found)
+        entries_by_step(recording.steps, side or [], found, len(ours) if last_game in shown else None)
         for side, found in zip(outputs, edits, strict=True)
     ]
     for record, left, right in zip(recording.records, *sides, strict=True):
         record["difference"] = difference(left, right) if any(edits) else None
 
     notes = [*notes, *_omissions(scenario, shown, chosen=bool(games))]
+    if elsewhere := [str(game) for game in differing if game not in shown]:
+        notes.append(f"Other games differ too: {clip(', '.join(elsewhere), 100)}.")
     if any(len(found) >= MOST_EDITS for found in edits):
         notes.append(f"Only the first {MOST_EDITS:,} differences are marked.")
     names = sorted(recording.names)

@@ -64,11 +64,11 @@ class Skin:
         return {name: self.look(kinds[fold(name)], name) for name in names}, warnings
 
     def look(self, kind: str, name: str = "") -> dict[str, Json]:
-        calculations: dict[str, _Written] = {}
+        calculations: dict[str, list[_Written]] = {}
         parts: dict[str, dict[str, _Written]] = {}
         for look, path, report in self._applying(kind, name):
             for key, value in look.get("calculations", {}).items():
-                calculations[key] = _Written(value, (*path, "calculations", key), report)
+                calculations.setdefault(key, []).append(_Written(value, (*path, "calculations", key), report))
             for key, part in look.get("parts", {}).items():
                 here = (*path, "parts", key)
                 # A part that says what it draws starts afresh; any other changes the one it names.
@@ -113,15 +113,17 @@ def _tree(written: _Written, wanted: type, vocabulary: SkinVocabulary) -> Tree |
     return tree
 
 
-def _calculation(name: str, written: _Written, vocabulary: SkinVocabulary) -> Tree | None:
-    if name in CARD_FACTS or name in ("counters", "kind", "id", "description"):
-        written.report.error(written.path, f"{show(name)} is a fact of the card, and cannot be a calculation")
-    tree = _tree(written, object, vocabulary)
-    if tree is None:
+def _calculation(name: str, versions: list[_Written], vocabulary: SkinVocabulary) -> Tree | None:
+    """The last version counts, and it must have the type of the first."""
+    kind: type = object
+    for written in versions:
+        if name in CARD_FACTS or name in ("counters", "kind", "id", "description"):
+            written.report.error(written.path, f"{show(name)} is a fact of the card, not a calculation")
+        if tree := _tree(written, kind, vocabulary):
+            kind = compile_tree(tree, vocabulary)[1]
         # Whatever uses it would only fail because of it.
         written.report.raise_errors()
-    else:
-        vocabulary.types[name] = compile_tree(tree, vocabulary)[1]
+    vocabulary.types[name] = kind
     return tree
 
 
@@ -157,9 +159,15 @@ def _property(key: str, written: _Written, vocabulary: SkinVocabulary) -> Tree |
         colour = HUED.read(value, path, report)
         hue = _tree(_Written(value["hue"], (*path, "hue"), report), int, vocabulary)
         return ["hsl", hue, colour.get("saturation"), colour.get("lightness")]
-    BINDING.read(value, path, report)
-    return (
-        _tree(_Written(value["bind"], (*path, "bind"), report), bound_type, vocabulary)
-        if "bind" in value
-        else None
-    )
+    if "bind" not in BINDING.read(value, path, report):
+        return None
+    tree = _tree(_Written(value["bind"], (*path, "bind"), report), bound_type, vocabulary)
+    for colour in _literal_results(tree) if tree and key in ("fill", "stroke") else ():
+        shape.read(colour, (*path, "bind"), report)
+    return tree
+
+
+def _literal_results(tree: Tree) -> list[Json]:
+    if tree[0] == "if":
+        return _literal_results(tree[2]) + _literal_results(tree[3])
+    return tree[1:] if tree[0] == "value" else []

@@ -30,7 +30,8 @@ HEX_COLOUR = Pattern(
 NUMBER = Integer(-MAX_NUMBER)
 # Each property's literal form, and the type of an expression bound to it, if one may be.
 PROPERTIES: dict[str, tuple[Shape, type | None]] = {
-    **dict.fromkeys(("x", "y", "width", "height", "radius", "size", "strokeWidth", "opacity"), (NUMBER, int)),
+    **dict.fromkeys(("x", "y"), (NUMBER, int)),
+    **dict.fromkeys(("width", "height", "radius", "size", "strokeWidth", "opacity"), (Integer(), int)),
     **dict.fromkeys(("fill", "stroke"), (HEX_COLOUR, str)),
     "path": (Pattern(r"[-+.,\s0-9MmLlHhVvCcSsQqTtAaZz]*", "SVG path data"), None),
     "text": (TEXT, object),

@@ -210,3 +210,29 @@ def test_with_no_output_path_the_browser_is_opened(cli, monkeypatch, tmp_path):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     cli("view", write("a.json", position()))
     assert opened == [next(Path(tmp_path).glob("gamebatch-*/replay.html")).as_uri()]
+
+
+def test_entries_after_the_end_and_games_left_out_are_not_passed_over(view):
+    scenario = position(TURN)
+    scenario["games"] *= 30
+    write("long.json", [*gamebatch.run(scenario), TURN])
+    assert "(1)" in view(scenario, "--actual", "long.json").inner_text("#mismatch")
+    page = view(scenario, "--actual", "long.json", "--game", 5, fragment="#game=29")
+    assert page.inner_text("#notes") == "Other games differ too: 29. Game 29 is not on this page."
+
+
+def test_a_result_is_not_shown_before_its_cause(view):
+    setup = {"table": [["Brood Mother"], [], ["Warden"], []]}
+    page = view(
+        position(attack("Warden", "Brood Mother"), **setup),
+        "--pack",
+        "expansion",
+        reduced_motion="no-preference",
+    )
+    at_first = page.evaluate("""() => {
+      dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight"}));
+      for (const animation of document.getAnimations()) animation.pause();
+      const opacity = (where) => getComputedStyle(document.querySelector(where)).opacity;
+      return ['.slot[data-x="0"] .card', "#ghosts .card", '.slot[data-x="2"] .old'].map(opacity);
+    }""")
+    assert at_first == ["0", "1", "1"]

@@ -40,6 +40,11 @@ def test_the_example_skin_extends_the_default(view):
         ),
         (with_part(draw="text", text={"bind": "helth"}), 'unknown name "helth"; did you mean "health"'),
         (with_part(draw="shape", when="health"), "mine.when: expected a condition, found a number"),
+        (with_part(draw="shape", fill={"bind": "'red' if tank else '#fff'"}), "fill.bind: expected a colour"),
+        (
+            {"formatVersion": 1, "names": {"Miraj": {"calculations": {"hue": "'a'"}}}},
+            "hue: expected a number",
+        ),
         (with_part(fill="#fff"), '"draw" is missing'),
         (
             {"formatVersion": 1, "names": {"Miraj": {"calculations": {"hue": "later"}}}},
@@ -57,9 +62,7 @@ def test_a_bad_skin_is_a_located_error(cli, skin, message):
 
 
 def test_a_bound_colour_cannot_refer_to_anything(view):
-    page = view(
-        FIGHT, "--skin", write("skin.json", with_part(draw="shape", height=7, fill={"bind": "'url(x.png)'"}))
-    )
+    page = view(FIGHT, "--skin", write("skin.json", with_part(draw="shape", height=7, fill={"bind": "name"})))
     assert page.locator('rect[height="7"]').first.get_attribute("fill") == "none"
 
 

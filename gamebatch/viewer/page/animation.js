@@ -1,6 +1,8 @@
 // Animating one step. The new state is already on the page: all this only dresses the way there.
 
 const SLIDE_MS = 320;
+const OVERLAP = 0.55;
+const MOST_EVENTS = 60;
 const LONGEST_STEP_MS = 2500;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 let running = [];
@@ -9,6 +11,7 @@ function stopAnimations() {
   for (const animation of running) animation.cancel();
   running = [];
   byId("ghosts").replaceChildren();
+  for (const art of document.querySelectorAll(".old")) art.remove();
   for (const card of document.querySelectorAll(".moving")) card.classList.remove("moving");
 }
 
@@ -31,7 +34,7 @@ function schedule(node, cast, start) {
     actor.card.classList.add("moving");
     tween(face, { translate: `${x}px ${y}px` }, start, node.ms);
   } else if (node.do === "tint") {
-    const colour = node.color ? { backgroundColor: node.color } : {};
+    const colour = node.color ? { backgroundColor: node.color.replace("none", "transparent") } : {};
     tween(face.lastChild, { opacity: node.to / 100, ...colour }, start, node.ms);
   } else {
     tween(face, { [node.do === "fade" ? "opacity" : "scale"]: node.to / 100 }, start, node.ms);
@@ -57,28 +60,47 @@ function haunt({ card, box }) {
   return { card: ghost, box };
 }
 
-// `before` and `after` have each card's element, box and zone by its id. Returns how long it takes.
+// A card keeps its old numbers and marks until the event that changes them.
+function holdOldArt({ art }, { art: newArt }, until) {
+  art.classList.add("old");
+  newArt.after(art);
+  tween(art, { opacity: [1, 1] }, 0, until, "none");
+  tween(newArt, { opacity: [0, 0] }, 0, until, "none");
+}
+
+// `before` and `after` have each card's element, art, box and zone by its id. Returns how long it takes.
 function animateStep(before, after, events, speed) {
   const cast = new Map(after);
   for (const [id, was] of before) {
     if (!after.has(id) && events.some((event) => event.card === id)) cast.set(id, haunt(was));
   }
-  const changedZone = (id) => before.get(id).zone !== after.get(id).zone || after.get(id).zone === "hand";
   const stayed = [...after.keys()].filter((id) => before.has(id));
-  // A card leaves the hand first; a row closes up, or a stolen card crosses over, last.
-  let end = Math.max(0, ...stayed.filter(changedZone).map((id) => slide(after.get(id).card, before.get(id).box, 0)));
+  const slideAll = (ids, delay) => Math.max(delay, ...ids.map((id) => slide(after.get(id).card, before.get(id).box, delay)));
+  // A card leaves the hand first. A row closes up, or a stolen card crosses over, last or to make room.
+  let waiting = stayed.filter((id) => before.get(id).zone === "table" && after.get(id).zone === "table");
+  let end = slideAll(stayed.filter((id) => !waiting.includes(id)), 0);
   let [start, previous] = [0, null];
-  for (const event of events.slice(0, 60)) {
-    if (!Object.hasOwn(REPLAY.animations, event.event)) continue;
-    // A run of like events, such as a row taking damage, plays at once.
-    if (event.event !== previous) start = previous === null && !before.has(event.card) ? 0 : end;
+  const lastTouched = new Map();
+  for (const event of events.slice(0, MOST_EVENTS).filter(({ event }) => Object.hasOwn(REPLAY.animations, event))) {
+    const arrives = after.has(event.card) && !before.has(event.card) && !lastTouched.has(event.card);
+    if (arrives && previous !== null && after.get(event.card).zone === "table") {
+      start = end = slideAll(waiting, end);
+      waiting = [];
+    } else if (event.event !== previous) {
+      // Like events, such as a row taking damage, play at once. Others begin as the last one peaks.
+      start += (end - start) * OVERLAP;
+    }
     previous = event.event;
+    if (arrives) tween(after.get(event.card).card, { opacity: [0, 0] }, 0, start, "none");
+    lastTouched.set(event.card, start);
     const roles = { card: cast.get(event.card), source: cast.get(event.source), target: cast.get(event.target) };
     end = Math.max(end, schedule(REPLAY.animations[event.event], roles, start));
   }
+  for (const id of stayed.filter((id) => before.get(id).art !== after.get(id).art)) {
+    holdOldArt(before.get(id), after.get(id), lastTouched.get(id) ?? end);
+  }
   for (const ghost of byId("ghosts").children) tween(ghost, { opacity: 0 }, end, 120);
-  const shifts = stayed.filter((id) => !changedZone(id)).map((id) => slide(after.get(id).card, before.get(id).box, end));
-  end = Math.max(end, ...shifts);
+  end = slideAll(waiting, end);
 
   const rate = speed * Math.max(1, end / LONGEST_STEP_MS);
   const mine = running;

@@ -31,6 +31,7 @@ function drawInfo(number, player, scene) {
     html("h2", {}, `Player ${number}`),
     html("div", { class: "mana" }, html("i", {}), html("b", {}, player.mana), " mana"),
     html("div", { class: "deck" }, html("i", {}), html("b", {}, player.deck), " deck"),
+    html("div", { class: "hand-size" }, html("i", {}), html("b", {}, player.hand.length), " hand"),
     html("div", { class: "active-mark" }, scene.over ? "★ winner" : "▸ to act"),
   );
 }
@@ -64,5 +65,6 @@ function drawBoard(scene, viewer) {
 }
 
 function measureBoard() {
-  return new Map([...onBoard].map(([id, card]) => [id, { card, zone: card.piece.zone, box: card.getBoundingClientRect() }]));
+  const measured = (card) => ({ card, art: card.querySelector("svg"), zone: card.piece.zone, box: card.getBoundingClientRect() });
+  return new Map([...onBoard].map(([id, card]) => [id, measured(card)]));
 }

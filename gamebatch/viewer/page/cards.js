@@ -15,7 +15,7 @@ function property(name, tree, values) {
 const DRAW = {
   shape: ({ path, width = 100, height = 120, radius }) =>
     path === undefined
-      ? svg("rect", { width: Math.max(width, 0), height: Math.max(height, 0), rx: radius })
+      ? svg("rect", { width: Math.max(width, 0), height: Math.max(height, 0), rx: Math.max(radius ?? 0, 0) })
       : svg("path", { d: path, "fill-rule": "evenodd" }),
   image: ({ data, width, height }) => svg("image", { href: data, width, height }),
   text({ text, size = 12, width }) {
@@ -85,7 +85,7 @@ function showTip(card) {
     html("h2", {}, piece.name),
     html("p", {}, statusText(piece)),
     html("p", {}, html("b", {}, CARDS.get(piece.name).text || "No ability.")),
-    html("p", { class: "flavour" }, piece.description),
+    html("p", { class: "flavour" }, piece.description.replace(/(?<=^.{400}).+/su, "…")),
   );
   tip.hidden = false;
   const [box, own] = [card.getBoundingClientRect(), tip.getBoundingClientRect()];

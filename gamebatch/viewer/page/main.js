@@ -90,7 +90,10 @@ function readAddress() {
   const opening = (!location.hash && REPLAY.steps.find(isMismatch)) || REPLAY.steps[0];
   const [game, step] = ["game", "step"].map((key) => Number.parseInt(given.get(key), 10));
   byId("viewer").value = ["1", "2"].includes(given.get("view")) ? given.get("view") : "0";
-  seek((Number.isNaN(step) ? opening.number : step) + 1, GAMES.has(game) ? game : opening.game);
+  const absent = !Number.isNaN(game) && !GAMES.has(game);
+  const notes = [...REPLAY.notes, ...(absent ? [`Game ${game} is not on this page.`] : [])];
+  Object.assign(byId("notes"), { textContent: notes.join(" "), hidden: !notes.length });
+  seek((absent || Number.isNaN(step) ? opening.number : step) + 1, GAMES.has(game) ? game : opening.game);
 }
 
 const KEYS = {
@@ -123,8 +126,7 @@ function onKey(event) {
 
 function setUpHeader() {
   byId("title").append(REPLAY.title, html("small", {}, `${REPLAY.edition} edition`));
-  byId("notes").textContent = REPLAY.notes.join(" ");
-  byId("notes").hidden = !REPLAY.notes.length;
+  document.body.classList.toggle("comparing", REPLAY.steps.some((step) => step.difference));
   for (const [game, steps] of GAMES) {
     const heroes = steps[0].scene.players.map((player) => player.hero.name).join(" v ");
     byId("game").append(html("option", { value: game }, `${game}: ${heroes}${steps.some(isMismatch) ? " ≠" : ""}`));
@@ -145,6 +147,8 @@ byId("viewer").onchange = () => show(now.steps[0].game, now.at);
 byId("scrub").oninput = (event) => seek(Number(event.target.value));
 byId("rows").onclick = (event) => event.target.closest(".row") && seek(Number(event.target.closest(".row").dataset.at));
 byId("list").onscroll = onresize = () => drawList(now.steps, now.at);
+// After a click with the mouse, Space plays instead of pressing that button again.
+addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
 addEventListener("keydown", onKey);
 addEventListener("hashchange", readAddress);
 readAddress();

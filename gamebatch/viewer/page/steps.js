@@ -78,6 +78,7 @@ function drawDetail(step, viewer) {
       visible ? html("pre", { id: "output" }, jsonText("output" in told.answer ? told.answer.output : told.answer)) : secret),
   ];
   byId("detail").replaceChildren(...parts.flat().filter(Boolean));
+  byId("detail").scrollTop = 0;
 }
 
 // Player 2's turns are in the upper lane and player 1's in the lower, as they sit at the table.
