@@ -39,7 +39,11 @@ def test_saving_asks_before_it_replaces_and_never_replaces_the_input(cli):
 def test_a_bot_answers_with_its_hand_hidden_and_undo_takes_back_both(cli):
     scenario = position(hands=[[], ["Berserker", {"name": "Miraj", "mana": 50}]], mana=[0, 2])
     result = cli(
-        "play", write("a.json", scenario), "--against", "greedy", stdin="0\nsave one\nundo\nsave two\n"
+        "play",
+        write("a.json", scenario),
+        "--against",
+        "greedy",
+        stdin="getCardsInHand 2\n0\nsave one\nundo\nsave two\n",
     )
     assert ("the bot plays useAttackHero" in result.stdout, "Miraj" in result.stdout) == (True, False)
     assert [len(read(f"input/{name}.json")["games"][0]["actions"]) for name in ("one", "two")] == [4, 0]

@@ -12,7 +12,7 @@ from typing import IO
 import orjson
 
 from gamebatch.documents import processes
-from gamebatch.documents.text import Json
+from gamebatch.documents.text import Json, printable
 
 _GUARDIAN = os.path.join(os.path.dirname(os.path.abspath(__file__)), "guardian.py")
 _LONGEST_LINE = 1 << 20
@@ -20,7 +20,8 @@ _STDERR_KEPT = 1 << 12
 
 
 class Channel:
-    def __init__(self, program: Sequence[str], megabytes: int) -> None:
+    def __init__(self, program: Sequence[str], megabytes: int, shows_output: bool = False) -> None:
+        self._shows_output = shows_output
         guarded = [sys.executable, "-P", _GUARDIAN, str(os.getpid()), str(megabytes), *program]
         # A fixed hash seed makes the order of a Python bot's sets, and so its games, repeatable.
         environment = {"PYTHONHASHSEED": "0", **os.environ}
@@ -32,8 +33,10 @@ class Channel:
         self._reply: dict[str, Json] | None = None
         self._stderr = b""
         self.has_ended = False
+        # The last line since the request that was not its reply.
+        self.ignored = b""
         self._spawn(self._write, self._process.stdin)
-        self._spawn(self._read, self._process.stdout)
+        self._reader = self._spawn(self._read, self._process.stdout)
         self._drainer = self._spawn(self._drain, self._process.stderr)
         threading.Thread(target=self._await_exit, daemon=True).start()
 
@@ -45,6 +48,7 @@ class Channel:
         with self._changed:
             self._awaited += 1
             self._reply = None
+            self.ignored = b""
         self.tell({"id": self._awaited, **message})
         return self.wait(seconds)
 
@@ -58,7 +62,7 @@ class Channel:
         processes.end_group(self._process)
         self._outbox.put(None)
         self._drainer.join(1)
-        return self._process.returncode, processes.last_lines(self._stderr, 4)
+        return self._process.returncode, processes.last_lines(self._stderr, 16)
 
     def _spawn(self, work: Callable[[IO[bytes]], None], pipe: IO[bytes] | None) -> threading.Thread:
         def run() -> None:
@@ -78,19 +82,31 @@ class Channel:
     def _read(self, pipe: IO[bytes]) -> None:
         """Anything but the awaited reply is dropped: a stray line, or a late answer to an earlier request."""
         while line := pipe.readline(_LONGEST_LINE):
+            reply = None
             with suppress(orjson.JSONDecodeError):
                 reply = orjson.loads(line) if b'"id"' in line else None
-                with self._changed:
-                    if type(reply) is dict and reply.get("id") == self._awaited and self._reply is None:
-                        self._reply = reply
-                        self._changed.notify_all()
+            with self._changed:
+                # A line with a type is our own request, printed for debugging.
+                if type(reply) is dict and reply.get("id") == self._awaited and "type" not in reply:
+                    self._reply = self._reply or reply
+                    self._changed.notify_all()
+                    continue
+                self.ignored = line[:200]
+            self._show(line)
 
     def _drain(self, pipe: IO[bytes]) -> None:
-        while block := os.read(pipe.fileno(), 1 << 16):
+        while block := pipe.readline(1 << 16) if self._shows_output else os.read(pipe.fileno(), 1 << 16):
             self._stderr = (self._stderr + block)[-_STDERR_KEPT:]
+            self._show(block)
+
+    def _show(self, line: bytes) -> None:
+        if self._shows_output:
+            print(printable(line.decode(errors="replace").rstrip().expandtabs()), file=sys.stderr, flush=True)
 
     def _await_exit(self) -> None:
         self._process.wait()
+        # A reply may still be in the pipe.
+        self._reader.join(0.05)
         with self._changed:
             self.has_ended = True
             self._changed.notify_all()

@@ -1,25 +1,23 @@
 """Bots as the command line names them, and as they travel to other machines."""
 
-import ast
 import os
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable
 from hashlib import sha256
 from typing import NamedTuple
 
+from gamebatch.arena.belongings import JAVASCRIPT, SOURCES, belongings
 from gamebatch.arena.builtin import BUILT_IN
 from gamebatch.arena.external import ExternalBot, Limits
 from gamebatch.arena.players import Bot
 from gamebatch.documents.errors import file_error
-from gamebatch.documents.files import read_bytes, write_file
+from gamebatch.documents.files import write_file
 from gamebatch.documents.processes import split_command
 from gamebatch.documents.text import Json, printable, suggestion
 
 _HOST = os.path.join(os.path.dirname(os.path.abspath(__file__)), "python_host.py")
-_SCRIPTS = (".js", ".mjs", ".cjs")
 
 
 class Entrant(NamedTuple):
@@ -35,23 +33,20 @@ class Entrant(NamedTuple):
         return ExternalBot(python if self.kind == "python" else self.words, limits)
 
     def files(self) -> dict[str, bytes]:
-        """The files that its command names, and the modules beside a Python bot that it imports."""
-        if self.kind == "built-in":
-            return {}
-        # A program given by an absolute path is installed, like any other, rather than shipped.
-        named = self.words[self.kind == "program" and os.path.isabs(self.words[0]) and len(self.words) > 1 :]
-        found = {word: read_bytes(word) for word in named if os.path.isfile(word)}
-        waiting = [path for path in found if path.endswith(".py")]
-        while waiting:
-            path = waiting.pop()
-            for sibling in _imported_siblings(path, found[path]):
-                if sibling not in found:
-                    found[sibling] = read_bytes(sibling)
-                    waiting.append(sibling)
-        return found
+        return belongings(self.paths().values())
+
+    def paths(self) -> dict[str, str]:
+        """The absolute path of each word that is one of its files."""
+        # An interpreter given by its absolute path is installed, like any other, and is not the bot's own.
+        is_installed = len(self.words) > 1 and os.path.isabs(self.words[0])
+        words = () if self.kind == "built-in" else self.words[is_installed:]
+        return {word: os.path.abspath(word) for word in words if os.path.isfile(word)}
 
     def identity(self) -> dict[str, Json]:
-        checksums = sorted(sha256(content).hexdigest() for content in self.files().values())
+        """Data files are left out, since a bot may write to one."""
+        named = self.paths().values()
+        code = (content for path, content in self.files().items() if path in named or path.endswith(SOURCES))
+        checksums = sorted(sha256(content).hexdigest() for content in code)
         words = [os.path.basename(word) if os.path.isfile(word) else word for word in self.words]
         return {
             "name": self.name,
@@ -60,24 +55,28 @@ class Entrant(NamedTuple):
             "files": checksums,
         }
 
-    def unpacked(self, files: dict[str, bytes], folder: str) -> "Entrant":
-        """The same bot, from copies of its files in `folder`. Files that were side by side still are."""
-        copies = {}
-        for path, content in files.items():
-            parent, name = os.path.split(path.replace("\\", "/"))
-            copies[path] = os.path.join(folder, sha256(os.fsencode(parent)).hexdigest()[:8], name)
-            write_file(copies[path], content)
-            os.chmod(copies[path], 0o700)
-        return self._replace(words=tuple(copies.get(word, word) for word in self.words))
+    def packed(self) -> "Parcel":
+        return Parcel(self, self.paths(), self.files())
 
 
-def _imported_siblings(path: str, source: bytes) -> Iterator[str]:
-    with suppress(SyntaxError, ValueError):
-        for node in ast.walk(ast.parse(source)):
-            modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-            for module in [node.module or ""] if isinstance(node, ast.ImportFrom) else modules:
-                if os.path.isfile(sibling := os.path.join(os.path.dirname(path), f"{module}.py")):
-                    yield sibling
+class Parcel(NamedTuple):
+    """A bot on its way to another machine."""
+
+    entrant: Entrant
+    paths: dict[str, str]
+    files: dict[str, bytes]
+
+    def unpack(self, folder: str) -> Entrant:
+        """The same bot, from copies in `folder` that lie as the originals do."""
+
+        def copy_of(path: str) -> str:
+            return os.path.join(folder, *filter(None, re.split(r"[/\\:]", path)))
+
+        for path, content in self.files.items():
+            write_file(copy_of(path), content)
+            os.chmod(copy_of(path), 0o700)
+        words = (copy_of(self.paths[word]) if word in self.paths else word for word in self.entrant.words)
+        return self.entrant._replace(words=tuple(words))
 
 
 def entrants(specs: Iterable[str]) -> tuple[Entrant, ...]:
@@ -104,7 +103,7 @@ def _entrant(spec: str) -> Entrant:
             return Entrant(name, "python", (script,))
         words = (
             ["node", os.path.join(".", script)]
-            if script.lower().endswith(_SCRIPTS)
+            if script.lower().endswith(JAVASCRIPT)
             else [os.path.join(".", script)]
         )
     if not shutil.which(words[0]):

@@ -9,6 +9,7 @@ from gamebatch.actions.base import Move
 from gamebatch.arena.channel import Channel
 from gamebatch.arena.guardian import OUT_OF_MEMORY
 from gamebatch.arena.players import Bot, BotFault, LazyView
+from gamebatch.documents.processes import exception_line, exit_text
 from gamebatch.documents.text import show
 
 PROTOCOL = 1
@@ -19,6 +20,7 @@ class Limits(NamedTuple):
     move_milliseconds: int = 200
     start_seconds: float = 10
     megabytes: int = 1024
+    shows_output: bool = False
 
 
 class ExternalBot(Bot):
@@ -35,10 +37,10 @@ class ExternalBot(Bot):
         if self._channel and self._channel.ask(request, self.limits.start_seconds) is not None:
             return
         self.close()
-        self._channel = Channel(self.program, self.limits.megabytes)
+        self._channel = Channel(self.program, self.limits.megabytes, self.limits.shows_output)
         if self._channel.ask(request, self.limits.start_seconds) is None:
-            silent = not self._channel.has_ended
-            raise self._death("no-start", f"no answer in {self.limits.start_seconds:g} seconds" * silent)
+            silence = f"no answer in {self.limits.start_seconds:g} s{_ignored(self._channel)}"
+            raise self._death("no-start", "" if self._channel.has_ended else silence)
 
     def choose(self, view: LazyView, moves: list[Move]) -> Move:
         channel, seconds = self._channel, self.limits.move_milliseconds / 1000
@@ -53,7 +55,7 @@ class ExternalBot(Bot):
         if reply is None and channel.has_ended:
             raise self._death("crash", "")
         if reply is None:
-            raise BotFault("late", f"no answer in {self.limits.move_milliseconds} ms")
+            raise BotFault("late", f"no answer in {self.limits.move_milliseconds} ms{_ignored(channel)}")
         answer = reply.get("move")
         # Python takes true for 1, and JSON does not.
         if answer in commands and not any(word in orjson.dumps(answer) for word in (b":true", b":false")):
@@ -77,8 +79,12 @@ class ExternalBot(Bot):
         self._channel = None
         if code == OUT_OF_MEMORY:
             return BotFault("memory", f"it took more than {self.limits.megabytes} MB")
-        return BotFault(
-            cause,
-            detail or (last_words[-1].strip() if last_words else f"it exited with code {code}"),
-            last_words,
-        )
+        if cause == "no-start" and code == 0 and self.program[-1].endswith(".py"):
+            detail = "it exited without speaking the protocol; give a file with choose() by its path alone"
+        ending = last_words[exception_line(last_words)].strip() if last_words else f"it {exit_text(code)}"
+        return BotFault(cause, detail or ending, last_words)
+
+
+def _ignored(channel: Channel) -> str:
+    line = channel.ignored.decode(errors="replace").strip()
+    return f"; its last line was no reply with this request's id: {show(line)}" if line else ""

@@ -1,8 +1,8 @@
 """Playing numbered games. A game depends only on its number and the fixture, not on where or when it runs."""
 
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from itertools import combinations
 from random import Random
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gamebatch._version import __version__
 from gamebatch.actions.base import ending_entry
 from gamebatch.arena.deals import Deal, pool_from_json
-from gamebatch.arena.entrants import Entrant
+from gamebatch.arena.entrants import Entrant, Parcel
 from gamebatch.arena.external import Limits
 from gamebatch.arena.seats import Seat
 from gamebatch.documents.errors import file_error
@@ -55,8 +55,8 @@ class Played(NamedTuple):
     record: dict[str, Json]
     scenario: bytes | None = None
     reference: bytes | None = None
-    # What the bots that crashed last wrote to standard error.
-    last_words: tuple[str, ...] = ()
+    # For each fault, the end of the bot's standard error.
+    last_words: tuple[Sequence[str], ...] = ()
 
 
 class Referee:
@@ -110,7 +110,7 @@ class Referee:
             record["drawn"] = [
                 len(deck) - len(side.deck) for deck, side in zip(game.decks, state.players, strict=True)
             ]
-        words = tuple(line for seat in seats for fault in seat.faults for line in fault.last_words)
+        words = tuple(fault.last_words for seat in seats for fault in seat.faults)
         if number >= fixture.saved_games:
             return Played(record, last_words=words)
         scenario, reference = self._as_scenario(game, state, record)
@@ -173,15 +173,12 @@ def play_in_pool(fixture: Fixture, numbers: range) -> list[Played]:
     return list(map(_referees[0].play, numbers))
 
 
-def play_far_away(fixture: Fixture, files: list[dict[str, bytes]], numbers: range) -> list[Played]:
+def play_far_away(fixture: Fixture, parcels: list[Parcel], numbers: range) -> list[Played]:
     """A cluster's worker outlives the run, so nothing is left on it after a batch."""
     if fixture.version != __version__:
         raise file_error(
             "--scheduler", f"a worker has gamebatch {__version__}, and this is {fixture.version}"
         )
-    with ExitStack() as stack:
-        folders = (
-            stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)) for _ in files
-        )
-        entrants = tuple(map(Entrant.unpacked, fixture.entrants, files, folders))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        entrants = tuple(parcel.unpack(folder) for parcel in parcels)
         return list(play_here(fixture._replace(entrants=entrants), numbers))

@@ -6,6 +6,7 @@ Usage: python_host.py FILE. It is a script, and imports nothing of gamebatch.
 import os
 import random
 import sys
+import traceback
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any
@@ -16,11 +17,19 @@ OUT_OF_MEMORY = 97
 
 
 def _load(path: str) -> Callable[[Any, Any], Any]:
-    """The file runs afresh for each game, so that no game depends on which came before it."""
+    """The file and the modules beside it run afresh for each game, so that none depends on those before."""
+    own = set()
+    for name, loaded in list(sys.modules.items()):
+        stem = os.path.join(os.path.dirname(path), package := name.partition(".")[0])
+        file = str(getattr(getattr(loaded, "__spec__", None), "origin", ""))
+        if file == f"{stem}.py" or (file.startswith(stem + os.sep) and file.endswith(".py")):
+            own.add(package)
+    for name in [name for name in sys.modules if name.partition(".")[0] in own]:
+        del sys.modules[name]
     module = sys.modules["gamebatch_bot"] = ModuleType("gamebatch_bot")
     module.__file__ = path
-    with open(path, "rb") as file:
-        exec(compile(file.read(), path, "exec"), vars(module))
+    with open(path, "rb") as source:
+        exec(compile(source.read(), path, "exec"), vars(module))
     if not callable(choose := getattr(module, "choose", None)):
         sys.exit(f"{os.path.basename(path)} has no function choose(view, moves)")
     return choose  # type: ignore[no-any-return]
@@ -57,3 +66,10 @@ if __name__ == "__main__":
         main(sys.argv[1])
     except MemoryError:
         os._exit(OUT_OF_MEMORY)
+    except BaseException as error:
+        # Only the bot's own frames, and an exit that its threads cannot hold up.
+        frames = error.__traceback__
+        while frames and frames.tb_frame.f_code.co_filename == __file__:
+            frames = frames.tb_next
+        traceback.print_exception(type(error), error, frames)
+        os._exit(1)

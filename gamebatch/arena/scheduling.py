@@ -1,15 +1,16 @@
 """Spreading games over processes or a cluster. They come back in order, a bounded number at a time."""
 
+import re
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from gamebatch.arena.matches import Fixture, Played, play_far_away, play_here, play_in_pool
 from gamebatch.documents.errors import ScenarioError, file_error
-from gamebatch.documents.text import clip, printable
+from gamebatch.documents.text import clip, printable, show
 from gamebatch.golden.workers import process_pool
 
 _LARGEST_BATCH = 200
@@ -17,11 +18,18 @@ _BATCHES_FOR_EACH_WORKER = 3
 _CONNECT_SECONDS = 10
 
 
-def play(fixture: Fixture, numbers: range, jobs: int, scheduler: str | None) -> Generator[Played, None, None]:
+class Workers(NamedTuple):
+    jobs: int
+    scheduler: str | None
+    notify: Callable[[str], None]
+
+
+def play(fixture: Fixture, numbers: range, workers: Workers) -> Generator[Played, None, None]:
+    jobs, scheduler, notify = workers
     if not numbers:
         return
     if scheduler is not None:
-        yield from _on_cluster(fixture, numbers, scheduler)
+        yield from _on_cluster(fixture, numbers, scheduler, notify)
     elif jobs == 1:
         yield from play_here(fixture, numbers)
     else:
@@ -53,20 +61,26 @@ def _in_batches(
         yield from batch
 
 
-def _on_cluster(fixture: Fixture, numbers: range, address: str) -> Iterator[Played]:
+def _on_cluster(
+    fixture: Fixture, numbers: range, address: str, notify: Callable[[str], None]
+) -> Iterator[Played]:
+    if not re.fullmatch(r"((tcp|tls|ws|wss)://)?[\w.:\[\]-]+:[0-9]{1,5}", address):
+        raise file_error("--scheduler", f"expected an address such as tcp://HOST:8786, found {show(address)}")
     try:
         distributed = import_module("distributed")
     except ImportError:
         cause = 'this needs dask.distributed; install gamebatch with its extra: pip install ".[cluster]"'
         raise file_error("--scheduler", cause) from None
-    files = [entrant.files() for entrant in fixture.entrants]
+    parcels = [entrant.packed() for entrant in fixture.entrants]
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         with client:
+            if not client.nthreads():
+                notify("the scheduler has no workers yet; waiting for one")
 
             def submit(batch: range) -> Any:
                 # A batch may run twice when a worker dies. That is harmless, since it writes nothing.
-                return client.submit(play_far_away, fixture, files, batch, pure=False, retries=2)
+                return client.submit(play_far_away, fixture, parcels, batch, pure=False, retries=2)
 
             yield from _in_batches(numbers, submit, lambda: max(1, sum(client.nthreads().values())), 3)
     except ScenarioError:

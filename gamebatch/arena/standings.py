@@ -44,6 +44,9 @@ class Standings:
             self._pairs[first, second][sum(self._open_pair) / len(self._open_pair)] += 1
             self._open_pair = []
 
+    def _has_played(self, name: str) -> bool:
+        return any(self._outcomes[name, outcome] for outcome in ("wins", "draws", "losses"))
+
     def leaderboard(self) -> dict[str, Json]:
         rated = sorted(
             zip(self.names, ratings(len(self.names), self._pairs), strict=True),
@@ -51,7 +54,10 @@ class Standings:
         )
         counts = ("wins", "draws", "losses", "forfeits")
         bots = [
-            {"name": name, "rating": rating.to_json(3)}
+            {
+                "name": name,
+                "rating": (rating if self._has_played(name) else rating._replace(value=None)).to_json(3),
+            }
             | {count: self._outcomes[name, count] for count in counts}
             | {"faults": dict(sorted(self._faults[name].items()))}
             for name, rating in rated

@@ -123,6 +123,9 @@ def _require_same(stored: Document, settings: dict[str, Json]) -> None:
             change = (
                 "" if isinstance(value, dict | list) else f" ({show(before.get(key))}, not {show(value)})"
             )
+            if key == "bots" and type(before.get(key)) is list:
+                changed = [bot["name"] for bot in value if bot not in before[key]]
+                change = f" ({show(changed[0])} is new or edited)" if changed else ""
             raise stored.error(
                 (key,), f"this folder's tournament has other settings{change}; use another --out"
             )

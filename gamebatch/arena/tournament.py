@@ -28,8 +28,7 @@ def run_tournament(
     games: int,
     folder: str,
     save: bool,
-    jobs: int,
-    scheduler: str | None,
+    workers: scheduling.Workers,
     watcher: Watcher,
 ) -> dict[str, Json]:
     """`games` is for each pair of bots. Returns the leaderboard."""
@@ -54,7 +53,7 @@ def run_tournament(
             saved_games=total if save else SAMPLE_GAMES, pack_list=_copy_packs(pool, folder)
         )
         skin = Skin()
-        remaining = scheduling.play(fixture, range(standings.games, total), jobs, scheduler)
+        remaining = scheduling.play(fixture, range(standings.games, total), workers)
         with watcher(total, standings.games) as tell, closing(remaining):
             for played in remaining:
                 if save:

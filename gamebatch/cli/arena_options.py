@@ -10,6 +10,7 @@ import click
 
 from gamebatch.arena.external import Limits
 from gamebatch.arena.matches import Played
+from gamebatch.arena.scheduling import Workers
 from gamebatch.arena.tables import Table
 from gamebatch.cli.console import progress, say, warn
 from gamebatch.cli.options import SECONDS, Command, jobs_option
@@ -45,9 +46,10 @@ def limit_options(command: Command) -> Command:
         metavar="MB",
         help="A bot's memory.",
     )
+    @click.option("--bot-output", is_flag=True, help="Show what bots print, for debugging them.")
     @functools.wraps(command)
-    def with_limits(move_time: int, start_time: float, memory: int, **others: Any) -> Any:
-        return command(limits=Limits(move_time, start_time, memory), **others)
+    def with_limits(move_time: int, start_time: float, memory: int, bot_output: bool, **others: Any) -> Any:
+        return command(limits=Limits(move_time, start_time, memory, bot_output), **others)
 
     return with_limits
 
@@ -88,11 +90,11 @@ def match_options(games: int, games_help: str) -> Callable[[Command], Command]:
         @click.option("--scheduler", metavar="ADDRESS", help="Play on this dask.distributed cluster.")
         @limit_options
         @functools.wraps(command)
-        def with_jobs(jobs: int | None, **others: Any) -> Any:
+        def with_workers(jobs: int | None, scheduler: str | None, **others: Any) -> Any:
             cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-            return command(jobs=jobs or min(cores or 1, 61), **others)
+            return command(workers=Workers(jobs or min(cores or 1, 61), scheduler, warn), **others)
 
-        return with_jobs
+        return with_workers
 
     return decorate
 
@@ -106,11 +108,11 @@ def watch_games(total: int, done: int = 0) -> Iterator[Callable[[Played], None]]
     with progress("playing", total, done) as advance:
 
         def tell(played: Played) -> None:
-            for fault in played.record["faults"]:
+            for fault, last_words in zip(played.record["faults"], played.last_words, strict=True):
                 if (kind := (fault["bot"], fault["cause"])) not in told:
                     told.add(kind)
                     warn(printable("game {game}: {bot}: {cause}: {detail}".format_map(played.record | fault)))
-                    for line in played.last_words:
+                    for line in last_words:
                         warn(f"    {line}")
             advance()
 

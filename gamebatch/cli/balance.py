@@ -10,6 +10,7 @@ from gamebatch.arena.entrants import entrants
 from gamebatch.arena.external import Limits
 from gamebatch.arena.matches import Fixture
 from gamebatch.arena.pages import balance_page
+from gamebatch.arena.scheduling import Workers
 from gamebatch.arena.tables import balance_tables
 from gamebatch.cli.arena_options import match_options, print_table, watch_games
 from gamebatch.cli.console import emit, say, warn
@@ -36,8 +37,7 @@ def command(
     games: int,
     seed: int,
     rounds: int,
-    jobs: int,
-    scheduler: str | None,
+    workers: Workers,
     limits: Limits,
     edition: str | None,
     packs: tuple[str, ...],
@@ -53,7 +53,7 @@ def command(
     balance = Balance(pool)
     with (
         watch_games(games) as tell,
-        closing(scheduling.play(fixture, range(games), jobs, scheduler)) as results,
+        closing(scheduling.play(fixture, range(games), workers)) as results,
     ):
         for played in results:
             if played.record["end"] == "void":
@@ -62,6 +62,8 @@ def command(
             balance.add(played.record)
             tell(played)
     report = balance.report(fixture.entrants[0].name)
+    if not report["seats"][0]["pairs"]:
+        raise file_error(bot, "the bot forfeited in every pair of games, so there is nothing to report")
     if forfeits := report["ends"].get("forfeit"):
         warn(f"the bot forfeited {plural(forfeits, 'game')}, whose pairs are left out")
     if as_json:

@@ -19,7 +19,8 @@ from gamebatch.documents.text import printable
 from gamebatch.golden.suite import with_prefix
 from gamebatch.narration.board import draw_board
 from gamebatch.narration.explain import outcome_lines
-from gamebatch.narration.sentences import Narrator, command_text, move_label, who_sees
+from gamebatch.narration.secrets import who_may_ask, who_sees
+from gamebatch.narration.sentences import Narrator, command_text, move_label
 from gamebatch.scenario.deserializer import deserialize
 from gamebatch.scenario.export import plain_scenario
 from gamebatch.scenario.model import Options, Scenario
@@ -56,7 +57,10 @@ def command(
     limits: Limits,
     options: Options,
 ) -> None:
-    """Play on in the terminal from the end of a game's script, alone or against a bot."""
+    """Play in the terminal, alone or against a bot.
+
+    A FILE's game goes on from the end of its script.
+    """
     if file is None and against is None:
         raise click.UsageError("give a FILE, or --against BOT for a new game")
     if file == "-":
@@ -123,6 +127,9 @@ class _Prompt:
                 raise file_error("<typed>", f"no move has the number {int(line)}; `show` lists them")
             return moves[int(line)]
         action, warnings = typed_command(line, self.session.state)
+        allowed = who_may_ask(action.to_json(), self.session.state)
+        if self.viewer and allowed is not None and self.viewer not in allowed:
+            raise file_error("<typed>", "that is hidden in a game against a bot")
         for warning in warnings:
             warn(warning)
         return action
@@ -159,6 +166,8 @@ class _Prompt:
         if rival and rival.has_forfeited:
             fault = rival.faults[-1]
             say(f"the bot forfeits ({fault.cause}: {fault.detail}); both sides are yours now")
+            for line in fault.last_words:
+                warn(f"    {line}")
             self.rival = self.viewer = None
 
     def show(self) -> None:

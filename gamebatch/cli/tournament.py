@@ -6,6 +6,7 @@ from gamebatch.arena.deals import default_pool, pool_of
 from gamebatch.arena.entrants import entrants
 from gamebatch.arena.external import Limits
 from gamebatch.arena.matches import Fixture
+from gamebatch.arena.scheduling import Workers
 from gamebatch.arena.tables import leaderboard_table
 from gamebatch.arena.tournament import run_tournament
 from gamebatch.cli.arena_options import match_options, print_table, watch_games
@@ -33,8 +34,7 @@ def command(
     games: int,
     seed: int,
     rounds: int,
-    jobs: int,
-    scheduler: str | None,
+    workers: Workers,
     limits: Limits,
     edition: str | None,
     packs: tuple[str, ...],
@@ -49,8 +49,6 @@ def command(
     pool = default_pool(options) if decks is None else pool_of(load_and_warn(decks, options))
     fixture = Fixture(entrants(bots), pool.to_json(), seed, rounds, limits)
     print_table(
-        leaderboard_table(
-            run_tournament(fixture, pool, games, folder, not no_save, jobs, scheduler, watch_games)
-        )
+        leaderboard_table(run_tournament(fixture, pool, games, folder, not no_save, workers, watch_games))
     )
     warn(f"wrote {printable(os.path.join(folder, 'index.html'))}")

@@ -119,7 +119,7 @@ def _with_stderr(answer: Answer, path: str) -> Answer:
         lines = processes.last_lines(file.read(), 200)
     if not lines:
         return answer
-    start = _exception_start(lines)
+    start = processes.exception_line(lines)
     # A Java trace has its cause at the top, which a long one would push out of sight.
     shown = (
         lines[start : min(start + 2, len(lines) - _STDERR_LINES)] * (len(lines) > _STDERR_LINES)
@@ -129,12 +129,6 @@ def _with_stderr(answer: Answer, path: str) -> Answer:
     return answer._replace(
         details=details, signature=_signature(lines, start) if answer.cause == "crash" else ""
     )
-
-
-def _exception_start(lines: list[str]) -> int:
-    """The last line that is not a frame of a Java or JavaScript trace."""
-    is_frame = re.compile(r"\s+(at |\.\.\. \d+ more)").match
-    return next((index for index in reversed(range(len(lines))) if not is_frame(lines[index])), 0)
 
 
 def _signature(lines: list[str], start: int) -> str:

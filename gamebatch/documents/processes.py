@@ -62,3 +62,14 @@ def exit_text(code: int) -> str:
 def last_lines(content: bytes, count: int) -> list[str]:
     lines = [line for line in re.split(r"[\r\n]+", content.decode(errors="replace")) if line.strip()]
     return [clip(printable(line.expandtabs(2).rstrip()), 200) for line in lines[-count:]]
+
+
+def exception_line(lines: Sequence[str]) -> int:
+    """Which line of a crashed program's standard error says what went wrong."""
+    told = [index for index, line in enumerate(lines) if not re.match(r"\s+(at |\.\.\. \d+ more)", line)]
+    named = [
+        index
+        for index in told
+        if re.match(r"(Exception in thread .*|Caused by: )?[\w.$]*(Error|Exception)\b", lines[index])
+    ]
+    return (named or told or [0])[-1]

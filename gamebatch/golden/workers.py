@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -14,6 +15,7 @@ def process_pool(jobs: int) -> Iterator[ProcessPoolExecutor]:
     # Spawning works the same on every system, and hands no open files or threads to the workers.
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
     try:
+        _start_with_ctrl_c_held(pool, jobs)
         yield pool
     except BaseException:
         for worker in multiprocessing.active_children():
@@ -21,6 +23,17 @@ def process_pool(jobs: int) -> Iterator[ProcessPoolExecutor]:
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _start_with_ctrl_c_held(pool: ProcessPoolExecutor, jobs: int) -> None:
+    """Workers inherit the held signal, which covers the moment before they can ignore it."""
+    if sys.platform != "win32":
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            for _ in range(jobs):
+                pool.submit(int)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker() -> None:

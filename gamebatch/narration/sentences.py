@@ -79,9 +79,3 @@ def _sentence(event: dict[str, Json]) -> str:
     if event["event"] == "gameEnded" and event["player"] is None:
         return "the game ends in a draw"
     return _SENTENCES[event["event"]]
-
-
-def who_sees(event: dict[str, Json]) -> list[int] | None:
-    """The players who may know of an event, or None for both."""
-    from_hand = event["event"] == "chosen" and "handIdx" in event["option"]
-    return [event["player"]] if from_hand or event["event"] in ("drawn", "noRoom") else None

@@ -7,7 +7,8 @@ from gamebatch.effects.choices import describe_choice
 from gamebatch.engine.pieces import HERO_ROW, Card, Unit
 from gamebatch.engine.state import Player, State
 from gamebatch.narration.board import option_text
-from gamebatch.narration.sentences import Narrator, command_text, who_sees
+from gamebatch.narration.secrets import who_may_ask, who_sees
+from gamebatch.narration.sentences import Narrator, command_text
 from gamebatch.scenario.replay import Step
 
 # What a skin's expressions can read of a card.
@@ -16,7 +17,6 @@ CARD_FACTS: dict[str, type] = {
     **dict.fromkeys(("owner", "mana", "attack", "health", "baseAttack", "baseHealth", "nameHash"), int),
     **dict.fromkeys(("tank", "frozen", "spent", "hasAbility"), bool),
 }
-_HAND_QUERIES = ("getCardsInHand", "getEnvironmentCardsInHand")
 
 
 def _piece(unit: Unit, zone: str) -> dict[str, Json]:
@@ -55,10 +55,9 @@ def _side(player: Player) -> dict[str, Json]:
 def scene(state: State) -> dict[str, Json]:
     choice = describe_choice(state)
     if choice:
-        is_secret = (describe_choice(state, 3 - choice["player"]) or {})["options"] is None
         choice |= {
             "options": list(map(option_text, choice["options"])),
-            "seenBy": [choice["player"]] if is_secret else None,
+            "seenBy": who_may_ask({"command": "getChoice"}, state),
         }
     return {
         "round": state.round,
@@ -80,16 +79,12 @@ def told(step: Step, narrator: Narrator) -> dict[str, Json]:
     ]
     narrator.learn(step.state)
     command = step.action.to_json() if step.action else {}
-    name = command.get("command")
     answer = {key: value for key, value in (step.entry or {}).items() if key in ("output", "gameEnded")}
-    seen_by = [] if name == "getPlayerDeck" else [command["playerIdx"]] if name in _HAND_QUERIES else None
-    if name == "getChoice" and step.state.choice:
-        seen_by = scene(step.state)["choice"]["seenBy"]
     return {
         "label": command_text(step.action) if step.action else "start of the game",
         "command": command or None,
         "events": events,
         "refusal": step.refusal._asdict() if step.refusal else None,
         "answer": answer or None,
-        "seenBy": seen_by,
+        "seenBy": who_may_ask(command, step.state),
     }

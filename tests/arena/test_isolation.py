@@ -138,7 +138,9 @@ def test_a_bot_that_never_starts_loses(games, top):
 def test_two_bots_that_never_start_do_not_draw(games):
     assert [record["end"] for record in games(top="syntax error", bots=("bot.py", "bot.py"))] == ["void"] * 2
     leaderboard = json.loads(Path("out/leaderboard.json").read_text())
-    assert [(bot["draws"], bot["forfeits"]) for bot in leaderboard["bots"]] == [(0, 2)] * 2
+    assert [(bot["rating"]["value"], bot["draws"], bot["forfeits"]) for bot in leaderboard["bots"]] == [
+        (None, 0, 2)
+    ] * 2
 
 
 def test_a_slow_start_has_its_own_allowance(games):
@@ -176,3 +178,24 @@ def test_the_javascript_example_plays(games):
     write("first.js", re.search(r"```js file=first.js\n(.*?)```", page, re.DOTALL)[1])
     records = games(*PATIENT, bots=("first.js", "random"))
     assert (causes(records), records[0]["bots"]) == ([[], []], ["first", "random"])
+
+
+def test_a_javascript_crash_is_named_and_an_echoed_request_is_no_reply(games):
+    require(shutil.which("node"), "Node.js is not installed")
+    write(
+        "echo.js",
+        """require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+      console.log(line);
+      const { id, moves } = JSON.parse(line);
+      console.log(JSON.stringify({ id, move: moves && moves[0].no.such }));
+    });""",
+    )
+    (fault,) = games(*PATIENT, bots=("echo.js", "random"))[0]["faults"]
+    assert (fault["cause"], fault["detail"][:10]) == ("crash", "TypeError:")
+
+
+def test_a_bots_prints_are_shown_on_request(cli):
+    write("bot.py", BOT.format(top="", body="print('thinking \\x1b')"))
+    arguments = ("tournament", "bot.py", "random", "--games", 2, "--jobs", 1, *PATIENT, "--out")
+    assert "thinking" not in cli(*arguments, "quiet").output
+    assert "thinking \\u001b" in cli(*arguments, "loud", "--bot-output").stderr

@@ -13,7 +13,13 @@ from gamebatch.arena.statistics import Scores, ratings
 from tests.packs import card, hit, on, pack
 from tests.support import GAMEBATCH, ROOT, read, write
 
-DICE = "import random, helper\ndef choose(view, moves):\n    return random.choice(moves[helper.FIRST:])\n"
+DICE = """import pathlib, random
+from lib import helper
+stride = int(pathlib.Path(__file__).with_name("stride.txt").read_text())
+def choose(view, moves):
+    helper.calls += stride
+    return moves[(helper.calls + random.randrange(2)) % len(moves)]
+"""
 
 
 def records(folder):
@@ -34,7 +40,8 @@ def wait_for_games(folder, count, runner):
 @pytest.fixture
 def with_own_bot_and_pack(cli):
     write("bots/dice.py", DICE)
-    write("bots/helper.py", "FIRST = 0")
+    write("bots/lib/helper.py", "calls = 0")
+    write("bots/stride.txt", "3")
     write("pack.json", pack(card("Imp", on("placed", hit({"from": "enemies", "random": 1})))))
     return (
         "tournament",
@@ -88,6 +95,7 @@ def test_results_are_the_same_whatever_jobs_is(cli, with_own_bot_and_pack):
     for jobs in (1, 2):
         assert cli(*with_own_bot_and_pack, "--games", 24, "--jobs", jobs, "--out", jobs).exit_code == 0
     assert contents("1") == contents("2")
+    assert not any(record["faults"] for record in records("1"))
     Path("pack.json").unlink()
     assert (cli("check", "2").exit_code, len(list(Path("2/replays").iterdir()))) == (0, 20)
 
@@ -121,7 +129,7 @@ def test_other_settings_other_folders_and_damage_are_refused(cli):
     write("t/results.jsonl", Path("t/results.jsonl").read_text().replace('"game":1', '"game":0'))
     assert "results.jsonl:2:1: error: this is not game 1" in refusal()
     write("bot.py", "def choose(view, moves): return moves[-1]")
-    assert "$.bots: this folder's tournament has other settings" in refusal()
+    assert 'other settings ("bot" is new or edited)' in refusal()
     assert 'did you mean "greedy"' in cli("tournament", "gready", "random", "--out", "u").stderr
 
 
