@@ -13,7 +13,7 @@ from gamebatch.scenario.rulesets import assemble
 
 _DECKS = 8
 _QUERY_SHARE = 0.28
-_BLIND_MOVE_SHARE = 0.08
+_BLIND_MOVE_SHARE = 0.12
 _MOST_COMMANDS = 1500
 
 

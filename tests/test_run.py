@@ -29,7 +29,7 @@ def test_run_imports_no_heavy_library(tmp_path):
     log = process("run", source, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr.decode()
     imported = {line.split("|")[-1].strip().split(".")[0] for line in log.splitlines()}
     assert "orjson" in imported
-    assert not imported & {"jsonschema", "deepdiff", "rich", "multiprocessing"}
+    assert not imported & {"click", "jsonschema", "deepdiff", "rich", "multiprocessing"}
 
 
 def test_one_bad_file_does_not_stop_the_others(cli):
@@ -131,3 +131,13 @@ def test_library_errors_and_warnings():
         gamebatch.run(plain_scenario(), edition="modern")
     with pytest.warns(gamebatch.ScenarioWarning, match='unknown key "extra"'):
         assert gamebatch.run(plain_scenario("getPlayerTurn") | {"extra": 1}) == TURN
+
+
+@pytest.mark.parametrize(
+    "scenario", [plain_scenario(DECK), plain_scenario("nonsense"), plain_scenario(seed=1)]
+)
+def test_the_short_cut_past_click_changes_nothing(cli, scenario):
+    source = write("a.json", scenario)
+    short, full = process("run", source), cli("run", source)
+    assert (short.returncode, short.stdout) == (full.exit_code, full.stdout_bytes)
+    assert short.stderr.decode().splitlines() == full.stderr.splitlines()

@@ -1,18 +1,15 @@
 """The moves (section 5 of the rules). Each class's docstring is its description in the schema."""
 
-from collections.abc import Callable, Iterable
-from functools import lru_cache
+from collections.abc import Iterable
 
 from gamebatch.actions.arguments import AffectedRow, Attacked, Attacker, HandIndex
 from gamebatch.actions.base import Move, command, shared
+from gamebatch.actions.places import ROWS_OF, by_attacker, by_attacker_and_target, minions_of, unspent
 from gamebatch.effects import machine, phases
 from gamebatch.engine import rules, table, turns
 from gamebatch.engine.events import announce_card, announce_unit
-from gamebatch.engine.rules import ROW_SIZE, ROWS, Refusal
-from gamebatch.engine.state import ROW_OWNERS, Frame, Position, State
-
-_ROWS_OF = {1: (2, 3), 2: (0, 1)}
-_PLACES = [tuple((x, y) for y in range(ROW_SIZE)) for x in range(ROWS)]
+from gamebatch.engine.rules import ROW_SIZE, Refusal
+from gamebatch.engine.state import ROW_OWNERS, Frame, State
 
 
 @command("placeCard")
@@ -84,10 +81,14 @@ class CardUsesAttack(Move):
     @classmethod
     def candidates(cls, state: State) -> Iterable[Move]:
         found: list[Move] = []
-        if attackers := _ready(state):
-            targets = _exposed(state)
+        if attackers := unspent(state):
+            moves, targets = (
+                by_attacker_and_target(cls),
+                minions_of(state, 3 - state.turn, state.opponent.tanks),
+            )
             for attacker in attackers:
-                found += _aimed(cls, attacker, targets)
+                for target in targets:
+                    found.append(moves[attacker][target])
         return found
 
 
@@ -132,11 +133,13 @@ class CardUsesAbility(Move):
     @classmethod
     def candidates(cls, state: State) -> Iterable[Move]:
         found: list[Move] = []
-        for x in _ROWS_OF[state.turn]:
+        for x in ROWS_OF[state.turn]:
             for user in state.rows[x]:
                 if not user.spent and user.type.has_ability:
-                    targets = _exposed(state) if user.type.aims_at_enemies else _places(state, state.turn)
-                    found += _aimed(cls, state.position_of(user), targets)
+                    moves = by_attacker_and_target(cls)[x * ROW_SIZE + state.rows[x].index(user)]
+                    side = state.opponent if user.type.aims_at_enemies else state.active
+                    for target in minions_of(state, side.number, user.type.aims_at_enemies and side.tanks):
+                        found.append(moves[target])
         return found
 
 
@@ -166,7 +169,7 @@ class UseAttackHero(Move):
 
     @classmethod
     def candidates(cls, state: State) -> Iterable[Move]:
-        return () if state.opponent.tanks else [shared(cls, attacker) for attacker in _ready(state)]
+        return () if state.opponent.tanks else map(by_attacker(cls).__getitem__, unspent(state))
 
 
 @command("useHeroAbility")
@@ -202,7 +205,7 @@ class UseHeroAbility(Move):
         hero = state.active.hero
         if hero.spent or hero.card.mana > state.active.mana:
             return ()
-        upper, lower = _ROWS_OF[3 - state.turn if hero.type.aims_at_enemies else state.turn]
+        upper, lower = ROWS_OF[3 - state.turn if hero.type.aims_at_enemies else state.turn]
         return shared(cls, upper), shared(cls, lower)
 
 
@@ -239,7 +242,7 @@ class UseEnvironmentCard(Move):
     @classmethod
     def candidates(cls, state: State) -> Iterable[Move]:
         indices = [index for index, card in enumerate(state.active.hand) if not card.type.is_minion]
-        return [shared(cls, index, row) for index in indices for row in _ROWS_OF[3 - state.turn]]
+        return [shared(cls, index, row) for index in indices for row in ROWS_OF[3 - state.turn]]
 
 
 @command("endPlayerTurn")
@@ -252,32 +255,3 @@ class EndPlayerTurn(Move):
     @classmethod
     def candidates(cls, state: State) -> Iterable[Move]:
         return (shared(cls),)
-
-
-# Plain loops, since before Python 3.12 each comprehension costs a call.
-def _ready(state: State) -> list[Position]:
-    found = []
-    for x in _ROWS_OF[state.turn]:
-        for y, minion in enumerate(state.rows[x]):
-            if not minion.spent:
-                found.append((x, y))
-    return found
-
-
-def _places(state: State, player: int) -> tuple[Position, ...]:
-    upper, lower = _ROWS_OF[player]
-    return _PLACES[upper][: len(state.rows[upper])] + _PLACES[lower][: len(state.rows[lower])]
-
-
-def _exposed(state: State) -> tuple[Position, ...]:
-    """The enemy minions that no tank covers."""
-    places = _places(state, 3 - state.turn)
-    if not state.opponent.tanks:
-        return places
-    rows = state.rows
-    return tuple([place for place in places if rows[place[0]][place[1]].type.tank])
-
-
-_aimed: Callable[..., tuple[Move, ...]] = lru_cache(maxsize=8192)(
-    lambda cls, attacker, targets: tuple(shared(cls, attacker, target) for target in targets)
-)

@@ -14,7 +14,8 @@ from gamebatch.arena.scheduling import Workers
 from gamebatch.arena.tables import balance_tables
 from gamebatch.cli.arena_options import match_options, print_table, watch_games
 from gamebatch.cli.console import emit, say, warn
-from gamebatch.cli.options import edition_option, load_and_warn, pack_option
+from gamebatch.cli.options import edition_option, pack_option
+from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.files import indented, make_folder, refuse_to_overwrite, write_file
 from gamebatch.documents.text import plural, printable

@@ -7,10 +7,22 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
-import click
-
-from gamebatch.documents.errors import file_error
+from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.files import write_file
+
+
+def exit_code(work: Callable[[], int | None]) -> int:
+    """Do a command's work, and turn the ways it can stop into exit codes."""
+    try:
+        return work() or 0
+    except ScenarioError as error:
+        warn(error)
+        return 2
+    except BrokenPipeError:
+        return 0
+    except KeyboardInterrupt:
+        warn("interrupted")
+        return 130
 
 
 def say(text: str = "") -> None:
@@ -22,6 +34,8 @@ def warn(text: object) -> None:
 
 
 def _print(stream: TextIO, text: str) -> None:
+    import click
+
     # A Windows pipe has a legacy encoding, which lacks most characters.
     encoding = stream.encoding or "utf-8"
     try:
@@ -56,12 +70,14 @@ def _abandon(stream: TextIO, error: OSError) -> None:
 def styled(text: str, colour: str) -> str:
     if os.environ.get("NO_COLOR") or not sys.stdout.isatty():
         return text
+    import click
+
     return click.style(text, fg=colour, bold=True)
 
 
 def ask(prompt: str) -> str | None:
     """A line from the user, or None at the end of their input."""
-    click.echo(prompt, nl=False, err=True)
+    print(prompt, end="", file=sys.stderr, flush=True)
     line = sys.stdin.buffer.readline().decode(sys.stdin.encoding or "utf-8", "replace")
     return line.strip() if line else None
 

@@ -3,7 +3,8 @@ import os
 import click
 
 from gamebatch.cli.console import emit, say
-from gamebatch.cli.options import load_and_warn, open_rules_option, reading_options
+from gamebatch.cli.options import open_rules_option, reading_options
+from gamebatch.cli.running import load_and_warn
 from gamebatch.conformance.coverage import Coverage
 from gamebatch.documents.files import indented, scenario_files
 from gamebatch.documents.text import plural, printable

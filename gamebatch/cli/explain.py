@@ -3,7 +3,8 @@ from contextlib import suppress
 import click
 
 from gamebatch.cli.console import say
-from gamebatch.cli.options import load_and_warn, reading_options
+from gamebatch.cli.options import reading_options
+from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.narration.explain import explain
 from gamebatch.scenario.model import Options, Scenario

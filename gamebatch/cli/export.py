@@ -1,7 +1,8 @@
 import click
 
 from gamebatch.cli.console import emit, warn
-from gamebatch.cli.options import load_and_warn, reading_options
+from gamebatch.cli.options import reading_options
+from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.files import indented, refuse_to_overwrite
 from gamebatch.documents.text import plural

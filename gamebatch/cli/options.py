@@ -9,10 +9,8 @@ from typing import Any
 import click
 
 from gamebatch.actions.base import EDITIONS
-from gamebatch.cli.console import warn
 from gamebatch.documents.files import MAX_BYTES
-from gamebatch.scenario.deserializer import load_scenario
-from gamebatch.scenario.model import Options, Scenario
+from gamebatch.scenario.model import Options
 
 Command = Callable[..., Any]
 
@@ -97,10 +95,3 @@ def reading_options(command: Command) -> Command:
         return command(options=Options(edition, strict, max_size, packs, plugins), **others)
 
     return with_options
-
-
-def load_and_warn(path: str, options: Options) -> Scenario:
-    scenario = load_scenario(path, options)
-    for warning in scenario.warnings:
-        warn(warning)
-    return scenario

@@ -11,7 +11,8 @@ from gamebatch.arena.external import Limits
 from gamebatch.arena.seats import Seat
 from gamebatch.cli.arena_options import limit_options
 from gamebatch.cli.console import ask, say, warn
-from gamebatch.cli.options import load_and_warn, reading_options
+from gamebatch.cli.options import reading_options
+from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.document import from_value
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.files import refuse_to_overwrite

@@ -1,16 +1,13 @@
-import gc
 import os
 
 import click
 
-from gamebatch.cli.console import emit, warn
-from gamebatch.cli.options import load_and_warn, reading_options
-from gamebatch.documents.collector import paused_gc
-from gamebatch.documents.errors import ScenarioError, file_error
-from gamebatch.documents.files import output_chunks, refuse_to_overwrite, scenario_files
+from gamebatch.cli.options import reading_options
+from gamebatch.cli.running import run_files
+from gamebatch.documents.errors import file_error
+from gamebatch.documents.files import scenario_files
 from gamebatch.documents.text import printable
-from gamebatch.scenario.model import Options, Scenario, step_path
-from gamebatch.scenario.replay import replay, trace
+from gamebatch.scenario.model import Options
 
 
 @click.command()
@@ -30,12 +27,7 @@ def command(
     if folder is None and (len(files) > 1 or os.path.isdir(files[0])):
         raise click.UsageError("several files, or a folder, need --out DIR")
     jobs = [(files[0], output)] if folder is None else _plan_outputs(files, folder)
-    refuse_to_overwrite([target for _, target in jobs], (source for source, _ in jobs))
-    with paused_gc():
-        code = max(_run_file(source, target, options, fail_on_refusal) for source, target in jobs)
-        # The process is about to end, so one last collection would be wasted.
-        gc.freeze()
-    return code
+    return run_files(jobs, options, fail_on_refusal)
 
 
 def _plan_outputs(files: tuple[str, ...], folder: str) -> list[tuple[str, str | None]]:
@@ -51,25 +43,3 @@ def _plan_outputs(files: tuple[str, ...], folder: str) -> list[tuple[str, str | 
                     source, printable(f"its output would collide with that of {first}, in {target}")
                 )
     return list(planned.values())
-
-
-def _run_file(source: str, target: str | None, options: Options, fail_on_refusal: bool) -> int:
-    try:
-        scenario = load_and_warn(source, options)
-        refuse_to_overwrite([target], scenario.extension_files())
-        emit(output_chunks(replay(scenario)), target)
-    except ScenarioError as error:
-        warn(error)
-        return 2
-    for failure in scenario.failures:
-        warn(failure)
-    return int((fail_on_refusal and _report_first_refusal(scenario)) or bool(scenario.failures))
-
-
-def _report_first_refusal(scenario: Scenario) -> bool:
-    for step in trace(scenario):
-        if step.refusal and step.action:
-            cause = f"{step.action.command} was refused by rule {step.refusal.rule}: {step.refusal.message}"
-            warn(scenario.document.diagnostic(step_path(step.game, step.number), cause))
-            return True
-    return False

@@ -1,7 +1,8 @@
 import click
 
 from gamebatch.cli.console import say, warn
-from gamebatch.cli.options import load_and_warn, open_rules_option, reading_options, timeout_option
+from gamebatch.cli.options import open_rules_option, reading_options, timeout_option
+from gamebatch.cli.running import load_and_warn
 from gamebatch.conformance.engine import CannotStartError, Engine
 from gamebatch.conformance.findings import findings, size_text
 from gamebatch.conformance.shrinker import DEFAULT_RUNS, Shrinker

@@ -11,7 +11,8 @@ from gamebatch.arena.tables import leaderboard_table
 from gamebatch.arena.tournament import run_tournament
 from gamebatch.cli.arena_options import match_options, print_table, watch_games
 from gamebatch.cli.console import warn
-from gamebatch.cli.options import edition_option, load_and_warn, pack_option
+from gamebatch.cli.options import edition_option, pack_option
+from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.text import printable
 from gamebatch.scenario.model import Options
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from gamebatch.cli.console import emit, warn
-from gamebatch.cli.options import load_and_warn, reading_options
+from gamebatch.cli.options import reading_options
+from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.collector import paused_gc
 from gamebatch.documents.document import load
 from gamebatch.documents.files import refuse_to_overwrite

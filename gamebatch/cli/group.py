@@ -1,0 +1,57 @@
+"""The commands, by purpose. Each is imported when it is used."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from gamebatch._version import __version__
+from gamebatch.cli.console import exit_code
+from gamebatch.documents.collector import paused_gc
+
+SECTIONS = {
+    "Run and check": ("run", "check", "diff", "view"),
+    "Write scenarios": ("init", "validate", "explain", "export", "schema"),
+    "Test another engine": ("generate", "coverage", "shrink"),
+    "Design cards": ("cards", "balance"),
+    "Play, and write bots": ("play", "tournament"),
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in SECTIONS.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            if not ctx.resilient_parsing:
+                from gamebatch.documents.text import show, suggestion
+
+                ctx.fail(f"No such command {show(cmd_name)}{suggestion(cmd_name, self.list_commands(ctx))}")
+            return None
+        with paused_gc():
+            command: click.Command = import_module(f"gamebatch.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in SECTIONS.items():
+            commands = ((name, self.get_command(ctx, name)) for name in names)
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{name:10}", cmd.get_short_help_str(70)) for name, cmd in commands if cmd]
+                )
+
+    def invoke(self, ctx: click.Context) -> Any:
+        invoke = super().invoke
+        ctx.exit(exit_code(lambda: invoke(ctx)))
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(__version__, message="gamebatch %(version)s")
+def cli() -> None:
+    """Replay, check and explore GwentStone scenarios.
+
+    Exit codes: 0 all well; 1 a mismatch or a failed expectation; 2 bad input or usage.
+    """

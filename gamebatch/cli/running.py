@@ -1,0 +1,50 @@
+"""Reading and replaying files for the command line, without click."""
+
+import gc
+
+from gamebatch.cli.console import emit, warn
+from gamebatch.documents.collector import paused_gc
+from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.files import output_chunks, refuse_to_overwrite
+from gamebatch.scenario.deserializer import load_scenario
+from gamebatch.scenario.model import Options, Scenario, step_path
+from gamebatch.scenario.replay import replay, trace
+
+
+def load_and_warn(path: str, options: Options) -> Scenario:
+    scenario = load_scenario(path, options)
+    for warning in scenario.warnings:
+        warn(warning)
+    return scenario
+
+
+def run_files(jobs: list[tuple[str, str | None]], options: Options, fail_on_refusal: bool) -> int:
+    """Each job is an input, and its output file or None."""
+    refuse_to_overwrite([target for _, target in jobs], (source for source, _ in jobs))
+    with paused_gc():
+        code = max(_run_file(source, target, options, fail_on_refusal) for source, target in jobs)
+        # The process is about to end, so one last collection would be wasted.
+        gc.freeze()
+    return code
+
+
+def _run_file(source: str, target: str | None, options: Options, fail_on_refusal: bool) -> int:
+    try:
+        scenario = load_and_warn(source, options)
+        refuse_to_overwrite([target], scenario.extension_files())
+        emit(output_chunks(replay(scenario)), target)
+    except ScenarioError as error:
+        warn(error)
+        return 2
+    for failure in scenario.failures:
+        warn(failure)
+    return int((fail_on_refusal and _report_first_refusal(scenario)) or bool(scenario.failures))
+
+
+def _report_first_refusal(scenario: Scenario) -> bool:
+    for step in trace(scenario):
+        if step.refusal and step.action:
+            cause = f"{step.action.command} was refused by rule {step.refusal.rule}: {step.refusal.message}"
+            warn(scenario.document.diagnostic(step_path(step.game, step.number), cause))
+            return True
+    return False
