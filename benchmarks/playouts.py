@@ -1,7 +1,6 @@
 """Random playouts through the public API, beside python-chess doing the same."""
 
 import random
-import statistics
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,13 +12,14 @@ from benchmarks.measure import Figure
 from benchmarks.workload import unplayed_scenario
 
 _GAMES = 40
+_CHESS_GAMES = 8
 _MOST_MOVES = 400
-_ROUNDS = 7
+_ROUNDS = 41
 
 
 def _our_moves_a_second(openings: list[gamebatch.GameState], rng: random.Random) -> float:
     made, started = 0, time.perf_counter()
-    for opening in openings * 5:
+    for opening in openings:
         state = opening.copy()
         for _ in range(_MOST_MOVES):
             moves = gamebatch.legal_actions(state)
@@ -32,7 +32,7 @@ def _our_moves_a_second(openings: list[gamebatch.GameState], rng: random.Random)
 
 def _chess_moves_a_second(rng: random.Random) -> float:
     made, started = 0, time.perf_counter()
-    for _ in range(_GAMES):
+    for _ in range(_CHESS_GAMES):
         board = chess.Board()
         for _ in range(_MOST_MOVES):
             moves = list(board.legal_moves)
@@ -63,6 +63,8 @@ def playouts(folder: Path) -> Iterator[Figure]:
         (_our_moves_a_second(openings, rng), _chess_moves_a_second(rng), _copy_seconds(positions))
         for _ in range(_ROUNDS)
     ]
-    ours, theirs, copying = map(statistics.median, zip(*samples, strict=True))
+    # A round is short, so a busy moment hits both sides of its ratio alike. The middle round is reported.
+    ours, theirs, _ = sorted(samples, key=lambda sample: sample[0] / sample[1])[_ROUNDS // 2]
     yield Figure("random playouts against python-chess", ours, theirs, "moves/s", 2.0, higher_is_better=True)
+    ours, _, copying = sorted(samples, key=lambda sample: sample[0] * sample[2])[_ROUNDS // 2]
     yield Figure("state.copy() against one such move", copying * 1e6, 1e6 / ours, "microseconds", 2.0)
