@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.packs import pack
 from tests.support import GAMEBATCH, plain_scenario, position, write
 
 MISTAKES = """{"games": [{
@@ -100,6 +101,10 @@ def test_watch_reruns_only_what_changed(cli):
             assert "2 passed, 0 failed\nchecked 2 files" in next_report()
             write("edited", "[]").replace("ref/ref_opening.json")
             assert "1 passed, 1 failed\nchecked 1 file;" in next_report()
+            write("edited", plain_scenario() | {"packs": ["../late.json"]}).replace("input/opening.json")
+            assert "no pack is named" in next_report()
+            write("edited", pack()).replace("late.json")
+            assert "2 passed, 0 failed\nchecked 1 file;" in next_report()
         finally:
             child.kill()
 

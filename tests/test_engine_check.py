@@ -67,6 +67,7 @@ def test_standard_streams_short_forms_and_a_missing_program(cli):
     cli("init")
     write("engine.py", SOURCE.replace("Path(sys.argv[1]).read_bytes()", "sys.stdin.buffer.read()"))
     assert cli("check", "-k", "opening", "--engine", f"{PYTHON} engine.py").stdout == "1 passed, 0 failed\n"
+    assert "handed over as written" in cli("check", "-k", "tank", "--engine", f"{PYTHON} engine.py").stdout
     missing = cli("check", "--engine", "no-such-program {input}")
     assert (missing.exit_code, missing.stderr.count("cannot start no-such-program")) == (2, 1)
 

@@ -94,3 +94,11 @@ def test_a_faulty_plugin_gets_a_located_error(cli, old, new, message):
     write("mine.py", PLUGIN.replace(old, new))
     result = cli("run", write("a.json", position(ZAP, mana=[2, 0])), "--plugin", "mine.py")
     assert (result.exit_code, message in result.stderr) == (2, True), result.stderr
+
+
+def test_an_edited_plugin_is_loaded_again_and_never_overwritten(cli):
+    write("input/a.json", position(ZAP | {"expect": {"winner": 1}}, mana=[2, 0]) | {"reference": False})
+    assert cli("check", "--plugin", "mine.py").exit_code == 0
+    assert "never overwritten" in cli("check", "--plugin", "mine.py", "--junit", "mine.py").stderr
+    write("mine.py", PLUGIN.replace("* 15", "* 14"))
+    assert cli("check", "--plugin", "mine.py").exit_code == 1

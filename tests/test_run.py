@@ -141,3 +141,11 @@ def test_the_short_cut_past_click_changes_nothing(cli, scenario):
     short, full = process("run", source), cli("run", source)
     assert (short.returncode, short.stdout) == (full.exit_code, full.stdout_bytes)
     assert short.stderr.decode().splitlines() == full.stderr.splitlines()
+
+
+@posix_only
+@pytest.mark.parametrize(("descriptor", "file", "code"), [(0, "-", 2), (1, "a.json", 0)])
+def test_a_closed_standard_stream_gives_no_traceback(cli, descriptor, file, code):
+    write("a.json", plain_scenario(DECK))
+    result = process("run", file, preexec_fn=lambda: os.close(descriptor))
+    assert (result.returncode, b"Traceback" in result.stderr) == (code, False)

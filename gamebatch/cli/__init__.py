@@ -7,6 +7,9 @@ import sys
 
 
 def main() -> None:
+    for stream in ("stdin", "stdout", "stderr"):
+        if getattr(sys, stream) is None:
+            setattr(sys, stream, open(os.devnull, "r" if stream == "stdin" else "w"))  # noqa: SIM115
     # Leaving by an exception lets temporary files and child processes be cleaned up.
     for name in ("SIGTERM", "SIGHUP"):
         # One that is ignored, as under nohup, stays so.

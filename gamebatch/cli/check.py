@@ -77,6 +77,7 @@ def command(
         _collect(checked, outcome, mode, as_json, options)
     _finish(outcome, as_json)
     if junit:
+        refuse_to_overwrite([junit], {file for result in outcome.results for file in result.extensions})
         write_file(junit, reports.junit_report(outcome))
     if html:
         from gamebatch.viewer.failure_pages import write_failure_pages
@@ -98,7 +99,7 @@ def _of_another_engine(
 
 
 def _watch(folder: str, pattern: str | None, jobs: int, options: Options) -> int:
-    watcher = Watcher()
+    watcher = Watcher(options)
     shown = None
     while True:
         suite = find_suite(folder, pattern)
@@ -132,7 +133,9 @@ def _collect(results: Iterable[Result], outcome: Outcome, mode: str, as_json: bo
             outcome.updated.append(result.case.reference)
             verb = "NEW" if result.cause == "missing-reference" else "CHANGED"
             tell(f"{styled(verb, 'yellow')} {printable(result.case.reference)}")
-        outcome.results.append(Result(result.case, warnings=result.warnings) if write else result)
+        outcome.results.append(
+            Result(result.case, warnings=result.warnings, extensions=result.extensions) if write else result
+        )
 
 
 def _failure_text(result: Result) -> str:

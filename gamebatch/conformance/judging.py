@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import orjson
 
@@ -27,7 +26,15 @@ Source = Callable[[Case, Scenario, list[Json]], Answer]
 
 def check_engine(cases: list[Case], options: Options, engine: Engine, jobs: int) -> Iterator[Result]:
     def run(case: Case, scenario: Scenario, expected: list[Json]) -> Answer:
-        return engine.run(case.input, _exported(scenario), len(orjson.dumps(expected)))
+        content = None
+        remark: tuple[str, ...] = ()
+        try:
+            if (plain := export(scenario)) != scenario.document.value:
+                content = indented(plain)
+        except ScenarioError as error:
+            remark = (f"the file was handed over as written, since {error.diagnostics[0].message}",)
+        answer = engine.run(case.input, content, len(orjson.dumps(expected)))
+        return answer._replace(details=answer.details + remark)
 
     pool = ThreadPoolExecutor(jobs)
     try:
@@ -37,14 +44,6 @@ def check_engine(cases: list[Case], options: Options, engine: Engine, jobs: int)
     finally:
         engine.cancelled.set()
         pool.shutdown(cancel_futures=True)
-
-
-def _exported(scenario: Scenario) -> bytes | None:
-    """The plain form of a file that is not plain already, if it has one."""
-    with suppress(ScenarioError):
-        if (plain := export(scenario)) != scenario.document.value:
-            return indented(plain)
-    return None
 
 
 def check_results(cases: list[Case], options: Options, folder: str) -> Iterator[Result]:

@@ -44,8 +44,8 @@ def judged(case: Case, options: Options, judge: Callable[[Scenario], Result]) ->
     started = time.perf_counter()
     try:
         scenario = load_scenario(case.input, options)
-        packs = tuple(pack.document.name for pack in scenario.ruleset.packs)
-        result = judge(scenario)._replace(warnings=tuple(scenario.warnings), packs=packs)
+        extensions = tuple(scenario.extension_files())
+        result = judge(scenario)._replace(warnings=tuple(scenario.warnings), extensions=extensions)
     except ScenarioError as error:
         result = error_result(case, ERROR, "bad-input", error)
     return result._replace(seconds=time.perf_counter() - started)

@@ -37,8 +37,8 @@ class Result(NamedTuple):
     step: int | None = None
     warnings: tuple[Diagnostic, ...] = ()
     seconds: float = 0.0
-    # The files of the packs that the scenario uses.
-    packs: tuple[str, ...] = ()
+    # The files of the packs and plug-ins that the scenario uses.
+    extensions: tuple[str, ...] = ()
     # For another engine: its fault, the step that is blamed for it, and the output it gave.
     fault: Fault | None = None
     blamed_step: int | None = None

@@ -3,14 +3,18 @@
 import os
 from collections.abc import Iterable
 
+from gamebatch.golden.check import check_case
 from gamebatch.golden.results import Result
 from gamebatch.golden.suite import Case
+from gamebatch.scenario.model import Options
 
+_RETRIED_BELOW_BYTES = 1 << 18
 Stamp = tuple[int, int] | None
 
 
 class Watcher:
-    def __init__(self) -> None:
+    def __init__(self, options: Options) -> None:
+        self.options = options
         self.results: dict[Case, Result] = {}
         self._stamps: dict[Case, dict[str, Stamp]] = {}
 
@@ -24,13 +28,17 @@ class Watcher:
 
     def record(self, result: Result) -> None:
         self.results[result.case] = result
-        # A broken pack is known only as the place of the error.
-        packs = filter(None, (*result.packs, result.file))
-        self._stamps[result.case] = _stamps(packs) | self._stamps[result.case]
+        files = filter(None, (*result.extensions, result.file))
+        self._stamps[result.case] = _stamps(files) | self._stamps[result.case]
 
     def _has_changed(self, case: Case) -> bool:
         known = self._stamps.get(case)
-        return known is None or known != _stamps(known)
+        if known is None or known != _stamps(known):
+            return True
+        # What made it unreadable may be a file that does not exist yet, so a small one is simply tried again.
+        last, stamp = self.results[case], known[case.input]
+        retry = last.cause == "bad-input" and stamp is not None and stamp[1] < _RETRIED_BELOW_BYTES
+        return retry and check_case(case, self.options).details != last.details
 
 
 def _stamps(paths: Iterable[str]) -> dict[str, Stamp]:

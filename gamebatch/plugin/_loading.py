@@ -40,12 +40,13 @@ _UNIT_NAMES = dict.fromkeys(("target", "subject", "source", "neighbours"), Unit)
 
 
 class Plugin:
-    def __init__(self, reference: str, is_file: bool) -> None:
+    def __init__(self, reference: str, source: bytes | None) -> None:
+        """`source` is a file's content, or None for an entry point."""
         self.reference = reference
-        self.name = os.path.splitext(os.path.basename(reference))[0] if is_file else reference
+        self.name = os.path.splitext(os.path.basename(reference))[0] if source is not None else reference
         self.file = reference
         with self.blamed():
-            module = _run_file(reference) if is_file else _entry_point(reference)
+            module = _entry_point(reference) if source is None else _run_file(reference, source)
             self.file = getattr(module, "__file__", None) or reference
             members = (value for value in vars(module).values() if inspect.isclass(value))
             marked = [cls for cls in dict.fromkeys(members) if _bases.MARK in vars(cls)]
@@ -77,17 +78,17 @@ def _blaming(plugin: Plugin) -> Iterator[None]:
 
 def load_plugin(reference: str) -> Plugin:
     is_file = reference.lower().endswith(".py") or os.path.isfile(reference)
-    return _load(os.path.abspath(reference), True) if is_file else _load(reference, False)
+    return _load(os.path.abspath(reference), read_bytes(reference)) if is_file else _load(reference, None)
 
 
 _load = cache(Plugin)
 
 
-def _run_file(path: str) -> ModuleType:
+def _run_file(path: str, source: bytes) -> ModuleType:
     module = ModuleType(f"gamebatch_plugin_{len(sys.modules)}")
     module.__file__ = path
     sys.modules[module.__name__] = module
-    exec(compile(read_bytes(path), path, "exec"), vars(module))
+    exec(compile(source, path, "exec"), vars(module))
     return module
 
 

@@ -67,6 +67,8 @@ def pack_list(packs: Iterable[Pack], folder: str) -> list[str]:
             raise file_error(
                 file, "a scenario can only name a pack on its own drive; copy it there"
             ) from None
+        if path.encode(errors="replace").decode() != path:
+            raise file_error(file, "a scenario cannot name this pack, since its path is not UTF-8; rename it")
         return f"./{path}" if path in OPT_IN_PACKS else path
 
     return [pack.name if pack.shipped else relative(pack.document.name) for pack in packs]

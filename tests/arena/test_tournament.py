@@ -101,7 +101,7 @@ def test_results_are_the_same_whatever_jobs_is(cli, with_own_bot_and_pack):
 
 
 def test_a_killed_tournament_resumes_with_no_game_lost_or_doubled(cli):
-    arguments = ("tournament", "random", "random", "--games", "400", "--rounds", "8", "--jobs", "1", "--out")
+    arguments = ("tournament", "random", "random", "--games", "1200", "--rounds", "8", "--jobs", "1", "--out")
     for reached in (3, 60):
         with subprocess.Popen([*GAMEBATCH, *arguments, "killed"], stderr=subprocess.DEVNULL) as runner:
             wait_for_games("killed", reached, runner)
