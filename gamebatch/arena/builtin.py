@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gamebatch.actions.base import Move, legal_moves
 from gamebatch.arena.players import Bot, LazyView
 from gamebatch.documents.text import Json
-from gamebatch.engine.state import Player, State
+from gamebatch.engine.state import ROW_OWNERS, Player, State
 from gamebatch.states.reading import sample
 
 _WIN = 1e6
@@ -149,7 +149,7 @@ def _position(state: State) -> object:
 def _seen_in(view: dict[str, Json]) -> object:
     """What `_position` gives, from a view."""
     table = tuple(
-        (unit["entered"], 2 - x // 2, unit["attackDamage"], unit["health"], unit["frozen"], unit["spent"])
+        (unit["entered"], ROW_OWNERS[x], unit["attackDamage"], unit["health"], unit["frozen"], unit["spent"])
         for x, row in enumerate(view["table"])
         for unit in row
     )

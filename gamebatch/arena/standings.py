@@ -13,7 +13,6 @@ SAMPLE_GAMES = 20
 class Standings:
     def __init__(self, names: Sequence[str]) -> None:
         self.names = list(names)
-        self.games = 0
         self.sample: list[dict[str, Json]] = []
         self._pairs = {matchup: Scores() for matchup in combinations(range(len(names)), 2)}
         self._open_pair: list[float] = []
@@ -21,9 +20,12 @@ class Standings:
         self._faults: dict[str, Counter[str]] = {name: Counter() for name in names}
         self._ends: Counter[str] = Counter()
 
+    @property
+    def games(self) -> int:
+        return self._ends.total()
+
     def add(self, record: dict[str, Json]) -> None:
         """Games come in order, so a pair's two are neighbours."""
-        self.games += 1
         self._ends[record["end"]] += 1
         if record["game"] < SAMPLE_GAMES:
             self.sample.append(record)

@@ -25,11 +25,9 @@ def command(packs: tuple[str, ...], plugins: tuple[str, ...], edition: str | Non
     """
     ruleset = requested_ruleset(Options(packs=packs, plugins=plugins), edition or "classic")
     sources = (shipped_pack("core"), shipped_pack(ruleset.edition), *ruleset.packs, *ruleset.plugins)
+    playable = set(ruleset.playable_cards())
     cards = [
-        _listed(card, source.name, ruleset)
-        for source in sources
-        for card in source.cards
-        if card.kind != "environment" or ruleset.edition == "classic"
+        _listed(card, source.name, ruleset) for source in sources for card in source.cards if card in playable
     ]
     if as_json:
         emit(indented({"formatVersion": 1, "edition": ruleset.edition, "cards": cards}))

@@ -6,14 +6,12 @@ from gamebatch.actions.base import EDITIONS
 from gamebatch.cli.console import progress, say, warn
 from gamebatch.cli.options import open_rules_option, pack_option
 from gamebatch.conformance.generator import DEFAULT_FILES, DEFAULT_GAMES, Generator
-from gamebatch.documents.document import decode
 from gamebatch.documents.errors import file_error
-from gamebatch.documents.files import indented, make_folder, output_chunks, write_file
+from gamebatch.documents.files import indented, make_folder, write_file
 from gamebatch.documents.text import plural, printable
-from gamebatch.scenario.deserializer import deserialize
+from gamebatch.golden.check import reference_for
 from gamebatch.scenario.model import Options
 from gamebatch.scenario.pack_list import pack_list
-from gamebatch.scenario.replay import replay
 from gamebatch.scenario.rulesets import requested_ruleset
 
 
@@ -60,7 +58,7 @@ def command(
     with progress("generating", files) as advance:
         for (source, reference), scenario in zip(paths, generator.files(files, games), strict=True):
             content = indented(header | scenario)
-            write_file(reference, output_chunks(replay(deserialize(decode(source, content), Options()))))
+            write_file(reference, reference_for(source, content, Options()))
             write_file(source, content)
             advance()
     missed = generator.missed()

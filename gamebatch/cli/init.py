@@ -4,12 +4,10 @@ from importlib.resources import files
 import click
 
 from gamebatch.cli.console import say
-from gamebatch.documents.document import decode
-from gamebatch.documents.files import indented, output_chunks, write_file
+from gamebatch.documents.files import indented, write_file
 from gamebatch.documents.text import printable
-from gamebatch.scenario.deserializer import deserialize
+from gamebatch.golden.check import reference_for
 from gamebatch.scenario.model import Options
-from gamebatch.scenario.replay import replay
 from gamebatch.scenario.rulesets import assemble
 from gamebatch.scenario.schema import scenario_schema
 
@@ -32,7 +30,7 @@ def _starter_files() -> list[dict[str, bytes]]:
     """Groups of files that only make sense together."""
     starter = files("gamebatch.golden") / "starter"
     opening = (starter / "input" / "opening.json").read_bytes()
-    reference = b"".join(output_chunks(replay(deserialize(decode("opening.json", opening), Options()))))
+    reference = reference_for("opening.json", opening, Options())
     return [
         {"input/tank.json": (starter / "input" / "tank.json").read_bytes()},
         {"input/opening.json": opening, "ref/ref_opening.json": reference},

@@ -90,11 +90,14 @@ def _new_game(rng: Random, options: Options) -> Scenario:
 class _Prompt:
     def __init__(self, session: Session, folder: str, rival: Seat | None) -> None:
         self.rival = rival
-        # Against a bot, its hand and draws are not shown.
-        self.viewer = 3 - rival.player if rival else None
         self.session = session
         self.folder = folder
         self.narrator = Narrator()
+
+    @property
+    def viewer(self) -> int | None:
+        """Against a bot, its hand and draws are not shown."""
+        return 3 - self.rival.player if self.rival else None
 
     def run(self) -> None:
         self.let_rival_play()
@@ -169,7 +172,7 @@ class _Prompt:
             say(f"the bot forfeits ({fault.cause}: {fault.detail}); both sides are yours now")
             for line in fault.last_words:
                 warn(f"    {line}")
-            self.rival = self.viewer = None
+            self.rival = None
 
     def show(self) -> None:
         state = self.session.state

@@ -29,11 +29,7 @@ class Generator:
         self.open_rules = open_rules
         self.goals = all_goals(ruleset, open_rules)
         self.wanted = Counter(dict.fromkeys(self.goals, _TIMES_WANTED))
-        usable = [
-            card
-            for card in ruleset.cards.values()
-            if card.kind != "environment" or ruleset.edition == "classic"
-        ]
+        usable = ruleset.playable_cards()
         self.heroes = [card for card in usable if card.kind == "hero"]
         self.cards = [card for card in usable if card.kind != "hero"]
 

@@ -53,7 +53,7 @@ _OPEN = ("4.14", "6.7", "6.9")
 
 def all_goals(ruleset: Ruleset, open_rules: bool) -> list[Goal]:
     classic = ruleset.edition == "classic"
-    cards = [card for card in ruleset.cards.values() if classic or card.kind != "environment"]
+    cards = ruleset.playable_cards()
     asks = any(map(_asks, cards))
 
     def applies(rule: str) -> bool:
@@ -85,8 +85,7 @@ def queries(ruleset: Ruleset) -> list[type[Query]]:
 
 
 def _asks(card: CardType) -> bool:
-    programs = (card.ability, *(trigger.program for trigger in card.triggers))
-    return any(isinstance(step, Question) for program in programs for step in program.steps)
+    return any(isinstance(step, Question) for program in card.programs() for step in program.steps)
 
 
 def _pair(command: str, first: str, second: str) -> Goal:

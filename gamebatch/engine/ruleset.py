@@ -69,6 +69,9 @@ class CardType:
         self.ability = Program(name, "ability", "", ())
         self.triggers: tuple[Trigger, ...] = ()
 
+    def programs(self) -> list[Program]:
+        return [self.ability, *(trigger.program for trigger in self.triggers)]
+
     def output(self, stats: Stats) -> dict[str, Json]:
         """The card as the output shows it."""
         raise NotImplementedError
@@ -98,4 +101,10 @@ class Ruleset:
         self.trigger_events = {trigger.event for card in cards.values() for trigger in card.triggers}
         self.move_finders = [
             (cls.candidates, cls.checks) for cls in commands.values() if hasattr(cls, "checks")
+        ]
+
+    def playable_cards(self) -> list[CardType]:
+        """A pack's environment cards are registered in lite too, but only classic can play them."""
+        return [
+            card for card in self.cards.values() if card.kind != "environment" or self.edition == "classic"
         ]

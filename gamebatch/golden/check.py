@@ -123,6 +123,11 @@ def _edition_hint(scenario: Scenario, options: Options, expected: list[Json] | N
     return (hint,) if passes else ()
 
 
+def reference_for(name: str, content: bytes, options: Options) -> bytes:
+    """The output of a scenario that is about to be saved as `name`."""
+    return b"".join(output_chunks(replay(deserialize(decode(name, content), options))))
+
+
 def write_reference(case: Case, options: Options) -> None:
     refuse_to_overwrite([case.reference], [case.input])
     with paused_gc():

@@ -42,9 +42,8 @@ def _told(scenario: Scenario, step: Step, narrator: Narrator) -> Iterator[str]:
         else f"start, line {line}"
     )
     yield from (f"  {text}" for text in outcome_lines(step, narrator))
-    for failure in scenario.failures:
-        if failure.path and failure.path[: len(path)] == path:
-            yield f"  EXPECTATION FAILED: {failure.message}"
+    for failure in scenario.failures_of(step.game, step.number):
+        yield f"  EXPECTATION FAILED: {failure}"
     if not step.refusal and not isinstance(step.action, Query):
         yield from _drawn(step)
 

@@ -1,6 +1,7 @@
 """Writing a scenario out in full, as the course's format has it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from gamebatch.actions.base import COMMANDS
 from gamebatch.documents.document import MAX_ERRORS
@@ -21,7 +22,7 @@ def is_course_command(name: str) -> bool:
 
 def export(scenario: Scenario) -> dict[str, Json]:
     """The plain format, with the same output. Raises ScenarioError for what that format cannot say."""
-    refused = [found for found, _ in zip(_unsayable(scenario), range(MAX_ERRORS), strict=False)]
+    refused = list(islice(_unsayable(scenario), MAX_ERRORS))
     if refused:
         raise ScenarioError(refused)
     games = list(map(with_java_seed, scenario.games))

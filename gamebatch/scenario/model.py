@@ -79,6 +79,10 @@ class Scenario(NamedTuple):
             plugin.file for plugin in self.ruleset.plugins
         ]
 
+    def failures_of(self, game: int, step: int) -> list[str]:
+        path = step_path(game, step)
+        return [failure.message for failure in self.failures if (failure.path or ())[: len(path)] == path]
+
     def game(self, index: int) -> Game:
         if type(index) is not int or not 0 <= index < len(self.games):
             games = plural(len(self.games), "game")

@@ -1,6 +1,6 @@
 """JSON back to a state: a saved one as it was, or a view with its secrets dealt at random."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from random import Random
 from typing import Any
 
@@ -12,11 +12,10 @@ from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import Field, Record
 from gamebatch.documents.text import show
 from gamebatch.engine import table
-from gamebatch.engine.pieces import Card
 from gamebatch.engine.rules import GAME_OVER
 from gamebatch.engine.ruleset import Ruleset
 from gamebatch.engine.state import Occurrence, State
-from gamebatch.scenario.card_shapes import WrittenCard
+from gamebatch.scenario.card_shapes import numbered
 from gamebatch.scenario.rulesets import assemble, load_plugins
 from gamebatch.states.layout import HEADER, state_shape
 from gamebatch.states.resuming import Resumption, restore_unit
@@ -51,15 +50,11 @@ def sample(view: object, rng: Random, plugins: Sequence[str] = ()) -> State:
         ):
             raise document.error(("players", index), "the counts do not match the cards listed")
         rng.shuffle(unseen := side["unseen"])
-        cards = _numbered(known + unseen, f"p{player.number}.sample")
+        cards = numbered(known + unseen, f"p{player.number}.sample")
         player.hand, player.deck = cards[: side["handCount"]], cards[side["handCount"] :]
     if "resolving" in fields:
         Resumption(state, document, rng).resume(fields["resolving"])
     return state
-
-
-def _numbered(cards: Iterable[WrittenCard], prefix: str) -> list[Card]:
-    return [card.with_id(f"{prefix}{index}") for index, (card, _) in enumerate(cards)]
 
 
 def _read(document: Document, plugins: Sequence[str], is_view: bool) -> tuple[Fields, State]:

@@ -103,10 +103,7 @@ class Resumption:
 
     def _program(self, card_name: str, slot: str) -> Program:
         card = self.state.ruleset.cards.get(card_name)
-        programs = (
-            [card.ability, *(trigger.program for trigger in card.triggers)] if card else PHASES.values()
-        )
-        for program in programs:
+        for program in card.programs() if card else PHASES.values():
             if (program.card, program.slot) == (card_name, slot):
                 return program
         raise self._error(f"{show(card_name)} has no effect {show(slot)}")

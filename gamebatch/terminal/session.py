@@ -4,13 +4,12 @@ import os
 from typing import NamedTuple
 
 from gamebatch.actions.base import Action
-from gamebatch.documents.document import decode
-from gamebatch.documents.files import indented, make_folder, output_chunks, write_file
+from gamebatch.documents.files import indented, make_folder, write_file
 from gamebatch.engine.state import State
-from gamebatch.scenario.deserializer import deserialize
+from gamebatch.golden.check import reference_for
 from gamebatch.scenario.model import Options, Scenario
 from gamebatch.scenario.pack_list import pack_list
-from gamebatch.scenario.replay import Step, opening_state, replay, take_step
+from gamebatch.scenario.replay import Step, opening_state, take_step
 
 
 class _Played(NamedTuple):
@@ -57,6 +56,6 @@ class Session:
         kept = {key: value for key, value in written.items() if key not in ("$schema", "reference", *header)}
         content = indented(header | kept | {"games": games})
         make_folder(os.path.dirname(path))
-        output = b"".join(output_chunks(replay(deserialize(decode(path, content), self.options))))
+        output = reference_for(path, content, self.options)
         write_file(path, content)
         write_file(reference, output)

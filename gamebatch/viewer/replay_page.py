@@ -151,10 +151,6 @@ class _Recording:
                 "told": told(step, self.narrator),
                 # Every change to a state has an event.
                 "scene": scene(state) if step.events or not step.action else self.records[-1]["scene"],
-                "failures": [
-                    found.message
-                    for found in self.scenario.failures
-                    if (found.path or ())[: len(path)] == path
-                ],
+                "failures": self.scenario.failures_of(step.game, step.number),
             }
         )
