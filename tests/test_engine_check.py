@@ -54,11 +54,10 @@ def test_each_failure_fails_its_file_alone(cli, suite, code, cause, text):
     assert ElementTree.parse("r.xml").find(".//failure").get("message") == cause
 
 
-def test_a_time_out_ends_the_engines_children(cli, suite):
+@pytest.mark.parametrize("ending", ["time.sleep(60)", "sys.exit(1)"])
+def test_an_engines_children_end_with_it(cli, suite, ending):
     child = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])"
-    misbehaving(
-        f"Path = __import__('pathlib').Path; Path('pid').write_text(str({child}.pid)); time.sleep(60)"
-    )
+    misbehaving(f"Path = __import__('pathlib').Path; Path('pid').write_text(str({child}.pid)); {ending}")
     cli("check", "--engine", ENGINE, "--timeout", 2)
     assert has_ended(int(Path("pid").read_text()))
 

@@ -13,7 +13,10 @@ from typing import Any
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import clip, printable
 
-Process = subprocess.Popen[bytes]
+if sys.platform == "win32":
+    from gamebatch.documents.windows_jobs import JobProcess as Process
+else:
+    Process = subprocess.Popen[bytes]
 
 
 def split_command(text: str, what: str) -> list[str]:
@@ -35,16 +38,13 @@ def split_command(text: str, what: str) -> list[str]:
 
 def start(words: Sequence[str], **options: Any) -> Process:
     if sys.platform == "win32":
-        return subprocess.Popen(words, creationflags=subprocess.CREATE_NEW_PROCESS_GROUP, **options)
-    return subprocess.Popen(words, start_new_session=True, **options)
+        return Process(words, **options)
+    return Process(words, start_new_session=True, **options)
 
 
 def end_group(process: Process) -> None:
     if sys.platform == "win32":
-        if process.poll() is None:
-            subprocess.run(
-                ["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False
-            )
+        process.end_job()
     else:
         with suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)
