@@ -114,6 +114,9 @@ class Result:
     events: list[dict[str, Any]]
     refusal: Refusal | None
 
+    def __bool__(self) -> bool:
+        return self.ok
+
 
 def run(
     scenario: ScenarioSource, edition: str | None = None, *, packs: Paths = (), plugins: Paths = ()

@@ -47,6 +47,12 @@ def test_legal_actions_are_exactly_what_apply_accepts():
         assert (state.to_json(), legal_actions(state.copy())) == (before, legal_actions(state))
 
 
+def test_a_result_is_true_only_if_the_move_was_made():
+    state = gamebatch.create_game(position())
+    assert gamebatch.apply(state, {"command": "endPlayerTurn"})
+    assert not gamebatch.apply(state, {"command": "useHeroAbility", "affectedRow": 0})
+
+
 def test_a_finished_game_has_no_moves_and_step_raises():
     state = gamebatch.create_game(position(table=[[], [], [], ["Berserker"]], heroHealth=[9, 2]))
     state.step({"command": "useAttackHero", "cardAttacker": "Berserker"})

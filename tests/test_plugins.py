@@ -82,6 +82,8 @@ def test_an_entry_point_loads_only_by_name(tmp_path):
         ("self.size * 15", "1 // 0", "mine.py:15:1: error: the plug-in failed: ZeroDivisionError"),
         ("game.mana_of()", "game.draw()", "checks and queries cannot change the game"),
         ("def effect", "def efect", "Zap needs a method named effect"),
+        ("def checks", "def check", 'Zap.check is never called; did you mean "checks"'),
+        ('counters = {"coin": 0}', "def onTurnEnd(self, game): pass", 'did you mean "on_turn_end"'),
         ('counters = {"coin": 0}', "manna = 1", 'a Hero has no manna; did you mean "mana"'),
         ('Annotated[int, plugin.Number("size", 1, 3)]', "int", "annotate Zap.size as an argument"),
         ('print("a stray print")', "yield", "Zap.effect must be a plain method"),

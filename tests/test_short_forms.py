@@ -71,6 +71,13 @@ def test_names_counts_and_the_written_order():
         (position(HAND | {"expect": {"rule": "5.4"}}), "give one of 5.4.1, 5.4.2, 5.4.3"),
         (position(HAND | {"expct": {"ok": True}}), 'did you mean "expect"'),
         (position(HAND | {"output": []}), 'it belongs inside "expect"'),
+        (position(HAND) | {"expect": {"winner": 1}}, '$.expect: unknown key "expect"; "expect" belongs on a'),
+        ({"games": [position(HAND)["games"][0] | {"Expected": {"winner": 1}}]}, '"expect" belongs on a'),
+        (position(HAND, expect={"ok": True}), '"expect" belongs on a'),
+        (
+            position({"command": "useAttackHero", "cardAttacker": {"x": 0, "y": 0, "expect": {"ok": True}}}),
+            '"expect" belongs on a',
+        ),
         (position({"command": "placeCard", "handIdx": "Miraj"}), 'a name goes under "card"'),
         (position(HAND) | {"reference": False}, "nothing would be checked"),
     ],

@@ -249,7 +249,9 @@ class Record(Shape):
                 report.warn(path, f"{show(key)} does not apply here{home}", at_key=True)
         elif key != "comment":
             hint = home or suggestion(key, self.fields)
-            # A check that is skipped for its spelling would pass in silence.
+            if fold(key).startswith("expect") and "expect" not in self.fields and not self.closed:
+                hint = '; "expect" belongs on a command, beside "command"'
+            # A check that is skipped for its spelling or its place would pass in silence.
             complain = report.error if self.closed or '"expect"' in hint else report.warn
             complain(path, f"unknown key {show(key)}{hint}", at_key=True)
 

@@ -4,8 +4,9 @@ import inspect
 import os
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from difflib import get_close_matches
 from functools import cache
 from types import ModuleType
 from typing import Any, ClassVar
@@ -152,6 +153,7 @@ def _command(cls: Any, plugin: Plugin) -> type[base.Action]:
     name = getattr(cls, _bases.MARK)
     is_move = issubclass(cls, _bases.Move)
     _require_method(cls, "effect" if is_move else "answer")
+    _refuse_near_misses(cls, ["checks"] if is_move else [])
     arguments: dict[str, Argument] = {}
     for ancestor in reversed(cls.__mro__):
         arguments |= declared_arguments(ancestor)
@@ -192,6 +194,16 @@ def _require_method(cls: type, name: str) -> None:
         raise TypeError(f"{cls.__name__}.{name} must be a plain method, with no yield or async")
 
 
+def _refuse_near_misses(cls: type, optional: Collection[str]) -> None:
+    """An optional method that is misspelt would never be called."""
+    absent = [name for name in optional if getattr(cls, name, None) in (None, _bases.Move.checks)]
+    for name in (name for name in dir(cls) if name[0] != "_" and name not in optional):
+        if callable(getattr(cls, name)) and (meant := get_close_matches(name.lower(), absent, 1, 0.8)):
+            raise TypeError(
+                f'{cls.__name__}.{name} is never called; did you mean "{meant[0]}"? Start a helper with _'
+            )
+
+
 def _refuse_strays(cls: type, parent: type) -> None:
     """A stat that is misspelt, or is not for this kind of card, would be ignored in silence."""
     known = [name for name in dir(parent) if name[0] != "_"]
@@ -221,6 +233,7 @@ def _card(cls: Any, plugin: Plugin) -> PackCard:
     hooks = [name for name in dir(cls) if name.startswith("on_")]
     if unknown := [name for name in hooks if name not in _HOOKS or kind == "environment"]:
         raise TypeError(f"{cls.__name__} cannot have {unknown[0]}{suggestion(unknown[0], _HOOKS)}")
+    _refuse_near_misses(cls, _HOOKS)
     card.triggers = tuple(
         Trigger(event, EVENTS[event][default_filter(event)], False, _program(cls, plugin, str(index), hook))
         for index, (hook, event) in enumerate((hook, _HOOKS[hook]) for hook in hooks)
