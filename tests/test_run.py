@@ -42,6 +42,16 @@ def test_one_bad_file_does_not_stop_the_others(cli):
     assert not Path("out/out_a.json").exists()
 
 
+def test_a_folder_of_suites_is_read_as_check_reads_it(cli):
+    cli("init", "all/a")
+    cli("init", "all/deep/b")
+    write("all/loose.json", plain_scenario(DECK))
+    assert cli("validate", "all").stdout == "5 files: 0 errors, 0 warnings\n"
+    assert cli("run", "all", "--out", "result").exit_code == 0
+    assert Path("result/out_loose.json").exists()
+    assert cli("check", "all", "--results", "result").stdout == "4 passed, 0 failed\n"
+
+
 def test_colliding_names_are_refused_before_any_output(cli):
     files = [write(name, plain_scenario()) for name in ("x/a.json", "y/A.json")]
     result = cli("run", *files, "--out", "out")

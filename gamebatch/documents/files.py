@@ -125,14 +125,26 @@ def json_files(folder: str) -> list[str]:
 
 
 def scenario_files(given: str) -> dict[str, str]:
-    """A file, a folder's JSON files, or a suite's inputs: each path, with its name below what was given."""
+    """A file, or a folder's JSON files with each suite standing for its inputs: each path, with its name."""
     if not os.path.isdir(given):
         return {given: "stdin" if given == "-" else os.path.basename(given)}
     if os.path.isdir(os.path.join(given, "input")):
         given = os.path.join(given, "input")
-    if not (found := json_files(given)):
+        found = {relative: relative for relative in json_files(given)}
+    else:
+        found = {relative: name for relative in json_files(given) if (name := _case_name(given, relative))}
+    if not found:
         raise file_error(given, "the folder has no .json file")
-    return {os.path.join(given, relative): relative for relative in found}
+    return {os.path.join(given, relative): name for relative, name in found.items()}
+
+
+def _case_name(folder: str, relative: str) -> str | None:
+    """The name that `check` gives a suite's input. A suite's other files have none."""
+    parts = relative.split("/")
+    for depth in range(1, len(parts)):
+        if os.path.isdir(os.path.join(folder, *parts[:depth], "input")):
+            return "/".join(parts[:depth] + parts[depth + 1 :]) if parts[depth] == "input" else None
+    return relative
 
 
 def indented(value: Json) -> bytes:
