@@ -144,3 +144,10 @@ def test_edits_turn_the_expected_list_into_the_actual_one(expected, actual):
     for kind, at, source in reversed(align_entries(expected, actual)[0]):
         edited[at : at + (kind != "extra")] = [] if kind == "missing" else [actual[source]]
     assert edited == actual
+
+
+def test_html_replaces_only_an_index_of_its_own(cli):
+    cli("init")
+    assert [cli("check", "--html", "pages").exit_code for _ in range(2)] == [0, 0]
+    mine = write("site/index.html", "<title>Mine</title>")
+    assert (cli("check", "--html", "site").exit_code, mine.read_text()) == (2, "<title>Mine</title>")

@@ -188,3 +188,35 @@ def test_cards_shared_between_games_are_blamed_on_the_fresh_copy(cli):
         ),
     )
     assert json.loads(cli("check", "--engine", ENGINE, "--json").stdout)["faults"][0]["rule"] == "2.1"
+
+
+def test_a_crash_that_prints_only_a_path_has_a_plain_heading(cli, suite):
+    write("engine.py", "import sys; sys.exit(sys.argv[2])")
+    assert "FAULT crash: 2 files" in cli("check", "--engine", ENGINE).stdout
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="batch files are Windows' own")
+def test_a_file_name_is_no_command_to_a_batch_file(cli):
+    write("input/a&md,made&%OS%.json", plain_scenario("getPlayerTurn"))
+    cli("check", "--update")
+    write("engine.py", SOURCE)
+    write("engine.bat", f"@{PYTHON} engine.py %1 %2\r\n")
+    assert cli("check", "--engine", ".\\engine.bat {input} {output}").stdout == "1 passed, 0 failed\n"
+    assert not Path("made").exists()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("check", "--results", "result", "--junit", "result/out_good.json"),
+        ("check", "--engine", ENGINE, "--junit", "engine.py"),
+        ("shrink", "input/good.json", "--engine", ENGINE, "-o", "engine.py"),
+    ],
+)
+def test_an_engine_and_its_results_are_never_overwritten(cli, suite, arguments):
+    write("engine.py", "raise SystemExit(1)")
+    cli("run", "input", "--out", "result")
+    before = Path(arguments[-1]).read_bytes()
+    result = cli(*arguments)
+    assert (result.exit_code, "never overwritten" in result.stderr) == (2, True)
+    assert Path(arguments[-1]).read_bytes() == before

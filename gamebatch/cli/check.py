@@ -1,7 +1,7 @@
 import os
 import textwrap
 import time
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 
 import click
@@ -13,7 +13,7 @@ from gamebatch.documents.text import plural, printable
 from gamebatch.golden import reports
 from gamebatch.golden.check import UPDATABLE_CAUSES, check_cases, write_reference
 from gamebatch.golden.results import ERROR, PASSED, Outcome, Result
-from gamebatch.golden.suite import Case, find_suite
+from gamebatch.golden.suite import Case, by_name, find_suite
 from gamebatch.golden.watch import Watcher
 from gamebatch.scenario.model import Options
 
@@ -60,7 +60,11 @@ def command(
         return _watch(folder, pattern, jobs or 1, options)
     suite = find_suite(folder, pattern)
     if junit:
-        refuse_to_overwrite([junit], find_suite(folder).files())
+        refuse_to_overwrite([junit], _files_read(folder, engine, results))
+    if html:
+        from gamebatch.viewer import failure_pages
+
+        failure_pages.refuse_another_index(html)
     outcome = Outcome(folder, [], suite.orphans, pattern is not None, [])
     mode = "update" if update else "review" if review else "check"
     if engine is None and results is None:
@@ -80,10 +84,18 @@ def command(
         refuse_to_overwrite([junit], {file for result in outcome.results for file in result.extensions})
         write_file(junit, reports.junit_report(outcome))
     if html:
-        from gamebatch.viewer.failure_pages import write_failure_pages
-
-        warn(f"wrote {printable(write_failure_pages(outcome, html, options))}")
+        warn(f"wrote {printable(failure_pages.write_failure_pages(outcome, html, options))}")
     return outcome.exit_code
+
+
+def _files_read(folder: str, engine: str | None, results: str | None) -> Iterator[str]:
+    yield from find_suite(folder).files()
+    if results is not None:
+        yield from by_name(results).values()
+    if engine is not None:
+        from gamebatch.documents.processes import split_command
+
+        yield from split_command(engine, "--engine")
 
 
 def _of_another_engine(

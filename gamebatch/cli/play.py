@@ -190,7 +190,8 @@ class _Prompt:
             os.path.join(self.folder, *parts)
             for parts in (("input", f"{name}.json"), ("ref", with_prefix(name, "ref_")))
         ]
-        refuse_to_overwrite(paths, [self.session.scenario.document.name])
+        scenario = self.session.scenario
+        refuse_to_overwrite(paths, [scenario.document.name, *scenario.extension_files()])
         existing = printable(" and ".join(filter(os.path.lexists, paths)))
         if existing and (ask(f"Replace {existing}? [y/N] ") or "").lower() not in ("y", "yes"):
             say("not saved")

@@ -41,8 +41,9 @@ def command(
     options: Options,
 ) -> None:
     """Cut a scenario that another engine gets wrong down to a few commands."""
-    refuse_to_overwrite([output], [file])
     scenario = load_and_warn(file, options)
+    engine = Engine(engine_command, timeout)
+    refuse_to_overwrite([output], [file, *scenario.extension_files(), *engine.words])
     saved = None
 
     def save_if_better() -> None:
@@ -52,7 +53,7 @@ def command(
             warn(f"run {shrinker.runs}: {size_text(shrinker.best)}")
 
     try:
-        shrinker = Shrinker(scenario, Engine(engine_command, timeout), output, open_rules, max_runs)
+        shrinker = Shrinker(scenario, engine, output, open_rules, max_runs)
         save_if_better()
         try:
             shrinker.shrink(save_if_better)

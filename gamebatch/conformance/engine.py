@@ -21,6 +21,9 @@ _POLL_SECONDS = 0.02
 _STDERR_BYTES = 1 << 14
 _STDERR_LINES = 12
 _PLACEHOLDER = re.compile(r"\{(input|output)\}")
+# Windows runs a batch file through cmd, which would take these characters of a file's name for its own.
+_BATCH_FILE = re.compile(r"\.(bat|cmd)$", re.IGNORECASE)
+_CMD_SYNTAX = re.compile(r"[&^%!(),;=]")
 
 
 class Answer(NamedTuple):
@@ -56,6 +59,8 @@ class Engine:
             paths = {key: os.path.join(folder, f"{key}.json") for key in ("output", "stdout", "stderr")}
             # An absolute path can never be taken for a flag.
             paths["input"] = os.path.abspath(name)
+            if _BATCH_FILE.search(self.words[0]) and _CMD_SYNTAX.search(paths["input"]):
+                name, content = "scenario.json", read_bytes(name) if content is None else content
             if content is not None:
                 paths["input"] = os.path.join(tempfile.mkdtemp(dir=folder), os.path.basename(name))
                 with open(paths["input"], "wb") as file:
@@ -135,7 +140,8 @@ def _signature(lines: list[str], start: int) -> str:
     """The exception's type and place. Its message may hold values that differ from run to run."""
     kind = re.search(r"[\w.$]*(Error|Exception)\b(?! in thread)", lines[start])
     if kind is None:
-        return re.sub(r"\S*[/\\]\S*|\d+", "#", lines[start]).strip()
+        masked = re.sub(r"\S*[/\\]\S*|\d+", "#", lines[start]).strip()
+        return masked if any(map(str.isalpha, masked)) else ""
     own_frames = [line for line in lines[start + 1 :] if not re.search(r"at (java\.|jdk\.|node:)", line)]
     python_frames = [line for line in lines[:start] if line.lstrip().startswith('File "')]
     return " ".join([kind[0], *(line.strip() for line in own_frames[:1] or python_frames[-1:])])

@@ -7,8 +7,8 @@ from urllib.parse import quote
 import orjson
 
 from gamebatch.documents.document import load
-from gamebatch.documents.errors import ScenarioError
-from gamebatch.documents.files import write_file
+from gamebatch.documents.errors import ScenarioError, file_error
+from gamebatch.documents.files import read_bytes, write_file
 from gamebatch.golden.compare import output_entries
 from gamebatch.golden.reports import ORPHAN, summary
 from gamebatch.golden.results import ERROR, PASSED, Outcome, Result
@@ -18,12 +18,21 @@ from gamebatch.viewer.html import document, text
 from gamebatch.viewer.replay_page import Outputs, replay_page
 from gamebatch.viewer.skin import Skin
 
+_TITLE = "gamebatch check"
+
+
+def refuse_another_index(folder: str) -> None:
+    """The user named only the folder, so its index may be a page that they did not have in mind."""
+    index = os.path.join(folder, "index.html")
+    if os.path.isfile(index) and f"<title>{_TITLE}</title>".encode() not in read_bytes(index):
+        raise file_error(index, "this page is not from an earlier check, so it is kept; use another folder")
+
 
 def write_failure_pages(outcome: Outcome, folder: str, options: Options) -> str:
     """Returns the index's path."""
     skin = Skin()
     body = [
-        "<main><h1>gamebatch check</h1>",
+        f"<main><h1>{_TITLE}</h1>",
         f"<p>{text(outcome.folder)}: {text(outcome.emptiness or summary(outcome))}</p>",
     ]
     others = [result for result in outcome.results if result.status != PASSED and not result.fault]
@@ -42,7 +51,7 @@ def write_failure_pages(outcome: Outcome, folder: str, options: Options) -> str:
             )
     body += [f"<p>{text(orphan)}: {ORPHAN}</p>" for orphan in outcome.orphans]
     index = os.path.join(folder, "index.html")
-    write_file(index, document("gamebatch check", "\n".join([*body, "</main>"])))
+    write_file(index, document(_TITLE, "\n".join([*body, "</main>"])))
     return index
 
 
