@@ -159,3 +159,19 @@ def test_a_closed_standard_stream_gives_no_traceback(cli, descriptor, file, code
     write("a.json", plain_scenario(DECK))
     result = process("run", file, preexec_fn=lambda: os.close(descriptor))
     assert (result.returncode, b"Traceback" in result.stderr) == (code, False)
+
+
+@posix_only
+def test_a_log_that_standard_output_appends_to_is_kept(cli):
+    write("a.json", plain_scenario("getPlayerTurn"))
+    with open(write("log", "earlier\n"), "ab") as log:
+        subprocess.run([*GAMEBATCH, "run", "a.json", "-o", "/dev/stdout"], stdout=log, check=True)
+    assert Path("log").read_text() == f"earlier\n{json.dumps(TURN, indent=2)}"
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.parametrize("arguments", [["--help"], ["--version"], ["check", "--help"]])
+def test_help_on_a_full_disk_is_one_line_of_error(arguments):
+    with open("/dev/full", "wb") as full:
+        result = subprocess.run([*GAMEBATCH, *arguments], stdout=full, stderr=subprocess.PIPE, check=False)
+    assert (result.returncode, result.stderr) == (2, b"gamebatch: error: No space left on device\n")

@@ -21,9 +21,10 @@ def main() -> None:
             _run_plainly(source, None)
         case ["run", source, "-o", target] if _is_plain_file(source):
             _run_plainly(source, target)
+    from gamebatch.cli.console import exit_code
     from gamebatch.cli.group import cli
 
-    cli(prog_name="gamebatch")
+    sys.exit(exit_code(lambda: cli(prog_name="gamebatch")))
 
 
 def _is_plain_file(word: str) -> bool:

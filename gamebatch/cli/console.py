@@ -20,6 +20,14 @@ def exit_code(work: Callable[[], int | None]) -> int:
         return 2
     except BrokenPipeError:
         return 0
+    except OSError as error:
+        # What no reader or writer of ours has named: a full temporary folder, or a help page on a full disk.
+        warn(file_error(str(error.filename or "gamebatch"), error.strerror or str(error)))
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _silence(sys.stdout)
+        return 2
     except KeyboardInterrupt:
         warn("interrupted")
         return 130
@@ -61,10 +69,14 @@ def emit(content: bytes | Iterable[bytes], path: str | None = None) -> None:
 
 def _abandon(stream: TextIO, error: OSError) -> None:
     """After a closed pipe the work goes on unseen, so that the exit code is still its verdict."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    _silence(stream)
     # Windows reports a closed pipe as EINVAL.
     if error.errno not in (errno.EPIPE, errno.EINVAL):
         raise file_error("<stdout>", f"cannot write the output: {error.strerror}") from None
+
+
+def _silence(stream: TextIO) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def styled(text: str, colour: str) -> str:

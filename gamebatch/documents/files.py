@@ -13,6 +13,7 @@ from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json
 
 MAX_BYTES = 1 << 30
+_OPEN_STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/")
 
 
 def read_bytes(path: str, max_bytes: int = MAX_BYTES) -> bytes:
@@ -46,9 +47,9 @@ def write_file(path: str, content: bytes | Iterable[bytes]) -> None:
     """Write through a temporary file, so that an error or Ctrl-C leaves what was there."""
     chunks = [content] if isinstance(content, bytes) else content
     try:
-        if os.path.exists(path) and not os.path.isfile(path):
-            # A device or a pipe cannot be replaced, only written to.
-            with open(path, "wb") as device:
+        if path.startswith(_OPEN_STREAMS) or (os.path.exists(path) and not os.path.isfile(path)):
+            # A device, a pipe or a stream that the shell has opened cannot be replaced, only written to.
+            with open(path, "ab" if os.path.isfile(path) else "wb") as device:
                 device.writelines(chunks)
         else:
             _replace(os.path.realpath(path), chunks)
