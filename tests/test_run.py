@@ -174,4 +174,7 @@ def test_a_log_that_standard_output_appends_to_is_kept(cli):
 def test_help_on_a_full_disk_is_one_line_of_error(arguments):
     with open("/dev/full", "wb") as full:
         result = subprocess.run([*GAMEBATCH, *arguments], stdout=full, stderr=subprocess.PIPE, check=False)
-    assert (result.returncode, result.stderr) == (2, b"gamebatch: error: No space left on device\n")
+    assert (result.returncode, result.stderr.splitlines()) == (
+        2,
+        [b"gamebatch: error: No space left on device"],
+    )
