@@ -71,6 +71,11 @@ def test_standard_streams_short_forms_and_a_missing_program(cli):
     assert (missing.exit_code, missing.stderr.count("cannot start no-such-program")) == (2, 1)
 
 
+def test_shrink_names_a_missing_program(cli, suite):
+    result = cli("shrink", "input/good.json", "--engine", "no-such-program {input}", "-o", "small.json")
+    assert (result.exit_code, result.stderr.count("cannot start no-such-program")) == (2, 1)
+
+
 def test_results_that_are_already_written(cli, suite):
     cli("run", "input", "--out", "result")
     assert cli("check", "--results", "result").exit_code == 0

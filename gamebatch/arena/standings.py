@@ -8,6 +8,7 @@ from gamebatch.arena.statistics import Scores, ratings
 from gamebatch.documents.text import Json
 
 SAMPLE_GAMES = 20
+COUNTS = ("wins", "draws", "losses", "forfeits")
 
 
 class Standings:
@@ -54,13 +55,12 @@ class Standings:
             zip(self.names, ratings(len(self.names), self._pairs), strict=True),
             key=lambda bot: -round(bot[1].value or 0, 6),
         )
-        counts = ("wins", "draws", "losses", "forfeits")
         bots = [
             {
                 "name": name,
                 "rating": (rating if self._has_played(name) else rating._replace(value=None)).to_json(3),
             }
-            | {count: self._outcomes[name, count] for count in counts}
+            | {count: self._outcomes[name, count] for count in COUNTS}
             | {"faults": dict(sorted(self._faults[name].items()))}
             for name, rating in rated
         ]

@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 from gamebatch.arena.balance import EARLY_DRAWS
+from gamebatch.arena.standings import COUNTS
+from gamebatch.arena.statistics import AVERAGE_RATING
 from gamebatch.documents.text import Json, printable
 
 
@@ -23,21 +25,20 @@ def interval_text(estimate: Json, style: str) -> str:
 
 
 def leaderboard_table(leaderboard: dict[str, Json]) -> Table:
-    counts = ("wins", "draws", "losses", "forfeits")
     rows = [
         [
             printable(bot["name"]),
             interval_text(bot["rating"], ".0f"),
-            *(f"{bot[count]:,}" for count in counts),
+            *(f"{bot[count]:,}" for count in COUNTS),
         ]
         for bot in leaderboard["bots"]
     ]
     return Table(
         "Ratings",
-        ("bot", "rating (95%)", *counts),
+        ("bot", "rating (95%)", *COUNTS),
         rows,
         [bot["rating"] for bot in leaderboard["bots"]],
-        1500,
+        AVERAGE_RATING,
         ".0f",
     )
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
-from gamebatch.documents.errors import ScenarioError, file_error
+from gamebatch.documents.errors import LocatedError, file_error
 from gamebatch.documents.files import write_file
 
 
@@ -15,7 +15,7 @@ def exit_code(work: Callable[[], int | None]) -> int:
     """Do a command's work, and turn the ways it can stop into exit codes."""
     try:
         return work() or 0
-    except ScenarioError as error:
+    except LocatedError as error:
         warn(error)
         return 2
     except BrokenPipeError:

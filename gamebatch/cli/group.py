@@ -8,6 +8,7 @@ import click
 from gamebatch._version import __version__
 from gamebatch.cli.console import exit_code
 from gamebatch.documents.collector import paused_gc
+from gamebatch.documents.text import show, suggestion
 
 SECTIONS = {
     "Run and check": ("run", "check", "diff", "view"),
@@ -25,8 +26,6 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             if not ctx.resilient_parsing:
-                from gamebatch.documents.text import show, suggestion
-
                 ctx.fail(f"No such command {show(cmd_name)}{suggestion(cmd_name, self.list_commands(ctx))}")
             return None
         with paused_gc():

@@ -3,7 +3,7 @@ import click
 from gamebatch.cli.console import say, warn
 from gamebatch.cli.options import open_rules_option, reading_options, timeout_option
 from gamebatch.cli.running import load_and_warn
-from gamebatch.conformance.engine import CannotStartError, Engine
+from gamebatch.conformance.engine import Engine
 from gamebatch.conformance.findings import findings, size_text
 from gamebatch.conformance.shrinker import DEFAULT_RUNS, Shrinker
 from gamebatch.documents.files import refuse_to_overwrite, write_file
@@ -52,15 +52,12 @@ def command(
             write_file(output, saved := shrinker.best.content)
             warn(f"run {shrinker.runs}: {size_text(shrinker.best)}")
 
+    shrinker = Shrinker(scenario, engine, output, open_rules, max_runs)
+    save_if_better()
     try:
-        shrinker = Shrinker(scenario, engine, output, open_rules, max_runs)
+        shrinker.shrink(save_if_better)
+    except KeyboardInterrupt:
         save_if_better()
-        try:
-            shrinker.shrink(save_if_better)
-        except KeyboardInterrupt:
-            save_if_better()
-            say("\n".join(findings(shrinker)))
-            raise
-    except CannotStartError as failure:
-        raise failure.error from None
+        say("\n".join(findings(shrinker)))
+        raise
     say("\n".join(findings(shrinker)))

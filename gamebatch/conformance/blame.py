@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gamebatch.actions.base import Query
+from gamebatch.cards.packs import CARD_RULE
 from gamebatch.conformance.checks import CHECKS, MOVE_RULES
 from gamebatch.documents.text import Json
 from gamebatch.engine.rules import REFUSALS
@@ -72,7 +73,7 @@ def _rule_of_move(step: Step, command: str, other: Json) -> str:
     if step.entry or "gameEnded" in said:
         return "3.4"
     cited = (rule for rule in CHECKS.get(command, ()) if REFUSALS[rule].message == said.get("error"))
-    return next(cited, MOVE_RULES.get(command, "9.1"))
+    return next(cited, MOVE_RULES.get(command, CARD_RULE))
 
 
 def _earlier_cause(steps: list[Step], query: Query, theirs: Json) -> Blame | None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from gamebatch.documents import processes
 from gamebatch.documents.document import decode
-from gamebatch.documents.errors import ScenarioError, file_error
+from gamebatch.documents.errors import Diagnostic, LocatedError, ScenarioError, file_error
 from gamebatch.documents.files import read_bytes
 from gamebatch.documents.text import Json, printable, suggestion
 from gamebatch.golden.compare import output_entries
@@ -36,11 +36,8 @@ class Answer(NamedTuple):
     signature: str = ""
 
 
-class CannotStartError(Exception):
-    """No file could fare better, so this ends the whole check."""
-
-    def __init__(self, error: ScenarioError) -> None:
-        self.error = error
+class CannotStartError(LocatedError):
+    """No file could fare better, so this is no ScenarioError: it ends the whole check."""
 
 
 class Engine:
@@ -80,7 +77,7 @@ class Engine:
                 process = processes.start(words, stdin=stdin, stdout=stdout, stderr=stderr)
             except OSError as error:
                 cause = f"cannot start {printable(words[0])}: {error.strerror}"
-                raise CannotStartError(file_error("--engine", cause)) from None
+                raise CannotStartError([Diagnostic("--engine", cause)]) from None
             stack.callback(processes.end_group, process)
             deadline = time.monotonic() + self.timeout
             while True:

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import orjson
 
 from gamebatch.conformance.blame import blame
-from gamebatch.conformance.engine import Answer, CannotStartError, Engine, read_answer
+from gamebatch.conformance.engine import Answer, Engine, read_answer
 from gamebatch.documents.document import load
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.files import indented
@@ -39,8 +39,6 @@ def check_engine(cases: list[Case], options: Options, engine: Engine, jobs: int)
     pool = ThreadPoolExecutor(jobs)
     try:
         yield from pool.map(lambda case: _check(case, options, run), cases)
-    except CannotStartError as failure:
-        raise failure.error from None
     finally:
         engine.cancelled.set()
         pool.shutdown(cancel_futures=True)

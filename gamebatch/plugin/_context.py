@@ -7,6 +7,7 @@ from typing import Any
 from gamebatch.documents.text import suggestion
 from gamebatch.effects.expressions import saturate
 from gamebatch.effects.groups import GROUPS
+from gamebatch.effects.parameters import SIDE, STAT
 from gamebatch.effects.verbs import VERBS
 from gamebatch.engine.pieces import HERO_ROW, Card, Unit
 from gamebatch.engine.rules import ROWS
@@ -170,7 +171,7 @@ class Context:
         return Piece(unit, unit.owner, self._state) if unit else None
 
     def _side(self, player: str) -> Player:
-        yours = _require(player, ("you", "opponent"), "player") == "you"
+        yours = _require(player, SIDE.spellings.values(), "player") == "you"
         return self._state.players[self.player - 1 if yours else 2 - self.player]
 
     def _card_type(self, name: str, kind: str) -> object:
@@ -185,7 +186,7 @@ def _require(word: str, known: Iterable[str], noun: str) -> str:
 
 
 def _stat(name: str) -> str:
-    return _require(name, ("attack", "health"), "stat")
+    return _require(name, STAT.spellings.values(), "stat")
 
 
 def _number(amount: int) -> int:

@@ -5,7 +5,7 @@ import os
 import sys
 import traceback
 from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 from difflib import get_close_matches
 from functools import cache
 from types import ModuleType
@@ -57,24 +57,22 @@ class Plugin:
             raise file_error(reference, "this plug-in has no class with @command or @card")
         self.counters = [kind for card in self.cards for kind in card.record.get("counters", ())]
 
-    def blamed(self) -> AbstractContextManager[None]:
-        return _blaming(self)
-
-
-@contextmanager
-def _blaming(plugin: Plugin) -> Iterator[None]:
-    """A plug-in's failure becomes an error at its own line, and what it prints stays out of the output."""
-    try:
-        with redirect_stdout(sys.stderr):
-            yield
-    except ScenarioError:
-        raise
-    except (Exception, SystemExit) as error:
-        lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == plugin.file]
-        line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None
-        cause = clip(printable(f"the plug-in failed: {type(error).__name__}: {error}"), 300)
-        place = Place(line, 1, "", 0) if line else None
-        raise ScenarioError([Diagnostic(plugin.file, cause, place=place)]) from error
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """A failure becomes an error at the plug-in's line, and what it prints stays out of the output."""
+        try:
+            with redirect_stdout(sys.stderr):
+                yield
+        except ScenarioError:
+            raise
+        except (Exception, SystemExit) as error:
+            lines = [
+                at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == self.file
+            ]
+            line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None
+            cause = clip(printable(f"the plug-in failed: {type(error).__name__}: {error}"), 300)
+            place = Place(line, 1, "", 0) if line else None
+            raise ScenarioError([Diagnostic(self.file, cause, place=place)]) from error
 
 
 def load_plugin(reference: str) -> Plugin:

@@ -35,10 +35,8 @@ class PackShape(Record):
             report.error(path, 'give either "name" or "path"')
             return None
         pack = _find(fields.get("name") or fields["path"], path, report)
-        if pack and "sha256" in fields and fields["sha256"].lower() not in checksums(pack):
-            report.error(
-                (*path, "sha256"), f"the pack does not match this pin; its SHA-256 is {checksums(pack)[0]}"
-            )
+        if pack and "sha256" in fields and fields["sha256"].lower() not in (pins := checksums(pack)):
+            report.error((*path, "sha256"), f"the pack does not match this pin; its SHA-256 is {pins[0]}")
         return pack
 
     def schema(self) -> dict[str, Json]:

@@ -35,10 +35,9 @@ def write_failure_pages(outcome: Outcome, folder: str, options: Options) -> str:
         f"<main><h1>{_TITLE}</h1>",
         f"<p>{text(outcome.folder)}: {text(outcome.emptiness or summary(outcome))}</p>",
     ]
-    others = [result for result in outcome.results if result.status != PASSED and not result.fault]
-    groups = [(str(fault), results) for fault, results in outcome.faults()] + [("Failures", others)] * bool(
-        others
-    )
+    groups = [(str(fault), results) for fault, results in outcome.faults()]
+    if others := [result for result in outcome.results if result.status != PASSED and not result.fault]:
+        groups.append(("Failures", others))
     for heading, results in groups:
         body.append(f"<h2>{text(heading)}</h2>")
         for result in results:

@@ -110,7 +110,8 @@ def _default_games(scenario: Scenario, wanted: int) -> list[int]:
         sizes = accumulate(len(game.actions) for game in islice(scenario.games, start, start + MOST_GAMES))
         return [start + index for index, size in enumerate(sizes) if index == 0 or size <= USUAL_STEPS]
 
-    return starting_at(0) if wanted in starting_at(0) else starting_at(wanted)
+    first = starting_at(0)
+    return first if wanted in first else starting_at(wanted)
 
 
 def _omissions(scenario: Scenario, shown: list[int], chosen: bool) -> list[str]:
