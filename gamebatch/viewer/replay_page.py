@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gamebatch.cards.rules_text import rules_text
 from gamebatch.documents.errors import Diagnostic
-from gamebatch.documents.text import Json, clip, printable
+from gamebatch.documents.text import Json, JsonPath, clip, printable, show
 from gamebatch.narration.sentences import Narrator
 from gamebatch.scenario.model import Scenario, step_path
 from gamebatch.scenario.replay import Step, replay, trace
@@ -21,6 +21,7 @@ from gamebatch.viewer.skin import Skin
 MOST_GAMES = 20
 USUAL_STEPS = 6000
 MOST_STEPS_OF_A_GAME = 20_000
+_LONGEST_COMMENT = 2000
 _SCRIPTS = ("expressions.js", "dom.js", "cards.js", "animation.js", "board.js", "steps.js", "main.js")
 
 
@@ -126,6 +127,18 @@ def _omissions(scenario: Scenario, shown: list[int], chosen: bool) -> list[str]:
     return notes
 
 
+def _comment(written: Json, path: JsonPath) -> str:
+    """The "comment" of the object at `path`, as text."""
+    for part in path:
+        written = written[part]
+    comment = written.get("comment")
+    if comment is None:
+        return ""
+    if type(comment) is not str:
+        return show(comment, _LONGEST_COMMENT)
+    return "\n".join(map(printable, clip(comment.strip(), _LONGEST_COMMENT).splitlines()))
+
+
 class _Recording:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
@@ -149,6 +162,7 @@ class _Recording:
                 "game": step.game,
                 "number": step.number,
                 "line": self.scenario.document.locator.find(path).line,
+                "comment": _comment(self.scenario.document.value, path),
                 "told": told(step, self.narrator),
                 # Every change to a state has an event.
                 "scene": scene(state) if step.events or not step.action else self.records[-1]["scene"],

@@ -20,6 +20,7 @@ function drawList(steps, current) {
       },
       html("span", { class: "number" }, step.number < 0 ? "" : step.number),
       html("span", { class: "label" }, step.told.label.replace(/card(Attacker|Attacked)=/g, "")),
+      Boolean(step.comment) && html("span", { class: "commented", title: step.comment }, "✎ comment"),
       isRefusal(step) && html("span", { class: "refused" }, `✕ ${step.told.refusal.rule}`),
       isMismatch(step) && html("span", { class: "differs" }, "≠ differs"),
       html("span", { class: "line" }, `:${step.line}`),
@@ -67,6 +68,7 @@ function drawDetail(step, viewer) {
   const events = told.events.filter((event) => canSee(event, viewer));
   const parts = [
     html("h2", {}, step.number < 0 ? "Start of the game" : `Step ${step.number}`, html("small", {}, `line ${step.line}`)),
+    step.comment && html("p", { id: "comment", class: "verdict" }, html("b", { class: "commented" }, "✎ Comment: "), step.comment),
     told.command && html("pre", { id: "command" }, commandText(told.command)),
     told.refusal && html("p", { class: "verdict refused" }, html("b", {}, `✕ Refused by rule ${told.refusal.rule}: `), told.refusal.message),
     step.failures.map((text) => html("p", { class: "verdict differs" }, html("b", {}, "≠ Expectation failed: "), visible && text)),
