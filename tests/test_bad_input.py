@@ -53,7 +53,7 @@ def two_starting_players():
             action("getEnvironmentCardsInHand", playerIdx=1) | {"edition": "lite"},
             "only in the classic edition",
         ),
-        (plain_scenario() | {"formatVersion": 2}, "format version 2 is newer"),
+        (plain_scenario() | {"formatVersion": 3}, "format version 3 is newer"),
         ('{"games": [], "games": []}', 'duplicate key "games", first given on line 1'),
         ('{"comment": ' + "[" * 150 + "]" * 150 + "}", "deeper than the limit of 100"),
         ("[" * 5000, "malformed JSON"),

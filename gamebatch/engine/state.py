@@ -6,7 +6,7 @@ from gamebatch.documents.text import Json
 from gamebatch.engine.pieces import HERO_ROW, Card, Unit
 from gamebatch.engine.rules import Refusal
 from gamebatch.engine.ruleset import Program, Ruleset
-from gamebatch.engine.shuffle import seeded
+from gamebatch.engine.shuffle import mixed, seeded
 
 Position = tuple[int, int]
 ROW_OWNERS = (2, 2, 1, 1)
@@ -104,6 +104,7 @@ class State:
         decks: list[list[Card]],
         starting_player: int,
         seed: int = 0,
+        mixes_seed: bool = False,
     ) -> None:
         self.ruleset = ruleset
         self.rows: list[list[Unit]] = [[], [], [], []]
@@ -121,7 +122,7 @@ class State:
         # Why no ordinary move can be made now, if so.
         self.halt: Refusal | None = None
         self.earlier_wins = (0, 0)
-        self.generator = seeded(seed ^ _CHANCE_SALT)
+        self.generator = seeded(mixed(seed) if mixes_seed else seed ^ _CHANCE_SALT)
         self.this_turn = NOTHING_YET
         # What is left of the move under way, and how many steps it has taken.
         self.stack: list[Frame] = []

@@ -9,7 +9,7 @@ from gamebatch.scenario.model import Game, Setup
 
 
 def deal(ruleset: Ruleset, game: Game, events: list[dict[str, Json]] | None = None) -> State:
-    state = State(ruleset, game.heroes, game.dealt_decks(), game.starting_player, game.seed)
+    state = State(ruleset, game.heroes, game.dealt_decks(), game.starting_player, game.seed, game.mixes_seed)
     state.listen(events)
     if game.setup:
         _arrange(state, game.setup)

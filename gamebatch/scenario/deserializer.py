@@ -43,7 +43,8 @@ def deserialize(document: Document, options: Options, thorough: bool = False) ->
 
     ruleset = in_edition(classic, evidence.edition)
     decks = (_numbered_decks(fields, 1), _numbered_decks(fields, 2))
-    games = [_build_game(game, decks, ruleset) for game in _playable_games(fields, report)]
+    mixes_seed = fields.get("formatVersion", 1) >= 2
+    games = [_build_game(game, decks, ruleset, mixes_seed) for game in _playable_games(fields, report)]
     needs_reference = fields.get("reference", True)
     scenario = Scenario(
         document, ruleset, decks, games, evidence.is_certain, report.warnings, needs_reference
@@ -143,7 +144,9 @@ def _numbered_decks(fields: Fields, player: int) -> list[list[Card]]:
     return [numbered(deck or [], f"p{player}.deck") for deck in decks]
 
 
-def _build_game(game: Fields, decks: tuple[list[list[Card]], ...], ruleset: Ruleset) -> Game:
+def _build_game(
+    game: Fields, decks: tuple[list[list[Card]], ...], ruleset: Ruleset, mixes_seed: bool
+) -> Game:
     start = game["startGame"]
 
     def deck(player: int) -> list[Card]:
@@ -157,6 +160,7 @@ def _build_game(game: Fields, decks: tuple[list[list[Card]], ...], ruleset: Rule
         actions=game["actions"],
         shuffle=start.get("shuffle", True),
         setup=start.get("setup"),
+        mixes_seed=mixes_seed,
     )
 
 

@@ -10,7 +10,16 @@ from gamebatch.documents.text import Json, show
 from gamebatch.engine.pieces import Card
 from gamebatch.engine.ruleset import Ruleset
 from gamebatch.engine.shuffle import unshuffled
-from gamebatch.scenario.model import DEAL, DECK_INDEX_KEYS, DECK_KEYS, HERO_KEYS, Game, Scenario, step_path
+from gamebatch.scenario.model import (
+    DEAL,
+    DECK_INDEX_KEYS,
+    DECK_KEYS,
+    FORMAT_VERSION,
+    HERO_KEYS,
+    Game,
+    Scenario,
+    step_path,
+)
 from gamebatch.scenario.rulesets import assemble
 
 Deck = list[Card]
@@ -59,6 +68,14 @@ def with_java_seed(game: Game) -> Game:
         return game
     one, two = (unshuffled(deck, seed) for deck in game.dealt_decks())
     return game._replace(decks=(one, two), seed=seed, shuffle=True)
+
+
+def scenario_header(packs: Sequence[str], mixes_seed: bool = True) -> dict[str, Json]:
+    """The first keys of a scenario with these packs. Without packs nothing is random, so there are none."""
+    if not packs:
+        return {}
+    version = {"formatVersion": FORMAT_VERSION} if mixes_seed else {}
+    return {**version, "packs": list(packs)}
 
 
 def plain_scenario(

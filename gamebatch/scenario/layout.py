@@ -21,6 +21,7 @@ from gamebatch.engine.ruleset import Ruleset
 from gamebatch.scenario.card_shapes import CardList, CardShape
 from gamebatch.scenario.command_shapes import CommandShape
 from gamebatch.scenario.edition import EditionEvidence
+from gamebatch.scenario.model import FORMAT_VERSION
 from gamebatch.scenario.pack_list import PackShape
 from gamebatch.scenario.remembering import RememberedList
 from gamebatch.scenario.setup import SetupShape
@@ -28,7 +29,10 @@ from gamebatch.scenario.setup import SetupShape
 SEED = Integer(-(2**63), 2**63 - 1)
 # These keys say how to read the rest.
 HEADER = {
-    "formatVersion": Field(Version(), "The version of this format."),
+    "formatVersion": Field(
+        Version(FORMAT_VERSION),
+        "The version of this format. 2 mixes the seed of random picks. Default: 1.",
+    ),
     "edition": Field(Name("edition", EDITIONS), "The rules to play by. Inferred when left out."),
     "packs": Field(ListOf(PackShape()), "Card packs to add, by name or by a path relative to this file."),
 }

@@ -15,6 +15,7 @@ DECK_KEYS = ("playerOneDecks", "playerTwoDecks")
 DECK_INDEX_KEYS = ("playerOneDeckIdx", "playerTwoDeckIdx")
 HERO_KEYS = ("playerOneHero", "playerTwoHero")
 DEAL = -1
+FORMAT_VERSION = 2
 
 
 class Options(NamedTuple):
@@ -55,6 +56,8 @@ class Game(NamedTuple):
     actions: list[Action]
     shuffle: bool = True
     setup: Setup | None = None
+    # Whether random picks start from the mixed seed, as they do from format version 2 on.
+    mixes_seed: bool = False
 
     def dealt_decks(self) -> list[list[Card]]:
         """New lists of the decks, in the order they are drawn."""
