@@ -1,13 +1,16 @@
 """What all our pages share: one file, no network, and users' text kept as text."""
 
 from base64 import b64encode
+from functools import cache
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
 
 import orjson
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
-from gamebatch.documents.text import Json, printable
+from gamebatch.documents.text import Json, plural, printable
 
 
 def asset(*names: str) -> str:
@@ -33,3 +36,29 @@ def document(title: str, body: str, style: str = "report.css", script: str = "",
         f"<title>{text(title)}</title>\n<style>{asset('theme.css', style)}</style></head>\n"
         f"<body>{body}</body></html>\n"
     ).encode()
+
+
+def render(template_name: str, title: str, **values: object) -> bytes:
+    """A report page from a template in templates/. Every value is escaped."""
+    return document(title, _templates().get_template(template_name).render(title=title, **values))
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("gamebatch.viewer"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_visible,
+    )
+    templates.filters["plural"] = plural
+    return templates
+
+
+def _visible(value: object) -> object:
+    """Spell out control characters in every value that a template prints, keeping its line breaks."""
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return "\n".join(map(printable, value.split("\n")))
+    return value
