@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from gamebatch.actions.base import Action, Move
-from gamebatch.engine.rules import REFUSALS, ROW_SIZE, ROWS
+from gamebatch.engine.rules import REFUSALS
 from gamebatch.engine.state import State
 
 MOVE_RULES = {
@@ -62,24 +62,3 @@ def failing_checks(action: Action, state: State) -> list[str]:
     if not isinstance(action, Move) or not (refusal := action.refusal(state)):
         return []
     return list(dict.fromkeys([refusal.rule, *(failed.rule for failed in action.checks(state))]))
-
-
-def aims_at_empty_row(action: Action, state: State) -> bool:
-    row = getattr(action, "row", None)
-    return action.command in MOVE_RULES and row is not None and not state.rows[row]
-
-
-def open_rule(action: Action, state: State, earlier_games: int) -> str | None:
-    """The open rule that this command would touch now, if any."""
-    if isinstance(action, Move):
-        refusal = action.refusal(state)
-        if refusal and refusal.rule.startswith("5.0."):
-            return refusal.rule
-        return (
-            "4.14" if aims_at_empty_row(action, state) and (not refusal or refusal.rule == "5.6.4") else None
-        )
-    if action.command == "getCardAtPosition":
-        asked = action.to_json()
-        return "6.7" if asked["x"] >= ROWS or asked["y"] >= ROW_SIZE else None
-    all_won = sum(state.wins()) == earlier_games + 1
-    return "6.9" if action.command == "getTotalGamesPlayed" and not all_won else None

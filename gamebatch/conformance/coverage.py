@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from gamebatch.conformance.checks import open_rule
 from gamebatch.conformance.goals import Goal, all_goals, start_goals, step_goals
 from gamebatch.documents.text import Json
 from gamebatch.engine.ruleset import Ruleset
 from gamebatch.scenario.model import Scenario
+from gamebatch.scenario.open_rules import open_rule
 from gamebatch.scenario.replay import trace
 
 

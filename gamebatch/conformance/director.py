@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from random import Random
 
 from gamebatch.actions.base import Action, Move, legal_moves, shared, shared_for_every_argument
-from gamebatch.conformance.checks import CHECKS, aims_at_empty_row, open_rule
+from gamebatch.conformance.checks import CHECKS
 from gamebatch.conformance.goals import Goal, queries, refusal_goals, step_goals
 from gamebatch.engine.rules import ROW_SIZE, ROWS
 from gamebatch.engine.state import State
+from gamebatch.scenario.open_rules import aims_at_empty_row, open_rule
 from gamebatch.scenario.replay import Step, take_step
 
 _LAST_ROUND = 30

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from gamebatch.actions.base import Action, Move
-from gamebatch.conformance.checks import failing_checks, open_rule
+from gamebatch.conformance.checks import failing_checks
 from gamebatch.documents.text import Json
 from gamebatch.engine.pieces import Card
 from gamebatch.engine.ruleset import Ruleset
@@ -13,6 +13,7 @@ from gamebatch.engine.state import State
 from gamebatch.scenario.dealing import deal
 from gamebatch.scenario.export import plain_scenario
 from gamebatch.scenario.model import Game
+from gamebatch.scenario.open_rules import open_rule
 
 _LONGEST_WAIT = 60
 

@@ -1,0 +1,28 @@
+"""The cases that the course leaves open. Other engines crash on them, or disagree."""
+
+from gamebatch.actions.base import Action, Move
+from gamebatch.actions.moves import UseEnvironmentCard, UseHeroAbility
+from gamebatch.actions.queries import GetCardAtPosition, GetPlayerHero, GetTotalGamesPlayed
+from gamebatch.engine.rules import MIRROR_ROW_FULL, ROW_SIZE, ROWS
+from gamebatch.engine.state import State
+
+
+def aims_at_empty_row(action: Action, state: State) -> bool:
+    return isinstance(action, UseHeroAbility | UseEnvironmentCard) and not state.rows[action.row]
+
+
+def open_rule(action: Action, state: State, earlier_games: int) -> str | None:
+    """The open rule that this command would touch now, if any."""
+    if isinstance(action, Move):
+        refusal = action.refusal(state)
+        if refusal and refusal.rule.startswith("5.0."):
+            return refusal.rule
+        if aims_at_empty_row(action, state) and refusal in (None, MIRROR_ROW_FULL):
+            return "4.14"
+    elif isinstance(action, GetPlayerHero) and state.players[action.player - 1].hero.health <= 0:
+        return "3.4"
+    elif isinstance(action, GetCardAtPosition) and (action.x >= ROWS or action.y >= ROW_SIZE):
+        return "6.7"
+    elif isinstance(action, GetTotalGamesPlayed) and sum(state.wins()) != earlier_games + 1:
+        return "6.9"
+    return None
