@@ -3,6 +3,7 @@ import textwrap
 import time
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
+from datetime import datetime
 
 import click
 
@@ -11,7 +12,8 @@ from gamebatch.cli.options import jobs_option, reading_options, timeout_option
 from gamebatch.documents.files import indented, refuse_to_overwrite, write_file
 from gamebatch.documents.text import plural, printable
 from gamebatch.golden import reports
-from gamebatch.golden.check import UPDATABLE_CAUSES, check_cases, write_reference
+from gamebatch.golden.check import UPDATABLE_CAUSES, check_cases
+from gamebatch.golden.references import write_reference
 from gamebatch.golden.results import ERROR, PASSED, Outcome, Result
 from gamebatch.golden.suite import Case, by_name, find_suite
 from gamebatch.golden.watch import Watcher
@@ -65,7 +67,7 @@ def command(
         from gamebatch.viewer import failure_pages
 
         failure_pages.refuse_another_index(html)
-    outcome = Outcome(folder, [], suite.orphans, pattern is not None, [])
+    outcome = Outcome(folder, [], suite.orphans, pattern, [], datetime.now().astimezone(), engine, results)
     mode = "update" if update else "review" if review else "check"
     if engine is None and results is None:
         _collect(check_cases(suite.cases, options, jobs or 1), outcome, mode, as_json, options)
@@ -117,7 +119,7 @@ def _watch(folder: str, pattern: str | None, jobs: int, options: Options) -> int
         suite = find_suite(folder, pattern)
         stale = watcher.stale(suite.cases)
         if stale or suite != shown:
-            fresh = Outcome(folder, [], suite.orphans, pattern is not None, [])
+            fresh = Outcome(folder, [], suite.orphans, pattern, [], datetime.now().astimezone())
             _collect(check_cases(stale, options, jobs), fresh, "check", False, options)
             for result in fresh.results:
                 watcher.record(result)

@@ -9,7 +9,7 @@ from gamebatch.conformance.generator import DEFAULT_FILES, DEFAULT_GAMES, Genera
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.files import indented, make_folder, write_file
 from gamebatch.documents.text import plural, printable
-from gamebatch.golden.check import reference_for
+from gamebatch.golden.references import reference_for
 from gamebatch.scenario.model import Options
 from gamebatch.scenario.pack_list import pack_list
 from gamebatch.scenario.rulesets import requested_ruleset

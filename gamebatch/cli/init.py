@@ -6,7 +6,7 @@ import click
 from gamebatch.cli.console import say
 from gamebatch.documents.files import indented, write_file
 from gamebatch.documents.text import printable
-from gamebatch.golden.check import reference_for
+from gamebatch.golden.references import reference_for
 from gamebatch.scenario.model import Options
 from gamebatch.scenario.rulesets import assemble
 from gamebatch.scenario.schema import scenario_schema

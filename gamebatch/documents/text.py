@@ -1,5 +1,7 @@
 """Turning users' values into text that is safe to show."""
 
+import re
+import sys
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
@@ -17,6 +19,20 @@ def printable(text: str) -> str:
     return "".join(char if _is_visible(char) else _escape(char) for char in text)
 
 
+def inert(text: str) -> str:
+    """Text as it may reach a terminal or a CI log: no line of it can act as a command to either."""
+    return "\n".join(map(_inert_line, text.split("\n")))
+
+
+def _inert_line(line: str) -> str:
+    line = printable(line)
+    # GitHub Actions obeys a line that starts with "::", even after spaces.
+    if line.lstrip().startswith("::"):
+        line = line.replace("::", "| ::", 1)
+    # It, Azure Pipelines and TeamCity obey "##[", "##vso[" and "##teamcity[" anywhere in a line.
+    return re.sub(r"(##[a-z]*)\[", r"\1\\[", line) if "##" in line else line
+
+
 def _is_visible(char: str) -> bool:
     # Python calls these printable, but they draw nothing.
     return char.isprintable() and not ("\ufe00" <= char <= "\ufe0f" or char in "\u034f\u115f\u1160\u3164")
@@ -26,6 +42,21 @@ def _escape(char: str) -> str:
     code = ord(char)
     named = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
     return named.get(char) or (f"\\u{code:04x}" if code < 0x10000 else f"\\U{code:08x}")
+
+
+def shell_line(*words: str) -> str:
+    """A command that can be pasted into this system's shell."""
+    import shlex
+
+    if sys.platform == "win32":
+        return printable(" ".join(map(_windows_word, words)))
+    return printable(shlex.join(words))
+
+
+def _windows_word(word: str) -> str:
+    if re.fullmatch(r"[\w./:\\-]+", word):
+        return word
+    return '"' + word.replace('"', '\\"') + '"'
 
 
 def clip(text: str, width: int) -> str:

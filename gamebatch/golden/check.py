@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from gamebatch.documents.collector import paused_gc
 from gamebatch.documents.document import decode, to_utf8
 from gamebatch.documents.errors import ScenarioError
-from gamebatch.documents.files import output_chunks, read_bytes, refuse_to_overwrite, write_file
+from gamebatch.documents.files import output_chunks, read_bytes
 from gamebatch.documents.text import Json, printable, show
 from gamebatch.golden.compare import Mismatch, compare, output_entries, same_values
 from gamebatch.golden.origin import Origin, find_origin
@@ -121,14 +121,3 @@ def _edition_hint(scenario: Scenario, options: Options, expected: list[Json] | N
     )
     passes = not retold.failures and (expected is None or same_values(expected, all_entries(retold)))
     return (hint,) if passes else ()
-
-
-def reference_for(name: str, content: bytes, options: Options) -> bytes:
-    """The output of a scenario that is about to be saved as `name`."""
-    return b"".join(output_chunks(replay(deserialize(decode(name, content), options))))
-
-
-def write_reference(case: Case, options: Options) -> None:
-    refuse_to_overwrite([case.reference], [case.input])
-    with paused_gc():
-        write_file(case.reference, output_chunks(replay(load_scenario(case.input, options))))

@@ -1,9 +1,11 @@
 """An outcome for people, and for machines: JSON, JUnit XML and GitHub Actions annotations."""
 
+import os
 from collections.abc import Iterator
 
-from gamebatch.documents.text import Json, plural, printable
-from gamebatch.golden.results import ERROR, FAILED, PASSED, Outcome
+from gamebatch.documents.text import Json, plural, printable, shell_line
+from gamebatch.golden.results import ERROR, FAILED, PASSED, Outcome, Result
+from gamebatch.golden.suite import with_prefix
 
 ORPHAN = "this reference has no input"
 
@@ -19,6 +21,25 @@ def summary(outcome: Outcome) -> str:
     if outcome.orphans:
         parts.append(f"{plural(len(outcome.orphans), 'reference')} with no input")
     return ", ".join(parts)
+
+
+def next_step(outcome: Outcome, result: Result) -> str:
+    """One line that says how to see, accept or shrink a failure. It is empty if there is nothing to add."""
+    scenario, reference = result.case.input, result.case.reference
+    if result.fault and outcome.engine is not None:
+        shrink = shell_line("gamebatch", "shrink", scenario, "--engine", outcome.engine, "-o", "small.json")
+        return f"to shrink it: {shrink}; to see it, add --html DIR"
+    if result.cause == "expectation":
+        return (
+            f"to see it: {shell_line('gamebatch', 'view', scenario)}; --update never changes an expectation"
+        )
+    if result.cause != "mismatch":
+        return ""
+    if outcome.results_folder is not None:
+        actual = os.path.join(outcome.results_folder, with_prefix(result.case.name, "out_"))
+        return f"to see it: {shell_line('gamebatch', 'view', scenario, '--actual', actual)}"
+    view = shell_line("gamebatch", "view", scenario, "--ref", reference)
+    return f"to see it: {view}; to accept the new output, add --update"
 
 
 def json_report(outcome: Outcome) -> dict[str, Json]:

@@ -1,6 +1,7 @@
 """What checking a case, and a suite, came to."""
 
 import os
+from datetime import datetime
 from typing import NamedTuple
 
 from gamebatch.documents.errors import Diagnostic, ScenarioError
@@ -55,8 +56,18 @@ class Outcome(NamedTuple):
     folder: str
     results: list[Result]
     orphans: list[str]
-    filtered: bool
+    # The text given to -k, if any.
+    pattern: str | None
+    # The references that were written.
     updated: list[str]
+    started: datetime
+    # What was checked, if it was not our own engine: a command, or a folder of outputs.
+    engine: str | None = None
+    results_folder: str | None = None
+
+    @property
+    def filtered(self) -> bool:
+        return self.pattern is not None
 
     def count(self, status: str) -> int:
         return sum(result.status == status for result in self.results)

@@ -6,8 +6,10 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
+
+from gamebatch.documents.errors import file_error
 
 
 @contextmanager
@@ -17,6 +19,9 @@ def process_pool(jobs: int) -> Iterator[ProcessPoolExecutor]:
     try:
         _start_with_ctrl_c_held(pool, jobs)
         yield pool
+    except BrokenExecutor:
+        cause = "a worker process was killed, perhaps for lack of memory; run it again, or with fewer jobs"
+        raise file_error("--jobs", cause) from None
     except BaseException:
         for worker in multiprocessing.active_children():
             worker.terminate()

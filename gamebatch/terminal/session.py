@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gamebatch.actions.base import Action
 from gamebatch.documents.files import indented, make_folder, write_file
 from gamebatch.engine.state import State
-from gamebatch.golden.check import reference_for
+from gamebatch.golden.references import reference_for
 from gamebatch.scenario.model import Options, Scenario
 from gamebatch.scenario.pack_list import pack_list
 from gamebatch.scenario.replay import Step, opening_state, take_step
