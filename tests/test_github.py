@@ -1,4 +1,4 @@
-from pathlib import Path
+from datetime import datetime
 
 import pytest
 from markdown_it import MarkdownIt
@@ -26,7 +26,7 @@ def failure(name, *details):
 
 
 def report(results, orphans=(), updated=()):
-    return list(github.report(Outcome(".", results, list(orphans), False, list(updated))))
+    return list(github.report(Outcome(".", results, list(orphans), None, list(updated), datetime.now())))
 
 
 def test_annotations_name_files_from_the_top_of_the_repository(summary):
@@ -86,5 +86,5 @@ def test_a_list_that_cannot_fit_says_how_much_is_missing(summary):
 
 
 def test_a_summary_that_cannot_be_written_is_a_warning(summary):
-    Path(summary).mkdir()
+    summary.mkdir()
     assert report([failure("a")])[-1].startswith("::warning title=gamebatch::no job summary was written")
