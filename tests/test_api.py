@@ -70,7 +70,7 @@ def test_bad_arguments_are_clear_errors():
         ),
         "there is no game -1": lambda: gamebatch.create_game(plain_scenario(), -1),
         "expected 1 or 2": lambda: player_view(state, 0),
-        "newer than": lambda: GameState.from_json(state.to_json() | {"formatVersion": 2}),
+        "newer than": lambda: GameState.from_json(state.to_json() | {"formatVersion": 3}),
         "generator": lambda: GameState.from_json(player_view(state, 1)),
     }
     for message, call in calls.items():

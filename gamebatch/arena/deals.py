@@ -18,8 +18,11 @@ from gamebatch.scenario.edition import EditionEvidence
 from gamebatch.scenario.export import Deck, written_hero
 from gamebatch.scenario.model import DECK_KEYS, Game, Options, Scenario
 from gamebatch.states.reading import read_ruleset
-from gamebatch.states.writing import FORMAT_VERSION, ruleset_json
+from gamebatch.states.versions import read_version
+from gamebatch.states.writing import ruleset_json
 
+# The version of a pool's JSON, which a tournament's folder holds.
+POOL_VERSION = 1
 _PACK_CARDS_IN_A_DECK = 10
 
 
@@ -66,7 +69,7 @@ class Pool(NamedTuple):
     def to_json(self) -> dict[str, Json]:
         """All that another machine needs, packs included."""
         return {
-            "rules": {"formatVersion": FORMAT_VERSION, **ruleset_json(self.ruleset)},
+            "rules": {"formatVersion": POOL_VERSION, **ruleset_json(self.ruleset)},
             "decks": {name: [card.json for card in deck] for name, deck in self.decks.items()},
             "heroes": {name: written_hero(hero) for name, hero in self.heroes.items()},
         }
@@ -74,7 +77,9 @@ class Pool(NamedTuple):
 
 def pool_from_json(value: dict[str, Json]) -> Pool:
     document = from_value("<decks>", value)
-    ruleset = read_ruleset(Document(document.name, document.value["rules"]))
+    rules = Document(document.name, document.value["rules"])
+    read_version(rules, POOL_VERSION)
+    ruleset = read_ruleset(rules)
     shape, report = (
         CardShape(ruleset, EditionEvidence(), ("minion", "environment", "hero"), "here"),
         Report(document),

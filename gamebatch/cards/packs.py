@@ -102,7 +102,7 @@ class Pack:
             scope = Scope(report, self.counters, self.named_cards, *own, *["target"] * (not at_row))
             scope.has_row = at_row
             steps = compile_effect(record["ability"]["effect"], (*path, "ability", "effect"), scope)
-            card.ability = Program(card.name, "ability", rule, steps, scope.bound)
+            card.ability = Program(card.name, "ability", rule, steps, scope.bound, record["ability"])
         for index, trigger in enumerate(record.get("triggers", []) if card.kind == "hero" else ()):
             if never_happens_to_a_hero(trigger["on"], trigger.get("of", default_filter(trigger["on"]))):
                 report.error(
@@ -113,7 +113,7 @@ class Pack:
                 trigger,
                 (*path, "triggers", index),
                 Scope(report, self.counters, self.named_cards, *own),
-                Program(card.name, str(index), rule, ()),
+                Program(card.name, f"triggers/{index}", rule, ()),
             )
             for index, trigger in enumerate(record.get("triggers", []))
         )

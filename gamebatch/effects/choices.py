@@ -23,7 +23,7 @@ def describe_choice(state: State, viewer: int | None = None) -> dict[str, Json] 
         "about": {
             name: describe_option(state, player, items[0])
             for name, items in sorted(state.stack[-1].names.items() if question else ())
-            if len(items) == 1 and isinstance(items[0], Unit) and name.isidentifier()
+            if len(items) == 1 and isinstance(items[0], Unit)
         },
         "options": None if hidden else [describe_option(state, player, option) for option in options],
     }
@@ -39,5 +39,6 @@ def describe_option(state: State, player: int, option: Any) -> dict[str, Json]:
         return {"name": option.type.name, **place}
     if isinstance(option, int):
         frame = state.stack[option]
-        return describe_option(state, player, frame.unit) | {"trigger": int(frame.program.slot)}
+        programs = [trigger.program for trigger in state.ruleset.cards[frame.program.card].triggers]
+        return describe_option(state, player, frame.unit) | {"trigger": programs.index(frame.program)}
     return {"name": option.name if isinstance(option, CardType) else option}

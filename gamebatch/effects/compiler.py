@@ -1,4 +1,7 @@
-"""An effect's JSON to a flat list of steps. Control words become jumps, counted from the next step."""
+"""An effect's JSON to a flat list of steps. Control words become jumps, counted from the next step.
+
+Rule 9.8 fixes which steps count, and each of those is a RuleStep. Other steps may come and go freely.
+"""
 
 import keyword
 from collections.abc import Callable
@@ -14,15 +17,16 @@ from gamebatch.effects.scope import Kind, Scope
 from gamebatch.effects.selectors import read_selector
 from gamebatch.effects.verbs import VERBS, Verb
 from gamebatch.effects.vocabulary import FACTS, read_expression
+from gamebatch.effects.written import place_of
 from gamebatch.engine.pieces import Card, Unit
-from gamebatch.engine.ruleset import Step
+from gamebatch.engine.ruleset import RuleStep, Step, Steps
 from gamebatch.engine.state import Frame, State
 
 Fields = dict[str, Any]
 _RESERVED = {*GROUPS, *FACTS, "self", "it", "you", "opponent", "true", "false", *keyword.kwlist}
 
 
-def compile_effect(source: Json, path: JsonPath, scope: Scope) -> list[Step]:
+def compile_effect(source: Json, path: JsonPath, scope: Scope) -> Steps:
     if type(source) is list:
         return [
             step for index, part in enumerate(source) for step in compile_effect(part, (*path, index), scope)
@@ -35,7 +39,7 @@ def compile_effect(source: Json, path: JsonPath, scope: Scope) -> list[Step]:
     if not all(key in fields for key in record.required):
         return []
     if name in VERBS:
-        return [_verb(VERBS[name], fields, path, scope)]
+        return [RuleStep(_verb(VERBS[name], fields, path, scope), place_of(path))]
     return _CONTROLS[name](fields, path, scope)
 
 
@@ -52,14 +56,14 @@ def _verb(verb: Verb, fields: Fields, path: JsonPath, scope: Scope) -> Step:
     return step
 
 
-def _jump(distance: int) -> Step:
+def _jump(distance: int) -> RuleStep:
     def jump(state: State, frame: Frame) -> None:
         frame.position += distance
 
-    return jump
+    return RuleStep(jump)
 
 
-def _branches(fields: Fields, path: JsonPath, scope: Scope, inner: Scope) -> tuple[list[Step], int]:
+def _branches(fields: Fields, path: JsonPath, scope: Scope, inner: Scope) -> tuple[Steps, int]:
     """The steps of "then" and "else", and the jump that leads to "else"."""
     then = compile_effect(fields["then"], (*path, "then"), inner)
     if otherwise := compile_effect(fields.get("else", []), (*path, "else"), scope):
@@ -67,7 +71,7 @@ def _branches(fields: Fields, path: JsonPath, scope: Scope, inner: Scope) -> tup
     return then + otherwise, len(then)
 
 
-def _if(fields: Fields, path: JsonPath, scope: Scope) -> list[Step]:
+def _if(fields: Fields, path: JsonPath, scope: Scope) -> Steps:
     holds = read_expression(bool, fields["condition"], (*path, "condition"), scope)
     steps, to_else = _branches(fields, path, scope, scope)
 
@@ -75,7 +79,7 @@ def _if(fields: Fields, path: JsonPath, scope: Scope) -> list[Step]:
         if not holds(state, frame):
             frame.position += to_else
 
-    return [test, *steps]
+    return [RuleStep(test), *steps]
 
 
 def _bind(name: str, kind: Kind, path: JsonPath, scope: Scope) -> Scope:
@@ -84,23 +88,23 @@ def _bind(name: str, kind: Kind, path: JsonPath, scope: Scope) -> Scope:
     return scope.with_name(name, kind)
 
 
-def _for_each(fields: Fields, path: JsonPath, scope: Scope) -> list[Step]:
+def _for_each(fields: Fields, path: JsonPath, scope: Scope) -> Steps:
     select = PARAMETER_TYPES["units"].compile(fields["in"], (*path, "in"), scope)
     name = fields.get("as", "each")
-    waiting = f"{name} to come"
-    scope.bound[waiting] = Unit
     body = compile_effect(fields["then"], (*path, "then"), _bind(name, Kind.UNITS, path, scope))
 
     def gather(state: State, frame: Frame) -> None:
-        frame.names[waiting] = select(state, frame)
+        frame.loops.append(select(state, frame))
 
     def take_next(state: State, frame: Frame) -> None:
-        left = [unit for unit in frame.names.get(waiting, []) if unit.present]
-        frame.names |= {name: left[:1], waiting: left[1:]}
-        if not left:
+        left = [unit for unit in frame.loops.pop() if unit.present]
+        frame.names[name] = left[:1]
+        if left:
+            frame.loops.append(left[1:])
+        else:
             frame.position += len(body) + 1
 
-    return [gather, take_next, *body, _jump(-len(body) - 2)]
+    return [RuleStep(gather), RuleStep(take_next), *body, _jump(-len(body) - 2)]
 
 
 class _Asking(Question):
@@ -154,12 +158,12 @@ class _Choose(_Asking):
         frame.names[self.binds] = [option]
 
 
-def _may(fields: Fields, path: JsonPath, scope: Scope) -> list[Step]:
+def _may(fields: Fields, path: JsonPath, scope: Scope) -> Steps:
     steps, to_else = _branches(fields, path, scope, scope)
-    return [_May(fields, to_else), *steps]
+    return [RuleStep(_May(fields, to_else), place_of(path)), *steps]
 
 
-def _choose(fields: Fields, path: JsonPath, scope: Scope) -> list[Step]:
+def _choose(fields: Fields, path: JsonPath, scope: Scope) -> Steps:
     select, kind = read_selector(fields["from"], (*path, "from"), scope)
     if kind is None:
         return []
@@ -168,10 +172,10 @@ def _choose(fields: Fields, path: JsonPath, scope: Scope) -> list[Step]:
             (*path, "from"), 'a hand is secret, so only its owner can choose from it; see "by"'
         )
     steps, to_else = _branches(fields, path, scope, _bind(fields.get("as", "chosen"), kind, path, scope))
-    return [_Choose(fields, to_else, select, kind), *steps]
+    return [RuleStep(_Choose(fields, to_else, select, kind), place_of(path)), *steps]
 
 
-_CONTROLS: dict[str, Callable[[Fields, JsonPath, Scope], list[Step]]] = {
+_CONTROLS: dict[str, Callable[[Fields, JsonPath, Scope], Steps]] = {
     "if": _if,
     "forEach": _for_each,
     "may": _may,

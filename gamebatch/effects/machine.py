@@ -60,10 +60,12 @@ def resolve(state: State) -> None:
             _start_next_trigger(state)
         elif frame.position == len(frame.program.steps):
             stack.pop()
-        elif state.steps >= STEP_BUDGET:
-            turns.end_game(state, None, "9.8")
         else:
-            state.steps += 1
+            if frame.program.counted[frame.position]:
+                if state.steps >= STEP_BUDGET:
+                    turns.end_game(state, None, "9.8")
+                    return
+                state.steps += 1
             frame.position += 1
             frame.program.steps[frame.position - 1](state, frame)
             turns.end_if_a_hero_fell(state)
@@ -78,7 +80,7 @@ def _stack_raised(state: State) -> None:
     raised = sorted(holding, key=lambda frame: (frame.owner != state.turn, frame.unit and frame.unit.entered))
     state.steps += len(state.raised)
     state.raised.clear()
-    # The height of the stack is a number that no batch below it has.
+    # Use the stack depth as the batch id: it is unique among waiting batches.
     for frame in raised:
         frame.batch = len(state.stack) + 1
     state.stack += reversed(raised)

@@ -4,7 +4,7 @@ from gamebatch.effects import machine
 from gamebatch.engine import table, turns
 from gamebatch.engine.events import announce_time, announce_unit
 from gamebatch.engine.pieces import HERO_ROW, Unit
-from gamebatch.engine.ruleset import Program
+from gamebatch.engine.ruleset import Program, RuleStep
 from gamebatch.engine.state import Frame, State
 
 
@@ -40,13 +40,15 @@ def _attack_rule(target: Unit) -> str:
     return "5.4" if target.row == HERO_ROW else "5.2"
 
 
+# Saved games hold the names of these phases and of their steps.
+_START_TURN = RuleStep(_start_turn, "startTurn")
+_OPENING = (RuleStep(_start_round, "startRound"), _START_TURN)
+_END_TURN = (RuleStep(_end_turn, "endTurn"), RuleStep(_pass_turn, "passTurn"), _START_TURN)
+_ATTACK = (RuleStep(_declare_attack, "declare"), RuleStep(_strike, "strike"))
 PHASES = {
-    program.slot: program
-    for program in (
-        Program("", "opening", "3.1", (_start_round, _start_turn)),
-        Program("", "endTurn", "3.2", (_end_turn, _pass_turn, _start_turn)),
-        Program("", "attack", "5.2", (_declare_attack, _strike), {"target": Unit}),
-    )
+    "opening": Program("", "opening", "3.1", _OPENING),
+    "endTurn": Program("", "endTurn", "3.2", _END_TURN),
+    "attack": Program("", "attack", "5.2", _ATTACK, {"target": Unit}),
 }
 
 

@@ -82,6 +82,7 @@ def compile_trigger(fields: dict[str, Any], path: JsonPath, scope: Scope, progra
     scope.has_amount = event == "damaged"
     if "if" in fields:
         program.condition = read_expression(bool, fields["if"], (*path, "if"), scope)
-    program.steps = tuple(compile_effect(fields["effect"], (*path, "effect"), scope))
+    program.set_steps(compile_effect(fields["effect"], (*path, "effect"), scope))
     program.names = scope.bound
+    program.written = fields
     return Trigger(event, filters[of], fields.get("first", False), program)

@@ -11,22 +11,54 @@ if TYPE_CHECKING:
 Step = Callable[["State", "Frame"], None]
 
 
-class Program:
-    """An effect, compiled to a flat list of steps, so that a place in it is just a number."""
+class RuleStep(NamedTuple):
+    """A step that the rules know of, which counts towards the limit of rule 9.8.
 
-    __slots__ = ("card", "condition", "names", "rule", "slot", "steps")
+    Any other step is the compiler's own business: it is free, and no saved game mentions it.
+    """
+
+    perform: Step
+    # Where it stands in the written effect, such as "effect/1/then", if an effect can pause after it.
+    place: str | None = None
+
+
+Steps = list[Step | RuleStep]
+
+
+class Program:
+    """An effect, compiled to a flat list of steps. Positions in that list are never stored."""
+
+    __slots__ = ("card", "condition", "counted", "names", "places", "rule", "slot", "steps", "written")
 
     def __init__(
-        self, card: str, slot: str, rule: str, steps: Sequence[Step], names: Mapping[str, type] | None = None
+        self,
+        card: str,
+        slot: str,
+        rule: str,
+        steps: Sequence[Step | RuleStep],
+        names: Mapping[str, type] | None = None,
+        written: Json = None,
     ) -> None:
         self.card = card
+        # Its name in saved games: "ability", "triggers/0", a plug-in's method or a built-in phase.
         self.slot = slot
         self.rule = rule
-        self.steps = tuple(steps)
+        self.set_steps(steps)
         # What each name that it binds stands for, so that a saved game can be checked.
         self.names = names or {}
+        # The ability or trigger as its pack gives it, or None if it is written in Python.
+        self.written = written
         # A trigger's `if`.
         self.condition: Callable[[State, Frame], bool] | None = None
+
+    def set_steps(self, steps: Sequence[Step | RuleStep]) -> None:
+        self.steps = tuple(step.perform if isinstance(step, RuleStep) else step for step in steps)
+        self.counted = tuple(isinstance(step, RuleStep) for step in steps)
+        # Each position at which a frame can be paused, and the place of the step that it has just taken.
+        self.places: dict[int, str | None] = {0: None}
+        for position, step in enumerate(steps, 1):
+            if isinstance(step, RuleStep) and step.place:
+                self.places[position] = step.place
 
 
 class Trigger(NamedTuple):

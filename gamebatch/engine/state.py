@@ -53,7 +53,7 @@ class Choice(NamedTuple):
 class Frame:
     """An effect under way: whose it is, how far it has come, and what its names stand for."""
 
-    __slots__ = ("amount", "batch", "it", "names", "owner", "position", "program", "row", "unit")
+    __slots__ = ("amount", "batch", "it", "loops", "names", "owner", "position", "program", "row", "unit")
 
     def __init__(
         self, program: Program, owner: int, unit: Unit | None, names: dict[str, list[Any]], row: int = -1
@@ -64,6 +64,8 @@ class Frame:
         self.unit = unit
         self.names = names
         self.row = row
+        # For each `forEach` under way, from the outermost in, the units whose turn is still to come.
+        self.loops: list[list[Unit]] = []
         # The candidate that a selector is testing. It lasts no longer than one step.
         self.it: Any = None
         # The size of the event that raised it.
@@ -167,6 +169,7 @@ class State:
             names = {name: list(map(ours, items)) for name, items in frame.names.items()}
             twin = Frame(frame.program, frame.owner, ours(frame.unit), names, frame.row)
             twin.position, twin.amount, twin.batch = frame.position, frame.amount, frame.batch
+            twin.loops = [list(map(ours, units)) for units in frame.loops]
             self.stack.append(twin)
         self.choice = Choice(choice.player, list(map(ours, choice.options)))
 

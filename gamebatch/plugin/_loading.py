@@ -24,7 +24,7 @@ from gamebatch.effects import machine
 from gamebatch.effects.triggers import EVENTS, default_filter
 from gamebatch.engine.pieces import Unit
 from gamebatch.engine.rules import Refusal
-from gamebatch.engine.ruleset import Program, Trigger
+from gamebatch.engine.ruleset import Program, RuleStep, Trigger
 from gamebatch.engine.state import Frame, State
 from gamebatch.plugin import _bases
 from gamebatch.plugin._context import Context, Piece
@@ -227,19 +227,19 @@ def _card(cls: Any, plugin: Plugin) -> PackCard:
     report.raise_errors()
     card = CARD_CLASSES[kind](record | {"text": " ".join((cls.__doc__ or "").split())})
     if kind != "minion":
-        card.ability = _program(cls, plugin, "ability", "ability")
+        card.ability = _program(cls, plugin, "ability")
     hooks = [name for name in dir(cls) if name.startswith("on_")]
     if unknown := [name for name in hooks if name not in _HOOKS or kind == "environment"]:
         raise TypeError(f"{cls.__name__} cannot have {unknown[0]}{suggestion(unknown[0], _HOOKS)}")
     _refuse_near_misses(cls, _HOOKS)
     card.triggers = tuple(
-        Trigger(event, EVENTS[event][default_filter(event)], False, _program(cls, plugin, str(index), hook))
-        for index, (hook, event) in enumerate((hook, _HOOKS[hook]) for hook in hooks)
+        Trigger(event, EVENTS[event][default_filter(event)], False, _program(cls, plugin, hook))
+        for hook, event in ((hook, _HOOKS[hook]) for hook in hooks)
     )
     return card
 
 
-def _program(cls: type, plugin: Plugin, slot: str, method: str) -> Program:
+def _program(cls: type, plugin: Plugin, method: str) -> Program:
     _require_method(cls, method)
 
     def step(state: State, frame: Frame) -> None:
@@ -248,4 +248,4 @@ def _program(cls: type, plugin: Plugin, slot: str, method: str) -> Program:
         with plugin.blamed():
             getattr(cls(), method)(Context(state, frame, may_change=True), *aim)
 
-    return Program(getattr(cls, _bases.MARK), slot, CARD_RULE, [step], _UNIT_NAMES)
+    return Program(getattr(cls, _bases.MARK), method, CARD_RULE, [RuleStep(step, "call")], _UNIT_NAMES)

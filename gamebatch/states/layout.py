@@ -29,21 +29,20 @@ from gamebatch.engine.shuffle import GENERATOR_MASK
 from gamebatch.scenario.card_shapes import CardShape, WrittenCard
 from gamebatch.scenario.edition import EditionEvidence
 from gamebatch.scenario.remembering import RememberedList, Remembering
-from gamebatch.states.writing import FORMAT_VERSION
+from gamebatch.states.versions import RESOLVING_VERSION, SAVE_VERSION, VIEW_VERSION
 
 _LARGE = Integer(0, 2**62)
 _ROW = Integer(-1, ROWS - 1)
 
 
-def _record(required: dict[str, Shape], optional: dict[str, Shape] | None = None) -> Record:
+def closed_record(required: dict[str, Shape], optional: dict[str, Shape] | None = None) -> Record:
     fields = {key: Field(shape, required=True) for key, shape in required.items()}
     return Record(fields | {key: Field(shape) for key, shape in (optional or {}).items()}, closed=True)
 
 
-HEADER: dict[str, Shape] = {
-    "formatVersion": Version(FORMAT_VERSION),
+RULESET: dict[str, Shape] = {
     "edition": Name("edition", EDITIONS),
-    "packs": ListOf(_record({"name": TEXT}, {"pack": ANYTHING})),
+    "packs": ListOf(closed_record({"name": TEXT}, {"pack": ANYTHING})),
     "plugins": ListOf(TEXT),
 }
 
@@ -63,7 +62,7 @@ class _UnitShape(Remembering):
             "entered": _LARGE,
         }
         required |= {"counters": MapOf(Name("counter", ruleset.counters), Integer(1, 2**62)), **extra}
-        self.record = _record(required, {"id": TEXT, "tank": BOOLEAN})
+        self.record = closed_record(required, {"id": TEXT, "tank": BOOLEAN})
 
     def build(self, value: Json, path: JsonPath, report: Report) -> Any:
         problems = report.count
@@ -83,13 +82,14 @@ def state_shape(ruleset: Ruleset, is_view: bool) -> Record:
     minion = _UnitShape(ruleset, "minion", attackDamage=_LARGE)
     side: dict[str, Shape] = {"hero": _UnitShape(ruleset, "hero"), "mana": _LARGE}
     occurrence = {"event": TEXT, "player": Integer(0, 2), "unit": Integer(-1, 2**62), "isHero": BOOLEAN}
-    required = HEADER | {
+    required = RULESET | {
+        "formatVersion": Version(VIEW_VERSION if is_view else SAVE_VERSION),
         "round": Integer(1, 2**62),
         "turn": PLAYER,
         "startingPlayer": PLAYER,
         "isOver": BOOLEAN,
         "entered": _LARGE,
-        "thisTurn": ListOf(_record(occurrence)),
+        "thisTurn": ListOf(closed_record(occurrence)),
         "table": ListOf(ListOf(minion, most=ROW_SIZE), ROWS, ROWS),
     }
     optional: dict[str, Shape] = {"winner": PLAYER, "resolving": _resolving_shape(ruleset, card)}
@@ -100,28 +100,34 @@ def state_shape(ruleset: Ruleset, is_view: bool) -> Record:
     else:
         side |= {"hand": cards, "deck": cards}
         required |= {"earlierWins": ListOf(COUNT, 2, 2), "generator": Integer(0, GENERATOR_MASK)}
-    return _record(required | {"players": ListOf(_record(side), 2, 2)}, optional)
+    return closed_record(required | {"players": ListOf(closed_record(side), 2, 2)}, optional)
 
 
 def _resolving_shape(ruleset: Ruleset, card: Shape) -> Record:
     hero = Name("hero", (name for name, card in ruleset.cards.items() if card.kind == "hero"))
     answer = Name("answer", ("yes", "no"))
-    item = _record(
+    item = closed_record(
         {}, {"unit": _LARGE, "hand": PLAYER, "index": COUNT, "card": card, "hero": hero, "answer": answer}
     )
-    frame = _record(
+    frame = closed_record(
         {
             "card": TEXT,
             "effect": TEXT,
-            "position": COUNT,
-            "batch": COUNT,
+            "waiting": BOOLEAN,
+            "loops": ListOf(ListOf(item)),
             "owner": PLAYER,
             "row": _ROW,
             "amount": _LARGE,
-            "names": ListOf(_record({"name": TEXT, "items": ListOf(item)})),
+            "names": ListOf(closed_record({"name": TEXT, "items": ListOf(item)})),
         },
-        {"self": item},
+        {"hash": TEXT, "at": TEXT, "self": item},
     )
     departed = ListOf(_UnitShape(ruleset, "minion", attackDamage=_LARGE, row=Integer(0, ROWS - 1)))
-    required = {"player": PLAYER, "stack": ListOf(frame, least=1), "departed": departed, "steps": COUNT}
-    return _record(required, {"options": ListOf(item, least=1)})
+    required = {
+        "formatVersion": Version(RESOLVING_VERSION),
+        "player": PLAYER,
+        "stack": ListOf(frame, least=1),
+        "departed": departed,
+        "steps": COUNT,
+    }
+    return closed_record(required, {"options": ListOf(item, least=1)})

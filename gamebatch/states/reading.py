@@ -17,11 +17,13 @@ from gamebatch.engine.ruleset import Ruleset
 from gamebatch.engine.state import Occurrence, State
 from gamebatch.scenario.card_shapes import numbered
 from gamebatch.scenario.rulesets import assemble, load_plugins
-from gamebatch.states.layout import HEADER, state_shape
+from gamebatch.states.layout import RULESET, state_shape
+from gamebatch.states.migrations import upgrade_save, upgrade_view
 from gamebatch.states.resuming import Resumption, restore_unit
+from gamebatch.states.versions import SAVE_VERSION, VIEW_VERSION, read_version
 
 Fields = dict[str, Any]
-_HEADER = Record({key: Field(shape, required=True) for key, shape in HEADER.items()})
+_RULESET = Record({key: Field(shape, required=True) for key, shape in RULESET.items()})
 
 
 def restore(data: object, plugins: Sequence[str] = ()) -> State:
@@ -59,8 +61,10 @@ def sample(view: object, rng: Random, plugins: Sequence[str] = ()) -> State:
 
 def _read(document: Document, plugins: Sequence[str], is_view: bool) -> tuple[Fields, State]:
     report = Report(document, strict=True)
+    version = read_version(document, VIEW_VERSION if is_view else SAVE_VERSION)
     ruleset = read_ruleset(document, plugins)
-    fields = state_shape(ruleset, is_view).read(document.value, (), report)
+    value = upgrade_view(document, ruleset) if is_view else upgrade_save(document, version, ruleset)
+    fields = state_shape(ruleset, is_view).read(value, (), report)
     report.raise_errors()
     state = _public_state(ruleset, fields)
     entered = [unit.entered for unit in state.units()]
@@ -73,10 +77,10 @@ def _read(document: Document, plugins: Sequence[str], is_view: bool) -> tuple[Fi
 
 
 def read_ruleset(document: Document, plugins: Sequence[str] = ()) -> Ruleset:
-    value = document.value
+    """The rules that an object names. Its format's reader has checked the version with `read_version`."""
     report = Report(document)
-    header = _HEADER.read(
-        {key: value[key] for key in HEADER if key in value} if type(value) is dict else value, (), report
+    header = _RULESET.read(
+        {key: value for key, value in document.value.items() if key in RULESET}, (), report
     )
     report.raise_errors()
     packs = []

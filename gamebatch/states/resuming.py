@@ -9,8 +9,9 @@ from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.text import show
 from gamebatch.effects import machine
 from gamebatch.effects.phases import PHASES
+from gamebatch.effects.written import effect_hash, loops_around
 from gamebatch.engine.pieces import Card, Unit
-from gamebatch.engine.ruleset import Program
+from gamebatch.engine.ruleset import Program, Ruleset
 from gamebatch.engine.state import ROW_OWNERS, Frame, State
 
 Fields = Mapping[str, Any]
@@ -22,6 +23,27 @@ def restore_unit(unit: Unit, fields: Fields) -> Unit:
     if not unit.card.id:
         unit.card = unit.card.with_id(f"unit{unit.entered}")
     return unit
+
+
+def changed_card(document: Document, index: int, card: str) -> ScenarioError:
+    """The error for the frame at `index`, whose card is not what it was."""
+    cause = (
+        f"the card {show(card)} has changed since this game was paused in its effect; "
+        "open it with the cards that it was saved with"
+    )
+    return document.error(("resolving", "stack", index), cause)
+
+
+def impossible_place(document: Document, index: int, program: Program) -> ScenarioError:
+    cause = f"the effect of {show(program.card or program.slot)} cannot be at this point"
+    return document.error(("resolving", "stack", index), cause)
+
+
+def programs_of(ruleset: Ruleset, card: str) -> list[Program]:
+    """A card's effects. The built-in phases belong to the card with no name."""
+    if not card:
+        return list(PHASES.values())
+    return ruleset.cards[card].programs() if card in ruleset.cards else []
 
 
 class Resumption:
@@ -41,7 +63,7 @@ class Resumption:
             self.units.setdefault(unit.entered, unit)
         state.steps = fields["steps"]
         for frame in fields["stack"]:
-            state.stack.append(self._frame(frame))
+            state.stack.append(self._frame(frame, is_top=frame is fields["stack"][-1]))
         question = machine.pending_question(state)
         player = fields["player"]
         if state.stack[-1].batch:
@@ -79,8 +101,8 @@ class Resumption:
         self.guessed.append(self.rng.choice(cards))
         return self.guessed[-1]
 
-    def _frame(self, fields: Fields) -> Frame:
-        program = self._program(fields["card"], fields["effect"])
+    def _frame(self, fields: Fields, is_top: bool) -> Frame:
+        program = self._program(fields)
         unit = self._item(fields["self"], Unit) if "self" in fields else None
         frame = Frame(program, fields["owner"], unit, {}, fields["row"])
         for bound in fields["names"]:
@@ -90,23 +112,37 @@ class Resumption:
                 or self._item(item, wanted)
                 for item in bound["items"]
             ]
-        frame.position, frame.batch, frame.amount = fields["position"], fields["batch"], fields["amount"]
-        waiting = self.state.stack[frame.batch - 1 :] if frame.batch else []
-        if (
-            frame.position > len(program.steps)
-            or frame.batch > len(self.state.stack) + 1
-            or (frame.batch and not program.slot.isdigit())
-            or any(other.batch != frame.batch for other in waiting)
-        ):
-            raise self._error(f"the effect of {show(program.card)} cannot be at this point")
+        frame.loops = [[self._item(item, Unit) for item in units] for units in fields["loops"]]
+        frame.amount = fields["amount"]
+        frame.position = self._position(program, fields, is_top)
+        if fields["waiting"]:
+            # A trigger that has started lies under all that it raises, so neighbours that wait are one batch.
+            stack = self.state.stack
+            frame.batch = stack[-1].batch if stack and stack[-1].batch else len(stack) + 1
         return frame
 
-    def _program(self, card_name: str, slot: str) -> Program:
-        card = self.state.ruleset.cards.get(card_name)
-        for program in card.programs() if card else PHASES.values():
-            if (program.card, program.slot) == (card_name, slot):
+    def _program(self, fields: Fields) -> Program:
+        card = fields["card"]
+        for program in programs_of(self.state.ruleset, card):
+            if program.slot == fields["effect"] and effect_hash(program) == fields.get("hash"):
                 return program
-        raise self._error(f"{show(card_name)} has no effect {show(slot)}")
+        if card:
+            raise changed_card(self.document, len(self.state.stack), card)
+        raise self._error(f"gamebatch has no such phase as {show(fields['effect'])}")
+
+    def _position(self, program: Program, fields: Fields, is_top: bool) -> int:
+        """Where a place in the written effect lies in the steps that it compiles to today."""
+        at = fields.get("at")
+        position = next((position for position, place in program.places.items() if place == at), None)
+        is_trigger = bool(program.card) and program.slot != "ability"
+        if (
+            position is None
+            or len(fields["loops"]) != loops_around(program, at)
+            or (fields["waiting"] and (position > 0 or not is_trigger))
+            or (position > 0 and isinstance(program.steps[position - 1], machine.Question) and not is_top)
+        ):
+            raise impossible_place(self.document, len(self.state.stack), program)
+        return position
 
     def _item(self, fields: Fields, wanted: type | None) -> Any:
         item: Any = fields.get("answer")

@@ -6,11 +6,11 @@ from gamebatch.documents.document import copy_json
 from gamebatch.documents.text import Json
 from gamebatch.effects.choices import describe_choice
 from gamebatch.effects.machine import pending_question
+from gamebatch.effects.written import effect_hash
 from gamebatch.engine.pieces import Card, Unit
 from gamebatch.engine.ruleset import Ruleset
 from gamebatch.engine.state import Frame, Player, State
-
-FORMAT_VERSION = 1
+from gamebatch.states.versions import RESOLVING_VERSION, SAVE_VERSION, VIEW_VERSION
 
 
 def ruleset_json(ruleset: Ruleset) -> dict[str, Json]:
@@ -37,7 +37,7 @@ def view(state: State, viewer: int) -> dict[str, Json]:
             "unseen": [card.json for card in sorted(unseen, key=lambda card: (card.type.name, card.stats))],
         }
 
-    known = _public(state) | {
+    known = _public(state, VIEW_VERSION) | {
         "player": viewer,
         "currentPlayer": state.current_player,
         "table": [list(map(_unit, row)) for row in state.rows],
@@ -55,7 +55,7 @@ def saved(state: State) -> dict[str, Json]:
         hand, deck = ([card.json | {"id": card.id} for card in cards] for cards in (player.hand, player.deck))
         return {"hero": _identified(player.hero), "mana": player.mana, "hand": hand, "deck": deck}
 
-    whole = _public(state) | {
+    whole = _public(state, SAVE_VERSION) | {
         "earlierWins": state.earlier_wins,
         "generator": state.generator,
         "table": [list(map(_identified, row)) for row in state.rows],
@@ -66,9 +66,9 @@ def saved(state: State) -> dict[str, Json]:
     return result
 
 
-def _public(state: State) -> dict[str, Json]:
+def _public(state: State, version: int) -> dict[str, Json]:
     return {
-        "formatVersion": FORMAT_VERSION,
+        "formatVersion": version,
         **ruleset_json(state.ruleset),
         "round": state.round,
         "turn": state.turn,
@@ -111,6 +111,7 @@ class _Resolving:
         describe = _identified if self.viewer is None else _unit
         departed = [describe(unit) | {"row": unit.row} for _, unit in sorted(self.departed.items())]
         return {
+            "formatVersion": RESOLVING_VERSION,
             "player": state.choice.player,
             "options": options,
             "stack": stack,
@@ -122,8 +123,10 @@ class _Resolving:
         return {
             "card": frame.program.card,
             "effect": frame.program.slot,
-            "position": frame.position,
-            "batch": frame.batch,
+            "hash": effect_hash(frame.program),
+            "at": frame.program.places[frame.position],
+            "waiting": frame.batch > 0,
+            "loops": [list(map(self._item, units)) for units in frame.loops],
             "owner": frame.owner,
             "self": frame.unit and self._item(frame.unit),
             "row": frame.row,
