@@ -1,8 +1,3 @@
-import os
-import tempfile
-import webbrowser
-from pathlib import Path
-
 import click
 
 from gamebatch.cli.console import emit, warn
@@ -14,6 +9,7 @@ from gamebatch.documents.files import refuse_to_overwrite
 from gamebatch.documents.text import printable
 from gamebatch.golden.compare import output_entries
 from gamebatch.scenario.model import Options
+from gamebatch.viewer.opening import keep_page, open_in_browser, windows_path
 from gamebatch.viewer.replay_page import Outputs, replay_page
 from gamebatch.viewer.skin import Skin
 
@@ -50,8 +46,13 @@ def command(
         page = replay_page(scenario, Skin(skin), games, Outputs(*sides))
     for remark in (*page.warnings, *page.notes):
         warn(remark)
-    path = output or os.path.join(tempfile.mkdtemp(prefix="gamebatch-"), "replay.html")
-    emit(page.content, path)
-    if output is None:
-        opened = webbrowser.open(Path(path).as_uri())
-        warn(f"{'opened' if opened else 'no browser was found; open'} {printable(path)}")
+    if output is not None:
+        emit(page.content, output)
+        return
+    path = keep_page(page.content, scenario.document.name)
+    on_windows = windows_path(path)
+    warn(f"wrote {printable(path)}")
+    if on_windows:
+        warn(f"for a Windows browser, that is {printable(on_windows)}")
+    if not open_in_browser(path, on_windows):
+        warn("no browser was found; open that file in one")

@@ -1,7 +1,8 @@
 """Laying other outputs over our steps, to see at which they part."""
 
-from collections.abc import Sequence
-from itertools import groupby, islice
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby, islice
 
 import orjson
 
@@ -9,12 +10,60 @@ from gamebatch.documents.text import Json, clip, printable
 from gamebatch.golden.align import Edit, align, align_entries
 from gamebatch.golden.compare import MAX_FIELDS, field_differences, same_values
 from gamebatch.golden.origin import blamed_step
-from gamebatch.scenario.replay import Step
+from gamebatch.scenario.model import DEAL, Scenario
+from gamebatch.scenario.replay import Step, replay
+from gamebatch.viewer.html import split_at_odd_spaces
 
 MOST_EDITS = 3000
 _MOST_LINES = 3000
 _MOST_LINE_EDITS = 40
 _CONTEXT = 6
+
+
+class Comparison:
+    """Where two outputs part, step by step. Ours stands in for one that is None."""
+
+    def __init__(self, scenario: Scenario, outputs: Sequence[list[Json] | None]) -> None:
+        self._scenario = scenario
+        self._outputs = outputs
+        by_game = list(replay(scenario)) if any(side is not None for side in outputs) else []
+        ours = [entry for entries in by_game for entry in entries]
+        self._starts = list(accumulate(map(len, by_game), initial=0))
+        self._edits = [[] if side is None else all_edits(ours, side) for side in outputs]
+        # Each step on the page, with the number of our entries before it.
+        self._steps: list[tuple[int, Step]] = []
+        self._written = 0
+        self.is_complete = all(len(edits) < MOST_EDITS for edits in self._edits)
+        # The games in which either output differs from ours.
+        self.games = sorted({self._game_of(edit) for edits in self._edits for edit in edits})
+
+    def _game_of(self, edit: Edit) -> int:
+        return min(bisect_right(self._starts, edit.expected), len(self._scenario.games)) - 1
+
+    def follow(self, step: Step) -> None:
+        """Take note of the page's next step."""
+        if not self.games:
+            return
+        if step.number == DEAL:
+            self._written = self._starts[step.game]
+        self._steps.append((self._written, step._replace(events=[])))
+        if step.entry is not None:
+            self._written += 1
+
+    def by_step(self) -> Iterator[dict[str, Json]]:
+        """Each difference between the two outputs, with the place of its step on the page."""
+        if not self._steps:
+            return
+        games, last = self._scenario.games, self._steps[-1][1]
+        reaches_end = (last.game, last.number) == (len(games) - 1, len(games[-1].actions) - 1)
+        total = self._starts[-1] if reaches_end else None
+        sides = [
+            entries_by_step(self._steps, side or [], edits, total)
+            for side, edits in zip(self._outputs, self._edits, strict=True)
+        ]
+        for place, (left, right) in enumerate(zip(*sides, strict=True)):
+            if found := difference(left, right):
+                yield found | {"step": place}
 
 
 def all_edits(ours: list[Json], theirs: list[Json]) -> list[Edit]:
@@ -66,12 +115,18 @@ def difference(left: list[Json], right: list[Json]) -> dict[str, Json] | None:
     # Key order does not count, so if sorting the keys leaves fewer lines to mark, they are sorted.
     layouts = (_marked(_lines(left, order), _lines(right, order)) for order in (0, orjson.OPT_SORT_KEYS))
     sides = min(layouts, key=lambda sides: sum(kind == "differs" for side in sides for _, kind in side))
-    return {"sides": sides, "fields": list(islice(fields, MAX_FIELDS))}
+    return {
+        "sides": [[(split_at_odd_spaces(line), kind) for line, kind in side] for side in sides],
+        "fields": list(map(split_at_odd_spaces, islice(fields, MAX_FIELDS))),
+    }
 
 
 def _lines(entries: list[Json], order: int) -> list[str]:
     printed = "\n".join(orjson.dumps(entry, option=orjson.OPT_INDENT_2 | order).decode() for entry in entries)
-    return [clip(printable(line), 500) for line in printed.split("\n")[:_MOST_LINES]] if entries else []
+    lines = printed.split("\n") if entries else []
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [f"... only the first {_MOST_LINES:,} lines are shown"]
+    return [clip(printable(line), 500) for line in lines]
 
 
 def _marked(left: list[str], right: list[str]) -> list[list[tuple[str, str]]]:

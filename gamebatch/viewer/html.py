@@ -1,16 +1,20 @@
 """What all our pages share: one file, no network, and users' text kept as text."""
 
+import re
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
 
-import orjson
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from gamebatch.documents.text import Json, plural, printable
+from gamebatch.documents.text import plural, printable
+from gamebatch.viewer.ownership import GAMEBATCH
+
+_STRING = re.compile(r'"((?:[^"\\\n]|\\.)*)"')
+_ODD_SPACES = re.compile(r" {2,}|^ | $")
 
 
 def asset(*names: str) -> str:
@@ -21,26 +25,53 @@ def text(value: object) -> str:
     return escape(printable(str(value)))
 
 
-def document(title: str, body: str, style: str = "report.css", script: str = "", data: Json = None) -> bytes:
-    """The policy lets only our own script run, and nothing be fetched."""
+def document(
+    title: str,
+    body: str,
+    style: str = "report.css",
+    script: str = "",
+    data: bytes = b"null",
+    generator: str = GAMEBATCH,
+) -> bytes:
+    """A whole page, with `data` as JSON for its script. Only that script may run, and nothing be fetched."""
     digest = b64encode(sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; img-src data:"
-    if script:
-        inert = orjson.dumps(data).decode().replace("<", "\\u003c")
-        body += f'<script type="application/json" id="data">{inert}</script>\n<script>{script}</script>'
-    return (
+    opening = (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
+        f'<meta name="generator" content="{generator}">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         '<link rel="icon" href="data:,">\n'
         f"<title>{text(title)}</title>\n<style>{asset('theme.css', style)}</style></head>\n"
-        f"<body>{body}</body></html>\n"
-    ).encode()
+        f"<body>{body}"
+    )
+    parts = [opening.encode()]
+    if script:
+        parts += [b'<script type="application/json" id="data">', data.replace(b"<", b"\\u003c")]
+        parts.append(f"</script>\n<script>{script}</script>".encode())
+    return b"".join([*parts, b"</body></html>\n"])
 
 
 def render(template_name: str, title: str, **values: object) -> bytes:
     """A report page from a template in templates/. Every value is escaped."""
-    return document(title, _templates().get_template(template_name).render(title=title, **values))
+    return document(title, fill(template_name, title=title, **values))
+
+
+def fill(template_name: str, **values: object) -> str:
+    """Part of a page from a template in templates/. Every value is escaped."""
+    return _templates().get_template(template_name).render(**values)
+
+
+def split_at_odd_spaces(line: str) -> list[str]:
+    """Text and spaces in turn, where the spaces are doubled or at an end of a JSON string."""
+    parts = []
+    done = 0
+    for string in _STRING.finditer(line):
+        for spaces in _ODD_SPACES.finditer(string[1]):
+            start = string.start(1) + spaces.start()
+            parts += [line[done:start], spaces[0]]
+            done = start + len(spaces[0])
+    return [*parts, line[done:]]
 
 
 @cache
@@ -54,6 +85,7 @@ def _templates() -> Environment:
         finalize=_visible,
     )
     templates.filters["plural"] = plural
+    templates.filters["split_at_odd_spaces"] = split_at_odd_spaces
     return templates
 
 

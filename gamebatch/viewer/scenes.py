@@ -2,7 +2,7 @@
 
 from zlib import crc32
 
-from gamebatch.documents.text import Json
+from gamebatch.documents.text import Json, clip
 from gamebatch.effects.choices import describe_choice
 from gamebatch.engine.pieces import HERO_ROW, Card, Unit
 from gamebatch.engine.state import Player, State
@@ -11,6 +11,7 @@ from gamebatch.narration.secrets import who_may_ask, who_sees
 from gamebatch.narration.sentences import Narrator, command_text
 from gamebatch.scenario.replay import Step
 
+_LONGEST_DESCRIPTION = 400
 # What a skin's expressions can read of a card.
 CARD_FACTS: dict[str, type] = {
     **dict.fromkeys(("name", "zone", "counterText"), str),
@@ -39,20 +40,20 @@ def _piece(unit: Unit, zone: str) -> dict[str, Json]:
         "hasAbility": card.type.has_ability or bool(card.type.triggers),
         "counters": unit.counters,
         "counterText": ", ".join(f"{count} {kind}" for kind, count in sorted(unit.counters.items())),
-        "description": card.stats.description,
+        "description": clip(card.stats.description, _LONGEST_DESCRIPTION),
     }
 
 
-def _held(card: Card, owner: int) -> dict[str, Json]:
+def held(card: Card, owner: int) -> dict[str, Json]:
     return _piece(Unit(card, owner, HERO_ROW, -1), "hand")
 
 
-def _side(player: Player) -> dict[str, Json]:
-    hand = [_held(card, player.number) for card in player.hand]
+def _side(player: Player, hand: int | None) -> dict[str, Json]:
     return {"hero": _piece(player.hero, "hero"), "mana": player.mana, "deck": len(player.deck), "hand": hand}
 
 
-def scene(state: State) -> dict[str, Json]:
+def scene(state: State, hands: list[int | None]) -> dict[str, Json]:
+    """`hands` says where the recording keeps each player's hand."""
     choice = describe_choice(state)
     if choice:
         choice |= {
@@ -65,7 +66,7 @@ def scene(state: State) -> dict[str, Json]:
         "over": state.is_over,
         "winner": state.winner,
         "rows": [[_piece(minion, "table") for minion in row] for row in state.rows],
-        "players": list(map(_side, state.players)),
+        "players": list(map(_side, state.players, hands)),
         "choice": choice,
     }
 

@@ -1,6 +1,5 @@
 import json
 import re
-from pathlib import Path
 
 import pytest
 
@@ -202,14 +201,6 @@ def test_many_games_are_bounded_and_can_be_picked(cli, view):
     )
     assert view(scenario, "--game", 1999).input_value("#game") == "1999"
     assert cli("view", "scenario.json", "--game", 2000, "-o", "x.html").exit_code == 2
-
-
-def test_with_no_output_path_the_browser_is_opened(cli, monkeypatch, tmp_path):
-    opened = []
-    monkeypatch.setattr("webbrowser.open", opened.append)
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    cli("view", write("a.json", position()))
-    assert opened == [next(Path(tmp_path).glob("gamebatch-*/replay.html")).as_uri()]
 
 
 def test_entries_after_the_end_and_games_left_out_are_not_passed_over(view):

@@ -23,7 +23,7 @@ function headline({ round, turn, over, winner, choice }) {
   return `Round ${round} · player ${choice ? `${choice.player} to choose` : `${turn} to move`}`;
 }
 
-function drawInfo(number, player, scene) {
+function drawInfo(number, player, handSize, scene) {
   const info = byId(`info${number}`);
   const active = scene.over ? scene.winner : (scene.choice?.player ?? scene.turn);
   info.classList.toggle("active", active === number);
@@ -31,7 +31,7 @@ function drawInfo(number, player, scene) {
     html("h2", {}, `Player ${number}`),
     html("div", { class: "mana" }, html("i", {}), html("b", {}, player.mana), " mana"),
     html("div", { class: "deck" }, html("i", {}), html("b", {}, player.deck), " deck"),
-    html("div", { class: "hand-size" }, html("i", {}), html("b", {}, player.hand.length), " hand"),
+    html("div", { class: "hand-size" }, html("i", {}), html("b", {}, handSize), " hand"),
     html("div", { class: "active-mark" }, scene.over ? "★ winner" : "▸ to act"),
   );
 }
@@ -51,13 +51,13 @@ function drawBoard(scene, viewer) {
   scene.players.forEach((player, index) => {
     const owner = index + 1;
     const faceDown = (at) => ({ ...FACE_DOWN, owner, id: `hidden${owner}.${at}` });
-    const hand = player.hand.map((piece, at) => cardFor(viewer && viewer !== owner ? faceDown(at) : piece));
+    const hand = cardsOfHand(player.hand).map((piece, at) => cardFor(viewer && viewer !== owner ? faceDown(at) : piece));
     const holder = byId(`hand${owner}`);
     if (hand.length !== holder.children.length || hand.some((card, at) => holder.children[at].firstChild !== card)) {
       holder.replaceChildren(...hand.map((card, at) => html("div", { class: "held" }, card, at)));
     }
     put(byId(`hero${owner}`), cardFor(player.hero));
-    drawInfo(owner, player, scene);
+    drawInfo(owner, player, hand.length, scene);
   });
   byId("status").textContent = headline(scene);
   const pointedAt = document.querySelector(".card:focus, .card:hover");

@@ -85,7 +85,7 @@ function showTip(card) {
     html("h2", {}, piece.name),
     html("p", {}, statusText(piece)),
     html("p", {}, html("b", {}, CARDS.get(piece.name).text || "No ability.")),
-    html("p", { class: "flavour" }, piece.description.replace(/(?<=^.{400}).+/su, "…")),
+    html("p", { class: "flavour" }, piece.description),
   );
   tip.hidden = false;
   const [box, own] = [card.getBoundingClientRect(), tip.getBoundingClientRect()];

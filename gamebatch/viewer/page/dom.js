@@ -29,5 +29,19 @@ function unpool(pool) {
 }
 
 const REPLAY = unpool(JSON.parse(byId("data").textContent));
+for (const difference of REPLAY.differences) REPLAY.steps[difference.step].difference = difference;
+
+// Each hand is stored as a change to the one before it.
+function cardsOfHand(place) {
+  const changes = [];
+  for (let at = place; at !== null; at = REPLAY.hands[at].before) changes.push(REPLAY.hands[at]);
+  const cards = [];
+  for (const { start, removed, added } of changes.reverse()) cards.splice(start, removed, ...added);
+  return cards;
+}
+
+// Text comes with spaces that are easy to overlook at every second place.
+const withSpaces = (parts) => parts.map((part, at) => (at % 2 ? html("span", { class: "spaces" }, part) : part));
+
 // A viewer of 0 sees everything.
 const canSee = (thing, viewer) => !viewer || !thing.seenBy || thing.seenBy.includes(viewer);
