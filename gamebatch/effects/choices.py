@@ -31,7 +31,7 @@ def describe_choice(state: State, viewer: int | None = None) -> dict[str, Json] 
 
 def describe_option(state: State, player: int, option: Any) -> dict[str, Json]:
     if isinstance(option, Card):
-        return {"name": option.type.name, "handIdx": state.players[player - 1].hand.index(option)}
+        return {"name": option.type.name, "handIdx": state.player(player).hand.index(option)}
     if isinstance(option, Unit):
         if option.row == HERO_ROW:
             return {"name": option.type.name, "playerIdx": option.owner}

@@ -20,7 +20,7 @@ from gamebatch.effects.vocabulary import FACTS, read_expression
 from gamebatch.effects.written import place_of
 from gamebatch.engine.pieces import Card, Unit
 from gamebatch.engine.ruleset import RuleStep, Step, Steps
-from gamebatch.engine.state import Frame, State
+from gamebatch.engine.state import Frame, State, opponent_of
 
 Fields = dict[str, Any]
 _RESERVED = {*GROUPS, *FACTS, "self", "it", "you", "opponent", "true", "false", *keyword.kwlist}
@@ -119,7 +119,7 @@ class _Asking(Question):
             frame.position += self.to_else
 
     def chooser(self, frame: Frame) -> int:
-        return 3 - frame.owner if self.fields.get("by") == "opponent" else frame.owner
+        return opponent_of(frame.owner) if self.fields.get("by") == "opponent" else frame.owner
 
     def prompt(self) -> str:
         from gamebatch.effects.wording import effect_text, sentence
@@ -151,7 +151,7 @@ class _Choose(_Asking):
         # A name may still stand for something that has gone since.
         if self.option_type is Unit:
             return [unit for unit in options if unit.present]
-        hand = state.players[self.chooser(frame) - 1].hand
+        hand = state.player(self.chooser(frame)).hand
         return [card for card in options if card in hand] if self.is_secret else options
 
     def answer(self, frame: Frame, option: Any) -> None:

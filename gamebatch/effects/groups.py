@@ -8,7 +8,7 @@ from gamebatch.effects.scope import Kind, Scope
 from gamebatch.effects.syntax import ExpressionError
 from gamebatch.engine.pieces import HERO_ROW, Unit
 from gamebatch.engine.ruleset import CardType
-from gamebatch.engine.state import Frame, State
+from gamebatch.engine.state import Frame, State, opponent_of
 
 Selector = Callable[[State, Frame], list[Any]]
 
@@ -22,7 +22,7 @@ class Group(NamedTuple):
 
 
 def _minions_of(state: State, player: int) -> list[Unit]:
-    upper, lower = state.players[player - 1].rows
+    upper, lower = state.player(player).rows
     return upper + lower
 
 
@@ -34,12 +34,12 @@ def _neighbours(state: State, frame: Frame) -> list[Unit]:
     return (
         state.neighbours(unit)
         if unit.present
-        else [*filter(lambda other: other.present, frame.names.get("neighbours", []))]
+        else [other for other in frame.names.get("neighbours", []) if other.present]
     )
 
 
 def _other_heroes(state: State, frame: Frame) -> list[CardType]:
-    own = state.players[frame.owner - 1].hero.type
+    own = state.player(frame.owner).hero.type
     heroes = (card for card in state.ruleset.cards.values() if card.kind == "hero" and card is not own)
     return sorted(heroes, key=lambda card: card.name)
 
@@ -52,24 +52,28 @@ GROUPS = {
     "row": _many(lambda state, frame: state.rows[frame.row][:], "minion in the row"),
     "minions": _many(lambda state, frame: state.minions(), "minion"),
     "friendlyMinions": _many(lambda state, frame: _minions_of(state, frame.owner), "friendly minion"),
-    "enemyMinions": _many(lambda state, frame: _minions_of(state, 3 - frame.owner), "enemy minion"),
+    "enemyMinions": _many(lambda state, frame: _minions_of(state, opponent_of(frame.owner)), "enemy minion"),
     "enemies": _many(
-        lambda state, frame: [*_minions_of(state, 3 - frame.owner), state.players[2 - frame.owner].hero],
+        lambda state, frame: [
+            *_minions_of(state, opponent_of(frame.owner)),
+            state.player(opponent_of(frame.owner)).hero,
+        ],
         "enemy",
     ),
     "neighbours": _many(_neighbours, "neighbour"),
     "heroes": _many(lambda state, frame: [player.hero for player in state.players], "hero"),
     "ownHero": Group(
-        lambda state, frame: [state.players[frame.owner - 1].hero], Kind.UNITS, "hero of yours", "your hero"
+        lambda state, frame: [state.player(frame.owner).hero], Kind.UNITS, "hero of yours", "your hero"
     ),
     "enemyHero": Group(
-        lambda state, frame: [state.players[2 - frame.owner].hero], Kind.UNITS, "enemy hero", "the enemy hero"
+        lambda state, frame: [state.player(opponent_of(frame.owner)).hero],
+        Kind.UNITS,
+        "enemy hero",
+        "the enemy hero",
     ),
-    "hand": _many(
-        lambda state, frame: state.players[frame.owner - 1].hand[:], "card in your hand", Kind.CARDS
-    ),
+    "hand": _many(lambda state, frame: state.player(frame.owner).hand[:], "card in your hand", Kind.CARDS),
     "enemyHand": _many(
-        lambda state, frame: state.players[2 - frame.owner].hand[:],
+        lambda state, frame: state.player(opponent_of(frame.owner)).hand[:],
         "card in the opponent's hand",
         Kind.ENEMY_CARDS,
     ),

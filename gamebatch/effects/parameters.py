@@ -10,6 +10,7 @@ from gamebatch.effects.groups import GROUPS
 from gamebatch.effects.scope import Kind, Scope
 from gamebatch.effects.selectors import SELECTOR, read_selector
 from gamebatch.effects.vocabulary import EXPRESSION, read_expression
+from gamebatch.engine.state import opponent_of
 
 STAT = Name("stat", ("attack", "health"))
 SIDE = Name("player", ("you", "opponent"))
@@ -52,7 +53,9 @@ def _heroes(source: Json, path: JsonPath, scope: Scope) -> Evaluator:
 
 
 def _player(side: str, path: JsonPath, scope: Scope) -> Evaluator:
-    return lambda state, frame: state.players[frame.owner - 1 if side == "you" else 2 - frame.owner]
+    if side == "you":
+        return lambda state, frame: state.player(frame.owner)
+    return lambda state, frame: state.player(opponent_of(frame.owner))
 
 
 PARAMETER_TYPES = {

@@ -134,7 +134,7 @@ def summon(state: State, frame: Frame, card_type: CardType, amount: int, player:
     "play", "Place minions from your hand for free, while their row has room.", Parameter("card", "ownCards")
 )
 def play(state: State, frame: Frame, cards: list[Card]) -> None:
-    hand = state.players[frame.owner - 1].hand
+    hand = state.player(frame.owner).hand
     for card in cards:
         if card in hand and card.type.is_minion and _has_room(state, card, frame.owner):
             hand.remove(card)

@@ -10,7 +10,7 @@ from gamebatch.effects.groups import GROUPS, find_group
 from gamebatch.effects.scope import Kind, Scope
 from gamebatch.effects.syntax import ExpressionError, Tree, parse
 from gamebatch.engine.pieces import HERO_ROW
-from gamebatch.engine.state import Frame, State
+from gamebatch.engine.state import Frame, State, opponent_of
 
 EXPRESSION = Deferred("expression")
 _MAX_NESTED_COUNTS = 2
@@ -42,10 +42,10 @@ FACTS: dict[str, Typed] = {
     "round": (lambda state, frame: state.round, int),
     "amount": (lambda state, frame: frame.amount, int),
     "yourTurn": (lambda state, frame: state.turn == frame.owner, bool),
-    "you.mana": (lambda state, frame: state.players[frame.owner - 1].mana, int),
-    "you.deck": (lambda state, frame: len(state.players[frame.owner - 1].deck), int),
-    "opponent.mana": (lambda state, frame: state.players[2 - frame.owner].mana, int),
-    "opponent.deck": (lambda state, frame: len(state.players[2 - frame.owner].deck), int),
+    "you.mana": (lambda state, frame: state.player(frame.owner).mana, int),
+    "you.deck": (lambda state, frame: len(state.player(frame.owner).deck), int),
+    "opponent.mana": (lambda state, frame: state.player(opponent_of(frame.owner)).mana, int),
+    "opponent.deck": (lambda state, frame: len(state.player(opponent_of(frame.owner)).deck), int),
 }
 
 
@@ -93,7 +93,11 @@ class CardVocabulary(Vocabulary):
             raise ExpressionError(f"count and sum nest at most {_MAX_NESTED_COUNTS} deep")
         select, kind = find_group(arguments[0][1], self.scope)
         inner = CardVocabulary(self.scope.with_name("it", kind), self.depth + 1)
-        term = compile_as(bool if function == "count" else int, [*arguments, ["value", True]][1], inner)
+        # Without a condition, every member counts.
+        tree = arguments[1] if len(arguments) == 2 else ["value", True]
+        if function == "count":
+            tree = ["if", tree, ["value", 1], ["value", 0]]
+        term = compile_as(int, tree, inner)
 
         def total(state: State, frame: Frame) -> int:
             outer = frame.it

@@ -95,7 +95,7 @@ def _amount_text(verb: str, effect: dict[str, Json], words: dict[str, str]) -> s
 
     def so_much(noun: str, ending: str = "") -> str:
         if amount[0] == "value":
-            return f"{amount[1]} {noun}{ending * (amount[1] != 1)}"
+            return f"1 {noun}" if amount[1] == 1 else f"{amount[1]} {noun}{ending}"
         return f"{noun}{ending} equal to {_tree_text(amount)}"
 
     if verb == "damage":

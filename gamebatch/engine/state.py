@@ -15,6 +15,10 @@ NOTHING_YET: frozenset["Occurrence"] = frozenset()
 _CHANCE_SALT = 0x9E3779B97F4A
 
 
+def opponent_of(player: int) -> int:
+    return 2 if player == 1 else 1
+
+
 class Player:
     __slots__ = ("deck", "hand", "hero", "mana", "number", "rows", "tanks")
 
@@ -179,8 +183,11 @@ class State:
 
     def give_turn_to(self, player: int) -> None:
         self.turn = player
-        self.active = self.players[player - 1]
-        self.opponent = self.players[2 - player]
+        one, two = self.players
+        self.active, self.opponent = (one, two) if player == 1 else (two, one)
+
+    def player(self, number: int) -> Player:
+        return self.players[number - 1]
 
     def at(self, position: Position) -> Unit | None:
         try:
@@ -209,7 +216,11 @@ class State:
     def wins(self) -> tuple[int, int]:
         """Each player's wins in this file, this game included."""
         one, two = self.earlier_wins
-        return one + (self.winner == 1), two + (self.winner == 2)
+        if self.winner == 1:
+            return one + 1, two
+        if self.winner == 2:
+            return one, two + 1
+        return one, two
 
     def listen(self, events: list[dict[str, Json]] | None) -> None:
         """Collect events in a list from now on, or stop with None."""

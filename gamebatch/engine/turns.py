@@ -40,7 +40,7 @@ def pass_turn(state: State) -> None:
                 if state.observed:
                     announce_unit(state, "thawed", "3.2", minion)
     state.this_turn = NOTHING_YET
-    state.give_turn_to(3 - state.turn)
+    state.give_turn_to(state.opponent.number)
     if state.turn == state.starting_player:
         start_round(state)
 

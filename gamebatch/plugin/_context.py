@@ -12,7 +12,7 @@ from gamebatch.effects.verbs import VERBS
 from gamebatch.engine.pieces import HERO_ROW, Card, Unit
 from gamebatch.engine.rules import ROWS
 from gamebatch.engine.shuffle import pick_below
-from gamebatch.engine.state import Frame, Player, State
+from gamebatch.engine.state import Frame, Player, State, opponent_of
 
 
 class Piece:
@@ -98,7 +98,7 @@ class Context:
         items = (
             GROUPS[group].select(self._state, self._frame) if group in GROUPS else self._frame.names[group]
         )
-        holder = 3 - self.player if group == "enemyHand" else self.player
+        holder = opponent_of(self.player) if group == "enemyHand" else self.player
         return [Piece(item, holder, self._state) for item in items]
 
     def random(self, below: int) -> int:
@@ -172,7 +172,7 @@ class Context:
 
     def _side(self, player: str) -> Player:
         yours = _require(player, SIDE.spellings.values(), "player") == "you"
-        return self._state.players[self.player - 1 if yours else 2 - self.player]
+        return self._state.player(self.player if yours else opponent_of(self.player))
 
     def _card_type(self, name: str, kind: str) -> object:
         cards = self._state.ruleset.cards

@@ -74,13 +74,13 @@ class Resumption:
             machine.ask(state, player, self._fitting_cards(question, state.stack[-1], player))
         if state.choice is None or not state.choice.options:
             raise self._error("the top of the stack has no choice to make")
-        hand = state.players[player - 1].hand
+        hand = state.player(player).hand
         if question and question.is_secret and not all(card in hand for card in state.choice.options):
             raise self._error("an option is not in the chooser's hand")
 
     def _fitting_cards(self, question: machine.Question | None, frame: Frame, holder: int) -> list[Card]:
         """A hidden hand holds something that fits, so deck cards are tried in it until one does."""
-        player = self.state.players[holder - 1]
+        player = self.state.player(holder)
         free = [slot for slot, card in enumerate(player.hand) if card not in self.guessed]
         for index in range(len(player.deck) + 1):
             if question and (options := question.options(self.state, frame)):
@@ -153,7 +153,7 @@ class Resumption:
         elif "hero" in fields:
             item = self.state.ruleset.cards[fields["hero"]]
         elif "hand" in fields and "index" in fields:
-            hand = self.state.players[fields["hand"] - 1].hand
+            hand = self.state.player(fields["hand"]).hand
             item = hand[fields["index"]] if fields["index"] < len(hand) else None
         if wanted is None or not isinstance(item, wanted):
             raise self._error(f"{show(list(fields))} refers to nothing that could be there")

@@ -42,7 +42,7 @@ def view(state: State, viewer: int) -> dict[str, Json]:
         "currentPlayer": state.current_player,
         "table": [list(map(_unit, row)) for row in state.rows],
         "players": list(map(side, state.players)),
-        "hand": [card.json for card in state.players[viewer - 1].hand],
+        "hand": [card.json for card in state.player(viewer).hand],
         "choice": describe_choice(state, viewer),
         "resolving": _Resolving(state, viewer).to_json() if state.choice else None,
     }
