@@ -7,6 +7,7 @@ from gamebatch.cli.console import say
 from gamebatch.documents.files import indented, write_file
 from gamebatch.documents.text import printable
 from gamebatch.golden.references import reference_for
+from gamebatch.golden.starter.workflow import workflow_for
 from gamebatch.scenario.model import Options
 from gamebatch.scenario.rulesets import assemble
 from gamebatch.scenario.schema import scenario_schema
@@ -17,23 +18,31 @@ from gamebatch.scenario.schema import scenario_schema
 def command(folder: str) -> None:
     """Start a suite: two scenarios, the schema and a CI workflow. Nothing is overwritten."""
     for group in _starter_files():
-        paths = {os.path.normpath(os.path.join(folder, name)): content for name, content in group.items()}
-        if existing := list(filter(os.path.lexists, paths)):
-            say("\n".join(f"kept {printable(path)}" for path in existing))
-            continue
-        for path, content in paths.items():
-            write_file(path, content)
-            say(f"wrote {printable(path)}")
+        _write_if_new({os.path.normpath(os.path.join(folder, name)): group[name] for name in group})
+    workflow = workflow_for(folder)
+    if _write_if_new({workflow.path: workflow.content}):
+        for advice in workflow.advice:
+            say(advice)
+
+
+def _write_if_new(group: dict[str, bytes]) -> bool:
+    """Write all these files, or none if any of them exists. Returns whether they were written."""
+    if existing := list(filter(os.path.lexists, group)):
+        say("\n".join(f"kept {printable(path)}" for path in existing))
+        return False
+    for path, content in group.items():
+        write_file(path, content)
+        say(f"wrote {printable(path)}")
+    return True
 
 
 def _starter_files() -> list[dict[str, bytes]]:
     """Groups of files that only make sense together."""
-    starter = files("gamebatch.golden") / "starter"
+    starter = files("gamebatch.golden.starter")
     opening = (starter / "input" / "opening.json").read_bytes()
     reference = reference_for("opening.json", opening, Options())
     return [
         {"input/tank.json": (starter / "input" / "tank.json").read_bytes()},
         {"input/opening.json": opening, "ref/ref_opening.json": reference},
         {"scenario.schema.json": indented(scenario_schema(assemble("classic")))},
-        {".github/workflows/gamebatch.yml": (starter / "workflow.yml").read_bytes()},
     ]

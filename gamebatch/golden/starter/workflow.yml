@@ -1,14 +1,24 @@
-# Set the repository variable GAMEBATCH_SOURCE to where gamebatch comes from:
-# "git+" and its clone URL, or the path of a wheel in this repository.
-name: scenarios
+name: @NAME@
 on: [push, pull_request]
+permissions:
+  contents: read
+env:
+  # Where pip gets gamebatch: "git+" and its clone URL, or the path of a wheel in this repository.
+  # It is written here because a fork gets no repository variables.
+  GAMEBATCH_SOURCE: @SOURCE@
 jobs:
   check:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with: {python-version: "3.12"}
-      - run: pip install "${SOURCE:?set the repository variable GAMEBATCH_SOURCE}"
-        env: {SOURCE: "${{ vars.GAMEBATCH_SOURCE }}"}
+      - name: Install gamebatch
+        run: |
+          if [ -z "$GAMEBATCH_SOURCE" ]; then
+            echo "::error::Set GAMEBATCH_SOURCE in this workflow's file to git+ and gamebatch's clone URL, or to a wheel's path."
+            exit 1
+          fi
+          pip install "$GAMEBATCH_SOURCE"
       - run: gamebatch check --strict
+        working-directory: @FOLDER@

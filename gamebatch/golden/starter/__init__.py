@@ -1,0 +1,1 @@
+"""The files with which `gamebatch init` starts a suite."""
