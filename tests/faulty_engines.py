@@ -53,9 +53,7 @@ FAULTS = {
     "a minion stays at 0 health": Fault(DEAD, DEAD.replace(">", ">="), "1.3"),
     "only exact damage kills": Fault(DEAD, DEAD.replace(">", "!="), "1.3"),
     "a hero survives at 0": Fault('enemy_hero["health"] <= 0', 'enemy_hero["health"] < 0', "3.4"),
-    "a hero's health stops at 0": Fault(
-        "self.over = True", 'self.over, enemy_hero["health"] = True, 0', "5.4"
-    ),
+    "only exact damage kills a hero": Fault('enemy_hero["health"] <= 0', 'enemy_hero["health"] == 0', "3.4"),
     "ties go right": Fault("max(row, key", "max(reversed(row), key", "4.8"),
     "classic Royce picks by health": Fault(
         'most(row, "attackDamage")', 'most(row, "health")', None, "classic"
@@ -89,6 +87,11 @@ FAULTS = {
         None,
         "classic",
     ),
+}
+# Engines that are right, and differ from ours only where rule 3.4 is open.
+FALLEN_HEROES = {
+    "prints 0": SOURCE.replace("self.over = True", 'self.over, enemy_hero["health"] = True, 0'),
+    "leaves health out": SOURCE.replace("self.over = True", 'self.over = True; del enemy_hero["health"]'),
 }
 
 

@@ -129,7 +129,7 @@ def test_open_rules_and_packs_are_exercised_on_request(cli):
     assert {tuple(read(path)["packs"]) for path in Path("s/input").iterdir()} == {("expansion",)}
     assert cli("check", "s", "--strict").exit_code == 0
     report = json.loads(cli("coverage", "s", "--open-rules", "--json").stdout)
-    assert {"4.14", "5.0.1", "5.0.2", "5.0.3", "5.0.4", "5.0.5", "5.0.6", "6.7", "6.9"} == set(
+    assert {"3.4", "4.14", "5.0.1", "5.0.2", "5.0.3", "5.0.4", "5.0.5", "5.0.6", "6.7", "6.9"} == set(
         report["openRulesTouched"]
     )
     assert "Night Piper triggers" in report["groups"]["card effects"]["reached"]
@@ -158,3 +158,20 @@ def test_the_documented_figures_are_current(cli, course, edition, column):
         for name, group in report["groups"].items():
             cell = re.search(rf"^\| {name} \|(.*)", page, re.MULTILINE)[1].split("|")[column + offset]
             assert cell.strip() == f"{len(group['reached'])} of {len(group['reached'] + group['missed'])}"
+
+
+@pytest.mark.parametrize(
+    ("files", "games", "limit"), [(10**9, 1, "10000"), (1, 1001, "1000"), (1001, 100, "100,000")]
+)
+def test_a_suite_over_a_limit_is_refused_before_anything_is_written(cli, files, games, limit):
+    result = cli("generate", "--out", "s", "--files", files, "--games", games)
+    assert result.exit_code == 2
+    assert re.search(rf"\b{limit}\b", result.stderr)
+    assert not Path("s").exists()
+
+
+def test_a_suite_with_random_picks_is_written_as_it_was_played(cli):
+    cli("generate", "--out", ".", "--pack", "expansion", "--files", 6)
+    assert {read(path)["formatVersion"] for path in Path("input").iterdir()} == {2}
+    # Moves scripted for other picks would point at cards that are not there.
+    assert json.loads(cli("coverage", "--json").stdout)["openRulesTouched"] == []

@@ -5,11 +5,19 @@ import click
 from gamebatch.actions.base import EDITIONS
 from gamebatch.cli.console import progress, say, warn
 from gamebatch.cli.options import open_rules_option, pack_option
-from gamebatch.conformance.generator import DEFAULT_FILES, DEFAULT_GAMES, Generator
+from gamebatch.conformance.generator import (
+    DEFAULT_FILES,
+    DEFAULT_GAMES,
+    MAX_FILES,
+    MAX_GAMES,
+    MAX_GAMES_IN_ALL,
+    Generator,
+)
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.files import indented, make_folder, write_file
 from gamebatch.documents.text import plural, printable
 from gamebatch.golden.references import reference_for
+from gamebatch.scenario.export import scenario_header
 from gamebatch.scenario.model import Options
 from gamebatch.scenario.pack_list import pack_list
 from gamebatch.scenario.rulesets import requested_ruleset
@@ -21,14 +29,16 @@ from gamebatch.scenario.rulesets import requested_ruleset
     "--edition", type=click.Choice(EDITIONS, case_sensitive=False), default="lite", show_default=True
 )
 @click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same bytes.")
-@click.option("--files", type=click.IntRange(1), default=DEFAULT_FILES, show_default=True, metavar="N")
+@click.option(
+    "--files", type=click.IntRange(1, MAX_FILES), default=DEFAULT_FILES, show_default=True, metavar="N"
+)
 @click.option(
     "--games",
-    type=click.IntRange(1),
+    type=click.IntRange(1, MAX_GAMES),
     default=DEFAULT_GAMES,
     show_default=True,
     metavar="N",
-    help="Games in each file.",
+    help=f"Games in each file. A suite has at most {MAX_GAMES_IN_ALL:,} in all.",
 )
 @open_rules_option
 @pack_option
@@ -44,6 +54,10 @@ def command(
     force: bool,
 ) -> None:
     """Write a suite that reaches every rule, for testing another engine."""
+    if files * games > MAX_GAMES_IN_ALL:
+        raise click.UsageError(
+            f"--files times --games is {files * games:,} games, over the limit of {MAX_GAMES_IN_ALL:,}"
+        )
     ruleset = requested_ruleset(Options(packs=packs), edition)
     names = [f"{edition}_{seed}_{index:03}.json" for index in range(files)]
     inputs = os.path.join(folder, "input")
@@ -53,7 +67,7 @@ def command(
     ):
         raise file_error(taken, "this file exists, so nothing was written; --force replaces it")
     make_folder(inputs)
-    header = {"packs": pack_list(ruleset.packs, inputs)} if ruleset.packs else {}
+    header = scenario_header(pack_list(ruleset.packs, inputs))
     generator = Generator(ruleset, seed, open_rules)
     with progress("generating", files) as advance:
         for (source, reference), scenario in zip(paths, generator.files(files, games), strict=True):

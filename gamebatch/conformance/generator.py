@@ -15,6 +15,10 @@ from gamebatch.scenario.model import Game
 
 DEFAULT_FILES = 30
 DEFAULT_GAMES = 2
+MAX_FILES = 10_000
+# A file is held in memory whole, and the suite only on disk.
+MAX_GAMES = 1_000
+MAX_GAMES_IN_ALL = 100_000
 # One meeting may hide a fault by chance, so each goal is sought a few times.
 _TIMES_WANTED = 4
 # Whole files that may be thrown away for meeting nothing new.
@@ -64,6 +68,7 @@ class Generator:
                 seed=rng.randrange(-(2**31), 2**31),
                 starting_player=rng.randint(1, 2),
                 actions=[],
+                mixes_seed=bool(self.ruleset.packs),
             )
             wanted.subtract(start_goals(game, games[-3:]))
             state = deal(self.ruleset, game)

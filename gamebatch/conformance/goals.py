@@ -48,7 +48,7 @@ _CLASSIC = {
     "kills": ["4.11", "4.11 kills several"],
     "card effects": ["4.13 steals a frozen minion", "4.13 steals a tank", "5.6 while the enemy has a tank"],
 }
-_OPEN = ("4.14", "6.7", "6.9")
+_OPEN = ("3.4", "4.14", "6.7", "6.9")
 
 
 def all_goals(ruleset: Ruleset, open_rules: bool) -> list[Goal]:

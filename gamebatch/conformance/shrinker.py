@@ -106,7 +106,9 @@ class Shrinker:
         if self.best.result.cause == "mismatch" or not last.intents:
             return
         queries = [Intent(self.ruleset.commands[name](*values), 1, {}, []) for name, *values in _WHOLE_STATE]
-        result = self._run([*earlier, last._replace(intents=last.intents[:-1] + queries)]).result
+        asking = [*earlier, last._replace(intents=last.intents[:-1] + queries)]
+        # The repair drops the queries that an open rule would answer.
+        result = self._run(repaired(asking, self.ruleset, self.open_rules) or asking).result
         if result.cause == "mismatch":
             # Its first line points into a file that is not kept.
             self.earlier_difference = result._replace(details=result.details[1:])
@@ -123,7 +125,7 @@ class Shrinker:
     def _cut_tail(self) -> None:
         """Drop all that follows the failure, and pin the commands that lead to it."""
         plans, result = self.best.plans, self.best.result
-        if result.game is None or result.step is None:
+        if result.cause != "mismatch" or result.game is None or result.step is None:
             game, step = self._first_failing_step()
         else:
             game, step = result.game, result.step
@@ -140,7 +142,7 @@ class Shrinker:
         )
 
     def _first_failing_step(self) -> tuple[int, int]:
-        """A crash does not say where it happened, so halving finds out."""
+        """A crash may come long after the last entry that was written, so halving finds its place."""
         plans = self.best.plans
         steps = [(game, step) for game, plan in enumerate(plans) for step in range(-1, len(plan.intents))]
         low, high = 0, len(steps) - 1
