@@ -6,9 +6,11 @@ import subprocess
 import tempfile
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
+from gamebatch.conformance.unfinished import read_beginning
 from gamebatch.documents import processes
 from gamebatch.documents.document import decode
 from gamebatch.documents.errors import Diagnostic, LocatedError, ScenarioError, file_error
@@ -18,8 +20,8 @@ from gamebatch.golden.compare import output_entries
 
 _SPARE_BYTES = 32 << 20
 _POLL_SECONDS = 0.02
-_STDERR_BYTES = 1 << 14
-_STDERR_LINES = 12
+_TAIL_BYTES = 1 << 14
+_TAIL_LINES = 12
 _PLACEHOLDER = re.compile(r"\{(input|output)\}")
 # Windows runs a batch file through cmd, which would take these characters of a file's name for its own.
 _BATCH_FILE = re.compile(r"\.(bat|cmd)$", re.IGNORECASE)
@@ -34,6 +36,8 @@ class Answer(NamedTuple):
     details: tuple[str, ...] = ()
     # What tells one such failure from another.
     signature: str = ""
+    # The whole entries that it had written before it failed.
+    written: Sequence[Json] = ()
 
 
 class CannotStartError(LocatedError):
@@ -62,9 +66,12 @@ class Engine:
                 paths["input"] = os.path.join(tempfile.mkdtemp(dir=folder), os.path.basename(name))
                 with open(paths["input"], "wb") as file:
                     file.write(content)
-            failure = self._wait(paths, limit=_SPARE_BYTES + 10 * expected_bytes)
-            answer = failure or self._read(paths)
-            return answer if answer.entries is not None else _with_stderr(answer, paths["stderr"])
+            # Another layout, such as a deeper indent, may make the same entries many times as long.
+            longest_output = 10 * expected_bytes
+            answer = self._wait(paths, limit=longest_output + _SPARE_BYTES) or self._read(paths)
+            if answer.entries is not None:
+                return answer
+            return self._with_evidence(answer, paths, longest_output)
 
     def _wait(self, paths: dict[str, str], limit: int) -> Answer | None:
         words = [_PLACEHOLDER.sub(lambda match: paths[match[1]], word) for word in self.words]
@@ -73,8 +80,12 @@ class Engine:
             stdout, stderr = (stack.enter_context(open(paths[key], "wb")) for key in ("stdout", "stderr"))
             source = os.devnull if "input" in self.placeholders else paths["input"]
             stdin = stack.enter_context(open(source, "rb"))
+            # Python buffers what it prints to a file, and loses that when it is ended. That is worth the
+            # speed only where standard output is the output itself.
+            unbuffered = {"PYTHONUNBUFFERED": "1"} if "output" in self.placeholders else {}
+            environment = {**unbuffered, **os.environ}
             try:
-                process = processes.start(words, stdin=stdin, stdout=stdout, stderr=stderr)
+                process = processes.start(words, stdin=stdin, stdout=stdout, stderr=stderr, env=environment)
             except OSError as error:
                 cause = f"cannot start {printable(words[0])}: {error.strerror}"
                 raise CannotStartError([Diagnostic("--engine", cause)]) from None
@@ -97,15 +108,28 @@ class Engine:
             return read_answer(paths["output"], "{output}")
         return read_answer(paths["stdout"], "the engine's standard output")
 
+    def _with_evidence(self, answer: Answer, paths: dict[str, str], longest_output: int) -> Answer:
+        """Add to a failure the entries that the engine wrote, and the end of all else that it printed."""
+        output = "output" if "output" in self.placeholders else "stdout"
+        beginning = read_beginning(_read_part(paths[output], 0, longest_output + _TAIL_BYTES))
+        printed = _last_lines(paths["stdout"], start=beginning.size if output == "stdout" else 0)
+        errors = _last_lines(paths["stderr"])
+        details = (*answer.details, *_quoted("standard output", printed), *_quoted("standard error", errors))
+        signature = _signature(errors) if errors and answer.cause == "crash" else ""
+        return answer._replace(details=details, signature=signature, written=beginning.entries)
+
 
 def read_answer(path: str, label: str) -> Answer:
     if not _size(path):
         state = "is empty" if os.path.exists(path) else "was not written"
         return Answer(None, "missing-output", (f"{printable(label)} {state}",))
+    content = b""
     try:
-        return Answer(output_entries(decode(label, read_bytes(path))))
+        content = read_bytes(path)
+        return Answer(output_entries(decode(label, content)))
     except ScenarioError as error:
-        return Answer(None, "malformed-output", tuple(str(error.diagnostics[0]).split("\n")))
+        details = tuple(str(error.diagnostics[0]).split("\n"))
+        return Answer(None, "malformed-output", details, written=read_beginning(content).entries)
 
 
 def _size(path: str) -> int:
@@ -115,26 +139,31 @@ def _size(path: str) -> int:
         return 0
 
 
-def _with_stderr(answer: Answer, path: str) -> Answer:
-    with open(path, "rb") as file:
-        file.seek(max(0, _size(path) - _STDERR_BYTES))
-        lines = processes.last_lines(file.read(), 200)
+def _read_part(path: str, start: int, count: int) -> bytes:
+    if not _size(path):
+        return b""
+    with suppress(OSError), open(path, "rb") as file:
+        file.seek(start)
+        return file.read(count)
+    return b""
+
+
+def _last_lines(path: str, start: int = 0) -> list[str]:
+    return processes.last_lines(_read_part(path, max(start, _size(path) - _TAIL_BYTES), _TAIL_BYTES), 200)
+
+
+def _quoted(stream: str, lines: list[str]) -> list[str]:
     if not lines:
-        return answer
-    start = processes.exception_line(lines)
+        return []
+    earlier, shown = lines[:-_TAIL_LINES], lines[-_TAIL_LINES:]
     # A Java trace has its cause at the top, which a long one would push out of sight.
-    shown = (
-        lines[start : min(start + 2, len(lines) - _STDERR_LINES)] * (len(lines) > _STDERR_LINES)
-        + lines[-_STDERR_LINES:]
-    )
-    details = (*answer.details, "the end of its standard error:", *(f"  {line}" for line in shown))
-    return answer._replace(
-        details=details, signature=_signature(lines, start) if answer.cause == "crash" else ""
-    )
+    start = processes.exception_line(lines)
+    return [f"the end of its {stream}:", *(f"  {line}" for line in earlier[start : start + 2] + shown)]
 
 
-def _signature(lines: list[str], start: int) -> str:
+def _signature(lines: list[str]) -> str:
     """The exception's type and place. Its message may hold values that differ from run to run."""
+    start = processes.exception_line(lines)
     kind = re.search(r"[\w.$]*(Error|Exception)\b(?! in thread)", lines[start])
     if kind is None:
         masked = re.sub(r"\S*[/\\]\S*|\d+", "#", lines[start]).strip()

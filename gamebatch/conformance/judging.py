@@ -8,12 +8,13 @@ import orjson
 
 from gamebatch.conformance.blame import blame
 from gamebatch.conformance.engine import Answer, Engine, read_answer
+from gamebatch.conformance.unfinished import with_progress
 from gamebatch.documents.document import load
 from gamebatch.documents.errors import ScenarioError, file_error
-from gamebatch.documents.files import indented
+from gamebatch.documents.files import indented, read_bytes
 from gamebatch.documents.text import Json
 from gamebatch.golden.check import expectation_result, judged, mismatch_result, missing_reference
-from gamebatch.golden.compare import compare, output_entries
+from gamebatch.golden.compare import compare, output_entries, same_values
 from gamebatch.golden.origin import find_origin
 from gamebatch.golden.results import ERROR, FAILED, Fault, Result, error_result
 from gamebatch.golden.suite import Case, by_name, with_prefix
@@ -29,8 +30,7 @@ def check_engine(cases: list[Case], options: Options, engine: Engine, jobs: int)
         content = None
         remark: tuple[str, ...] = ()
         try:
-            if (plain := export(scenario)) != scenario.document.value:
-                content = indented(plain)
+            content = _plain_copy(case, scenario)
         except ScenarioError as error:
             remark = (f"the file was handed over as written, since {error.diagnostics[0].message}",)
         answer = engine.run(case.input, content, len(orjson.dumps(expected)))
@@ -42,6 +42,14 @@ def check_engine(cases: list[Case], options: Options, engine: Engine, jobs: int)
     finally:
         engine.cancelled.set()
         pool.shutdown(cancel_futures=True)
+
+
+def _plain_copy(case: Case, scenario: Scenario) -> bytes | None:
+    """The scenario in the plain format and in UTF-8, or None if its file is that already."""
+    plain, document = export(scenario), scenario.document
+    if same_values(plain, document.value) and read_bytes(case.input) == document.content:
+        return None
+    return indented(plain)
 
 
 def check_results(cases: list[Case], options: Options, folder: str) -> Iterator[Result]:
@@ -78,7 +86,10 @@ def _check(case: Case, options: Options, source: Source) -> Result:
 def judge_answer(case: Case, scenario: Scenario, expected: list[Json], answer: Answer) -> Result:
     if answer.entries is None:
         fault = Fault(answer.cause, signature=answer.signature)
-        return Result(case, FAILED, answer.cause, answer.details, case.input, fault=fault)
+        result = Result(case, FAILED, answer.cause, answer.details, case.input, fault=fault)
+        if answer.cause == "missing-output":
+            return result
+        return with_progress(result, scenario, expected, list(answer.written))
     mismatch = compare(expected, answer.entries)
     if mismatch is None:
         return Result(case)

@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from gamebatch.documents.errors import file_error
-from gamebatch.documents.text import clip, printable
+from gamebatch.documents.text import printable
 
 if sys.platform == "win32":
     from gamebatch.documents.windows_jobs import JobProcess as Process
@@ -61,7 +61,12 @@ def exit_text(code: int) -> str:
 
 def last_lines(content: bytes, count: int) -> list[str]:
     lines = [line for line in re.split(r"[\r\n]+", content.decode(errors="replace")) if line.strip()]
-    return [clip(printable(line.expandtabs(2).rstrip()), 200) for line in lines[-count:]]
+    return [_shortened(printable(line.expandtabs(2).rstrip())) for line in lines[-count:]]
+
+
+def _shortened(line: str) -> str:
+    """A long line keeps both ends: a program's last words may follow output that had no line break."""
+    return line if len(line) <= 200 else f"{line[:100]}...{line[-97:]}"
 
 
 def exception_line(lines: Sequence[str]) -> int:
