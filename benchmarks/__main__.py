@@ -1,32 +1,48 @@
-"""Run the benchmarks: `python -m benchmarks [NAME...]`. The exit code is 1 if a target is missed."""
+"""Run the benchmarks: `python -m benchmarks [--quick] [NAME...]`. A missed target gives exit code 1."""
 
+import argparse
 import platform
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import arena, playouts, replay, seeking
+from benchmarks import arena, failures, long_replays, measure, playouts, replay, seeking
 
 BENCHMARKS = {
     "small": replay.small,
     "large": replay.large,
     "scaling": replay.scaling,
     "check": replay.check,
+    "failing-diff": failures.diff,
+    "failing-check": failures.check,
+    "failing-engine": failures.engine,
+    "long-replay": long_replays.long_replay,
     "playouts": playouts.playouts,
     "seeking": seeking.seeking,
     "jobs": arena.jobs,
     "memory": arena.memory,
     "strength": arena.strength,
 }
+_ONLY_MEMORY = ("failing-diff", "failing-check", "failing-engine", "long-replay")
 
 
-def main(names: list[str]) -> int:
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    parser.add_argument("--quick", action="store_true", help="smaller files and one round, for a first look")
+    arguments = parser.parse_args()
+    names, measure.quick = arguments.names, arguments.quick
     if not set(names) <= set(BENCHMARKS):
         sys.exit(f"the benchmarks are: {', '.join(BENCHMARKS)}")
     print(f"Python {platform.python_version()} on {platform.platform()}")
+    if measure.quick:
+        print("quick: the targets are meant for the full sizes")
     missed = False
     with tempfile.TemporaryDirectory() as folder:
         for name in names or BENCHMARKS:
+            if name in _ONLY_MEMORY and sys.platform == "win32":
+                print(f"{name}: skipped, since peak memory is not measured on Windows")
+                continue
             for figure in BENCHMARKS[name](Path(folder)):
                 print(f"{name}: {figure}", flush=True)
                 missed |= not figure.met
@@ -34,4 +50,4 @@ def main(names: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main())

@@ -12,7 +12,9 @@ GAMEBATCH = (sys.executable, "-m", "gamebatch")
 _LAUNCHER = """
 import subprocess, sys, time
 started = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+code = subprocess.run(sys.argv[2:], stdout=subprocess.DEVNULL).returncode
+if code != int(sys.argv[1]):
+    sys.exit(f"expected exit code {sys.argv[1]}, got {code}")
 seconds, peak = time.perf_counter() - started, 0
 if sys.platform != "win32":
     import resource
@@ -20,6 +22,8 @@ if sys.platform != "win32":
 print(seconds, peak / 1e6)
 """
 Command = Sequence[str | os.PathLike[str]]
+# Set by --quick: a tenth of the work, and one round.
+quick = False
 
 
 class Cost(NamedTuple):
@@ -52,14 +56,25 @@ class Figure(NamedTuple):
         )
 
 
+def scaled(size: int) -> int:
+    return size // 10 if quick else size
+
+
+def peak_megabytes(command: Command, exit_code: int = 0) -> float:
+    """One run is enough, since memory hardly varies."""
+    return _cost(command, exit_code).megabytes
+
+
 def costs(*commands: Command, rounds: int) -> list[Cost]:
     """Each command's median cost. They take turns, so a busy moment hits them alike."""
-    samples = [[_cost(command) for command in commands] for _ in range(rounds)]
+    samples = [[_cost(command) for command in commands] for _ in range(1 if quick else rounds)]
     return [Cost(*map(statistics.median, zip(*runs, strict=True))) for runs in zip(*samples, strict=True)]
 
 
-def _cost(command: Command) -> Cost:
+def _cost(command: Command, exit_code: int = 0) -> Cost:
     # Without its bytecode cache a program would be timed compiling itself.
     environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
-    printed = subprocess.check_output([sys.executable, "-S", "-c", _LAUNCHER, *command], env=environment)
+    printed = subprocess.check_output(
+        [sys.executable, "-S", "-c", _LAUNCHER, str(exit_code), *command], env=environment
+    )
     return Cost(*map(float, printed.split()))

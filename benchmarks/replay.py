@@ -9,12 +9,14 @@ from typing import Any
 
 import orjson
 
-from benchmarks.measure import GAMEBATCH, Command, Figure, costs
+from benchmarks.measure import GAMEBATCH, Command, Figure, costs, scaled
 from benchmarks.workload import played_scenario
 
 _COURSE = Path(__file__).resolve().parents[2] / "shared" / "course"
+# The cyclic collector is off, as it is in gamebatch. It would take most of the time.
 _BASELINE = """
-import sys, orjson
+import gc, sys, orjson
+gc.disable()
 with open(sys.argv[1], "rb") as file:
     value = orjson.loads(file.read())
 with open(sys.argv[2], "wb") as file:
@@ -32,10 +34,10 @@ def _run(source: Path, folder: Path) -> Command:
 
 @cache
 def _workload() -> dict[str, Any]:
-    return played_scenario(2000)
+    return played_scenario(scaled(2000))
 
 
-def _write_workload(path: Path, repeats: int = 1) -> Path:
+def write_workload(path: Path, repeats: int = 1) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     scenario = _workload() | {"games": _workload()["games"] * repeats}
     path.write_bytes(orjson.dumps(scenario, option=orjson.OPT_INDENT_2))
@@ -52,29 +54,29 @@ def small(folder: Path) -> Iterator[Figure]:
 
 
 def large(folder: Path) -> Iterator[Figure]:
-    source = _write_workload(folder / "large.json")
+    source = write_workload(folder / "large.json")
     ours, baseline = costs(_run(source, folder), _baseline(source, folder), rounds=7)
     commands = [action["command"] for game in _workload()["games"] for action in game["actions"]]
     queries = sum(name.startswith("get") for name in commands) / len(commands)
     read, written = (path.stat().st_size / 1e6 for path in (source, folder / "out.json"))
     print(f"large: {len(commands):,} commands, {queries:.0%} queries, {read:.0f} MB in, {written:.0f} MB out")
-    yield Figure("time of 2,000 games", ours.seconds, baseline.seconds, "s", 3.0)
+    yield Figure("time of the large file", ours.seconds, baseline.seconds, "s", 3.5)
     if baseline.megabytes:
-        yield Figure("peak memory of 2,000 games", ours.megabytes, baseline.megabytes, "MB", 1.25)
+        yield Figure("peak memory of the large file", ours.megabytes, baseline.megabytes, "MB", 1.25)
 
 
 def scaling(folder: Path) -> Iterator[Figure]:
-    sources = _write_workload(folder / "huge.json", repeats=10), _write_workload(folder / "large.json")
+    sources = write_workload(folder / "huge.json", repeats=10), write_workload(folder / "large.json")
     huge, usual = costs(*(_run(source, folder) for source in sources), rounds=3)
-    yield Figure("time of 20,000 games against 2,000", huge.seconds, usual.seconds, "s", 11)
+    yield Figure("time of ten times the large file, against once", huge.seconds, usual.seconds, "s", 11)
 
 
 def check(folder: Path) -> Iterator[Figure]:
     suite = folder / "suite"
-    source = _write_workload(suite / "input" / "large.json")
+    source = write_workload(suite / "input" / "large.json")
     subprocess.run([*GAMEBATCH, "check", suite, "--update"], check=True, capture_output=True)
     checking, running = costs([*GAMEBATCH, "check", suite], _run(source, folder), rounds=5)
-    yield Figure("check against run, 2,000 games", checking.seconds, running.seconds, "s", 1.5)
+    yield Figure("check against run, the large file", checking.seconds, running.seconds, "s", 1.5)
     if _COURSE.is_dir():
         lite = _COURSE / "lite"
         run: Command = [*GAMEBATCH, "run", lite / "input", "--out", folder / "result"]

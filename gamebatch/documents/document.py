@@ -1,6 +1,7 @@
 """Bytes to a JSON value that remembers where it came from."""
 
 import codecs
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,7 @@ import orjson
 
 from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
 from gamebatch.documents.files import MAX_BYTES, read_bytes
-from gamebatch.documents.text import Json, JsonPath, show
+from gamebatch.documents.text import Json, JsonPath, printable, show
 
 if TYPE_CHECKING:
     from gamebatch.documents.locate import Locator
@@ -74,6 +75,8 @@ def decode(name: str, content: bytes) -> Document:
     try:
         document = Document(name, orjson.loads(content), content)
     except orjson.JSONDecodeError as error:
+        if "memory" in error.msg.lower():
+            raise MemoryError(f"not enough memory to read {printable(name)}") from None
         from gamebatch.documents.syntax import explain_malformed
 
         raise ScenarioError([explain_malformed(name, content, error)]) from None
@@ -88,31 +91,19 @@ def too_deep(document: Document) -> ScenarioError:
 
 
 def from_value(name: str, value: object) -> Document:
-    """A document from Python data, which it copies."""
+    """A document from Python data, which it copies. What a file could not say is an error."""
     content = dump_within_nesting_limit(value)
-    if content is None:
-        raise _explain_unwritable(name, value)
-    return Document(name, orjson.loads(content[_PADDING:-_PADDING]))
+    document = None
+    if content is not None:
+        with suppress(orjson.JSONDecodeError):
+            document = Document(name, orjson.loads(content[_PADDING:-_PADDING]))
+    # orjson changes some values in silence, such as NaN to null. An equal copy shows quickly that it did not.
+    if document is None or document.value != value:
+        from gamebatch.documents.python_values import first_problem
 
-
-def _explain_unwritable(name: str, value: object) -> ScenarioError:
-    path: list[str | int] = []
-    while isinstance(value, dict | list | tuple) and len(path) <= MAX_NESTING:
-        members = value.items() if isinstance(value, dict) else enumerate(value)
-        bad = next((member for member in members if dump_within_nesting_limit(member[1]) is None), None)
-        if bad is None:
-            break
-        path.append(bad[0])
-        value = bad[1]
-    if isinstance(value, dict) and not all(isinstance(key, str) for key in value):
-        cause = "the keys of an object must be text"
-    elif isinstance(value, dict | list | tuple):
-        cause = TOO_DEEP
-    elif isinstance(value, int):
-        cause = "this number does not fit in 64 bits"
-    else:
-        cause = f"JSON cannot hold this {type(value).__name__}"
-    return ScenarioError([Diagnostic(name, cause, tuple(path))])
+        if problem := first_problem(value):
+            raise ScenarioError([Diagnostic(name, problem.cause, problem.path)])
+    return document or decode(name, orjson.dumps(value))
 
 
 _PADDING = _ORJSON_DUMP_LEVELS - MAX_NESTING

@@ -9,12 +9,13 @@ from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.locate import Locator
 from gamebatch.documents.text import show
 
+NOT_A_NUMBER = "NaN and Infinity are not JSON numbers; write a whole number"
 _CAUSES_AT_THE_SPOT = (
     (r"//|/\*|#", 'JSON has no comments; remove it, or use a "comment" key'),
     (r"```|~~~", "this is a Markdown code fence; keep only the JSON between the fences"),
     ("[\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb]", 'curly quotes are not JSON; use straight quotes (")'),
     (r"'", 'single quotes are not JSON; use double quotes (")'),
-    (r"[-+]?(?i:nan|inf(inity)?)\b", "NaN and Infinity are not JSON numbers; write a whole number"),
+    (r"[-+]?(?i:nan|inf(inity)?)\b", NOT_A_NUMBER),
     (r"(True|False|None|TRUE|FALSE|NULL)\b", "JSON spells these true, false and null"),
     (r"<{7}|={7}|>{7}", "this is a merge conflict marker; resolve the conflict"),
     (r"\w+\s*:", "a key must be in double quotes"),
@@ -30,6 +31,8 @@ _PARSER_MESSAGES = (
     ("Invalid control", "a line break or control character inside text; is a closing quote missing?"),
     ("Invalid \\", "a bad escape inside text; write a backslash as \\\\"),
 )
+# Whole pairs and other escapes are matched too, so that the search steps over them.
+_ESCAPE = r"(?i)\\ud[89ab]\w\w\\ud[c-f]\w\w|(?P<lone>\\ud[89a-f][0-9a-f]{2})|\\."
 
 
 def explain_malformed(name: str, content: bytes, error: orjson.JSONDecodeError) -> Diagnostic:
@@ -45,13 +48,24 @@ def explain_malformed(name: str, content: bytes, error: orjson.JSONDecodeError) 
     if not text.strip():
         return Diagnostic(name, "the file is empty")
     offset, cause = _find_cause(text, error)
+    lone = next((escape for escape in re.finditer(_ESCAPE, text) if escape["lone"]), None)
+    if lone and lone.start() <= offset:
+        return Diagnostic(name, lone_surrogate(lone[0]), place=Locator(text).place(lone.start()))
     return Diagnostic(name, f"malformed JSON: {cause}", place=Locator(text).place(offset))
+
+
+def lone_surrogate(escape: str) -> str:
+    return (
+        f"{escape} is a lone surrogate: half of a character such as an emoji, which UTF-8 cannot hold; "
+        "add the other half or remove it"
+    )
 
 
 def _find_cause(text: str, error: orjson.JSONDecodeError) -> tuple[int, str]:
     # The standard parser's positions and messages are steadier than orjson's, so it is asked first.
+    # Each object is dropped as soon as it is read, to save memory.
     try:
-        json.loads(text, parse_int=str)
+        json.loads(text, parse_int=str, object_pairs_hook=len)
         offset, message = error.pos, error.msg
     except json.JSONDecodeError as standard:
         offset, message = standard.pos, standard.msg

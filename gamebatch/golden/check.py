@@ -2,20 +2,22 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from gamebatch.documents.collector import paused_gc
-from gamebatch.documents.document import decode, to_utf8
+from gamebatch.documents.document import to_utf8
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.files import output_chunks, read_bytes
+from gamebatch.documents.slices import line_of
 from gamebatch.documents.text import Json, printable, show
-from gamebatch.golden.compare import Mismatch, compare, output_entries, same_values
+from gamebatch.golden.compare import Mismatch, compare, same_values
 from gamebatch.golden.origin import Origin, find_origin
-from gamebatch.golden.results import ERROR, FAILED, Result, error_result
+from gamebatch.golden.outputs import played_output, read_output
+from gamebatch.golden.results import ERROR, FAILED, PASSED, Result, error_result
 from gamebatch.golden.suite import Case
 from gamebatch.scenario.deserializer import deserialize, load_scenario
 from gamebatch.scenario.model import Options, Scenario, step_path
-from gamebatch.scenario.replay import all_entries, replay
+from gamebatch.scenario.replay import replay
 
 # Below this much input, starting processes costs more than they save.
 _PARALLEL_FROM_BYTES = 2 << 20
@@ -60,19 +62,24 @@ def _judge(case: Case, scenario: Scenario, options: Options) -> Result:
         content = to_utf8(case.reference, read_bytes(case.reference, options.max_bytes))
         if _same_bytes(content, output_chunks(replay(scenario))):
             return Result(case)
-        expected = output_entries(decode(case.reference, content))
+        expected = read_output(case.reference, content)
     except ScenarioError as error:
         if error.diagnostics[0].file != case.reference:
             raise
         return error_result(case, ERROR, "bad-reference", error)
-    mismatch = compare(expected, all_entries(scenario))
+    result = _compared(case, scenario, expected)
+    if result.status == PASSED:
+        return result
+    return result._replace(details=result.details + _edition_hint(scenario, options, expected))
+
+
+def _compared(case: Case, scenario: Scenario, expected: Sequence[Json]) -> Result:
+    mismatch = compare(expected, played_output(scenario))
     if mismatch is None:
         return Result(case)
     first = mismatch.edits[0]
-    result = mismatch_result(
-        case, scenario, mismatch, find_origin(scenario, first.expected, mismatch.entries(first)[0])
-    )
-    return result._replace(details=result.details + _edition_hint(scenario, options, expected))
+    origin = find_origin(scenario, first.expected, mismatch.entries(first)[0])
+    return mismatch_result(case, scenario, mismatch, origin)
 
 
 def expectation_result(case: Case, scenario: Scenario, options: Options) -> Result:
@@ -91,7 +98,7 @@ def missing_reference(case: Case) -> Result:
 
 def _same_bytes(content: bytes, chunks: Iterable[bytes]) -> bool:
     if content.startswith(b"[\r\n"):
-        content = content.replace(b"\r\n", b"\n")
+        chunks = (chunk.replace(b"\n", b"\r\n") for chunk in chunks)
     offset = 0
     for chunk in chunks:
         if not content.startswith(chunk, offset):
@@ -104,13 +111,13 @@ def mismatch_result(case: Case, scenario: Scenario, mismatch: Mismatch, origin: 
     result = Result(case, FAILED, "mismatch", tuple(mismatch.describe()), case.input)
     if origin is None:
         return result
-    line = scenario.document.locator.find(step_path(origin.game, origin.step)).line
+    line = line_of(scenario.document, step_path(origin.game, origin.step))
     command = show(origin.command, 160)
     where = f"{printable(case.input)}:{line}: game {origin.game}, command {origin.step}: {command}"
     return result._replace(details=(where, *result.details), line=line, game=origin.game, step=origin.step)
 
 
-def _edition_hint(scenario: Scenario, options: Options, expected: list[Json] | None) -> tuple[str, ...]:
+def _edition_hint(scenario: Scenario, options: Options, expected: Sequence[Json] | None) -> tuple[str, ...]:
     other = "lite" if scenario.ruleset.edition == "classic" else "classic"
     try:
         retold = deserialize(scenario.document, options._replace(edition=other))
@@ -119,5 +126,5 @@ def _edition_hint(scenario: Scenario, options: Options, expected: list[Json] | N
     hint = (
         f'this file passes under the {other} edition: give it "edition": "{other}", or use --edition {other}'
     )
-    passes = not retold.failures and (expected is None or same_values(expected, all_entries(retold)))
+    passes = not retold.failures and (expected is None or same_values(expected, played_output(retold)))
     return (hint,) if passes else ()

@@ -1,6 +1,6 @@
 """Finding the command behind an output entry."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from gamebatch.documents.text import Json
@@ -17,17 +17,17 @@ class Origin(NamedTuple):
 
 def find_origin(scenario: Scenario, index: int, other: Json) -> Origin | None:
     """The command at which our output parts from one that has `other` (or None) as entry `index`."""
-    step = blamed_step(list(steps_up_to_entry(scenario, index)), other)
+    step = blamed_step(steps_up_to_entry(scenario, index), other)
     return step and Origin(step.game, step.number, step.action.to_json() if step.action else None)
 
 
 def steps_up_to_entry(scenario: Scenario, index: int) -> Iterator[Step]:
     """The silent steps after entry `index - 1`, then the step that writes entry `index`."""
     first_game = written = 0
-    for entries in replay(scenario):
-        if written + len(entries) >= index:
+    for size in map(len, replay(scenario)):
+        if written + size >= index:
             break
-        written += len(entries)
+        written += size
         first_game += 1
     for step in trace(scenario, range(first_game, len(scenario.games))):
         if written == index and (step.number != DEAL or step.entry is not None):
@@ -37,12 +37,13 @@ def steps_up_to_entry(scenario: Scenario, index: int) -> Iterator[Step]:
             return
 
 
-def blamed_step(steps: list[Step], other: Json) -> Step | None:
+def blamed_step(steps: Iterable[Step], other: Json) -> Step | None:
     """The last step that could have written `other`, or else the one that wrote our entry."""
-    for step in reversed(steps):
-        if _could_write(step, other):
-            return step
-    return steps[-1] if steps and steps[-1].entry is not None else None
+    writer = last = None
+    for last in steps:
+        if _could_write(last, other):
+            writer = last
+    return writer or (last if last and last.entry is not None else None)
 
 
 def _could_write(step: Step, entry: Json) -> bool:

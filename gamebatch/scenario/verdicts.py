@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from gamebatch.documents.lookalikes import show_pair, show_plainly
 from gamebatch.documents.shapes import whole_number
-from gamebatch.documents.text import Json, JsonPath, fold, plural, show, suggestion
+from gamebatch.documents.text import Json, JsonPath, fold, plural, suggestion
 from gamebatch.scenario.replay import Step
 
 _MOST_DIFFERENCES = 3
+_WIDTH = 120
 Failure = tuple[JsonPath, str]
 
 
@@ -21,7 +23,8 @@ def failures(expect: dict[str, Any], step: Step) -> Iterator[Failure]:
     if "rule" in expect and expect["rule"] != (refusal and refusal.rule):
         yield ("rule",), f"expected a refusal by rule {expect['rule']}, but {outcome}"
     if "error" in expect and expect["error"] != (refusal and refusal.message):
-        yield ("error",), f"expected the error {show(expect['error'], 120)}, but {outcome}"
+        wanted, _ = show_pair(expect["error"], refusal.message if refusal else "", _WIDTH)
+        yield ("error",), f"expected the error {wanted}, but {outcome}"
     winner = (step.state.winner or "draw") if step.state.is_over else None
     if expect.get("winner", winner) != winner:
         yield ("winner",), f"expected {_ending(expect['winner'])}, but found {_ending(winner)}"
@@ -50,25 +53,29 @@ def _differences(wanted: Json, found: Json, path: JsonPath) -> Iterator[Failure]
                         value, dict.fromkeys(value.keys() - {"comment"}, 0) | held, (*path, key)
                     )
                 elif held:
-                    yield (*path, key), f"expected no counters, got {show(held)}"
+                    yield (*path, key), f"expected no counters, got {show_plainly(held, _WIDTH)}"
             elif key in found:
                 yield from _differences(value, found[key], (*path, key))
             elif key != "comment":
-                yield (*path, key), f"the output has no {show(key)} here{suggestion(key, found)}"
+                yield (
+                    (*path, key),
+                    f"the output has no {show_plainly(key, _WIDTH)} here{suggestion(key, found)}",
+                )
     elif type(wanted) is list and isinstance(found, list | tuple):
         items = [(index, *_repeated(item)) for index, item in enumerate(wanted)]
         size = sum(count for _, _, count in items)
         if size != len(found):
             yield (
                 path,
-                f"expected {plural(size, 'item')}, got {len(found)}: {show(_names(found), 120)}",
+                f"expected {plural(size, 'item')}, got {len(found)}: {show_plainly(_names(found), _WIDTH)}",
             )
         else:
             spelt_out = ((index, item) for index, item, count in items for _ in range(count))
             for (index, item), actual in zip(spelt_out, found, strict=True):
                 yield from _differences(item, actual, (*path, index))
     elif not _same(wanted, found, is_name=path[-1] == "name"):
-        yield path, f"expected {show(wanted, 120)}, got {show(_names(found), 120)}"
+        left, right = show_pair(wanted, _names(found), _WIDTH)
+        yield path, f"expected {left}, got {right}"
 
 
 def _repeated(item: Json) -> tuple[Json, int]:

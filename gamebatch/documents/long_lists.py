@@ -1,0 +1,96 @@
+"""Lists that are too long to hold as Python values, and comparing values that may have them inside."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, chain
+
+import orjson
+
+from gamebatch.documents.text import Json
+
+DIGEST_BYTES = 16
+
+
+class LongList(Sequence[Json]):
+    """A list that is loaded a block of items at a time.
+
+    `sizes` has each block's length, and `load` gives the block with a certain number.
+    """
+
+    def __init__(self, sizes: Iterable[int], load: Callable[[int], list[Json]]) -> None:
+        self._starts = list(accumulate(sizes, initial=0))
+        self._load = load
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def __getitem__(self, index: int | slice) -> Json:
+        position = range(len(self))[index]
+        if isinstance(position, range):
+            return [self[each] for each in position]
+        number = bisect_right(self._starts, position) - 1
+        return self._load(number)[position - self._starts[number]]
+
+    def __iter__(self) -> Iterator[Json]:
+        return chain.from_iterable(self.blocks())
+
+    def blocks(self) -> Iterator[list[Json]]:
+        return map(self._load, range(len(self._starts) - 1))
+
+
+def is_list(value: Json) -> bool:
+    return isinstance(value, list | tuple | LongList)
+
+
+def json_chunks(value: Json, sort_keys: bool = False) -> Iterator[bytes | memoryview]:
+    """Compact JSON in pieces. Joined, they are the same whether a list is a LongList or not."""
+    try:
+        whole = orjson.dumps(value, option=orjson.OPT_SORT_KEYS if sort_keys else 0)
+    except TypeError:
+        if not isinstance(value, dict) and not is_list(value):
+            raise
+    else:
+        yield whole
+        return
+    if isinstance(value, dict):
+        for index, key in enumerate(sorted(value) if sort_keys else value):
+            yield (b"," if index else b"{") + orjson.dumps(key) + b":"
+            yield from json_chunks(value[key], sort_keys)
+        yield b"}"
+    else:
+        yield b"["
+        yield from _item_chunks(value.blocks() if isinstance(value, LongList) else [value], sort_keys)
+        yield b"]"
+
+
+def _item_chunks(blocks: Iterable[Sequence[Json]], sort_keys: bool) -> Iterator[bytes | memoryview]:
+    for number, block in enumerate(filter(None, blocks)):
+        if number:
+            yield b","
+        try:
+            yield memoryview(orjson.dumps(block, option=orjson.OPT_SORT_KEYS if sort_keys else 0))[1:-1]
+        except TypeError:
+            for index, item in enumerate(block):
+                if index:
+                    yield b","
+                yield from json_chunks(item, sort_keys)
+
+
+def digest(value: Json) -> bytes:
+    """A checksum that is equal for equal JSON values. Key order does not count; 1, 1.0 and true differ."""
+    from hashlib import blake2b
+
+    checksum = blake2b(digest_size=DIGEST_BYTES)
+    for chunk in json_chunks(value, sort_keys=True):
+        checksum.update(chunk)
+    return checksum.digest()
+
+
+def json_start(value: Json, size: int) -> str:
+    """The first `size` bytes of a value as JSON."""
+    start = bytearray()
+    for chunk in json_chunks(value):
+        start += chunk[: size - len(start)]
+        if len(start) == size:
+            break
+    return start.decode(errors="ignore")

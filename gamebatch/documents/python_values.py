@@ -1,0 +1,63 @@
+"""Finding the part of some Python data that a JSON file could not say."""
+
+import math
+import re
+from collections.abc import Iterable
+from enum import Enum
+from typing import Any, NamedTuple
+
+from gamebatch.documents.document import MAX_NESTING, TOO_DEEP
+from gamebatch.documents.syntax import NOT_A_NUMBER, lone_surrogate
+from gamebatch.documents.text import JsonPath, printable
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Problem(NamedTuple):
+    path: JsonPath
+    cause: str
+
+
+def first_problem(value: Any, path: JsonPath = ()) -> Problem | None:
+    """A tuple stands for a list, an enum's member for its value, and a dataclass for its public fields."""
+    if isinstance(value, Enum):
+        return first_problem(value.value, path)
+    members: Iterable[tuple[str | int, object]]
+    if isinstance(value, dict):
+        if cause := next(filter(None, map(_key_problem, value)), None):
+            return Problem(path, cause)
+        members = value.items()
+    elif isinstance(value, list) or type(value) is tuple:
+        members = enumerate(value)
+    elif hasattr(type(value), "__dataclass_fields__"):
+        names = getattr(value, "__dict__", value.__dataclass_fields__)
+        members = ((name, getattr(value, name)) for name in names if not name.startswith("_"))
+    else:
+        cause = _scalar_problem(value)
+        return Problem(path, cause) if cause else None
+    if len(path) >= MAX_NESTING:
+        return Problem(path, TOO_DEEP)
+    for key, member in members:
+        if problem := first_problem(member, (*path, key)):
+            return problem
+    return None
+
+
+def _key_problem(key: object) -> str | None:
+    if type(key) is not str:
+        return "the keys of an object must be text"
+    cause = _scalar_problem(key)
+    return cause and f"in a key, {cause}"
+
+
+def _scalar_problem(value: object) -> str | None:
+    if isinstance(value, str):
+        surrogate = _SURROGATE.search(value)
+        return lone_surrogate(f"\\u{ord(surrogate[0]):04x}") if surrogate else None
+    if isinstance(value, int):
+        return None if -(2**63) <= value < 2**64 else "this number does not fit in 64 bits"
+    if isinstance(value, float) and not math.isfinite(value):
+        return NOT_A_NUMBER
+    if value is None or type(value) is float:
+        return None
+    return f"JSON cannot hold this {printable(type(value).__name__)}"
