@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from gamebatch.documents.collector import paused_gc
-from gamebatch.documents.document import to_utf8
+from gamebatch.documents.document import Document, to_utf8
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.files import output_chunks, read_bytes
 from gamebatch.documents.slices import line_of
@@ -119,8 +119,10 @@ def mismatch_result(case: Case, scenario: Scenario, mismatch: Mismatch, origin: 
 
 def _edition_hint(scenario: Scenario, options: Options, expected: Sequence[Json] | None) -> tuple[str, ...]:
     other = "lite" if scenario.ruleset.edition == "classic" else "classic"
+    # Without the file's text, no memory is spent on placing errors that nobody will see.
+    document = Document(scenario.document.name, scenario.document.value)
     try:
-        retold = deserialize(scenario.document, options._replace(edition=other))
+        retold = deserialize(document, options._replace(edition=other))
     except ScenarioError:
         return ()
     hint = (
