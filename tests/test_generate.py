@@ -171,7 +171,11 @@ def test_a_suite_over_a_limit_is_refused_before_anything_is_written(cli, files, 
 
 
 def test_a_suite_with_random_picks_is_written_as_it_was_played(cli):
-    cli("generate", "--out", ".", "--pack", "expansion", "--files", 6)
+    blow = {"do": "damage", "amount": 9, "target": {"from": "enemyMinions", "random": 1}}
+    card = {"kind": "minion", "row": "back", "mana": 0, "attackDamage": 1, "health": 1}
+    cards = [card | {"name": name, "triggers": [{"on": "placed", "effect": blow}]} for name in "ABCD"]
+    write("gamblers.json", {"formatVersion": 1, "name": "gamblers", "cards": cards})
+    cli("generate", "--out", ".", "--pack", "gamblers.json", "--files", 6)
     assert {read(path)["formatVersion"] for path in Path("input").iterdir()} == {2}
     # Moves scripted for other picks would point at cards that are not there.
     assert json.loads(cli("coverage", "--json").stdout)["openRulesTouched"] == []
