@@ -1,7 +1,6 @@
 """The public functions and the public state: a thin face over the layers below."""
 
 import os
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from random import Random
@@ -10,7 +9,7 @@ from typing import Any, Protocol
 from gamebatch.actions.base import EDITIONS, Move, legal_moves
 from gamebatch.documents.collector import paused_gc
 from gamebatch.documents.document import copy_json, from_value
-from gamebatch.documents.errors import Diagnostic, ExpectationError, ScenarioWarning, file_error
+from gamebatch.documents.errors import Diagnostic, ExpectationError, file_error, issue_warning
 from gamebatch.documents.text import show
 from gamebatch.engine.rules import Refusal
 from gamebatch.engine.state import State
@@ -194,4 +193,4 @@ def _paths(given: Paths) -> tuple[str, ...]:
 
 def _warn(diagnostics: list[Diagnostic]) -> None:
     for diagnostic in diagnostics:
-        warnings.warn(str(diagnostic), ScenarioWarning, stacklevel=4)
+        issue_warning(diagnostic, stacklevel=4)

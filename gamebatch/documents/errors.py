@@ -1,5 +1,6 @@
 """Diagnostics, and the exceptions that carry them."""
 
+import warnings
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ class Diagnostic(NamedTuple):
     path: JsonPath | None = None
     place: Place | None = None
     severity: str = "error"
+    # A warning that no strict mode turns into an error, since files that earn it have passed before.
+    is_advice: bool = False
 
     def __str__(self) -> str:
         where = printable(self.file)
@@ -54,6 +57,15 @@ class ExpectationError(LocatedError, AssertionError):
 
 class ScenarioWarning(UserWarning):
     """Input that was used, but is probably not what its author meant."""
+
+
+def issue_warning(diagnostic: Diagnostic, stacklevel: int = 1) -> None:
+    """Give a diagnostic to Python's warnings. Advice is never raised, whatever the filters say."""
+    try:
+        warnings.warn(str(diagnostic), ScenarioWarning, stacklevel=stacklevel + 1)
+    except ScenarioWarning:
+        if not diagnostic.is_advice:
+            raise
 
 
 def file_error(file: str, message: str) -> ScenarioError:

@@ -19,6 +19,11 @@ def opponent_of(player: int) -> int:
     return 2 if player == 1 else 1
 
 
+def first_generator(seed: int, mixes_seed: bool) -> int:
+    """The state of the generator of random picks when a game starts."""
+    return seeded(mixed(seed) if mixes_seed else seed ^ _CHANCE_SALT)
+
+
 class Player:
     __slots__ = ("deck", "hand", "hero", "mana", "number", "rows", "tanks")
 
@@ -128,7 +133,7 @@ class State:
         # Why no ordinary move can be made now, if so.
         self.halt: Refusal | None = None
         self.earlier_wins = (0, 0)
-        self.generator = seeded(mixed(seed) if mixes_seed else seed ^ _CHANCE_SALT)
+        self.generator = first_generator(seed, mixes_seed)
         self.this_turn = NOTHING_YET
         # What is left of the move under way, and how many steps it has taken.
         self.stack: list[Frame] = []

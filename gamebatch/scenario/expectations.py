@@ -17,6 +17,7 @@ from gamebatch.documents.shapes import (
 from gamebatch.documents.text import Json, JsonPath, fold, show
 from gamebatch.engine.rules import REFUSALS
 from gamebatch.engine.ruleset import Ruleset
+from gamebatch.scenario.open_rules import OPEN_CASES
 
 
 class _Winner(Shape):
@@ -59,11 +60,11 @@ class _Expect(Record):
 
 def expect_shape(ruleset: Ruleset) -> Record:
     # A plug-in's refusals bring numbers of their own.
-    rule = TEXT if ruleset.plugins else _RefusalRule("refusal rule", REFUSALS)
+    rule = TEXT if ruleset.plugins else _RefusalRule("refusal rule", [*REFUSALS, *OPEN_CASES])
     fields = {
         "ok": Field(BOOLEAN, "Whether the command is carried out, and not refused."),
         "error": Field(TEXT, "The message that the move is refused with."),
-        "rule": Field(rule, "The number of the rule that refuses the move."),
+        "rule": Field(rule, "The rule that refuses the move, or the open rule that decides the command."),
         "winner": Field(_Winner(), "Who has won after the command; null while the game goes on."),
         "output": Field(ANYTHING, "The query's output. An object matches on the keys that it gives."),
     }

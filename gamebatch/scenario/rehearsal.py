@@ -3,21 +3,20 @@
 After it every command is a plain action, so replay knows of neither, and any error precedes the output.
 """
 
-from collections.abc import Iterator
-
-from gamebatch.actions.base import Action
+from gamebatch.actions.base import Action, Move
 from gamebatch.documents.document import MAX_ERRORS
 from gamebatch.documents.errors import Diagnostic, ScenarioError
 from gamebatch.documents.report import Report
-from gamebatch.documents.text import JsonPath, clip, fold, printable, show
+from gamebatch.documents.text import Json, JsonPath, clip, fold, plural, printable, show
 from gamebatch.effects.choices import describe_choice
 from gamebatch.engine.pieces import Card
 from gamebatch.engine.state import Position, State
 from gamebatch.scenario.command_shapes import ScriptedCommand, named_positions
 from gamebatch.scenario.dealing import deal
 from gamebatch.scenario.model import Scenario, step_path
-from gamebatch.scenario.replay import Step, take_step
-from gamebatch.scenario.verdicts import Failure, failures
+from gamebatch.scenario.open_rules import OpenStep, advice_on, open_rule
+from gamebatch.scenario.replay import Step
+from gamebatch.scenario.verdicts import failures
 
 
 class UnplayableError(ScenarioError):
@@ -32,49 +31,104 @@ class UnplayableError(ScenarioError):
 
 
 def rehearse(scenario: Scenario, report: Report) -> Scenario:
-    expectations = 0
-    failed: list[tuple[JsonPath, Failure]] = []
-    wins = (0, 0)
     sound_so_far = not report.errors
+    rehearsal = _Rehearsal(report)
+    wins = (0, 0)
     for index, game in enumerate(scenario.games):
         state = deal(scenario.ruleset, game)
         state.earlier_wins = wins
-        for step, command in _play(state, game.actions, index, report):
-            if "expect" in command.fields:
-                expectations += 1
-                path = (*step_path(index, step.number), "expect")
-                failed += [(path, failure) for failure in failures(command.fields["expect"], step)]
+        rehearsal.play(state, game.actions, index)
         wins = state.wins()
-    shown = [
-        report.document.diagnostic((*path, *inner), cause, "failed")
-        for path, (inner, cause) in failed[:MAX_ERRORS]
-    ]
-    if len(failed) > MAX_ERRORS:
-        shown.append(
-            Diagnostic(report.document.name, f"and {len(failed) - MAX_ERRORS} more", severity="note")
-        )
-    scenario = scenario._replace(expectations=expectations, failures=tuple(shown))
+
+    shown = rehearsal.failures()
+    warnings = scenario.warnings + advice_on(rehearsal.open_steps, report.document)
+    scenario = scenario._replace(
+        expectations=rehearsal.expectations, failures=tuple(shown), warnings=warnings
+    )
     if report.errors and sound_so_far:
         # An earlier failure is often why a name matches nothing.
         raise UnplayableError(report.in_file_order(shown), scenario)
     return scenario
 
 
-def _play(
-    state: State, commands: list[Action], game: int, report: Report
-) -> Iterator[tuple[Step, ScriptedCommand]]:
-    for number, command in enumerate(list[object](commands)):
-        if isinstance(command, Action):
-            command.perform(state)
-        elif isinstance(command, ScriptedCommand) and (
-            action := resolve(command, state, step_path(game, number), report)
-        ):
+class _Rehearsal:
+    def __init__(self, report: Report) -> None:
+        self.report = report
+        self.expectations = 0
+        # Moves that an open rule refuses, and whose expectation holds without naming it.
+        self.open_steps: list[OpenStep] = []
+        self._failed: list[Diagnostic] = []
+        self._failure_count = 0
+        # The moves of this game that were refused, though nothing said that they would be.
+        self._surprises: list[Step] = []
+
+    def failures(self) -> list[Diagnostic]:
+        if unshown := self._failure_count - len(self._failed):
+            return [
+                *self._failed,
+                Diagnostic(self.report.document.name, f"and {unshown} more", severity="note"),
+            ]
+        return self._failed
+
+    def play(self, state: State, commands: list[Action], game: int) -> None:
+        self._surprises = []
+        for number, command in enumerate(list[object](commands)):
+            expect = command.fields.get("expect") if isinstance(command, ScriptedCommand) else None
+            action = self._settled(command, state, step_path(game, number))
+            if action is None:
+                # What follows a command that cannot be played would only fail because of it.
+                del commands[number:]
+                return
             commands[number] = action
-            yield take_step(state, action, game, number), command
-        else:
-            # What follows a command that cannot be played would only fail because of it.
-            del commands[number:]
-            return
+            rule = open_rule(action, state, game) if expect else None
+            entry = action.perform(state)
+            # A refused move has changed nothing, so it can be asked why afterwards.
+            refusal = (
+                action.refusal(state) if entry and "error" in entry and isinstance(action, Move) else None
+            )
+            step = Step(game, number, action, entry, refusal, [], state)
+            if expect:
+                self._judge(expect, step, rule)
+            if refusal and not _expects_a_refusal(expect or {}):
+                self._surprises.append(step)
+
+    def _settled(self, command: object, state: State, path: JsonPath) -> Action | None:
+        if not isinstance(command, ScriptedCommand):
+            return command if isinstance(command, Action) else None
+        action = resolve(command, state, path, self.report)
+        if action is None:
+            error = self.report.errors[-1]
+            self.report.errors[-1] = error._replace(message=error.message + self._earlier_refusal())
+        return action
+
+    def _judge(self, expect: dict[str, Json], step: Step, rule: str | None) -> None:
+        self.expectations += 1
+        found = list(failures(expect, step, rule))
+        if step.refusal and step.refusal.rule == rule and not found and "rule" not in expect:
+            self.open_steps.append(OpenStep(step.game, step.number, step.refusal.rule))
+        self._failure_count += len(found)
+        for inner, cause in found[: MAX_ERRORS - len(self._failed)]:
+            path = (*step_path(step.game, step.number), "expect", *inner)
+            self._failed.append(
+                self.report.document.diagnostic(path, cause + self._earlier_refusal(), "failed")
+            )
+
+    def _earlier_refusal(self) -> str:
+        """The tail of a message: the first move that was refused unexpectedly, which is often the cause."""
+        if not self._surprises:
+            return ""
+        first, others = self._surprises[0], len(self._surprises) - 1
+        assert first.action
+        assert first.refusal
+        place = self.report.document.diagnostic(step_path(first.game, first.number), "").place
+        where = f"command {first.number}, line {place.line}" if place else f"command {first.number}"
+        refusal = printable(f"rule {first.refusal.rule}: {first.refusal.message}")
+        more = f" ({plural(others, 'later move')} too)" if others else ""
+        return f"; earlier, {first.action.command} ({where}) was refused by {refusal}{more}"
+
+
+def _expects_a_refusal(expect: dict[str, Json]) -> bool:
+    return expect.get("ok") is False or "rule" in expect or "error" in expect
 
 
 def resolve(command: ScriptedCommand, state: State, path: JsonPath, report: Report) -> Action | None:

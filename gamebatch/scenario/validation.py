@@ -12,8 +12,10 @@ from gamebatch.documents.document import Document
 from gamebatch.documents.errors import Diagnostic, ScenarioError
 from gamebatch.documents.report import MAX_WARNINGS
 from gamebatch.documents.text import Json, JsonPath, clip, plural, printable, show
+from gamebatch.engine.state import first_generator
 from gamebatch.scenario.deserializer import deserialize, in_other_edition, is_pack
 from gamebatch.scenario.model import DECK_KEYS, Options, Scenario, step_path
+from gamebatch.scenario.open_rules import open_rule_warnings
 from gamebatch.scenario.replay import Step, trace
 from gamebatch.scenario.rulesets import requested_ruleset
 from gamebatch.scenario.schema import command_schemas, scenario_schema
@@ -32,7 +34,22 @@ def validate(document: Document, options: Options) -> list[Diagnostic]:
     severity = "error" if options.strict else "warning"
     found = islice(chain(_doubts(scenario), _broken_deck_limits(scenario)), MAX_WARNINGS)
     doubts = [document.diagnostic(path, cause, severity) for path, cause in found]
-    return [*scenario.warnings, *doubts, *islice(_schema_notes(scenario), _MOST_SCHEMA_NOTES)]
+    notes = [*_unmixed_pick(scenario), *islice(_schema_notes(scenario), _MOST_SCHEMA_NOTES)]
+    return [*scenario.warnings, *doubts, *open_rule_warnings(scenario), *notes]
+
+
+def _unmixed_pick(scenario: Scenario) -> Iterator[Diagnostic]:
+    """A note at the first random pick of a version 1 file."""
+    can_pick = scenario.ruleset.packs or scenario.ruleset.plugins
+    for step in trace(scenario) if can_pick else ():
+        game = scenario.games[step.game]
+        if not game.mixes_seed and step.state.generator != first_generator(game.seed, mixes_seed=False):
+            cause = (
+                "this makes a random pick, and in format version 1 nearby seeds pick alike; "
+                '"formatVersion": 2 mends that, and may change the output'
+            )
+            yield scenario.document.diagnostic(step_path(step.game, step.number), cause, "note")
+            return
 
 
 def _doubts(scenario: Scenario) -> Iterator[tuple[JsonPath, str]]:
@@ -72,7 +89,7 @@ def _changes(step: Step) -> list[Json]:
 
 def _schema_notes(scenario: Scenario) -> Iterator[Diagnostic]:
     """The forms that are read kindly here, but that an editor with the schema will mark."""
-    warned = [warning.path for warning in scenario.warnings if warning.path]
+    warned = [warning.path for warning in scenario.warnings if warning.path and not warning.is_advice]
     for path, value, validator in _distinct_parts(scenario):
         for error in validator.iter_errors(value):
             here = (*path, *error.absolute_path)

@@ -7,6 +7,7 @@ from typing import Any
 from gamebatch.documents.lookalikes import show_pair, show_plainly
 from gamebatch.documents.shapes import whole_number
 from gamebatch.documents.text import Json, JsonPath, fold, plural, suggestion
+from gamebatch.scenario.open_rules import OPEN_CASES
 from gamebatch.scenario.replay import Step
 
 _MOST_DIFFERENCES = 3
@@ -14,14 +15,15 @@ _WIDTH = 120
 Failure = tuple[JsonPath, str]
 
 
-def failures(expect: dict[str, Any], step: Step) -> Iterator[Failure]:
+def failures(expect: dict[str, Any], step: Step, open_rule: str | None) -> Iterator[Failure]:
     """Each way in which the step falls short, with its path inside `expect`."""
     refusal = step.refusal
     outcome = f"it was refused by rule {refusal.rule}: {refusal.message}" if refusal else "it was carried out"
     if expect.get("ok", not refusal) != (not refusal):
         yield ("ok",), f"expected {'success' if expect['ok'] else 'a refusal'}, but {outcome}"
-    if "rule" in expect and expect["rule"] != (refusal and refusal.rule):
-        yield ("rule",), f"expected a refusal by rule {expect['rule']}, but {outcome}"
+    if "rule" in expect and expect["rule"] not in (refusal and refusal.rule, open_rule):
+        wanted = "the open case of" if expect["rule"] in OPEN_CASES else "a refusal by"
+        yield ("rule",), f"expected {wanted} rule {expect['rule']}, but {outcome}"
     if "error" in expect and expect["error"] != (refusal and refusal.message):
         wanted, _ = show_pair(expect["error"], refusal.message if refusal else "", _WIDTH)
         yield ("error",), f"expected the error {wanted}, but {outcome}"
