@@ -9,51 +9,102 @@ import pytest
 
 if TYPE_CHECKING:
     from gamebatch.golden.suite import Case
+    from gamebatch.scenario.model import Options
 
 # Each file to collect, with its case; a reference that has no input has None.
 _CASES = pytest.StashKey[dict[Path, "Case | None"]]()
+# The files that must run, even where pytest's own walk does not go.
+_REQUIRED = pytest.StashKey[list[Path]]()
+_NOTES = pytest.StashKey[list[str]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    what = "folders that hold input/ and ref/, to run as one test for each scenario"
-    parser.addini("gamebatch_suites", what, type="paths", default=[])
+    suites = "folders that hold input/ and ref/, to run as one test for each scenario"
+    packs = "card packs to add to every scenario, by name or path"
+    plugins = "gamebatch plug-ins to load, by entry point or path"
+    parser.addini("gamebatch_suites", suites, type="paths", default=[])
     parser.addini("gamebatch_edition", "lite or classic, for every scenario")
-    parser.getgroup("gamebatch").addoption(
-        "--gamebatch", action="append", default=[], metavar="DIR", help=what
-    )
+    parser.addini("gamebatch_packs", packs, type="args", default=[])
+    parser.addini("gamebatch_plugins", plugins, type="args", default=[])
+    group = parser.getgroup("gamebatch")
+    group.addoption("--gamebatch", action="append", default=[], metavar="DIR", help=suites)
+    group.addoption("--gamebatch-pack", action="append", default=[], metavar="PACK", help=packs)
+    group.addoption("--gamebatch-plugin", action="append", default=[], metavar="PLUGIN", help=plugins)
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    given = [Path(os.path.abspath(folder)) for folder in config.getoption("gamebatch")]
-    cases = config.stash[_CASES] = {}
     if config.getini("gamebatch_edition") not in ("", "lite", "classic"):
         raise pytest.UsageError("gamebatch_edition must be lite or classic")
-    for folder in given + [Path(os.path.abspath(folder)) for folder in config.getini("gamebatch_suites")]:
-        found = _find_cases(folder)
+    cases = config.stash[_CASES] = {}
+    required = config.stash[_REQUIRED] = []
+    config.stash[_NOTES] = []
+    named = [_absolute(folder) for folder in config.getoption("gamebatch")]
+    has_paths = config.args_source == pytest.Config.ArgsSource.ARGS
+    paths = [_absolute(argument) for argument in config.args]
+    for folder in named + [_absolute(folder) for folder in config.getini("gamebatch_suites")]:
+        found = _find_cases(folder, config)
         cases |= found
-        # Paths on the command line choose what runs; without any, the configured suites run too.
-        if folder in given or config.args_source != pytest.Config.ArgsSource.ARGS:
-            roots = [Path(os.path.abspath(argument)) for argument in config.args]
-            config.args += [str(path) for path in found if not any(map(path.is_relative_to, roots))]
+        # Paths on the command line choose among the configured suites; without any, they all run.
+        runs_whole = folder in named or not has_paths
+        required += [file for file in found if runs_whole or any(map(file.is_relative_to, paths))]
 
 
-def _find_cases(folder: Path) -> dict[Path, "Case | None"]:
+def _absolute(path: str | Path) -> Path:
+    return Path(os.path.abspath(path))
+
+
+def _find_cases(folder: Path, config: pytest.Config) -> dict[Path, "Case | None"]:
     from gamebatch.documents.errors import ScenarioError
+    from gamebatch.documents.text import inert
     from gamebatch.golden.suite import find_suite
 
     try:
         suite = find_suite(str(folder))
     except ScenarioError as error:
-        raise pytest.UsageError(str(error)) from None
+        raise pytest.UsageError(inert(str(error))) from None
     if not suite.cases:
-        raise pytest.UsageError(f"{folder}: no scenario found under input/")
+        raise pytest.UsageError(inert(f"{folder}: no scenario found under input/"))
+    config.stash[_NOTES] += [inert(str(note)) for note in suite.notes]
     return {Path(case.input): case for case in suite.cases} | dict.fromkeys(map(Path, suite.orphans))
+
+
+def pytest_report_collectionfinish(config: pytest.Config) -> list[str]:
+    return config.stash[_NOTES]
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if file_path not in parent.config.stash[_CASES]:
         return None
     return ScenarioFile.from_parent(parent, path=file_path)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.Item]) -> Iterator[None]:
+    """Add the scenarios that pytest's walk passed by, before -k and the like choose among the tests."""
+    collected = {item.path for item in items if isinstance(item, ScenarioItem)}
+    root = session.config.rootpath
+    for path in dict.fromkeys(session.config.stash[_REQUIRED]):
+        if path not in collected:
+            name = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+            items += session.genitems(ScenarioFile.from_parent(session, path=path, nodeid=name))
+    yield
+
+
+def _options(config: pytest.Config) -> "Options":
+    from gamebatch.scenario.model import Options
+
+    def references(setting: str, flag: str) -> tuple[str, ...]:
+        """A path in a configuration file is relative to that file."""
+        home = config.inipath.parent if config.inipath else config.rootpath
+        given = [(home, name) for name in config.getini(setting)]
+        given += [(config.invocation_params.dir, name) for name in config.getoption(flag)]
+        return tuple(str(folder / name) if (folder / name).is_file() else name for folder, name in given)
+
+    return Options(
+        config.getini("gamebatch_edition") or None,
+        packs=references("gamebatch_packs", "gamebatch_pack"),
+        plugins=references("gamebatch_plugins", "gamebatch_plugin"),
+    )
 
 
 class ScenarioFile(pytest.File):
@@ -63,20 +114,20 @@ class ScenarioFile(pytest.File):
 
 class ScenarioItem(pytest.Item):
     def runtest(self) -> None:
-        from gamebatch.documents.errors import ScenarioWarning
+        from gamebatch.documents.errors import issue_warning
+        from gamebatch.documents.text import inert
         from gamebatch.golden.check import check_case
         from gamebatch.golden.reports import ORPHAN
         from gamebatch.golden.results import PASSED
-        from gamebatch.scenario.model import Options
 
         case = self.config.stash[_CASES][self.path]
         if case is None:
             pytest.fail(ORPHAN, pytrace=False)
-        result = check_case(case, Options(self.config.getini("gamebatch_edition") or None))
+        result = check_case(case, _options(self.config))
         for warning in result.warnings:
-            self.warn(ScenarioWarning(str(warning)))
+            issue_warning(warning)
         if result.status != PASSED:
-            pytest.fail("\n".join(result.details), pytrace=False)
+            pytest.fail(inert("\n".join(result.details)), pytrace=False)
 
     def reportinfo(self) -> tuple[Any, int, str]:
         return self.path, 0, self.name

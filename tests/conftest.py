@@ -11,7 +11,8 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def _outside_github_actions(monkeypatch):
-    monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
+    for name in ("GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture

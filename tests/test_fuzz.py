@@ -14,7 +14,7 @@ from gamebatch.scenario.schema import scenario_schema
 from tests.mutation import mutated, places
 from tests.support import ROOT, read, write
 
-FILES = sorted([*ROOT.glob("input/**/*.json"), *ROOT.glob("gamebatch/golden/starter/input/*.json")])
+FILES = sorted([*ROOT.glob("input/**/*.json"), *ROOT.glob("gamebatch/golden/starter/scenarios/*.json")])
 CROSS_REFERENCES = re.compile(
     "there is no deck|missing at the top|but the list has|but deck|only in the classic|is never placed"
     "|in hand;|is on the table;|minions are named|nothing would be checked|startingPlayer says"

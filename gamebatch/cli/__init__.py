@@ -24,7 +24,7 @@ def main() -> None:
     from gamebatch.cli.console import exit_code
     from gamebatch.cli.group import cli
 
-    sys.exit(exit_code(lambda: cli(prog_name="gamebatch")))
+    sys.exit(exit_code(lambda: cli(prog_name="gamebatch", windows_expand_args=False)))
 
 
 def _is_plain_file(word: str) -> bool:

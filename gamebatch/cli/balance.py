@@ -17,7 +17,7 @@ from gamebatch.cli.console import emit, say, warn
 from gamebatch.cli.options import edition_option, pack_option
 from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.errors import file_error
-from gamebatch.documents.files import indented, make_folder, refuse_to_overwrite, write_file
+from gamebatch.documents.files import check_target, indented, make_folder, write_file
 from gamebatch.documents.text import plural, printable
 from gamebatch.scenario.model import Options
 
@@ -47,7 +47,8 @@ def command(
     scenario = load_and_warn(file, Options(edition, packs=packs))
     pool = pool_of(scenario)
     paths = [os.path.join(folder, f"balance.{kind}") for kind in ("json", "html")] if folder else []
-    refuse_to_overwrite(paths, [file, *scenario.extension_files()])
+    for path in paths:
+        check_target(path)
     fixture = Fixture(entrants([bot, bot]), pool.to_json(), seed, rounds, limits, swaps_decks=True)
     if folder:
         make_folder(folder)

@@ -1,20 +1,20 @@
-import os
-import textwrap
 import time
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable
 from contextlib import closing
 from datetime import datetime
 
 import click
 
-from gamebatch.cli.console import ask, emit, progress, say, styled, warn
+from gamebatch.cli.check_output import tell, tell_failure, tell_outcome
+from gamebatch.cli.console import ask, progress, warn
 from gamebatch.cli.options import jobs_option, reading_options, timeout_option
-from gamebatch.documents.files import indented, refuse_to_overwrite, write_file
+from gamebatch.documents.errors import LocatedError
+from gamebatch.documents.files import check_target, protect, write_file
 from gamebatch.documents.text import plural, printable
 from gamebatch.golden import reports
 from gamebatch.golden.check import UPDATABLE_CAUSES, check_cases
 from gamebatch.golden.references import write_reference
-from gamebatch.golden.results import ERROR, PASSED, Outcome, Result
+from gamebatch.golden.results import PASSED, Outcome, Result
 from gamebatch.golden.suite import Case, by_name, find_suite
 from gamebatch.golden.watch import Watcher
 from gamebatch.scenario.model import Options
@@ -60,129 +60,120 @@ def command(
         if junit or html or as_json:
             raise click.UsageError("--watch writes no reports")
         return _watch(folder, pattern, jobs or 1, options)
-    suite = find_suite(folder, pattern)
-    if junit:
-        refuse_to_overwrite([junit], _files_read(folder, engine, results))
-    if html:
-        from gamebatch.viewer import failure_pages
 
-        failure_pages.refuse_another_index(html)
-    outcome = Outcome(folder, [], suite.orphans, pattern, [], datetime.now().astimezone(), engine, results)
-    mode = "update" if update else "review" if review else "check"
-    if engine is None and results is None:
-        _collect(check_cases(suite.cases, options, jobs or 1), outcome, mode, as_json, options)
-    else:
-        checked = []
-        with (
-            progress("checking", len(suite.cases)) as advance,
-            closing(_of_another_engine(suite.cases, engine, results, timeout, jobs or 1, options)) as found,
-        ):
-            for result in found:
-                checked.append(result)
-                advance()
-        _collect(checked, outcome, mode, as_json, options)
-    _finish(outcome, as_json)
-    if junit:
-        refuse_to_overwrite([junit], {file for result in outcome.results for file in result.extensions})
-        write_file(junit, reports.junit_report(outcome))
-    if html:
-        warn(f"wrote {printable(failure_pages.write_failure_pages(outcome, html, options))}")
+    def check() -> Outcome:
+        suite = find_suite(folder)
+        protect([*suite.files(), *_files_of_another_engine(engine, results)])
+        check_target(junit)
+        cases = suite.matching(pattern).cases
+        if engine is None and results is None:
+            checked: Iterable[Result] = check_cases(cases, options, jobs or 1)
+        else:
+            checked = _of_another_engine(cases, engine, results, timeout, jobs or 1, options)
+        outcome = blank._replace(orphans=suite.orphans, notes=suite.notes)
+        if update or review:
+            _update(checked, outcome, review, as_json, options)
+        else:
+            _collect(checked, outcome, as_json)
+        tell_outcome(outcome, as_json)
+        if junit:
+            write_file(junit, reports.junit_report(outcome))
+        return outcome
+
+    blank = Outcome(folder, [], [], pattern, [], datetime.now().astimezone(), engine, results)
+    if html is None:
+        return check().exit_code
+
+    from gamebatch.viewer import failure_pages
+
+    failure_pages.begin(blank, html)
+    try:
+        outcome = check()
+    except LocatedError as error:
+        failure_pages.stopped(blank, html, error)
+        raise
+    warn(f"wrote {printable(failure_pages.finish(outcome, html, options))}")
     return outcome.exit_code
 
 
-def _files_read(folder: str, engine: str | None, results: str | None) -> Iterator[str]:
-    yield from find_suite(folder).files()
-    if results is not None:
-        yield from by_name(results).values()
+def _files_of_another_engine(engine: str | None, results: str | None) -> list[str]:
     if engine is not None:
         from gamebatch.documents.processes import split_command
 
-        yield from split_command(engine, "--engine")
+        return split_command(engine, "--engine")
+    return [] if results is None else list(by_name(results).values())
 
 
 def _of_another_engine(
     cases: list[Case], engine: str | None, results: str | None, timeout: float, jobs: int, options: Options
-) -> Generator[Result, None, None]:
+) -> list[Result]:
     from gamebatch.conformance.engine import Engine
     from gamebatch.conformance.judging import check_engine, check_results
 
-    if engine is None:
-        yield from check_results(cases, options, results or "")
-    else:
-        yield from check_engine(cases, options, Engine(engine, timeout), jobs)
+    def judged() -> Generator[Result, None, None]:
+        if engine is None:
+            yield from check_results(cases, options, results or "")
+        else:
+            yield from check_engine(cases, options, Engine(engine, timeout), jobs)
+
+    checked = []
+    with progress("checking", len(cases)) as advance, closing(judged()) as found:
+        for result in found:
+            checked.append(result)
+            advance()
+    return checked
 
 
 def _watch(folder: str, pattern: str | None, jobs: int, options: Options) -> int:
     watcher = Watcher(options)
     shown = None
     while True:
-        suite = find_suite(folder, pattern)
+        suite = find_suite(folder).matching(pattern)
         stale = watcher.stale(suite.cases)
         if stale or suite != shown:
-            fresh = Outcome(folder, [], suite.orphans, pattern, [], datetime.now().astimezone())
-            _collect(check_cases(stale, options, jobs), fresh, "check", False, options)
+            fresh = Outcome(
+                folder, [], suite.orphans, pattern, [], datetime.now().astimezone(), notes=suite.notes
+            )
+            _collect(check_cases(stale, options, jobs), fresh, as_json=False)
             for result in fresh.results:
                 watcher.record(result)
-            _finish(fresh._replace(results=[watcher.results[case] for case in suite.cases]), as_json=False)
+            tell_outcome(fresh._replace(results=[watcher.results[case] for case in suite.cases]))
             warn(f"checked {plural(len(stale), 'file')}; watching for changes, until Ctrl-C")
             shown = suite
         time.sleep(_POLL_SECONDS)
 
 
-def _collect(results: Iterable[Result], outcome: Outcome, mode: str, as_json: bool, options: Options) -> None:
-    tell = warn if as_json else say
+def _collect(results: Iterable[Result], outcome: Outcome, as_json: bool) -> None:
     for result in results:
+        # A worker process may have been the one to read them.
+        protect(result.extensions)
         for warning in result.warnings:
             warn(warning)
-        updatable = result.cause in UPDATABLE_CAUSES
-        write = updatable and mode == "update"
-        if result.status != PASSED and not write and not result.fault and (not as_json or mode == "review"):
-            tell(_failure_text(result))
-        if updatable and mode == "review":
-            answer = ask(f"Write {printable(result.case.reference)}? [y]es, [N]o, [q]uit asking: ")
-            write = (answer or "").lower() in ("y", "yes")
-            mode = "check" if answer is None or answer.lower() in ("q", "quit") else mode
-        if write:
-            write_reference(result.case, options)
+        # Another engine's failures are told at the end, grouped by fault.
+        if result.status != PASSED and not result.fault and not as_json:
+            tell_failure(result)
+        outcome.results.append(result)
+
+
+def _update(results: Iterable[Result], outcome: Outcome, asks: bool, as_json: bool, options: Options) -> None:
+    # Every case is read before anything is written, so that all inputs are known.
+    checked = list(results)
+    protect(file for result in checked for file in result.extensions)
+    answer = "" if asks else "yes"
+    for result in checked:
+        if result.cause not in UPDATABLE_CAUSES or answer in ("q", "quit"):
+            _collect([result], outcome, as_json)
+            continue
+        if asks:
+            tell_failure(result, as_json)
+            typed = ask(f"Write {printable(result.case.reference)}? [y]es, [N]o, [q]uit asking: ")
+            answer = "quit" if typed is None else typed.lower()
+        if answer not in ("y", "yes"):
+            outcome.results.append(result)
+            continue
+        written = write_reference(result, options)
+        _collect([written], outcome, as_json)
+        if written.status == PASSED:
             outcome.updated.append(result.case.reference)
-            verb = "NEW" if result.cause == "missing-reference" else "CHANGED"
-            tell(f"{styled(verb, 'yellow')} {printable(result.case.reference)}")
-        outcome.results.append(
-            Result(result.case, warnings=result.warnings, extensions=result.extensions) if write else result
-        )
-
-
-def _failure_text(result: Result) -> str:
-    heading = f"{styled('ERROR' if result.status == ERROR else 'FAIL', 'red')} {printable(result.case.name)}"
-    return "\n  ".join((heading, *result.details))
-
-
-def _finish(outcome: Outcome, as_json: bool) -> None:
-    if os.environ.get("GITHUB_ACTIONS") == "true":
-        for annotation in reports.github_annotations(outcome):
-            (warn if as_json else say)(annotation)
-    if as_json:
-        emit(indented(reports.json_report(outcome)))
-        return
-    for fault, failures in outcome.faults():
-        say(f"{styled('FAULT', 'red')} {fault}: {plural(len(failures), 'file')}")
-        # The file that goes wrong soonest is the easiest to read.
-        example = min(failures, key=lambda result: (result.game or 0, result.step or 0))
-        say(textwrap.indent(_failure_text(example), "  "))
-        if others := [printable(result.case.name) for result in failures if result is not example]:
-            say(
-                textwrap.fill(
-                    ", ".join(others),
-                    100,
-                    initial_indent="  also: ",
-                    subsequent_indent="    ",
-                    break_on_hyphens=False,
-                    break_long_words=False,
-                )
-            )
-    for orphan in outcome.orphans:
-        label = styled("NOTE", "yellow") if outcome.filtered else styled("FAIL", "red")
-        say(f"{label} {printable(orphan)}: {reports.ORPHAN}")
-    if outcome.emptiness:
-        say(f"{styled('FAIL', 'red')} {printable(outcome.folder)}: {outcome.emptiness}")
-    say(styled(reports.summary(outcome), "red" if outcome.exit_code else "green"))
+            label = "NEW" if result.cause == "missing-reference" else "CHANGED"
+            tell(label, "yellow", printable(result.case.reference), as_json)

@@ -8,11 +8,13 @@ from contextlib import contextmanager
 from typing import TextIO
 
 from gamebatch.documents.errors import LocatedError, file_error
-from gamebatch.documents.files import write_file
+from gamebatch.documents.files import forget_inputs, write_file
+from gamebatch.documents.text import inert
 
 
 def exit_code(work: Callable[[], int | None]) -> int:
     """Do a command's work, and turn the ways it can stop into exit codes."""
+    forget_inputs()
     try:
         return work() or 0
     except LocatedError as error:
@@ -31,14 +33,27 @@ def exit_code(work: Callable[[], int | None]) -> int:
     except KeyboardInterrupt:
         warn("interrupted")
         return 130
+    except MemoryError:
+        # Printing needs memory too, and the traceback holds all that the work had built.
+        pass
+    warn(file_error("gamebatch", "out of memory; split the file, or give the process more"))
+    return 2
 
 
-def say(text: str = "") -> None:
-    _print(sys.stdout, text)
+def say(text: str = "", label: str = "", colour: str | None = None) -> None:
+    """Print a result. The colour is the label's, or else the whole text's."""
+    line = inert(f"{label} {text}" if label else text)
+    coloured = label or line
+    _print(sys.stdout, line.replace(coloured, _styled(coloured, colour), 1) if colour else line)
 
 
 def warn(text: object) -> None:
-    _print(sys.stderr, str(text))
+    _print(sys.stderr, inert(str(text)))
+
+
+def tell_github(command: str, on_stderr: bool) -> None:
+    """Print a workflow command of our own. Nothing else that is printed can act as one."""
+    _print(sys.stderr if on_stderr else sys.stdout, command)
 
 
 def _print(stream: TextIO, text: str) -> None:
@@ -79,7 +94,7 @@ def _silence(stream: TextIO) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def styled(text: str, colour: str) -> str:
+def _styled(text: str, colour: str) -> str:
     if os.environ.get("NO_COLOR") or not sys.stdout.isatty():
         return text
     import click
@@ -89,7 +104,7 @@ def styled(text: str, colour: str) -> str:
 
 def ask(prompt: str) -> str | None:
     """A line from the user, or None at the end of their input."""
-    print(prompt, end="", file=sys.stderr, flush=True)
+    print(inert(prompt), end="", file=sys.stderr, flush=True)
     line = sys.stdin.buffer.readline().decode(sys.stdin.encoding or "utf-8", "replace")
     return line.strip() if line else None
 

@@ -4,9 +4,9 @@ import click
 
 from gamebatch.cli.console import emit, say
 from gamebatch.cli.options import open_rules_option, reading_options
-from gamebatch.cli.running import load_and_warn
+from gamebatch.cli.running import find_files, load_and_warn
 from gamebatch.conformance.coverage import Coverage
-from gamebatch.documents.files import indented, scenario_files
+from gamebatch.documents.files import indented
 from gamebatch.documents.text import plural, printable
 from gamebatch.golden.suite import find_suite
 from gamebatch.scenario.model import Options
@@ -20,8 +20,10 @@ from gamebatch.scenario.model import Options
 def command(folder: str, as_json: bool, open_rules: bool, options: Options) -> None:
     """Show which rules and cases a suite reaches, and name those it misses."""
     coverage = Coverage()
+    found = find_files(folder)
+    # Loose files beside a suite need not be scenarios.
     cases = find_suite(folder).cases if os.path.isdir(folder) else []
-    for path in [case.input for case in cases] or scenario_files(folder):
+    for path in [case.input for case in cases] or found:
         coverage.add(load_and_warn(path, options))
     report = coverage.report(open_rules)
     if as_json:

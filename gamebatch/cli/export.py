@@ -4,10 +4,11 @@ from gamebatch.cli.console import emit, warn
 from gamebatch.cli.options import reading_options
 from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.errors import Diagnostic
-from gamebatch.documents.files import indented, refuse_to_overwrite
+from gamebatch.documents.files import check_target, indented
 from gamebatch.documents.text import plural
 from gamebatch.scenario.export import export
 from gamebatch.scenario.model import Options
+from gamebatch.scenario.open_rules import open_rule_warnings
 
 
 @click.command()
@@ -17,8 +18,10 @@ from gamebatch.scenario.model import Options
 def command(file: str, output: str | None, options: Options) -> None:
     """Write a scenario in the plain format that Java engines read."""
     scenario = load_and_warn(file, options)
-    refuse_to_overwrite([output], [file, *scenario.extension_files()])
+    check_target(output)
     emit(indented(export(scenario)), output)
+    for warning in open_rule_warnings(scenario):
+        warn(warning)
     if scenario.expectations:
         cause = f'the plain format has no "expect"; left out {plural(scenario.expectations, "expectation")}'
         warn(Diagnostic(scenario.document.name, cause, severity="note"))

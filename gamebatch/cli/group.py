@@ -1,5 +1,6 @@
 """The commands, by purpose. Each is imported when it is used."""
 
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -7,6 +8,7 @@ import click
 
 from gamebatch._version import __version__
 from gamebatch.cli.console import exit_code
+from gamebatch.cli.words import expand_as_a_shell, refuse_repeats
 from gamebatch.documents.collector import paused_gc
 from gamebatch.documents.text import show, suggestion
 
@@ -31,6 +33,16 @@ class _Commands(click.Group):
         with paused_gc():
             command: click.Command = import_module(f"gamebatch.cli.{cmd_name}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, words = super().resolve_command(ctx, args)
+        if command is not None:
+            if sys.platform == "win32":
+                words = expand_as_a_shell(command, words)
+            refuse_repeats(click.Context(command, ctx, name), words)
+        return name, command, words
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in SECTIONS.items():

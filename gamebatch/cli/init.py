@@ -39,10 +39,10 @@ def _write_if_new(group: dict[str, bytes]) -> bool:
 def _starter_files() -> list[dict[str, bytes]]:
     """Groups of files that only make sense together."""
     starter = files("gamebatch.golden.starter")
-    opening = (starter / "input" / "opening.json").read_bytes()
+    opening = (starter / "scenarios" / "opening.json").read_bytes()
     reference = reference_for("opening.json", opening, Options())
     return [
-        {"input/tank.json": (starter / "input" / "tank.json").read_bytes()},
+        {"input/tank.json": (starter / "scenarios" / "tank.json").read_bytes()},
         {"input/opening.json": opening, "ref/ref_opening.json": reference},
         {"scenario.schema.json": indented(scenario_schema(assemble("classic")))},
     ]

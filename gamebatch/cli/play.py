@@ -15,7 +15,7 @@ from gamebatch.cli.options import reading_options
 from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.document import from_value
 from gamebatch.documents.errors import ScenarioError, file_error
-from gamebatch.documents.files import refuse_to_overwrite
+from gamebatch.documents.files import check_target
 from gamebatch.documents.text import printable
 from gamebatch.golden.suite import with_prefix
 from gamebatch.narration.board import draw_board
@@ -24,7 +24,7 @@ from gamebatch.narration.secrets import who_may_ask, who_sees
 from gamebatch.narration.sentences import Narrator, command_text, move_label
 from gamebatch.scenario.deserializer import deserialize
 from gamebatch.scenario.export import plain_scenario
-from gamebatch.scenario.model import Options, Scenario
+from gamebatch.scenario.model import FORMAT_VERSION, Options, Scenario
 from gamebatch.scenario.replay import Step
 from gamebatch.terminal.session import Session
 from gamebatch.terminal.typed import typed_command
@@ -84,6 +84,8 @@ def command(
 def _new_game(rng: Random, options: Options) -> Scenario:
     pool = default_pool(options)
     written = plain_scenario(pool.ruleset, [pool.deal(rng, mirrors=True).game()])
+    if options.packs or options.plugins:
+        written = {"formatVersion": FORMAT_VERSION, **written}
     return deserialize(from_value("<new game>", written), options._replace(edition=pool.ruleset.edition))
 
 
@@ -190,8 +192,8 @@ class _Prompt:
             os.path.join(self.folder, *parts)
             for parts in (("input", f"{name}.json"), ("ref", with_prefix(name, "ref_")))
         ]
-        scenario = self.session.scenario
-        refuse_to_overwrite(paths, [scenario.document.name, *scenario.extension_files()])
+        for path in paths:
+            check_target(path)
         existing = printable(" and ".join(filter(os.path.lexists, paths)))
         if existing and (ask(f"Replace {existing}? [y/N] ") or "").lower() not in ("y", "yes"):
             say("not saved")

@@ -3,10 +3,10 @@ import os
 import click
 
 from gamebatch.cli.options import reading_options
-from gamebatch.cli.running import run_files
+from gamebatch.cli.running import find_files, run_files
 from gamebatch.documents.errors import file_error
-from gamebatch.documents.files import scenario_files
 from gamebatch.documents.text import printable
+from gamebatch.golden.suite import with_prefix
 from gamebatch.scenario.model import Options
 
 
@@ -33,9 +33,8 @@ def command(
 def _plan_outputs(files: tuple[str, ...], folder: str) -> list[tuple[str, str | None]]:
     planned: dict[str, tuple[str, str | None]] = {}
     for given in files:
-        for source, relative in scenario_files(given).items():
-            subfolder, name = os.path.split(relative)
-            target = os.path.join(folder, subfolder, f"out_{os.path.splitext(name)[0]}.json")
+        for source, name in find_files(given).items():
+            target = os.path.join(folder, with_prefix(name, "out_"))
             # Letter case is ignored, as Windows and macOS do.
             first = planned.setdefault(target.casefold(), (source, target))[0]
             if first != source:

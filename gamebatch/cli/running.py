@@ -5,7 +5,7 @@ import gc
 from gamebatch.cli.console import emit, warn
 from gamebatch.documents.collector import paused_gc
 from gamebatch.documents.errors import ScenarioError
-from gamebatch.documents.files import output_chunks, refuse_to_overwrite
+from gamebatch.documents.files import check_target, output_chunks, protect
 from gamebatch.scenario.deserializer import load_scenario
 from gamebatch.scenario.model import Options, Scenario, step_path
 from gamebatch.scenario.replay import replay, trace
@@ -18,9 +18,21 @@ def load_and_warn(path: str, options: Options) -> Scenario:
     return scenario
 
 
+def find_files(given: str) -> dict[str, str]:
+    """The scenarios that a file or a folder stands for: each path, with its name."""
+    from gamebatch.golden.suite import scenario_files
+
+    found, notes = scenario_files(given)
+    for note in notes:
+        warn(note)
+    return found
+
+
 def run_files(jobs: list[tuple[str, str | None]], options: Options, fail_on_refusal: bool) -> int:
     """Each job is an input, and its output file or None."""
-    refuse_to_overwrite([target for _, target in jobs], (source for source, _ in jobs))
+    protect(source for source, _ in jobs)
+    for _, target in jobs:
+        check_target(target)
     with paused_gc():
         code = max(_run_file(source, target, options, fail_on_refusal) for source, target in jobs)
         # The process is about to end, so one last collection would be wasted.
@@ -31,7 +43,6 @@ def run_files(jobs: list[tuple[str, str | None]], options: Options, fail_on_refu
 def _run_file(source: str, target: str | None, options: Options, fail_on_refusal: bool) -> int:
     try:
         scenario = load_and_warn(source, options)
-        refuse_to_overwrite([target], scenario.extension_files())
         emit(output_chunks(replay(scenario)), target)
     except ScenarioError as error:
         warn(error)

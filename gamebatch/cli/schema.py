@@ -5,7 +5,7 @@ import click
 from gamebatch.cards.packs import pack_schema
 from gamebatch.cli.console import emit
 from gamebatch.cli.options import pack_option, plugin_option
-from gamebatch.documents.files import indented, refuse_to_overwrite, write_file
+from gamebatch.documents.files import indented, write_file
 from gamebatch.scenario.model import Options
 from gamebatch.scenario.rulesets import requested_ruleset
 from gamebatch.scenario.schema import command_schemas, scenario_schema
@@ -23,7 +23,6 @@ def command(
     """Print the JSON Schema of a scenario, or of a card pack."""
     if folder is not None and (output is not None or kind != "scenario"):
         raise click.UsageError("--out writes the commands' schemas, and takes neither -o nor a kind")
-    refuse_to_overwrite([output], (*packs, *plugins))
     ruleset = requested_ruleset(Options(packs=packs, plugins=plugins), "classic")
     if folder is None:
         emit(indented(pack_schema() if kind == "pack" else scenario_schema(ruleset)), output)

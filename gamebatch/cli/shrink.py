@@ -6,7 +6,7 @@ from gamebatch.cli.running import load_and_warn
 from gamebatch.conformance.engine import Engine
 from gamebatch.conformance.findings import findings, size_text
 from gamebatch.conformance.shrinker import DEFAULT_RUNS, Shrinker
-from gamebatch.documents.files import refuse_to_overwrite, write_file
+from gamebatch.documents.files import check_target, protect, write_file
 from gamebatch.scenario.model import Options
 
 
@@ -43,7 +43,8 @@ def command(
     """Cut a scenario that another engine gets wrong down to a few commands."""
     scenario = load_and_warn(file, options)
     engine = Engine(engine_command, timeout)
-    refuse_to_overwrite([output], [file, *scenario.extension_files(), *engine.words])
+    protect(engine.words)
+    check_target(output)
     saved = None
 
     def save_if_better() -> None:

@@ -2,10 +2,10 @@ import click
 
 from gamebatch.cli.console import say, warn
 from gamebatch.cli.options import reading_options
+from gamebatch.cli.running import find_files
 from gamebatch.documents.collector import paused_gc
 from gamebatch.documents.document import load
 from gamebatch.documents.errors import Diagnostic, ScenarioError
-from gamebatch.documents.files import scenario_files
 from gamebatch.documents.text import plural
 from gamebatch.scenario.model import Options
 from gamebatch.scenario.validation import validate
@@ -16,7 +16,7 @@ from gamebatch.scenario.validation import validate
 @reading_options
 def command(files: tuple[str, ...], options: Options) -> int:
     """Report every problem in scenario files, or in folders of them."""
-    paths = [path for given in files for path in scenario_files(given)]
+    paths = [path for given in files for path in find_files(given)]
     severities = []
     for path in paths:
         for diagnostic in _diagnostics(path, options):

@@ -5,7 +5,6 @@ from gamebatch.cli.options import reading_options
 from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.collector import paused_gc
 from gamebatch.documents.document import load
-from gamebatch.documents.files import refuse_to_overwrite
 from gamebatch.documents.text import printable
 from gamebatch.golden.compare import output_entries
 from gamebatch.scenario.model import Options
@@ -36,9 +35,6 @@ def command(
     """Watch a scenario in the browser, as one self-contained page."""
     with paused_gc():
         scenario = load_and_warn(file, options)
-        refuse_to_overwrite(
-            [output], filter(None, (file, reference, actual, skin, *scenario.extension_files()))
-        )
         sides = (
             None if path is None else output_entries(load(path, options.max_bytes))
             for path in (reference, actual)

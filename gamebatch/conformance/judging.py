@@ -69,7 +69,7 @@ def _check(case: Case, options: Options, source: Source) -> Result:
     def judge(scenario: Scenario) -> Result:
         if scenario.failures:
             return expectation_result(case, scenario, options)
-        if os.path.exists(case.reference):
+        if os.path.lexists(case.reference):
             try:
                 expected = output_entries(load(case.reference, options.max_bytes))
             except ScenarioError as error:

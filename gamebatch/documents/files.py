@@ -1,8 +1,9 @@
-"""Reading files within a limit, and replacing them whole or not at all."""
+"""Reading files within a limit, and replacing them whole or not at all. No input is ever written."""
 
 import os
 import stat
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import BinaryIO
@@ -10,21 +11,34 @@ from typing import BinaryIO
 import orjson
 
 from gamebatch.documents.errors import file_error
-from gamebatch.documents.text import Json
+from gamebatch.documents.text import Json, printable
 
 MAX_BYTES = 1 << 30
 _OPEN_STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/")
+_RETRY_SECONDS = (0.01, 0.03, 0.1, 0.3, 0.6, 1.0)
+_STDIN = "<stdin>"
+
+# The files that this command has read or will read, with the names that it knows each by.
+_inputs: dict[object, set[str]] = {}
 
 
 def read_bytes(path: str, max_bytes: int = MAX_BYTES) -> bytes:
     try:
         if path == "-":
-            return _read_within(sys.stdin.buffer, "<stdin>", max_bytes)
+            _protect_stdin()
+            return _read_within(sys.stdin.buffer, _STDIN, max_bytes)
+        protect([path])
         with open(path, "rb") as file:
             return _read_within(file, path, max_bytes)
     except OSError as error:
         cause = "it is a folder" if os.path.isdir(path) else error.strerror
         raise file_error(path, f"cannot read the file: {cause}") from None
+
+
+def _protect_stdin() -> None:
+    with suppress(OSError):
+        if identity := _identity(sys.stdin.fileno()):
+            _inputs.setdefault(identity, set()).add(_STDIN)
 
 
 def _read_within(file: BinaryIO, name: str, max_bytes: int) -> bytes:
@@ -43,8 +57,53 @@ def _read_within(file: BinaryIO, name: str, max_bytes: int) -> bytes:
     return b"".join(blocks)
 
 
-def write_file(path: str, content: bytes | Iterable[bytes]) -> None:
+def protect(paths: Iterable[str]) -> None:
+    """Keep these files from being written, as every file that has been read already is."""
+    for path in paths:
+        if identity := _identity(path):
+            _inputs.setdefault(identity, set()).add(os.path.abspath(path))
+
+
+def forget_inputs() -> None:
+    _inputs.clear()
+
+
+def check_target(path: str | None, replaces_input: bool = False) -> None:
+    """Raise the error that `write_file` would, so that a command can stop before it does any work.
+
+    With `replaces_input` the file may have been read, but by no other name.
+    """
+    if path is None or path == "-":
+        return
+    if os.path.basename(path) in ("", ".", "..") or os.path.isdir(path):
+        cause = "this names a folder, not a file; -o takes a file's name, and --out a folder's"
+        raise file_error(path, cause)
+    # "missing/../a.json" names no file as it stands, yet a.json is what would be written.
+    identity = _identity(os.path.realpath(path))
+    # A file that has been deleted since may have passed its number on.
+    names = {name for name in _inputs.get(identity, ()) if name == _STDIN or _identity(name) == identity}
+    others = sorted(names - {os.path.abspath(path)})
+    if others:
+        raise file_error(path, f"this is the input file {printable(others[0])}, and is never overwritten")
+    if names and not replaces_input:
+        raise file_error(path, "this is an input file, and is never overwritten")
+
+
+def _identity(file: str | int) -> object:
+    """What all names of one regular file share, or None if there is no such file."""
+    try:
+        status = os.stat(file)
+    except (OSError, ValueError):
+        return None
+    if not stat.S_ISREG(status.st_mode):
+        return None
+    # Some network drives number no files.
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(str(file))
+
+
+def write_file(path: str, content: bytes | Iterable[bytes], replaces_input: bool = False) -> None:
     """Write through a temporary file, so that an error or Ctrl-C leaves what was there."""
+    check_target(path, replaces_input)
     chunks = [content] if isinstance(content, bytes) else content
     try:
         if path.startswith(_OPEN_STREAMS) or (os.path.exists(path) and not os.path.isfile(path)):
@@ -56,8 +115,7 @@ def write_file(path: str, content: bytes | Iterable[bytes]) -> None:
     except BrokenPipeError:
         raise
     except OSError as error:
-        cause = "it is a folder" if os.path.isdir(path) else error.strerror
-        raise file_error(path, f"cannot write the file: {cause}") from None
+        raise file_error(path, f"cannot write the file: {error.strerror}") from None
 
 
 def _replace(path: str, chunks: Iterable[bytes]) -> None:
@@ -73,11 +131,22 @@ def _replace(path: str, chunks: Iterable[bytes]) -> None:
             file.writelines(chunks)
         if exists:
             os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
-        os.replace(temporary, path)
+        _rename(temporary, path)
     except BaseException:
         with suppress(OSError):
             os.unlink(temporary)
         raise
+
+
+def _rename(source: str, target: str) -> None:
+    """On Windows a virus scanner or an indexer holds a new file for a moment, so a refusal is tried again."""
+    for seconds in _RETRY_SECONDS:
+        try:
+            os.replace(source, target)
+            return
+        except PermissionError:
+            time.sleep(seconds)
+    os.replace(source, target)
 
 
 def make_folder(path: str) -> None:
@@ -85,67 +154,6 @@ def make_folder(path: str) -> None:
         os.makedirs(path, exist_ok=True)
     except OSError as error:
         raise file_error(path, f"cannot make the folder: {error.strerror}") from None
-
-
-def refuse_to_overwrite(targets: Iterable[str | None], inputs: Iterable[str]) -> None:
-    existing = {_identity(target): target for target in targets if target and os.path.isfile(target)}
-    for source in inputs if existing else ():
-        with suppress(OSError):
-            if target := existing.get(_identity(sys.stdin.fileno() if source == "-" else source)):
-                raise file_error(target, "this is an input file, and is never overwritten")
-
-
-def _identity(file: str | int) -> object:
-    status = os.stat(file)
-    # Some network drives number no files.
-    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(str(file))
-
-
-def is_json_file(name: str) -> bool:
-    """Hidden files are left out: editors and macOS leave them beside the real ones."""
-    return name.lower().endswith(".json") and not name.startswith(".")
-
-
-def json_files(folder: str) -> list[str]:
-    """The JSON files in and below `folder`, as sorted relative paths with forward slashes."""
-
-    def refuse(error: OSError) -> None:
-        raise file_error(str(error.filename), f"cannot read the folder: {error.strerror}")
-
-    found = []
-    visited = set()
-    for parent, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
-        visited.add(os.path.realpath(parent))
-        folders[:] = [
-            name
-            for name in folders
-            if not name.startswith(".") and os.path.realpath(os.path.join(parent, name)) not in visited
-        ]
-        found += [os.path.relpath(os.path.join(parent, name), folder) for name in filter(is_json_file, files)]
-    return sorted(path.replace(os.sep, "/") for path in found)
-
-
-def scenario_files(given: str) -> dict[str, str]:
-    """A file, or a folder's JSON files with each suite standing for its inputs: each path, with its name."""
-    if not os.path.isdir(given):
-        return {given: "stdin" if given == "-" else os.path.basename(given)}
-    if os.path.isdir(os.path.join(given, "input")):
-        given = os.path.join(given, "input")
-        found = {relative: relative for relative in json_files(given)}
-    else:
-        found = {relative: name for relative in json_files(given) if (name := _case_name(given, relative))}
-    if not found:
-        raise file_error(given, "the folder has no .json file")
-    return {os.path.join(given, relative): name for relative, name in found.items()}
-
-
-def _case_name(folder: str, relative: str) -> str | None:
-    """The name that `check` gives a suite's input. A suite's other files have none."""
-    parts = relative.split("/")
-    for depth in range(1, len(parts)):
-        if os.path.isdir(os.path.join(folder, *parts[:depth], "input")):
-            return "/".join(parts[:depth] + parts[depth + 1 :]) if parts[depth] == "input" else None
-    return relative
 
 
 def indented(value: Json) -> bytes:

@@ -1,4 +1,4 @@
-"""Checking cases against their references, and rewriting references when asked."""
+"""Checking cases against their references."""
 
 import os
 import time
@@ -56,7 +56,7 @@ def judged(case: Case, options: Options, judge: Callable[[Scenario], Result]) ->
 def _judge(case: Case, scenario: Scenario, options: Options) -> Result:
     if scenario.failures:
         return expectation_result(case, scenario, options)
-    if not os.path.exists(case.reference):
+    if not os.path.lexists(case.reference):
         return missing_reference(case) if scenario.needs_reference else Result(case)
     try:
         content = to_utf8(case.reference, read_bytes(case.reference, options.max_bytes))

@@ -1,11 +1,15 @@
 """Writing references, which is done only when asked."""
 
+import os
+
 from gamebatch.documents.collector import paused_gc
 from gamebatch.documents.document import decode
-from gamebatch.documents.files import output_chunks, refuse_to_overwrite, write_file
-from gamebatch.golden.suite import Case
+from gamebatch.documents.errors import ScenarioError, file_error
+from gamebatch.documents.files import check_target, output_chunks, write_file
+from gamebatch.golden.results import ERROR, Result, error_result
 from gamebatch.scenario.deserializer import deserialize, load_scenario
 from gamebatch.scenario.model import Options
+from gamebatch.scenario.open_rules import open_rule_warnings
 from gamebatch.scenario.replay import replay
 
 
@@ -14,7 +18,21 @@ def reference_for(name: str, content: bytes, options: Options) -> bytes:
     return b"".join(output_chunks(replay(deserialize(decode(name, content), options))))
 
 
-def write_reference(case: Case, options: Options) -> None:
-    refuse_to_overwrite([case.reference], [case.input])
-    with paused_gc():
-        write_file(case.reference, output_chunks(replay(load_scenario(case.input, options))))
+def write_reference(result: Result, options: Options) -> Result:
+    """Make our output the reference of a case that failed. Returns what the case then comes to."""
+    case = result.case
+    try:
+        check_target(case.reference, replaces_input=True)
+        if (
+            result.cause == "bad-reference"
+            and os.path.islink(case.reference)
+            and os.path.exists(case.reference)
+        ):
+            raise file_error(case.reference, "this links to a file that is no output, so it is kept")
+        with paused_gc():
+            scenario = load_scenario(case.input, options)
+            write_file(case.reference, output_chunks(replay(scenario)), replaces_input=True)
+    except ScenarioError as error:
+        return error_result(case, ERROR, "bad-reference", error)
+    warnings = (*result.warnings, *open_rule_warnings(scenario))
+    return Result(case, warnings=warnings, extensions=result.extensions, seconds=result.seconds)

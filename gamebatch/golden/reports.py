@@ -1,7 +1,6 @@
 """An outcome for people, and for machines: JSON, JUnit XML and GitHub Actions annotations."""
 
 import os
-from collections.abc import Iterator
 
 from gamebatch.documents.text import Json, plural, printable, shell_line
 from gamebatch.golden.results import ERROR, FAILED, PASSED, Outcome, Result
@@ -43,6 +42,7 @@ def next_step(outcome: Outcome, result: Result) -> str:
 
 
 def json_report(outcome: Outcome) -> dict[str, Json]:
+    updated = set(outcome.updated)
     cases = [
         {
             "name": printable(result.case.name),
@@ -55,6 +55,7 @@ def json_report(outcome: Outcome) -> dict[str, Json]:
             "line": result.line,
             "details": result.details,
             "warnings": list(map(str, result.warnings)),
+            "updated": result.case.reference in updated,
         }
         for result in outcome.results
     ]
@@ -72,6 +73,7 @@ def json_report(outcome: Outcome) -> dict[str, Json]:
         ],
         "orphans": list(map(printable, outcome.orphans)),
         "updated": list(map(printable, outcome.updated)),
+        "notes": list(map(str, outcome.notes)),
     }
 
 
@@ -81,44 +83,33 @@ def junit_report(outcome: Outcome) -> bytes:
     root = ElementTree.Element("testsuites")
     suite = ElementTree.SubElement(root, "testsuite", name="gamebatch")
 
-    def add(
-        name: str, file: str, seconds: float, tag: str | None, cause: str, details: tuple[str, ...]
-    ) -> None:
+    def add(name: str, file: str, seconds: float = 0) -> ElementTree.Element:
         names = {"classname": "gamebatch", "name": printable(name), "file": printable(file)}
-        case = ElementTree.SubElement(suite, "testcase", names, time=f"{seconds:.3f}")
-        if tag:
-            ElementTree.SubElement(case, tag, message=cause).text = "\n".join(map(printable, details))
+        return ElementTree.SubElement(suite, "testcase", names, time=f"{seconds:.3f}")
 
-    tags = {PASSED: None, FAILED: "failure", ERROR: "error"}
+    updated = set(outcome.updated)
     for result in outcome.results:
-        case = result.case
-        add(case.name, case.input, result.seconds, tags[result.status], result.cause or "", result.details)
+        case = add(result.case.name, result.case.input, result.seconds)
+        if result.status != PASSED:
+            tag = "error" if result.status == ERROR else "failure"
+            failure = ElementTree.SubElement(case, tag, message=result.cause or "")
+            failure.text = "\n".join(map(printable, result.details))
+        if result.case.reference in updated:
+            reference = printable(result.case.reference)
+            properties = ElementTree.SubElement(case, "properties")
+            ElementTree.SubElement(properties, "property", name="updated", value=reference)
+            ElementTree.SubElement(case, "system-out").text = f"not compared: {reference} was rewritten"
     for orphan in outcome.orphans:
-        add(orphan, orphan, 0, "skipped" if outcome.filtered else "failure", ORPHAN, ())
+        ElementTree.SubElement(
+            add(orphan, orphan), "skipped" if outcome.filtered else "failure", message=ORPHAN
+        )
+    for note in outcome.notes:
+        ElementTree.SubElement(add(note.file, note.file), "skipped", message=note.message)
     if outcome.emptiness:
-        add(outcome.folder, outcome.folder, 0, "failure", outcome.emptiness, ())
+        ElementTree.SubElement(add(outcome.folder, outcome.folder), "failure", message=outcome.emptiness)
+
     counted = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
     suite.attrib |= {key: str(len(suite.findall(query))) for key, query in counted.items()}
     ElementTree.indent(root)
     content: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
     return content
-
-
-def github_annotations(outcome: Outcome) -> Iterator[str]:
-    for result in outcome.results:
-        if result.status != PASSED:
-            yield _annotation(
-                "error", result.file or result.case.input, result.line, "\n".join(result.details)
-            )
-    for orphan in outcome.orphans:
-        yield _annotation("warning" if outcome.filtered else "error", orphan, None, ORPHAN)
-    if outcome.emptiness:
-        yield f"::error title=gamebatch::{outcome.emptiness}"
-
-
-def _annotation(level: str, file: str, line: int | None, message: str) -> str:
-    def escape(text: str, special: str) -> str:
-        return "".join(f"%{ord(char):02X}" if char in special else char for char in text)
-
-    where = "file=" + escape(printable(file).replace("\\", "/"), "%:,") + (f",line={line}" if line else "")
-    return f"::{level} {where},title=gamebatch::" + escape(message, "%\r\n")

@@ -1,6 +1,7 @@
 """What checking a case, and a suite, came to."""
 
 import os
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -64,6 +65,8 @@ class Outcome(NamedTuple):
     # What was checked, if it was not our own engine: a command, or a folder of outputs.
     engine: str | None = None
     results_folder: str | None = None
+    # What the walk over the folder could not follow.
+    notes: Sequence[Diagnostic] = ()
 
     @property
     def filtered(self) -> bool:

@@ -47,7 +47,7 @@ class Group(NamedTuple):
 
 def begin(outcome: Outcome, folder: str) -> None:
     """Clear away the report of an earlier check. Call it before anything is checked."""
-    refuse_another_index(folder)
+    _refuse_another_index(folder)
     _write_index("check/unfinished.html", outcome, folder, error=None)
     _remove_replays(os.path.join(folder, _CASES))
 
@@ -78,16 +78,11 @@ def finish(outcome: Outcome, folder: str, options: Options) -> str:
     )
 
 
-def refuse_another_index(folder: str) -> None:
+def _refuse_another_index(folder: str) -> None:
     index = os.path.join(folder, _INDEX)
     # The user named only the folder, so its index may be a page that they did not have in mind.
     if os.path.lexists(index) and generator_of(index) != CHECK:
         raise file_error(index, "this page is not from an earlier check, so it is kept; use another folder")
-
-
-def write_failure_pages(outcome: Outcome, folder: str, options: Options) -> str:
-    begin(outcome, folder)
-    return finish(outcome, folder, options)
 
 
 def _write_index(template_name: str, outcome: Outcome, folder: str, **values: object) -> str:

@@ -1,0 +1,63 @@
+"""What `check` prints."""
+
+import os
+import textwrap
+
+from gamebatch.cli.console import emit, say, tell_github, warn
+from gamebatch.documents.files import indented
+from gamebatch.documents.text import plural, printable
+from gamebatch.golden import reports
+from gamebatch.golden.results import ERROR, PASSED, Outcome, Result
+
+
+def tell(label: str, colour: str, text: str, as_json: bool = False) -> None:
+    """With --json, standard output holds the report alone."""
+    if as_json:
+        warn(f"{label} {text}")
+    else:
+        say(text, label, colour)
+
+
+def tell_failure(result: Result, as_json: bool = False) -> None:
+    label = "ERROR" if result.status == ERROR else "FAIL"
+    tell(label, "red", "\n  ".join((printable(result.case.name), *result.details)), as_json)
+
+
+def tell_outcome(outcome: Outcome, as_json: bool = False) -> None:
+    for note in outcome.notes:
+        warn(note)
+    if os.environ.get("GITHUB_ACTIONS") == "true":
+        from gamebatch.golden import github
+
+        for annotation in github.report(outcome):
+            tell_github(annotation, on_stderr=as_json)
+    if as_json:
+        # CI services obey "##[" anywhere in a line, and JSON can spell it otherwise.
+        emit(indented(reports.json_report(outcome)).replace(b"##", b"#\\u0023"))
+        return
+
+    examples = [_tell_fault(str(fault), failures) for fault, failures in outcome.faults()]
+    for orphan in outcome.orphans:
+        label, colour = ("NOTE", "yellow") if outcome.filtered else ("FAIL", "red")
+        tell(label, colour, f"{printable(orphan)}: {reports.ORPHAN}")
+    if outcome.emptiness:
+        tell("FAIL", "red", f"{printable(outcome.folder)}: {outcome.emptiness}")
+    failures = examples or [result for result in outcome.results if result.status != PASSED]
+    advice = (reports.next_step(outcome, failure) for failure in failures)
+    if line := next(filter(None, advice), None):
+        say(line)
+    say(reports.summary(outcome), colour="red" if outcome.exit_code else "green")
+
+
+def _tell_fault(fault: str, failures: list[Result]) -> Result:
+    """Show one failure in full and name the others. Returns that one."""
+    # The file that goes wrong soonest is the easiest to read.
+    example = min(failures, key=lambda result: (result.game or 0, result.step or 0))
+    tell("FAULT", "red", f"{fault}: {plural(len(failures), 'file')}")
+    tell("  FAIL", "red", "\n    ".join((printable(example.case.name), *example.details)))
+    if others := [printable(result.case.name) for result in failures if result is not example]:
+        wrapper = textwrap.TextWrapper(
+            100, "  also: ", "    ", break_on_hyphens=False, break_long_words=False
+        )
+        say(wrapper.fill(", ".join(others)))
+    return example
