@@ -12,11 +12,12 @@ from typing import IO
 import orjson
 
 from gamebatch.documents import processes
-from gamebatch.documents.text import Json, printable
+from gamebatch.documents.text import Json, inert
 
 _GUARDIAN = os.path.join(os.path.dirname(os.path.abspath(__file__)), "guardian.py")
 _LONGEST_LINE = 1 << 20
 _STDERR_KEPT = 1 << 12
+_LINES_KEPT = 16
 
 
 class Channel:
@@ -62,7 +63,14 @@ class Channel:
         processes.end_group(self._process)
         self._outbox.put(None)
         self._drainer.join(1)
-        return self._process.returncode, processes.last_lines(self._stderr, 16)
+        return self._process.returncode, self.last_words()
+
+    def last_words(self) -> list[str]:
+        """The last lines of its standard error so far."""
+        return processes.last_lines(self._stderr, _LINES_KEPT)
+
+    def forget_last_words(self) -> None:
+        self._stderr = b""
 
     def _spawn(self, work: Callable[[IO[bytes]], None], pipe: IO[bytes] | None) -> threading.Thread:
         def run() -> None:
@@ -101,7 +109,7 @@ class Channel:
 
     def _show(self, line: bytes) -> None:
         if self._shows_output:
-            print(printable(line.decode(errors="replace").rstrip().expandtabs()), file=sys.stderr, flush=True)
+            print(inert(line.decode(errors="replace").rstrip().expandtabs()), file=sys.stderr, flush=True)
 
     def _await_exit(self) -> None:
         self._process.wait()

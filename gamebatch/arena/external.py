@@ -35,6 +35,8 @@ class ExternalBot(Bot):
         self._is_behind = False
         # A process that has played before may have gone since, which is no fault in this game.
         if self._channel and self._channel.ask(request, self.limits.start_seconds) is not None:
+            # What it printed in earlier games does not belong with a fault in this one.
+            self._channel.forget_last_words()
             return
         self.close()
         self._channel = Channel(self.program, self.limits.megabytes, self.limits.shows_output)
@@ -55,12 +57,13 @@ class ExternalBot(Bot):
         if reply is None and channel.has_ended:
             raise self._death("crash", "")
         if reply is None:
-            raise BotFault("late", f"no answer in {self.limits.move_milliseconds} ms{_ignored(channel)}")
+            silence = f"no answer in {self.limits.move_milliseconds} ms{_ignored(channel)}"
+            raise BotFault("late", silence, channel.last_words())
         answer = reply.get("move")
         # Python takes true for 1, and JSON does not.
         if answer in commands and not any(word in orjson.dumps(answer) for word in (b":true", b":false")):
             return moves[commands.index(answer)]
-        raise BotFault("illegal", f"{show(answer, 120)} is not one of the moves")
+        raise BotFault("illegal", f"{show(answer, 120)} is not one of the moves", channel.last_words())
 
     def end(self, winner: int | None) -> None:
         if self._is_behind:
@@ -78,7 +81,7 @@ class ExternalBot(Bot):
         code, last_words = self._channel.close()
         self._channel = None
         if code == OUT_OF_MEMORY:
-            return BotFault("memory", f"it took more than {self.limits.megabytes} MB")
+            return BotFault("memory", f"it took more than {self.limits.megabytes} MB", last_words)
         if cause == "no-start" and code == 0 and self.program[-1].endswith(".py"):
             detail = "it exited without speaking the protocol; give a file with choose() by its path alone"
         ending = last_words[exception_line(last_words)].strip() if last_words else f"it {exit_text(code)}"

@@ -7,20 +7,65 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 
 import psutil
 
 OUT_OF_MEMORY = 97
 _POLL_SECONDS = 0.04
+# After an exact count of memory, the next waits this many times as long as it took, and at most a second.
+_REST_FACTOR = 20
 
 
-def _megabytes(processes: list[psutil.Process]) -> float:
-    total = 0
-    for process in processes:
-        with suppress(psutil.Error):
-            total += process.memory_info().rss
-    return total / 2**20
+def _family() -> list[psutil.Process]:
+    return psutil.Process().children(recursive=True)
+
+
+def _resident(process: psutil.Process) -> int:
+    try:
+        return process.memory_info().rss
+    except psutil.Error:
+        return 0
+
+
+def _bytes_held(family: list[psutil.Process]) -> int:
+    """The memory of these processes, where a page that they share counts once."""
+    own, shared = 0, 0
+    for process in family:
+        try:
+            memory = process.memory_full_info()
+        except psutil.Error:
+            # Some systems give these details only to an administrator.
+            own += _resident(process)
+            continue
+        if hasattr(memory, "pss"):
+            # Linux divides each shared page among the processes that use it.
+            own += memory.pss
+        else:
+            own += memory.uss
+            shared = max(shared, memory.rss - memory.uss)
+    return own + shared
+
+
+class _MemoryLimit:
+    def __init__(self, megabytes: int) -> None:
+        self._bytes = megabytes * 2**20
+        self._next_count = 0.0
+
+    def is_exceeded(self, family: list[psutil.Process]) -> bool:
+        """Resident sizes are cheap to read and usually settle it. An exact count walks every page."""
+        sizes = [_resident(process) for process in family]
+        if max(sizes, default=0) > self._bytes:
+            return True
+        started = time.monotonic()
+        if sum(sizes) <= self._bytes or started < self._next_count:
+            return False
+        # A child that starts or ends during a count can make it too high, so a second count must agree.
+        is_over = _bytes_held(family) > self._bytes and _bytes_held(_family()) > self._bytes
+        finished = time.monotonic()
+        self._next_count = finished + min((finished - started) * _REST_FACTOR, 1)
+        return is_over
 
 
 def _is_alive(process: psutil.Process) -> bool:
@@ -30,12 +75,12 @@ def _is_alive(process: psutil.Process) -> bool:
         return False
 
 
-def _watch(bot: "subprocess.Popen[bytes]", runner: psutil.Process, limit: int) -> int:
+def _watch(bot: "subprocess.Popen[bytes]", runner: psutil.Process, limit: _MemoryLimit) -> int:
     family: list[psutil.Process] = []
     try:
         while _is_alive(runner):
-            family = psutil.Process().children(recursive=True)
-            if _megabytes(family) > limit:
+            family = _family()
+            if limit.is_exceeded(family):
                 return OUT_OF_MEMORY
             with suppress(subprocess.TimeoutExpired):
                 code = bot.wait(_POLL_SECONDS)
@@ -60,7 +105,7 @@ def main(runner_pid: str, limit: str, *program: str) -> int:
     except OSError as error:
         print(f"cannot start {program[0]}: {error.strerror}", file=sys.stderr)
         return 1
-    return _watch(bot, runner, int(limit))
+    return _watch(bot, runner, _MemoryLimit(int(limit)))
 
 
 if __name__ == "__main__":

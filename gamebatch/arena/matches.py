@@ -8,20 +8,21 @@ from random import Random
 from typing import NamedTuple
 
 from gamebatch._version import __version__
-from gamebatch.actions.base import ending_entry
+from gamebatch.actions.base import Move, ending_entry
 from gamebatch.arena.deals import Deal, pool_from_json
 from gamebatch.arena.entrants import Entrant, Parcel
 from gamebatch.arena.external import Limits
+from gamebatch.arena.players import BotFault
+from gamebatch.arena.records import RECORD_VERSION, GameRecord, fault_story, story
 from gamebatch.arena.seats import Seat
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.files import indented, output_chunks
 from gamebatch.documents.text import Json
 from gamebatch.engine.state import State
 from gamebatch.scenario.dealing import deal
-from gamebatch.scenario.export import plain_scenario
+from gamebatch.scenario.export import plain_scenario, scenario_header
 from gamebatch.scenario.model import Game
 
-FORMAT_VERSION = 1
 MOST_MOVES = 10_000
 _LAST_QUERIES = (
     ("getCardsOnTable",),
@@ -42,8 +43,12 @@ class Fixture(NamedTuple):
     limits: Limits
     # A pair of games swaps the bots' seats, or else, for a balance report, the decks'.
     swaps_decks: bool = False
-    # Games below this number come back as scenarios, which name their packs so.
+    # Whether random picks start from the mixed seed, as in a scenario of format version 2.
+    mixes_seed: bool = True
+    # Games below this number come back as scenarios, and those with a fault can too.
     saved_games: int = 0
+    saves_faults: bool = False
+    # How those scenarios name their packs.
     pack_list: tuple[str, ...] = ()
     version: str = __version__
 
@@ -52,11 +57,33 @@ class Fixture(NamedTuple):
 
 
 class Played(NamedTuple):
-    record: dict[str, Json]
+    record: GameRecord
     scenario: bytes | None = None
     reference: bytes | None = None
     # For each fault, the end of the bot's standard error.
     last_words: tuple[Sequence[str], ...] = ()
+
+
+class _Incident(NamedTuple):
+    """A fault, with its place in the game."""
+
+    player: int
+    fault: BotFault
+    # The index of the move that the referee made instead. After a forfeit, that of the next command.
+    step: int
+    round: int
+    # What it cost: "turn", "choice" or "game".
+    penalty: str
+
+    def to_json(self, bot: str) -> dict[str, Json]:
+        what = {"bot": bot, "cause": self.fault.cause, "detail": self.fault.detail}
+        return what | {"step": self.step, "round": self.round, "penalty": self.penalty}
+
+
+def _penalty(substitute: Move | None) -> str:
+    if substitute is None:
+        return "game"
+    return "turn" if substitute.command == "endPlayerTurn" else "choice"
 
 
 class Referee:
@@ -78,17 +105,21 @@ class Referee:
         dealt = self.pool.deal(Random(f"{fixture.seed} deal {pair}"), mirrors=not fixture.swaps_decks)
         if is_swapped and fixture.swaps_decks:
             dealt = Deal((dealt.sides[1], dealt.sides[0]), dealt.seed)
-        game = dealt.game()
+        game = dealt.game()._replace(mixes_seed=fixture.mixes_seed)
         state = deal(self.pool.ruleset, game)
         seeds = (Random(f"{fixture.seed} bot {number} {player}").getrandbits(31) for player in (1, 2))
         seats = [Seat(self.bots[index], player, next(seeds)) for player, index in enumerate(seated, 1)]
-        end, winner = self._play_out(state, game, seats)
+        incidents = [
+            _Incident(seat.player, fault, 0, state.round, "game") for seat in seats for fault in seat.faults
+        ]
+        end, winner = self._play_out(state, game, seats, incidents)
+        incidents.sort(key=lambda incident: incident.player)
         for seat in seats:
             seat.bot.end(winner)
 
         names = [fixture.entrants[index].name for index in seated]
         record = {
-            "formatVersion": FORMAT_VERSION,
+            "formatVersion": RECORD_VERSION,
             "game": number,
             "pair": pair,
             "bots": names,
@@ -99,25 +130,22 @@ class Referee:
             "winningSeat": winner,
             "rounds": min(state.round, fixture.rounds),
             "moves": len(game.actions),
-            "faults": [
-                {"bot": name, "cause": fault.cause, "detail": fault.detail}
-                for name, seat in zip(names, seats, strict=True)
-                for fault in seat.faults
-            ],
+            "faults": [incident.to_json(names[incident.player - 1]) for incident in incidents],
         }
         if fixture.swaps_decks:
             record["order"] = [[card.type.name for card in deck] for deck in game.dealt_decks()]
             record["drawn"] = [
                 len(deck) - len(side.deck) for deck, side in zip(game.decks, state.players, strict=True)
             ]
-        words = tuple(fault.last_words for seat in seats for fault in seat.faults)
-        if number >= fixture.saved_games:
-            return Played(record, last_words=words)
-        scenario, reference = self._as_scenario(game, state, record)
-        return Played(record, scenario, reference, words)
+        words = tuple(incident.fault.last_words for incident in incidents)
+        if number < fixture.saved_games or (incidents and fixture.saves_faults):
+            return Played(record, *self._as_scenario(game, state, record), words)
+        return Played(record, last_words=words)
 
-    def _play_out(self, state: State, game: Game, seats: list[Seat]) -> tuple[str, int | None]:
-        """How the game ends, and the seat that wins."""
+    def _play_out(
+        self, state: State, game: Game, seats: list[Seat], incidents: list[_Incident]
+    ) -> tuple[str, int | None]:
+        """How the game ends, and the seat that wins. Faults are added to `incidents`."""
         standing = [seat.player for seat in seats if not seat.has_forfeited]
         if len(standing) < 2:
             return ("forfeit", standing[0]) if standing else ("void", None)
@@ -126,39 +154,40 @@ class Referee:
                 return "round-limit", None
             if len(game.actions) >= MOST_MOVES:
                 return "move-limit", None
-            move = seats[state.current_player - 1].move(state)
+            seat = seats[state.current_player - 1]
+            known_faults = len(seat.faults)
+            move = seat.move(state)
+            for fault in seat.faults[known_faults:]:
+                incidents.append(
+                    _Incident(seat.player, fault, len(game.actions), state.round, _penalty(move))
+                )
             if move is None:
                 return "forfeit", 3 - state.current_player
             move.take_effect(state)
             game.actions.append(move)
         return "win" if state.winner else "draw", state.winner
 
-    def _as_scenario(self, game: Game, state: State, record: dict[str, Json]) -> tuple[bytes, bytes]:
+    def _as_scenario(self, game: Game, state: State, record: GameRecord) -> tuple[bytes, bytes]:
         """The reference comes from the game as it was played, so that `check` verifies that very game."""
         ruleset = self.pool.ruleset
         queries = [ruleset.commands[name](*values) for name, *values in _LAST_QUERIES]
         entries = [ending_entry(state)] if state.is_over else []
         entries += [query.perform(state) for query in queries]
-        header: dict[str, Json] = {"comment": story(record), "edition": ruleset.edition}
-        if self.fixture.pack_list:
-            header["packs"] = self.fixture.pack_list
-        scenario = header | plain_scenario(ruleset, [game._replace(actions=game.actions + queries)])
+        header = scenario_header(self.fixture.pack_list, game.mixes_seed)
+        body = plain_scenario(ruleset, [game._replace(actions=game.actions + queries)])
+        _mark_faults(body["games"][0]["actions"], record)
+        scenario = {"comment": story(record), "edition": ruleset.edition} | header | body
         return indented(scenario), b"".join(output_chunks([entries]))
 
 
-def story(record: dict[str, Json]) -> str:
-    winner, faults = record["winner"], record["faults"]
-    fatal = next((fault for fault in reversed(faults) if fault["bot"] != winner), {"bot": "", "cause": ""})
-    ending = {
-        "win": f"{winner} won",
-        "forfeit": f"{winner} won, as {fatal['bot']} forfeited ({fatal['cause']})",
-        "void": "neither bot started",
-        "draw": "a draw",
-    }.get(record["end"], f"a draw at the {record['end'].replace('-', ' ')}")
-    return f"{record['bots'][0]} (player one) against {record['bots'][1]}: {ending}."
+def _mark_faults(commands: list[dict[str, Json]], record: GameRecord) -> None:
+    """Give the command at each fault a comment, which the replay shows."""
+    for step in {fault["step"] for fault in record["faults"]}:
+        comment = "\n".join(fault_story(fault) for fault in record["faults"] if fault["step"] == step)
+        commands[step] = commands[step] | {"comment": comment}
 
 
-def play_here(fixture: Fixture, numbers: range) -> Iterator[Played]:
+def play_here(fixture: Fixture, numbers: Sequence[int]) -> Iterator[Played]:
     with closing(Referee(fixture)) as referee:
         yield from map(referee.play, numbers)
 
@@ -166,14 +195,14 @@ def play_here(fixture: Fixture, numbers: range) -> Iterator[Played]:
 _referees: list[Referee] = []
 
 
-def play_in_pool(fixture: Fixture, numbers: range) -> list[Played]:
+def play_in_pool(fixture: Fixture, numbers: Sequence[int]) -> list[Played]:
     """A pool's worker serves one fixture, so its bots live on from batch to batch, and end with it."""
     if not _referees:
         _referees.append(Referee(fixture))
     return list(map(_referees[0].play, numbers))
 
 
-def play_far_away(fixture: Fixture, parcels: list[Parcel], numbers: range) -> list[Played]:
+def play_on_worker(fixture: Fixture, parcels: list[Parcel], numbers: Sequence[int]) -> list[Played]:
     """A cluster's worker outlives the run, so nothing is left on it after a batch."""
     if fixture.version != __version__:
         raise file_error(

@@ -3,12 +3,11 @@
 import re
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import BrokenExecutor
+from collections.abc import Callable, Generator, Iterator, Sequence
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from gamebatch.arena.matches import Fixture, Played, play_far_away, play_here, play_in_pool
+from gamebatch.arena.matches import Fixture, Played, play_here, play_in_pool, play_on_worker
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.text import clip, printable, show
 from gamebatch.golden.workers import process_pool
@@ -24,7 +23,7 @@ class Workers(NamedTuple):
     notify: Callable[[str], None]
 
 
-def play(fixture: Fixture, numbers: range, workers: Workers) -> Generator[Played, None, None]:
+def play(fixture: Fixture, numbers: Sequence[int], workers: Workers) -> Generator[Played, None, None]:
     jobs, scheduler, notify = workers
     if not numbers:
         return
@@ -33,17 +32,14 @@ def play(fixture: Fixture, numbers: range, workers: Workers) -> Generator[Played
     elif jobs == 1:
         yield from play_here(fixture, numbers)
     else:
-        try:
-            with process_pool(jobs) as pool:
-                yield from _in_batches(
-                    numbers, lambda batch: pool.submit(play_in_pool, fixture, batch), lambda: jobs, 0.25
-                )
-        except BrokenExecutor:
-            raise file_error("--jobs", "a worker process was killed; run the command again") from None
+        with process_pool(jobs) as pool:
+            yield from _in_batches(
+                numbers, lambda batch: pool.submit(play_in_pool, fixture, batch), lambda: jobs, 0.25
+            )
 
 
 def _in_batches(
-    numbers: range, submit: Callable[[range], Any], workers: Callable[[], int], seconds: float
+    numbers: Sequence[int], submit: Callable[[Sequence[int]], Any], workers: Callable[[], int], seconds: float
 ) -> Iterator[Played]:
     """Batches start small, and grow to take about `seconds` each."""
     pending: deque[Any] = deque()
@@ -62,7 +58,7 @@ def _in_batches(
 
 
 def _on_cluster(
-    fixture: Fixture, numbers: range, address: str, notify: Callable[[str], None]
+    fixture: Fixture, numbers: Sequence[int], address: str, notify: Callable[[str], None]
 ) -> Iterator[Played]:
     if not re.fullmatch(r"((tcp|tls|ws|wss)://)?[\w.:\[\]-]+:[0-9]{1,5}", address):
         raise file_error("--scheduler", f"expected an address such as tcp://HOST:8786, found {show(address)}")
@@ -78,9 +74,9 @@ def _on_cluster(
             if not client.nthreads():
                 notify("the scheduler has no workers yet; waiting for one")
 
-            def submit(batch: range) -> Any:
+            def submit(batch: Sequence[int]) -> Any:
                 # A batch may run twice when a worker dies. That is harmless, since it writes nothing.
-                return client.submit(play_far_away, fixture, parcels, batch, pure=False, retries=2)
+                return client.submit(play_on_worker, fixture, parcels, batch, pure=False, retries=2)
 
             yield from _in_batches(numbers, submit, lambda: max(1, sum(client.nthreads().values())), 3)
     except ScenarioError:

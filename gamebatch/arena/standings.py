@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 
-from gamebatch.arena.statistics import Scores, ratings
+from gamebatch.arena.ratings import ratings
+from gamebatch.arena.statistics import Scores
 from gamebatch.documents.text import Json
 
-SAMPLE_GAMES = 20
+LEADERBOARD_VERSION = 1
 COUNTS = ("wins", "draws", "losses", "forfeits")
 
 
 class Standings:
     def __init__(self, names: Sequence[str]) -> None:
         self.names = list(names)
-        self.sample: list[dict[str, Json]] = []
         self._pairs = {matchup: Scores() for matchup in combinations(range(len(names)), 2)}
         self._open_pair: list[float] = []
         self._outcomes: Counter[tuple[str, str]] = Counter()
@@ -28,8 +28,6 @@ class Standings:
     def add(self, record: dict[str, Json]) -> None:
         """Games come in order, so a pair's two are neighbours."""
         self._ends[record["end"]] += 1
-        if record["game"] < SAMPLE_GAMES:
-            self.sample.append(record)
         for fault in record["faults"]:
             self._faults[fault["bot"]][fault["cause"]] += 1
         first, second = sorted(map(self.names.index, record["bots"]))
@@ -41,14 +39,21 @@ class Standings:
                 self._outcomes[
                     name, "draws" if winner is None else "wins" if winner == name else "losses"
                 ] += 1
-        for name in record["bots"]:
-            self._outcomes[name, "forfeits"] += record["end"] in ("forfeit", "void") and name != winner
+        if record["end"] in ("forfeit", "void"):
+            self._outcomes.update((name, "forfeits") for name in record["bots"] if name != winner)
         if record["game"] % 2 and self._open_pair:
             self._pairs[first, second][sum(self._open_pair) / len(self._open_pair)] += 1
             self._open_pair = []
 
     def _has_played(self, name: str) -> bool:
         return any(self._outcomes[name, outcome] for outcome in ("wins", "draws", "losses"))
+
+    def _open_end(self, name: str) -> str | None:
+        """The end of a bot's interval on which its games set no limit, because it won or lost them all."""
+        outcomes = {outcome for outcome in ("wins", "draws", "losses") if self._outcomes[name, outcome]}
+        if outcomes == {"wins"}:
+            return "high"
+        return "low" if outcomes == {"losses"} else None
 
     def leaderboard(self) -> dict[str, Json]:
         rated = sorted(
@@ -59,6 +64,7 @@ class Standings:
             {
                 "name": name,
                 "rating": (rating if self._has_played(name) else rating._replace(value=None)).to_json(3),
+                "openEnd": self._open_end(name),
             }
             | {count: self._outcomes[name, count] for count in COUNTS}
             | {"faults": dict(sorted(self._faults[name].items()))}
@@ -78,7 +84,7 @@ class Standings:
             )
         ]
         return {
-            "formatVersion": 1,
+            "formatVersion": LEADERBOARD_VERSION,
             "games": self.games,
             "ends": dict(sorted(self._ends.items())),
             "bots": bots,

@@ -1,4 +1,4 @@
-"""Scores and ratings with 95% intervals.
+"""Scores with 95% intervals.
 
 The two games of a pair share a deal, so the pair is the unit. Each estimate also counts a few imaginary
 wins and losses, which keeps a clean sweep finite and an unbroken run of draws uncertain.
@@ -9,8 +9,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-_Z = 1.959964
-_ELO_PER_LOGIT = 400 / math.log(10)
+Z_95 = 1.959964
 AVERAGE_RATING = 1500
 
 
@@ -40,8 +39,8 @@ class Scores(Counter[float]):
         """Agresti and Coull's interval, with the variance that the pairs show."""
         if not self.total():
             return Estimate(None, 0, 1)
-        count, mean, variance = self.moments(_Z**2 / 2)
-        value, margin = self.moments(0)[1], _Z * math.sqrt(variance / count)
+        count, mean, variance = self.moments(Z_95**2 / 2)
+        value, margin = self.moments(0)[1], Z_95 * math.sqrt(variance / count)
         return Estimate(value, max(0, min(value, mean - margin)), min(1, max(value, mean + margin)))
 
 
@@ -65,54 +64,9 @@ class Contrast(Counter[tuple[float, int, float, int]]):
             * ((won - rate * played) / games - (other_won - other_rate * other_played) / other_games) ** 2
             for (won, played, other_won, other_played), times in padded.items()
         )
-        value, centre, margin = having - lacking, rate - other_rate, _Z * math.sqrt(variance)
+        value, centre, margin = having - lacking, rate - other_rate, Z_95 * math.sqrt(variance)
         return Estimate(value, max(-1, min(value, centre - margin)), min(1, max(value, centre + margin)))
 
     @staticmethod
     def _sums(pairs: Mapping[tuple[float, int, float, int], int]) -> list[float]:
         return [sum(pair[index] * times for pair, times in pairs.items()) for index in range(4)]
-
-
-def ratings(bots: int, matchups: Mapping[tuple[int, int], Scores]) -> list[Estimate]:
-    """Bradley-Terry by Newton's method, on the Elo scale. Each matchup has the first bot's scores.
-
-    The intervals come from the sandwich estimate, which holds even where the model does not.
-    """
-    data = {matchup: scores.moments(0.5) for matchup, scores in matchups.items()}
-    strengths = [0.0] * bots
-    for _ in range(200):
-        # Only differences matter, so the ones added here pin the mean at 0.
-        curvature = [[1.0] * bots for _ in range(bots)]
-        slope = [0.0] * bots
-        for (first, second), (count, mean, _) in data.items():
-            chance = 1 / (1 + math.exp(strengths[second] - strengths[first]))
-            for bot, other, sign in ((first, second, 1), (second, first, -1)):
-                slope[bot] += sign * count * (mean - chance)
-                curvature[bot][bot] += count * chance * (1 - chance)
-                curvature[bot][other] -= count * chance * (1 - chance)
-        inverse = _inverted(curvature)
-        step = [sum(weight * rise for weight, rise in zip(row, slope, strict=True)) for row in inverse]
-        largest = max(map(abs, step))
-        strengths = [
-            strength + change / max(1, largest) for strength, change in zip(strengths, step, strict=True)
-        ]
-        if largest < 1e-9:
-            break
-
-    def estimate(strength: float, row: list[float]) -> Estimate:
-        variance = sum((row[a] - row[b]) ** 2 * count * spread for (a, b), (count, _, spread) in data.items())
-        value, margin = AVERAGE_RATING + _ELO_PER_LOGIT * strength, _ELO_PER_LOGIT * _Z * math.sqrt(variance)
-        return Estimate(value, value - margin, value + margin)
-
-    return list(map(estimate, strengths, inverse))
-
-
-def _inverted(matrix: list[list[float]]) -> list[list[float]]:
-    """Gauss-Jordan, which needs no pivoting on a positive definite matrix."""
-    size = len(matrix)
-    rows = [[*row, *(float(index == column) for column in range(size))] for index, row in enumerate(matrix)]
-    for index in range(size):
-        pivot = [value / rows[index][index] for value in rows[index]]
-        rows = [[value - row[index] * lead for value, lead in zip(row, pivot, strict=True)] for row in rows]
-        rows[index] = pivot
-    return [row[size:] for row in rows]

@@ -9,17 +9,17 @@ from typing import IO
 
 import orjson
 
-from gamebatch.arena.matches import FORMAT_VERSION, Played
+from gamebatch.arena.matches import Played
+from gamebatch.arena.records import GameRecord, record_shape
+from gamebatch.arena.settings import Settings, resumed_settings
 from gamebatch.documents.document import Document, load
 from gamebatch.documents.errors import Diagnostic, Place, ScenarioError, file_error
-from gamebatch.documents.files import indented, make_folder, write_file
+from gamebatch.documents.files import indented, make_folder, read_bytes, write_file
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import COUNT, TEXT, Field, ListOf, Name, Record, Version
-from gamebatch.documents.text import Json, show
+from gamebatch.documents.shapes import Record
 
 _SETTINGS = "tournament.json"
 _OURS = ("results.jsonl", "leaderboard.json", "index.html", "input", "ref", "replays", "packs")
-ENDS = ("win", "draw", "round-limit", "move-limit", "forfeit", "void")
 
 
 def game_name(number: int) -> str:
@@ -27,20 +27,15 @@ def game_name(number: int) -> str:
 
 
 class Store:
-    def __init__(self, folder: str, results: IO[bytes]) -> None:
+    def __init__(self, folder: str, settings: Settings, results: IO[bytes]) -> None:
         self.folder = folder
+        self.settings = settings
         self._results = results
         self._path = os.path.join(folder, "results.jsonl")
 
-    def finished(self, names: list[str], total: int) -> Iterator[dict[str, Json]]:
+    def finished(self, names: list[str], total: int) -> Iterator[GameRecord]:
         """The games on record. A last line that a kill cut short is dropped."""
-        bot = Name("bot", names)
-        fault = Record({"bot": Field(bot, required=True), "cause": Field(TEXT, required=True)})
-        required = {"formatVersion": Version(FORMAT_VERSION), "game": COUNT, "bots": ListOf(bot, 2, 2)}
-        required |= {"end": Name("end", ENDS), "faults": ListOf(fault)}
-        shape = Record(
-            {key: Field(part, required=True) for key, part in required.items()} | {"winner": Field(bot)}
-        )
+        shape = record_shape(names)
         with open(self._path, "rb") as file:
             for number, line in enumerate(file):
                 if not line.endswith(b"\n"):
@@ -48,10 +43,10 @@ class Store:
                     return
                 yield self._record(line, number, total, shape)
 
-    def _record(self, line: bytes, number: int, total: int, shape: Record) -> dict[str, Json]:
+    def _record(self, line: bytes, number: int, total: int, shape: Record) -> GameRecord:
         cause = "this line is not JSON"
         with suppress(orjson.JSONDecodeError):
-            record: dict[str, Json] = orjson.loads(line)
+            record: GameRecord = orjson.loads(line)
             report = Report(Document(self._path, record))
             shape.read(record, (), report)
             if not report.errors and record["game"] == number < total and len(set(record["bots"])) == 2:
@@ -67,7 +62,11 @@ class Store:
         write_file(os.path.join(self.folder, "ref", f"ref_{name}.json"), played.reference or b"")
         write_file(os.path.join(self.folder, "input", f"{name}.json"), played.scenario or b"")
 
-    def append(self, record: dict[str, Json]) -> None:
+    def saved_scenario(self, game: int) -> bytes | None:
+        path = os.path.join(self.folder, "input", f"{game_name(game)}.json")
+        return read_bytes(path) if os.path.isfile(path) else None
+
+    def append(self, record: GameRecord) -> None:
         line = orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
         try:
             while line:
@@ -77,7 +76,7 @@ class Store:
 
 
 @contextmanager
-def open_store(folder: str, settings: dict[str, Json]) -> Iterator[Store]:
+def open_store(folder: str, settings: Settings) -> Iterator[Store]:
     """Start a tournament in `folder`, or take up the one with these very settings."""
     make_folder(folder)
     settings_path = os.path.join(folder, _SETTINGS)
@@ -90,7 +89,7 @@ def open_store(folder: str, settings: dict[str, Json]) -> Iterator[Store]:
         try:
             _lock(stack.enter_context(open(os.path.join(folder, ".lock"), "ab")), folder)
             if os.path.exists(settings_path):
-                _require_same(load(settings_path), settings)
+                settings = resumed_settings(load(settings_path), settings)
             else:
                 write_file(settings_path, indented(settings))
             results = stack.enter_context(open(os.path.join(folder, "results.jsonl"), "ab", buffering=0))
@@ -98,7 +97,7 @@ def open_store(folder: str, settings: dict[str, Json]) -> Iterator[Store]:
                 os.unlink(leftover)
         except OSError as error:
             raise file_error(folder, f"cannot use the folder: {error.strerror}") from None
-        yield Store(folder, results)
+        yield Store(folder, settings, results)
 
 
 def _lock(file: IO[bytes], folder: str) -> None:
@@ -114,18 +113,3 @@ def _lock(file: IO[bytes], folder: str) -> None:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except (BlockingIOError, PermissionError):
         raise file_error(folder, "another tournament is running in this folder") from None
-
-
-def _require_same(stored: Document, settings: dict[str, Json]) -> None:
-    before = stored.value if type(stored.value) is dict else {}
-    for key, value in orjson.loads(orjson.dumps(settings)).items():
-        if before.get(key) != value:
-            change = (
-                "" if isinstance(value, dict | list) else f" ({show(before.get(key))}, not {show(value)})"
-            )
-            if key == "bots" and type(before.get(key)) is list:
-                changed = [bot["name"] for bot in value if bot not in before[key]]
-                change = f" ({show(changed[0])} is new or edited)" if changed else ""
-            raise stored.error(
-                (key,), f"this folder's tournament has other settings{change}; use another --out"
-            )

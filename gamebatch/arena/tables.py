@@ -65,19 +65,17 @@ def interval_text(estimate: Json, style: str) -> str:
 
 
 def leaderboard_table(leaderboard: dict[str, Json]) -> Table:
+    bots = leaderboard["bots"]
+    estimates = [bot["rating"] | {bot["openEnd"]: None} if bot["openEnd"] else bot["rating"] for bot in bots]
     rows = [
-        [
-            printable(bot["name"]),
-            interval_text(bot["rating"], ".0f"),
-            *(f"{bot[count]:,}" for count in COUNTS),
-        ]
-        for bot in leaderboard["bots"]
+        [printable(bot["name"]), interval_text(estimate, ".0f"), *(f"{bot[count]:,}" for count in COUNTS)]
+        for bot, estimate in zip(bots, estimates, strict=True)
     ]
     return Table(
         "Ratings",
         ("bot", "rating (95%)", *COUNTS),
         rows,
-        [bot["rating"] for bot in leaderboard["bots"]],
+        estimates,
         AVERAGE_RATING,
         ".0f",
         "Rating, with its 95% interval",

@@ -6,17 +6,16 @@ from contextlib import AbstractContextManager, closing
 
 from gamebatch.arena import scheduling
 from gamebatch.arena.deals import Pool
-from gamebatch.arena.matches import FORMAT_VERSION, Fixture, Played
-from gamebatch.arena.pages import leaderboard_page
-from gamebatch.arena.standings import SAMPLE_GAMES, Standings
-from gamebatch.arena.store import game_name, open_store
-from gamebatch.documents.document import decode
-from gamebatch.documents.files import indented, make_folder, write_file
-from gamebatch.documents.text import Json
-from gamebatch.scenario.deserializer import deserialize
-from gamebatch.scenario.model import Options
-from gamebatch.viewer.replay_page import replay_page
-from gamebatch.viewer.skin import Skin
+from gamebatch.arena.highlights import Highlights, opening_games
+from gamebatch.arena.leaderboard_page import leaderboard_page
+from gamebatch.arena.matches import Fixture, Played
+from gamebatch.arena.records import has_place, is_same_game
+from gamebatch.arena.replays import Replays
+from gamebatch.arena.settings import new_settings
+from gamebatch.arena.standings import Standings
+from gamebatch.arena.store import Store, open_store
+from gamebatch.documents.files import indented, write_file
+from gamebatch.documents.text import Json, plural
 
 # Takes the total and how many are done, and gives a function to call with each new game.
 Watcher = Callable[[int, int], AbstractContextManager[Callable[[Played], None]]]
@@ -32,41 +31,60 @@ def run_tournament(
     watcher: Watcher,
 ) -> dict[str, Json]:
     """`games` is for each pair of bots. Returns the leaderboard."""
-    total = games * len(fixture.matchups())
-    settings = {
-        "formatVersion": FORMAT_VERSION,
-        "bots": [entrant.identity() for entrant in fixture.entrants],
-        "games": games,
-        "seed": fixture.seed,
-        "rounds": fixture.rounds,
-        "moveTime": fixture.limits.move_milliseconds,
-        "startTime": fixture.limits.start_seconds,
-        "memory": fixture.limits.megabytes,
-        "save": save,
-        "pool": fixture.pool,
-    }
+    matchups = len(fixture.matchups())
+    total = games * matchups
     standings = Standings([entrant.name for entrant in fixture.entrants])
-    with open_store(folder, settings) as store:
+    highlights, replays = Highlights(), Replays(folder)
+    with open_store(folder, new_settings(fixture, games, save)) as store:
         for record in store.finished(standings.names, total):
             standings.add(record)
+            highlights.add(record)
         fixture = fixture._replace(
-            saved_games=total if save else SAMPLE_GAMES, pack_list=_copy_packs(pool, folder)
+            mixes_seed=store.settings["mixesSeed"],
+            saved_games=total if save else opening_games(matchups),
+            saves_faults=True,
+            pack_list=_copy_packs(pool, folder),
         )
-        skin = Skin()
+        _restore_replays(fixture._replace(saved_games=total), workers, highlights, replays, store)
         remaining = scheduling.play(fixture, range(standings.games, total), workers)
         with watcher(total, standings.games) as tell, closing(remaining):
             for played in remaining:
                 if save:
                     store.save_game(played)
-                if played.record["game"] < SAMPLE_GAMES:
-                    _write_replay(played, os.path.join(folder, "replays"), skin)
+                if highlights.add(played.record):
+                    replays.write(played)
                 store.append(played.record)
                 standings.add(played.record)
                 tell(played)
         leaderboard = standings.leaderboard()
         write_file(os.path.join(folder, "leaderboard.json"), indented(leaderboard))
-        write_file(os.path.join(folder, "index.html"), leaderboard_page(leaderboard, standings.sample))
+        page = leaderboard_page(leaderboard, store.settings, highlights, replays)
+        write_file(os.path.join(folder, "index.html"), page)
     return leaderboard
+
+
+def _restore_replays(
+    fixture: Fixture, workers: scheduling.Workers, highlights: Highlights, replays: Replays, store: Store
+) -> None:
+    """Play finished games again if they lack their replay, or the places of their faults.
+
+    The result on record stands. If the game goes another way this time, its saved scenario is shown instead.
+    """
+    lacking = [
+        number
+        for number, record in highlights.games.items()
+        if not replays.link(number) or not all(map(has_place, record["faults"]))
+    ]
+    if lacking:
+        workers.notify(f"playing {plural(len(lacking), 'game')} again, only to make replays")
+    with closing(scheduling.play(fixture, lacking, workers)) as results:
+        for played in results:
+            number = played.record["game"]
+            if is_same_game(played.record, highlights.games[number]):
+                highlights.games[number] = played.record
+                replays.write(played)
+            elif not replays.link(number) and (scenario := store.saved_scenario(number)):
+                replays.write_page(number, scenario)
 
 
 def _copy_packs(pool: Pool, folder: str) -> tuple[str, ...]:
@@ -77,12 +95,3 @@ def _copy_packs(pool: Pool, folder: str) -> tuple[str, ...]:
         if not pack.shipped:
             write_file(os.path.join(folder, "packs", f"pack_{index}.json"), pack.document.content or b"")
     return tuple(names)
-
-
-def _write_replay(played: Played, folder: str, skin: Skin) -> None:
-    make_folder(folder)
-    stem = os.path.join(folder, game_name(played.record["game"]))
-    scenario = deserialize(decode(f"{stem}.json", played.scenario or b""), Options())
-    write_file(
-        f"{stem}.html", replay_page(scenario, skin, notes=[scenario.document.value["comment"]]).content
-    )

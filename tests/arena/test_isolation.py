@@ -1,6 +1,7 @@
 """The faults that other arenas have had. Each bot here plays two games against `random`."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -119,6 +120,25 @@ def test_runaway_memory_forfeits(games):
     assert causes(records) == [["memory"], ["memory"]]
 
 
+FORKS = """hoard = b"x" * 60 * 2**20
+for _ in range(4):
+    if os.fork() == 0:
+        {}
+        time.sleep(60)
+        os._exit(0)
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
+@pytest.mark.parametrize(("child", "faults"), [("pass", []), ("own = b'y' * 60 * 2**20", ["memory"])])
+def test_children_count_for_their_own_memory_and_not_for_what_they_share(games, child, faults):
+    # The family's resident sizes add up to over 300 MB either way.
+    wait = f"time.sleep({30 if faults else 1})\n"
+    write("program.py", "import os, time\n" + FORKS.format(child) + wait + SPEAKER.format("pass"))
+    records = games(*PATIENT, "--start-time", 60, "--memory", 200, bots=(PROGRAM, "random"))
+    assert causes(records) == [faults, faults]
+
+
 @pytest.mark.parametrize("death", ["1 / 0", "os._exit(0)", "os.abort()"])
 def test_a_dead_bot_forfeits_one_game_and_is_restarted(games, death):
     records = games(*PATIENT, body=f"if view['player'] == 1: {death}")
@@ -199,3 +219,16 @@ def test_a_bots_prints_are_shown_on_request(cli):
     arguments = ("tournament", "bot.py", "random", "--games", 2, "--jobs", 1, *PATIENT, "--out")
     assert "thinking" not in cli(*arguments, "quiet").output
     assert "thinking \\u001b" in cli(*arguments, "loud", "--bot-output").stderr
+
+
+@pytest.mark.parametrize("flags", [(), ("--bot-output",)])
+def test_a_bot_cannot_give_commands_to_a_ci_log(cli, flags):
+    write("bot.py", BOT.format(top="", body="print('::error::boo'); sys.exit('##vso[task.complete]')"))
+    result = cli("tournament", "bot.py", "random", "--games", 2, "--jobs", 1, *PATIENT, "--out", "t", *flags)
+    assert "error::boo" in result.stderr
+    assert not re.search(r"^\s*::|##vso\[", result.stderr, re.MULTILINE)
+
+
+def test_a_late_bots_output_is_on_the_leaderboard(games):
+    games("--move-time", 300, body="if calls == 1: print('pondering'); time.sleep(0.6)")
+    assert "pondering" in Path("out/index.html").read_text("utf-8")

@@ -1,5 +1,5 @@
 import json
-import random
+import re
 import shutil
 import subprocess
 import sys
@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 import gamebatch
-from gamebatch.arena.statistics import Scores, ratings
 from tests.packs import card, hit, on, pack
 from tests.support import GAMEBATCH, ROOT, read, write
 
@@ -84,11 +83,9 @@ def test_pairs_share_a_deal_and_every_game_replays(cli):
         assert (one, first["bots"]) == (two, second["bots"][::-1])
         assert len({tuple(held["health"] for held in side["deck"]) for side in one["players"]}) == 2
     assert cli("check", "t", "--strict").stdout == "12 passed, 0 failed\n"
-    assert (
-        Path("t/index.html").read_text("utf-8").count('href="replays/')
-        == len(list(Path("t/replays").iterdir()))
-        == 12
-    )
+    linked = set(re.findall(r'href="replays/(.*?)"', Path("t/index.html").read_text("utf-8")))
+    assert linked == {path.name for path in Path("t/replays").iterdir()}
+    assert len(linked) == 12
 
 
 def test_results_are_the_same_whatever_jobs_is(cli, with_own_bot_and_pack):
@@ -145,6 +142,40 @@ def test_a_tournament_stored_in_format_1_opens(cli):
     ]
 
 
+def test_a_new_folder_mixes_the_seed_and_one_of_version_1_goes_on_without(cli):
+    write("pack.json", pack(card("Imp", on("placed", hit({"from": "enemies", "random": 1})))))
+    arguments = ("tournament", "random", "greedy", "--pack", "pack.json", "--games", 8, "--jobs", 1, "--out")
+    assert cli(*arguments, "new").exit_code == 0
+    settings = read("new/tournament.json")
+    assert settings["formatVersion"] == 2
+    assert settings.pop("mixesSeed") is True
+    assert read("new/input/game_000000.json")["formatVersion"] == 2
+
+    write("old/tournament.json", settings | {"formatVersion": 1})
+    assert cli(*arguments, "old").exit_code == 0
+    assert read("old/tournament.json")["formatVersion"] == 1
+    assert "formatVersion" not in read("old/input/game_000000.json")
+    assert records("old") != records("new")
+    for folder in ("old", "new"):
+        assert cli("check", folder).stdout == "8 passed, 0 failed\n"
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"formatVersion": 3}, "format version 3 is newer than this gamebatch reads (2)"),
+        ({"formatVersion": 2}, '"mixesSeed" is missing'),
+        ({}, '"formatVersion" is missing'),
+        ([], "expected an object"),
+    ],
+)
+def test_settings_of_a_newer_or_no_version_are_refused(cli, settings, message):
+    write("t/tournament.json", settings)
+    result = cli("tournament", "random", "greedy", "--out", "t")
+    assert result.exit_code == 2
+    assert message in result.stderr
+
+
 def test_greedy_beats_random_and_search_beats_greedy(cli):
     """A short run, which is seeded. The benchmark plays a thousand pairs."""
     for weaker, stronger, games in (("random", "greedy", 60), ("greedy", "search", 120)):
@@ -193,31 +224,3 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cli, with_own_bot
             process.wait()
     cli(*arguments, "--out", "near")
     assert contents("far") == contents("near")
-
-
-def test_ratings_are_on_the_elo_scale():
-    strong, weak = ratings(2, {(0, 1): Scores({1.0: 10**7, 0.0: 10**6})})
-    assert (round(strong.value), round(weak.value)) == (1700, 1300)
-
-
-@pytest.mark.parametrize("score", [1.0, 0.5])
-@pytest.mark.parametrize("pairs", [0, 1, 50_000])
-def test_a_clean_sweep_or_all_draws_is_finite_and_uncertain(score, pairs):
-    scores = Scores({score: pairs})
-    for value, low, high in ratings(3, {(0, 1): scores, (0, 2): scores, (1, 2): scores}):
-        assert -10_000 < low < value < high < 10_000
-    assert scores.estimate().low < scores.estimate().high
-
-
-def test_intervals_cover_the_truth_although_a_pairs_games_are_alike():
-    rng = random.Random(1)
-    truth = [1600, 1500, 1400]
-    covered = 0
-    for _ in range(400):
-        chances = {(a, b): 1 / (1 + 10 ** ((truth[b] - truth[a]) / 400)) for a, b in ((0, 1), (0, 2), (1, 2))}
-        matchups = {
-            key: Scores(float(rng.random() < chance) for _ in range(60)) for key, chance in chances.items()
-        }
-        rating, score = ratings(3, matchups)[0], matchups[0, 1].estimate()
-        covered += (rating.low < 1600 < rating.high) + (score.low < chances[0, 1] < score.high)
-    assert 0.93 < covered / 800 < 0.97

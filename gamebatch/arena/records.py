@@ -1,0 +1,85 @@
+"""A game's record, which is one line of results.jsonl, and what it says in words."""
+
+from collections.abc import Sequence
+
+from gamebatch.documents.shapes import COUNT, TEXT, Field, ListOf, Name, Record, Version
+from gamebatch.documents.text import Json
+
+RECORD_VERSION = 1
+ENDS = ("win", "draw", "round-limit", "move-limit", "forfeit", "void")
+# What a bot did, for each cause of a fault.
+CAUSES = {
+    "crash": "crashed",
+    "no-start": "did not start",
+    "memory": "took too much memory",
+    "illegal": "gave an illegal answer",
+    "late": "answered too late",
+}
+# What the referee did about it, for each thing that a fault can cost.
+PENALTIES = {
+    "turn": "The referee ended its turn.",
+    "choice": "The referee took the first option for it.",
+    "game": "It forfeited the game.",
+}
+# Where a fault happened and what it cost. A record may lack these keys.
+PLACE_KEYS = ("step", "round", "penalty")
+
+GameRecord = dict[str, Json]
+
+
+def record_shape(names: Sequence[str]) -> Record:
+    """The keys that a resumed tournament reads."""
+    bot = Name("bot", names)
+    fault = Record(
+        {
+            "bot": Field(bot, required=True),
+            "cause": Field(Name("cause", CAUSES), required=True),
+            "detail": Field(TEXT, required=True),
+            "step": Field(COUNT),
+            "round": Field(COUNT),
+            "penalty": Field(Name("penalty", PENALTIES)),
+        }
+    )
+    return Record(
+        {
+            "formatVersion": Field(Version(RECORD_VERSION), required=True),
+            "game": Field(COUNT, required=True),
+            "bots": Field(ListOf(bot, 2, 2), required=True),
+            "end": Field(Name("end", ENDS), required=True),
+            "winner": Field(bot),
+            "faults": Field(ListOf(fault), required=True),
+        }
+    )
+
+
+def has_place(fault: dict[str, Json]) -> bool:
+    return all(fault.get(key) is not None for key in PLACE_KEYS)
+
+
+def is_same_game(one: GameRecord, other: GameRecord) -> bool:
+    """Whether two records agree, apart from the places of their faults."""
+
+    def without_places(record: GameRecord) -> GameRecord:
+        faults = [(fault["bot"], fault["cause"], fault["detail"]) for fault in record["faults"]]
+        return record | {"faults": faults}
+
+    return without_places(one) == without_places(other)
+
+
+def ending(record: GameRecord) -> str:
+    winner, faults = record["winner"], record["faults"]
+    fatal = next((fault for fault in reversed(faults) if fault["bot"] != winner), {"bot": "", "cause": ""})
+    return {
+        "win": f"{winner} won",
+        "forfeit": f"{winner} won, as {fatal['bot']} forfeited ({fatal['cause']})",
+        "void": "neither bot started",
+        "draw": "a draw",
+    }.get(record["end"], f"a draw at the {record['end'].replace('-', ' ')}")
+
+
+def story(record: GameRecord) -> str:
+    return f"{record['bots'][0]} (player one) against {record['bots'][1]}: {ending(record)}."
+
+
+def fault_story(fault: dict[str, Json]) -> str:
+    return f"{fault['bot']} {CAUSES[fault['cause']]} ({fault['detail']}). {PENALTIES[fault['penalty']]}"
