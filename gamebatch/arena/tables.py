@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from gamebatch.arena.balance import EARLY_DRAWS
+from gamebatch.arena.card_effects import EARLY_DRAWS
 from gamebatch.arena.standings import COUNTS
 from gamebatch.arena.statistics import AVERAGE_RATING
 from gamebatch.documents.text import Json, printable
@@ -35,12 +35,14 @@ class Table(NamedTuple):
     style: str
     # What the plot's axis measures.
     label: str = ""
+    # Values that the axis must reach, so that related plots share a scale.
+    span: tuple[float, ...] = ()
 
     def axis(self) -> Axis:
         """Round ticks that span the centre and every estimate."""
         known = [estimate for estimate in self.estimates if estimate["value"] is not None]
         values = [estimate[key] for estimate in known for key in ("low", "value", "high")]
-        values = [self.centre, *(value for value in values if value is not None)]
+        values = [self.centre, *self.span, *(value for value in values if value is not None)]
         low, high = min(values), max(values)
         # A tick's label has no decimals, so ticks are at least 1, or 1%, apart.
         least = max((high - low) / _MOST_STEPS, 0.01 if self.style.endswith("%") else 1)
@@ -97,16 +99,41 @@ def balance_tables(report: dict[str, Json]) -> list[Table]:
             [row["winRate"] for row in report[group]],
             0.5,
             ".0%",
+            "Win rate, with its 95% interval",
+            (0, 1),
         )
         for group, noun in (("decks", "deck"), ("heroes", "hero"), ("seats", "seat"))
     ]
-    rows = [
-        [printable(card["name"]), rate(card["drawn"]), rate(card["notDrawn"])]
-        + [interval_text(card[key], "+.0%") for key in ("difference", "earlyDifference")]
+    cards = [
+        ([printable(card["name"]), rate(card["drawn"]), rate(card["notDrawn"])], card)
         for card in report["cards"]
     ]
-    columns = ("card", "drawn", "not drawn", "difference (95%)", f"if in the first {EARLY_DRAWS}")
-    return [
-        *tables,
-        Table("Cards", columns, rows, [card["difference"] for card in report["cards"]], 0, "+.0%"),
+    return [*tables, _card_table("Cards", ("card", "drawn", "not drawn"), cards)]
+
+
+def deck_tables(report: dict[str, Json]) -> list[Table]:
+    """For each deck, its cards' effects in that deck alone."""
+    cards: dict[str, list[tuple[list[str], Json]]] = {deck["name"]: [] for deck in report["decks"]}
+    for card in report["cards"]:
+        for effects in card["byDeck"]:
+            cards[effects["deck"]].append(([printable(card["name"]), f"{effects['copies']:,}"], effects))
+    for rows in cards.values():
+        rows.sort(key=lambda row: -row[1]["difference"]["low"])
+    return [_card_table(printable(deck), ("card", "copies"), rows) for deck, rows in cards.items()]
+
+
+def _card_table(title: str, columns: tuple[str, ...], cards: list[tuple[list[str], Json]]) -> Table:
+    """Each card comes as its first cells and its effects, which fill the last two columns."""
+    rows = [
+        [*cells, *(interval_text(effects[key], "+.0%") for key in ("difference", "earlyDifference"))]
+        for cells, effects in cards
     ]
+    return Table(
+        title,
+        (*columns, "difference (95%)", f"if in the first {EARLY_DRAWS}"),
+        rows,
+        [effects["difference"] for _, effects in cards],
+        0,
+        "+.0%",
+        "Change in win rate, per draw",
+    )

@@ -5,11 +5,11 @@ import click
 
 from gamebatch.arena import scheduling
 from gamebatch.arena.balance import Balance
+from gamebatch.arena.balance_page import balance_page
 from gamebatch.arena.deals import pool_of
 from gamebatch.arena.entrants import entrants
 from gamebatch.arena.external import Limits
 from gamebatch.arena.matches import Fixture
-from gamebatch.arena.pages import balance_page
 from gamebatch.arena.scheduling import Workers
 from gamebatch.arena.tables import balance_tables
 from gamebatch.cli.arena_options import match_options, print_table, watch_games
@@ -18,7 +18,7 @@ from gamebatch.cli.options import edition_option, pack_option
 from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.files import check_target, indented, make_folder, write_file
-from gamebatch.documents.text import plural, printable
+from gamebatch.documents.text import printable
 from gamebatch.scenario.model import Options
 
 
@@ -52,7 +52,8 @@ def command(
     fixture = Fixture(entrants([bot, bot]), pool.to_json(), seed, rounds, limits, swaps_decks=True)
     if folder:
         make_folder(folder)
-    balance = Balance(pool)
+    decks = {name: [card.type.name for card in deck] for name, deck in pool.decks.items()}
+    balance = Balance(decks, pool.heroes)
     with (
         watch_games(games) as tell,
         closing(scheduling.play(fixture, range(games), workers)) as results,
@@ -64,16 +65,17 @@ def command(
             balance.add(played.record)
             tell(played)
     report = balance.report(fixture.entrants[0].name)
-    if not report["seats"][0]["pairs"]:
+    if not report["pairs"]:
         raise file_error(bot, "the bot forfeited in every pair of games, so there is nothing to report")
-    if forfeits := report["ends"].get("forfeit"):
-        warn(f"the bot forfeited {plural(forfeits, 'game')}, whose pairs are left out")
     if as_json:
         emit(indented(report))
     for table in () if as_json else balance_tables(report):
         print_table(table)
         say()
+    # Last, so that they are still on the screen after long tables.
+    for warning in report["warnings"]:
+        warn(printable(f"warning: {warning['message']} {warning['advice']}"))
     if paths:
         write_file(paths[0], indented(report))
-        write_file(paths[1], balance_page(report))
+        write_file(paths[1], balance_page(report, file, seed, rounds))
         warn(f"wrote {printable(paths[1])}")
