@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from gamebatch.documents.report import Report
@@ -113,12 +114,17 @@ class Name(Shape):
 
     def __init__(self, noun: str, names: Iterable[str]) -> None:
         self.noun = noun
-        self.spellings = {fold(name): name for name in names}
+        # A registry is kept as it is, so that making this shape costs nothing however large that is.
+        self.names = names if isinstance(names, Mapping) else dict.fromkeys(names)
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        return {fold(name): name for name in self.names}
 
     def read(self, value: Json, path: JsonPath, report: Report) -> Any:
         if type(value) is not str:
             return expected(f"the {self.noun}'s name", value, path, report)
-        name = self.spellings.get(fold(value))
+        name = value if value in self.names else self.spellings.get(fold(value))
         if name is None:
             known = self.spellings.values()
             listing = f"; known: {', '.join(map(show, known))}" if 0 < len(known) <= 16 else ""
@@ -189,10 +195,12 @@ class MapOf(Shape):
         return {key: item for key, item in pairs if key is not None and item is not None}
 
     def schema(self) -> dict[str, Json]:
+        key = self.key.schema()
         return {
             "type": "object",
             "properties": {"comment": {}},
-            "propertyNames": {"anyOf": [self.key.schema(), {"const": "comment"}]},
+            # VS Code does not look into `anyOf` for keys to complete.
+            "propertyNames": {"anyOf": [key, {"const": "comment"}], **_examples(key)},
             "additionalProperties": self.item.schema(),
         }
 
@@ -276,6 +284,19 @@ def tagged_schema(tag: str, variants: Mapping[str, Json]) -> dict[str, Json]:
             for name, schema in variants.items()
         ],
     }
+
+
+def text_or(text: dict[str, Json], other: dict[str, Json]) -> dict[str, Json]:
+    """A schema for a value that is a name or else an object. `if` gives clearer errors than `anyOf`."""
+    # VS Code looks for values to complete in `allOf`, but never in `then`. Directly beside the `if` they
+    # would also be offered for each list around the value.
+    return {"if": {"type": "string"}, "then": text, "else": other, "allOf": [_examples(text)]}
+
+
+def _examples(schema: dict[str, Json]) -> dict[str, Json]:
+    """The names in a schema, as suggestions that restrict nothing."""
+    names = schema.get("enum") or schema.get("examples")
+    return {"examples": names} if names else {}
 
 
 def read_tag(tag: str, names: Name, value: Json, path: JsonPath, report: Report) -> Any:

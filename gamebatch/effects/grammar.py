@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from gamebatch.documents.shapes import ANYTHING, WORD, Deferred, Field, Name, Record, tagged_schema
+from gamebatch.documents.shapes import ANYTHING, WORD, Deferred, Field, Name, Record, tagged_schema, text_or
 from gamebatch.documents.text import Json
 from gamebatch.effects.groups import GROUPS
 from gamebatch.effects.parameters import PARAMETER_TYPES, SIDE
@@ -25,6 +25,8 @@ _CONTROLS = {
         "else": Field(EFFECT, "What happens if there is nothing to choose from."),
     },
 }
+# The names that abilities, triggers, `choose` and `forEach` bind unless told otherwise.
+_USUAL_NAMES = ("self", "target", "subject", "source", "chosen", "each")
 DO = Name("verb", [*VERBS, *_CONTROLS])
 
 
@@ -43,11 +45,12 @@ def definitions() -> dict[str, Json]:
     """What the deferred shapes of effects stand for."""
     one = tagged_schema("do", {name: effect_record(name).schema() for name in DO.spellings.values()})
     return {
-        "effect": {"if": {"type": "array"}, "then": {"items": EFFECT.schema()}, "else": one},
-        "selector": {
-            "if": {"type": "string"},
-            "then": {"examples": list(GROUPS)},
-            "else": NARROWING.schema(),
+        "effect": {
+            "type": ["object", "array"],
+            "if": {"type": "array"},
+            "then": {"items": EFFECT.schema()},
+            "else": one,
         },
+        "selector": text_or({"examples": [*_USUAL_NAMES, *GROUPS]}, NARROWING.schema()),
         "expression": {"type": ["string", "integer", "boolean"]},
     }

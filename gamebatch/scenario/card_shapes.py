@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from gamebatch.cards.kinds import STAT_FIELDS, STAT_KEYS, with_stats
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import ANYTHING, Field, Integer, Name, Record, expected, read_tag
+from gamebatch.documents.shapes import ANYTHING, Field, Integer, Name, Record, expected, read_tag, text_or
 from gamebatch.documents.text import Json, JsonPath, show
 from gamebatch.engine.pieces import Card
 from gamebatch.engine.ruleset import Ruleset
@@ -81,7 +81,7 @@ class CardShape(Remembering):
                 for kind, record in self.records.items()
             ],
         }
-        return {"if": {"type": "string"}, "then": any_name, "else": in_full}
+        return text_or(any_name, in_full)
 
 
 class CardList(RememberedList):

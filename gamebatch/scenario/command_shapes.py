@@ -16,6 +16,7 @@ from gamebatch.documents.shapes import (
     expected,
     read_tag,
     tagged_schema,
+    text_or,
     whole_number,
 )
 from gamebatch.documents.text import Json, JsonPath, fold
@@ -43,7 +44,7 @@ class _PositionOrName(Shape):
         return (self.names if type(value) is str else COORDINATES).read(value, path, report)
 
     def schema(self) -> dict[str, Json]:
-        return {"if": {"type": "string"}, "then": self.names.schema(), "else": COORDINATES.schema()}
+        return text_or(self.names.schema(), COORDINATES.schema())
 
 
 class _IndexOrName(Shape):

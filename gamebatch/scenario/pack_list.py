@@ -9,7 +9,7 @@ from gamebatch.cards.finding import OPT_IN_PACKS, PackNotFoundError, checksums, 
 from gamebatch.cards.packs import Pack
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import TEXT, Field, Name, Pattern, Record, expected
+from gamebatch.documents.shapes import TEXT, Field, Name, Pattern, Record, expected, text_or
 from gamebatch.documents.text import Json, JsonPath, show
 
 
@@ -41,7 +41,7 @@ class PackShape(Record):
 
     def schema(self) -> dict[str, Json]:
         pinned = super().schema() | {"oneOf": [{"required": ["name"]}, {"required": ["path"]}]}
-        return {"if": {"type": "string"}, "then": {"examples": list(OPT_IN_PACKS)}, "else": pinned}
+        return text_or({"examples": list(OPT_IN_PACKS)}, pinned)
 
 
 def _find(reference: str, path: JsonPath, report: Report) -> Pack | None:
