@@ -8,13 +8,22 @@ BIN := .venv/bin
 endif
 FILE ?= input/tanks.json
 
-.PHONY: run test lint benchmark
+.PHONY: run test test-lowest json-service lint benchmark
 
 run: .venv/.run-ready
 	@$(BIN)/gamebatch run "$(FILE)"
 
 test: .venv/.dev-ready
 	$(BIN)/python -m pytest -n auto
+
+# In an environment of its own, with the lowest versions that pyproject.toml allows.
+test-lowest:
+	$(PYTHON) .ci/lowest.py
+
+# VS Code's JSON service, for the tests of completion.
+json-service:
+	npm install --prefix .node --no-save --no-package-lock --ignore-scripts --no-audit --no-fund \
+		vscode-json-languageservice@5
 
 lint: .venv/.dev-ready
 	$(BIN)/ruff check .
