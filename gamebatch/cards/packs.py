@@ -74,6 +74,7 @@ class Pack:
         self.counters = {
             kind: traits.get("preventsDamage", False) for kind, traits in fields.get("counters", {}).items()
         }
+        self._declared_counters = MapOf(Name("counter", self.counters), COUNT)
         self.named_cards: list[tuple[str, str, JsonPath]] = []
         cards = [self._read(card, ("cards", at), report) for at, card in enumerate(fields.get("cards", []))]
         report.raise_errors()
@@ -88,8 +89,7 @@ class Pack:
         if record is None or report.count > problems:
             return None
         if "counters" in record:
-            declared = MapOf(Name("counter", self.counters), COUNT)
-            record["counters"] = declared.read(record["counters"], (*path, "counters"), report)
+            record["counters"] = self._declared_counters.read(record["counters"], (*path, "counters"), report)
         card = CARD_CLASSES[kind](record)
         self._compile(card, record, path, report)
         return card

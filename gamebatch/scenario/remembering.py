@@ -33,7 +33,8 @@ class Remembering(Shape):
             if len(self.known) >= _MOST_REMEMBERED:
                 self.known.clear()
             if report.count == problems:
-                self.known[key] = result
+                # A copy, since each result of `dumps` holds about 4 KB, however short it is.
+                self.known[bytes(memoryview(key))] = result
         return result
 
 

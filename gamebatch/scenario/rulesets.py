@@ -8,6 +8,7 @@ from gamebatch.actions.base import COMMANDS
 from gamebatch.cards.finding import PackNotFoundError, find_pack, shipped_pack
 from gamebatch.cards.packs import Pack
 from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
+from gamebatch.documents.report import Report
 from gamebatch.documents.text import fold, show, suggestion
 from gamebatch.engine.ruleset import CardType, Ruleset
 from gamebatch.scenario.model import Options
@@ -95,8 +96,9 @@ class _Parts:
         self.counters = dict.fromkeys(plugin.counters, False) | self.counters
 
     def check_named_cards(self, pack: Pack) -> None:
+        report = Report(pack.document, find_duplicates=False)
         for kind, name, path in pack.named_cards:
-            known = [card.name for card in self.cards.values() if card.kind == kind]
-            if name not in known:
-                cause = f"unknown {kind} {show(name)}{suggestion(name, known)}"
-                self.problems.append(pack.document.diagnostic(path, cause))
+            if name not in self.cards or self.cards[name].kind != kind:
+                known = (card.name for card in self.cards.values() if card.kind == kind)
+                report.error(path, f"unknown {kind} {show(name)}{suggestion(name, known)}")
+        self.problems += report.errors
