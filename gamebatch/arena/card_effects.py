@@ -10,9 +10,8 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from gamebatch.arena.statistics import Estimate
+from gamebatch.arena.statistics import Z_95, Estimate
 from gamebatch.arena.sums import Sums
-from gamebatch.arena.win_rates import Z_95
 
 EARLY_DRAWS = 5
 

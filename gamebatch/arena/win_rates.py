@@ -7,12 +7,10 @@ best hero more often than its share. That luck is estimated and taken out, as a 
 import math
 from collections import Counter
 from collections.abc import Iterable
-from statistics import NormalDist
 
-from gamebatch.arena.statistics import Estimate
+from gamebatch.arena.statistics import Z_95, Estimate
 from gamebatch.arena.sums import Sums
 
-Z_95 = NormalDist().inv_cdf(0.975)
 # Each strength starts as if this many pairs had been level, so that one result cannot swing it.
 _LEVEL_PAIRS = 6
 
