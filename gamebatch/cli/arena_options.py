@@ -14,7 +14,7 @@ from gamebatch.arena.scheduling import Workers
 from gamebatch.arena.tables import Table
 from gamebatch.cli.console import progress, say, warn
 from gamebatch.cli.options import SECONDS, Command, jobs_option
-from gamebatch.documents.text import inert, printable
+from gamebatch.documents.text import printable
 
 _DEFAULTS = Limits()
 
@@ -111,8 +111,9 @@ def watch_games(total: int, done: int = 0) -> Iterator[Callable[[Played], None]]
             for fault, last_words in zip(played.record["faults"], played.last_words, strict=True):
                 if (kind := (fault["bot"], fault["cause"])) not in told:
                     told.add(kind)
-                    heading = "game {game}: {bot}: {cause}: {detail}".format_map(played.record | fault)
-                    warn(inert("\n    ".join([printable(heading), *last_words])))
+                    warn(printable("game {game}: {bot}: {cause}: {detail}".format_map(played.record | fault)))
+                    for line in last_words:
+                        warn(f"    {line}")
             advance()
 
         yield tell
