@@ -6,7 +6,6 @@ wins and losses, which keeps a clean sweep finite and an unbroken run of draws u
 
 import math
 from collections import Counter
-from collections.abc import Mapping
 from typing import NamedTuple
 
 Z_95 = 1.959964
@@ -42,31 +41,3 @@ class Scores(Counter[float]):
         count, mean, variance = self.moments(Z_95**2 / 2)
         value, margin = self.moments(0)[1], Z_95 * math.sqrt(variance / count)
         return Estimate(value, max(0, min(value, mean - margin)), min(1, max(value, mean + margin)))
-
-
-class Contrast(Counter[tuple[float, int, float, int]]):
-    """How many pairs had each (points, games) with something, and (points, games) without it."""
-
-    def rates(self) -> tuple[float | None, float | None]:
-        sums = self._sums(self)
-        return sums[0] / sums[1] if sums[1] else None, sums[2] / sums[3] if sums[3] else None
-
-    def estimate(self) -> Estimate:
-        """The difference of the two rates, by Agresti and Caffo's interval with errors clustered by pair."""
-        having, lacking = self.rates()
-        if having is None or lacking is None:
-            return Estimate(None, -1, 1)
-        padded = self + Counter([(1.0, 1, 0.0, 0), (0.0, 1, 0.0, 0), (0.0, 0, 1.0, 1), (0.0, 0, 0.0, 1)])
-        points, games, other_points, other_games = self._sums(padded)
-        rate, other_rate = points / games, other_points / other_games
-        variance = sum(
-            times
-            * ((won - rate * played) / games - (other_won - other_rate * other_played) / other_games) ** 2
-            for (won, played, other_won, other_played), times in padded.items()
-        )
-        value, centre, margin = having - lacking, rate - other_rate, Z_95 * math.sqrt(variance)
-        return Estimate(value, max(-1, min(value, centre - margin)), min(1, max(value, centre + margin)))
-
-    @staticmethod
-    def _sums(pairs: Mapping[tuple[float, int, float, int], int]) -> list[float]:
-        return [sum(pair[index] * times for pair, times in pairs.items()) for index in range(4)]

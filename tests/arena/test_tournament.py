@@ -111,18 +111,18 @@ def test_a_killed_tournament_resumes_with_no_game_lost_or_doubled(cli):
 
 
 def test_other_settings_other_folders_and_damage_are_refused(cli):
-    def refusal(*flags):
+    def refusal(*flags, games=2, out="t"):
         result = cli(
-            "tournament", "bot.py", "random", "--games", 2, "--jobs", 1, "--no-save", "--out", "t", *flags
+            "tournament", "bot.py", "random", "--games", games, "--jobs", 1, "--no-save", "--out", out, *flags
         )
         return result.exit_code == 2 and result.stderr
 
     write("bot.py", "def choose(view, moves): return moves[0]")
     assert (refusal(), Path("t/input").exists()) == (False, False)
     assert "other settings (0, not 5)" in refusal("--seed", 5)
-    assert "give an even number" in refusal("--games", 3)
+    assert "give an even number" in refusal(games=3)
     write("mine/index.html", "mine")
-    assert "not a tournament's" in refusal("--out", "mine")
+    assert "not a tournament's" in refusal(out="mine")
     write("t/results.jsonl", Path("t/results.jsonl").read_text().replace('"game":1', '"game":0'))
     assert "results.jsonl:2:1: error: this is not game 1" in refusal()
     write("bot.py", "def choose(view, moves): return moves[-1]")
