@@ -39,9 +39,9 @@ def _bytes_held(family: list[psutil.Process]) -> int:
             # Some systems give these details only to an administrator.
             own += _resident(process)
             continue
-        if hasattr(memory, "pss"):
+        if proportional := getattr(memory, "pss", None):
             # Linux divides each shared page among the processes that use it.
-            own += memory.pss
+            own += proportional
         else:
             own += memory.uss
             shared = max(shared, memory.rss - memory.uss)
