@@ -1,23 +1,25 @@
 """Laying other outputs over our steps, to see at which they part."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, islice
 
 import orjson
 
+from gamebatch.documents.lookalikes import reveal
 from gamebatch.documents.text import Json, clip, printable
 from gamebatch.golden.align import Edit, align, align_entries
 from gamebatch.golden.compare import MAX_FIELDS, field_differences, same_values
 from gamebatch.golden.origin import blamed_step
 from gamebatch.scenario.model import DEAL, Scenario
 from gamebatch.scenario.replay import Step, replay
-from gamebatch.viewer.html import split_at_odd_spaces
 
 MOST_EDITS = 3000
 _MOST_LINES = 3000
 _MOST_LINE_EDITS = 40
 _CONTEXT = 6
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
 
 
 class Comparison:
@@ -116,9 +118,16 @@ def difference(left: list[Json], right: list[Json]) -> dict[str, Json] | None:
     layouts = (_marked(_lines(left, order), _lines(right, order)) for order in (0, orjson.OPT_SORT_KEYS))
     sides = min(layouts, key=lambda sides: sum(kind == "differs" for side in sides for _, kind in side))
     return {
-        "sides": [[(split_at_odd_spaces(line), kind) for line, kind in side] for side in sides],
-        "fields": list(map(split_at_odd_spaces, islice(fields, MAX_FIELDS))),
+        "sides": [
+            [(_revealed(line) if kind == "differs" else line, kind) for line, kind in side] for side in sides
+        ],
+        "fields": list(islice(fields, MAX_FIELDS)),
     }
+
+
+def _revealed(line: str) -> str:
+    """A line of JSON, with escapes for the spaces and letters in its strings that could be overlooked."""
+    return _STRING.sub(lambda string: reveal(string[0]), line)
 
 
 def _lines(entries: list[Json], order: int) -> list[str]:

@@ -16,7 +16,9 @@ from gamebatch.documents.text import shell_line
 from gamebatch.golden.compare import output_entries
 from gamebatch.golden.reports import summary
 from gamebatch.golden.results import ERROR, PASSED, Fault, Outcome, Result
+from gamebatch.golden.suite import Case
 from gamebatch.scenario.deserializer import load_scenario
+from gamebatch.scenario.export import export
 from gamebatch.scenario.model import Options
 from gamebatch.viewer.html import document, fill
 from gamebatch.viewer.ownership import CHECK, UNNAMED, generator_of, is_page_by, page_names
@@ -75,6 +77,7 @@ def finish(outcome: Outcome, folder: str, options: Options) -> str:
         summary=summary(outcome),
         warnings=[str(warning) for result in outcome.results for warning in result.warnings],
         command=lambda *words: shell_line("gamebatch", *words, *flags),
+        can_shrink=lambda case: _can_shrink(case, options),
     )
 
 
@@ -128,6 +131,15 @@ def _reading_flags(options: Options) -> list[str]:
     if options.strict:
         flags.append("--strict")
     return flags
+
+
+def _can_shrink(case: Case, options: Options) -> bool:
+    """`shrink` takes only a scenario that can be written in the plain format."""
+    try:
+        export(load_scenario(case.input, options))
+    except ScenarioError:
+        return False
+    return True
 
 
 def _failure(result: Result, outcome: Outcome, folder: str, skin: Skin, options: Options) -> Failure:

@@ -1,6 +1,5 @@
 """What all our pages share: one file, no network, and users' text kept as text."""
 
-import re
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
@@ -12,9 +11,6 @@ from markupsafe import Markup
 
 from gamebatch.documents.text import plural, printable
 from gamebatch.viewer.ownership import GAMEBATCH
-
-_STRING = re.compile(r'"((?:[^"\\\n]|\\.)*)"')
-_ODD_SPACES = re.compile(r" {2,}|^ | $")
 
 
 def asset(*names: str) -> str:
@@ -62,18 +58,6 @@ def fill(template_name: str, **values: object) -> str:
     return _templates().get_template(template_name).render(**values)
 
 
-def split_at_odd_spaces(line: str) -> list[str]:
-    """Text and spaces in turn, where the spaces are doubled or at an end of a JSON string."""
-    parts = []
-    done = 0
-    for string in _STRING.finditer(line):
-        for spaces in _ODD_SPACES.finditer(string[1]):
-            start = string.start(1) + spaces.start()
-            parts += [line[done:start], spaces[0]]
-            done = start + len(spaces[0])
-    return [*parts, line[done:]]
-
-
 @cache
 def _templates() -> Environment:
     templates = Environment(
@@ -85,7 +69,6 @@ def _templates() -> Environment:
         finalize=_visible,
     )
     templates.filters["plural"] = plural
-    templates.filters["split_at_odd_spaces"] = split_at_odd_spaces
     return templates
 
 

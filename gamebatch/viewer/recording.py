@@ -9,7 +9,6 @@ from gamebatch.engine.state import Player
 from gamebatch.narration.sentences import Narrator
 from gamebatch.scenario.model import DEAL, Scenario, step_path
 from gamebatch.scenario.replay import Step
-from gamebatch.viewer.html import split_at_odd_spaces
 from gamebatch.viewer.pool import Pool
 from gamebatch.viewer.scenes import held, scene, told
 
@@ -51,7 +50,7 @@ class Recording:
             "line": document.locator.find(path).line,
             "comment": _comment(document.value, path),
             "told": told(step, self._narrator),
-            "failures": list(map(split_at_odd_spaces, self.scenario.failures_of(step.game, step.number))),
+            "failures": self.scenario.failures_of(step.game, step.number),
         }
         parts = {key: self.pool.add(value) for key, value in record.items()}
         self.steps.append(self.pool.add_object(parts | {"scene": self._scene}))

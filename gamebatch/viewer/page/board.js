@@ -53,9 +53,13 @@ function drawBoard(scene, viewer) {
     const faceDown = (at) => ({ ...FACE_DOWN, owner, id: `hidden${owner}.${at}` });
     const hand = cardsOfHand(player.hand).map((piece, at) => cardFor(viewer && viewer !== owner ? faceDown(at) : piece));
     const holder = byId(`hand${owner}`);
-    if (hand.length !== holder.children.length || hand.some((card, at) => holder.children[at].firstChild !== card)) {
-      holder.replaceChildren(...hand.map((card, at) => html("div", { class: "held" }, card, at)));
-    }
+    // Only the places that hold another card are rebuilt, since a hand may be very long.
+    const places = [...holder.children];
+    for (const place of places.slice(hand.length)) place.remove();
+    hand.forEach((card, at) => {
+      if (!places[at]) holder.append(html("div", { class: "held" }, card, at));
+      else if (places[at].firstChild !== card) places[at].replaceChildren(card, at);
+    });
     put(byId(`hero${owner}`), cardFor(player.hero));
     drawInfo(owner, player, hand.length, scene);
   });
@@ -66,5 +70,7 @@ function drawBoard(scene, viewer) {
 
 function measureBoard() {
   const measured = (card) => ({ card, art: card.querySelector("svg"), zone: card.piece.zone, box: card.getBoundingClientRect() });
-  return new Map([...onBoard].map(([id, card]) => [id, measured(card)]));
+  // Far along a long hand, the browser lays out only the cards in sight, and measuring the rest is slow.
+  const laidOut = [...onBoard].filter(([, card]) => card.checkVisibility?.({ contentVisibilityAuto: true }) ?? true);
+  return new Map(laidOut.map(([id, card]) => [id, measured(card)]));
 }

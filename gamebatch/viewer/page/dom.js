@@ -40,8 +40,5 @@ function cardsOfHand(place) {
   return cards;
 }
 
-// Text comes with spaces that are easy to overlook at every second place.
-const withSpaces = (parts) => parts.map((part, at) => (at % 2 ? html("span", { class: "spaces" }, part) : part));
-
 // A viewer of 0 sees everything.
 const canSee = (thing, viewer) => !viewer || !thing.seenBy || thing.seenBy.includes(viewer);

@@ -54,10 +54,15 @@ function commandText(command) {
 
 // Lines come as [text, kind], where the kind is "same", "differs" or "gap".
 function sideBySide({ sides, fields }) {
-  const line = ([text, kind]) => html(kind === "differs" ? "mark" : "span", { class: kind }, withSpaces(text), "\n");
+  const line = ([text, kind]) => html(kind === "differs" ? "mark" : "span", { class: kind }, `${text}\n`);
   const columns = sides.map((lines, index) =>
     html("div", {}, html("h3", {}, REPLAY.sideNames[index]), html("pre", {}, lines.length ? lines.map(line) : "(no entry)")));
-  return [html("ul", {}, fields.map((field) => html("li", {}, html("code", {}, withSpaces(field))))), html("div", { class: "sides" }, columns)];
+  const hasEscapedSpace = sides.flat().some(([text]) => text.includes("\\u0020"));
+  return [
+    html("ul", {}, fields.map((field) => html("li", {}, html("code", {}, field)))),
+    hasEscapedSpace && html("p", { class: "hint" }, html("code", {}, "\\u0020"), " is a space."),
+    html("div", { class: "sides" }, columns),
+  ];
 }
 
 function drawDetail(step, viewer) {
@@ -71,7 +76,7 @@ function drawDetail(step, viewer) {
     step.comment && html("p", { id: "comment", class: "verdict" }, html("b", { class: "commented" }, "✎ Comment: "), step.comment),
     told.command && html("pre", { id: "command" }, commandText(told.command)),
     told.refusal && html("p", { class: "verdict refused" }, html("b", {}, `✕ Refused by rule ${told.refusal.rule}: `), told.refusal.message),
-    step.failures.map((text) => html("p", { class: "verdict differs" }, html("b", {}, "≠ Expectation failed: "), visible && withSpaces(text))),
+    step.failures.map((text) => html("p", { class: "verdict differs" }, html("b", {}, "≠ Expectation failed: "), visible && text)),
     difference && [html("p", { class: "verdict differs" }, html("b", {}, "≠ The outputs differ here")), visible ? sideBySide(difference) : []].flat(),
     events.length > 0 && section("Events", html("ul", { id: "events" }, events.map((event) => html("li", {}, event.text, html("small", {}, event.rule))))),
     choice && section(`Player ${choice.player} must choose`, html("div", {}, choice.prompt,
