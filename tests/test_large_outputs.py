@@ -8,12 +8,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.workload import played_scenario
 from gamebatch.documents import slices
-from gamebatch.documents.document import decode
+from gamebatch.documents.document import decode, from_value
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.long_lists import LongList, digest
 from gamebatch.golden.align import canonical
 from gamebatch.golden.compare import compare
+from gamebatch.golden.outputs import played_output
+from gamebatch.scenario.deserializer import deserialize
+from gamebatch.scenario.model import Options
+from gamebatch.scenario.replay import all_entries
 from tests.support import plain_scenario, read, write
 
 TEXT = st.text('a"\\[]{},: \n\u00e9', max_size=5)
@@ -110,6 +115,16 @@ def test_a_difference_in_a_late_game_is_found(cli):
     assert "game 33, command 10:" in printed
     assert "output: expected 2, got 1" in printed
     assert read("ref/ref_a.json") == entries
+
+
+def test_a_game_that_is_played_again_has_the_wins_of_those_before_it():
+    source = played_scenario(4)
+    for game in source["games"]:
+        game["actions"].append({"command": "getTotalGamesPlayed"})
+    scenario = deserialize(from_value("x", source), Options())
+    backwards = list(reversed(played_output(scenario)))
+    assert backwards[0] == {"command": "getTotalGamesPlayed", "output": 4}
+    assert backwards[::-1] == all_entries(scenario)
 
 
 def allocated(run):

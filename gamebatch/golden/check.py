@@ -1,5 +1,6 @@
 """Checking cases against their references."""
 
+import gc
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -38,7 +39,10 @@ def check_cases(cases: list[Case], options: Options, jobs: int = 1) -> Iterator[
 
 def check_case(case: Case, options: Options) -> Result:
     with paused_gc():
-        return judged(case, options, lambda scenario: _judge(case, scenario, options))
+        result = judged(case, options, lambda scenario: _judge(case, scenario, options))
+        # A reference that was read in slices is held by cycles, and would last into the next case.
+        gc.collect(0)
+    return result
 
 
 def judged(case: Case, options: Options, judge: Callable[[Scenario], Result]) -> Result:
