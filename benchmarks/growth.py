@@ -62,10 +62,15 @@ def _linked_card(number: int, size: int) -> dict[str, Any]:
 
 
 def growth(folder: Path) -> Iterator[Figure]:
-    # The larger pack is just under the limit on a pack's size.
-    for what, commands_for, size in (("deck", _with_drawn_deck, 10_000), ("pack", _with_pack, 330)):
+    for what, commands_for, size, names in (
+        ("deck", _with_drawn_deck, 10_000, ("run", "validate", "export")),
+        # A page shows a game's first 20,000 commands, so more would flatter it.
+        ("deck", _with_drawn_deck, 1000, ("view",)),
+        # The larger pack is just under the limit on a pack's size.
+        ("pack", _with_pack, 330, ("run", "validate", "export", "view", "cards", "schema")),
+    ):
         larger, smaller = commands_for(folder, 10 * size), commands_for(folder, size)
-        for name in larger:
+        for name in names:
             ours, baseline = costs(larger[name], smaller[name], rounds=3)
             title = f"{name}, a {what} of {10 * size:,} cards against {size:,}"
             yield Figure(title, ours.seconds, baseline.seconds, "s", _LIMIT)
