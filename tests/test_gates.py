@@ -188,6 +188,13 @@ def test_an_option_given_twice_is_a_usage_error(cli, option):
     assert f"{option} takes one value, but was given 2 times" in result.stderr
 
 
+def test_a_setting_can_be_overridden_and_that_is_said(cli):
+    suite(".")
+    result = cli("check", "--max-size", "1", "--max-size", "1M", "--jobs", 2, "--jobs", 1)
+    assert result.exit_code == 0
+    assert result.stderr.count("the last one counts") == 2
+
+
 def test_every_report_names_a_rewritten_reference(cli):
     suite(".", WRONG)
     suite(".", name="same")

@@ -6,6 +6,8 @@ from glob import glob
 
 import click
 
+from gamebatch.cli.console import warn
+
 
 def refuse_repeats(ctx: click.Context, words: list[str]) -> None:
     """Of an option that takes one value, click keeps the last and drops the others in silence."""
@@ -14,8 +16,13 @@ def refuse_repeats(ctx: click.Context, words: list[str]) -> None:
     except click.UsageError:
         return  # The real parse reports it.
     for option, times in Counter(given).items():
-        if times > 1 and isinstance(option, click.Option) and not option.multiple and not option.is_flag:
-            raise click.UsageError(f"{option.opts[0]} takes one value, but was given {times} times", ctx)
+        if times == 1 or not isinstance(option, click.Option) or option.multiple or option.is_flag:
+            continue
+        cause = f"{option.opts[0]} takes one value, but was given {times} times"
+        # A script may override its own default for a setting, but a dropped name is something left unchecked.
+        if option.type is click.STRING and option.metavar != "SIZE":
+            raise click.UsageError(cause, ctx)
+        warn(f"note: {cause}; the last one counts")
 
 
 def expand_as_a_shell(command: click.Command, words: list[str]) -> list[str]:
