@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import arena, failures, long_replays, measure, playouts, replay, seeking
+from benchmarks import arena, failures, growth, long_replays, measure, playouts, replay, seeking
 
 BENCHMARKS = {
     "small": replay.small,
@@ -17,6 +17,7 @@ BENCHMARKS = {
     "failing-check": failures.check,
     "failing-engine": failures.engine,
     "long-replay": long_replays.long_replay,
+    "growth": growth.growth,
     "playouts": playouts.playouts,
     "seeking": seeking.seeking,
     "jobs": arena.jobs,

@@ -6,11 +6,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from gamebatch.arena.balance_warnings import warnings_for
-from gamebatch.arena.card_effects import EARLY_DRAWS, Effect, Trial, every_draw, first_cards, weights
+from gamebatch.arena.card_effects import Effect, Trial, every_draw, first_cards, weights
 from gamebatch.arena.win_rates import Strengths, WinRate
 from gamebatch.documents.text import Json
-
-__all__ = ["EARLY_DRAWS", "Balance"]
 
 _SEATS = ("first", "second")
 

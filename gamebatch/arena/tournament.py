@@ -92,6 +92,8 @@ def _copy_packs(pool: Pool, folder: str) -> tuple[str, ...]:
     names = []
     for index, pack in enumerate(pool.ruleset.packs):
         names.append(pack.name if pack.shipped else f"../packs/pack_{index}.json")
-        if not pack.shipped:
-            write_file(os.path.join(folder, "packs", f"pack_{index}.json"), pack.document.content or b"")
+        copy = os.path.join(folder, "packs", f"pack_{index}.json")
+        # A tournament may be resumed with its own copy, once the original has been edited.
+        if not pack.shipped and os.path.realpath(pack.document.name) != os.path.realpath(copy):
+            write_file(copy, pack.document.content or b"")
     return tuple(names)

@@ -69,7 +69,9 @@ def command(
         if engine is None and results is None:
             checked: Iterable[Result] = check_cases(cases, options, jobs or 1)
         else:
-            checked = _of_another_engine(cases, engine, results, timeout, jobs or 1, options)
+            checked = _of_another_engine(
+                cases, engine, results, timeout, jobs or 1, options, html is not None
+            )
         outcome = blank._replace(orphans=suite.orphans, notes=suite.notes)
         if update or review:
             _update(checked, outcome, review, as_json, options)
@@ -105,7 +107,13 @@ def _files_of_another_engine(engine: str | None, results: str | None) -> list[st
 
 
 def _of_another_engine(
-    cases: list[Case], engine: str | None, results: str | None, timeout: float, jobs: int, options: Options
+    cases: list[Case],
+    engine: str | None,
+    results: str | None,
+    timeout: float,
+    jobs: int,
+    options: Options,
+    keep_outputs: bool,
 ) -> list[Result]:
     from gamebatch.conformance.engine import Engine
     from gamebatch.conformance.judging import check_engine, check_results
@@ -119,7 +127,8 @@ def _of_another_engine(
     checked = []
     with progress("checking", len(cases)) as advance, closing(judged()) as found:
         for result in found:
-            checked.append(result)
+            # Only the pages need a failing case's whole output.
+            checked.append(result if keep_outputs else result._replace(actual=None))
             advance()
     return checked
 

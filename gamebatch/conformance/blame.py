@@ -1,6 +1,6 @@
 """Which command and rule lie behind a difference. A query only shows what an earlier move did."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ from gamebatch.golden.origin import Origin
 from gamebatch.scenario.model import DEAL, Scenario
 from gamebatch.scenario.replay import Step, trace
 
+# A step's events take about a kilobyte, so only this many steps are searched.
+_MOST_STEPS = 2000
 _ON_TABLE = ("placed", "summoned", "damaged", "changed", "died", "stolen", "countersChanged")
 _IN_HAND = ("drawn", "placed", "discarded", "used")
 # The events that can change each query's answer.
@@ -38,7 +40,7 @@ class Blame(NamedTuple):
 
 def blame(scenario: Scenario, origin: Origin, other: Json) -> Blame:
     """`other` is what the other engine wrote where the outputs part, or None."""
-    steps = []
+    steps: deque[Step] = deque(maxlen=_MOST_STEPS)
     for step in trace(scenario, [origin.game]):
         steps.append(step)
         if step.number == origin.step:
@@ -56,7 +58,7 @@ def blame(scenario: Scenario, origin: Origin, other: Json) -> Blame:
             other["output"], scenario
         ):
             return Blame("startGame", "2.1", DEAL)
-    earlier = _earlier_cause(steps, action, other["output"]) if answered else None
+    earlier = _earlier_cause(list(steps), action, other["output"]) if answered else None
     return earlier or Blame(action.command, action.rule, step.number)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gamebatch.documents.document import decode, to_utf8
 from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.slices import line_of
 from gamebatch.documents.text import Json, plural, printable, show
 from gamebatch.golden.compare import compare, same_values
 from gamebatch.golden.origin import Origin, find_origin
@@ -75,4 +76,4 @@ def with_progress(result: Result, scenario: Scenario, expected: list[Json], writ
 
 
 def _line(scenario: Scenario, origin: Origin) -> int:
-    return scenario.document.locator.find(step_path(origin.game, origin.step)).line
+    return line_of(scenario.document, step_path(origin.game, origin.step))

@@ -2,8 +2,9 @@
 
 import json
 import re
+from array import array
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from gamebatch.documents.errors import Place
@@ -11,7 +12,8 @@ from gamebatch.documents.text import JsonPath, printable
 
 _GAP = re.compile(r"[ \t\r\n,:]*")
 _TOKEN = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[][{},]')
-_DECODER = json.JSONDecoder(parse_int=str)
+# It is used to skip values, so each object is dropped as soon as it is read.
+_DECODER = json.JSONDecoder(parse_int=str, object_pairs_hook=len)
 _EXCERPT_REACH = 60
 
 
@@ -71,8 +73,8 @@ class Locator:
                     yield path, token.start(), first
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer(r"\r\n?|\n", self.text))]
+    def _line_starts(self) -> Sequence[int]:
+        return array("q", (match.end() for match in re.finditer(r"\A|\r\n?|\n", self.text)))
 
     def _skip_gap(self, offset: int) -> int:
         gap = _GAP.match(self.text, offset)

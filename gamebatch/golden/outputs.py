@@ -9,7 +9,7 @@ from gamebatch.documents.slices import SLICE_BYTES, decode_in_slices
 from gamebatch.documents.text import Json
 from gamebatch.golden.compare import output_entries
 from gamebatch.scenario.model import Scenario
-from gamebatch.scenario.replay import _play
+from gamebatch.scenario.replay import play_game
 
 
 def read_output(name: str, content: bytes) -> Sequence[Json]:
@@ -30,7 +30,7 @@ def played_output(scenario: Scenario) -> Sequence[Json]:
 
     @lru_cache(maxsize=1)
     def play(game: int) -> list[Json]:
-        state, entries = _play(scenario, scenario.games[game], wins[game])
+        state, entries = play_game(scenario, scenario.games[game], wins[game])
         if game + 1 == len(wins):
             wins.append(state.wins())
         return entries

@@ -27,7 +27,7 @@ def replay(scenario: Scenario) -> Iterator[list[Entry]]:
     """Each game's output entries. They share parts with each other, and must not be changed."""
     wins = (0, 0)
     for game in scenario.games:
-        state, entries = _play(scenario, game, wins)
+        state, entries = play_game(scenario, game, wins)
         wins = state.wins()
         yield entries
 
@@ -36,7 +36,7 @@ def all_entries(scenario: Scenario) -> list[Entry]:
     return [entry for entries in replay(scenario) for entry in entries]
 
 
-def _play(scenario: Scenario, game: Game, wins: tuple[int, int]) -> tuple[State, list[Entry]]:
+def play_game(scenario: Scenario, game: Game, wins: tuple[int, int]) -> tuple[State, list[Entry]]:
     state = deal(scenario.ruleset, game)
     state.earlier_wins = wins
     opening = [ending_entry(state)] if state.is_over else []
@@ -47,7 +47,7 @@ def opening_state(scenario: Scenario, game: int) -> State:
     """A game as it is dealt, with the wins of those before it."""
     state = deal(scenario.ruleset, scenario.game(game))
     for earlier in scenario.games[:game]:
-        state.earlier_wins = _play(scenario, earlier, state.earlier_wins)[0].wins()
+        state.earlier_wins = play_game(scenario, earlier, state.earlier_wins)[0].wins()
     return state
 
 
@@ -60,7 +60,7 @@ def trace(scenario: Scenario, games: Container[int] | None = None) -> Iterator[S
                 yield step
             wins = step.state.wins()
         else:
-            wins = _play(scenario, game, wins)[0].wins()
+            wins = play_game(scenario, game, wins)[0].wins()
 
 
 def trace_game(scenario: Scenario, index: int, wins: tuple[int, int] = (0, 0)) -> Iterator[Step]:
