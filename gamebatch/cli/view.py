@@ -1,12 +1,14 @@
+from collections.abc import Sequence
+
 import click
 
 from gamebatch.cli.console import emit, warn
 from gamebatch.cli.options import reading_options
 from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.collector import paused_gc
-from gamebatch.documents.document import load
-from gamebatch.documents.text import printable
-from gamebatch.golden.compare import output_entries
+from gamebatch.documents.files import read_bytes
+from gamebatch.documents.text import Json, printable
+from gamebatch.golden.outputs import read_output
 from gamebatch.scenario.model import Options
 from gamebatch.viewer.opening import keep_page, open_in_browser, windows_path
 from gamebatch.viewer.replay_page import Outputs, replay_page
@@ -35,11 +37,8 @@ def command(
     """Watch a scenario in the browser, as one self-contained page."""
     with paused_gc():
         scenario = load_and_warn(file, options)
-        sides = (
-            None if path is None else output_entries(load(path, options.max_bytes))
-            for path in (reference, actual)
-        )
-        page = replay_page(scenario, Skin(skin), games, Outputs(*sides))
+        outputs = Outputs(_read(reference, options), _read(actual, options))
+        page = replay_page(scenario, Skin(skin), games, outputs)
     for remark in (*page.warnings, *page.notes):
         warn(remark)
     if output is not None:
@@ -52,3 +51,9 @@ def command(
         warn(f"for a Windows browser, that is {printable(on_windows)}")
     if not open_in_browser(path, on_windows):
         warn("no browser was found; open that file in one")
+
+
+def _read(path: str | None, options: Options) -> Sequence[Json] | None:
+    if path is None:
+        return None
+    return read_output("<stdin>" if path == "-" else path, read_bytes(path, options.max_bytes))

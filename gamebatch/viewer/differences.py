@@ -3,15 +3,17 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby, islice
+from itertools import accumulate, groupby, islice, repeat
 
 import orjson
 
+from gamebatch.documents.long_lists import LongList, json_chunks
 from gamebatch.documents.lookalikes import reveal
 from gamebatch.documents.text import Json, clip, printable
 from gamebatch.golden.align import Edit, align, align_entries
 from gamebatch.golden.compare import MAX_FIELDS, field_differences, same_values
 from gamebatch.golden.origin import blamed_step
+from gamebatch.golden.outputs import played_output
 from gamebatch.scenario.model import DEAL, Scenario
 from gamebatch.scenario.replay import Step, replay
 
@@ -25,13 +27,12 @@ _STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
 class Comparison:
     """Where two outputs part, step by step. Ours stands in for one that is None."""
 
-    def __init__(self, scenario: Scenario, outputs: Sequence[list[Json] | None]) -> None:
+    def __init__(self, scenario: Scenario, outputs: Sequence[Sequence[Json] | None]) -> None:
         self._scenario = scenario
         self._outputs = outputs
-        by_game = list(replay(scenario)) if any(side is not None for side in outputs) else []
-        ours = [entry for entries in by_game for entry in entries]
-        self._starts = list(accumulate(map(len, by_game), initial=0))
-        self._edits = [[] if side is None else all_edits(ours, side) for side in outputs]
+        self._edits = [[] if side is None else all_edits(played_output(scenario), side) for side in outputs]
+        # The number of our entries before each game, and then in all.
+        self._starts = list(accumulate(map(len, replay(scenario)), initial=0)) if any(self._edits) else []
         # Each step on the page, with the number of our entries before it.
         self._steps: list[tuple[int, Step]] = []
         self._written = 0
@@ -68,21 +69,28 @@ class Comparison:
                 yield found | {"step": place}
 
 
-def all_edits(ours: list[Json], theirs: list[Json]) -> list[Edit]:
+def all_edits(ours: Sequence[Json], theirs: Sequence[Json]) -> list[Edit]:
     """One alignment finds a bounded number of edits, so each goes on from where the last stopped."""
     edits: list[Edit] = []
     left = right = 0
     complete = same_values(ours, theirs)
     while not complete and len(edits) < MOST_EDITS:
-        found, complete = align_entries(ours[left:], theirs[right:])
+        found, complete = align_entries(_tail(ours, left), _tail(theirs, right))
         edits += [Edit(kind, expected + left, actual + right) for kind, expected, actual in found]
         if edits:
             left, right = edits[-1].end
     return edits
 
 
+def _tail(entries: Sequence[Json], start: int) -> Sequence[Json]:
+    """Like `entries[start:]`, which would load the whole of a long output."""
+    if start == 0:
+        return entries
+    return LongList(repeat(1, len(entries) - start), lambda index: [entries[start + index]])
+
+
 def entries_by_step(
-    steps: Sequence[tuple[int, Step]], theirs: list[Json], edits: list[Edit], total: int | None
+    steps: Sequence[tuple[int, Step]], theirs: Sequence[Json], edits: list[Edit], total: int | None
 ) -> list[list[Json]]:
     """What the other output has for each step. Each step comes with the number of entries before it.
 
@@ -103,9 +111,11 @@ def entries_by_step(
         if edit.kind != "extra" and ours is not None:
             entries[last][:] = [entry for entry in entries[last] if entry is not ours]
         if edit.kind != "missing":
-            blamed = blamed_step([steps[index][1] for index in candidates], theirs[edit.actual])
+            # A long list inside the entry has not been loaded yet.
+            other = orjson.loads(b"".join(json_chunks(theirs[edit.actual])))
+            blamed = blamed_step([steps[index][1] for index in candidates], other)
             owner = next((index for index in candidates if steps[index][1] is blamed), last)
-            entries[owner].append(theirs[edit.actual])
+            entries[owner].append(other)
     return entries
 
 

@@ -9,11 +9,11 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import quote
 
-from gamebatch.documents.document import decode, load
+from gamebatch.documents.collector import paused_gc
 from gamebatch.documents.errors import LocatedError, ScenarioError, file_error
-from gamebatch.documents.files import write_file
+from gamebatch.documents.files import read_bytes, write_file
 from gamebatch.documents.text import shell_line
-from gamebatch.golden.compare import output_entries
+from gamebatch.golden.outputs import read_output
 from gamebatch.golden.reports import summary
 from gamebatch.golden.results import ERROR, PASSED, Fault, Outcome, Result
 from gamebatch.golden.suite import Case
@@ -146,7 +146,8 @@ def _failure(result: Result, outcome: Outcome, folder: str, skin: Skin, options:
     if result.status == ERROR:
         return Failure(result)
     try:
-        return Failure(result, link=_write_replay(result, outcome, folder, skin, options))
+        with paused_gc():
+            return Failure(result, link=_write_replay(result, outcome, folder, skin, options))
     except ScenarioError as error:
         return Failure(result, problem=str(error))
 
@@ -159,8 +160,8 @@ def _write_replay(result: Result, outcome: Outcome, folder: str, skin: Skin, opt
     relative = _free_name(folder, result.case.name)
     reference = None
     with suppress(ScenarioError):
-        reference = output_entries(load(result.case.reference, options.max_bytes))
-    outputs = Outputs(reference, decode(result.case.name, result.actual).value if result.actual else None)
+        reference = read_output(result.case.reference, read_bytes(result.case.reference, options.max_bytes))
+    outputs = Outputs(reference, read_output(result.case.name, result.actual) if result.actual else None)
     games = [result.game] if result.game is not None and len(scenario.games) > _FEW_GAMES else []
     index = "../" * relative.count("/") + _INDEX
     banner = fill("check/banner.html", outcome=outcome, result=result, index=index)

@@ -8,7 +8,7 @@ import orjson
 from gamebatch.documents.text import Json
 
 # These bound the memory that building a page takes, and what a browser is asked to open.
-MOST_VALUES = 500_000
+MOST_VALUES = 400_000
 MOST_BYTES = 12 << 20
 _LIST = -1
 

@@ -31,8 +31,8 @@ class Page(NamedTuple):
 class Outputs(NamedTuple):
     """Outputs to compare. Ours stands in for one that is None."""
 
-    reference: list[Json] | None = None
-    actual: list[Json] | None = None
+    reference: Sequence[Json] | None = None
+    actual: Sequence[Json] | None = None
 
 
 def replay_page(

@@ -71,3 +71,12 @@ def test_a_difference_after_the_last_step_shown_is_not_put_on_that_step(view, mo
     page = view(position(TURN, TURN, END, END), "--actual", "actual.json")
     assert "(0)" in page.inner_text("#mismatch")
     assert "Game 0 is shown up to its first 2 commands." in page.inner_text("#notes")
+
+
+def test_long_outputs_with_many_differences_and_a_long_entry_are_marked(view):
+    # More differences than one alignment finds, and an entry too long to be loaded with the others.
+    wrong = range(1, 600, 2)
+    entries = [TURN | {"output": 7 if number in wrong else 1} for number in range(600)]
+    entries[-1]["output"] = ["x" * 100] * 20_000
+    page = view(position(*[TURN] * 600), "--actual", write("actual.json", entries))
+    assert page.evaluate("REPLAY.steps.filter(isMismatch).map((step) => step.number)") == list(wrong)
