@@ -12,7 +12,7 @@ def write_pack(size, summoned="M0"):
     def card(number):
         effect = [
             {"do": "summon", "card": summoned},
-            {"do": "counter", "target": "self", "type": f"c{number}", "amount": 1},
+            {"do": "counter", "target": "self", "type": f"c{number}", "amount": f"self.counters.c{number}"},
         ]
         stats = {"mana": 1, "attackDamage": 1, "health": 1, "row": "back", "counters": {f"c{number}": 1}}
         return {
@@ -27,11 +27,11 @@ def write_pack(size, summoned="M0"):
     return write(f"pack-{size}.json", pack)
 
 
-@pytest.mark.parametrize("command", ["run game.json", "cards", "schema"])
+@pytest.mark.parametrize("command", ["run game.json", "validate game.json", "cards", "schema"])
 def test_each_further_card_costs_the_same(cli, command):
     def calls(size):
         pack = write_pack(size)
-        write("game.json", plain_scenario(deck=[f"M{number}" for number in range(size)]))
+        write("game.json", plain_scenario(deck=[{"name": f"M{number}"} for number in range(size)]))
         with cProfile.Profile() as profile:
             assert cli(*command.split(), "--pack", pack).exit_code == 0
         return pstats.Stats(profile).total_calls

@@ -76,13 +76,15 @@ class CardVocabulary(Vocabulary):
         return of_the_first, result
 
     def _stat(self, kind: Kind, stat: str) -> _Stat:
-        stats = dict(STATS[kind])
-        for counter in self.scope.counters if kind is Kind.UNITS else ():
-            stats[f"counters.{counter}"] = (_counter_reader(counter), int)
-        if stat not in stats:
-            hint = suggestion(stat, stats) or f"; known: {', '.join(stats)}"
-            raise ExpressionError(f"unknown stat {show(stat)}{hint}")
-        return stats[stat]
+        if stat in STATS[kind]:
+            return STATS[kind][stat]
+        counters = self.scope.counters if kind is Kind.UNITS else ()
+        prefix, _, counter = stat.partition(".")
+        if prefix == "counters" and counter in counters:
+            return _counter_reader(counter), int
+        known = [*STATS[kind], *(f"counters.{name}" for name in counters)]
+        hint = suggestion(stat, known) or f"; known: {', '.join(known)}"
+        raise ExpressionError(f"unknown stat {show(stat)}{hint}")
 
     def call(self, function: str, arguments: list[Tree]) -> Typed:
         if function not in self.functions:

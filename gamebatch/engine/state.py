@@ -1,5 +1,7 @@
 """A game at one moment: small, plain data."""
 
+from collections import deque
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from gamebatch.documents.text import Json
@@ -27,17 +29,17 @@ def first_generator(seed: int, mixes_seed: bool) -> int:
 class Player:
     __slots__ = ("deck", "hand", "hero", "mana", "number", "rows", "tanks")
 
-    def __init__(self, number: int, hero: Unit, deck: list[Card], rows: list[list[Unit]]) -> None:
+    def __init__(self, number: int, hero: Unit, deck: Iterable[Card], rows: list[list[Unit]]) -> None:
         self.number = number
         self.hero = hero
-        self.deck = deck
+        self.deck = deque(deck)
         self.hand: list[Card] = []
         self.mana = 0
         self.rows = (rows[2], rows[3]) if number == 1 else (rows[0], rows[1])
         self.tanks = 0
 
     def copy(self, rows: list[list[Unit]]) -> "Player":
-        twin = Player(self.number, self.hero.copy(), self.deck[:], rows)
+        twin = Player(self.number, self.hero.copy(), self.deck, rows)
         twin.hand = self.hand[:]
         twin.mana = self.mana
         twin.tanks = self.tanks

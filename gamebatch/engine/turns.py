@@ -23,7 +23,7 @@ def change_mana(state: State, player: Player, amount: int, rule: str) -> None:
 
 def draw(state: State, player: Player, rule: str) -> None:
     if player.deck:
-        card = player.deck.pop(0)
+        card = player.deck.popleft()
         player.hand.append(card)
         if state.observed:
             announce_card(state, "drawn", rule, player.number, card)

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 import orjson
-from jsonschema import Draft7Validator
+from jsonschema.protocols import Validator
 
 from gamebatch.cards.packs import Pack
 from gamebatch.documents.document import Document
 from gamebatch.documents.errors import Diagnostic, ScenarioError
 from gamebatch.documents.report import MAX_WARNINGS
+from gamebatch.documents.schema_validator import schema_validator
 from gamebatch.documents.text import Json, JsonPath, clip, plural, printable, show
 from gamebatch.engine.state import first_generator
 from gamebatch.scenario.deserializer import deserialize, in_other_edition, is_pack
@@ -98,12 +99,14 @@ def _schema_notes(scenario: Scenario) -> Iterator[Diagnostic]:
                 yield scenario.document.diagnostic(here, cause, "note")
 
 
-def _distinct_parts(scenario: Scenario) -> Iterator[tuple[JsonPath, Json, Draft7Validator]]:
+def _distinct_parts(scenario: Scenario) -> Iterator[tuple[JsonPath, Json, Validator]]:
     """jsonschema is slow, so it sees each distinct command once, with that command's schema alone."""
     value = scenario.document.value
     outline = value | {"games": [game | {"actions": []} for game in value["games"]]}
-    yield (), outline, Draft7Validator(scenario_schema(scenario.ruleset))
-    validators = {name: Draft7Validator(schema) for name, schema in command_schemas(scenario.ruleset).items()}
+    yield (), outline, schema_validator(scenario_schema(scenario.ruleset))
+    validators = {
+        name: schema_validator(schema) for name, schema in command_schemas(scenario.ruleset).items()
+    }
     seen = set()
     for index, game in enumerate(scenario.games):
         for number, written in enumerate(value["games"][index]["actions"]):

@@ -1,5 +1,6 @@
 """JSON back to a state: a saved one as it was, or a view with its secrets dealt at random."""
 
+from collections import deque
 from collections.abc import Sequence
 from random import Random
 from typing import Any
@@ -32,9 +33,10 @@ def restore(data: object, plugins: Sequence[str] = ()) -> State:
     state.earlier_wins = tuple(fields["earlierWins"])
     state.generator = fields["generator"]
     for player, side in zip(state.players, fields["players"], strict=True):
-        player.hand, player.deck = (
+        hand, deck = (
             [card.with_id(given.get("id", "")) for card, given in side[key]] for key in ("hand", "deck")
         )
+        player.hand, player.deck = hand, deque(deck)
     if "resolving" in fields:
         Resumption(state, document, None).resume(fields["resolving"])
     return state
@@ -53,7 +55,7 @@ def sample(view: object, rng: Random, plugins: Sequence[str] = ()) -> State:
             raise document.error(("players", index), "the counts do not match the cards listed")
         rng.shuffle(unseen := side["unseen"])
         cards = numbered(known + unseen, f"p{player.number}.sample")
-        player.hand, player.deck = cards[: side["handCount"]], cards[side["handCount"] :]
+        player.hand, player.deck = cards[: side["handCount"]], deque(cards[side["handCount"] :])
     if "resolving" in fields:
         Resumption(state, document, rng).resume(fields["resolving"])
     return state

@@ -28,7 +28,7 @@ def ruleset_json(ruleset: Ruleset) -> dict[str, Json]:
 
 def view(state: State, viewer: int) -> dict[str, Json]:
     def side(player: Player) -> dict[str, Json]:
-        unseen = player.deck if player.number == viewer else player.deck + player.hand
+        unseen = player.deck if player.number == viewer else [*player.deck, *player.hand]
         return {
             "hero": _unit(player.hero),
             "mana": player.mana,
