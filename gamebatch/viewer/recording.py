@@ -62,9 +62,9 @@ class Recording:
         A hand is stored as a change to the one before, since it may hold thousands of cards.
         """
         before, place = self._latest_hands.get(player.number, ([], None))
-        if player.hand == before:
+        start = _shared_start(before, player.hand) if _lost_cards(before, player.hand) else len(before)
+        if start == len(before) == len(player.hand):
             return place
-        start = _shared_start(before, player.hand)
         end = _shared_start(before[start:][::-1], player.hand[start:][::-1])
         added = player.hand[start : len(player.hand) - end]
         self.names |= {card.type.name for card in added}
@@ -76,8 +76,14 @@ class Recording:
         }
         place = len(self.hands)
         self.hands.append(self.pool.add(change))
-        self._latest_hands[player.number] = (player.hand.copy(), place)
+        before[start : len(before) - end] = added
+        self._latest_hands[player.number] = (before, place)
         return place
+
+
+def _lost_cards(before: list[Card], hand: list[Card]) -> bool:
+    """Cards join a hand only at its end, so none has left if the last is still in its place."""
+    return hand[len(before) - 1 : len(before)] != before[-1:]
 
 
 def _shared_start(one: list[Card], other: list[Card]) -> int:
