@@ -3,13 +3,19 @@
 import random
 from typing import Any
 
-from gamebatch.actions.base import Action, Move, Query, legal_moves, shared_for_every_argument
 from gamebatch.documents.document import from_value
-from gamebatch.engine.state import State
-from gamebatch.scenario.dealing import deal
-from gamebatch.scenario.deserializer import deserialize
-from gamebatch.scenario.model import Options
-from gamebatch.scenario.rulesets import assemble
+from gamebatch.games.gwentstone.core.commands.base import (
+    Action,
+    Move,
+    Query,
+    legal_moves,
+    shared_for_every_argument,
+)
+from gamebatch.games.gwentstone.core.dealing import deal
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.format.reader import deserialize
+from gamebatch.games.gwentstone.format.rulesets import assemble
 
 _DECKS = 8
 _QUERY_SHARE = 0.28

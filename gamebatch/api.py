@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, Protocol
 
-from gamebatch.actions.base import EDITIONS, Move, legal_moves
-from gamebatch.documents.collector import paused_gc
 from gamebatch.documents.document import copy_json, from_value
 from gamebatch.documents.errors import Diagnostic, ExpectationError, file_error, issue_warning
 from gamebatch.documents.text import show
-from gamebatch.engine.rules import Refusal
-from gamebatch.engine.state import State
-from gamebatch.scenario.deserializer import deserialize, load_scenario
-from gamebatch.scenario.model import Options, Scenario
-from gamebatch.scenario.replay import opening_state, replay, take_step
-from gamebatch.scenario.single import read_command
-from gamebatch.states import reading, writing
+from gamebatch.games.gwentstone.core.commands.base import EDITIONS, Move, legal_moves
+from gamebatch.games.gwentstone.core.opening import Options, Scenario
+from gamebatch.games.gwentstone.core.rules import Refusal
+from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.format.reader import deserialize, load_scenario
+from gamebatch.games.gwentstone.format.saves import reading, writing
+from gamebatch.replay.replay import opening_state, replay, take_step
+from gamebatch.replay.single import read_command
+from gamebatch.system.collector import paused_gc
 
 ScenarioSource = str | os.PathLike[str] | dict[str, Any]
 Paths = Iterable[str | os.PathLike[str]]

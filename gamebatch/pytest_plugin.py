@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from gamebatch.golden.suite import Case
-    from gamebatch.scenario.model import Options
+    from gamebatch.games.gwentstone.core.opening import Options
+    from gamebatch.tools.golden.suite import Case
 
 # Each file to collect, with its case; a reference that has no input has None.
 _CASES = pytest.StashKey[dict[Path, "Case | None"]]()
@@ -56,7 +56,7 @@ def _absolute(path: str | Path) -> Path:
 def _find_cases(folder: Path, config: pytest.Config) -> dict[Path, "Case | None"]:
     from gamebatch.documents.errors import ScenarioError
     from gamebatch.documents.text import inert
-    from gamebatch.golden.suite import find_suite
+    from gamebatch.tools.golden.suite import find_suite
 
     try:
         suite = find_suite(str(folder))
@@ -91,7 +91,7 @@ def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.It
 
 
 def _options(config: pytest.Config) -> "Options":
-    from gamebatch.scenario.model import Options
+    from gamebatch.games.gwentstone.core.opening import Options
 
     def references(setting: str, flag: str) -> tuple[str, ...]:
         """A path in a configuration file is relative to that file."""
@@ -116,9 +116,9 @@ class ScenarioItem(pytest.Item):
     def runtest(self) -> None:
         from gamebatch.documents.errors import issue_warning
         from gamebatch.documents.text import inert
-        from gamebatch.golden.check import check_case
-        from gamebatch.golden.reports import ORPHAN
-        from gamebatch.golden.results import PASSED
+        from gamebatch.tools.golden.check import check_case
+        from gamebatch.tools.golden.reports import ORPHAN
+        from gamebatch.tools.golden.results import PASSED
 
         case = self.config.stash[_CASES][self.path]
         if case is None:

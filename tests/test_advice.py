@@ -108,7 +108,7 @@ def test_version_2_picks_fairly_from_small_seeds_and_version_1_keeps_its_picks(c
 
 
 def test_the_mixed_seed_is_splitmix64():
-    from gamebatch.engine.shuffle import mixed
+    from gamebatch.games.gwentstone.core.shuffle import mixed
 
     # The first output of the reference generator for each seed.
     assert mixed(0) == 0xE220A8397B1DCDAF

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gamebatch.golden.align import align_entries
+from gamebatch.tools.golden.align import align_entries
 from tests.support import minion, plain_scenario, read, write
 
 MANA = {"command": "getPlayerMana", "playerIdx": 1}

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from gamebatch.conformance.engine import Engine
+from gamebatch.tools.conformance.engine import Engine
 from tests.faulty_engines import SOURCE, source_with
 from tests.support import GAMEBATCH, has_ended, minion, plain_scenario, posix_only, read, write
 

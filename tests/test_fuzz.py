@@ -7,14 +7,14 @@ from jsonschema import Draft7Validator
 
 import gamebatch
 from gamebatch.documents.document import from_value
-from gamebatch.scenario.deserializer import deserialize
-from gamebatch.scenario.model import Options
-from gamebatch.scenario.rulesets import requested_ruleset
-from gamebatch.scenario.schema import scenario_schema
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.games.gwentstone.format.reader import deserialize
+from gamebatch.games.gwentstone.format.rulesets import requested_ruleset
+from gamebatch.replay.schema import scenario_schema
 from tests.mutation import mutated, places
 from tests.support import ROOT, read, write
 
-FILES = sorted([*ROOT.glob("input/**/*.json"), *ROOT.glob("gamebatch/golden/starter/scenarios/*.json")])
+FILES = sorted([*ROOT.glob("input/**/*.json"), *ROOT.glob("gamebatch/tools/golden/starter/scenarios/*.json")])
 CROSS_REFERENCES = re.compile(
     "there is no deck|missing at the top|but the list has|but deck|only in the classic|is never placed"
     "|in hand;|is on the table;|minions are named|nothing would be checked|startingPlayer says"

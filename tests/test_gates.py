@@ -11,7 +11,7 @@ import pytest
 
 from gamebatch.cli import check, run
 from gamebatch.cli.words import expand_as_a_shell
-from gamebatch.documents.files import write_file
+from gamebatch.system.files import write_file
 from tests.support import plain_scenario, position, posix_only, read, write
 
 SCENARIO = plain_scenario("getPlayerTurn")

@@ -6,16 +6,16 @@ from pathlib import Path
 import pytest
 
 import gamebatch
-from gamebatch.conformance.checks import CHECKS, pairs
-from gamebatch.conformance.engine import Answer
-from gamebatch.conformance.generator import DEFAULT_FILES, DEFAULT_GAMES, Generator
-from gamebatch.conformance.judging import judge_answer
-from gamebatch.conformance.shrinker import Shrinker
 from gamebatch.documents.document import decode
-from gamebatch.golden.suite import Case
-from gamebatch.scenario.deserializer import deserialize
-from gamebatch.scenario.model import Options
-from gamebatch.scenario.rulesets import assemble
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.games.gwentstone.format.reader import deserialize
+from gamebatch.games.gwentstone.format.rulesets import assemble
+from gamebatch.games.gwentstone.testing.checks import CHECKS, pairs
+from gamebatch.tools.conformance.engine import Answer
+from gamebatch.tools.conformance.generator import DEFAULT_FILES, DEFAULT_GAMES, Generator
+from gamebatch.tools.conformance.judging import judge_answer
+from gamebatch.tools.conformance.shrinker import Shrinker
+from gamebatch.tools.golden.suite import Case
 from tests import naive_engine
 from tests.faulty_engines import FAULTS, play_with
 from tests.rules import refusals

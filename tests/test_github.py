@@ -3,9 +3,9 @@ from datetime import datetime
 import pytest
 from markdown_it import MarkdownIt
 
-from gamebatch.golden import github
-from gamebatch.golden.results import ERROR, FAILED, Outcome, Result
-from gamebatch.golden.suite import Case
+from gamebatch.tools.golden import github
+from gamebatch.tools.golden.results import ERROR, FAILED, Outcome, Result
+from gamebatch.tools.golden.suite import Case
 
 MIB = 1024 * 1024
 

@@ -13,12 +13,12 @@ from gamebatch.documents import slices
 from gamebatch.documents.document import decode, from_value
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.long_lists import LongList, digest
-from gamebatch.golden.align import canonical
-from gamebatch.golden.compare import compare
-from gamebatch.golden.outputs import played_output
-from gamebatch.scenario.deserializer import deserialize
-from gamebatch.scenario.model import Options
-from gamebatch.scenario.replay import all_entries
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.games.gwentstone.format.reader import deserialize
+from gamebatch.replay.replay import all_entries
+from gamebatch.tools.golden.align import canonical
+from gamebatch.tools.golden.compare import compare
+from gamebatch.tools.golden.outputs import played_output
 from tests.support import plain_scenario, read, write
 
 TEXT = st.text('a"\\[]{},: \n\u00e9', max_size=5)

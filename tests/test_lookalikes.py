@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gamebatch.documents.lookalikes import reveal, show_pair
-from gamebatch.golden.compare import compare
+from gamebatch.tools.golden.compare import compare
 from tests.support import plain_scenario, write
 
 CYRILLIC_MIRAJ = "Mir\u0430j"

@@ -5,10 +5,10 @@ from functools import cache
 
 import pytest
 
-from gamebatch.engine.rules import REFUSALS
-from gamebatch.scenario.deserializer import load_scenario
-from gamebatch.scenario.model import Options
-from gamebatch.scenario.replay import trace
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.games.gwentstone.core.rules import REFUSALS
+from gamebatch.games.gwentstone.format.reader import load_scenario
+from gamebatch.replay.replay import trace
 from tests import naive_engine
 from tests.support import ROOT, invoke, read
 

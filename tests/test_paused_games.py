@@ -8,13 +8,13 @@ import pytest
 
 import gamebatch
 from gamebatch import GameState, ScenarioError, apply, legal_actions, player_view, sample_state
-from gamebatch.arena.deals import default_pool, pool_from_json
-from gamebatch.cards.packs import Pack
 from gamebatch.documents.document import decode, from_value
-from gamebatch.effects import compiler, phases
-from gamebatch.engine.ruleset import Program, RuleStep
-from gamebatch.scenario.model import Options
-from gamebatch.states import reading, writing
+from gamebatch.games.gwentstone.bots.deals import default_pool, pool_from_json
+from gamebatch.games.gwentstone.core.effects import compiler, phases
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.games.gwentstone.core.ruleset import Program, RuleStep
+from gamebatch.games.gwentstone.format.packs import Pack
+from gamebatch.games.gwentstone.format.saves import reading, writing
 from tests.mutation import mutated
 from tests.packs import END, Table, card, choose, do, hit, on, pack, place
 from tests.stored.observing import INPUTS, load

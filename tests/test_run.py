@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import gamebatch
-from gamebatch.documents.files import write_file
+from gamebatch.system.files import write_file
 from tests.support import GAMEBATCH, plain_scenario, posix_only, process, read, write
 
 TURN = [{"command": "getPlayerTurn", "output": 1}]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from gamebatch.conformance.unfinished import read_beginning
+from gamebatch.tools.conformance.unfinished import read_beginning
 from tests.faulty_engines import SOURCE
 from tests.support import plain_scenario, read, write
 

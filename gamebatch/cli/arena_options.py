@@ -8,13 +8,13 @@ from typing import Any
 
 import click
 
-from gamebatch.arena.external import Limits
-from gamebatch.arena.matches import Played
-from gamebatch.arena.scheduling import Workers
-from gamebatch.arena.tables import Table
 from gamebatch.cli.console import progress, say, warn
 from gamebatch.cli.options import SECONDS, Command, jobs_option
 from gamebatch.documents.text import printable
+from gamebatch.tools.arena.external import Limits
+from gamebatch.tools.arena.matches import Played
+from gamebatch.tools.arena.scheduling import Workers
+from gamebatch.tools.arena.tables import Table
 
 _DEFAULTS = Limits()
 

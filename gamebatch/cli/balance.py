@@ -3,23 +3,24 @@ from contextlib import closing
 
 import click
 
-from gamebatch.arena import scheduling
-from gamebatch.arena.balance import Balance
-from gamebatch.arena.balance_page import balance_page
-from gamebatch.arena.deals import pool_of
-from gamebatch.arena.entrants import entrants
-from gamebatch.arena.external import Limits
-from gamebatch.arena.matches import Fixture
-from gamebatch.arena.scheduling import Workers
-from gamebatch.arena.tables import balance_tables
 from gamebatch.cli.arena_options import match_options, print_table, watch_games
 from gamebatch.cli.console import emit, say, warn
 from gamebatch.cli.options import edition_option, pack_option
 from gamebatch.cli.running import load_and_warn
+from gamebatch.documents.encoding import indented
 from gamebatch.documents.errors import file_error
-from gamebatch.documents.files import check_target, indented, make_folder, write_file
 from gamebatch.documents.text import printable
-from gamebatch.scenario.model import Options
+from gamebatch.games.gwentstone.bots.deals import pool_of
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.system.files import check_target, make_folder, write_file
+from gamebatch.tools.arena import scheduling
+from gamebatch.tools.arena.balance import Balance
+from gamebatch.tools.arena.balance_page import balance_page
+from gamebatch.tools.arena.entrants import entrants
+from gamebatch.tools.arena.external import Limits
+from gamebatch.tools.arena.matches import Fixture
+from gamebatch.tools.arena.scheduling import Workers
+from gamebatch.tools.arena.tables import balance_tables
 
 
 @click.command()

@@ -9,15 +9,15 @@ from gamebatch.cli.check_output import tell, tell_failure, tell_outcome
 from gamebatch.cli.console import ask, progress, warn
 from gamebatch.cli.options import jobs_option, reading_options, timeout_option
 from gamebatch.documents.errors import LocatedError
-from gamebatch.documents.files import check_target, protect, write_file
 from gamebatch.documents.text import plural, printable
-from gamebatch.golden import reports
-from gamebatch.golden.check import UPDATABLE_CAUSES, check_cases
-from gamebatch.golden.references import write_reference
-from gamebatch.golden.results import PASSED, Outcome, Result
-from gamebatch.golden.suite import Case, by_name, find_suite
-from gamebatch.golden.watch import Watcher
-from gamebatch.scenario.model import Options
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.system.files import check_target, protect, write_file
+from gamebatch.tools.golden import reports
+from gamebatch.tools.golden.check import UPDATABLE_CAUSES, check_cases
+from gamebatch.tools.golden.references import write_reference
+from gamebatch.tools.golden.results import PASSED, Outcome, Result
+from gamebatch.tools.golden.suite import Case, by_name, find_suite
+from gamebatch.tools.golden.watch import Watcher
 
 _POLL_SECONDS = 0.25
 
@@ -86,7 +86,7 @@ def command(
     if html is None:
         return check().exit_code
 
-    from gamebatch.viewer import failure_pages
+    from gamebatch.tools.viewer import failure_pages
 
     failure_pages.begin(blank, html)
     try:
@@ -100,7 +100,7 @@ def command(
 
 def _files_of_another_engine(engine: str | None, results: str | None) -> list[str]:
     if engine is not None:
-        from gamebatch.documents.processes import split_command
+        from gamebatch.system.processes import split_command
 
         return split_command(engine, "--engine")
     return [] if results is None else list(by_name(results).values())
@@ -115,8 +115,8 @@ def _of_another_engine(
     options: Options,
     keep_outputs: bool,
 ) -> list[Result]:
-    from gamebatch.conformance.engine import Engine
-    from gamebatch.conformance.judging import check_engine, check_results
+    from gamebatch.tools.conformance.engine import Engine
+    from gamebatch.tools.conformance.judging import check_engine, check_results
 
     def judged() -> Generator[Result, None, None]:
         if engine is None:

@@ -4,10 +4,10 @@ import os
 import textwrap
 
 from gamebatch.cli.console import emit, say, tell_github, warn
-from gamebatch.documents.files import indented
+from gamebatch.documents.encoding import indented
 from gamebatch.documents.text import plural, printable
-from gamebatch.golden import reports
-from gamebatch.golden.results import ERROR, PASSED, Outcome, Result
+from gamebatch.tools.golden import reports
+from gamebatch.tools.golden.results import ERROR, PASSED, Outcome, Result
 
 
 def tell(label: str, colour: str, text: str, as_json: bool = False) -> None:
@@ -27,7 +27,7 @@ def tell_outcome(outcome: Outcome, as_json: bool = False) -> None:
     for note in outcome.notes:
         warn(note)
     if os.environ.get("GITHUB_ACTIONS") == "true":
-        from gamebatch.golden import github
+        from gamebatch.tools.golden import github
 
         for annotation in github.report(outcome):
             tell_github(annotation, on_stderr=as_json)

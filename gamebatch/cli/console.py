@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from typing import TextIO
 
 from gamebatch.documents.errors import LocatedError, file_error
-from gamebatch.documents.files import forget_inputs, write_file
 from gamebatch.documents.text import inert
+from gamebatch.system.files import forget_inputs, write_file
 
 
 def exit_code(work: Callable[[], int | None]) -> int:

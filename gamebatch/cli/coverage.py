@@ -5,11 +5,11 @@ import click
 from gamebatch.cli.console import emit, say
 from gamebatch.cli.options import open_rules_option, reading_options
 from gamebatch.cli.running import find_files, load_and_warn
-from gamebatch.conformance.coverage import Coverage
-from gamebatch.documents.files import indented
+from gamebatch.documents.encoding import indented
 from gamebatch.documents.text import plural, printable
-from gamebatch.golden.suite import find_suite
-from gamebatch.scenario.model import Options
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.tools.conformance.coverage import Coverage
+from gamebatch.tools.golden.suite import find_suite
 
 
 @click.command()

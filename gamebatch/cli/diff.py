@@ -4,11 +4,11 @@ import click
 
 from gamebatch.cli.console import say
 from gamebatch.cli.options import max_size_option
-from gamebatch.documents.collector import paused_gc
-from gamebatch.documents.files import read_bytes
 from gamebatch.documents.text import Json, plural
-from gamebatch.golden.compare import compare
-from gamebatch.golden.outputs import read_output
+from gamebatch.system.collector import paused_gc
+from gamebatch.system.files import read_bytes
+from gamebatch.tools.golden.compare import compare
+from gamebatch.tools.golden.outputs import read_output
 
 
 @click.command()

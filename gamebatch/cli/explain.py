@@ -6,9 +6,9 @@ from gamebatch.cli.console import say
 from gamebatch.cli.options import reading_options
 from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.errors import ScenarioError
-from gamebatch.narration.explain import explain
-from gamebatch.scenario.model import Options, Scenario
-from gamebatch.scenario.rehearsal import UnplayableError
+from gamebatch.games.gwentstone.core.opening import Options, Scenario
+from gamebatch.replay.rehearsal import UnplayableError
+from gamebatch.tools.terminal.explain import explain
 
 
 @click.command()

@@ -3,12 +3,13 @@ import click
 from gamebatch.cli.console import emit, warn
 from gamebatch.cli.options import reading_options
 from gamebatch.cli.running import load_and_warn
+from gamebatch.documents.encoding import indented
 from gamebatch.documents.errors import Diagnostic
-from gamebatch.documents.files import check_target, indented
 from gamebatch.documents.text import plural
-from gamebatch.scenario.export import export
-from gamebatch.scenario.model import Options
-from gamebatch.scenario.open_rules import open_rule_warnings
+from gamebatch.games.gwentstone.core.commands.open_rules import open_rule_warnings
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.games.gwentstone.format.export import export
+from gamebatch.system.files import check_target
 
 
 @click.command()

@@ -2,10 +2,18 @@ import os
 
 import click
 
-from gamebatch.actions.base import EDITIONS
 from gamebatch.cli.console import progress, say, warn
 from gamebatch.cli.options import open_rules_option, pack_option
-from gamebatch.conformance.generator import (
+from gamebatch.documents.encoding import indented
+from gamebatch.documents.errors import file_error
+from gamebatch.documents.text import plural, printable
+from gamebatch.games.gwentstone.core.commands.base import EDITIONS
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.games.gwentstone.format.export import scenario_header
+from gamebatch.games.gwentstone.format.pack_list import pack_list
+from gamebatch.games.gwentstone.format.rulesets import requested_ruleset
+from gamebatch.system.files import make_folder, write_file
+from gamebatch.tools.conformance.generator import (
     DEFAULT_FILES,
     DEFAULT_GAMES,
     MAX_FILES,
@@ -13,14 +21,7 @@ from gamebatch.conformance.generator import (
     MAX_GAMES_IN_ALL,
     Generator,
 )
-from gamebatch.documents.errors import file_error
-from gamebatch.documents.files import indented, make_folder, write_file
-from gamebatch.documents.text import plural, printable
-from gamebatch.golden.references import reference_for
-from gamebatch.scenario.export import scenario_header
-from gamebatch.scenario.model import Options
-from gamebatch.scenario.pack_list import pack_list
-from gamebatch.scenario.rulesets import requested_ruleset
+from gamebatch.tools.golden.references import reference_for
 
 
 @click.command()

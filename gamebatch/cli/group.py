@@ -9,8 +9,8 @@ import click
 from gamebatch._version import __version__
 from gamebatch.cli.console import exit_code
 from gamebatch.cli.words import expand_as_a_shell, refuse_repeats
-from gamebatch.documents.collector import paused_gc
 from gamebatch.documents.text import show, suggestion
+from gamebatch.system.collector import paused_gc
 
 SECTIONS = {
     "Run and check": ("run", "check", "diff", "view"),

@@ -4,13 +4,14 @@ from importlib.resources import files
 import click
 
 from gamebatch.cli.console import say
-from gamebatch.documents.files import indented, write_file
+from gamebatch.documents.encoding import indented
 from gamebatch.documents.text import printable
-from gamebatch.golden.references import reference_for
-from gamebatch.golden.starter.workflow import workflow_for
-from gamebatch.scenario.model import Options
-from gamebatch.scenario.rulesets import assemble
-from gamebatch.scenario.schema import scenario_schema
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.games.gwentstone.format.rulesets import assemble
+from gamebatch.replay.schema import scenario_schema
+from gamebatch.system.files import write_file
+from gamebatch.tools.golden.references import reference_for
+from gamebatch.tools.golden.starter.workflow import workflow_for
 
 
 @click.command()
@@ -38,7 +39,7 @@ def _write_if_new(group: dict[str, bytes]) -> bool:
 
 def _starter_files() -> list[dict[str, bytes]]:
     """Groups of files that only make sense together."""
-    starter = files("gamebatch.golden.starter")
+    starter = files("gamebatch.tools.golden.starter")
     opening = (starter / "scenarios" / "opening.json").read_bytes()
     reference = reference_for("opening.json", opening, Options())
     return [

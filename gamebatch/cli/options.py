@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
-from gamebatch.actions.base import EDITIONS
-from gamebatch.documents.files import MAX_BYTES
-from gamebatch.scenario.model import Options
+from gamebatch.games.gwentstone.core.commands.base import EDITIONS
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.system.files import MAX_BYTES
 
 Command = Callable[..., Any]
 

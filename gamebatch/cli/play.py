@@ -4,30 +4,30 @@ from random import Random
 
 import click
 
-from gamebatch.actions.base import Action, Move, legal_moves
-from gamebatch.arena.deals import default_pool
-from gamebatch.arena.entrants import entrants
-from gamebatch.arena.external import Limits
-from gamebatch.arena.seats import Seat
 from gamebatch.cli.arena_options import limit_options
 from gamebatch.cli.console import ask, say, warn
 from gamebatch.cli.options import reading_options
 from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.document import from_value
 from gamebatch.documents.errors import ScenarioError, file_error
-from gamebatch.documents.files import check_target
 from gamebatch.documents.text import printable
-from gamebatch.golden.suite import with_prefix
-from gamebatch.narration.board import draw_board
-from gamebatch.narration.explain import outcome_lines
-from gamebatch.narration.secrets import who_may_ask, who_sees
-from gamebatch.narration.sentences import Narrator, command_text, move_label
-from gamebatch.scenario.deserializer import deserialize
-from gamebatch.scenario.export import plain_scenario
-from gamebatch.scenario.model import FORMAT_VERSION, Options, Scenario
-from gamebatch.scenario.replay import Step
-from gamebatch.terminal.session import Session
-from gamebatch.terminal.typed import typed_command
+from gamebatch.games.gwentstone.bots.deals import default_pool
+from gamebatch.games.gwentstone.core.commands.base import Action, Move, legal_moves
+from gamebatch.games.gwentstone.core.opening import FORMAT_VERSION, Options, Scenario
+from gamebatch.games.gwentstone.format.export import plain_scenario
+from gamebatch.games.gwentstone.format.reader import deserialize
+from gamebatch.games.gwentstone.presenting.board import draw_board
+from gamebatch.games.gwentstone.presenting.secrets import who_may_ask, who_sees
+from gamebatch.games.gwentstone.presenting.sentences import Narrator, command_text, move_label
+from gamebatch.replay.replay import Step
+from gamebatch.system.files import check_target
+from gamebatch.tools.arena.entrants import entrants
+from gamebatch.tools.arena.external import Limits
+from gamebatch.tools.arena.seats import Seat
+from gamebatch.tools.golden.suite import with_prefix
+from gamebatch.tools.terminal.explain import outcome_lines
+from gamebatch.tools.terminal.session import Session
+from gamebatch.tools.terminal.typed import typed_command
 
 _HELP = """Type a move's number or a command: placeCard 0, cardUsesAttack 2 0 1 0, getPlayerMana 1, or JSON.
 Also: undo, show, save NAME, help, quit."""

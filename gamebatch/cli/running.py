@@ -3,12 +3,13 @@
 import gc
 
 from gamebatch.cli.console import emit, warn
-from gamebatch.documents.collector import paused_gc
+from gamebatch.documents.encoding import output_chunks
 from gamebatch.documents.errors import ScenarioError
-from gamebatch.documents.files import check_target, output_chunks, protect
-from gamebatch.scenario.deserializer import load_scenario
-from gamebatch.scenario.model import Options, Scenario, step_path
-from gamebatch.scenario.replay import replay, trace
+from gamebatch.games.gwentstone.core.opening import Options, Scenario, step_path
+from gamebatch.games.gwentstone.format.reader import load_scenario
+from gamebatch.replay.replay import replay, trace
+from gamebatch.system.collector import paused_gc
+from gamebatch.system.files import check_target, protect
 
 
 def load_and_warn(path: str, options: Options) -> Scenario:
@@ -20,7 +21,7 @@ def load_and_warn(path: str, options: Options) -> Scenario:
 
 def find_files(given: str) -> dict[str, str]:
     """The scenarios that a file or a folder stands for: each path, with its name."""
-    from gamebatch.golden.suite import scenario_files
+    from gamebatch.tools.golden.suite import scenario_files
 
     found, notes = scenario_files(given)
     for note in notes:

@@ -2,13 +2,14 @@ import os
 
 import click
 
-from gamebatch.cards.packs import pack_schema
 from gamebatch.cli.console import emit
 from gamebatch.cli.options import pack_option, plugin_option
-from gamebatch.documents.files import indented, write_file
-from gamebatch.scenario.model import Options
-from gamebatch.scenario.rulesets import requested_ruleset
-from gamebatch.scenario.schema import command_schemas, scenario_schema
+from gamebatch.documents.encoding import indented
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.games.gwentstone.format.packs import pack_schema
+from gamebatch.games.gwentstone.format.rulesets import requested_ruleset
+from gamebatch.replay.schema import command_schemas, scenario_schema
+from gamebatch.system.files import write_file
 
 
 @click.command()

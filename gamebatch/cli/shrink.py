@@ -3,11 +3,11 @@ import click
 from gamebatch.cli.console import say, warn
 from gamebatch.cli.options import open_rules_option, reading_options, timeout_option
 from gamebatch.cli.running import load_and_warn
-from gamebatch.conformance.engine import Engine
-from gamebatch.conformance.findings import findings, size_text
-from gamebatch.conformance.shrinker import DEFAULT_RUNS, Shrinker
-from gamebatch.documents.files import check_target, protect, write_file
-from gamebatch.scenario.model import Options
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.system.files import check_target, protect, write_file
+from gamebatch.tools.conformance.engine import Engine
+from gamebatch.tools.conformance.findings import findings, size_text
+from gamebatch.tools.conformance.shrinker import DEFAULT_RUNS, Shrinker
 
 
 @click.command()

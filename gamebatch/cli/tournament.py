@@ -2,19 +2,19 @@ import os
 
 import click
 
-from gamebatch.arena.deals import default_pool, pool_of
-from gamebatch.arena.entrants import entrants
-from gamebatch.arena.external import Limits
-from gamebatch.arena.matches import Fixture
-from gamebatch.arena.scheduling import Workers
-from gamebatch.arena.tables import leaderboard_table
-from gamebatch.arena.tournament import run_tournament
 from gamebatch.cli.arena_options import match_options, print_table, watch_games
 from gamebatch.cli.console import warn
 from gamebatch.cli.options import edition_option, pack_option
 from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.text import printable
-from gamebatch.scenario.model import Options
+from gamebatch.games.gwentstone.bots.deals import default_pool, pool_of
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.tools.arena.entrants import entrants
+from gamebatch.tools.arena.external import Limits
+from gamebatch.tools.arena.matches import Fixture
+from gamebatch.tools.arena.scheduling import Workers
+from gamebatch.tools.arena.tables import leaderboard_table
+from gamebatch.tools.arena.tournament import run_tournament
 
 
 @click.command()

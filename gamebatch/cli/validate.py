@@ -3,12 +3,12 @@ import click
 from gamebatch.cli.console import say, warn
 from gamebatch.cli.options import reading_options
 from gamebatch.cli.running import find_files
-from gamebatch.documents.collector import paused_gc
-from gamebatch.documents.document import load
 from gamebatch.documents.errors import Diagnostic, ScenarioError
 from gamebatch.documents.text import plural
-from gamebatch.scenario.model import Options
-from gamebatch.scenario.validation import validate
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.replay.validation import validate
+from gamebatch.system.collector import paused_gc
+from gamebatch.system.files import load
 
 
 @click.command()

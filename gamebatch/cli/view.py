@@ -5,14 +5,14 @@ import click
 from gamebatch.cli.console import emit, warn
 from gamebatch.cli.options import reading_options
 from gamebatch.cli.running import load_and_warn
-from gamebatch.documents.collector import paused_gc
-from gamebatch.documents.files import read_bytes
 from gamebatch.documents.text import Json, printable
-from gamebatch.golden.outputs import read_output
-from gamebatch.scenario.model import Options
-from gamebatch.viewer.opening import keep_page, open_in_browser, windows_path
-from gamebatch.viewer.replay_page import Outputs, replay_page
-from gamebatch.viewer.skin import Skin
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.system.collector import paused_gc
+from gamebatch.system.files import read_bytes
+from gamebatch.tools.golden.outputs import read_output
+from gamebatch.tools.viewer.opening import keep_page, open_in_browser, windows_path
+from gamebatch.tools.viewer.replay_page import Outputs, replay_page
+from gamebatch.tools.viewer.skin import Skin
 
 
 @click.command()

@@ -1,1 +1,1 @@
-"""JSON in and out for every kind of file: decoding, located diagnostics and safe writes."""
+"""JSON only: decoding, typed shapes, expressions and located errors."""

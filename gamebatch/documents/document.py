@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import orjson
 
 from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
-from gamebatch.documents.files import MAX_BYTES, read_bytes
 from gamebatch.documents.text import Json, JsonPath, printable, show
 
 if TYPE_CHECKING:
@@ -63,11 +62,6 @@ class Document:
             if len(found) == MAX_ERRORS:
                 break
         return found
-
-
-def load(path: str, max_bytes: int = MAX_BYTES) -> Document:
-    """Read a JSON file, or standard input for "-"."""
-    return decode("<stdin>" if path == "-" else path, read_bytes(path, max_bytes))
 
 
 def decode(name: str, content: bytes) -> Document:

@@ -1,8 +1,14 @@
 """Commands and cards in Python. The public API for plug-ins is `__all__`, and nothing else."""
 
-from gamebatch.actions.arguments import AffectedRow, Attacked, Attacker, HandIndex, PlayerIndex
-from gamebatch.engine.rules import Refusal
-from gamebatch.plugin._bases import (
+from gamebatch.games.gwentstone.core.commands.arguments import (
+    AffectedRow,
+    Attacked,
+    Attacker,
+    HandIndex,
+    PlayerIndex,
+)
+from gamebatch.games.gwentstone.core.rules import Refusal
+from gamebatch.games.gwentstone.plugins.bases import (
     Environment,
     Hero,
     Minion,
@@ -13,7 +19,7 @@ from gamebatch.plugin._bases import (
     card,
     command,
 )
-from gamebatch.plugin._context import Context, Piece
+from gamebatch.games.gwentstone.plugins.context import Context, Piece
 
 __all__ = [
     "AffectedRow",

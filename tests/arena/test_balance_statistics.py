@@ -7,7 +7,7 @@ from statistics import fmean
 
 import pytest
 
-from gamebatch.arena.balance import Balance
+from gamebatch.tools.arena.balance import Balance
 
 
 def deck(**copies):

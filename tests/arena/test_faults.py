@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from gamebatch.arena.highlights import Highlights
+from gamebatch.tools.arena.highlights import Highlights
 from tests.arena.test_tournament import contents, records
 from tests.packs import card, hit, on, pack
 from tests.support import read, write

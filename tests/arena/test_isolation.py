@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from gamebatch.arena.channel import Channel
+from gamebatch.tools.arena.channel import Channel
 from tests.support import GAMEBATCH, ROOT, has_ended, require, write
 
 PATIENT = ("--move-time", 20_000)

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import psutil
 
-from gamebatch.arena import guardian
+from gamebatch.tools.arena import guardian
 
 MB = 2**20
 

@@ -7,10 +7,10 @@ from statistics import mean, median
 
 import pytest
 
-from gamebatch.arena.ratings import ratings
-from gamebatch.arena.standings import Standings
-from gamebatch.arena.statistics import Scores
-from gamebatch.arena.tables import leaderboard_table
+from gamebatch.tools.arena.ratings import ratings
+from gamebatch.tools.arena.standings import Standings
+from gamebatch.tools.arena.statistics import Scores
+from gamebatch.tools.arena.tables import leaderboard_table
 
 
 def chance(lead):

@@ -78,7 +78,7 @@ class TestRerun:
         def interrupt(*arguments):
             raise KeyboardInterrupt
 
-        monkeypatch.setattr("gamebatch.golden.check.check_case", interrupt)
+        monkeypatch.setattr("gamebatch.tools.golden.check.check_case", interrupt)
         assert check() == 130
         assert pages() == ["index.html"]
         assert "The check is unfinished" in index()

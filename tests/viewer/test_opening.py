@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from gamebatch.viewer.opening import KEPT_PAGES
+from gamebatch.tools.viewer.opening import KEPT_PAGES
 from tests.support import position, posix_only, write
 
 

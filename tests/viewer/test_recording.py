@@ -4,7 +4,7 @@ import json
 import random
 
 import gamebatch
-from gamebatch.viewer.pool import Pool
+from gamebatch.tools.viewer.pool import Pool
 from tests.packs import END
 from tests.support import minion, plain_scenario, position, write
 
@@ -54,7 +54,7 @@ def test_a_page_grows_in_step_with_the_deck_that_is_drawn_out(cli):
 
 
 def test_a_full_page_ends_early_and_says_so(view, monkeypatch):
-    monkeypatch.setattr("gamebatch.viewer.pool.MOST_VALUES", 500)
+    monkeypatch.setattr("gamebatch.tools.viewer.pool.MOST_VALUES", 500)
     scenario = position(*[END] * 300)
     scenario["games"] *= 3
     page = view(scenario, "--game", 0, "--game", 2)
@@ -66,7 +66,7 @@ def test_a_full_page_ends_early_and_says_so(view, monkeypatch):
 
 
 def test_a_difference_after_the_last_step_shown_is_not_put_on_that_step(view, monkeypatch):
-    monkeypatch.setattr("gamebatch.viewer.recording.MOST_STEPS_OF_A_GAME", 2)
+    monkeypatch.setattr("gamebatch.tools.viewer.recording.MOST_STEPS_OF_A_GAME", 2)
     write("actual.json", [TURN | {"output": 1}] * 3)
     page = view(position(TURN, TURN, END, END), "--actual", "actual.json")
     assert "(0)" in page.inner_text("#mismatch")

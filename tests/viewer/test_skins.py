@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from gamebatch.effects.expressions import compile_tree
-from gamebatch.effects.syntax import parse
-from gamebatch.viewer.skin import SkinVocabulary
+from gamebatch.documents.expression_syntax import parse
+from gamebatch.documents.expressions import compile_tree
+from gamebatch.tools.viewer.skin import SkinVocabulary
 from tests.packs import attack
 from tests.support import ROOT, position, write
 

@@ -1,4 +1,0 @@
-"""Commands: one class each, registered under its JSON name."""
-
-# Importing a module registers its commands. This is the order of legal moves.
-from gamebatch.actions import choices, moves, queries  # noqa: F401

@@ -1,1 +1,0 @@
-"""Card classes, their registry, and the packs that fill it."""

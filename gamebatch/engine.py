@@ -1,0 +1,7 @@
+"""Stored pickles of refusals name this module, so the name must go on leading to the class."""
+
+import sys
+
+from gamebatch.games.gwentstone.core import rules
+
+sys.modules[f"{__name__}.rules"] = rules

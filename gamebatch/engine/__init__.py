@@ -1,1 +1,0 @@
-"""The game itself: state, table, turn order, shuffle, numbered rules and events."""

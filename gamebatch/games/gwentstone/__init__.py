@@ -1,0 +1,1 @@
+"""GwentStone, the card game of the course."""

@@ -1,0 +1,1 @@
+"""The built-in bots, and the decks that they are dealt."""

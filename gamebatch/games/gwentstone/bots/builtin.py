@@ -1,0 +1,163 @@
+"""The built-in bots. Like any other, they know only their view."""
+
+from random import Random
+from typing import NamedTuple
+
+from gamebatch.documents.text import Json
+from gamebatch.games.gwentstone.core.commands.base import Move, legal_moves
+from gamebatch.games.gwentstone.core.state import ROW_OWNERS, Player, State
+from gamebatch.games.gwentstone.format.saves.reading import sample
+from gamebatch.tools.arena.players import Bot, LazyView
+
+_WIN = 1e6
+_END = "endPlayerTurn"
+SEARCH_NODES = 1500
+_BEAM = 5
+_LINES_ANSWERED = 12
+_LONGEST_TURN = 30
+
+
+def score(state: State, player: int) -> float:
+    if state.is_over:
+        return 0 if state.winner is None else _WIN if state.winner == player else -_WIN
+    return _strength(state.players[player - 1]) - _strength(state.players[2 - player])
+
+
+def _strength(player: Player) -> float:
+    total = 0.5 * player.hero.health + 0.5 * len(player.hand)
+    for row in player.rows:
+        for minion in row:
+            total += (
+                2
+                + (0.6 if minion.frozen else 1.2) * minion.attack
+                + 0.6 * minion.health
+                + 0.5 * len(minion.counters)
+            )
+    return total
+
+
+def _after(state: State, move: Move) -> State:
+    following = state.copy()
+    move.take_effect(following)
+    return following
+
+
+def _best_move(state: State, moves: list[Move]) -> Move:
+    """Ending the turn is scored as doing nothing, since what the next round brings is not its doing."""
+    player = state.current_player
+    now = score(state, player) + 1e-9
+    return max(moves, key=lambda move: now if move.command == _END else score(_after(state, move), player))
+
+
+class RandomBot(Bot):
+    def start(self, player: int, seed: int) -> None:
+        self.rng = Random(seed)
+
+    def choose(self, view: LazyView, moves: list[Move]) -> Move:
+        return self.rng.choice(moves)
+
+
+class GreedyBot(RandomBot):
+    """Makes the move that most improves the position, until none does."""
+
+    def choose(self, view: LazyView, moves: list[Move]) -> Move:
+        return moves[0] if len(moves) == 1 else _best_move(sample(view(), self.rng), moves)
+
+
+class _Line(NamedTuple):
+    score: float
+    state: State
+    # Each move, with the position that it is meant for.
+    plan: tuple[tuple[object, Move], ...]
+
+
+class SearchBot(RandomBot):
+    """Plans its whole turn by beam search in a sampled state, and tries the best against a greedy reply.
+
+    Its budget is a number of positions, not a time, so it plays alike on any machine.
+    """
+
+    def start(self, player: int, seed: int) -> None:
+        super().start(player, seed)
+        self.plan: list[tuple[object, Move]] = []
+
+    def choose(self, view: LazyView, moves: list[Move]) -> Move:
+        if len(moves) == 1:
+            self.plan = []
+            return moves[0]
+        seen = view()
+        if not self.plan or self.plan[0][0] != _seen_in(seen) or self.plan[0][1] not in moves:
+            self.plan = list(self._search(sample(seen, self.rng)).plan)
+        return self.plan.pop(0)[1]
+
+    def _search(self, root: State) -> _Line:
+        self.nodes = SEARCH_NODES
+        player = root.current_player
+        finished: list[_Line] = []
+        beam = [_Line(score(root, player), root, ())]
+        while beam:
+            children: dict[object, _Line] = {}
+            for line in beam:
+                here = _position(line.state)
+                for move in legal_moves(line.state):
+                    self.nodes -= 1
+                    state, plan = _after(line.state, move), (*line.plan, (here, move))
+                    child = _Line(
+                        line.score if move.command == _END and not state.is_over else score(state, player),
+                        state,
+                        plan,
+                    )
+                    if state.is_over or state.current_player != player or move.command == _END:
+                        finished.append(child)
+                    else:
+                        # Moves in another order often lead to the same position.
+                        children.setdefault((_position(state), state.choice and move), child)
+            beam = sorted(children.values(), key=lambda line: -line.score)[
+                : _BEAM if self.nodes > SEARCH_NODES // 2 else 1
+            ]
+            if self.nodes <= 0:
+                finished += beam
+                break
+        finished.sort(key=lambda line: -line.score)
+        return max(
+            finished[:_LINES_ANSWERED], key=lambda line: self._after_reply(line, line is finished[0], player)
+        )
+
+    def _after_reply(self, line: _Line, is_best: bool, player: int) -> float:
+        """The score after the opponent's greedy turn. Once the budget is spent, only the best line counts."""
+        state = line.state
+        for _ in range(_LONGEST_TURN):
+            if state.is_over or (state.turn == player and not state.choice):
+                break
+            if self.nodes <= 0:
+                return line.score if is_best else -2 * _WIN
+            moves = legal_moves(state)
+            self.nodes -= len(moves)
+            state = _after(state, _best_move(state, moves))
+        return score(state, player)
+
+
+def _position(state: State) -> object:
+    table = tuple(
+        (unit.entered, unit.owner, unit.attack, unit.health, unit.frozen, unit.spent)
+        for unit in state.minions()
+    )
+    sides = tuple((side.hero.health, side.hero.spent, side.mana, len(side.hand)) for side in state.players)
+    return table, sides, tuple(card.type.name for card in state.players[state.current_player - 1].hand)
+
+
+def _seen_in(view: dict[str, Json]) -> object:
+    """What `_position` gives, from a view."""
+    table = tuple(
+        (unit["entered"], ROW_OWNERS[x], unit["attackDamage"], unit["health"], unit["frozen"], unit["spent"])
+        for x, row in enumerate(view["table"])
+        for unit in row
+    )
+    sides = tuple(
+        (side["hero"]["health"], side["hero"]["spent"], side["mana"], side["handCount"])
+        for side in view["players"]
+    )
+    return table, sides, tuple(card["name"] for card in view["hand"])
+
+
+BUILT_IN: dict[str, type[Bot]] = {"random": RandomBot, "greedy": GreedyBot, "search": SearchBot}

@@ -1,0 +1,141 @@
+"""The decks and heroes that games are dealt from."""
+
+from collections.abc import Iterable
+from importlib.resources import files
+from itertools import cycle, islice
+from random import Random
+from typing import NamedTuple
+
+from gamebatch.documents.document import Document, decode, from_value
+from gamebatch.documents.errors import file_error
+from gamebatch.documents.report import Report
+from gamebatch.documents.text import Json
+from gamebatch.games.gwentstone.core.opening import DECK_KEYS, Game, Options, Scenario
+from gamebatch.games.gwentstone.core.pieces import Card
+from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.format.card_shapes import CardShape
+from gamebatch.games.gwentstone.format.edition import EditionEvidence
+from gamebatch.games.gwentstone.format.export import Deck, written_hero
+from gamebatch.games.gwentstone.format.reader import deserialize
+from gamebatch.games.gwentstone.format.saves.reading import read_ruleset
+from gamebatch.games.gwentstone.format.saves.versions import read_version
+from gamebatch.games.gwentstone.format.saves.writing import ruleset_json
+
+# The version of a pool's JSON, which a tournament's folder holds.
+POOL_VERSION = 1
+_PACK_CARDS_IN_A_DECK = 10
+
+
+class Side(NamedTuple):
+    deck_name: str
+    deck: Deck
+    hero_name: str
+    hero: Card
+
+
+class Deal(NamedTuple):
+    sides: tuple[Side, Side]
+    seed: int
+
+    def game(self) -> Game:
+        one, two = (
+            (
+                [card.with_id(f"p{player}.deck{index}") for index, card in enumerate(side.deck)],
+                side.hero.with_id(f"p{player}.hero"),
+            )
+            for player, side in enumerate(self.sides, 1)
+        )
+        return Game((one[0], two[0]), (one[1], two[1]), self.seed, 1, [])
+
+
+class Pool(NamedTuple):
+    ruleset: Ruleset
+    decks: dict[str, Deck]
+    heroes: dict[str, Card]
+
+    def deal(self, rng: Random, mirrors: bool) -> Deal:
+        """One seed shuffles both decks, so each is first put in an order of its own."""
+
+        def two(names: Iterable[str]) -> list[str]:
+            listed = list(names)
+            return rng.choices(listed, k=2) if mirrors or len(listed) < 2 else rng.sample(listed, 2)
+
+        one, other = (
+            Side(deck, rng.sample(self.decks[deck], len(self.decks[deck])), hero, self.heroes[hero])
+            for deck, hero in zip(two(self.decks), two(self.heroes), strict=True)
+        )
+        return Deal((one, other), rng.randrange(2**31))
+
+    def to_json(self) -> dict[str, Json]:
+        """All that another machine needs, packs included."""
+        return {
+            "rules": {"formatVersion": POOL_VERSION, **ruleset_json(self.ruleset)},
+            "decks": {name: [card.json for card in deck] for name, deck in self.decks.items()},
+            "heroes": {name: written_hero(hero) for name, hero in self.heroes.items()},
+        }
+
+
+def pool_from_json(value: dict[str, Json]) -> Pool:
+    document = from_value("<decks>", value)
+    rules = Document(document.name, document.value["rules"])
+    read_version(rules, POOL_VERSION)
+    ruleset = read_ruleset(rules)
+    shape, report = (
+        CardShape(ruleset, EditionEvidence(), ("minion", "environment", "hero"), "here"),
+        Report(document),
+    )
+    decks = {
+        name: [shape.read(card, (), report).card for card in deck]
+        for name, deck in document.value["decks"].items()
+    }
+    return Pool(
+        ruleset,
+        decks,
+        {name: shape.read(hero, (), report).card for name, hero in document.value["heroes"].items()},
+    )
+
+
+def pool_of(scenario: Scenario) -> Pool:
+    """Both players' decks, and the heroes of its games, or every hero if it has none."""
+    sides = zip(DECK_KEYS, scenario.decks, strict=True)
+    decks = {f"{key}[{index}]": deck for key, side in sides for index, deck in enumerate(side)}
+    if not any(decks.values()):
+        raise file_error(scenario.document.name, "this scenario has no decks to play with")
+    listed = [hero for game in scenario.games for hero in game.heroes]
+    every = [_plain(card) for card in scenario.ruleset.cards.values() if card.kind == "hero"]
+    distinct = {(hero.type.name, hero.mana): hero for hero in listed or every}
+    names = [name for name, _ in distinct]
+    heroes = {
+        name if names.count(name) == 1 else f"{name} ({mana} mana)": hero
+        for (name, mana), hero in distinct.items()
+    }
+    return Pool(scenario.ruleset, decks, heroes)
+
+
+def default_pool(options: Options) -> Pool:
+    """The shipped decks. The cards of any packs are shared out among them, and classic adds its own."""
+    document = decode("default decks", (files("gamebatch.games.gwentstone.bots") / "decks.json").read_bytes())
+    pool = pool_of(deserialize(document, options))
+    added = [card for pack in pool.ruleset.packs for card in pack.cards if card.kind != "hero"]
+    edition = options.edition or ("lite" if all(card.is_minion for card in added) else "classic")
+    if edition != pool.ruleset.edition:
+        return default_pool(options._replace(edition=edition))
+    if edition == "classic":
+        added += [
+            card for card in pool.ruleset.cards.values() if card.kind == "environment" and card not in added
+        ]
+    added = [card for card in added if card.is_minion or edition == "classic"]
+    share = max(min(len(added), _PACK_CARDS_IN_A_DECK), -(-len(added) // len(pool.decks)))
+    supply = cycle(map(_plain, added))
+    decks = {
+        f"default {index}": deck + list(islice(supply, share))
+        for index, deck in enumerate(pool.decks.values())
+    }
+    heroes = {
+        card.name: _plain(card) for pack in pool.ruleset.packs for card in pack.cards if card.kind == "hero"
+    }
+    return pool._replace(decks=decks, heroes=pool.heroes | heroes)
+
+
+def _plain(card: CardType) -> Card:
+    return Card("", card, card.defaults)

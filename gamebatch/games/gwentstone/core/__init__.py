@@ -1,0 +1,1 @@
+"""The game itself: state, table, turns, commands and effects."""

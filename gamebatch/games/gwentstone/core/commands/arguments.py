@@ -1,0 +1,84 @@
+"""The typed arguments of commands. A field's annotation gives its key, parser, schema and echo."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, NamedTuple
+
+from gamebatch.documents.report import Report
+from gamebatch.documents.shapes import COUNT, PLAYER, Field, Integer, Record, Shape
+from gamebatch.documents.text import Json, JsonPath
+from gamebatch.games.gwentstone.core.rules import ROW_SIZE, ROWS
+from gamebatch.games.gwentstone.core.state import Position, State
+
+
+class Argument(NamedTuple):
+    key: str
+    shape: Shape
+    description: str
+    example: Any
+    # The values that it could have in a legal move.
+    values: Callable[[State], Sequence[Any]]
+
+
+def declared_arguments(cls: type) -> dict[str, Argument]:
+    return {
+        name: marker
+        for name, annotation in inspect.get_annotations(cls, eval_str=True).items()
+        for marker in getattr(annotation, "__metadata__", ())
+        if isinstance(marker, Argument)
+    }
+
+
+class Coordinates(Record):
+    def __init__(self) -> None:
+        super().__init__(
+            {
+                "x": Field(COUNT, "The row: 0 and 1 are player two's, 2 and 3 player one's.", required=True),
+                "y": Field(COUNT, "The place in the row, from 0 at the left.", required=True),
+            }
+        )
+
+    def read(self, value: Json, path: JsonPath, report: Report) -> Position | None:
+        fields = super().read(value, path, report)
+        return (fields["x"], fields["y"]) if fields and len(fields) == 2 else None
+
+
+def argument_json(value: Any) -> Json:
+    return {"x": value[0], "y": value[1]} if type(value) is tuple else value
+
+
+def occupied(state: State) -> list[Position]:
+    return [(x, y) for x, row in enumerate(state.rows) for y in range(len(row))]
+
+
+def _hand_indices(state: State) -> range:
+    return range(len(state.active.hand))
+
+
+def _options(state: State) -> range:
+    return range(len(state.choice.options) if state.choice else 0)
+
+
+def _rows(state: State) -> range:
+    return range(ROWS)
+
+
+COORDINATES = Coordinates()
+HandIndex = Annotated[
+    int, Argument("handIdx", COUNT, "The card's place in the hand, from 0.", 0, _hand_indices)
+]
+Attacker = Annotated[
+    Position, Argument("cardAttacker", COORDINATES, "The minion that acts.", (2, 0), occupied)
+]
+Attacked = Annotated[
+    Position, Argument("cardAttacked", COORDINATES, "The minion it aims at.", (1, 0), occupied)
+]
+AffectedRow = Annotated[int, Argument("affectedRow", Integer(0, ROWS - 1), "The row it aims at.", 1, _rows)]
+PlayerIndex = Annotated[int, Argument("playerIdx", PLAYER, "The player: 1 or 2.", 1, lambda state: (1, 2))]
+X = Annotated[int, Argument("x", COUNT, COORDINATES.fields["x"].description, 2, _rows)]
+Y = Annotated[
+    int, Argument("y", COUNT, COORDINATES.fields["y"].description, 0, lambda state: range(ROW_SIZE))
+]
+OptionIndex = Annotated[
+    int, Argument("option", COUNT, "The option's place in the list, from 0.", 0, _options)
+]

@@ -1,0 +1,51 @@
+"""Seeing and answering a pending choice."""
+
+from collections.abc import Iterable
+
+from gamebatch.documents.text import Json
+from gamebatch.games.gwentstone.core import rules
+from gamebatch.games.gwentstone.core.commands.arguments import OptionIndex
+from gamebatch.games.gwentstone.core.commands.base import Move, Query, command
+from gamebatch.games.gwentstone.core.effects import machine
+from gamebatch.games.gwentstone.core.effects.choices import describe_choice, describe_option
+from gamebatch.games.gwentstone.core.events import announce
+from gamebatch.games.gwentstone.core.rules import Refusal
+from gamebatch.games.gwentstone.core.state import State
+
+
+@command("choose")
+class Choose(Move):
+    """Answer the pending choice with one of the options that getChoice lists."""
+
+    option: OptionIndex
+
+    def refusal(self, state: State) -> Refusal | None:
+        return rules.GAME_OVER if state.is_over else next(iter(self.checks(state)), None)
+
+    def checks(self, state: State) -> list[Refusal]:
+        if state.choice is None:
+            return [rules.NO_CHOICE]
+        return [rules.NO_OPTION] if self.option >= len(state.choice.options) else []
+
+    def take_effect(self, state: State) -> None:
+        assert state.choice
+        player, options = state.choice
+        if state.events is not None:
+            announce(
+                state, "chosen", "5.7", player, option=describe_option(state, player, options[self.option])
+            )
+        machine.answer(state, options[self.option])
+
+    @classmethod
+    def candidates(cls, state: State) -> Iterable[Move]:
+        return super().candidates(state) if state.choice else ()
+
+
+@command("getChoice")
+class GetChoice(Query):
+    """Show the pending choice and its options, or null if there is none."""
+
+    rule = "6.10"
+
+    def answer(self, state: State) -> Json:
+        return describe_choice(state)

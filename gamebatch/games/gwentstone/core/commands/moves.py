@@ -1,0 +1,263 @@
+"""The moves (section 5 of the rules). Each class's docstring is its description in the schema."""
+
+from collections.abc import Iterable
+
+from gamebatch.games.gwentstone.core import rules, table, turns
+from gamebatch.games.gwentstone.core.commands.arguments import AffectedRow, Attacked, Attacker, HandIndex
+from gamebatch.games.gwentstone.core.commands.base import Move, command, shared
+from gamebatch.games.gwentstone.core.commands.places import (
+    ROWS_OF,
+    by_attacker,
+    by_attacker_and_target,
+    minions_of,
+    unspent,
+)
+from gamebatch.games.gwentstone.core.effects import machine, phases
+from gamebatch.games.gwentstone.core.events import announce_card, announce_unit
+from gamebatch.games.gwentstone.core.rules import ROW_SIZE, Refusal
+from gamebatch.games.gwentstone.core.state import ROW_OWNERS, Frame, State
+
+
+@command("placeCard")
+class PlaceCard(Move):
+    """Pay for a minion in hand, and put it at the right end of its row."""
+
+    hand_index: HandIndex
+
+    def checks(self, state: State) -> list[Refusal]:
+        player = state.active
+        if self.hand_index >= len(player.hand):
+            return [rules.NO_CARD_IN_HAND]
+        card = player.hand[self.hand_index]
+        failed = []
+        if not card.type.is_minion:
+            failed.append(rules.PLACE_ENVIRONMENT)
+        if card.mana > player.mana:
+            failed.append(rules.PLACE_MANA)
+        if card.type.is_minion and len(state.rows[card.type.home_rows[state.turn]]) >= ROW_SIZE:
+            failed.append(rules.PLACE_ROW_FULL)
+        return failed
+
+    def take_effect(self, state: State) -> None:
+        card = state.active.hand.pop(self.hand_index)
+        turns.change_mana(state, state.active, -card.mana, "5.1")
+        table.place(state, card, card.type.home_rows[state.turn], "5.1")
+        if state.raised:
+            machine.settle(state)
+
+    @classmethod
+    def candidates(cls, state: State) -> Iterable[Move]:
+        found, mana = [], state.active.mana
+        for index, card in enumerate(state.active.hand):
+            if card.mana <= mana:
+                found.append(shared(cls, index))
+        return found
+
+
+@command("cardUsesAttack")
+class CardUsesAttack(Move):
+    """Attack an enemy minion with one of your own."""
+
+    attacker: Attacker
+    attacked: Attacked
+
+    def checks(self, state: State) -> list[Refusal]:
+        # Most legal moves pass through here, and two calls of `state.at` would double the cost.
+        (x, y), (to_x, to_y) = self.attacker, self.attacked
+        try:
+            attacker, target = state.rows[x][y], state.rows[to_x][to_y]
+        except IndexError:
+            return [rules.NO_CARD_ON_TABLE]
+        failed = []
+        if attacker.owner != state.turn:
+            failed.append(rules.ATTACKER_NOT_OWN)
+        if target.owner == state.turn:
+            failed.append(rules.ATTACK_NOT_ENEMY)
+        if attacker.spent:
+            failed.append(rules.ATTACK_SPENT)
+        if attacker.frozen:
+            failed.append(rules.ATTACK_FROZEN)
+        if state.opponent.tanks and not target.type.tank:
+            failed.append(rules.ATTACK_NOT_TANK)
+        return failed
+
+    def take_effect(self, state: State) -> None:
+        phases.attack(state, state.minion(self.attacker), state.minion(self.attacked))
+
+    @classmethod
+    def candidates(cls, state: State) -> Iterable[Move]:
+        found: list[Move] = []
+        if attackers := unspent(state):
+            moves, targets = (
+                by_attacker_and_target(cls),
+                minions_of(state, 3 - state.turn, state.opponent.tanks),
+            )
+            for attacker in attackers:
+                for target in targets:
+                    found.append(moves[attacker][target])
+        return found
+
+
+@command("cardUsesAbility")
+class CardUsesAbility(Move):
+    """Use a minion's ability on a minion."""
+
+    attacker: Attacker
+    attacked: Attacked
+
+    def checks(self, state: State) -> list[Refusal]:
+        (x, y), (to_x, to_y) = self.attacker, self.attacked
+        try:
+            user, target = state.rows[x][y], state.rows[to_x][to_y]
+        except IndexError:
+            return [rules.NO_CARD_ON_TABLE]
+        failed = []
+        if user.owner != state.turn:
+            failed.append(rules.ATTACKER_NOT_OWN)
+        if not user.type.has_ability:
+            return [*failed, rules.NO_ABILITY]
+        hostile = user.type.aims_at_enemies
+        if user.frozen:
+            failed.append(rules.ABILITY_FROZEN)
+        if user.spent:
+            failed.append(rules.ABILITY_SPENT)
+        if not hostile and target.owner != state.turn:
+            failed.append(rules.ABILITY_NOT_FRIEND)
+        if hostile and target.owner == state.turn:
+            failed.append(rules.ABILITY_NOT_ENEMY)
+        if hostile and state.opponent.tanks and not target.type.tank:
+            failed.append(rules.ABILITY_NOT_TANK)
+        return failed
+
+    def take_effect(self, state: State) -> None:
+        user, target = state.minion(self.attacker), state.minion(self.attacked)
+        user.spent = True
+        if state.observed:
+            announce_unit(state, "used", "5.3", user, target=target.card.id)
+        machine.run(state, Frame(user.type.ability, state.turn, user, {"target": [target]}))
+
+    @classmethod
+    def candidates(cls, state: State) -> Iterable[Move]:
+        found: list[Move] = []
+        for x in ROWS_OF[state.turn]:
+            for user in state.rows[x]:
+                if not user.spent and user.type.has_ability:
+                    moves = by_attacker_and_target(cls)[x * ROW_SIZE + state.rows[x].index(user)]
+                    side = state.opponent if user.type.aims_at_enemies else state.active
+                    for target in minions_of(state, side.number, user.type.aims_at_enemies and side.tanks):
+                        found.append(moves[target])
+        return found
+
+
+@command("useAttackHero")
+class UseAttackHero(Move):
+    """Attack the enemy hero with one of your minions."""
+
+    attacker: Attacker
+
+    def checks(self, state: State) -> list[Refusal]:
+        attacker = state.at(self.attacker)
+        if attacker is None:
+            return [rules.NO_CARD_ON_TABLE]
+        failed = []
+        if attacker.owner != state.turn:
+            failed.append(rules.ATTACKER_NOT_OWN)
+        if attacker.frozen:
+            failed.append(rules.HERO_ATTACK_FROZEN)
+        if attacker.spent:
+            failed.append(rules.HERO_ATTACK_SPENT)
+        if state.opponent.tanks:
+            failed.append(rules.HERO_ATTACK_TANK)
+        return failed
+
+    def take_effect(self, state: State) -> None:
+        phases.attack(state, state.minion(self.attacker), state.opponent.hero)
+
+    @classmethod
+    def candidates(cls, state: State) -> Iterable[Move]:
+        return () if state.opponent.tanks else map(by_attacker(cls).__getitem__, unspent(state))
+
+
+@command("useHeroAbility")
+class UseHeroAbility(Move):
+    """Pay for your hero's ability, and use it on a row."""
+
+    row: AffectedRow
+
+    def checks(self, state: State) -> list[Refusal]:
+        hero = state.active.hero
+        failed = []
+        if hero.card.mana > state.active.mana:
+            failed.append(rules.HERO_MANA)
+        if hero.spent:
+            failed.append(rules.HERO_SPENT)
+        own_row = ROW_OWNERS[self.row] == state.turn
+        if hero.type.aims_at_enemies and own_row:
+            failed.append(rules.HERO_NOT_ENEMY_ROW)
+        if not hero.type.aims_at_enemies and not own_row:
+            failed.append(rules.HERO_NOT_OWN_ROW)
+        return failed
+
+    def take_effect(self, state: State) -> None:
+        hero = state.active.hero
+        hero.spent = True
+        turns.change_mana(state, state.active, -hero.card.mana, "5.5")
+        if state.observed:
+            announce_unit(state, "used", "5.5", hero, row=self.row)
+        machine.run(state, Frame(hero.type.ability, state.turn, hero, {}, self.row))
+
+    @classmethod
+    def candidates(cls, state: State) -> Iterable[Move]:
+        hero = state.active.hero
+        if hero.spent or hero.card.mana > state.active.mana:
+            return ()
+        upper, lower = ROWS_OF[3 - state.turn if hero.type.aims_at_enemies else state.turn]
+        return shared(cls, upper), shared(cls, lower)
+
+
+@command("useEnvironmentCard", editions=("classic",))
+class UseEnvironmentCard(Move):
+    """Pay for an environment card in hand, and use it on an enemy row. Classic edition only."""
+
+    hand_index: HandIndex
+    row: AffectedRow
+
+    def checks(self, state: State) -> list[Refusal]:
+        player = state.active
+        if self.hand_index >= len(player.hand):
+            return [rules.NO_CARD_IN_HAND]
+        card = player.hand[self.hand_index]
+        failed = []
+        if card.type.is_minion:
+            failed.append(rules.NOT_ENVIRONMENT)
+        if card.mana > player.mana:
+            failed.append(rules.ENVIRONMENT_MANA)
+        if ROW_OWNERS[self.row] == state.turn:
+            failed.append(rules.ENVIRONMENT_NOT_ENEMY_ROW)
+        if card.type.needs_mirror_room and table.mirror_row_is_full(state, self.row):
+            failed.append(rules.MIRROR_ROW_FULL)
+        return failed
+
+    def take_effect(self, state: State) -> None:
+        card = state.active.hand.pop(self.hand_index)
+        turns.change_mana(state, state.active, -card.mana, "5.6")
+        if state.observed:
+            announce_card(state, "used", "5.6", state.turn, card, row=self.row)
+        machine.run(state, Frame(card.type.ability, state.turn, None, {}, self.row))
+
+    @classmethod
+    def candidates(cls, state: State) -> Iterable[Move]:
+        indices = [index for index, card in enumerate(state.active.hand) if not card.type.is_minion]
+        return [shared(cls, index, row) for index in indices for row in ROWS_OF[3 - state.turn]]
+
+
+@command("endPlayerTurn")
+class EndPlayerTurn(Move):
+    """End the current player's turn. After both turns a new round starts."""
+
+    def take_effect(self, state: State) -> None:
+        phases.end_turn(state)
+
+    @classmethod
+    def candidates(cls, state: State) -> Iterable[Move]:
+        return (shared(cls),)

@@ -1,0 +1,149 @@
+"""Running effects and the triggers they raise, and pausing for choices (section 9 of the rules).
+
+What is left to do is a stack of frames. The triggers of one step go on top, so they resolve in full
+before the next step, and a choice simply leaves the stack as it is.
+"""
+
+from typing import Any
+
+from gamebatch.games.gwentstone.core import turns
+from gamebatch.games.gwentstone.core.events import announce, announce_unit
+from gamebatch.games.gwentstone.core.rules import CHOICE_PENDING, STEP_BUDGET
+from gamebatch.games.gwentstone.core.state import Choice, Frame, State
+
+
+class Question:
+    """A step that waits for a player."""
+
+    # What its options are, and whether they are cards that only the chooser may see.
+    option_type: type
+    is_secret = False
+    # The name that its answer is bound to.
+    binds = ""
+
+    def options(self, state: State, frame: Frame) -> list[Any]:
+        raise NotImplementedError
+
+    def __call__(self, state: State, frame: Frame) -> None:
+        raise NotImplementedError
+
+    def prompt(self) -> str:
+        raise NotImplementedError
+
+    def answer(self, frame: Frame, option: Any) -> None:
+        raise NotImplementedError
+
+
+def run(state: State, frame: Frame) -> None:
+    """Start a move's effect."""
+    state.steps = 0
+    state.stack.append(frame)
+    resolve(state)
+
+
+def settle(state: State) -> None:
+    """Finish a move that changed the game directly."""
+    state.steps = 0
+    turns.end_if_a_hero_fell(state)
+    resolve(state)
+
+
+def resolve(state: State) -> None:
+    stack = state.stack
+    while not state.halt:
+        if state.raised:
+            _stack_raised(state)
+        if not stack:
+            return
+        frame = stack[-1]
+        if frame.batch:
+            _start_next_trigger(state)
+        elif frame.position == len(frame.program.steps):
+            stack.pop()
+        else:
+            if frame.program.counted[frame.position]:
+                if state.steps >= STEP_BUDGET:
+                    turns.end_game(state, None, "9.8")
+                    return
+                state.steps += 1
+            frame.position += 1
+            frame.program.steps[frame.position - 1](state, frame)
+            turns.end_if_a_hero_fell(state)
+
+
+def _stack_raised(state: State) -> None:
+    holding = (
+        frame
+        for frame in state.raised
+        if not frame.program.condition or frame.program.condition(state, frame)
+    )
+    raised = sorted(holding, key=lambda frame: (frame.owner != state.turn, frame.unit and frame.unit.entered))
+    state.steps += len(state.raised)
+    state.raised.clear()
+    # Use the stack depth as the batch id: it is unique among waiting batches.
+    for frame in raised:
+        frame.batch = len(state.stack) + 1
+    state.stack += reversed(raised)
+
+
+def _start_next_trigger(state: State) -> None:
+    if _is_dropped(state.stack[-1]):
+        state.stack.pop()
+    elif len(rivals := rival_triggers(state)) > 1 and any(
+        (unit := state.stack[index].unit) and unit.type.order_sensitive for index in rivals
+    ):
+        ask(state, state.stack[-1].owner, rivals)
+    else:
+        _start(state, state.stack[-1])
+
+
+def rival_triggers(state: State) -> list[int]:
+    """Where on the stack the next trigger is, and those of its owner that wait with it."""
+    top = state.stack[-1]
+    waiting = range(len(state.stack) - 1, top.batch - 2, -1)
+    return [
+        index
+        for index in waiting
+        if state.stack[index].owner == top.owner and not _is_dropped(state.stack[index])
+    ]
+
+
+def _is_dropped(frame: Frame) -> bool:
+    unit = frame.unit
+    if unit is None or unit.type.name != frame.program.card or unit.owner != frame.owner:
+        return True
+    if unit.present:
+        return False
+    on_death = any(
+        trigger.program is frame.program and trigger.event == "died" for trigger in unit.type.triggers
+    )
+    return not (on_death and frame.names.get("subject") == [unit])
+
+
+def _start(state: State, frame: Frame) -> None:
+    frame.batch = 0
+    if frame.unit:
+        announce_unit(state, "triggered", "9.2", frame.unit)
+
+
+def ask(state: State, player: int, options: list[Any]) -> None:
+    state.choice = Choice(player, options)
+    state.halt = CHOICE_PENDING
+    announce(state, "asked", "9.5", player)
+
+
+def pending_question(state: State) -> Question | None:
+    """The step behind the pending choice, or None if that is about the order of triggers."""
+    frame = state.stack[-1]
+    step = frame.program.steps[frame.position - 1] if frame.position and not frame.batch else None
+    return step if isinstance(step, Question) else None
+
+
+def answer(state: State, option: Any) -> None:
+    state.choice = state.halt = None
+    if question := pending_question(state):
+        question.answer(state.stack[-1], option)
+    else:
+        state.stack.append(state.stack.pop(option))
+        _start(state, state.stack[-1])
+    resolve(state)

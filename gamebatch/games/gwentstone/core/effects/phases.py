@@ -1,0 +1,74 @@
+"""The moves that have several steps, between which triggers resolve."""
+
+from gamebatch.games.gwentstone.core import table, turns
+from gamebatch.games.gwentstone.core.effects import machine
+from gamebatch.games.gwentstone.core.events import announce_time, announce_unit
+from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Unit
+from gamebatch.games.gwentstone.core.ruleset import Program, RuleStep
+from gamebatch.games.gwentstone.core.state import Frame, State
+
+
+def _start_round(state: State, frame: Frame) -> None:
+    turns.start_round(state)
+
+
+def _start_turn(state: State, frame: Frame) -> None:
+    announce_time(state, "turnStart", "3.2", state.turn)
+
+
+def _end_turn(state: State, frame: Frame) -> None:
+    announce_time(state, "turnEnd", "3.2", state.turn)
+
+
+def _pass_turn(state: State, frame: Frame) -> None:
+    turns.pass_turn(state)
+
+
+def _declare_attack(state: State, frame: Frame) -> None:
+    for target in frame.names.get("target", []):
+        announce_unit(state, "attacked", _attack_rule(target), target, frame.unit)
+
+
+def _strike(state: State, frame: Frame) -> None:
+    if frame.unit and frame.unit.present:
+        for target in frame.names.get("target", []):
+            if target.owner != frame.unit.owner:
+                table.damage(state, target, frame.unit.attack, _attack_rule(target), frame.unit)
+
+
+def _attack_rule(target: Unit) -> str:
+    return "5.4" if target.row == HERO_ROW else "5.2"
+
+
+# Saved games hold the names of these phases and of their steps.
+_START_TURN = RuleStep(_start_turn, "startTurn")
+_OPENING = (RuleStep(_start_round, "startRound"), _START_TURN)
+_END_TURN = (RuleStep(_end_turn, "endTurn"), RuleStep(_pass_turn, "passTurn"), _START_TURN)
+_ATTACK = (RuleStep(_declare_attack, "declare"), RuleStep(_strike, "strike"))
+PHASES = {
+    "opening": Program("", "opening", "3.1", _OPENING),
+    "endTurn": Program("", "endTurn", "3.2", _END_TURN),
+    "attack": Program("", "attack", "5.2", _ATTACK, {"target": Unit}),
+}
+
+
+def open_game(state: State) -> None:
+    machine.run(state, Frame(PHASES["opening"], state.turn, None, {}))
+
+
+# With no listener and no trigger only one step of a phase does anything, so these go straight to it.
+def end_turn(state: State) -> None:
+    if state.observed:
+        machine.run(state, Frame(PHASES["endTurn"], state.turn, None, {}))
+    else:
+        turns.pass_turn(state)
+
+
+def attack(state: State, attacker: Unit, target: Unit) -> None:
+    attacker.spent = True
+    if state.observed:
+        machine.run(state, Frame(PHASES["attack"], state.turn, attacker, {"target": [target]}))
+    else:
+        table.damage(state, target, attacker.attack, "", attacker)
+        if target.health <= 0:
+            turns.end_if_a_hero_fell(state)

@@ -1,0 +1,88 @@
+"""Triggers: an event, a filter and an effect."""
+
+from collections.abc import Callable
+from typing import Any
+
+from gamebatch.documents.shapes import BOOLEAN, Field, Name, Record
+from gamebatch.documents.text import JsonPath, show
+from gamebatch.games.gwentstone.core.effects.compiler import compile_effect
+from gamebatch.games.gwentstone.core.effects.grammar import EFFECT
+from gamebatch.games.gwentstone.core.effects.scope import Kind, Scope
+from gamebatch.games.gwentstone.core.effects.vocabulary import EXPRESSION, read_expression
+from gamebatch.games.gwentstone.core.pieces import Unit
+from gamebatch.games.gwentstone.core.ruleset import Program, Trigger
+from gamebatch.games.gwentstone.core.state import Occurrence
+
+Filter = Callable[[Unit, Occurrence], bool]
+# The first of each set is the default.
+_UNIT_FILTERS: dict[str, Filter] = {
+    "self": lambda unit, seen: seen.unit == unit.entered,
+    "friendlyMinion": lambda unit, seen: not seen.is_hero and seen.player == unit.owner,
+    "otherFriendlyMinion": lambda unit, seen: (
+        not seen.is_hero and seen.player == unit.owner and seen.unit != unit.entered
+    ),
+    "enemyMinion": lambda unit, seen: not seen.is_hero and seen.player != unit.owner,
+    "anyMinion": lambda unit, seen: not seen.is_hero,
+}
+_HERO_FILTERS: dict[str, Filter] = {
+    "ownHero": lambda unit, seen: seen.is_hero and seen.player == unit.owner,
+    "enemyHero": lambda unit, seen: seen.is_hero and seen.player != unit.owner,
+}
+_TURN_FILTERS: dict[str, Filter] = {
+    "you": lambda unit, seen: seen.player == unit.owner,
+    "opponent": lambda unit, seen: seen.player != unit.owner,
+    "either": lambda unit, seen: True,
+}
+EVENTS = {
+    "placed": _UNIT_FILTERS,
+    "died": _UNIT_FILTERS,
+    "damaged": _UNIT_FILTERS | _HERO_FILTERS,
+    "attacked": _UNIT_FILTERS | _HERO_FILTERS,
+    "frozen": _UNIT_FILTERS,
+    "turnStart": _TURN_FILTERS,
+    "turnEnd": _TURN_FILTERS,
+    "roundStart": {"either": _TURN_FILTERS["either"]},
+}
+TRIGGER = Record(
+    {
+        "on": Field(Name("event", EVENTS), "The event it waits for.", required=True),
+        "of": Field(
+            Name("filter", _UNIT_FILTERS | _HERO_FILTERS | _TURN_FILTERS),
+            "Whose event it must be. Default: self, or you for a turn.",
+        ),
+        "first": Field(BOOLEAN, "Only the first such event of each turn counts."),
+        "if": Field(EXPRESSION, "A condition, tested as soon as the step that raised it is done."),
+        "effect": Field(EFFECT, required=True),
+    },
+    closed=True,
+)
+
+
+def never_happens_to_a_hero(event: str, of: str) -> bool:
+    return of == "self" and "ownHero" not in EVENTS[event]
+
+
+def default_filter(event: str) -> str:
+    return next(iter(EVENTS[event]))
+
+
+def compile_trigger(fields: dict[str, Any], path: JsonPath, scope: Scope, program: Program) -> Trigger:
+    """`program` says whose trigger it is, and gets its steps here."""
+    event = fields["on"]
+    filters = EVENTS[event]
+    of = fields.get("of", default_filter(event))
+    if of not in filters:
+        scope.report.error(
+            (*path, "of"), f"{show(event)} takes {', '.join(map(show, filters))}, not {show(of)}"
+        )
+        of = default_filter(event)
+    if "self" in filters:
+        scope = scope.with_name("subject", Kind.UNITS).with_name("source", Kind.UNITS)
+        scope.bound |= {"subject": Unit, "source": Unit, "neighbours": Unit}
+    scope.has_amount = event == "damaged"
+    if "if" in fields:
+        program.condition = read_expression(bool, fields["if"], (*path, "if"), scope)
+    program.set_steps(compile_effect(fields["effect"], (*path, "effect"), scope))
+    program.names = scope.bound
+    program.written = fields
+    return Trigger(event, filters[of], fields.get("first", False), program)

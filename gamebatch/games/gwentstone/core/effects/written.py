@@ -1,0 +1,69 @@
+"""An effect as its author wrote it: places in it, and its hash.
+
+Saved games hold both, so neither may change without a new version of their format.
+"""
+
+import re
+from functools import lru_cache
+
+import orjson
+
+from gamebatch.documents.text import Json, JsonPath, fold
+from gamebatch.games.gwentstone.core.ruleset import Program
+
+_HASH_DIGITS = 16
+_EXPRESSION_KEYS = ("amount", "condition", "if", "least", "most", "where")
+# Quoted text, a comment, a word or number, or any other character that is not white space.
+_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|#.*|\w+|\S""")
+
+
+def place_of(path: JsonPath) -> str:
+    """A path in a pack as a place in its ability or trigger, such as "effect/1/then"."""
+    return "/".join(map(str, path[path.index("effect") :]))
+
+
+def loops_around(program: Program, place: str | None) -> int:
+    """How many `forEach` loops enclose one of a program's places."""
+    if program.written is None or place is None:
+        return 0
+    count = 0
+    part = program.written
+    for key in place.split("/"):
+        if type(part) is list:
+            part = part[int(key)]
+            continue
+        if fold(part.get("do", "")) == "foreach":
+            count += 1
+        part = part[key]
+    return count
+
+
+@lru_cache(maxsize=1024)
+def effect_hash(program: Program) -> str | None:
+    """The hash of a written ability or trigger. Key order, white space and comments do not change it.
+
+    A program in Python has none: its steps have names, which an edit cannot shift.
+    """
+    from hashlib import sha256
+
+    if program.written is None:
+        return None
+    content = orjson.dumps(_essence(program.written), option=orjson.OPT_SORT_KEYS)
+    return sha256(content).hexdigest()[:_HASH_DIGITS]
+
+
+def _essence(value: Json) -> Json:
+    if type(value) is list:
+        return [_essence(item) for item in value]
+    if type(value) is not dict:
+        return value
+    return {
+        key: _tokens(item) if key in _EXPRESSION_KEYS else _essence(item)
+        for key, item in value.items()
+        if key != "comment" and item is not None
+    }
+
+
+def _tokens(expression: Json) -> list[str]:
+    text = expression if type(expression) is str else orjson.dumps(expression).decode()
+    return [token for token in _TOKEN.findall(text) if not token.startswith("#")]

@@ -1,0 +1,142 @@
+"""What the engine knows of cards and commands. Higher layers fill these in."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from gamebatch.documents.text import Json
+
+if TYPE_CHECKING:
+    from gamebatch.games.gwentstone.core.state import Frame, Occurrence, State
+
+Step = Callable[["State", "Frame"], None]
+
+
+class RuleStep(NamedTuple):
+    """A step that the rules know of, which counts towards the limit of rule 9.8.
+
+    Any other step is the compiler's own business: it is free, and no saved game mentions it.
+    """
+
+    perform: Step
+    # Where it stands in the written effect, such as "effect/1/then", if an effect can pause after it.
+    place: str | None = None
+
+
+Steps = list[Step | RuleStep]
+
+
+class Program:
+    """An effect, compiled to a flat list of steps. Positions in that list are never stored."""
+
+    __slots__ = ("card", "condition", "counted", "names", "places", "rule", "slot", "steps", "written")
+
+    def __init__(
+        self,
+        card: str,
+        slot: str,
+        rule: str,
+        steps: Sequence[Step | RuleStep],
+        names: Mapping[str, type] | None = None,
+        written: Json = None,
+    ) -> None:
+        self.card = card
+        # Its name in saved games: "ability", "triggers/0", a plug-in's method or a built-in phase.
+        self.slot = slot
+        self.rule = rule
+        self.set_steps(steps)
+        # What each name that it binds stands for, so that a saved game can be checked.
+        self.names = names or {}
+        # The ability or trigger as its pack gives it, or None if it is written in Python.
+        self.written = written
+        # A trigger's `if`.
+        self.condition: Callable[[State, Frame], bool] | None = None
+
+    def set_steps(self, steps: Sequence[Step | RuleStep]) -> None:
+        self.steps = tuple(step.perform if isinstance(step, RuleStep) else step for step in steps)
+        self.counted = tuple(isinstance(step, RuleStep) for step in steps)
+        # Each position at which a frame can be paused, and the place of the step that it has just taken.
+        self.places: dict[int, str | None] = {0: None}
+        for position, step in enumerate(steps, 1):
+            if isinstance(step, RuleStep) and step.place:
+                self.places[position] = step.place
+
+
+class Trigger(NamedTuple):
+    event: str
+    # Whether an occurrence is one that this trigger, on this unit, waits for.
+    concerns: Callable[[Any, "Occurrence"], bool]
+    first_only: bool
+    program: Program
+
+
+class Stats(NamedTuple):
+    """The part of a card that a scenario may set."""
+
+    mana: int
+    attack: int
+    health: int
+    description: str
+    colors: tuple[str, ...]
+
+
+class CardType:
+    """All that a card's name decides."""
+
+    kind: ClassVar[str]
+
+    def __init__(self, name: str, defaults: Stats, record: Mapping[str, Json]) -> None:
+        self.name = name
+        self.defaults = defaults
+        self.record = record
+        self.is_minion = self.kind == "minion"
+        self.tank: bool = record.get("tank", False)
+        self.front: bool = record.get("row") == "front"
+        # The row it is placed in, by player number.
+        self.home_rows = (-1, 2, 1) if self.front else (-1, 3, 0)
+        self.has_ability = "ability" in record
+        self.aims_at_enemies = self.has_ability and record["ability"]["aim"].startswith("enemy")
+        self.needs_mirror_room: bool = record.get("needsMirrorRoom", False)
+        self.order_sensitive: bool = record.get("orderSensitive", False)
+        self.counters = {kind: count for kind, count in record.get("counters", {}).items() if count}
+        self.ability = Program(name, "ability", "", ())
+        self.triggers: tuple[Trigger, ...] = ()
+
+    def programs(self) -> list[Program]:
+        return [self.ability, *(trigger.program for trigger in self.triggers)]
+
+    def output(self, stats: Stats) -> dict[str, Json]:
+        """The card as the output shows it."""
+        raise NotImplementedError
+
+
+class Ruleset:
+    """An edition's commands and its packs' cards. It never changes, so states share it."""
+
+    def __init__(
+        self,
+        edition: str,
+        cards: Mapping[str, CardType],
+        commands: Mapping[str, Any],
+        counters: Mapping[str, bool],
+        packs: tuple[Any, ...],
+        plugins: tuple[Any, ...],
+    ) -> None:
+        self.edition = edition
+        self.cards = cards
+        self.commands = commands
+        # Each type of counter, and whether it prevents damage.
+        self.counters = counters
+        # What was added to the edition.
+        self.packs = packs
+        self.plugins = plugins
+        self.shields = sorted(kind for kind, prevents in counters.items() if prevents)
+        self.trigger_events = {trigger.event for card in cards.values() for trigger in card.triggers}
+        self.move_finders = [
+            (cls.candidates, cls.checks) for cls in commands.values() if hasattr(cls, "checks")
+        ]
+
+    def playable_cards(self) -> list[CardType]:
+        """A pack's environment cards are registered in lite too, but only classic can play them."""
+        return [
+            card for card in self.cards.values() if card.kind != "environment" or self.edition == "classic"
+        ]

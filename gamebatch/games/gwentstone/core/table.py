@@ -1,0 +1,121 @@
+"""Every change to a minion or a hero. `rule` is the rule that causes it, and `source` the unit."""
+
+from gamebatch.games.gwentstone.core.events import announce_unit
+from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
+from gamebatch.games.gwentstone.core.rules import MAX_STAT, ROW_SIZE, ROWS
+from gamebatch.games.gwentstone.core.ruleset import CardType
+from gamebatch.games.gwentstone.core.state import ROW_OWNERS, State
+
+
+def add_minion(state: State, card: Card, row: int) -> Unit:
+    minion = Unit(card, ROW_OWNERS[row], row, state.entered)
+    state.entered += 1
+    _join_row(state, minion)
+    return minion
+
+
+def place(state: State, card: Card, row: int, rule: str, event: str = "placed") -> None:
+    minion = add_minion(state, card, row)
+    if state.observed:
+        announce_unit(state, event, rule, minion, x=row, y=len(state.rows[row]) - 1)
+
+
+def damage(state: State, unit: Unit, amount: int, rule: str, source: Unit | None) -> None:
+    if amount <= 0 or not unit.present:
+        return
+    if unit.counters and (shield := next(filter(unit.counters.get, state.ruleset.shields), None)):
+        announce_unit(state, "prevented", "9.9", unit, source, amount=amount)
+        add_counters(state, unit, shield, -1, "9.9", None)
+        return
+    unit.health -= amount
+    if state.observed:
+        announce_unit(state, "damaged", rule, unit, source, amount=amount, health=unit.health)
+    if unit.health <= 0:
+        destroy(state, unit, rule, source)
+
+
+def set_stat(state: State, unit: Unit, stat: str, value: int, rule: str, source: Unit | None) -> None:
+    """Change health or attack, which is not damage. The caller removes the dead with `bury`."""
+    if not unit.present:
+        return
+    value = max(-MAX_STAT, min(value, MAX_STAT))
+    if stat == "health":
+        before, unit.health = unit.health, value
+    elif unit.row == HERO_ROW:
+        return
+    else:
+        value = max(value, 0)
+        before, unit.attack = unit.attack, value
+    if state.observed:
+        announce_unit(state, "changed", rule, unit, source, stat=stat, before=before, after=value)
+
+
+def bury(state: State, unit: Unit, rule: str, source: Unit | None) -> None:
+    if unit.health <= 0:
+        destroy(state, unit, rule, source)
+
+
+def destroy(state: State, minion: Unit, rule: str, source: Unit | None) -> None:
+    if minion.row == HERO_ROW or not minion.present:
+        return
+    if state.observed:
+        x, y = state.position_of(minion)
+        announce_unit(state, "died", rule, minion, source, x=x, y=y)
+    _leave_row(state, minion)
+    minion.present = False
+
+
+def freeze(state: State, minion: Unit, rule: str, source: Unit | None) -> None:
+    if minion.row != HERO_ROW and minion.present and not minion.frozen:
+        minion.frozen = True
+        if state.observed:
+            announce_unit(state, "frozen", rule, minion, source)
+
+
+def ready(state: State, unit: Unit, rule: str, source: Unit | None) -> None:
+    if unit.present and (unit.frozen or unit.spent):
+        unit.frozen = unit.spent = False
+        announce_unit(state, "readied", rule, unit, source)
+
+
+def add_counters(state: State, unit: Unit, kind: str, amount: int, rule: str, source: Unit | None) -> None:
+    before = unit.counters.get(kind, 0)
+    after = max(0, min(before + amount, MAX_STAT))
+    if unit.present and after != before:
+        unit.counters = {name: count for name, count in (unit.counters | {kind: after}).items() if count}
+        announce_unit(state, "countersChanged", rule, unit, source, type=kind, before=before, after=after)
+
+
+def transform(state: State, hero: Unit, into: CardType, rule: str) -> None:
+    before = hero.type.name
+    hero.card = Card(hero.card.id, into, into.defaults)
+    hero.type = into
+    announce_unit(state, "became", rule, hero, before=before)
+
+
+def mirror_row_is_full(state: State, row: int) -> bool:
+    return len(state.rows[ROWS - 1 - row]) >= ROW_SIZE
+
+
+def move_to_mirror_row(state: State, minion: Unit, rule: str, source: Unit | None) -> None:
+    if minion.row == HERO_ROW or not minion.present or mirror_row_is_full(state, minion.row):
+        return
+    _leave_row(state, minion)
+    minion.row = ROWS - 1 - minion.row
+    minion.owner = ROW_OWNERS[minion.row]
+    _join_row(state, minion)
+    if state.observed:
+        x, y = state.position_of(minion)
+        announce_unit(state, "stolen", rule, minion, source, x=x, y=y)
+
+
+def _join_row(state: State, minion: Unit) -> None:
+    state.rows[minion.row].append(minion)
+    if minion.type.tank:
+        state.players[minion.owner - 1].tanks += 1
+
+
+def _leave_row(state: State, minion: Unit) -> None:
+    state.rows[minion.row].remove(minion)
+    if minion.type.tank:
+        state.players[minion.owner - 1].tanks -= 1

@@ -1,0 +1,1 @@
+"""GwentStone's files: scenarios, packs and saved states."""

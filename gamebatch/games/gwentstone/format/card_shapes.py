@@ -1,0 +1,102 @@
+"""Card JSON onto card classes, through the ruleset's registry."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from gamebatch.documents.remembering import RememberedList, Remembering
+from gamebatch.documents.report import Report
+from gamebatch.documents.shapes import ANYTHING, Field, Integer, Name, Record, expected, read_tag, text_or
+from gamebatch.documents.text import Json, JsonPath, show
+from gamebatch.games.gwentstone.core.pieces import Card
+from gamebatch.games.gwentstone.core.ruleset import Ruleset
+from gamebatch.games.gwentstone.format.edition import EditionEvidence
+from gamebatch.games.gwentstone.format.kinds import STAT_FIELDS, STAT_KEYS, with_stats
+
+MAX_COUNT = 1000
+REPEATED = {"count": Field(Integer(1, MAX_COUNT), "How many copies of the card this stands for.")}
+_KIND_NOUNS = {"minion": "a minion", "hero": "a hero", "environment": "an environment card"}
+
+
+class WrittenCard(NamedTuple):
+    # It has no id yet.
+    card: Card
+    fields: Mapping[str, Any]
+
+
+class CardShape(Remembering):
+    """A card of one of `kinds`: its name, or an object with its name and whatever differs."""
+
+    def __init__(
+        self,
+        ruleset: Ruleset,
+        evidence: EditionEvidence,
+        kinds: tuple[str, ...],
+        place: str,
+        extras: Mapping[str, Field] = REPEATED,
+    ) -> None:
+        super().__init__()
+        self.cards = ruleset.cards
+        self.evidence = evidence
+        self.place = place
+        self.names = Name("card", ruleset.cards)
+        self.records = {kind: self._record(kind, extras) for kind in kinds}
+
+    def _record(self, kind: str, extras: Mapping[str, Field]) -> Record:
+        stats = {key: STAT_FIELDS[key] for key in STAT_KEYS[kind]}
+        name = Field(ANYTHING, "The card's name, which decides what it does.", required=True)
+        misplaced = {"health": 'in the setup, as "heroHealth"'} if kind == "hero" else {}
+        return Record({"name": name, **stats, **extras}, ("health", "attackDamage"), misplaced=misplaced)
+
+    def build(self, value: Json, path: JsonPath, report: Report) -> Any:
+        if type(value) is str:
+            name, name_path = self.names.read(value, path, report), path
+        elif type(value) is dict:
+            name, name_path = read_tag("name", self.names, value, path, report), (*path, "name")
+        else:
+            return expected('a card: its name, or an object with "name"', value, path, report)
+        if name is None:
+            return None
+        card_type = self.cards[name]
+        if card_type.kind not in self.records:
+            report.error(
+                name_path, f"{show(name)} is {_KIND_NOUNS[card_type.kind]}, and cannot be {self.place}"
+            )
+            return None
+        if card_type.kind == "environment":
+            self.evidence.note_classic(name, name_path, report)
+        fields = {} if type(value) is str else self.records[card_type.kind].read(value, path, report)
+        return WrittenCard(Card("", card_type, with_stats(card_type.defaults, fields)), fields)
+
+    def schema(self) -> dict[str, Json]:
+        names = {
+            kind: [name for name, card in self.cards.items() if card.kind == kind] for kind in self.records
+        }
+        any_name = {"enum": [name for kind in names.values() for name in kind]}
+        in_full = {
+            "type": "object",
+            "required": ["name"],
+            "properties": {"name": any_name},
+            "allOf": [
+                {"if": {"properties": {"name": {"enum": names[kind]}}}, "then": record.schema()}
+                for kind, record in self.records.items()
+            ],
+        }
+        return text_or(any_name, in_full)
+
+
+class CardList(RememberedList):
+    """Cards, with each `count` spelt out."""
+
+    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
+        written = super().read(value, path, report)
+        if written is None or not all(written):
+            return None
+        cards = [card for card in written for _ in range(card.fields.get("count", 1))]
+        if self.most is not None and len(cards) > self.most:
+            report.error(path, f"there is room for {self.most} cards here, not {len(cards)}")
+            return None
+        return cards
+
+
+def numbered(cards: list[WrittenCard], prefix: str) -> list[Card]:
+    return [written.card.with_id(f"{prefix}{index}") for index, written in enumerate(cards)]

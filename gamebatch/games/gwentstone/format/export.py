@@ -1,0 +1,134 @@
+"""Writing a scenario out in full, as the course's format has it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from gamebatch.documents.document import MAX_ERRORS
+from gamebatch.documents.errors import Diagnostic, ScenarioError
+from gamebatch.documents.text import Json, show
+from gamebatch.games.gwentstone.core.commands.base import COMMANDS
+from gamebatch.games.gwentstone.core.opening import (
+    DEAL,
+    DECK_INDEX_KEYS,
+    DECK_KEYS,
+    FORMAT_VERSION,
+    HERO_KEYS,
+    Game,
+    Scenario,
+    step_path,
+)
+from gamebatch.games.gwentstone.core.pieces import Card
+from gamebatch.games.gwentstone.core.ruleset import Ruleset
+from gamebatch.games.gwentstone.core.shuffle import unshuffled
+from gamebatch.games.gwentstone.format.rulesets import assemble
+
+Deck = list[Card]
+
+
+def is_course_command(name: str) -> bool:
+    return name in COMMANDS and name not in ("choose", "getChoice")
+
+
+def export(scenario: Scenario) -> dict[str, Json]:
+    """The plain format, with the same output. Raises ScenarioError for what that format cannot say."""
+    refused = list(islice(_unsayable(scenario), MAX_ERRORS))
+    if refused:
+        raise ScenarioError(refused)
+    games = list(map(with_java_seed, scenario.games))
+    replaced = {id(deck) for game in scenario.games for deck in game.decks}
+    replaced -= {id(deck) for game in games for deck in game.decks}
+    kept = [[deck for deck in decks if id(deck) not in replaced] for decks in scenario.decks]
+    return plain_scenario(scenario.ruleset, games, kept)
+
+
+def _unsayable(scenario: Scenario) -> Iterator[Diagnostic]:
+    document = scenario.document
+    in_use = [*(card for side in scenario.decks for deck in side for card in deck)]
+    in_use += [hero for game in scenario.games for hero in game.heroes]
+    for name in dict.fromkeys(card.type.name for card in in_use):
+        if name not in assemble("classic").cards:
+            yield Diagnostic(
+                document.name, f"the plain format has no packs or plug-ins, and so no {show(name)}"
+            )
+    for index, game in enumerate(scenario.games):
+        for number, action in enumerate(game.actions):
+            if not is_course_command(action.command):
+                yield document.diagnostic(
+                    step_path(index, number), f"the plain format has no {show(action.command)}"
+                )
+        if game.setup:
+            cause = 'the plain format has no "setup"; reach the position from decks and moves instead'
+            yield document.diagnostic((*step_path(index, DEAL), "setup"), cause, at_key=True)
+
+
+def with_java_seed(game: Game) -> Game:
+    """The same deal from a seed that fits the `int` in which Java engines keep it."""
+    seed = game.seed if -(2**31) <= game.seed < 2**31 else 0
+    if game.shuffle and seed == game.seed:
+        return game
+    one, two = (unshuffled(deck, seed) for deck in game.dealt_decks())
+    return game._replace(decks=(one, two), seed=seed, shuffle=True)
+
+
+def scenario_header(packs: Sequence[str], mixes_seed: bool = True) -> dict[str, Json]:
+    """The first keys of a scenario with these packs. Without packs nothing is random, so there are none."""
+    if not packs:
+        return {}
+    version = {"formatVersion": FORMAT_VERSION} if mixes_seed else {}
+    return {**version, "packs": list(packs)}
+
+
+def plain_scenario(
+    ruleset: Ruleset, games: Sequence[Game], decks: Sequence[Sequence[Deck]] = ((), ())
+) -> dict[str, Json]:
+    """Shuffled games with every field written. Their decks follow any that are given."""
+    sides = [_DeckList(side) for side in decks]
+    written = [_plain_game(game, sides) for game in games]
+    if ruleset.edition == "classic" and not _looks_classic(games, sides):
+        # The format has no key for the edition, so a deck that no game uses implies it.
+        card = next(card for card in ruleset.cards.values() if card.kind == "environment")
+        size = len(sides[0].decks[0]) if sides[0].decks else 1
+        sides[0].index([Card("", card, card.defaults)] * max(size, 1))
+    return {key: side.to_json() for key, side in zip(DECK_KEYS, sides, strict=True)} | {"games": written}
+
+
+class _DeckList:
+    def __init__(self, decks: Sequence[Deck]) -> None:
+        self.decks = list(decks)
+        self._by_identity = {id(deck): index for index, deck in enumerate(decks)}
+        self._by_content: dict[object, int] = {}
+
+    def index(self, deck: Deck) -> int:
+        if id(deck) in self._by_identity:
+            return self._by_identity[id(deck)]
+        index = self._by_content.setdefault(tuple((card.type, card.stats) for card in deck), len(self.decks))
+        if index == len(self.decks):
+            self.decks.append(deck)
+        return index
+
+    def to_json(self) -> dict[str, Json]:
+        sizes = {len(deck) for deck in self.decks}
+        size = {"nrCardsInDeck": max(sizes, default=0)} if len(sizes) < 2 else {}
+        return size | {
+            "nrDecks": len(self.decks),
+            "decks": [[card.json for card in deck] for deck in self.decks],
+        }
+
+
+def _plain_game(game: Game, sides: list[_DeckList]) -> dict[str, Json]:
+    indices = {
+        key: side.index(deck) for key, side, deck in zip(DECK_INDEX_KEYS, sides, game.decks, strict=True)
+    }
+    heroes = {key: written_hero(hero) for key, hero in zip(HERO_KEYS, game.heroes, strict=True)}
+    start = {**indices, "shuffleSeed": game.seed, **heroes, "startingPlayer": game.starting_player}
+    return {"startGame": start, "actions": [action.to_json() for action in game.actions]}
+
+
+def written_hero(hero: Card) -> dict[str, Json]:
+    return {key: value for key, value in hero.json.items() if key != "health"}
+
+
+def _looks_classic(games: Sequence[Game], sides: list[_DeckList]) -> bool:
+    cards = (card for side in sides for deck in side.decks for card in deck)
+    actions = (action for game in games for action in game.actions)
+    return any(not card.type.is_minion for card in cards) or any("lite" not in a.editions for a in actions)

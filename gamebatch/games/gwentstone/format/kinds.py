@@ -1,0 +1,116 @@
+"""One class for each kind of card: its record in a pack, and its form in the output."""
+
+from collections.abc import Callable, Mapping
+from typing import ClassVar, TypeVar
+
+from gamebatch.documents.shapes import BOOLEAN, COUNT, TEXT, WORD, Field, Integer, ListOf, MapOf, Name, Record
+from gamebatch.documents.text import Json
+from gamebatch.games.gwentstone.core.effects.grammar import EFFECT
+from gamebatch.games.gwentstone.core.effects.triggers import TRIGGER
+from gamebatch.games.gwentstone.core.rules import HERO_HEALTH
+from gamebatch.games.gwentstone.core.ruleset import CardType, Stats
+
+# What a scenario may set on a card, and a pack gives the defaults of.
+STAT_FIELDS = {
+    "mana": Field(COUNT, "What it costs to play the card, or to use the hero's ability."),
+    "attackDamage": Field(COUNT, "The minion's attack."),
+    "health": Field(Integer(1), "The minion's health."),
+    "description": Field(TEXT, "Flavour text, which passes through to the output."),
+    "colors": Field(ListOf(TEXT), "Colour names, which pass through to the output."),
+}
+
+
+_COMMON_STATS = ("mana", "description", "colors")
+STAT_KEYS = {"minion": tuple(STAT_FIELDS), "hero": _COMMON_STATS, "environment": _COMMON_STATS}
+_IN_PLAY = {
+    "triggers": Field(ListOf(TRIGGER), "What it does when something happens."),
+    "counters": Field(MapOf(WORD, COUNT), "The counters it comes into play with."),
+    "orderSensitive": Field(BOOLEAN, "Its owner picks the order of triggers that come with its own."),
+}
+
+
+def _ability(*aims: str) -> Field:
+    fields = {
+        "aim": Field(Name("aim", aims), "What the player points the ability at.", required=True),
+        "effect": Field(EFFECT, required=True),
+    }
+    return Field(Record(fields, closed=True), "What the card does when it is used.", required=True)
+
+
+class PackCard(CardType):
+    # The keys of its record, beside the name, the kind and the stats.
+    record_fields: ClassVar[dict[str, Field]]
+
+    def __init__(self, record: Mapping[str, Json]) -> None:
+        defaults = Stats(0, 0, HERO_HEALTH if self.kind == "hero" else 0, "", ())
+        super().__init__(record["name"], with_stats(defaults, record), record)
+
+    def output(self, stats: Stats) -> dict[str, Json]:
+        return {
+            "mana": stats.mana,
+            "description": stats.description,
+            "colors": stats.colors,
+            "name": self.name,
+        }
+
+
+def with_stats(defaults: Stats, fields: Mapping[str, Json]) -> Stats:
+    return Stats(
+        fields.get("mana", defaults.mana),
+        fields.get("attackDamage", defaults.attack),
+        fields.get("health", defaults.health),
+        fields.get("description", defaults.description),
+        tuple(fields.get("colors", defaults.colors)),
+    )
+
+
+CARD_CLASSES: dict[str, type[PackCard]] = {}
+C = TypeVar("C", bound=type[PackCard])
+
+
+def _card_class(name: str) -> Callable[[C], C]:
+    def register(cls: C) -> C:
+        CARD_CLASSES[name] = cls
+        return cls
+
+    return register
+
+
+@_card_class("minion")
+class Minion(PackCard):
+    kind = "minion"
+    record_fields: ClassVar[dict[str, Field]] = {
+        "row": Field(Name("row", ("front", "back")), "The row it is placed in.", required=True),
+        "tank": Field(BOOLEAN, "Enemies must aim at tanks first."),
+        **_IN_PLAY,
+    }
+
+    def output(self, stats: Stats) -> dict[str, Json]:
+        return {"mana": stats.mana, "attackDamage": stats.attack, "health": stats.health} | super().output(
+            stats
+        )
+
+
+@_card_class("specialMinion")
+class SpecialMinion(Minion):
+    record_fields: ClassVar[dict[str, Field]] = Minion.record_fields | {
+        "ability": _ability("enemyMinion", "friendlyMinion")
+    }
+
+
+@_card_class("hero")
+class Hero(PackCard):
+    kind = "hero"
+    record_fields: ClassVar[dict[str, Field]] = {"ability": _ability("enemyRow", "friendlyRow"), **_IN_PLAY}
+
+    def output(self, stats: Stats) -> dict[str, Json]:
+        return super().output(stats) | {"health": stats.health}
+
+
+@_card_class("environment")
+class Environment(PackCard):
+    kind = "environment"
+    record_fields: ClassVar[dict[str, Field]] = {
+        "ability": _ability("enemyRow"),
+        "needsMirrorRoom": Field(BOOLEAN, "Refuse the card while the mirror row is full (rule 5.6.4)."),
+    }

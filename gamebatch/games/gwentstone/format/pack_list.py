@@ -1,0 +1,77 @@
+"""A scenario's `packs`: reading the list, and writing one for a new file."""
+
+import os
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from gamebatch.documents.errors import file_error
+from gamebatch.documents.report import Report
+from gamebatch.documents.shapes import TEXT, Field, Name, Pattern, Record, expected, text_or
+from gamebatch.documents.text import Json, JsonPath, show
+from gamebatch.games.gwentstone.format.pack_finding import (
+    OPT_IN_PACKS,
+    PackNotFoundError,
+    checksums,
+    find_pack,
+)
+from gamebatch.games.gwentstone.format.packs import Pack
+
+
+class PackShape(Record):
+    """A name or a path, alone or in an object with its pin. It reads as the pack itself."""
+
+    def __init__(self) -> None:
+        fields = {
+            "name": Field(Name("pack", OPT_IN_PACKS), "A pack that comes with gamebatch."),
+            "path": Field(TEXT, "A pack's file, relative to this one."),
+            "sha256": Field(Pattern("[0-9a-fA-F]{64}", "64 hexadecimal digits"), "The pack's checksum."),
+        }
+        super().__init__(fields, closed=True)
+
+    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
+        problems = report.count
+        if type(value) not in (str, dict):
+            return expected("a pack's name or path, or an object", value, path, report)
+        fields = {"path": value} if type(value) is str else super().read(value, path, report)
+        if report.count > problems:
+            return None
+        if ("name" in fields) == ("path" in fields):
+            report.error(path, 'give either "name" or "path"')
+            return None
+        pack = _find(fields.get("name") or fields["path"], path, report)
+        if pack and "sha256" in fields and fields["sha256"].lower() not in (pins := checksums(pack)):
+            report.error((*path, "sha256"), f"the pack does not match this pin; its SHA-256 is {pins[0]}")
+        return pack
+
+    def schema(self) -> dict[str, Json]:
+        pinned = super().schema() | {"oneOf": [{"required": ["name"]}, {"required": ["path"]}]}
+        return text_or({"examples": list(OPT_IN_PACKS)}, pinned)
+
+
+def _find(reference: str, path: JsonPath, report: Report) -> Pack | None:
+    if re.match(r"[/\\]|[A-Za-z]:", reference):
+        report.error(path, f"expected a path relative to this file, found {show(reference)}")
+        return None
+    try:
+        return find_pack(reference, os.path.dirname(report.document.name))
+    except PackNotFoundError as error:
+        report.error(path, str(error))
+        return None
+
+
+def pack_list(packs: Iterable[Pack], folder: str) -> list[str]:
+    """How a scenario in `folder` names these packs."""
+
+    def relative(file: str) -> str:
+        try:
+            path = os.path.relpath(os.path.realpath(file), os.path.realpath(folder)).replace(os.sep, "/")
+        except ValueError:
+            raise file_error(
+                file, "a scenario can only name a pack on its own drive; copy it there"
+            ) from None
+        if path.encode(errors="replace").decode() != path:
+            raise file_error(file, "a scenario cannot name this pack, since its path is not UTF-8; rename it")
+        return f"./{path}" if path in OPT_IN_PACKS else path
+
+    return [pack.name if pack.shipped else relative(pack.document.name) for pack in packs]

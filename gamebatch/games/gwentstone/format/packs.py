@@ -1,0 +1,146 @@
+"""Reading a pack of cards. Nothing in a pack is ever run as code, and nothing unknown is let through."""
+
+from functools import cache
+from typing import Any
+
+from gamebatch.documents.document import Document
+from gamebatch.documents.report import Report
+from gamebatch.documents.shapes import (
+    BOOLEAN,
+    COUNT,
+    MAX_NUMBER,
+    SCHEMA_DIALECT,
+    TEXT,
+    WORD,
+    Deferred,
+    Field,
+    Integer,
+    ListOf,
+    MapOf,
+    Name,
+    Pattern,
+    Record,
+    Version,
+    read_tag,
+    tagged_schema,
+)
+from gamebatch.documents.text import Json, JsonPath
+from gamebatch.games.gwentstone.core.effects.compiler import compile_effect
+from gamebatch.games.gwentstone.core.effects.grammar import definitions
+from gamebatch.games.gwentstone.core.effects.scope import Scope
+from gamebatch.games.gwentstone.core.effects.triggers import (
+    compile_trigger,
+    default_filter,
+    never_happens_to_a_hero,
+)
+from gamebatch.games.gwentstone.core.ruleset import Program
+from gamebatch.games.gwentstone.format.kinds import CARD_CLASSES, STAT_FIELDS, STAT_KEYS, PackCard
+
+CARD_RULE = "9.1"
+CARD_NAME = Pattern(r"\S(.{0,58}\S)?", "a name of 1 to 60 characters, with no space at either end")
+_KIND = Name("kind", CARD_CLASSES)
+_COUNTER = Record(
+    {"preventsDamage": Field(BOOLEAN, "Damage removes one such counter instead of any health.")}, closed=True
+)
+_DECK_LIMITS = Record(
+    {
+        "minSize": Field(COUNT, "The fewest cards in a deck."),
+        "maxSize": Field(COUNT, "The most cards in a deck."),
+        "maxCopies": Field(Integer(1), "The most cards of one name in a deck."),
+    },
+    closed=True,
+)
+_PACK = Record(
+    {
+        "$schema": Field(TEXT, "Where editors find this schema."),
+        "formatVersion": Field(Version(), "The version of the pack format.", required=True),
+        "name": Field(CARD_NAME, "The pack's name.", required=True),
+        "description": Field(TEXT, "What the pack is about."),
+        "counters": Field(MapOf(WORD, _COUNTER), "The types of counter that its cards use."),
+        "deckLimits": Field(_DECK_LIMITS, "Limits on decks, which `gamebatch validate` reports on."),
+        "cards": Field(ListOf(Deferred("card")), "One record for each card.", required=True),
+    },
+    closed=True,
+)
+
+
+class Pack:
+    def __init__(self, document: Document, shipped: bool = False) -> None:
+        """Raises ScenarioError with every problem found."""
+        report = Report(document, strict=True)
+        fields = _PACK.read(document.value, (), report) or {}
+        self.document = document
+        self.shipped = shipped
+        self.name: str = fields.get("name", "")
+        self.deck_limits: dict[str, int] = fields.get("deckLimits", {})
+        if self.deck_limits.get("minSize", 0) > self.deck_limits.get("maxSize", MAX_NUMBER):
+            report.error(("deckLimits",), '"minSize" is above "maxSize"')
+        self.counters = {
+            kind: traits.get("preventsDamage", False) for kind, traits in fields.get("counters", {}).items()
+        }
+        self._declared_counters = MapOf(Name("counter", self.counters), COUNT)
+        self.named_cards: list[tuple[str, str, JsonPath]] = []
+        cards = [self._read(card, ("cards", at), report) for at, card in enumerate(fields.get("cards", []))]
+        report.raise_errors()
+        self.cards = [card for card in cards if card]
+
+    def _read(self, source: Json, path: JsonPath, report: Report) -> PackCard | None:
+        if source is None:
+            return None
+        problems = report.count
+        kind = read_tag("kind", _KIND, source, path, report)
+        record = card_record(kind).read(source, path, report) if kind else None
+        if record is None or report.count > problems:
+            return None
+        if "counters" in record:
+            record["counters"] = self._declared_counters.read(record["counters"], (*path, "counters"), report)
+        card = CARD_CLASSES[kind](record)
+        self._compile(card, record, path, report)
+        return card
+
+    def _compile(self, card: PackCard, record: dict[str, Any], path: JsonPath, report: Report) -> None:
+        rule = record.get("rule", CARD_RULE)
+        own = ["self"] * (card.kind != "environment")
+        if "ability" in record:
+            at_row = record["ability"]["aim"].endswith("Row")
+            scope = Scope(report, self.counters, self.named_cards, *own, *["target"] * (not at_row))
+            scope.has_row = at_row
+            steps = compile_effect(record["ability"]["effect"], (*path, "ability", "effect"), scope)
+            card.ability = Program(card.name, "ability", rule, steps, scope.bound, record["ability"])
+        for index, trigger in enumerate(record.get("triggers", []) if card.kind == "hero" else ()):
+            if never_happens_to_a_hero(trigger["on"], trigger.get("of", default_filter(trigger["on"]))):
+                report.error(
+                    (*path, "triggers", index), 'this never happens to a hero; say whose it is with "of"'
+                )
+        card.triggers = tuple(
+            compile_trigger(
+                trigger,
+                (*path, "triggers", index),
+                Scope(report, self.counters, self.named_cards, *own),
+                Program(card.name, f"triggers/{index}", rule, ()),
+            )
+            for index, trigger in enumerate(record.get("triggers", []))
+        )
+
+
+@cache
+def card_record(kind: str) -> Record:
+    card_class = CARD_CLASSES[kind]
+    optional = ("description", "colors")
+    stats = {
+        key: STAT_FIELDS[key]._replace(required=key not in optional) for key in STAT_KEYS[card_class.kind]
+    }
+    identity = {
+        "name": Field(CARD_NAME, "The name that scenarios use.", required=True),
+        "kind": Field(_KIND, required=True),
+        "rule": Field(
+            Pattern(r"[\w.-]{1,20}", "a rule's number"), f"What its events cite. Default: {CARD_RULE}."
+        ),
+    }
+    return Record(identity | stats | card_class.record_fields, closed=True)
+
+
+def pack_schema() -> dict[str, Json]:
+    card = tagged_schema("kind", {kind: card_record(kind).schema() for kind in CARD_CLASSES})
+    heading = {"$schema": SCHEMA_DIALECT, "title": "gamebatch card pack"}
+    return heading | _PACK.schema() | {"definitions": definitions() | {"card": card}}

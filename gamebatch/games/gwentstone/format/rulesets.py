@@ -1,0 +1,104 @@
+"""Assembling a ruleset: an edition's packs and commands, and whatever is added to them."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
+from gamebatch.documents.report import Report
+from gamebatch.documents.text import fold, show, suggestion
+from gamebatch.games.gwentstone.core.commands.base import COMMANDS
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.format.pack_finding import PackNotFoundError, find_pack, shipped_pack
+from gamebatch.games.gwentstone.format.packs import Pack
+
+if TYPE_CHECKING:
+    from gamebatch.games.gwentstone.plugins.loading import Plugin
+
+
+def requested_ruleset(options: Options, edition: str, listed: Iterable[Pack] = ()) -> Ruleset:
+    """The edition with the packs that a file lists, and the packs and plug-ins that the options name."""
+    try:
+        packs = [*listed, *map(find_pack, options.packs)]
+    except PackNotFoundError as error:
+        raise file_error("--pack", str(error)) from None
+    distinct = [pack for at, pack in enumerate(packs) if not any(_same(pack, other) for other in packs[:at])]
+    return assemble(edition, tuple(distinct), load_plugins(options.plugins))
+
+
+def _same(one: Pack, other: Pack) -> bool:
+    return bool(one.document.value == other.document.value)
+
+
+def load_plugins(references: Iterable[str]) -> tuple["Plugin", ...]:
+    if not references:
+        return ()
+    from gamebatch.games.gwentstone.plugins.loading import load_plugin
+
+    return tuple(dict.fromkeys(map(load_plugin, references)))
+
+
+def in_edition(ruleset: Ruleset, edition: str) -> Ruleset:
+    return assemble(edition, ruleset.packs, ruleset.plugins)
+
+
+@lru_cache(maxsize=64)
+def assemble(edition: str, packs: tuple[Pack, ...] = (), plugins: tuple["Plugin", ...] = ()) -> Ruleset:
+    parts = _Parts(edition)
+    for pack in (shipped_pack("core"), shipped_pack(edition), *packs):
+        parts.add_pack(pack)
+    for plugin in plugins:
+        parts.add_plugin(plugin)
+    for pack in packs:
+        parts.check_named_cards(pack)
+    if parts.problems:
+        raise ScenarioError(parts.problems)
+    return Ruleset(edition, parts.cards, parts.commands, parts.counters, packs, plugins)
+
+
+class _Parts:
+    def __init__(self, edition: str) -> None:
+        self.cards: dict[str, CardType] = {}
+        self.commands = {name: cls for name, cls in COMMANDS.items() if edition in cls.editions}
+        self.counters: dict[str, bool] = {}
+        self.problems: list[Diagnostic] = []
+        # Who has each name, by what it names and its spelling with case and spaces taken out.
+        self._holders = {("command", fold(name)): "gamebatch" for name in COMMANDS}
+
+    def _clash(self, what: str, name: str, holder: str) -> str | None:
+        if (what, fold(name)) in self._holders:
+            return f"the {what} name {show(name)} is already taken by {self._holders[what, fold(name)]}"
+        self._holders[what, fold(name)] = holder
+        return None
+
+    def add_pack(self, pack: Pack) -> None:
+        holder = "gamebatch" if pack.shipped else show(pack.document.name, 200)
+        if clash := self._clash("pack", pack.name, holder):
+            self.problems.append(pack.document.diagnostic(("name",), clash))
+        for index, card in enumerate(pack.cards):
+            if clash := self._clash("card", card.name, f"the pack {show(pack.name)}"):
+                self.problems.append(pack.document.diagnostic(("cards", index, "name"), clash))
+            self.cards[card.name] = card
+        for kind, prevents_damage in pack.counters.items():
+            # Packs may share a type of counter, if they agree on what it is.
+            if self.counters.get(kind) != prevents_damage and (clash := self._clash("counter", kind, holder)):
+                self.problems.append(pack.document.diagnostic(("counters", kind), clash))
+            self.counters[kind] = prevents_damage
+
+    def add_plugin(self, plugin: "Plugin") -> None:
+        holder = f"the plug-in {show(plugin.name)}"
+        clashes = [self._clash("card", card.name, holder) for card in plugin.cards]
+        clashes += [self._clash("command", cls.command, holder) for cls in plugin.commands]
+        self.problems += [Diagnostic(plugin.reference, clash) for clash in clashes if clash]
+        self.cards |= {card.name: card for card in plugin.cards}
+        self.commands |= {cls.command: cls for cls in plugin.commands}
+        self.counters = dict.fromkeys(plugin.counters, False) | self.counters
+
+    def check_named_cards(self, pack: Pack) -> None:
+        report = Report(pack.document, find_duplicates=False)
+        for kind, name, path in pack.named_cards:
+            if name not in self.cards or self.cards[name].kind != kind:
+                known = (card.name for card in self.cards.values() if card.kind == kind)
+                report.error(path, f"unknown {kind} {show(name)}{suggestion(name, known)}")
+        self.problems += report.errors

@@ -1,0 +1,133 @@
+"""The shapes of a saved state and of a view."""
+
+from functools import lru_cache
+from typing import Any
+
+from gamebatch.documents.remembering import RememberedList, Remembering
+from gamebatch.documents.report import Report
+from gamebatch.documents.shapes import (
+    ANYTHING,
+    BOOLEAN,
+    COUNT,
+    PLAYER,
+    TEXT,
+    Field,
+    Integer,
+    ListOf,
+    MapOf,
+    Name,
+    Record,
+    Shape,
+    Version,
+)
+from gamebatch.documents.text import Json, JsonPath
+from gamebatch.games.gwentstone.core.commands.base import EDITIONS
+from gamebatch.games.gwentstone.core.pieces import Card
+from gamebatch.games.gwentstone.core.rules import ROW_SIZE, ROWS
+from gamebatch.games.gwentstone.core.ruleset import Ruleset
+from gamebatch.games.gwentstone.core.shuffle import GENERATOR_MASK
+from gamebatch.games.gwentstone.format.card_shapes import CardShape, WrittenCard
+from gamebatch.games.gwentstone.format.edition import EditionEvidence
+from gamebatch.games.gwentstone.format.kinds import STAT_FIELDS, with_stats
+from gamebatch.games.gwentstone.format.saves.versions import RESOLVING_VERSION, SAVE_VERSION, VIEW_VERSION
+
+_LARGE = Integer(0, 2**62)
+_ROW = Integer(-1, ROWS - 1)
+
+
+def closed_record(required: dict[str, Shape], optional: dict[str, Shape] | None = None) -> Record:
+    fields = {key: Field(shape, required=True) for key, shape in required.items()}
+    return Record(fields | {key: Field(shape) for key, shape in (optional or {}).items()}, closed=True)
+
+
+RULESET: dict[str, Shape] = {
+    "edition": Name("edition", EDITIONS),
+    "packs": ListOf(closed_record({"name": TEXT}, {"pack": ANYTHING})),
+    "plugins": ListOf(TEXT),
+}
+
+
+class _UnitShape(Remembering):
+    """It reads as a card with the unit's present stats, and its other fields."""
+
+    def __init__(self, ruleset: Ruleset, kind: str, **extra: Shape) -> None:
+        super().__init__()
+        self.cards = ruleset.cards
+        required = {key: STAT_FIELDS[key].shape for key in ("mana", "description", "colors")}
+        required["name"] = Name(kind, (name for name, card in self.cards.items() if card.kind == kind))
+        required |= {
+            "health": Integer(-(2**62), 2**62),
+            "frozen": BOOLEAN,
+            "spent": BOOLEAN,
+            "entered": _LARGE,
+        }
+        required |= {"counters": MapOf(Name("counter", ruleset.counters), Integer(1, 2**62)), **extra}
+        self.record = closed_record(required, {"id": TEXT, "tank": BOOLEAN})
+
+    def build(self, value: Json, path: JsonPath, report: Report) -> Any:
+        problems = report.count
+        fields = self.record.read(value, path, report)
+        if report.count > problems:
+            return None
+        card_type = self.cards[fields["name"]]
+        return WrittenCard(
+            Card(fields.get("id", ""), card_type, with_stats(card_type.defaults, fields)), fields
+        )
+
+
+@lru_cache(maxsize=16)
+def state_shape(ruleset: Ruleset, is_view: bool) -> Record:
+    card = CardShape(ruleset, EditionEvidence(), ("minion", "environment"), "held", {"id": Field(TEXT)})
+    cards = RememberedList(card)
+    minion = _UnitShape(ruleset, "minion", attackDamage=_LARGE)
+    side: dict[str, Shape] = {"hero": _UnitShape(ruleset, "hero"), "mana": _LARGE}
+    occurrence = {"event": TEXT, "player": Integer(0, 2), "unit": Integer(-1, 2**62), "isHero": BOOLEAN}
+    required = RULESET | {
+        "formatVersion": Version(VIEW_VERSION if is_view else SAVE_VERSION),
+        "round": Integer(1, 2**62),
+        "turn": PLAYER,
+        "startingPlayer": PLAYER,
+        "isOver": BOOLEAN,
+        "entered": _LARGE,
+        "thisTurn": ListOf(closed_record(occurrence)),
+        "table": ListOf(ListOf(minion, most=ROW_SIZE), ROWS, ROWS),
+    }
+    optional: dict[str, Shape] = {"winner": PLAYER, "resolving": _resolving_shape(ruleset, card)}
+    if is_view:
+        side |= {"handCount": COUNT, "deckCount": COUNT, "unseen": cards}
+        required |= {"player": PLAYER, "hand": cards}
+        optional |= {"currentPlayer": PLAYER, "choice": ANYTHING}
+    else:
+        side |= {"hand": cards, "deck": cards}
+        required |= {"earlierWins": ListOf(COUNT, 2, 2), "generator": Integer(0, GENERATOR_MASK)}
+    return closed_record(required | {"players": ListOf(closed_record(side), 2, 2)}, optional)
+
+
+def _resolving_shape(ruleset: Ruleset, card: Shape) -> Record:
+    hero = Name("hero", (name for name, card in ruleset.cards.items() if card.kind == "hero"))
+    answer = Name("answer", ("yes", "no"))
+    item = closed_record(
+        {}, {"unit": _LARGE, "hand": PLAYER, "index": COUNT, "card": card, "hero": hero, "answer": answer}
+    )
+    frame = closed_record(
+        {
+            "card": TEXT,
+            "effect": TEXT,
+            "waiting": BOOLEAN,
+            "loops": ListOf(ListOf(item)),
+            "owner": PLAYER,
+            "row": _ROW,
+            "amount": _LARGE,
+            "names": ListOf(closed_record({"name": TEXT, "items": ListOf(item)})),
+        },
+        {"hash": TEXT, "at": TEXT, "self": item},
+    )
+    departed = ListOf(_UnitShape(ruleset, "minion", attackDamage=_LARGE, row=Integer(0, ROWS - 1)))
+    required = {
+        "formatVersion": Version(RESOLVING_VERSION),
+        "player": PLAYER,
+        "stack": ListOf(frame, least=1),
+        "departed": departed,
+        "steps": COUNT,
+    }
+    return closed_record(required, {"options": ListOf(item, least=1)})

@@ -1,0 +1,163 @@
+"""Rebuilding the effects that wait on a choice."""
+
+from collections.abc import Mapping
+from random import Random
+from typing import Any
+
+from gamebatch.documents.document import Document
+from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.text import show
+from gamebatch.games.gwentstone.core.effects import machine
+from gamebatch.games.gwentstone.core.effects.phases import PHASES
+from gamebatch.games.gwentstone.core.effects.written import effect_hash, loops_around
+from gamebatch.games.gwentstone.core.pieces import Card, Unit
+from gamebatch.games.gwentstone.core.ruleset import Program, Ruleset
+from gamebatch.games.gwentstone.core.state import ROW_OWNERS, Frame, State
+
+Fields = Mapping[str, Any]
+
+
+def restore_unit(unit: Unit, fields: Fields) -> Unit:
+    unit.frozen, unit.spent = fields["frozen"], fields["spent"]
+    unit.entered, unit.counters = fields["entered"], fields["counters"]
+    if not unit.card.id:
+        unit.card = unit.card.with_id(f"unit{unit.entered}")
+    return unit
+
+
+def changed_card(document: Document, index: int, card: str) -> ScenarioError:
+    """The error for the frame at `index`, whose card is not what it was."""
+    cause = (
+        f"the card {show(card)} has changed since this game was paused in its effect; "
+        "open it with the cards that it was saved with"
+    )
+    return document.error(("resolving", "stack", index), cause)
+
+
+def impossible_place(document: Document, index: int, program: Program) -> ScenarioError:
+    cause = f"the effect of {show(program.card or program.slot)} cannot be at this point"
+    return document.error(("resolving", "stack", index), cause)
+
+
+def programs_of(ruleset: Ruleset, card: str) -> list[Program]:
+    """A card's effects. The built-in phases belong to the card with no name."""
+    if not card:
+        return list(PHASES.values())
+    return ruleset.cards[card].programs() if card in ruleset.cards else []
+
+
+class Resumption:
+    def __init__(self, state: State, document: Document, rng: Random | None) -> None:
+        """`rng` fills in what a view hides."""
+        self.state = state
+        self.document = document
+        self.rng = rng
+        self.units = {unit.entered: unit for unit in state.units()}
+        self.guessed: list[Card] = []
+
+    def resume(self, fields: Fields) -> None:
+        state = self.state
+        for card, status in fields["departed"]:
+            unit = restore_unit(Unit(card, ROW_OWNERS[status["row"]], status["row"], 0), status)
+            unit.present = False
+            self.units.setdefault(unit.entered, unit)
+        state.steps = fields["steps"]
+        for frame in fields["stack"]:
+            state.stack.append(self._frame(frame, is_top=frame is fields["stack"][-1]))
+        question = machine.pending_question(state)
+        player = fields["player"]
+        if state.stack[-1].batch:
+            machine.ask(state, player, machine.rival_triggers(state))
+        elif question and "options" in fields:
+            machine.ask(state, player, [self._item(item, question.option_type) for item in fields["options"]])
+        elif question and question.is_secret and self.rng:
+            machine.ask(state, player, self._fitting_cards(question, state.stack[-1], player))
+        if state.choice is None or not state.choice.options:
+            raise self._error("the top of the stack has no choice to make")
+        hand = state.player(player).hand
+        if question and question.is_secret and not all(card in hand for card in state.choice.options):
+            raise self._error("an option is not in the chooser's hand")
+
+    def _fitting_cards(self, question: machine.Question | None, frame: Frame, holder: int) -> list[Card]:
+        """A hidden hand holds something that fits, so deck cards are tried in it until one does."""
+        player = self.state.player(holder)
+        free = [slot for slot, card in enumerate(player.hand) if card not in self.guessed]
+        for index in range(len(player.deck) + 1):
+            if question and (options := question.options(self.state, frame)):
+                return options
+            if question and self.rng and free and index < len(player.deck):
+                slot = self.rng.choice(free)
+                player.hand[slot], player.deck[index] = player.deck[index], player.hand[slot]
+        return player.hand[:]
+
+    def _guess(self, frame: Frame, name: str, holder: int) -> Card | None:
+        """A card that the opponent picked in secret."""
+        questions = (step for step in frame.program.steps if isinstance(step, machine.Question))
+        cards = self._fitting_cards(
+            next((step for step in questions if step.binds == name), None), frame, holder
+        )
+        if not cards or not self.rng:
+            return None
+        self.guessed.append(self.rng.choice(cards))
+        return self.guessed[-1]
+
+    def _frame(self, fields: Fields, is_top: bool) -> Frame:
+        program = self._program(fields)
+        unit = self._item(fields["self"], Unit) if "self" in fields else None
+        frame = Frame(program, fields["owner"], unit, {}, fields["row"])
+        for bound in fields["names"]:
+            name, wanted = bound["name"], program.names.get(bound["name"])
+            frame.names[name] = [
+                (wanted is Card and list(item) == ["hand"] and self._guess(frame, name, item["hand"]))
+                or self._item(item, wanted)
+                for item in bound["items"]
+            ]
+        frame.loops = [[self._item(item, Unit) for item in units] for units in fields["loops"]]
+        frame.amount = fields["amount"]
+        frame.position = self._position(program, fields, is_top)
+        if fields["waiting"]:
+            # A trigger that has started lies under all that it raises, so neighbours that wait are one batch.
+            stack = self.state.stack
+            frame.batch = stack[-1].batch if stack and stack[-1].batch else len(stack) + 1
+        return frame
+
+    def _program(self, fields: Fields) -> Program:
+        card = fields["card"]
+        for program in programs_of(self.state.ruleset, card):
+            if program.slot == fields["effect"] and effect_hash(program) == fields.get("hash"):
+                return program
+        if card:
+            raise changed_card(self.document, len(self.state.stack), card)
+        raise self._error(f"gamebatch has no such phase as {show(fields['effect'])}")
+
+    def _position(self, program: Program, fields: Fields, is_top: bool) -> int:
+        """Where a place in the written effect lies in the steps that it compiles to today."""
+        at = fields.get("at")
+        position = next((position for position, place in program.places.items() if place == at), None)
+        is_trigger = bool(program.card) and program.slot != "ability"
+        if (
+            position is None
+            or len(fields["loops"]) != loops_around(program, at)
+            or (fields["waiting"] and (position > 0 or not is_trigger))
+            or (position > 0 and isinstance(program.steps[position - 1], machine.Question) and not is_top)
+        ):
+            raise impossible_place(self.document, len(self.state.stack), program)
+        return position
+
+    def _item(self, fields: Fields, wanted: type | None) -> Any:
+        item: Any = fields.get("answer")
+        if "unit" in fields:
+            item = self.units.get(fields["unit"])
+        elif "card" in fields:
+            item = fields["card"].card.with_id("gone")
+        elif "hero" in fields:
+            item = self.state.ruleset.cards[fields["hero"]]
+        elif "hand" in fields and "index" in fields:
+            hand = self.state.player(fields["hand"]).hand
+            item = hand[fields["index"]] if fields["index"] < len(hand) else None
+        if wanted is None or not isinstance(item, wanted):
+            raise self._error(f"{show(list(fields))} refers to nothing that could be there")
+        return item
+
+    def _error(self, cause: str) -> ScenarioError:
+        return self.document.error(("resolving",), cause)

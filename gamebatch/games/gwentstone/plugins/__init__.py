@@ -1,0 +1,1 @@
+"""What plug-ins inherit from, and their loader."""

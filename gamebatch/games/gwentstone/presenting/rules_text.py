@@ -1,0 +1,64 @@
+"""A card's rules text, made from its record."""
+
+from collections.abc import Iterator, Mapping
+
+from gamebatch.documents.text import Json, plural
+from gamebatch.games.gwentstone.core.effects.triggers import default_filter
+from gamebatch.games.gwentstone.core.effects.wording import effect_text, expression_text, sentence
+from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
+
+_WHO = {
+    "self": "this card",
+    "friendlyMinion": "a friendly minion",
+    "otherFriendlyMinion": "another friendly minion",
+    "enemyMinion": "an enemy minion",
+    "anyMinion": "a minion",
+    "ownHero": "your hero",
+    "enemyHero": "the enemy hero",
+    "you": "your",
+    "opponent": "the opponent's",
+    "either": "each",
+    "enemyRow": "an enemy row",
+    "friendlyRow": "one of your rows",
+}
+_TIMES = {
+    "turnStart": "at the start of {} turn",
+    "turnEnd": "at the end of {} turn",
+    "roundStart": "at the start of {} round",
+}
+
+
+def rules_text(card: CardType, ruleset: Ruleset) -> str:
+    return " ".join(_sentences(card, ruleset))
+
+
+def _sentences(card: CardType, ruleset: Ruleset) -> Iterator[str]:
+    record = card.record
+    if card.tank:
+        yield "Tank."
+    for kind, count in card.counters.items():
+        shield = ", each of which prevents one hit of damage" * ruleset.counters[kind]
+        yield f"Starts with {plural(count, f'{kind} counter')}{shield}."
+    if "text" in record:
+        # A plug-in's card is code, so it brings its own words.
+        yield record["text"]
+        return
+    if card.has_ability:
+        yield f"Use on {_WHO[record['ability']['aim']]}: {effect_text(record['ability']['effect'])}."
+    if card.needs_mirror_room:
+        yield "The mirror row must have room."
+    yield from map(_trigger_text, record.get("triggers", []))
+    if card.order_sensitive:
+        yield "You pick the order of your triggers that come with this card's."
+
+
+def _trigger_text(trigger: Mapping[str, Json]) -> str:
+    event = trigger["on"]
+    who = _WHO[trigger.get("of", default_filter(event))]
+    if event in _TIMES:
+        when = _TIMES[event].format(who)
+    else:
+        opening = "the first time each turn that" if trigger.get("first") else "when"
+        when = f"{opening} {who} {'dies' if event == 'died' else f'is {event}'}"
+    condition = f", if {expression_text(trigger['if'])}" if "if" in trigger else ""
+    return sentence(f"{when}{condition}, {effect_text(trigger['effect'])}")

@@ -1,0 +1,81 @@
+"""Commands and events as short sentences."""
+
+from gamebatch.documents.text import Json, printable
+from gamebatch.games.gwentstone.core.commands.base import Action
+from gamebatch.games.gwentstone.core.effects.choices import describe_option
+from gamebatch.games.gwentstone.core.state import State
+
+_SENTENCES = {
+    "roundStart": "round {round} starts",
+    "turnStart": "player {player}'s turn starts",
+    "turnEnd": "player {player}'s turn ends",
+    "manaChanged": "player {player} has {mana} mana ({amount:+})",
+    "drawn": "player {player} draws {name}",
+    "placed": "player {player} places {name} at ({x},{y})",
+    "attacked": "{name} is attacked by {source}",
+    "damaged": "{name} takes {amount} damage, and has {health} health",
+    "changed": "{name}'s {stat} goes from {before} to {after}",
+    "died": "{name} at ({x},{y}) dies",
+    "frozen": "{name} is frozen",
+    "thawed": "{name} thaws",
+    "stolen": "{name} goes over to player {player}, at ({x},{y})",
+    "tied": "{count} candidates tie, and the first is taken",
+    "gameEnded": "player {player} wins",
+    "summoned": "{name} is summoned at ({x},{y})",
+    "noRoom": "row {row} has no room for {name}",
+    "discarded": "player {player} discards {name}",
+    "readied": "{name} is ready",
+    "prevented": "{name} is shielded from {amount} damage",
+    "countersChanged": "{name}'s {type} counters go from {before} to {after}",
+    "became": "{before} becomes {name}",
+    "triggered": "{name} triggers",
+    "asked": "player {player} must choose",
+    "chosen": "player {player} chooses {option[name]}",
+}
+EVENT_NAMES = (*_SENTENCES, "used")
+
+
+def command_text(action: Action) -> str:
+    def text(value: Json) -> str:
+        return f"({value['x']},{value['y']})" if type(value) is dict else str(value)
+
+    arguments = (f" {key}={text(value)}" for key, value in action.to_json().items() if key != "command")
+    return printable(action.command + "".join(arguments))
+
+
+def move_label(move: Action, state: State) -> str:
+    """A legal move, with the names of what it points at."""
+    names = []
+    for attribute, argument in move.arguments.items():
+        value = getattr(move, attribute)
+        if argument.key == "handIdx":
+            names.append(state.active.hand[value].type.name)
+        elif type(value) is tuple and (unit := state.at(value)):
+            names.append(unit.type.name)
+        elif argument.key == "option" and state.choice:
+            names.append(describe_option(state, state.choice.player, state.choice.options[value])["name"])
+    return command_text(move) + (f"  ({printable(' -> '.join(names))})" if names else "")
+
+
+class Narrator:
+    """Tells one game's events. It remembers names, since events refer to other cards by id."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, str] = {}
+
+    def learn(self, state: State) -> None:
+        self.names |= {unit.card.id: unit.type.name for unit in state.units()}
+
+    def tell(self, event: dict[str, Json]) -> str:
+        if "card" in event:
+            self.names[event["card"]] = event["name"]
+        named = {key: self.names.get(event[key], "a card") for key in ("source", "target") if key in event}
+        return printable(_sentence(event).format_map(event | named))
+
+
+def _sentence(event: dict[str, Json]) -> str:
+    if event["event"] == "used":
+        return "{name} is used on row {row}" if "row" in event else "{name} uses its ability on {target}"
+    if event["event"] == "gameEnded" and event["player"] is None:
+        return "the game ends in a draw"
+    return _SENTENCES[event["event"]]

@@ -1,0 +1,1 @@
+"""Testing other GwentStone engines: goals, blame and cuts."""

@@ -1,0 +1,124 @@
+"""Which command and rule lie behind a difference. A query only shows what an earlier move did."""
+
+from collections import Counter, deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gamebatch.documents.text import Json
+from gamebatch.games.gwentstone.core.commands.base import Query
+from gamebatch.games.gwentstone.core.opening import DEAL, Scenario
+from gamebatch.games.gwentstone.core.rules import REFUSALS
+from gamebatch.games.gwentstone.format.packs import CARD_RULE
+from gamebatch.games.gwentstone.testing.checks import CHECKS, MOVE_RULES
+from gamebatch.replay.replay import Step, trace
+from gamebatch.tools.golden.align import canonical
+from gamebatch.tools.golden.origin import Origin
+
+# A step's events take about a kilobyte, so only this many steps are searched.
+_MOST_STEPS = 2000
+_ON_TABLE = ("placed", "summoned", "damaged", "changed", "died", "stolen", "countersChanged")
+_IN_HAND = ("drawn", "placed", "discarded", "used")
+# The events that can change each query's answer.
+_SHOWS = {
+    "getCardsOnTable": _ON_TABLE,
+    "getCardAtPosition": _ON_TABLE,
+    "getFrozenCardsOnTable": ("frozen", "thawed", "readied", "stolen", "died"),
+    "getPlayerDeck": ("drawn",),
+    "getCardsInHand": _IN_HAND,
+    "getEnvironmentCardsInHand": ("used",),
+    "getPlayerMana": ("manaChanged",),
+    "getPlayerHero": ("damaged", "changed", "became", "countersChanged"),
+    "getPlayerTurn": ("turnStart",),
+}
+
+
+class Blame(NamedTuple):
+    command: str
+    rule: str
+    step: int
+
+
+def blame(scenario: Scenario, origin: Origin, other: Json) -> Blame:
+    """`other` is what the other engine wrote where the outputs part, or None."""
+    steps: deque[Step] = deque(maxlen=_MOST_STEPS)
+    for step in trace(scenario, [origin.game]):
+        steps.append(step)
+        if step.number == origin.step:
+            break
+    action = step.action
+    if action is None:
+        return Blame("startGame", "2.1", DEAL)
+    if not isinstance(action, Query):
+        return Blame(action.command, _rule_of_move(step, action.command, other), step.number)
+    answered = type(other) is dict and other.get("command") == action.command and "output" in other
+    if answered and origin.game and action.command in ("getPlayerDeck", "getCardsInHand"):
+        written = {canonical(card.json) for deck in scenario.games[origin.game].decks for card in deck}
+        # A card that has not been played, and yet has changed, was changed by an earlier game.
+        if not set(map(canonical, _cards(other["output"]))) <= written and _all_named(
+            other["output"], scenario
+        ):
+            return Blame("startGame", "2.1", DEAL)
+    earlier = _earlier_cause(list(steps), action, other["output"]) if answered else None
+    return earlier or Blame(action.command, action.rule, step.number)
+
+
+def _all_named(output: Json, scenario: Scenario) -> bool:
+    """Whether the cards have the right keys, so that only their values can be at fault."""
+    forms = {name: card.output(card.defaults).keys() for name, card in scenario.ruleset.cards.items()}
+    return all(card.keys() == forms.get(str(card["name"])) for card in _cards(output))
+
+
+def _rule_of_move(step: Step, command: str, other: Json) -> str:
+    if step.refusal:
+        return step.refusal.rule
+    said = other if type(other) is dict else {}
+    if step.entry or "gameEnded" in said:
+        return "3.4"
+    cited = (rule for rule in CHECKS.get(command, ()) if REFUSALS[rule].message == said.get("error"))
+    return next(cited, MOVE_RULES.get(command, CARD_RULE))
+
+
+def _earlier_cause(steps: list[Step], query: Query, theirs: Json) -> Blame | None:
+    """The last event, since this query last agreed, that touched what now differs."""
+    ours = (steps[-1].entry or {}).get("output")
+    names = _differing_names(ours, theirs)
+    player = query.to_json().get("playerIdx")
+    suspects = [
+        (step, event)
+        for step in _since_last_asked(steps, query)
+        for event in reversed(step.events)
+        if event["event"] in _SHOWS.get(query.command, ()) and player in (None, event["player"])
+        if event.get("card", "").endswith(".hero") == (query.command == "getPlayerHero")
+        if event["event"] != "used" or "row" in event
+    ]
+    named = [suspect for suspect in suspects if suspect[1].get("name") in names]
+    if not suspects or (query.command == "getFrozenCardsOnTable" and not names):
+        return None
+    step, event = (named or suspects)[0]
+    if step.action is None:
+        return Blame("startGame", "2.2" if event["event"] == "drawn" else "2.3", DEAL)
+    left_dead = any(type(card.get("health")) is int and card["health"] <= 0 for card in _cards(theirs))
+    if event["event"] == "died" and left_dead:
+        return Blame("any move", "1.3", step.number)
+    return Blame(step.action.command, event["rule"], step.number)
+
+
+def _since_last_asked(steps: list[Step], query: Query) -> Iterator[Step]:
+    for step in reversed(steps[:-1]):
+        if step.action == query:
+            return
+        yield step
+
+
+def _differing_names(ours: Json, theirs: Json) -> list[Json]:
+    cards = {canonical(card): card for card in (*_cards(ours), *_cards(theirs))}
+    left, right = (Counter(map(canonical, _cards(side))) for side in (ours, theirs))
+    return [cards[key]["name"] for key in (left - right) + (right - left)]
+
+
+def _cards(output: Json) -> Iterator[dict[str, Json]]:
+    if type(output) is dict and "name" in output:
+        yield output
+    elif type(output) is list:
+        for item in output:
+            yield from _cards(item)

@@ -1,1 +1,0 @@
-"""Games told in words and drawn in text, for people."""

@@ -1,0 +1,1 @@
+"""A scenario's envelope, and the one loop that plays it."""

@@ -1,1 +1,0 @@
-"""From a scenario file to its output: the deserializer, rulesets and replay."""

@@ -1,0 +1,1 @@
+"""Files, processes and worker pools, with all that differs on Windows."""

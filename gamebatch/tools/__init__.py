@@ -1,0 +1,1 @@
+"""The tools. They know a game only through the kit."""

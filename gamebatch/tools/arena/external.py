@@ -1,0 +1,93 @@
+"""A user's bot, in a process of its own."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import orjson
+
+from gamebatch.documents.text import show
+from gamebatch.games.gwentstone.core.commands.base import Move
+from gamebatch.system.processes import exception_line, exit_text
+from gamebatch.tools.arena.channel import Channel
+from gamebatch.tools.arena.guardian import OUT_OF_MEMORY
+from gamebatch.tools.arena.players import Bot, BotFault, LazyView
+
+PROTOCOL = 1
+_GRACE_IN_MOVE_TIMES = 5
+
+
+class Limits(NamedTuple):
+    move_milliseconds: int = 200
+    start_seconds: float = 10
+    megabytes: int = 1024
+    shows_output: bool = False
+
+
+class ExternalBot(Bot):
+    def __init__(self, program: Sequence[str], limits: Limits) -> None:
+        self.program = program
+        self.limits = limits
+        self._channel: Channel | None = None
+        self._is_behind = False
+
+    def start(self, player: int, seed: int) -> None:
+        request = {"type": "start", "protocol": PROTOCOL, "player": player, "seed": seed}
+        self._is_behind = False
+        # A process that has played before may have gone since, which is no fault in this game.
+        if self._channel and self._channel.ask(request, self.limits.start_seconds) is not None:
+            # What it printed in earlier games does not belong with a fault in this one.
+            self._channel.forget_last_words()
+            return
+        self.close()
+        self._channel = Channel(self.program, self.limits.megabytes, self.limits.shows_output)
+        if self._channel.ask(request, self.limits.start_seconds) is None:
+            silence = f"no answer in {self.limits.start_seconds:g} s{_ignored(self._channel)}"
+            raise self._death("no-start", "" if self._channel.has_ended else silence)
+
+    def choose(self, view: LazyView, moves: list[Move]) -> Move:
+        channel, seconds = self._channel, self.limits.move_milliseconds / 1000
+        if channel is None:
+            raise BotFault("crash", "it has ended")
+        if self._is_behind:
+            # It may finish its late answer first, so that one slow move is not counted three times.
+            channel.wait(seconds * _GRACE_IN_MOVE_TIMES)
+        commands = [move.to_json() for move in moves]
+        reply = channel.ask({"type": "move", "view": view(), "moves": commands}, seconds)
+        self._is_behind = reply is None
+        if reply is None and channel.has_ended:
+            raise self._death("crash", "")
+        if reply is None:
+            silence = f"no answer in {self.limits.move_milliseconds} ms{_ignored(channel)}"
+            raise BotFault("late", silence, channel.last_words())
+        answer = reply.get("move")
+        # Python takes true for 1, and JSON does not.
+        if answer in commands and not any(word in orjson.dumps(answer) for word in (b":true", b":false")):
+            return moves[commands.index(answer)]
+        raise BotFault("illegal", f"{show(answer, 120)} is not one of the moves", channel.last_words())
+
+    def end(self, winner: int | None) -> None:
+        if self._is_behind:
+            self.close()
+        elif self._channel:
+            self._channel.tell({"type": "end", "winner": winner})
+
+    def close(self) -> None:
+        if self._channel:
+            self._channel.close()
+        self._channel = None
+
+    def _death(self, cause: str, detail: str) -> BotFault:
+        assert self._channel
+        code, last_words = self._channel.close()
+        self._channel = None
+        if code == OUT_OF_MEMORY:
+            return BotFault("memory", f"it took more than {self.limits.megabytes} MB", last_words)
+        if cause == "no-start" and code == 0 and self.program[-1].endswith(".py"):
+            detail = "it exited without speaking the protocol; give a file with choose() by its path alone"
+        ending = last_words[exception_line(last_words)].strip() if last_words else f"it {exit_text(code)}"
+        return BotFault(cause, detail or ending, last_words)
+
+
+def _ignored(channel: Channel) -> str:
+    line = channel.ignored.decode(errors="replace").strip()
+    return f"; its last line was no reply with this request's id: {show(line)}" if line else ""

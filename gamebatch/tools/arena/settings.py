@@ -1,0 +1,73 @@
+"""tournament.json: the settings that a folder's games are played with. Its version is the folder's."""
+
+from collections.abc import Callable
+
+import orjson
+
+from gamebatch.documents.document import Document
+from gamebatch.documents.report import Report
+from gamebatch.documents.shapes import BOOLEAN, Field, Record, Version
+from gamebatch.documents.text import Json, show
+from gamebatch.tools.arena.matches import Fixture
+
+FOLDER_VERSION = 2
+
+Settings = dict[str, Json]
+
+
+def new_settings(fixture: Fixture, games: int, save: bool) -> Settings:
+    return {
+        "formatVersion": FOLDER_VERSION,
+        "bots": [entrant.identity() for entrant in fixture.entrants],
+        "games": games,
+        "seed": fixture.seed,
+        "mixesSeed": fixture.mixes_seed,
+        "rounds": fixture.rounds,
+        "moveTime": fixture.limits.move_milliseconds,
+        "startTime": fixture.limits.start_seconds,
+        "memory": fixture.limits.megabytes,
+        "save": save,
+        "pool": fixture.pool,
+    }
+
+
+def resumed_settings(stored: Document, asked: Settings) -> Settings:
+    """The stored settings in today's format. Raises an error if the command asks for others."""
+    settings = _migrated(stored)
+    # No flag sets this, so a folder goes on as it began.
+    asked = asked | {"mixesSeed": settings["mixesSeed"]}
+    for key, value in orjson.loads(orjson.dumps(asked)).items():
+        if settings.get(key) != value:
+            change = _change(key, settings.get(key), value)
+            raise stored.error(
+                (key,), f"this folder's tournament has other settings{change}; use another --out"
+            )
+    return settings
+
+
+def _change(key: str, before: Json, now: Json) -> str:
+    if key == "bots" and type(before) is list:
+        changed = [bot["name"] for bot in now if bot not in before]
+        return f" ({show(changed[0])} is new or edited)" if changed else ""
+    return "" if isinstance(now, dict | list) else f" ({show(before)}, not {show(now)})"
+
+
+def _from_version_1(settings: Settings) -> Settings:
+    return settings | {"formatVersion": 2, "mixesSeed": False}
+
+
+# Each turns the settings of one version into those of the next. The file itself is left as it is.
+_MIGRATIONS: dict[int, Callable[[Settings], Settings]] = {1: _from_version_1}
+
+
+def _migrated(stored: Document) -> Settings:
+    report = Report(stored)
+    versioned = Record({"formatVersion": Field(Version(FOLDER_VERSION), required=True)})
+    header = versioned.read(stored.value, (), report)
+    report.raise_errors()
+    settings: Settings = stored.value
+    for version in range(header["formatVersion"], FOLDER_VERSION):
+        settings = _MIGRATIONS[version](settings)
+    Record({"mixesSeed": Field(BOOLEAN, required=True)}).read(settings, (), report)
+    report.raise_errors()
+    return settings

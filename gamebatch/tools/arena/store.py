@@ -1,0 +1,116 @@
+"""A tournament's folder. A line in results.jsonl is what makes a game done, and it is written last."""
+
+import glob
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import IO
+
+import orjson
+
+from gamebatch.documents.document import Document
+from gamebatch.documents.encoding import indented
+from gamebatch.documents.errors import Diagnostic, Place, ScenarioError, file_error
+from gamebatch.documents.report import Report
+from gamebatch.documents.shapes import Record
+from gamebatch.system.files import load, make_folder, read_bytes, write_file
+from gamebatch.tools.arena.matches import Played
+from gamebatch.tools.arena.records import GameRecord, record_shape
+from gamebatch.tools.arena.settings import Settings, resumed_settings
+
+_SETTINGS = "tournament.json"
+_OURS = ("results.jsonl", "leaderboard.json", "index.html", "input", "ref", "replays", "packs")
+
+
+def game_name(number: int) -> str:
+    return f"game_{number:06}"
+
+
+class Store:
+    def __init__(self, folder: str, settings: Settings, results: IO[bytes]) -> None:
+        self.folder = folder
+        self.settings = settings
+        self._results = results
+        self._path = os.path.join(folder, "results.jsonl")
+
+    def finished(self, names: list[str], total: int) -> Iterator[GameRecord]:
+        """The games on record. A last line that a kill cut short is dropped."""
+        shape = record_shape(names)
+        with open(self._path, "rb") as file:
+            for number, line in enumerate(file):
+                if not line.endswith(b"\n"):
+                    self._results.truncate(file.tell() - len(line))
+                    return
+                yield self._record(line, number, total, shape)
+
+    def _record(self, line: bytes, number: int, total: int, shape: Record) -> GameRecord:
+        cause = "this line is not JSON"
+        with suppress(orjson.JSONDecodeError):
+            record: GameRecord = orjson.loads(line)
+            report = Report(Document(self._path, record))
+            shape.read(record, (), report)
+            if not report.errors and record["game"] == number < total and len(set(record["bots"])) == 2:
+                return {"winner": None} | record
+            cause = (
+                report.errors[0].message if report.errors else f"this is not game {number} of the tournament"
+            )
+        cause += "; delete this line and those after it to play them again"
+        raise ScenarioError([Diagnostic(self._path, cause, place=Place(number + 1, 1, "", 0))])
+
+    def save_game(self, played: Played) -> None:
+        name = game_name(played.record["game"])
+        write_file(os.path.join(self.folder, "ref", f"ref_{name}.json"), played.reference or b"")
+        write_file(os.path.join(self.folder, "input", f"{name}.json"), played.scenario or b"")
+
+    def saved_scenario(self, game: int) -> bytes | None:
+        path = os.path.join(self.folder, "input", f"{game_name(game)}.json")
+        return read_bytes(path) if os.path.isfile(path) else None
+
+    def append(self, record: GameRecord) -> None:
+        line = orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+        try:
+            while line:
+                line = line[self._results.write(line) :]
+        except OSError as error:
+            raise file_error(self._path, f"cannot write the file: {error.strerror}") from None
+
+
+@contextmanager
+def open_store(folder: str, settings: Settings) -> Iterator[Store]:
+    """Start a tournament in `folder`, or take up the one with these very settings."""
+    make_folder(folder)
+    settings_path = os.path.join(folder, _SETTINGS)
+    taken = next((name for name in _OURS if os.path.lexists(os.path.join(folder, name))), None)
+    if taken and not os.path.exists(settings_path):
+        raise file_error(
+            folder, f"this folder has {taken} but no {_SETTINGS}, so it is not a tournament's; use another"
+        )
+    with ExitStack() as stack:
+        try:
+            _lock(stack.enter_context(open(os.path.join(folder, ".lock"), "ab")), folder)
+            if os.path.exists(settings_path):
+                settings = resumed_settings(load(settings_path), settings)
+            else:
+                write_file(settings_path, indented(settings))
+            results = stack.enter_context(open(os.path.join(folder, "results.jsonl"), "ab", buffering=0))
+            for leftover in glob.glob(os.path.join(glob.escape(folder), "*", ".gamebatch-*.tmp")):
+                os.unlink(leftover)
+        except OSError as error:
+            raise file_error(folder, f"cannot use the folder: {error.strerror}") from None
+        yield Store(folder, settings, results)
+
+
+def _lock(file: IO[bytes], folder: str) -> None:
+    """The system lifts the lock however the runner ends."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        raise file_error(folder, "another tournament is running in this folder") from None

@@ -1,0 +1,100 @@
+"""Running a tournament in a folder, from wherever it last stopped."""
+
+import os
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing
+
+from gamebatch.documents.encoding import indented
+from gamebatch.documents.text import Json, plural
+from gamebatch.games.gwentstone.bots.deals import Pool
+from gamebatch.system.files import write_file
+from gamebatch.tools.arena import scheduling
+from gamebatch.tools.arena.highlights import Highlights, opening_games
+from gamebatch.tools.arena.leaderboard_page import leaderboard_page
+from gamebatch.tools.arena.matches import Fixture, Played
+from gamebatch.tools.arena.records import has_place, is_same_game
+from gamebatch.tools.arena.replays import Replays
+from gamebatch.tools.arena.settings import new_settings
+from gamebatch.tools.arena.standings import Standings
+from gamebatch.tools.arena.store import Store, open_store
+
+# Takes the total and how many are done, and gives a function to call with each new game.
+Watcher = Callable[[int, int], AbstractContextManager[Callable[[Played], None]]]
+
+
+def run_tournament(
+    fixture: Fixture,
+    pool: Pool,
+    games: int,
+    folder: str,
+    save: bool,
+    workers: scheduling.Workers,
+    watcher: Watcher,
+) -> dict[str, Json]:
+    """`games` is for each pair of bots. Returns the leaderboard."""
+    matchups = len(fixture.matchups())
+    total = games * matchups
+    standings = Standings([entrant.name for entrant in fixture.entrants])
+    highlights, replays = Highlights(), Replays(folder)
+    with open_store(folder, new_settings(fixture, games, save)) as store:
+        for record in store.finished(standings.names, total):
+            standings.add(record)
+            highlights.add(record)
+        fixture = fixture._replace(
+            mixes_seed=store.settings["mixesSeed"],
+            saved_games=total if save else opening_games(matchups),
+            saves_faults=True,
+            pack_list=_copy_packs(pool, folder),
+        )
+        _restore_replays(fixture._replace(saved_games=total), workers, highlights, replays, store)
+        remaining = scheduling.play(fixture, range(standings.games, total), workers)
+        with watcher(total, standings.games) as tell, closing(remaining):
+            for played in remaining:
+                if save:
+                    store.save_game(played)
+                if highlights.add(played.record):
+                    replays.write(played)
+                store.append(played.record)
+                standings.add(played.record)
+                tell(played)
+        leaderboard = standings.leaderboard()
+        write_file(os.path.join(folder, "leaderboard.json"), indented(leaderboard))
+        page = leaderboard_page(leaderboard, store.settings, highlights, replays)
+        write_file(os.path.join(folder, "index.html"), page)
+    return leaderboard
+
+
+def _restore_replays(
+    fixture: Fixture, workers: scheduling.Workers, highlights: Highlights, replays: Replays, store: Store
+) -> None:
+    """Play finished games again if they lack their replay, or the places of their faults.
+
+    The result on record stands. If the game goes another way this time, its saved scenario is shown instead.
+    """
+    lacking = [
+        number
+        for number, record in highlights.games.items()
+        if not replays.link(number) or not all(map(has_place, record["faults"]))
+    ]
+    if lacking:
+        workers.notify(f"playing {plural(len(lacking), 'game')} again, only to make replays")
+    with closing(scheduling.play(fixture, lacking, workers)) as results:
+        for played in results:
+            number = played.record["game"]
+            if is_same_game(played.record, highlights.games[number]):
+                highlights.games[number] = played.record
+                replays.write(played)
+            elif not replays.link(number) and (scenario := store.saved_scenario(number)):
+                replays.write_page(number, scenario)
+
+
+def _copy_packs(pool: Pool, folder: str) -> tuple[str, ...]:
+    """The saved games must still replay after a pack has been edited. Returns how they name the packs."""
+    names = []
+    for index, pack in enumerate(pool.ruleset.packs):
+        names.append(pack.name if pack.shipped else f"../packs/pack_{index}.json")
+        copy = os.path.join(folder, "packs", f"pack_{index}.json")
+        # A tournament may be resumed with its own copy, once the original has been edited.
+        if not pack.shipped and os.path.realpath(pack.document.name) != os.path.realpath(copy):
+            write_file(copy, pack.document.content or b"")
+    return tuple(names)

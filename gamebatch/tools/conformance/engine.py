@@ -1,0 +1,173 @@
+"""Running another engine on one file."""
+
+import os
+import re
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from typing import NamedTuple
+
+from gamebatch.documents.document import decode
+from gamebatch.documents.errors import Diagnostic, LocatedError, ScenarioError, file_error
+from gamebatch.documents.text import Json, printable, suggestion
+from gamebatch.system import processes
+from gamebatch.system.files import read_bytes
+from gamebatch.tools.conformance.unfinished import read_beginning
+from gamebatch.tools.golden.compare import output_entries
+
+_SPARE_BYTES = 32 << 20
+_POLL_SECONDS = 0.02
+_TAIL_BYTES = 1 << 14
+_TAIL_LINES = 12
+_PLACEHOLDER = re.compile(r"\{(input|output)\}")
+# Windows runs a batch file through cmd, which would take these characters of a file's name for its own.
+_BATCH_FILE = re.compile(r"\.(bat|cmd)$", re.IGNORECASE)
+_CMD_SYNTAX = re.compile(r"[&^%!(),;=]")
+
+
+class Answer(NamedTuple):
+    """An engine's output entries, or else the cause and the details of there being none."""
+
+    entries: list[Json] | None
+    cause: str = ""
+    details: tuple[str, ...] = ()
+    # What tells one such failure from another.
+    signature: str = ""
+    # The whole entries that it had written before it failed.
+    written: Sequence[Json] = ()
+
+
+class CannotStartError(LocatedError):
+    """No file could fare better, so this is no ScenarioError: it ends the whole check."""
+
+
+class Engine:
+    def __init__(self, command: str, timeout: float) -> None:
+        self.words = processes.split_command(command, "--engine")
+        self.timeout = timeout
+        self.placeholders = {name for word in self.words for name in _PLACEHOLDER.findall(word)}
+        for name in re.findall(r"\{(\w+)\}", command):
+            if name not in self.placeholders and (hint := suggestion(name, ("input", "output"))):
+                raise file_error("--engine", f"unknown placeholder {{{printable(name)}}}{hint}")
+        self.cancelled = threading.Event()
+
+    def run(self, name: str, content: bytes | None = None, expected_bytes: int = 0) -> Answer:
+        """Run it on the file `name`, or on a temporary one with that name and this content."""
+        with tempfile.TemporaryDirectory(prefix="gamebatch-", ignore_cleanup_errors=True) as folder:
+            paths = {key: os.path.join(folder, f"{key}.json") for key in ("output", "stdout", "stderr")}
+            # An absolute path can never be taken for a flag.
+            paths["input"] = os.path.abspath(name)
+            if _BATCH_FILE.search(self.words[0]) and _CMD_SYNTAX.search(paths["input"]):
+                name, content = "scenario.json", read_bytes(name) if content is None else content
+            if content is not None:
+                paths["input"] = os.path.join(tempfile.mkdtemp(dir=folder), os.path.basename(name))
+                with open(paths["input"], "wb") as file:
+                    file.write(content)
+            # Another layout, such as a deeper indent, may make the same entries many times as long.
+            longest_output = 10 * expected_bytes
+            answer = self._wait(paths, limit=longest_output + _SPARE_BYTES) or self._read(paths)
+            if answer.entries is not None:
+                return answer
+            return self._with_evidence(answer, paths, longest_output)
+
+    def _wait(self, paths: dict[str, str], limit: int) -> Answer | None:
+        words = [_PLACEHOLDER.sub(lambda match: paths[match[1]], word) for word in self.words]
+        with ExitStack() as stack:
+            # Files, unlike pipes, never fill up, and a leftover child cannot hold them open against us.
+            stdout, stderr = (stack.enter_context(open(paths[key], "wb")) for key in ("stdout", "stderr"))
+            source = os.devnull if "input" in self.placeholders else paths["input"]
+            stdin = stack.enter_context(open(source, "rb"))
+            # Python buffers what it prints to a file, and loses that when it is ended. That is worth the
+            # speed only where standard output is the output itself.
+            unbuffered = {"PYTHONUNBUFFERED": "1"} if "output" in self.placeholders else {}
+            environment = {**unbuffered, **os.environ}
+            try:
+                process = processes.start(words, stdin=stdin, stdout=stdout, stderr=stderr, env=environment)
+            except OSError as error:
+                cause = f"cannot start {printable(words[0])}: {error.strerror}"
+                raise CannotStartError([Diagnostic("--engine", cause)]) from None
+            stack.callback(processes.end_group, process)
+            deadline = time.monotonic() + self.timeout
+            while True:
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(_POLL_SECONDS)
+                if max(_size(paths[key]) for key in ("output", "stdout", "stderr")) > limit:
+                    return Answer(None, "endless-output", (f"the engine wrote over {limit >> 20} MiB",))
+                if process.returncode is not None:
+                    ending = f"the engine {processes.exit_text(process.returncode)}"
+                    return Answer(None, "crash", (ending,)) if process.returncode else None
+                if time.monotonic() > deadline or self.cancelled.is_set():
+                    detail = f"the engine timed out after {self.timeout:g} s; --timeout gives it more"
+                    return Answer(None, "timeout", (detail,))
+
+    def _read(self, paths: dict[str, str]) -> Answer:
+        if "output" in self.placeholders:
+            return read_answer(paths["output"], "{output}")
+        return read_answer(paths["stdout"], "the engine's standard output")
+
+    def _with_evidence(self, answer: Answer, paths: dict[str, str], longest_output: int) -> Answer:
+        """Add to a failure the entries that the engine wrote, and the end of all else that it printed."""
+        output = "output" if "output" in self.placeholders else "stdout"
+        beginning = read_beginning(_read_part(paths[output], 0, longest_output + _TAIL_BYTES))
+        printed = _last_lines(paths["stdout"], start=beginning.size if output == "stdout" else 0)
+        errors = _last_lines(paths["stderr"])
+        details = (*answer.details, *_quoted("standard output", printed), *_quoted("standard error", errors))
+        signature = _signature(errors) if errors and answer.cause == "crash" else ""
+        return answer._replace(details=details, signature=signature, written=beginning.entries)
+
+
+def read_answer(path: str, label: str) -> Answer:
+    if not _size(path):
+        state = "is empty" if os.path.exists(path) else "was not written"
+        return Answer(None, "missing-output", (f"{printable(label)} {state}",))
+    content = b""
+    try:
+        content = read_bytes(path)
+        return Answer(output_entries(decode(label, content)))
+    except ScenarioError as error:
+        details = tuple(str(error.diagnostics[0]).split("\n"))
+        return Answer(None, "malformed-output", details, written=read_beginning(content).entries)
+
+
+def _size(path: str) -> int:
+    try:
+        return os.path.getsize(path)
+    except OSError:
+        return 0
+
+
+def _read_part(path: str, start: int, count: int) -> bytes:
+    if not _size(path):
+        return b""
+    with suppress(OSError), open(path, "rb") as file:
+        file.seek(start)
+        return file.read(count)
+    return b""
+
+
+def _last_lines(path: str, start: int = 0) -> list[str]:
+    return processes.last_lines(_read_part(path, max(start, _size(path) - _TAIL_BYTES), _TAIL_BYTES), 200)
+
+
+def _quoted(stream: str, lines: list[str]) -> list[str]:
+    if not lines:
+        return []
+    earlier, shown = lines[:-_TAIL_LINES], lines[-_TAIL_LINES:]
+    # A Java trace has its cause at the top, which a long one would push out of sight.
+    start = processes.exception_line(lines)
+    return [f"the end of its {stream}:", *(f"  {line}" for line in earlier[start : start + 2] + shown)]
+
+
+def _signature(lines: list[str]) -> str:
+    """The exception's type and place. Its message may hold values that differ from run to run."""
+    start = processes.exception_line(lines)
+    kind = re.search(r"[\w.$]*(Error|Exception)\b(?! in thread)", lines[start])
+    if kind is None:
+        masked = re.sub(r"\S*[/\\]\S*|\d+", "#", lines[start]).strip()
+        return masked if any(map(str.isalpha, masked)) else ""
+    own_frames = [line for line in lines[start + 1 :] if not re.search(r"at (java\.|jdk\.|node:)", line)]
+    python_frames = [line for line in lines[:start] if line.lstrip().startswith('File "')]
+    return " ".join([kind[0], *(line.strip() for line in own_frames[:1] or python_frames[-1:])])

@@ -1,0 +1,190 @@
+"""Comparing two outputs as JSON values, and saying briefly where they part."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+import orjson
+
+from gamebatch.documents.document import Document, too_deep
+from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.long_lists import digest, is_list
+from gamebatch.documents.lookalikes import show_pair, show_plainly
+from gamebatch.documents.text import Json, JsonPath, plural
+from gamebatch.tools.golden.align import Edit, align, align_entries
+
+MAX_FIELDS = 6
+_SHOWN_EDITS = 3
+_KEYS_AT_ONCE = 100
+_ENTRY_WIDTH, _FIELD_WIDTH, _KEY_WIDTH = 200, 120, 60
+
+
+class Mismatch(NamedTuple):
+    edits: list[Edit]
+    # False when there were too many edits to find them all.
+    complete: bool
+    expected: Sequence[Json]
+    actual: Sequence[Json]
+
+    def entries(self, edit: Edit) -> tuple[Json, Json]:
+        """The expected and the actual entry of an edit. One that is absent is None."""
+        return (
+            None if edit.kind == "extra" else self.expected[edit.expected],
+            None if edit.kind == "missing" else self.actual[edit.actual],
+        )
+
+    def describe(self) -> list[str]:
+        lines = [line for edit in self.edits[:_SHOWN_EDITS] for line in self.describe_edit(edit)]
+        if more := len(self.edits[_SHOWN_EDITS:]):
+            lines.append(f"and {'' if self.complete else 'over '}{plural(more, 'more difference')}")
+        return lines
+
+    def describe_edit(self, edit: Edit) -> list[str]:
+        expected, actual = self.entries(edit)
+        if edit.kind == "missing":
+            return [f"entry {edit.expected} is missing: {show_plainly(expected, _ENTRY_WIDTH)}"]
+        if edit.kind == "extra":
+            return [f"entry {edit.actual} is extra: {show_plainly(actual, _ENTRY_WIDTH)}"]
+        fields = []
+        if entry_label(expected) == entry_label(actual):
+            fields = list(islice(field_differences(expected, actual, ()), MAX_FIELDS + 1))
+        if not fields:
+            left, right = show_pair(_command_first(expected), _command_first(actual), _ENTRY_WIDTH)
+            return [f"entry {edit.expected} differs:", f"  expected {left}", f"  got      {right}"]
+        if len(fields) > MAX_FIELDS:
+            fields[MAX_FIELDS:] = ["and more"]
+        return [
+            f"entry {edit.expected} ({entry_label(expected)}) differs:",
+            *(f"  {line}" for line in fields),
+        ]
+
+
+def entry_label(entry: Json) -> str:
+    if type(entry) is dict and type(entry.get("command")) is str:
+        return show_plainly(entry["command"], _KEY_WIDTH)[1:-1]
+    return "gameEnded" if type(entry) is dict and "gameEnded" in entry else "no command"
+
+
+def _command_first(entry: Json) -> Json:
+    return {"command": entry["command"]} | entry if type(entry) is dict and "command" in entry else entry
+
+
+def output_entries(document: Document) -> list[Json]:
+    if type(document.value) is not list:
+        is_scenario = type(document.value) is dict and "games" in document.value
+        raise document.error(
+            (), "expected an output file: a list of entries" + ", not a scenario" * is_scenario
+        )
+    if duplicates := document.duplicate_keys():
+        raise ScenarioError(duplicates)
+    try:
+        orjson.dumps(document.value)
+    except TypeError:
+        raise too_deep(document) from None
+    return document.value
+
+
+def same_values(expected: Json, actual: Json) -> bool:
+    return digest(expected) == digest(actual)
+
+
+def compare(expected: Sequence[Json], actual: Sequence[Json]) -> Mismatch | None:
+    return (
+        None
+        if same_values(expected, actual)
+        else Mismatch(*align_entries(expected, actual), expected, actual)
+    )
+
+
+def field_differences(expected: Json, actual: Json, path: JsonPath) -> Iterator[str]:
+    # Lists are aligned here, since deepdiff compares them by position.
+    if is_list(expected) and is_list(actual):
+        for edit in align(expected, actual, MAX_FIELDS + 1)[0]:
+            here = (*path, edit.expected)
+            if edit.kind == "changed":
+                yield from field_differences(expected[edit.expected], actual[edit.actual], here)
+            elif edit.kind == "missing":
+                yield f"{_at(here)}missing {_brief(expected[edit.expected])}"
+            else:
+                yield f"{_at((*path, edit.actual))}extra {_brief(actual[edit.actual])}"
+    elif type(expected) is dict and type(actual) is dict:
+        yield from _flat_differences(expected, actual, path)
+        for key in expected:
+            if _is_nested(key, expected, actual):
+                yield from field_differences(expected[key], actual[key], (*path, key))
+    elif not same_values(expected, actual):
+        yield _changed(path, expected, actual)
+
+
+def _is_nested(key: str, expected: dict[str, Json], actual: dict[str, Json]) -> bool:
+    """Whether both have the key, and either has a list or an object there."""
+    return (
+        key in expected
+        and key in actual
+        and any(is_list(value) or type(value) is dict for value in (expected[key], actual[key]))
+    )
+
+
+def _flat_differences(expected: dict[str, Json], actual: dict[str, Json], path: JsonPath) -> Iterator[str]:
+    all_keys = chain(expected, (key for key in actual if key not in expected))
+    flat_keys = (key for key in all_keys if not _is_nested(key, expected, actual))
+    # deepdiff keeps a large record of each difference, and only the first few are shown.
+    while keys := list(islice(flat_keys, _KEYS_AT_ONCE)):
+        differing = _differing_keys(
+            *({key: side[key] for key in keys if key in side} for side in (expected, actual))
+        )
+        for key in filter(differing.__contains__, keys):
+            if key not in actual:
+                yield f"{_at((*path, key), _unmatched(actual, expected))}missing {_brief(expected[key])}"
+            elif key not in expected:
+                yield f"{_at((*path, key), _unmatched(expected, actual))}extra {_brief(actual[key])}"
+            else:
+                yield _changed((*path, key), expected[key], actual[key])
+
+
+def _differing_keys(expected: dict[str, Json], actual: dict[str, Json]) -> set[str]:
+    # deepdiff is given digests, since it would copy a long text several times over, line by line.
+    left, right = ({key: digest(value).hex() for key, value in side.items()} for side in (expected, actual))
+    if left == right:
+        return set()
+    from deepdiff import DeepDiff
+
+    tree = DeepDiff(left, right, view="tree", ignore_private_variables=False, threshold_to_diff_deeper=0)
+    return {level.path(output_format="list")[0] for levels in tree.values() for level in levels}
+
+
+def _unmatched(one: dict[str, Json], other: dict[str, Json]) -> str | None:
+    """The first key that only `one` has. It may be a misspelling of a key that only `other` has."""
+    return next((key for key in one if key not in other), None)
+
+
+def _changed(path: JsonPath, expected: Json, actual: Json) -> str:
+    left, right = show_pair(_essentials(expected), _essentials(actual), _FIELD_WIDTH)
+    return f"{_at(path)}expected {left}, got {right}"
+
+
+def _brief(value: Json) -> str:
+    return show_plainly(_essentials(value), _FIELD_WIDTH)
+
+
+def _essentials(value: Json) -> Json:
+    """A card with its name first, and without its long texts."""
+    if type(value) is dict and "name" in value:
+        shown = (key for key in value if key not in ("description", "colors"))
+        return {"name": value["name"]} | {key: value[key] for key in islice(shown, _FIELD_WIDTH)}
+    return value
+
+
+def _at(path: JsonPath, rival: str | None = None) -> str:
+    """A line's opening. `rival` is a key from which the path's last must be told apart."""
+    if not path:
+        return ""
+    steps = "".join([*map(_step, path[:-1]), _step(path[-1], rival)]).removeprefix(".")
+    return f"{steps if len(steps) <= _ENTRY_WIDTH else '...' + steps[-_ENTRY_WIDTH:]}: "
+
+
+def _step(part: str | int, rival: str | None = None) -> str:
+    if isinstance(part, int):
+        return f"[{part}]"
+    shown = show_plainly(part, _KEY_WIDTH) if rival is None else show_pair(part, rival, _KEY_WIDTH)[0]
+    return f".{part}" if part.isidentifier() and shown == f'"{part}"' else f"[{shown}]"

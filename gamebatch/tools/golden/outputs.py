@@ -1,0 +1,38 @@
+"""Outputs to compare, from a file or from a scenario, of which only a little is in memory at a time."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from gamebatch.documents.document import THOROUGH_BELOW_BYTES, decode, to_utf8
+from gamebatch.documents.long_lists import LongList
+from gamebatch.documents.slices import SLICE_BYTES, decode_in_slices
+from gamebatch.documents.text import Json
+from gamebatch.games.gwentstone.core.opening import Scenario
+from gamebatch.replay.replay import play_game
+from gamebatch.tools.golden.compare import output_entries
+
+
+def read_output(name: str, content: bytes) -> Sequence[Json]:
+    """The entries of an output file. Raises ScenarioError if it is not one."""
+    content = to_utf8(name, content)
+    if len(content) <= SLICE_BYTES:
+        return output_entries(decode(name, content))
+    if len(content) < THOROUGH_BELOW_BYTES:
+        # Duplicate keys are found in the whole value, which is not kept.
+        output_entries(decode(name, content))
+    document = decode_in_slices(name, content)
+    return document.value if isinstance(document.value, LongList) else output_entries(document)
+
+
+def played_output(scenario: Scenario) -> Sequence[Json]:
+    """A scenario's entries. A game is played again when one of its entries is needed."""
+    wins = [(0, 0)]
+
+    @lru_cache(maxsize=1)
+    def play(game: int) -> list[Json]:
+        state, entries = play_game(scenario, scenario.games[game], wins[game])
+        if game + 1 == len(wins):
+            wins.append(state.wins())
+        return entries
+
+    return LongList((len(play(game)) for game in range(len(scenario.games))), play)

@@ -1,0 +1,39 @@
+"""Writing references, which is done only when asked."""
+
+import os
+
+from gamebatch.documents.document import decode
+from gamebatch.documents.encoding import output_chunks
+from gamebatch.documents.errors import ScenarioError, file_error
+from gamebatch.games.gwentstone.core.commands.open_rules import open_rule_warnings
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.games.gwentstone.format.reader import deserialize, load_scenario
+from gamebatch.replay.replay import replay
+from gamebatch.system.collector import paused_gc
+from gamebatch.system.files import check_target, write_file
+from gamebatch.tools.golden.results import ERROR, Result, error_result
+
+
+def reference_for(name: str, content: bytes, options: Options) -> bytes:
+    """The output of a scenario that is about to be saved as `name`."""
+    return b"".join(output_chunks(replay(deserialize(decode(name, content), options))))
+
+
+def write_reference(result: Result, options: Options) -> Result:
+    """Make our output the reference of a case that failed. Returns what the case then comes to."""
+    case = result.case
+    try:
+        check_target(case.reference, replaces_input=True)
+        if (
+            result.cause == "bad-reference"
+            and os.path.islink(case.reference)
+            and os.path.exists(case.reference)
+        ):
+            raise file_error(case.reference, "this links to a file that is no output, so it is kept")
+        with paused_gc():
+            scenario = load_scenario(case.input, options)
+            write_file(case.reference, output_chunks(replay(scenario)), replaces_input=True)
+    except ScenarioError as error:
+        return error_result(case, ERROR, "bad-reference", error)
+    warnings = (*result.warnings, *open_rule_warnings(scenario))
+    return Result(case, warnings=warnings, extensions=result.extensions, seconds=result.seconds)

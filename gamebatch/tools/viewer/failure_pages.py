@@ -1,0 +1,182 @@
+"""An index of a check's failures, and a replay page for each.
+
+`begin` replaces the report of an earlier check with a page that says that this one is unfinished. So
+however a check ends, no old result passes for a new one.
+"""
+
+import os
+from contextlib import suppress
+from typing import NamedTuple
+from urllib.parse import quote
+
+from gamebatch.documents.errors import LocatedError, ScenarioError, file_error
+from gamebatch.documents.text import shell_line
+from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.games.gwentstone.format.export import export
+from gamebatch.games.gwentstone.format.reader import load_scenario
+from gamebatch.system.collector import paused_gc
+from gamebatch.system.files import read_bytes, write_file
+from gamebatch.tools.golden.outputs import read_output
+from gamebatch.tools.golden.reports import summary
+from gamebatch.tools.golden.results import ERROR, PASSED, Fault, Outcome, Result
+from gamebatch.tools.golden.suite import Case
+from gamebatch.tools.viewer.html import document, fill
+from gamebatch.tools.viewer.ownership import CHECK, UNNAMED, generator_of, is_page_by, page_names
+from gamebatch.tools.viewer.replay_page import Outputs, replay_page
+from gamebatch.tools.viewer.skin import Skin
+
+_INDEX = "index.html"
+_CASES = "cases"
+# A file with more games than this has only its failing game on the page.
+_FEW_GAMES = 3
+
+
+class Failure(NamedTuple):
+    result: Result
+    # The address of its replay, from the index.
+    link: str | None = None
+    # Why a replay could not be written.
+    problem: str | None = None
+
+
+class Group(NamedTuple):
+    """Failures that need the same thing done."""
+
+    cause: str | None
+    fault: Fault | None
+    failures: list[Failure]
+
+
+def begin(outcome: Outcome, folder: str) -> None:
+    """Clear away the report of an earlier check. Call it before anything is checked."""
+    _refuse_another_index(folder)
+    _write_index("check/unfinished.html", outcome, folder, error=None)
+    _remove_replays(os.path.join(folder, _CASES))
+
+
+def stopped(outcome: Outcome, folder: str, error: LocatedError) -> None:
+    """Say on the index what ended the check early."""
+    _write_index("check/unfinished.html", outcome, folder, error=str(error))
+
+
+def finish(outcome: Outcome, folder: str, options: Options) -> str:
+    """Write the replays and then the index, and return the index's path."""
+    skin = Skin()
+    groups = [
+        Group(
+            results[0].cause, fault, [_failure(result, outcome, folder, skin, options) for result in results]
+        )
+        for fault, results in _grouped(outcome)
+    ]
+    flags = _reading_flags(options)
+    return _write_index(
+        "check/index.html",
+        outcome,
+        folder,
+        groups=groups,
+        summary=summary(outcome),
+        warnings=[str(warning) for result in outcome.results for warning in result.warnings],
+        command=lambda *words: shell_line("gamebatch", *words, *flags),
+        can_shrink=lambda case: _can_shrink(case, options),
+    )
+
+
+def _refuse_another_index(folder: str) -> None:
+    index = os.path.join(folder, _INDEX)
+    # The user named only the folder, so its index may be a page that they did not have in mind.
+    if os.path.lexists(index) and generator_of(index) != CHECK:
+        raise file_error(index, "this page is not from an earlier check, so it is kept; use another folder")
+
+
+def _write_index(template_name: str, outcome: Outcome, folder: str, **values: object) -> str:
+    index = os.path.join(folder, _INDEX)
+    body = fill(template_name, title=CHECK, outcome=outcome, **values)
+    write_file(index, document(CHECK, body, generator=CHECK))
+    return index
+
+
+def _remove_replays(cases: str) -> None:
+    for parent, _, names in os.walk(cases):
+        paths = (os.path.join(parent, name) for name in names)
+        for path in (path for path in paths if is_page_by(path, CHECK, UNNAMED)):
+            try:
+                os.unlink(path)
+            except OSError as error:
+                raise file_error(
+                    path, f"cannot remove this page of an earlier check: {error.strerror}"
+                ) from None
+
+
+def _grouped(outcome: Outcome) -> list[tuple[Fault | None, list[Result]]]:
+    """Another engine's failures by fault, then all others by cause."""
+    # The file that goes wrong soonest is the easiest to read, so it leads.
+    by_fault = [
+        (fault, sorted(results, key=lambda result: (result.game or 0, result.step or 0)))
+        for fault, results in outcome.faults()
+    ]
+    by_cause: dict[str | None, list[Result]] = {}
+    for result in outcome.results:
+        if result.status != PASSED and not result.fault:
+            by_cause.setdefault(result.cause, []).append(result)
+    return [*by_fault, *((None, results) for results in by_cause.values())]
+
+
+def _reading_flags(options: Options) -> list[str]:
+    """The flags that another command needs to read the scenarios as this check did."""
+    flags = ["--edition", options.edition] if options.edition else []
+    for pack in options.packs:
+        flags += ["--pack", pack]
+    for plugin in options.plugins:
+        flags += ["--plugin", plugin]
+    if options.strict:
+        flags.append("--strict")
+    return flags
+
+
+def _can_shrink(case: Case, options: Options) -> bool:
+    """`shrink` takes only a scenario that can be written in the plain format."""
+    try:
+        export(load_scenario(case.input, options))
+    except ScenarioError:
+        return False
+    return True
+
+
+def _failure(result: Result, outcome: Outcome, folder: str, skin: Skin, options: Options) -> Failure:
+    if result.status == ERROR:
+        return Failure(result)
+    try:
+        with paused_gc():
+            return Failure(result, link=_write_replay(result, outcome, folder, skin, options))
+    except ScenarioError as error:
+        return Failure(result, problem=str(error))
+
+
+def _write_replay(result: Result, outcome: Outcome, folder: str, skin: Skin, options: Options) -> str | None:
+    """The link to the page, if the scenario has anything to show."""
+    scenario = load_scenario(result.case.input, options)
+    if not scenario.games:
+        return None
+    relative = _free_name(folder, result.case.name)
+    reference = None
+    with suppress(ScenarioError):
+        reference = read_output(result.case.reference, read_bytes(result.case.reference, options.max_bytes))
+    outputs = Outputs(reference, read_output(result.case.name, result.actual) if result.actual else None)
+    games = [result.game] if result.game is not None and len(scenario.games) > _FEW_GAMES else []
+    index = "../" * relative.count("/") + _INDEX
+    banner = fill("check/banner.html", outcome=outcome, result=result, index=index)
+    page = replay_page(scenario, skin, games, outputs, banner=banner, generator=CHECK)
+    write_file(os.path.join(folder, relative), page.content)
+    link = quote(os.fsencode(relative))
+    return link if result.step is None else f"{link}#game={result.game}&step={result.step}"
+
+
+def _free_name(folder: str, case_name: str) -> str:
+    """A path for a replay, relative to the index, at which nothing stands and which `begin` will clear."""
+    parent = os.path.join(folder, _CASES)
+    for part in case_name.split("/")[:-1]:
+        parent = os.path.join(parent, part)
+        if os.path.islink(parent):
+            raise file_error(parent, "this is a link to another folder, so no page is written there")
+    names = page_names(f"{_CASES}/{case_name}")
+    return next(name for name in names if not os.path.lexists(os.path.join(folder, name)))

@@ -1,0 +1,174 @@
+"""A skin laid over the default one, checked, and resolved to one list of parts for each card."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from gamebatch.documents.document import Document, decode
+from gamebatch.documents.errors import Diagnostic, ScenarioError
+from gamebatch.documents.expression_syntax import ExpressionError, Tree, parse
+from gamebatch.documents.expressions import Typed, Vocabulary, compile_as, compile_tree
+from gamebatch.documents.report import Report
+from gamebatch.documents.text import Json, JsonPath, fold, show, suggestion
+from gamebatch.games.gwentstone.core.ruleset import Ruleset
+from gamebatch.games.gwentstone.presenting.scenes import CARD_FACTS
+from gamebatch.system.files import load
+from gamebatch.tools.viewer.html import asset
+from gamebatch.tools.viewer.skin_format import BINDING, DRAWS, HUED, KINDS, LAYERS, PROPERTIES, SKIN
+
+_NEEDED = {"shape": (), "text": ("text",), "image": ("data", "width", "height")}
+
+
+class _Written(NamedTuple):
+    """A value and its place, which it keeps through merging."""
+
+    value: Json
+    path: JsonPath
+    report: Report
+
+
+class SkinVocabulary(Vocabulary):
+    """Its evaluators take a dict of values. The page has an evaluator of its own."""
+
+    def __init__(self, types: dict[str, type]) -> None:
+        self.types = dict(types)
+
+    def name(self, dotted: str) -> Typed:
+        if dotted.startswith("counters."):
+            return (lambda values, frame: values["counters"].get(dotted.partition(".")[2], 0)), int
+        if dotted not in self.types:
+            raise ExpressionError(f"unknown name {show(dotted)}{suggestion(dotted, self.types)}")
+        return (lambda values, frame: values[dotted]), self.types[dotted]
+
+
+class Skin:
+    def __init__(self, path: str | None = None) -> None:
+        documents = [decode("default skin", asset("skin.json").encode()), *([load(path)] if path else [])]
+        self.layers = list(map(_read, documents))
+        self.animations = {
+            event: node for skin, _ in self.layers for event, node in skin.get("animations", {}).items()
+        }
+        for kind in KINDS[1:]:
+            self.look(kind)
+
+    def looks(self, ruleset: Ruleset, names: Iterable[str]) -> tuple[dict[str, Json], list[Diagnostic]]:
+        """The looks of these cards, and warnings of names that no card has. Every name is checked."""
+        kinds = {fold(name): card.kind for name, card in ruleset.cards.items()}
+        warnings = []
+        for skin, report in self.layers[1:]:
+            for name in skin.get("names", {}):
+                self.look(kinds.get(fold(name), "minion"), name)
+                if fold(name) not in kinds:
+                    cause = f"no card here is named {show(name)}{suggestion(name, ruleset.cards)}"
+                    warnings.append(
+                        report.document.diagnostic(("names", name), cause, "warning", at_key=True)
+                    )
+        return {name: self.look(kinds[fold(name)], name) for name in names}, warnings
+
+    def look(self, kind: str, name: str = "") -> dict[str, Json]:
+        calculations: dict[str, list[_Written]] = {}
+        parts: dict[str, dict[str, _Written]] = {}
+        for look, path, report in self._applying(kind, name):
+            for key, value in look.get("calculations", {}).items():
+                calculations.setdefault(key, []).append(_Written(value, (*path, "calculations", key), report))
+            for key, part in look.get("parts", {}).items():
+                here = (*path, "parts", key)
+                # A part that says what it draws starts afresh; any other changes the one it names.
+                inherited = {} if "draw" in part else parts.get(key, {})
+                own = {field: _Written(value, (*here, field), report) for field, value in part.items()}
+                parts[key] = inherited | own | {"": _Written(None, here, report)}
+        vocabulary = SkinVocabulary(CARD_FACTS)
+        computed = [[key, _calculation(key, written, vocabulary)] for key, written in calculations.items()]
+        drawn = [_part(part, vocabulary) for part in parts.values()]
+        if problems := [problem for _, report in self.layers for problem in report.in_file_order()]:
+            raise ScenarioError(problems)
+        return {
+            "calculations": computed,
+            "parts": sorted(drawn, key=lambda part: LAYERS.index(part["layer"])),
+        }
+
+    def _applying(self, kind: str, name: str) -> Iterable[_Written]:
+        """From the general to the particular, and the default skin before the user's."""
+        for skin, report in self.layers:
+            for key in ("hidden",) if kind == "hidden" else ("card", kind):
+                yield _Written(skin.get("kinds", {}).get(key, {}), ("kinds", key), report)
+            for key, look in skin.get("names", {}).items():
+                if name and fold(key) == fold(name):
+                    yield _Written(look, ("names", key), report)
+
+
+def _read(document: Document) -> tuple[dict[str, Any], Report]:
+    report = Report(document, strict=True)
+    skin = SKIN.read(document.value, (), report)
+    report.raise_errors()
+    return skin, report
+
+
+def _tree(written: _Written, wanted: type, vocabulary: SkinVocabulary) -> Tree | None:
+    """`object` stands for any type."""
+    try:
+        tree = parse(written.value)
+        compile_tree(tree, vocabulary) if wanted is object else compile_as(wanted, tree, vocabulary)
+    except ExpressionError as error:
+        written.report.error(written.path, str(error))
+        return None
+    return tree
+
+
+def _calculation(name: str, versions: list[_Written], vocabulary: SkinVocabulary) -> Tree | None:
+    """The last version counts, and it must have the type of the first."""
+    kind: type = object
+    for written in versions:
+        if name in CARD_FACTS or name in ("counters", "kind", "id", "description"):
+            written.report.error(written.path, f"{show(name)} is a fact of the card, not a calculation")
+        if tree := _tree(written, kind, vocabulary):
+            kind = compile_tree(tree, vocabulary)[1]
+        # Whatever uses it would only fail because of it.
+        written.report.raise_errors()
+    vocabulary.types[name] = kind
+    return tree
+
+
+def _part(fields: dict[str, _Written], vocabulary: SkinVocabulary) -> dict[str, Json]:
+    _, path, report = fields[""]
+    draw = fields["draw"].value if "draw" in fields else None
+    if draw is None:
+        report.error(path, '"draw" is missing, and there is no earlier part of this name to change')
+        return {"layer": LAYERS[0]}
+    for key in (key for key in _NEEDED[draw] if key not in fields):
+        report.error(path, f"{show(key)} is missing")
+    properties = {}
+    for key, written in fields.items():
+        if key in DRAWS[draw]:
+            properties[key] = _property(key, written, vocabulary)
+        elif key in PROPERTIES:
+            written.report.error(written.path, f"a {draw} has no {show(key)}", at_key=True)
+    when = _tree(fields["when"], bool, vocabulary) if "when" in fields else ["value", True]
+    return {
+        "draw": draw,
+        "layer": fields["layer"].value if "layer" in fields else "art",
+        "when": when,
+        "properties": properties,
+    }
+
+
+def _property(key: str, written: _Written, vocabulary: SkinVocabulary) -> Tree | None:
+    value, path, report = written
+    shape, bound_type = PROPERTIES[key]
+    if type(value) is not dict or bound_type is None:
+        return ["value", shape.read(value, path, report)]
+    if "hue" in value and key in ("fill", "stroke"):
+        colour = HUED.read(value, path, report)
+        hue = _tree(_Written(value["hue"], (*path, "hue"), report), int, vocabulary)
+        return ["hsl", hue, colour.get("saturation"), colour.get("lightness")]
+    if "bind" not in BINDING.read(value, path, report):
+        return None
+    tree = _tree(_Written(value["bind"], (*path, "bind"), report), bound_type, vocabulary)
+    for colour in _literal_results(tree) if tree and key in ("fill", "stroke") else ():
+        shape.read(colour, (*path, "bind"), report)
+    return tree
+
+
+def _literal_results(tree: Tree) -> list[Json]:
+    if tree[0] == "if":
+        return _literal_results(tree[2]) + _literal_results(tree[3])
+    return tree[1:] if tree[0] == "value" else []
