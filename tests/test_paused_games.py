@@ -172,10 +172,8 @@ def compile_otherwise(monkeypatch):
         return [idle, *steps, idle, idle] if type(source) is dict else steps
 
     monkeypatch.setattr(compiler, "compile_effect", padded)
-    for word, control in compiler._CONTROLS.items():
-        monkeypatch.setitem(
-            compiler._CONTROLS, word, lambda *given, control=control: [idle, *control(*given)]
-        )
+    for word in compiler.WORDS.values():
+        monkeypatch.setattr(word, "compile", lambda *given, original=word.compile: [idle, *original(*given)])
     for name, phase in phases.PHASES.items():
         steps = []
         for index, step in enumerate(phase.steps, 1):

@@ -2,8 +2,7 @@ import random
 
 import pytest
 
-from gamebatch.documents.expression_syntax import parse
-from gamebatch.documents.expressions import compile_tree
+from gamebatch.documents.expressions import as_list, compile_tree, parse
 from gamebatch.tools.viewer.skin import SkinVocabulary
 from tests.packs import attack
 from tests.support import ROOT, position, write
@@ -106,7 +105,8 @@ def test_the_pages_evaluator_agrees_with_the_engines(view):
     texts = (random_expression(rng, rng.choice((int, int, bool, str)), rng.randrange(4)) for _ in range(3000))
     trees = [parse(text) for text in texts if len(text) <= 400]
     theirs = view(FIGHT).evaluate(
-        "([trees, values]) => trees.map((tree) => evaluate(tree, values))", [trees, values]
+        "([trees, values]) => trees.map((tree) => evaluate(tree, values))",
+        [list(map(as_list, trees)), values],
     )
     assert list(map(repr, theirs)) == [
         repr(compile_tree(tree, vocabulary)[0](values, None)) for tree in trees

@@ -5,8 +5,18 @@ from typing import Any, NamedTuple
 
 from gamebatch.documents.document import Document, decode
 from gamebatch.documents.errors import Diagnostic, ScenarioError
-from gamebatch.documents.expression_syntax import ExpressionError, Tree, parse
-from gamebatch.documents.expressions import Typed, Vocabulary, compile_as, compile_tree
+from gamebatch.documents.expressions import (
+    Conditional,
+    Constant,
+    Expression,
+    ExpressionError,
+    Typed,
+    Vocabulary,
+    as_list,
+    compile_as,
+    compile_tree,
+    parse,
+)
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import Json, JsonPath, fold, show, suggestion
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
@@ -103,7 +113,7 @@ def _read(document: Document) -> tuple[dict[str, Any], Report]:
     return skin, report
 
 
-def _tree(written: _Written, wanted: type, vocabulary: SkinVocabulary) -> Tree | None:
+def _tree(written: _Written, wanted: type, vocabulary: SkinVocabulary) -> Expression | None:
     """`object` stands for any type."""
     try:
         tree = parse(written.value)
@@ -114,7 +124,7 @@ def _tree(written: _Written, wanted: type, vocabulary: SkinVocabulary) -> Tree |
     return tree
 
 
-def _calculation(name: str, versions: list[_Written], vocabulary: SkinVocabulary) -> Tree | None:
+def _calculation(name: str, versions: list[_Written], vocabulary: SkinVocabulary) -> Json:
     """The last version counts, and it must have the type of the first."""
     kind: type = object
     for written in versions:
@@ -125,7 +135,7 @@ def _calculation(name: str, versions: list[_Written], vocabulary: SkinVocabulary
         # Whatever uses it would only fail because of it.
         written.report.raise_errors()
     vocabulary.types[name] = kind
-    return tree
+    return _for_page(tree)
 
 
 def _part(fields: dict[str, _Written], vocabulary: SkinVocabulary) -> dict[str, Json]:
@@ -142,16 +152,16 @@ def _part(fields: dict[str, _Written], vocabulary: SkinVocabulary) -> dict[str, 
             properties[key] = _property(key, written, vocabulary)
         elif key in PROPERTIES:
             written.report.error(written.path, f"a {draw} has no {show(key)}", at_key=True)
-    when = _tree(fields["when"], bool, vocabulary) if "when" in fields else ["value", True]
+    when = _tree(fields["when"], bool, vocabulary) if "when" in fields else Constant(True)
     return {
         "draw": draw,
         "layer": fields["layer"].value if "layer" in fields else "art",
-        "when": when,
+        "when": _for_page(when),
         "properties": properties,
     }
 
 
-def _property(key: str, written: _Written, vocabulary: SkinVocabulary) -> Tree | None:
+def _property(key: str, written: _Written, vocabulary: SkinVocabulary) -> Json:
     value, path, report = written
     shape, bound_type = PROPERTIES[key]
     if type(value) is not dict or bound_type is None:
@@ -159,16 +169,20 @@ def _property(key: str, written: _Written, vocabulary: SkinVocabulary) -> Tree |
     if "hue" in value and key in ("fill", "stroke"):
         colour = HUED.read(value, path, report)
         hue = _tree(_Written(value["hue"], (*path, "hue"), report), int, vocabulary)
-        return ["hsl", hue, colour.get("saturation"), colour.get("lightness")]
+        return ["hsl", _for_page(hue), colour.get("saturation"), colour.get("lightness")]
     if "bind" not in BINDING.read(value, path, report):
         return None
     tree = _tree(_Written(value["bind"], (*path, "bind"), report), bound_type, vocabulary)
     for colour in _literal_results(tree) if tree and key in ("fill", "stroke") else ():
         shape.read(colour, (*path, "bind"), report)
-    return tree
+    return _for_page(tree)
 
 
-def _literal_results(tree: Tree) -> list[Json]:
-    if tree[0] == "if":
-        return _literal_results(tree[2]) + _literal_results(tree[3])
-    return tree[1:] if tree[0] == "value" else []
+def _for_page(tree: Expression | None) -> Json:
+    return None if tree is None else as_list(tree)
+
+
+def _literal_results(tree: Expression) -> list[Json]:
+    if isinstance(tree, Conditional):
+        return _literal_results(tree.then) + _literal_results(tree.otherwise)
+    return [tree.value] if isinstance(tree, Constant) else []

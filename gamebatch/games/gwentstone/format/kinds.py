@@ -1,11 +1,11 @@
 """One class for each kind of card: its record in a pack, and its form in the output."""
 
-from collections.abc import Callable, Mapping
-from typing import ClassVar, TypeVar
+from collections.abc import Mapping
+from typing import ClassVar, NamedTuple
 
 from gamebatch.documents.shapes import BOOLEAN, COUNT, TEXT, WORD, Field, Integer, ListOf, MapOf, Name, Record
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.effects.grammar import EFFECT
+from gamebatch.games.gwentstone.core.effects.compiler import EFFECT
 from gamebatch.games.gwentstone.core.effects.triggers import TRIGGER
 from gamebatch.games.gwentstone.core.rules import HERO_HEALTH
 from gamebatch.games.gwentstone.core.ruleset import CardType, Stats
@@ -29,6 +29,21 @@ _IN_PLAY = {
 }
 
 
+class Aim(NamedTuple):
+    """What a player points an ability at."""
+
+    is_row: bool
+    text: str
+
+
+AIMS = {
+    "enemyMinion": Aim(is_row=False, text="an enemy minion"),
+    "friendlyMinion": Aim(is_row=False, text="a friendly minion"),
+    "enemyRow": Aim(is_row=True, text="an enemy row"),
+    "friendlyRow": Aim(is_row=True, text="one of your rows"),
+}
+
+
 def _ability(*aims: str) -> Field:
     fields = {
         "aim": Field(Name("aim", aims), "What the player points the ability at.", required=True),
@@ -38,6 +53,10 @@ def _ability(*aims: str) -> Field:
 
 
 class PackCard(CardType):
+    """A card that is made from a record in a pack."""
+
+    # What its record says under "kind".
+    record_kind: ClassVar[str]
     # The keys of its record, beside the name, the kind and the stats.
     record_fields: ClassVar[dict[str, Field]]
 
@@ -55,6 +74,7 @@ class PackCard(CardType):
 
 
 def with_stats(defaults: Stats, fields: Mapping[str, Json]) -> Stats:
+    """Return the default stats, with those that `fields` gives in their place."""
     return Stats(
         fields.get("mana", defaults.mana),
         fields.get("attackDamage", defaults.attack),
@@ -64,20 +84,8 @@ def with_stats(defaults: Stats, fields: Mapping[str, Json]) -> Stats:
     )
 
 
-CARD_CLASSES: dict[str, type[PackCard]] = {}
-C = TypeVar("C", bound=type[PackCard])
-
-
-def _card_class(name: str) -> Callable[[C], C]:
-    def register(cls: C) -> C:
-        CARD_CLASSES[name] = cls
-        return cls
-
-    return register
-
-
-@_card_class("minion")
 class Minion(PackCard):
+    record_kind = "minion"
     kind = "minion"
     record_fields: ClassVar[dict[str, Field]] = {
         "row": Field(Name("row", ("front", "back")), "The row it is placed in.", required=True),
@@ -91,15 +99,15 @@ class Minion(PackCard):
         )
 
 
-@_card_class("specialMinion")
 class SpecialMinion(Minion):
+    record_kind = "specialMinion"
     record_fields: ClassVar[dict[str, Field]] = Minion.record_fields | {
         "ability": _ability("enemyMinion", "friendlyMinion")
     }
 
 
-@_card_class("hero")
 class Hero(PackCard):
+    record_kind = "hero"
     kind = "hero"
     record_fields: ClassVar[dict[str, Field]] = {"ability": _ability("enemyRow", "friendlyRow"), **_IN_PLAY}
 
@@ -107,10 +115,15 @@ class Hero(PackCard):
         return super().output(stats) | {"health": stats.health}
 
 
-@_card_class("environment")
 class Environment(PackCard):
+    record_kind = "environment"
     kind = "environment"
     record_fields: ClassVar[dict[str, Field]] = {
         "ability": _ability("enemyRow"),
         "needsMirrorRoom": Field(BOOLEAN, "Refuse the card while the mirror row is full (rule 5.6.4)."),
     }
+
+
+CARD_CLASSES: dict[str, type[PackCard]] = {
+    cls.record_kind: cls for cls in (Minion, SpecialMinion, Hero, Environment)
+}

@@ -1,7 +1,6 @@
 """Reading a pack of cards. Nothing in a pack is ever run as code, and nothing unknown is let through."""
 
 from functools import cache
-from typing import Any
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.report import Report
@@ -25,16 +24,15 @@ from gamebatch.documents.shapes import (
     tagged_schema,
 )
 from gamebatch.documents.text import Json, JsonPath
-from gamebatch.games.gwentstone.core.effects.compiler import compile_effect
-from gamebatch.games.gwentstone.core.effects.grammar import definitions
-from gamebatch.games.gwentstone.core.effects.scope import Scope
+from gamebatch.games.gwentstone.core.effects.compiler import compile_effect, definitions
+from gamebatch.games.gwentstone.core.effects.scope import NamedCard, Scope
 from gamebatch.games.gwentstone.core.effects.triggers import (
     compile_trigger,
     default_filter,
     never_happens_to_a_hero,
 )
 from gamebatch.games.gwentstone.core.ruleset import Program
-from gamebatch.games.gwentstone.format.kinds import CARD_CLASSES, STAT_FIELDS, STAT_KEYS, PackCard
+from gamebatch.games.gwentstone.format.kinds import AIMS, CARD_CLASSES, STAT_FIELDS, STAT_KEYS, PackCard
 
 CARD_RULE = "9.1"
 CARD_NAME = Pattern(r"\S(.{0,58}\S)?", "a name of 1 to 60 characters, with no space at either end")
@@ -65,6 +63,8 @@ _PACK = Record(
 
 
 class Pack:
+    """A pack that has been checked, with its cards' effects compiled."""
+
     def __init__(self, document: Document, shipped: bool = False) -> None:
         """Raises ScenarioError with every problem found."""
         report = Report(document, strict=True)
@@ -79,7 +79,7 @@ class Pack:
             kind: traits.get("preventsDamage", False) for kind, traits in fields.get("counters", {}).items()
         }
         self._declared_counters = MapOf(Name("counter", self.counters), COUNT)
-        self.named_cards: list[tuple[str, str, JsonPath]] = []
+        self.named_cards: list[NamedCard] = []
         cards = [self._read(card, ("cards", at), report) for at, card in enumerate(fields.get("cards", []))]
         report.raise_errors()
         self.cards = [card for card in cards if card]
@@ -95,36 +95,37 @@ class Pack:
         if "counters" in record:
             record["counters"] = self._declared_counters.read(record["counters"], (*path, "counters"), report)
         card = CARD_CLASSES[kind](record)
-        self._compile(card, record, path, report)
+        self._compile(card, path, report)
         return card
 
-    def _compile(self, card: PackCard, record: dict[str, Any], path: JsonPath, report: Report) -> None:
-        rule = record.get("rule", CARD_RULE)
-        own = ["self"] * (card.kind != "environment")
-        if "ability" in record:
-            at_row = record["ability"]["aim"].endswith("Row")
-            scope = Scope(report, self.counters, self.named_cards, *own, *["target"] * (not at_row))
+    def _compile(self, card: PackCard, path: JsonPath, report: Report) -> None:
+        """Give a card the programs of its ability and its triggers."""
+        rule = card.record.get("rule", CARD_RULE)
+        # An environment card is never in play, so its effect has no `self`.
+        units = [] if card.kind == "environment" else ["self"]
+        if ability := card.record.get("ability"):
+            at_row = AIMS[ability["aim"]].is_row
+            scope = Scope(report, self.counters, self.named_cards, units if at_row else [*units, "target"])
             scope.has_row = at_row
-            steps = compile_effect(record["ability"]["effect"], (*path, "ability", "effect"), scope)
-            card.ability = Program(card.name, "ability", rule, steps, scope.bound, record["ability"])
-        for index, trigger in enumerate(record.get("triggers", []) if card.kind == "hero" else ()):
-            if never_happens_to_a_hero(trigger["on"], trigger.get("of", default_filter(trigger["on"]))):
-                report.error(
-                    (*path, "triggers", index), 'this never happens to a hero; say whose it is with "of"'
-                )
-        card.triggers = tuple(
-            compile_trigger(
-                trigger,
-                (*path, "triggers", index),
-                Scope(report, self.counters, self.named_cards, *own),
-                Program(card.name, f"triggers/{index}", rule, ()),
-            )
-            for index, trigger in enumerate(record.get("triggers", []))
-        )
+            steps = compile_effect(ability["effect"], (*path, "ability", "effect"), scope)
+            card.ability = Program(card.name, "ability", rule, steps, scope.bound, ability)
+        triggers = []
+        for index, trigger in enumerate(card.record.get("triggers", [])):
+            place = (*path, "triggers", index)
+            event = trigger["on"]
+            if card.kind == "hero" and never_happens_to_a_hero(
+                event, trigger.get("of", default_filter(event))
+            ):
+                report.error(place, 'this never happens to a hero; say whose it is with "of"')
+            scope = Scope(report, self.counters, self.named_cards, units)
+            program = Program(card.name, f"triggers/{index}", rule, ())
+            triggers.append(compile_trigger(trigger, place, scope, program))
+        card.triggers = tuple(triggers)
 
 
 @cache
 def card_record(kind: str) -> Record:
+    """Return the shape of the record of one kind of card."""
     card_class = CARD_CLASSES[kind]
     optional = ("description", "colors")
     stats = {
@@ -141,6 +142,7 @@ def card_record(kind: str) -> Record:
 
 
 def pack_schema() -> dict[str, Json]:
+    """Return the JSON Schema of a pack."""
     card = tagged_schema("kind", {kind: card_record(kind).schema() for kind in CARD_CLASSES})
     heading = {"$schema": SCHEMA_DIALECT, "title": "gamebatch card pack"}
     return heading | _PACK.schema() | {"definitions": definitions() | {"card": card}}

@@ -6,11 +6,12 @@ from typing import Any
 
 from gamebatch.documents.expressions import saturate
 from gamebatch.documents.text import suggestion
-from gamebatch.games.gwentstone.core.effects.groups import GROUPS
-from gamebatch.games.gwentstone.core.effects.parameters import SIDE, STAT
-from gamebatch.games.gwentstone.core.effects.verbs import VERBS
+from gamebatch.games.gwentstone.core.effects import verbs
+from gamebatch.games.gwentstone.core.effects.scope import GROUPS
+from gamebatch.games.gwentstone.core.effects.words import SIDE, STAT, Verb
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.rules import ROWS
+from gamebatch.games.gwentstone.core.ruleset import CardType
 from gamebatch.games.gwentstone.core.shuffle import pick_below
 from gamebatch.games.gwentstone.core.state import Frame, Player, State, opponent_of
 
@@ -110,58 +111,58 @@ class Context:
         return pick
 
     def damage(self, target: Pieces, amount: int) -> None:
-        self._do("damage", _items(target, Unit), _number(amount))
+        self._do(verbs.Damage(), _items(target, Unit), _number(amount))
 
     def modify(self, target: Pieces, stat: str, amount: int) -> None:
-        self._do("modify", _items(target, Unit), _stat(stat), _number(amount))
+        self._do(verbs.Modify(), _items(target, Unit), _stat(stat), _number(amount))
 
     def set(self, target: Pieces, stat: str, amount: int) -> None:
-        self._do("set", _items(target, Unit), _stat(stat), _number(amount))
+        self._do(verbs.Set(), _items(target, Unit), _stat(stat), _number(amount))
 
     def swap(self, target: Piece, stat: str, other: Piece, other_stat: str) -> None:
-        self._do("swap", _items(target, Unit), _stat(stat), _items(other, Unit), _stat(other_stat))
+        self._do(verbs.Swap(), _items(target, Unit), _stat(stat), _items(other, Unit), _stat(other_stat))
 
     def destroy(self, target: Pieces) -> None:
-        self._do("destroy", _items(target, Unit))
+        self._do(verbs.Destroy(), _items(target, Unit))
 
     def freeze(self, target: Pieces) -> None:
-        self._do("freeze", _items(target, Unit))
+        self._do(verbs.Freeze(), _items(target, Unit))
 
     def steal(self, target: Pieces) -> None:
-        self._do("steal", _items(target, Unit))
+        self._do(verbs.Steal(), _items(target, Unit))
 
     def ready(self, target: Pieces) -> None:
-        self._do("ready", _items(target, Unit))
+        self._do(verbs.Ready(), _items(target, Unit))
 
     def counter(self, target: Pieces, type: str, amount: int) -> None:
         self._do(
-            "counter",
+            verbs.Counter(),
             _items(target, Unit),
             _require(type, self._state.ruleset.counters, "counter"),
             _number(amount),
         )
 
     def summon(self, card: str, amount: int = 1, player: str = "you") -> None:
-        self._do("summon", self._card_type(card, "minion"), _number(amount), self._side(player))
+        self._do(verbs.Summon(), self._card_type(card, "minion"), _number(amount), self._side(player))
 
     def play(self, card: Pieces) -> None:
-        self._do("play", _items(card, Card))
+        self._do(verbs.Play(), _items(card, Card))
 
     def discard(self, card: Pieces) -> None:
-        self._do("discard", _items(card, Card))
+        self._do(verbs.Discard(), _items(card, Card))
 
     def draw(self, amount: int = 1, player: str = "you") -> None:
-        self._do("draw", _number(amount), self._side(player))
+        self._do(verbs.Draw(), _number(amount), self._side(player))
 
     def mana(self, amount: int, player: str = "you") -> None:
-        self._do("mana", _number(amount), self._side(player))
+        self._do(verbs.Mana(), _number(amount), self._side(player))
 
     def become(self, hero: str, player: str = "you") -> None:
-        self._do("become", [self._card_type(hero, "hero")], self._side(player))
+        self._do(verbs.Become(), [self._card_type(hero, "hero")], self._side(player))
 
-    def _do(self, verb: str, *arguments: Any) -> None:
+    def _do(self, verb: Verb, *arguments: object) -> None:
         self._require_change()
-        VERBS[verb].perform(self._state, self._frame, *arguments)
+        verb.perform(self._state, self._frame, *arguments)
 
     def _require_change(self) -> None:
         if not self._may_change:
@@ -174,7 +175,7 @@ class Context:
         yours = _require(player, SIDE.spellings.values(), "player") == "you"
         return self._state.player(self.player if yours else opponent_of(self.player))
 
-    def _card_type(self, name: str, kind: str) -> object:
+    def _card_type(self, name: str, kind: str) -> CardType:
         cards = self._state.ruleset.cards
         return cards[_require(name, [card.name for card in cards.values() if card.kind == kind], kind)]
 

@@ -6,6 +6,7 @@ from gamebatch.documents.text import Json, plural
 from gamebatch.games.gwentstone.core.effects.triggers import default_filter
 from gamebatch.games.gwentstone.core.effects.wording import effect_text, expression_text, sentence
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.format.kinds import AIMS
 
 _WHO = {
     "self": "this card",
@@ -18,8 +19,6 @@ _WHO = {
     "you": "your",
     "opponent": "the opponent's",
     "either": "each",
-    "enemyRow": "an enemy row",
-    "friendlyRow": "one of your rows",
 }
 _TIMES = {
     "turnStart": "at the start of {} turn",
@@ -29,6 +28,7 @@ _TIMES = {
 
 
 def rules_text(card: CardType, ruleset: Ruleset) -> str:
+    """Return what a card does, in whole sentences."""
     return " ".join(_sentences(card, ruleset))
 
 
@@ -37,14 +37,14 @@ def _sentences(card: CardType, ruleset: Ruleset) -> Iterator[str]:
     if card.tank:
         yield "Tank."
     for kind, count in card.counters.items():
-        shield = ", each of which prevents one hit of damage" * ruleset.counters[kind]
+        shield = ", each of which prevents one hit of damage" if ruleset.counters[kind] else ""
         yield f"Starts with {plural(count, f'{kind} counter')}{shield}."
     if "text" in record:
         # A plug-in's card is code, so it brings its own words.
         yield record["text"]
         return
     if card.has_ability:
-        yield f"Use on {_WHO[record['ability']['aim']]}: {effect_text(record['ability']['effect'])}."
+        yield f"Use on {AIMS[record['ability']['aim']].text}: {effect_text(record['ability']['effect'])}."
     if card.needs_mirror_room:
         yield "The mirror row must have room."
     yield from map(_trigger_text, record.get("triggers", []))

@@ -1,113 +1,158 @@
-"""An effect's JSON to a flat list of steps. Control words become jumps, counted from the next step.
+"""Compiling an effect's JSON to a flat list of steps, and the control words, which become jumps.
 
-Rule 9.8 fixes which steps count, and each of those is a RuleStep. Other steps may come and go freely.
+A jump is counted from the next step. Rule 9.8 fixes which steps count, and each of those is a RuleStep.
+Other steps may come and go freely.
 """
 
 import keyword
-from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from gamebatch.documents.shapes import read_tag
-from gamebatch.documents.text import Json, JsonPath, show
-from gamebatch.games.gwentstone.core.effects.grammar import DO, effect_record
-from gamebatch.games.gwentstone.core.effects.groups import GROUPS, Selector
+from gamebatch.documents.shapes import WORD, Deferred, Field, Name, read_tag, tagged_schema, text_or
+from gamebatch.documents.text import Json, JsonPath, fold, show
+from gamebatch.games.gwentstone.core.effects import verbs
 from gamebatch.games.gwentstone.core.effects.machine import Question, ask
-from gamebatch.games.gwentstone.core.effects.parameters import PARAMETER_TYPES
-from gamebatch.games.gwentstone.core.effects.scope import Kind, Scope
-from gamebatch.games.gwentstone.core.effects.selectors import read_selector
-from gamebatch.games.gwentstone.core.effects.verbs import VERBS, Verb
-from gamebatch.games.gwentstone.core.effects.vocabulary import FACTS, read_expression
-from gamebatch.games.gwentstone.core.effects.written import place_of
+from gamebatch.games.gwentstone.core.effects.scope import GROUPS, Kind, Scope, Selector
+from gamebatch.games.gwentstone.core.effects.selectors import (
+    EXPRESSION,
+    FACTS,
+    NARROWING,
+    SELECTOR,
+    read_expression,
+    read_selector,
+)
+from gamebatch.games.gwentstone.core.effects.words import SIDE, UNITS, Fields, Verb, Word, place_of
 from gamebatch.games.gwentstone.core.pieces import Card, Unit
-from gamebatch.games.gwentstone.core.ruleset import RuleStep, Step, Steps
+from gamebatch.games.gwentstone.core.ruleset import RuleStep, Steps
 from gamebatch.games.gwentstone.core.state import Frame, State, opponent_of
 
-Fields = dict[str, Any]
+if TYPE_CHECKING:
+    from gamebatch.games.gwentstone.core.effects.wording import Wording
+
+EFFECT = Deferred("effect")
+_THEN = Field(EFFECT, required=True)
+_BY = Field(SIDE, "Who decides. Default: you.")
+# The names that abilities, triggers, `choose` and `forEach` bind unless told otherwise.
+_USUAL_NAMES = ("self", "target", "subject", "source", "chosen", "each")
 _RESERVED = {*GROUPS, *FACTS, "self", "it", "you", "opponent", "true", "false", *keyword.kwlist}
 
 
 def compile_effect(source: Json, path: JsonPath, scope: Scope) -> Steps:
+    """Return the steps of an effect, or of a list of them. Problems go to `scope.report`."""
     if type(source) is list:
         return [
             step for index, part in enumerate(source) for step in compile_effect(part, (*path, index), scope)
         ]
-    name = read_tag("do", DO, source, path, scope.report)
+    name = read_tag("do", _DO, source, path, scope.report)
     if name is None:
         return []
-    record = effect_record(name)
-    fields = record.read(source, path, scope.report)
-    if not all(key in fields for key in record.required):
+    word = WORDS[name]
+    fields = word.record.read(source, path, scope.report)
+    if fields is None or not all(key in fields for key in word.record.required):
         return []
-    if name in VERBS:
-        return [RuleStep(_verb(VERBS[name], fields, path, scope), place_of(path))]
-    return _CONTROLS[name](fields, path, scope)
+    return word.compile(fields, path, scope)
 
 
-def _verb(verb: Verb, fields: Fields, path: JsonPath, scope: Scope) -> Step:
-    arguments = [
-        PARAMETER_TYPES[kind].compile(fields.get(key, default), (*path, key), scope)
-        for key, kind, default in verb.parameters
-    ]
-    perform = verb.perform
-
-    def step(state: State, frame: Frame) -> None:
-        perform(state, frame, *[argument(state, frame) for argument in arguments])
-
-    return step
+def word_of(effect: Fields) -> Word:
+    """Return the word of an effect that has been checked, however its author spelled it."""
+    return WORDS[_DO.spellings[fold(effect["do"])]]
 
 
-def _jump(distance: int) -> RuleStep:
-    def jump(state: State, frame: Frame) -> None:
-        frame.position += distance
+class If(Word):
+    name = "if"
 
-    return RuleStep(jump)
+    def keys(self) -> dict[str, Field]:
+        return {"condition": Field(EXPRESSION, required=True), "then": _THEN, "else": Field(EFFECT)}
 
+    def compile(self, fields: Fields, path: JsonPath, scope: Scope) -> Steps:
+        holds = read_expression(bool, fields["condition"], (*path, "condition"), scope)
+        steps, to_else = _branches(fields, path, scope, scope)
 
-def _branches(fields: Fields, path: JsonPath, scope: Scope, inner: Scope) -> tuple[Steps, int]:
-    """The steps of "then" and "else", and the jump that leads to "else"."""
-    then = compile_effect(fields["then"], (*path, "then"), inner)
-    if otherwise := compile_effect(fields.get("else", []), (*path, "else"), scope):
-        then.append(_jump(len(otherwise)))
-    return then + otherwise, len(then)
+        def test(state: State, frame: Frame) -> None:
+            if not holds(state, frame):
+                frame.position += to_else
 
+        return [RuleStep(test), *steps]
 
-def _if(fields: Fields, path: JsonPath, scope: Scope) -> Steps:
-    holds = read_expression(bool, fields["condition"], (*path, "condition"), scope)
-    steps, to_else = _branches(fields, path, scope, scope)
-
-    def test(state: State, frame: Frame) -> None:
-        if not holds(state, frame):
-            frame.position += to_else
-
-    return [RuleStep(test), *steps]
+    def text(self, words: "Wording") -> str:
+        return f"if {words.expression('condition')}, {words.branches()}"
 
 
-def _bind(name: str, kind: Kind, path: JsonPath, scope: Scope) -> Scope:
-    if name in _RESERVED or name in scope.names or scope.bound.setdefault(name, kind.type) is not kind.type:
-        scope.report.error((*path, "as"), f'the name {show(name)} is taken; give another with "as"')
-    return scope.with_name(name, kind)
+class ForEach(Word):
+    name = "forEach"
+    is_loop = True
+
+    def keys(self) -> dict[str, Field]:
+        return {"in": Field(SELECTOR, required=True), "as": Field(WORD, "Default: each."), "then": _THEN}
+
+    def compile(self, fields: Fields, path: JsonPath, scope: Scope) -> Steps:
+        select = UNITS.compile(fields["in"], (*path, "in"), scope)
+        name = fields.get("as", "each")
+        body = compile_effect(fields["then"], (*path, "then"), _bind(name, Kind.UNITS, path, scope))
+
+        def gather(state: State, frame: Frame) -> None:
+            frame.loops.append(select(state, frame))
+
+        def take_next(state: State, frame: Frame) -> None:
+            left = [unit for unit in frame.loops.pop() if unit.present]
+            frame.names[name] = left[:1]
+            if left:
+                frame.loops.append(left[1:])
+            else:
+                frame.position += len(body) + 1
+
+        back_to_take_next = _jump(-len(body) - 2)
+        return [RuleStep(gather), RuleStep(take_next), *body, back_to_take_next]
+
+    def text(self, words: "Wording") -> str:
+        return f"for {words.selector('in')}{words.label()} in turn, {words.branches()}"
 
 
-def _for_each(fields: Fields, path: JsonPath, scope: Scope) -> Steps:
-    select = PARAMETER_TYPES["units"].compile(fields["in"], (*path, "in"), scope)
-    name = fields.get("as", "each")
-    body = compile_effect(fields["then"], (*path, "then"), _bind(name, Kind.UNITS, path, scope))
+class May(Word):
+    name = "may"
 
-    def gather(state: State, frame: Frame) -> None:
-        frame.loops.append(select(state, frame))
+    def keys(self) -> dict[str, Field]:
+        return {"by": _BY, "then": _THEN, "else": Field(EFFECT, "What happens on a no.")}
 
-    def take_next(state: State, frame: Frame) -> None:
-        left = [unit for unit in frame.loops.pop() if unit.present]
-        frame.names[name] = left[:1]
-        if left:
-            frame.loops.append(left[1:])
-        else:
-            frame.position += len(body) + 1
+    def compile(self, fields: Fields, path: JsonPath, scope: Scope) -> Steps:
+        steps, to_else = _branches(fields, path, scope, scope)
+        return [RuleStep(_YesOrNo(fields, to_else), place_of(path)), *steps]
 
-    return [RuleStep(gather), RuleStep(take_next), *body, _jump(-len(body) - 2)]
+    def text(self, words: "Wording") -> str:
+        consent = "the opponent agrees" if words.is_opponent("by") else "you wish"
+        return f"if {consent}, {words.branches()}"
+
+
+class Choose(Word):
+    name = "choose"
+
+    def keys(self) -> dict[str, Field]:
+        return {
+            "from": Field(SELECTOR, required=True),
+            "as": Field(WORD, "Default: chosen."),
+            "by": _BY,
+            "then": _THEN,
+            "else": Field(EFFECT, "What happens if there is nothing to choose from."),
+        }
+
+    def compile(self, fields: Fields, path: JsonPath, scope: Scope) -> Steps:
+        select, kind = read_selector(fields["from"], (*path, "from"), scope)
+        if kind is None:
+            return []
+        hidden_hand = Kind.CARDS if fields.get("by") == "opponent" else Kind.ENEMY_CARDS
+        if kind is hidden_hand:
+            cause = 'a hand is secret, so only its owner can choose from it; see "by"'
+            scope.report.error((*path, "from"), cause)
+        steps, to_else = _branches(fields, path, scope, _bind(fields.get("as", "chosen"), kind, path, scope))
+        return [RuleStep(_PickOne(fields, to_else, select, kind), place_of(path)), *steps]
+
+    def text(self, words: "Wording") -> str:
+        action = "the opponent chooses" if words.is_opponent("by") else "choose"
+        return f"{action} {words.one_of('from')}{words.label()}: {words.branches()}"
 
 
 class _Asking(Question):
+    """A step that asks a player, or jumps to "else" if there are no options."""
+
     def __init__(self, fields: Fields, to_else: int) -> None:
         self.fields = fields
         self.to_else = to_else
@@ -127,7 +172,7 @@ class _Asking(Question):
         return sentence(effect_text(self.fields))
 
 
-class _May(_Asking):
+class _YesOrNo(_Asking):
     option_type = str
 
     def options(self, state: State, frame: Frame) -> list[Any]:
@@ -138,7 +183,7 @@ class _May(_Asking):
             frame.position += self.to_else
 
 
-class _Choose(_Asking):
+class _PickOne(_Asking):
     def __init__(self, fields: Fields, to_else: int, select: Selector, kind: Kind) -> None:
         super().__init__(fields, to_else)
         self.select = select
@@ -158,26 +203,46 @@ class _Choose(_Asking):
         frame.names[self.binds] = [option]
 
 
-def _may(fields: Fields, path: JsonPath, scope: Scope) -> Steps:
-    steps, to_else = _branches(fields, path, scope, scope)
-    return [RuleStep(_May(fields, to_else), place_of(path)), *steps]
+def _jump(distance: int) -> RuleStep:
+    def jump(state: State, frame: Frame) -> None:
+        frame.position += distance
+
+    return RuleStep(jump)
 
 
-def _choose(fields: Fields, path: JsonPath, scope: Scope) -> Steps:
-    select, kind = read_selector(fields["from"], (*path, "from"), scope)
-    if kind is None:
-        return []
-    if kind is (Kind.CARDS if fields.get("by") == "opponent" else Kind.ENEMY_CARDS):
-        scope.report.error(
-            (*path, "from"), 'a hand is secret, so only its owner can choose from it; see "by"'
-        )
-    steps, to_else = _branches(fields, path, scope, _bind(fields.get("as", "chosen"), kind, path, scope))
-    return [RuleStep(_Choose(fields, to_else, select, kind), place_of(path)), *steps]
+def _branches(fields: Fields, path: JsonPath, scope: Scope, then_scope: Scope) -> tuple[Steps, int]:
+    """Return the steps of "then" and "else", and the length of the jump that leads to "else"."""
+    then = compile_effect(fields["then"], (*path, "then"), then_scope)
+    if otherwise := compile_effect(fields.get("else", []), (*path, "else"), scope):
+        then.append(_jump(len(otherwise)))
+    return then + otherwise, len(then)
 
 
-_CONTROLS: dict[str, Callable[[Fields, JsonPath, Scope], Steps]] = {
-    "if": _if,
-    "forEach": _for_each,
-    "may": _may,
-    "choose": _choose,
+def _bind(name: str, kind: Kind, path: JsonPath, scope: Scope) -> Scope:
+    """Return a scope with one more name. A name keeps one type throughout an effect."""
+    if name in _RESERVED or name in scope.names or scope.bound.setdefault(name, kind.type) is not kind.type:
+        scope.report.error((*path, "as"), f'the name {show(name)} is taken; give another with "as"')
+    return scope.with_name(name, kind)
+
+
+def definitions() -> dict[str, Json]:
+    """Return the JSON Schemas that the deferred shapes of effects stand for."""
+    one = tagged_schema("do", {name: word.record.schema() for name, word in WORDS.items()})
+    return {
+        "effect": {
+            "type": ["object", "array"],
+            "if": {"type": "array"},
+            "then": {"items": EFFECT.schema()},
+            "else": one,
+        },
+        "selector": text_or({"examples": [*_USUAL_NAMES, *GROUPS]}, NARROWING.schema()),
+        "expression": {"type": ["string", "integer", "boolean"]},
+    }
+
+
+_CLASSES: list[Any] = [*Verb.__subclasses__(), If, ForEach, May, Choose]
+# A class that lacks its step or its wording is abstract, so it fails here, on import.
+WORDS: dict[str, Word] = {
+    word.name: word() for word in _CLASSES if word.__module__ in (verbs.__name__, __name__)
 }
+_DO = Name("verb", WORDS)

@@ -1,13 +1,21 @@
-"""What an effect may refer to at one place in a card."""
+"""What an effect may refer to: the named groups, and the names that are bound at one place in a card.
 
-from collections.abc import Collection
-from copy import copy
+A group is always in table order: row 0 first, left to right.
+"""
+
+from collections.abc import Callable, Collection, Iterable
 from enum import Enum
+from typing import Any, NamedTuple
 
+from gamebatch.documents.expressions import ExpressionError
 from gamebatch.documents.report import Report
-from gamebatch.documents.text import JsonPath
-from gamebatch.games.gwentstone.core.pieces import Card, Unit
+from gamebatch.documents.text import JsonPath, show, suggestion
+from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.ruleset import CardType
+from gamebatch.games.gwentstone.core.state import Frame, State, opponent_of
+
+# The `Kind` that comes with a selector says what its list holds.
+Selector = Callable[[State, Frame], list[Any]]
 
 
 class Kind(Enum):
@@ -20,29 +28,125 @@ class Kind(Enum):
 
     @property
     def type(self) -> type:
-        return Unit if self is Kind.UNITS else CardType if self is Kind.HEROES else Card
+        """The class of the selection's members."""
+        if self is Kind.UNITS:
+            return Unit
+        return CardType if self is Kind.HEROES else Card
+
+
+class NamedCard(NamedTuple):
+    """A card that an effect names. It is looked up once all packs are known."""
+
+    kind: str
+    name: str
+    path: JsonPath
 
 
 class Scope:
+    """What the compiler knows at one place in an ability or a trigger."""
+
     def __init__(
         self,
         report: Report,
         counters: Collection[str],
-        named_cards: list[tuple[str, str, JsonPath]],
-        *units: str,
+        named_cards: list[NamedCard],
+        units: Iterable[str] = (),
     ) -> None:
         self.report = report
         self.counters = counters
-        # The kind, name and place of each card that is named. They are looked up once all packs are known.
         self.named_cards = named_cards
         # The names bound here, such as `self` and `target`.
         self.names = dict.fromkeys(units, Kind.UNITS)
-        # Every name bound anywhere in the effect.
-        self.bound: dict[str, type] = dict.fromkeys(units, Unit)
+        # Every name bound anywhere in the effect. Inner scopes share it.
+        self.bound: dict[str, type] = dict.fromkeys(self.names, Unit)
         self.has_row = False
         self.has_amount = False
 
     def with_name(self, name: str, kind: Kind) -> "Scope":
-        inner = copy(self)
+        """Return an inner scope, in which one more name is bound."""
+        inner = Scope(self.report, self.counters, self.named_cards)
         inner.names = {**self.names, name: kind}
+        inner.bound = self.bound
+        inner.has_row = self.has_row
+        inner.has_amount = self.has_amount
         return inner
+
+
+class Group(NamedTuple):
+    select: Selector
+    kind: Kind
+    # How rules text speaks of it.
+    text: str
+
+
+def _minions_of(state: State, player: int) -> list[Unit]:
+    upper, lower = state.player(player).rows
+    return upper + lower
+
+
+def _neighbours(state: State, frame: Frame) -> list[Unit]:
+    unit = frame.unit
+    if unit is None or unit.row == HERO_ROW:
+        return []
+    if unit.present:
+        return state.neighbours(unit)
+    # Its own death trigger remembers who stood beside it.
+    return [other for other in frame.names.get("neighbours", []) if other.present]
+
+
+def _enemies(state: State, frame: Frame) -> list[Unit]:
+    opponent = opponent_of(frame.owner)
+    return [*_minions_of(state, opponent), state.player(opponent).hero]
+
+
+def _other_heroes(state: State, frame: Frame) -> list[CardType]:
+    own = state.player(frame.owner).hero.type
+    heroes = (card for card in state.ruleset.cards.values() if card.kind == "hero" and card is not own)
+    return sorted(heroes, key=lambda card: card.name)
+
+
+GROUPS = {
+    "row": Group(lambda state, frame: state.rows[frame.row][:], Kind.UNITS, "each minion in the row"),
+    "minions": Group(lambda state, frame: state.minions(), Kind.UNITS, "each minion"),
+    "friendlyMinions": Group(
+        lambda state, frame: _minions_of(state, frame.owner), Kind.UNITS, "each friendly minion"
+    ),
+    "enemyMinions": Group(
+        lambda state, frame: _minions_of(state, opponent_of(frame.owner)), Kind.UNITS, "each enemy minion"
+    ),
+    "enemies": Group(_enemies, Kind.UNITS, "each enemy"),
+    "neighbours": Group(_neighbours, Kind.UNITS, "each neighbour"),
+    "heroes": Group(lambda state, frame: [player.hero for player in state.players], Kind.UNITS, "each hero"),
+    "ownHero": Group(lambda state, frame: [state.player(frame.owner).hero], Kind.UNITS, "your hero"),
+    "enemyHero": Group(
+        lambda state, frame: [state.player(opponent_of(frame.owner)).hero], Kind.UNITS, "the enemy hero"
+    ),
+    "hand": Group(
+        lambda state, frame: state.player(frame.owner).hand[:], Kind.CARDS, "each card in your hand"
+    ),
+    "enemyHand": Group(
+        lambda state, frame: state.player(opponent_of(frame.owner)).hand[:],
+        Kind.ENEMY_CARDS,
+        "each card in the opponent's hand",
+    ),
+    "otherHeroes": Group(_other_heroes, Kind.HEROES, "each different registered hero"),
+}
+
+
+def find_group(name: str, scope: Scope) -> tuple[Selector, Kind]:
+    """Return the selector for a bound name or a group, and what it holds. Raises ExpressionError."""
+    if name in scope.names:
+        return _bound(name), scope.names[name]
+    if name == "row" and not scope.has_row:
+        raise ExpressionError('"row" is known only to an ability that is aimed at a row')
+    if name in GROUPS:
+        return GROUPS[name].select, GROUPS[name].kind
+    raise ExpressionError(f"unknown selector {show(name)}{suggestion(name, [*scope.names, *GROUPS])}")
+
+
+def _bound(name: str) -> Selector:
+    if name == "self":
+        return lambda state, frame: [frame.unit] if frame.unit else []
+    if name == "it":
+        return lambda state, frame: [frame.it]
+    return lambda state, frame: frame.names.get(name, [])

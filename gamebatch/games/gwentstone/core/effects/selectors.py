@@ -1,19 +1,33 @@
-"""Selectors: a group, narrowed by a condition, an extreme or chance."""
+"""How an effect reads the game: expressions give values, and selectors give cards and units.
+
+A selector is a group, narrowed by a condition, an extreme or chance.
+"""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
-from gamebatch.documents.expression_syntax import ExpressionError
-from gamebatch.documents.expressions import Evaluator
+from gamebatch.documents.expressions import (
+    Conditional,
+    Constant,
+    Evaluator,
+    Expression,
+    ExpressionError,
+    Typed,
+    Variable,
+    Vocabulary,
+    compile_as,
+    parse,
+    saturate,
+)
 from gamebatch.documents.shapes import Deferred, Field, Integer, Record, expected
-from gamebatch.documents.text import Json, JsonPath
-from gamebatch.games.gwentstone.core.effects.groups import Selector, find_group
-from gamebatch.games.gwentstone.core.effects.scope import Kind, Scope
-from gamebatch.games.gwentstone.core.effects.vocabulary import EXPRESSION, read_expression
+from gamebatch.documents.text import Json, JsonPath, show, suggestion
+from gamebatch.games.gwentstone.core.effects.scope import GROUPS, Kind, Scope, Selector, find_group
 from gamebatch.games.gwentstone.core.events import announce
+from gamebatch.games.gwentstone.core.pieces import HERO_ROW
 from gamebatch.games.gwentstone.core.shuffle import pick_below
-from gamebatch.games.gwentstone.core.state import Frame, State
+from gamebatch.games.gwentstone.core.state import Frame, State, opponent_of
 
+EXPRESSION = Deferred("expression")
 SELECTOR = Deferred("selector")
 NARROWING = Record(
     {
@@ -25,10 +39,148 @@ NARROWING = Record(
     },
     closed=True,
 )
+_MAX_NESTED_COUNTS = 2
+
+
+class Stat(NamedTuple):
+    """Something that an expression can read from a member of a group, as in `target.health`."""
+
+    read: Callable[[Any], int | bool | str]
+    type: type
+
+
+class Fact(NamedTuple):
+    """Something that an expression can read from the game, and how rules text speaks of it."""
+
+    read: Callable[[State, Frame], int | bool]
+    type: type
+    text: str
+
+
+_CARD_STATS = {
+    "name": Stat(lambda card: card.type.name, str),
+    "mana": Stat(lambda card: card.mana, int),
+    "attack": Stat(lambda card: card.stats.attack, int),
+    "health": Stat(lambda card: card.stats.health, int),
+    "minion": Stat(lambda card: card.type.is_minion, bool),
+    "tank": Stat(lambda card: card.type.tank, bool),
+    "front": Stat(lambda card: card.type.front, bool),
+}
+_UNIT_STATS = _CARD_STATS | {
+    "mana": Stat(lambda unit: unit.card.mana, int),
+    "attack": Stat(lambda unit: unit.attack, int),
+    "health": Stat(lambda unit: unit.health, int),
+    "minion": Stat(lambda unit: unit.row != HERO_ROW, bool),
+    "frozen": Stat(lambda unit: unit.frozen, bool),
+    "spent": Stat(lambda unit: unit.spent, bool),
+}
+STATS = {
+    Kind.CARDS: _CARD_STATS,
+    Kind.ENEMY_CARDS: _CARD_STATS,
+    Kind.HEROES: {
+        "name": Stat(lambda hero: hero.name, str),
+        "mana": Stat(lambda hero: hero.defaults.mana, int),
+    },
+    Kind.UNITS: _UNIT_STATS,
+}
+FACTS = {
+    "round": Fact(lambda state, frame: state.round, int, "the round's number"),
+    "amount": Fact(lambda state, frame: frame.amount, int, "the damage taken"),
+    "yourTurn": Fact(lambda state, frame: state.turn == frame.owner, bool, "it is your turn"),
+    "you.mana": Fact(lambda state, frame: state.player(frame.owner).mana, int, "your mana"),
+    "you.deck": Fact(lambda state, frame: len(state.player(frame.owner).deck), int, "the size of your deck"),
+    "opponent.mana": Fact(
+        lambda state, frame: state.player(opponent_of(frame.owner)).mana, int, "the opponent's mana"
+    ),
+    "opponent.deck": Fact(
+        lambda state, frame: len(state.player(opponent_of(frame.owner)).deck),
+        int,
+        "the size of the opponent's deck",
+    ),
+}
+
+
+class CardVocabulary(Vocabulary):
+    """The names and functions of expressions in cards."""
+
+    functions = ("count", "sum")
+
+    def __init__(self, scope: Scope, depth: int = 0) -> None:
+        self.scope = scope
+        self.depth = depth
+
+    def name(self, dotted: str) -> Typed:
+        if dotted == "amount" and not self.scope.has_amount:
+            raise ExpressionError('"amount" is known only to a trigger on "damaged"')
+        if dotted in FACTS:
+            return FACTS[dotted].read, FACTS[dotted].type
+        group, _, stat = dotted.partition(".")
+        if group not in self.scope.names and group not in GROUPS:
+            known = [*FACTS, *(f"{name}.{stat}" for name in [*self.scope.names, *GROUPS] if stat)]
+            raise ExpressionError(f"unknown name {show(dotted)}{suggestion(dotted, known)}")
+        select, kind = find_group(group, self.scope)
+        read, result = self._stat(kind, stat)
+        nothing = result()
+
+        def of_the_first(state: State, frame: Frame) -> Any:
+            selected = select(state, frame)
+            return read(selected[0]) if selected else nothing
+
+        return of_the_first, result
+
+    def _stat(self, kind: Kind, stat: str) -> Stat:
+        if stat in STATS[kind]:
+            return STATS[kind][stat]
+        counters = self.scope.counters if kind is Kind.UNITS else ()
+        prefix, _, counter = stat.partition(".")
+        if prefix == "counters" and counter in counters:
+            return Stat(lambda unit: unit.counters.get(counter, 0), int)
+        known = [*STATS[kind], *(f"counters.{name}" for name in counters)]
+        hint = suggestion(stat, known) or f"; known: {', '.join(known)}"
+        raise ExpressionError(f"unknown stat {show(stat)}{hint}")
+
+    def call(self, function: str, arguments: list[Expression]) -> Typed:
+        if function not in self.functions:
+            return super().call(function, arguments)
+        term: Expression
+        match function, arguments:
+            case "count", [Variable(group)]:
+                term = Constant(1)
+            case "count", [Variable(group), condition]:
+                term = Conditional(condition, Constant(1), Constant(0))
+            case "sum", [Variable(group), amount]:
+                term = amount
+            case _:
+                raise ExpressionError("write count(GROUP), count(GROUP, CONDITION) or sum(GROUP, AMOUNT)")
+        return self._sum(group, term), int
+
+    def _sum(self, group: str, term: Expression) -> Evaluator:
+        if self.depth == _MAX_NESTED_COUNTS:
+            raise ExpressionError(f"count and sum nest at most {_MAX_NESTED_COUNTS} deep")
+        select, kind = find_group(group, self.scope)
+        inner = CardVocabulary(self.scope.with_name("it", kind), self.depth + 1)
+        evaluate = compile_as(int, term, inner)
+
+        def total(state: State, frame: Frame) -> int:
+            outer = frame.it
+            result = sum([evaluate(state, frame) for frame.it in select(state, frame)])
+            frame.it = outer
+            return saturate(result)
+
+        return total
+
+
+def read_expression(wanted: type, source: Json, path: JsonPath, scope: Scope) -> Evaluator:
+    """Compile an expression of the type `wanted`, or report what is wrong with it."""
+    try:
+        return compile_as(wanted, parse(source), CardVocabulary(scope))
+    except ExpressionError as error:
+        scope.report.error(path, str(error))
+        return lambda state, frame: wanted()
 
 
 def read_selector(source: Json, path: JsonPath, scope: Scope) -> tuple[Selector, Kind | None]:
-    """The selector and what it holds, which is None after an error."""
+    """Compile a selector. Return it and what it holds, which is None after an error."""
     if type(source) is str:
         try:
             return find_group(source, scope)

@@ -1,14 +1,12 @@
 """Triggers: an event, a filter and an effect."""
 
 from collections.abc import Callable
-from typing import Any
 
 from gamebatch.documents.shapes import BOOLEAN, Field, Name, Record
-from gamebatch.documents.text import JsonPath, show
-from gamebatch.games.gwentstone.core.effects.compiler import compile_effect
-from gamebatch.games.gwentstone.core.effects.grammar import EFFECT
+from gamebatch.documents.text import Json, JsonPath, show
+from gamebatch.games.gwentstone.core.effects.compiler import EFFECT, compile_effect
 from gamebatch.games.gwentstone.core.effects.scope import Kind, Scope
-from gamebatch.games.gwentstone.core.effects.vocabulary import EXPRESSION, read_expression
+from gamebatch.games.gwentstone.core.effects.selectors import EXPRESSION, read_expression
 from gamebatch.games.gwentstone.core.pieces import Unit
 from gamebatch.games.gwentstone.core.ruleset import Program, Trigger
 from gamebatch.games.gwentstone.core.state import Occurrence
@@ -59,6 +57,7 @@ TRIGGER = Record(
 
 
 def never_happens_to_a_hero(event: str, of: str) -> bool:
+    """Whether a hero with this trigger would wait for something that only happens to minions."""
     return of == "self" and "ownHero" not in EVENTS[event]
 
 
@@ -66,8 +65,8 @@ def default_filter(event: str) -> str:
     return next(iter(EVENTS[event]))
 
 
-def compile_trigger(fields: dict[str, Any], path: JsonPath, scope: Scope, program: Program) -> Trigger:
-    """`program` says whose trigger it is, and gets its steps here."""
+def compile_trigger(fields: dict[str, Json], path: JsonPath, scope: Scope, program: Program) -> Trigger:
+    """Compile a trigger's condition and effect into `program`, which says whose trigger it is."""
     event = fields["on"]
     filters = EVENTS[event]
     of = fields.get("of", default_filter(event))

@@ -1,8 +1,23 @@
-"""Effects that have been checked, put into words for rules text."""
+"""Putting checked effects into words, for rules text and prompts. A plain run never imports this.
 
-from gamebatch.documents.expression_syntax import Tree, parse
+Each verb and control word has its own wording, and makes it from the phrases of a `Wording`.
+"""
+
+from gamebatch.documents.expressions import (
+    Binary,
+    Call,
+    Conditional,
+    Constant,
+    Expression,
+    Not,
+    Variable,
+    parse,
+)
 from gamebatch.documents.text import Json, fold
-from gamebatch.games.gwentstone.core.effects.groups import GROUPS
+from gamebatch.games.gwentstone.core.effects.compiler import word_of
+from gamebatch.games.gwentstone.core.effects.scope import GROUPS
+from gamebatch.games.gwentstone.core.effects.selectors import FACTS
+from gamebatch.games.gwentstone.core.effects.words import Fields, Verb
 
 _NAMES = {
     "self": "this card",
@@ -12,15 +27,6 @@ _NAMES = {
     "source": "the card that did it",
     "chosen": "the chosen one",
     "each": "that one",
-}
-_FACTS = {
-    "round": "the round's number",
-    "amount": "the damage taken",
-    "yourTurn": "it is your turn",
-    "you.mana": "your mana",
-    "you.deck": "the size of your deck",
-    "opponent.mana": "the opponent's mana",
-    "opponent.deck": "the size of the opponent's deck",
 }
 _TRAITS = {
     "minion": "a minion",
@@ -44,98 +50,116 @@ _OPERATORS = {
     "and": "and",
     "or": "or",
 }
-_TEMPLATES = {
-    "set": "set the {stat} of {target} to {amount}",
-    "swap": "swap the {stat} of {target} with the {withStat} of {with}",
-    "destroy": "destroy {target}",
-    "freeze": "freeze {target}",
-    "ready": "ready {target}",
-    "steal": "steal {target}",
-    "play": "place {card} for free",
-    "discard": "discard {card}",
-}
+
+
+class Wording:
+    """The phrases for the keys of one effect."""
+
+    def __init__(self, written: Fields) -> None:
+        # The effect as its author wrote it, with the defaults of its parameters.
+        self.written = written
+
+    def selector(self, key: str) -> str:
+        """Such as "each enemy minion"."""
+        return selector_text(self.written[key])
+
+    def one_of(self, key: str) -> str:
+        """One member of a selection, such as "an enemy minion"."""
+        text = self.selector(key)
+        if not text.startswith("each "):
+            return text
+        noun = text.removeprefix("each ")
+        return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"
+
+    def expression(self, key: str) -> str:
+        """Such as "your mana plus 1"."""
+        return expression_text(self.written[key])
+
+    def keyword(self, key: str) -> str:
+        """A word of the language in lower case, such as "attack"."""
+        return fold(self.written[key])
+
+    def quantity(self, key: str, noun: str, plural: str = "") -> str:
+        """Such as "2 cards" or "cards equal to your mana". `plural` is the noun's plural ending."""
+        return _quantity_text(parse(self.written[key]), noun, plural)
+
+    def is_negative(self, key: str) -> bool:
+        """Whether an amount is written with a minus sign in front."""
+        return _without_minus(parse(self.written[key])) is not None
+
+    def magnitude(self, key: str, noun: str, plural: str = "") -> str:
+        """Like `quantity`, with no minus sign in front."""
+        amount = parse(self.written[key])
+        return _quantity_text(_without_minus(amount) or amount, noun, plural)
+
+    def is_opponent(self, key: str) -> bool:
+        """Whether a key that names a player names the opponent."""
+        return key in self.written and self.keyword(key) == "opponent"
+
+    def player_does(self, action: str, what: str) -> str:
+        """Such as "draw 1 card" or "the opponent draws 1 card", by the key "player"."""
+        return f"the opponent {action}s {what}" if self.is_opponent("player") else f"{action} {what}"
+
+    def label(self) -> str:
+        """The name under "as" in brackets, if it is one of the author's own."""
+        name = self.written.get("as")
+        return "" if name is None or name in _NAMES else f" (the {name})"
+
+    def branches(self) -> str:
+        """The effect under "then", followed by any under "else"."""
+        then, otherwise = self.written["then"], self.written.get("else")
+        if otherwise:
+            return f"{_enclosed(then)}; if not, {_enclosed(otherwise)}"
+        return _enclosed(then) if type(then) is list else effect_text(then)
 
 
 def sentence(text: str) -> str:
+    """Add a capital and a full stop."""
     return f"{text[:1].upper()}{text[1:]}."
 
 
 def effect_text(effect: Json) -> str:
+    """Return the rules text of an effect, or of a list of them."""
     if type(effect) is list:
-        return ", then ".join([*map(_enclosed, effect[:-1]), *map(effect_text, effect[-1:])]) or "do nothing"
-    effect = {key: value for key, value in effect.items() if value is not None}
-    verb = fold(effect["do"])
-    if verb in ("if", "foreach", "may", "choose"):
-        return _control_text(verb, effect)
-    words = {key: selector_text(effect[key]) for key in ("target", "with", "hero") if key in effect}
-    words |= {key: fold(effect[key]) for key in ("stat", "withStat") if key in effect}
-    if verb in _TEMPLATES:
-        words |= {
-            "card": selector_text(effect.get("card", "")),
-            "amount": expression_text(effect.get("amount", 0)),
-        }
-        return _TEMPLATES[verb].format_map(words)
-    return _amount_text(verb, effect, words)
+        if not effect:
+            return "do nothing"
+        *earlier, last = effect
+        return ", then ".join([*map(_enclosed, earlier), effect_text(last)])
+    word = word_of(effect)
+    written = {key: value for key, value in effect.items() if value is not None}
+    if isinstance(word, Verb):
+        for parameter in word.parameters:
+            written.setdefault(parameter.key, parameter.default)
+    return word.text(Wording(written))
 
 
 def _enclosed(effect: Json) -> str:
-    """In brackets, if what follows could be read as a part of it."""
+    """Return an effect's text, in brackets if what follows could be read as a part of it."""
     if type(effect) is list and len(effect) == 1:
         return _enclosed(effect[0])
     has_parts = len(effect) > 1 if type(effect) is list else "then" in effect
     return f"({effect_text(effect)})" if has_parts else effect_text(effect)
 
 
-def _amount_text(verb: str, effect: dict[str, Json], words: dict[str, str]) -> str:
-    amount = parse(effect.get("amount", 1))
-    is_loss = amount[:2] == ["-", ["value", 0]] or (amount[0] == "value" and amount[1] < 0)
-    if is_loss and verb in ("modify", "counter", "mana"):
-        amount = ["value", -amount[1]] if amount[0] == "value" else amount[2]
-    yours = fold(effect.get("player", "you")) == "you"
-
-    def so_much(noun: str, ending: str = "") -> str:
-        if amount[0] == "value":
-            return f"1 {noun}" if amount[1] == 1 else f"{amount[1]} {noun}{ending}"
-        return f"{noun}{ending} equal to {_tree_text(amount)}"
-
-    if verb == "damage":
-        return f"deal {words['target']} {so_much('damage')}"
-    if verb in ("modify", "counter"):
-        change = so_much(words["stat"]) if verb == "modify" else so_much(f"{effect['type']} counter", "s")
-        return f"{words['target']} {'loses' if is_loss else 'gains'} {change}"
-    if verb == "become":
-        if type(effect["hero"]) is str and effect["hero"][:1].isupper():
-            words["hero"] = effect["hero"]
-        return f"{'your' if yours else 'the enemy'} hero becomes {words['hero']}"
-    action = ("lose" if is_loss else "gain") if verb == "mana" else verb
-    what = so_much("mana") if verb == "mana" else so_much(effect.get("card", "card"), "s")
-    return f"{action} {what}" if yours else f"the opponent {action}s {what}"
+def _without_minus(amount: Expression) -> Expression | None:
+    """Return what follows an amount's leading minus sign, or None if it has none."""
+    match amount:
+        case Constant(int(number)) if number < 0:
+            return Constant(-number)
+        case Binary("-", Constant(0), operand):
+            return operand
+    return None
 
 
-def _control_text(verb: str, effect: dict[str, Json]) -> str:
-    then = (
-        _enclosed(effect["then"])
-        if effect.get("else") or type(effect["then"]) is list
-        else effect_text(effect["then"])
-    )
-    otherwise = f"; if not, {_enclosed(effect['else'])}" if effect.get("else") else ""
-    theirs = fold(effect.get("by", "you")) == "opponent"
-    label = f" (the {effect['as']})" if "as" in effect and effect["as"] not in _NAMES else ""
-    if verb == "if":
-        return f"if {expression_text(effect['condition'])}, {then}{otherwise}"
-    if verb == "foreach":
-        return f"for {selector_text(effect['in'])}{label} in turn, {then}"
-    if verb == "may":
-        return f"if {'the opponent agrees' if theirs else 'you wish'}, {then}{otherwise}"
-    options = selector_text(effect["from"])
-    if options.startswith("each "):
-        options = ("an " if options[5] in "aeiou" else "a ") + options[5:]
-    return f"{'the opponent chooses' if theirs else 'choose'} {options}{label}: {then}{otherwise}"
+def _quantity_text(amount: Expression, noun: str, plural: str) -> str:
+    if not isinstance(amount, Constant):
+        return f"{noun}{plural} equal to {_tree_text(amount)}"
+    return f"1 {noun}" if amount.value == 1 else f"{amount.value} {noun}{plural}"
 
 
 def selector_text(selector: Json) -> str:
     if type(selector) is str:
-        return GROUPS[selector].every if selector in GROUPS else _NAMES.get(selector, f"the {selector}")
+        return GROUPS[selector].text if selector in GROUPS else _NAMES.get(selector, f"the {selector}")
     text = selector_text(selector["from"])
     if selector.get("where") is not None:
         text += f" where {expression_text(selector['where'])}"
@@ -153,31 +177,32 @@ def expression_text(source: Json) -> str:
     return _tree_text(parse(source))
 
 
-def _tree_text(tree: Tree, nested: bool = False) -> str:
+def _tree_text(tree: Expression, nested: bool = False) -> str:
     match tree:
-        case ["value", value]:
+        case Constant(value):
             return str(value).lower() if type(value) is bool else str(value)
-        case ["name", dotted]:
+        case Variable(dotted):
             return _name_text(dotted)
-        case ["not", operand]:
+        case Not(operand):
             return f"not ({_tree_text(operand)})"
-        case ["if", test, body, otherwise]:
-            return f"({_tree_text(body)} if {_tree_text(test)}, else {_tree_text(otherwise)})"
-        case ["call", "count", ["name", group], *condition]:
+        case Conditional(test, then, otherwise):
+            return f"({_tree_text(then)} if {_tree_text(test)}, else {_tree_text(otherwise)})"
+        case Call("count", [Variable(group), *condition]):
             where = "".join(f" where {_tree_text(test)}" for test in condition)
             return f"the count of {selector_text(group)}{where}"
-        case ["call", "sum", ["name", group], term]:
-            return f"the sum, over {selector_text(group)}, of {_tree_text(term, True)}"
-        case ["call", function, *arguments]:
+        case Call("sum", [Variable(group), term]):
+            return f"the sum, over {selector_text(group)}, of {_tree_text(term, nested=True)}"
+        case Call(function, arguments):
             extreme = "least" if function == "min" else "greatest"
             return f"the {extreme} of {' and '.join(map(_tree_text, arguments))}"
-    text = f"{_tree_text(tree[1], True)} {_OPERATORS[tree[0]]} {_tree_text(tree[2], True)}"
-    return f"({text})" if nested else text
+        case Binary(symbol, left, right):
+            text = f"{_tree_text(left, nested=True)} {_OPERATORS[symbol]} {_tree_text(right, nested=True)}"
+            return f"({text})" if nested else text
 
 
 def _name_text(dotted: str) -> str:
-    if dotted in _FACTS:
-        return _FACTS[dotted]
+    if dotted in FACTS:
+        return FACTS[dotted].text
     group, _, stat = dotted.partition(".")
     holder = selector_text(group).replace("each ", "the first ", 1)
     if stat in _TRAITS:

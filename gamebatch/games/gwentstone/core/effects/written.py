@@ -8,18 +8,15 @@ from functools import lru_cache
 
 import orjson
 
-from gamebatch.documents.text import Json, JsonPath, fold
+from gamebatch.documents.text import Json
+from gamebatch.games.gwentstone.core.effects.compiler import word_of
+from gamebatch.games.gwentstone.core.effects.selectors import EXPRESSION, NARROWING
+from gamebatch.games.gwentstone.core.effects.triggers import TRIGGER
 from gamebatch.games.gwentstone.core.ruleset import Program
 
 _HASH_DIGITS = 16
-_EXPRESSION_KEYS = ("amount", "condition", "if", "least", "most", "where")
 # Quoted text, a comment, a word or number, or any other character that is not white space.
 _TOKEN = re.compile(r"""'[^']*'|"[^"]*"|#.*|\w+|\S""")
-
-
-def place_of(path: JsonPath) -> str:
-    """A path in a pack as a place in its ability or trigger, such as "effect/1/then"."""
-    return "/".join(map(str, path[path.index("effect") :]))
 
 
 def loops_around(program: Program, place: str | None) -> int:
@@ -32,7 +29,7 @@ def loops_around(program: Program, place: str | None) -> int:
         if type(part) is list:
             part = part[int(key)]
             continue
-        if fold(part.get("do", "")) == "foreach":
+        if "do" in part and word_of(part).is_loop:
             count += 1
         part = part[key]
     return count
@@ -48,17 +45,20 @@ def effect_hash(program: Program) -> str | None:
 
     if program.written is None:
         return None
-    content = orjson.dumps(_essence(program.written), option=orjson.OPT_SORT_KEYS)
+    content = orjson.dumps(_normalized(program.written), option=orjson.OPT_SORT_KEYS)
     return sha256(content).hexdigest()[:_HASH_DIGITS]
 
 
-def _essence(value: Json) -> Json:
+def _normalized(value: Json) -> Json:
+    """Drop comments and nulls, and split expressions into tokens."""
     if type(value) is list:
-        return [_essence(item) for item in value]
+        return [_normalized(item) for item in value]
     if type(value) is not dict:
         return value
+    fields = word_of(value).record.fields if "do" in value else {**NARROWING.fields, **TRIGGER.fields}
+    expressions = [key for key, field in fields.items() if field.shape is EXPRESSION]
     return {
-        key: _tokens(item) if key in _EXPRESSION_KEYS else _essence(item)
+        key: _tokens(item) if key in expressions else _normalized(item)
         for key, item in value.items()
         if key != "comment" and item is not None
     }
