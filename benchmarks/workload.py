@@ -11,11 +11,10 @@ from gamebatch.games.gwentstone.core.commands.base import (
     legal_moves,
     shared_for_every_argument,
 )
-from gamebatch.games.gwentstone.core.dealing import deal
-from gamebatch.games.gwentstone.core.opening import Options
 from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.reader import deserialize
 from gamebatch.games.gwentstone.format.rulesets import assemble
+from gamebatch.kit import Options
+from gamebatch.replay.loading import read_settled
 
 _DECKS = 8
 _QUERY_SHARE = 0.28
@@ -53,9 +52,9 @@ def unplayed_scenario(rng: random.Random, games: int, edition: str, deck_size: i
 def played_scenario(games: int, seed: int = 1) -> dict[str, Any]:
     rng = random.Random(seed)
     source = unplayed_scenario(rng, games, "classic", deck_size=25)
-    scenario = deserialize(from_value("workload", source), Options())
+    scenario = read_settled(from_value("workload", source), Options())
     for written, game in zip(source["games"], scenario.games, strict=True):
-        state = deal(scenario.ruleset, game)
+        state = scenario.rules.new_state(game.setup)
         while not state.is_over and len(written["actions"]) < _MOST_COMMANDS:
             action = _next_action(state, rng)
             action.perform(state)
@@ -68,7 +67,9 @@ def _next_action(state: State, rng: random.Random) -> Action:
     roll = rng.random()
     if roll < _QUERY_SHARE:
         query: type[Query] = rng.choice([cls for cls in commands if issubclass(cls, Query)])
-        return query(*(rng.choice(argument.values(state)) for argument in query.arguments.values()))
+        return query(
+            *(rng.choice(argument.possible_values(state) or ()) for argument in query.arguments.values())
+        )
     if roll < _QUERY_SHARE + _BLIND_MOVE_SHARE:
         move = rng.choice([cls for cls in commands if issubclass(cls, Move)])
         if blind := shared_for_every_argument(move, state):

@@ -9,17 +9,18 @@ from typing import Any, Protocol
 from gamebatch.documents.document import copy_json, from_value
 from gamebatch.documents.errors import Diagnostic, ExpectationError, file_error, issue_warning
 from gamebatch.documents.text import show
-from gamebatch.games.gwentstone.core.commands.base import EDITIONS, Move, legal_moves
-from gamebatch.games.gwentstone.core.opening import Options, Scenario
-from gamebatch.games.gwentstone.core.rules import Refusal
-from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.reader import deserialize, load_scenario
-from gamebatch.games.gwentstone.format.saves import reading, writing
-from gamebatch.replay.replay import opening_state, replay, take_step
-from gamebatch.replay.single import read_command
+from gamebatch.kit.actions import Move, take_step
+from gamebatch.kit.game import AnyGame
+from gamebatch.kit.scenarios import AnyScenario, Options
+from gamebatch.kit.state import Refusal, State
+from gamebatch.replay.commands import read_command
+from gamebatch.replay.loading import load_scenario, read_or_explain
+from gamebatch.replay.loop import Playthrough, opening_state, settle
+from gamebatch.replay.rules import find_game, reference_to, reporting_game_errors
 from gamebatch.system.collector import paused_gc
 
 ScenarioSource = str | os.PathLike[str] | dict[str, Any]
+Rules = str | os.PathLike[str] | None
 Paths = Iterable[str | os.PathLike[str]]
 
 
@@ -43,47 +44,55 @@ class IllegalMove(ValueError):
 class GameState:
     """One game at one moment. `create_game`, `sample_state` and `from_json` make them."""
 
-    __slots__ = ("_state",)
+    __slots__ = ("_game", "_state")
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, game: AnyGame | None = None) -> None:
         self._state = state
+        self._game = game or find_game(None)
 
     @property
     def current_player(self) -> int:
-        """Who acts next: the player who must choose, or else the one whose turn it is."""
-        return self._state.current_player
+        """Who acts next: the player who must choose, or else the one whose turn it is.
+
+        Where several move at once, it is the first of them, or 0 if there is none.
+        """
+        players = self._state.players_to_move()
+        return players[0] if players else 0
 
     @property
     def round(self) -> int:
-        return self._state.round
+        """The round under way, or 0 in a game that has no rounds."""
+        return self._state.round_number() or 0
 
     @property
     def is_over(self) -> bool:
-        return self._state.is_over
+        return self._state.outcome() is not None
 
     @property
     def winner(self) -> int | None:
-        """1 or 2 after a win. None until then, and after a draw."""
-        return self._state.winner
+        """The player's number after a win. None until then, and after a draw."""
+        outcome = self._state.outcome()
+        return None if outcome is None else outcome.winner
 
     def copy(self) -> "GameState":
-        return GameState(self._state.copy())
+        return GameState(self._state.copy(), self._game)
 
     def step(self, move: Action | dict[str, Any]) -> None:
         """Make a move in place. If it is refused, raise IllegalMove and change nothing."""
         state = self._state
-        action = _as_move(move, state)
+        action = _as_move(move, self)
         refusal = action.refusal(state)
         if refusal is not None:
             raise IllegalMove(refusal)
         action.take_effect(state)
 
     def to_json(self) -> dict[str, Any]:
-        return writing.saved(self._state)
+        return self._game.save(self._state)
 
     @classmethod
-    def from_json(cls, data: dict[str, Any], *, plugins: Paths = ()) -> "GameState":
-        return cls(reading.restore(data, _paths(plugins)))
+    def from_json(cls, data: dict[str, Any], *, plugins: Paths = (), rules: Rules = None) -> "GameState":
+        game, state = find_game(_name(rules)).restore(data, Options(plugins=_paths(plugins)))
+        return cls(state, game)
 
     def __copy__(self) -> "GameState":
         return self.copy()
@@ -92,16 +101,17 @@ class GameState:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self.to_json(), [plugin.reference for plugin in self._state.ruleset.plugins])
+        plugins = list(self._game.options_to_restore().plugins)
+        return _unpickle, (self.to_json(), plugins, reference_to(self._game))
 
     def __repr__(self) -> str:
         status = f"over, winner {self.winner}" if self.is_over else f"player {self.current_player} to act"
         return f"<GameState: round {self.round}, {status}>"
 
 
-def _unpickle(data: dict[str, Any], plugins: list[str]) -> GameState:
+def _unpickle(data: dict[str, Any], plugins: list[str], rules: str | None = None) -> GameState:
     # Stored pickles name this function, so it must stay where it is.
-    return GameState.from_json(data, plugins=plugins)
+    return GameState.from_json(data, plugins=plugins, rules=rules)
 
 
 @dataclass(frozen=True)
@@ -118,14 +128,21 @@ class Result:
 
 
 def run(
-    scenario: ScenarioSource, edition: str | None = None, *, packs: Paths = (), plugins: Paths = ()
+    scenario: ScenarioSource,
+    edition: str | None = None,
+    *,
+    packs: Paths = (),
+    plugins: Paths = (),
+    rules: Rules = None,
 ) -> list[dict[str, Any]]:
     """Replay a scenario, given as a path or a dict, and return its output entries."""
-    with paused_gc():
-        read = _read(scenario, edition, packs, plugins)
-        if read.failures:
-            raise ExpectationError(read.failures)
-        return [entry for entries in replay(read) for entry in copy_json(entries)]
+    with paused_gc(), reporting_game_errors():
+        playthrough = Playthrough(_read(scenario, edition, packs, plugins, rules))
+        output = [entry for entries in playthrough for entry in copy_json(entries)]
+    _warn(playthrough.scenario.warnings)
+    if playthrough.scenario.failures:
+        raise ExpectationError(playthrough.scenario.failures)
+    return output
 
 
 def create_game(
@@ -135,62 +152,71 @@ def create_game(
     *,
     packs: Paths = (),
     plugins: Paths = (),
+    rules: Rules = None,
 ) -> GameState:
     """One of a scenario's games, dealt, before its first command."""
-    with paused_gc():
-        return GameState(opening_state(_read(scenario, edition, packs, plugins), game))
+    with paused_gc(), reporting_game_errors():
+        settled = settle(_read(scenario, edition, packs, plugins, rules))
+        state = GameState(opening_state(settled, game), settled.rules)
+    _warn(settled.warnings)
+    return state
 
 
 def legal_actions(state: GameState) -> list[Action]:
     """Exactly the moves that `apply` accepts, in a stable order."""
-    return legal_moves(state._state)  # type: ignore[return-value]
+    return state._game.legal_moves(state._state)  # type: ignore[return-value]
 
 
 def apply(state: GameState, move: Action | dict[str, Any]) -> Result:
     """Try a move on a copy of `state`."""
-    step = take_step(state._state.copy(), _as_move(move, state._state))
-    return Result(step.refusal is None, GameState(step.state), step.events, step.refusal)
+    step = take_step(state._state.copy(), _as_move(move, state))
+    return Result(step.refusal is None, GameState(step.state, state._game), step.events, step.refusal)
 
 
 def player_view(state: GameState, player: int) -> dict[str, Any]:
     """All that a player may know, as JSON."""
-    if type(player) is not int or player not in (1, 2):
-        raise file_error("player", f"expected 1 or 2, found {show(player)}")
-    return writing.view(state._state, player)
+    players = state._state.player_numbers()
+    if type(player) is not int or player not in players:
+        raise file_error("player", f"expected {' or '.join(map(str, players))}, found {show(player)}")
+    view: dict[str, Any] = copy_json(state._game.view(state._state, player))
+    return view
 
 
-def sample_state(view: dict[str, Any], rng: Random, *, plugins: Paths = ()) -> GameState:
+def sample_state(view: dict[str, Any], rng: Random, *, plugins: Paths = (), rules: Rules = None) -> GameState:
     """A full state that fits a view, with the unseen cards dealt by `rng`."""
-    return GameState(reading.sample(view, rng, _paths(plugins)))
+    game, state = find_game(_name(rules)).sample(view, rng, Options(plugins=_paths(plugins)))
+    return GameState(state, game)
 
 
-def _as_move(move: object, state: State) -> Move:
-    if isinstance(move, Move) and state.ruleset.commands.get(move.command) is type(move):
+def _as_move(move: object, state: GameState) -> Move[Any]:
+    if isinstance(move, Move) and state._game.commands.get(move.command) is type(move):
         return move
     document = from_value("<move>", move.to_json() if isinstance(move, Move) else move)
-    action, doubts = read_command(document, state)
+    action, doubts = read_command(document, state._game, state._state)
     if not isinstance(action, Move):
         raise document.error(("command",), f"{show(action.command)} is a query, not a move; use player_view")
-    _warn(doubts)
+    _warn(doubts, depth=2)
     return action
 
 
-def _read(source: ScenarioSource, edition: str | None, packs: Paths, plugins: Paths) -> Scenario:
-    if edition not in (None, *EDITIONS):
-        raise file_error("edition", f'expected "lite", "classic" or None, found {show(edition)}')
-    options = Options(edition, packs=_paths(packs), plugins=_paths(plugins))
+def _read(
+    source: ScenarioSource, edition: str | None, packs: Paths, plugins: Paths, rules: Rules
+) -> AnyScenario:
+    options = Options(edition, packs=_paths(packs), plugins=_paths(plugins), rules=_name(rules))
     if isinstance(source, str | os.PathLike):
-        scenario = load_scenario(os.fspath(source), options)
-    else:
-        scenario = deserialize(from_value("<scenario>", source), options)
-    _warn(scenario.warnings)
-    return scenario
+        return load_scenario(os.fspath(source), options)
+    return read_or_explain(from_value("<scenario>", source), options)
+
+
+def _name(rules: Rules) -> str | None:
+    return None if rules is None else os.fspath(rules)
 
 
 def _paths(given: Paths) -> tuple[str, ...]:
     return tuple(os.fspath(path) for path in ([given] if isinstance(given, str | os.PathLike) else given))
 
 
-def _warn(diagnostics: list[Diagnostic]) -> None:
+def _warn(diagnostics: list[Diagnostic], depth: int = 1) -> None:
+    """Warn at the caller's line, which is `depth` of our functions away."""
     for diagnostic in diagnostics:
-        issue_warning(diagnostic, stacklevel=4)
+        issue_warning(diagnostic, stacklevel=depth + 2)

@@ -2,6 +2,6 @@
 
 import sys
 
-from gamebatch.games.gwentstone.core import rules
+from gamebatch.kit import state
 
-sys.modules[f"{__name__}.rules"] = rules
+sys.modules[f"{__name__}.rules"] = state

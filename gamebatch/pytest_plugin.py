@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from gamebatch.games.gwentstone.core.opening import Options
+    from gamebatch.kit import Options
     from gamebatch.tools.golden.suite import Case
 
 # Each file to collect, with its case; a reference that has no input has None.
@@ -91,7 +91,7 @@ def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.It
 
 
 def _options(config: pytest.Config) -> "Options":
-    from gamebatch.games.gwentstone.core.opening import Options
+    from gamebatch.kit import Options
 
     def references(setting: str, flag: str) -> tuple[str, ...]:
         """A path in a configuration file is relative to that file."""

@@ -108,11 +108,11 @@ def test_version_2_picks_fairly_from_small_seeds_and_version_1_keeps_its_picks(c
 
 
 def test_the_mixed_seed_is_splitmix64():
-    from gamebatch.games.gwentstone.core.shuffle import mixed
+    from gamebatch.kit import Chance
 
     # The first output of the reference generator for each seed.
-    assert mixed(0) == 0xE220A8397B1DCDAF
-    assert mixed(1234567) == 6457827717110365317
+    assert Chance(0).bits() == 0xE220A8397B1DCDAF
+    assert Chance(1234567).bits() == 6457827717110365317
 
 
 def test_validate_notes_a_random_pick_in_version_1_only(cli):

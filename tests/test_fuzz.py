@@ -7,10 +7,10 @@ from jsonschema import Draft7Validator
 
 import gamebatch
 from gamebatch.documents.document import from_value
-from gamebatch.games.gwentstone.core.opening import Options
-from gamebatch.games.gwentstone.format.reader import deserialize
-from gamebatch.games.gwentstone.format.rulesets import requested_ruleset
-from gamebatch.replay.schema import scenario_schema
+from gamebatch.kit import Options
+from gamebatch.replay.envelope import scenario_schema
+from gamebatch.replay.loading import read_settled
+from gamebatch.replay.rules import find_game
 from tests.mutation import mutated, places
 from tests.support import ROOT, read, write
 
@@ -61,7 +61,7 @@ def test_the_schema_and_the_deserializer_accept_the_same_files():
     rng = random.Random(2)
     # The pack is given as --pack gives it, so that its cards are known even where "packs" is damaged.
     options = Options(strict=True, packs=("expansion",))
-    validator = Draft7Validator(scenario_schema(requested_ruleset(options, "classic")))
+    validator = Draft7Validator(scenario_schema(find_game(None), options))
     verdicts = Counter()
     for _ in range(400):
         original = read(rng.choice(FILES))
@@ -69,7 +69,7 @@ def test_the_schema_and_the_deserializer_accept_the_same_files():
         original.pop("reference", None)
         scenario = mutated(original, rng)
         try:
-            deserialize(from_value("a", scenario), options)
+            read_settled(from_value("a", scenario), options)
             causes = []
         except gamebatch.ScenarioError as error:
             causes = [found.message for found in error.diagnostics if found.severity == "error"]

@@ -7,10 +7,10 @@ import pytest
 
 import gamebatch
 from gamebatch.documents.document import decode
-from gamebatch.games.gwentstone.core.opening import Options
-from gamebatch.games.gwentstone.format.reader import deserialize
 from gamebatch.games.gwentstone.format.rulesets import assemble
 from gamebatch.games.gwentstone.testing.checks import CHECKS, pairs
+from gamebatch.kit import Options
+from gamebatch.replay.loading import read_settled
 from gamebatch.tools.conformance.engine import Answer
 from gamebatch.tools.conformance.generator import DEFAULT_FILES, DEFAULT_GAMES, Generator
 from gamebatch.tools.conformance.judging import judge_answer
@@ -72,7 +72,7 @@ def test_the_default_suite_catches_every_faulty_engine(seed):
 def test_every_fault_is_blamed_on_its_rule_and_shrinks(cli):
     for name, fault in FAULTS.items():
         content, expected = first_failure(name, 1)
-        scenario, engine = deserialize(decode("a.json", content), Options()), InProcess(name)
+        scenario, engine = read_settled(decode("a.json", content), Options()), InProcess(name)
         found = judge_answer(Case("a", "a.json", ""), scenario, expected, engine.run("", content)).fault
         assert fault.rule in (None, found.rule), name
         shrinker = Shrinker(scenario, engine, "small.json", open_rules=False, max_runs=300)

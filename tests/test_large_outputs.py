@@ -13,9 +13,9 @@ from gamebatch.documents import slices
 from gamebatch.documents.document import decode, from_value
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.long_lists import LongList, digest
-from gamebatch.games.gwentstone.core.opening import Options
-from gamebatch.games.gwentstone.format.reader import deserialize
-from gamebatch.replay.replay import all_entries
+from gamebatch.kit import Options
+from gamebatch.replay.loading import read_settled
+from gamebatch.replay.loop import all_entries
 from gamebatch.tools.golden.align import canonical
 from gamebatch.tools.golden.compare import compare
 from gamebatch.tools.golden.outputs import played_output
@@ -121,7 +121,7 @@ def test_a_game_that_is_played_again_has_the_wins_of_those_before_it():
     source = played_scenario(4)
     for game in source["games"]:
         game["actions"].append({"command": "getTotalGamesPlayed"})
-    scenario = deserialize(from_value("x", source), Options())
+    scenario = read_settled(from_value("x", source), Options())
     backwards = list(reversed(played_output(scenario)))
     assert backwards[0] == {"command": "getTotalGamesPlayed", "output": 4}
     assert backwards[::-1] == all_entries(scenario)

@@ -5,10 +5,10 @@ from functools import cache
 
 import pytest
 
-from gamebatch.games.gwentstone.core.opening import Options
 from gamebatch.games.gwentstone.core.rules import REFUSALS
-from gamebatch.games.gwentstone.format.reader import load_scenario
-from gamebatch.replay.replay import trace
+from gamebatch.kit import Options
+from gamebatch.replay.loading import load_settled
+from gamebatch.replay.loop import trace
 from tests import naive_engine
 from tests.support import ROOT, invoke, read
 
@@ -30,7 +30,7 @@ def steps():
     found = []
     for path in FILES:
         file = read(path)
-        for step in trace(load_scenario(str(path), Options())):
+        for step in trace(load_settled(str(path), Options())):
             if step.action is not None:
                 command = file["games"][step.game]["actions"][step.number]["command"]
                 found.append((file.get("edition"), command, step.refusal, step.events))

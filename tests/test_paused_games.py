@@ -11,10 +11,10 @@ from gamebatch import GameState, ScenarioError, apply, legal_actions, player_vie
 from gamebatch.documents.document import decode, from_value
 from gamebatch.games.gwentstone.bots.deals import default_pool, pool_from_json
 from gamebatch.games.gwentstone.core.effects import compiler, phases
-from gamebatch.games.gwentstone.core.opening import Options
 from gamebatch.games.gwentstone.core.ruleset import Program, RuleStep
 from gamebatch.games.gwentstone.format.packs import Pack
 from gamebatch.games.gwentstone.format.saves import reading, writing
+from gamebatch.kit import Options
 from tests.mutation import mutated
 from tests.packs import END, Table, card, choose, do, hit, on, pack, place
 from tests.stored.observing import INPUTS, load

@@ -35,6 +35,6 @@ def _run_plainly(source: str, target: str | None) -> None:
     gc.disable()
     from gamebatch.cli.console import exit_code
     from gamebatch.cli.running import run_files
-    from gamebatch.games.gwentstone.core.opening import Options
+    from gamebatch.kit import Options
 
     sys.exit(exit_code(lambda: run_files([(source, target)], Options(), fail_on_refusal=False)))

@@ -11,7 +11,7 @@ from gamebatch.documents.encoding import indented
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import printable
 from gamebatch.games.gwentstone.bots.deals import pool_of
-from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.kit import Options
 from gamebatch.system.files import check_target, make_folder, write_file
 from gamebatch.tools.arena import scheduling
 from gamebatch.tools.arena.balance import Balance

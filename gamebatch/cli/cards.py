@@ -6,11 +6,11 @@ from gamebatch.cli.console import emit, say
 from gamebatch.cli.options import edition_option, pack_option, plugin_option
 from gamebatch.documents.encoding import indented
 from gamebatch.documents.text import Json, printable
-from gamebatch.games.gwentstone.core.opening import Options
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.format.pack_finding import shipped_pack
 from gamebatch.games.gwentstone.format.rulesets import requested_ruleset
 from gamebatch.games.gwentstone.presenting.rules_text import rules_text
+from gamebatch.kit import Options
 
 
 @click.command()

@@ -10,7 +10,7 @@ from gamebatch.cli.console import ask, progress, warn
 from gamebatch.cli.options import jobs_option, reading_options, timeout_option
 from gamebatch.documents.errors import LocatedError
 from gamebatch.documents.text import plural, printable
-from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.kit import Options
 from gamebatch.system.files import check_target, protect, write_file
 from gamebatch.tools.golden import reports
 from gamebatch.tools.golden.check import UPDATABLE_CAUSES, check_cases

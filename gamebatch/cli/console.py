@@ -9,6 +9,7 @@ from typing import TextIO
 
 from gamebatch.documents.errors import LocatedError, file_error
 from gamebatch.documents.text import inert
+from gamebatch.replay.rules import reporting_game_errors
 from gamebatch.system.files import forget_inputs, write_file
 
 
@@ -16,7 +17,8 @@ def exit_code(work: Callable[[], int | None]) -> int:
     """Do a command's work, and turn the ways it can stop into exit codes."""
     forget_inputs()
     try:
-        return work() or 0
+        with reporting_game_errors():
+            return work() or 0
     except LocatedError as error:
         warn(error)
         return 2

@@ -7,7 +7,7 @@ from gamebatch.cli.options import open_rules_option, reading_options
 from gamebatch.cli.running import find_files, load_and_warn
 from gamebatch.documents.encoding import indented
 from gamebatch.documents.text import plural, printable
-from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.kit import Options
 from gamebatch.tools.conformance.coverage import Coverage
 from gamebatch.tools.golden.suite import find_suite
 

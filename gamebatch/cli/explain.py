@@ -6,8 +6,9 @@ from gamebatch.cli.console import say
 from gamebatch.cli.options import reading_options
 from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.errors import ScenarioError
-from gamebatch.games.gwentstone.core.opening import Options, Scenario
-from gamebatch.replay.rehearsal import UnplayableError
+from gamebatch.kit import Options
+from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.replay.envelope import UnsoundError
 from gamebatch.tools.terminal.explain import explain
 
 
@@ -20,13 +21,13 @@ def command(file: str, game: int | None, step: int | None, options: Options) -> 
     """Tell each game step by step, with the table drawn."""
     try:
         scenario = load_and_warn(file, options)
-    except UnplayableError as error:
+    except UnsoundError as error:
         with suppress(ScenarioError):
             _tell(error.scenario, game, step)
         raise
     _tell(scenario, game, step)
 
 
-def _tell(scenario: Scenario, game: int | None, step: int | None) -> None:
+def _tell(scenario: AnyScenario, game: int | None, step: int | None) -> None:
     for line in explain(scenario, game, step):
         say(line)

@@ -6,9 +6,9 @@ from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.encoding import indented
 from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.text import plural
-from gamebatch.games.gwentstone.core.commands.open_rules import open_rule_warnings
-from gamebatch.games.gwentstone.core.opening import Options
 from gamebatch.games.gwentstone.format.export import export
+from gamebatch.kit import Options
+from gamebatch.replay.loading import open_rule_warnings
 from gamebatch.system.files import check_target
 
 

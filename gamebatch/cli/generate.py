@@ -8,10 +8,10 @@ from gamebatch.documents.encoding import indented
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import plural, printable
 from gamebatch.games.gwentstone.core.commands.base import EDITIONS
-from gamebatch.games.gwentstone.core.opening import Options
 from gamebatch.games.gwentstone.format.export import scenario_header
 from gamebatch.games.gwentstone.format.pack_list import pack_list
 from gamebatch.games.gwentstone.format.rulesets import requested_ruleset
+from gamebatch.kit import Options
 from gamebatch.system.files import make_folder, write_file
 from gamebatch.tools.conformance.generator import (
     DEFAULT_FILES,

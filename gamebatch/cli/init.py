@@ -6,9 +6,9 @@ import click
 from gamebatch.cli.console import say
 from gamebatch.documents.encoding import indented
 from gamebatch.documents.text import printable
-from gamebatch.games.gwentstone.core.opening import Options
-from gamebatch.games.gwentstone.format.rulesets import assemble
-from gamebatch.replay.schema import scenario_schema
+from gamebatch.kit import Options
+from gamebatch.replay.envelope import scenario_schema
+from gamebatch.replay.rules import find_game
 from gamebatch.system.files import write_file
 from gamebatch.tools.golden.references import reference_for
 from gamebatch.tools.golden.starter.workflow import workflow_for
@@ -45,5 +45,5 @@ def _starter_files() -> list[dict[str, bytes]]:
     return [
         {"input/tank.json": (starter / "scenarios" / "tank.json").read_bytes()},
         {"input/opening.json": opening, "ref/ref_opening.json": reference},
-        {"scenario.schema.json": indented(scenario_schema(assemble("classic")))},
+        {"scenario.schema.json": indented(scenario_schema(find_game(None), Options()))},
     ]

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from gamebatch.games.gwentstone.core.commands.base import EDITIONS
-from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.kit import Options
 from gamebatch.system.files import MAX_BYTES
 
 Command = Callable[..., Any]
@@ -35,6 +35,11 @@ def _size(ctx: click.Context, param: click.Parameter, text: str | None) -> int:
 
 max_size_option = click.option(
     "--max-size", metavar="SIZE", callback=_size, help="The largest file to read, such as 4G. Default: 1G."
+)
+rules_option = click.option(
+    "--rules",
+    metavar="NAME_OR_FILE",
+    help="The game: a built-in or installed one, a Python file, or none. Default: gwentstone.",
 )
 edition_option = click.option(
     "--edition",
@@ -78,6 +83,7 @@ timeout_option = click.option(
 def reading_options(command: Command) -> Command:
     """The flags that say how scenarios are read. The command gets them as `options`."""
 
+    @rules_option
     @edition_option
     @click.option("--strict", is_flag=True, help="Treat warnings as errors.")
     @max_size_option
@@ -85,6 +91,7 @@ def reading_options(command: Command) -> Command:
     @plugin_option
     @functools.wraps(command)
     def with_options(
+        rules: str | None,
         edition: str | None,
         strict: bool,
         max_size: int,
@@ -92,6 +99,6 @@ def reading_options(command: Command) -> Command:
         plugins: tuple[str, ...],
         **others: Any,
     ) -> Any:
-        return command(options=Options(edition, strict, max_size, packs, plugins), **others)
+        return command(options=Options(edition, strict, max_size, packs, plugins, rules), **others)
 
     return with_options

@@ -1,6 +1,7 @@
 import os
 from contextlib import closing
 from random import Random
+from typing import Any
 
 import click
 
@@ -13,13 +14,14 @@ from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.text import printable
 from gamebatch.games.gwentstone.bots.deals import default_pool
 from gamebatch.games.gwentstone.core.commands.base import Action, Move, legal_moves
-from gamebatch.games.gwentstone.core.opening import FORMAT_VERSION, Options, Scenario
 from gamebatch.games.gwentstone.format.export import plain_scenario
-from gamebatch.games.gwentstone.format.reader import deserialize
+from gamebatch.games.gwentstone.format.layout import FORMAT_VERSION
 from gamebatch.games.gwentstone.presenting.board import draw_board
 from gamebatch.games.gwentstone.presenting.secrets import who_may_ask, who_sees
 from gamebatch.games.gwentstone.presenting.sentences import Narrator, command_text, move_label
-from gamebatch.replay.replay import Step
+from gamebatch.kit import Options, Step
+from gamebatch.kit.scenarios import AnyScenario, Script
+from gamebatch.replay.loading import read_settled
 from gamebatch.system.files import check_target
 from gamebatch.tools.arena.entrants import entrants
 from gamebatch.tools.arena.external import Limits
@@ -81,12 +83,12 @@ def command(
         ).run()
 
 
-def _new_game(rng: Random, options: Options) -> Scenario:
+def _new_game(rng: Random, options: Options) -> AnyScenario:
     pool = default_pool(options)
-    written = plain_scenario(pool.ruleset, [pool.deal(rng, mirrors=True).game()])
+    written = plain_scenario(pool.ruleset, [Script(pool.deal(rng, mirrors=True).game(), [])])
     if options.packs or options.plugins:
         written = {"formatVersion": FORMAT_VERSION, **written}
-    return deserialize(from_value("<new game>", written), options._replace(edition=pool.ruleset.edition))
+    return read_settled(from_value("<new game>", written), options._replace(edition=pool.ruleset.edition))
 
 
 class _Prompt:
@@ -145,7 +147,7 @@ class _Prompt:
             self.let_rival_play()
             self.show()
 
-    def tell(self, action: Action, by_hand: bool) -> Step:
+    def tell(self, action: Action, by_hand: bool) -> Step[Any]:
         self.narrator.learn(self.session.state)
         step = self.session.play(action, by_hand)
         seen = [

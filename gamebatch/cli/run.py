@@ -6,7 +6,7 @@ from gamebatch.cli.options import reading_options
 from gamebatch.cli.running import find_files, run_files
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import printable
-from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.kit import Options
 from gamebatch.tools.golden.suite import with_prefix
 
 

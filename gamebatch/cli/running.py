@@ -1,19 +1,22 @@
 """Reading and replaying files for the command line, without click."""
 
 import gc
+from collections.abc import Iterable
 
 from gamebatch.cli.console import emit, warn
 from gamebatch.documents.encoding import output_chunks
 from gamebatch.documents.errors import ScenarioError
-from gamebatch.games.gwentstone.core.opening import Options, Scenario, step_path
-from gamebatch.games.gwentstone.format.reader import load_scenario
-from gamebatch.replay.replay import replay, trace
+from gamebatch.kit import Options, step_path
+from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.replay.loading import load_scenario, load_settled
+from gamebatch.replay.loop import Playthrough, trace
+from gamebatch.replay.rules import reporting_game_errors, runs_user_code
 from gamebatch.system.collector import paused_gc
 from gamebatch.system.files import check_target, protect
 
 
-def load_and_warn(path: str, options: Options) -> Scenario:
-    scenario = load_scenario(path, options)
+def load_and_warn(path: str, options: Options) -> AnyScenario:
+    scenario = load_settled(path, options)
     for warning in scenario.warnings:
         warn(warning)
     return scenario
@@ -43,8 +46,8 @@ def run_files(jobs: list[tuple[str, str | None]], options: Options, fail_on_refu
 
 def _run_file(source: str, target: str | None, options: Options, fail_on_refusal: bool) -> int:
     try:
-        scenario = load_and_warn(source, options)
-        emit(output_chunks(replay(scenario)), target)
+        with reporting_game_errors():
+            scenario = _write_output(load_scenario(source, options), target)
     except ScenarioError as error:
         warn(error)
         return 2
@@ -53,7 +56,20 @@ def _run_file(source: str, target: str | None, options: Options, fail_on_refusal
     return int((fail_on_refusal and _report_first_refusal(scenario)) or bool(scenario.failures))
 
 
-def _report_first_refusal(scenario: Scenario) -> bool:
+def _write_output(scenario: AnyScenario, target: str | None) -> AnyScenario:
+    """Play a scenario once. Returns it settled."""
+    playthrough = Playthrough(scenario)
+    chunks: Iterable[bytes] = output_chunks(playthrough)
+    if not scenario.is_settled or runs_user_code(scenario.rules):
+        # An error may still come, and then there must be no output.
+        chunks = list(chunks)
+    for warning in playthrough.scenario.warnings:
+        warn(warning)
+    emit(chunks, target)
+    return playthrough.scenario
+
+
+def _report_first_refusal(scenario: AnyScenario) -> bool:
     for step in trace(scenario):
         if step.refusal and step.action:
             cause = f"{step.action.command} was refused by rule {step.refusal.rule}: {step.refusal.message}"

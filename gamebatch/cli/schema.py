@@ -3,12 +3,13 @@ import os
 import click
 
 from gamebatch.cli.console import emit
-from gamebatch.cli.options import pack_option, plugin_option
+from gamebatch.cli.options import pack_option, plugin_option, rules_option
 from gamebatch.documents.encoding import indented
-from gamebatch.games.gwentstone.core.opening import Options
 from gamebatch.games.gwentstone.format.packs import pack_schema
-from gamebatch.games.gwentstone.format.rulesets import requested_ruleset
-from gamebatch.replay.schema import command_schemas, scenario_schema
+from gamebatch.games.gwentstone.game import GwentStone
+from gamebatch.kit import Options
+from gamebatch.replay.envelope import command_schemas, scenario_schema
+from gamebatch.replay.rules import find_game
 from gamebatch.system.files import write_file
 
 
@@ -16,17 +17,25 @@ from gamebatch.system.files import write_file
 @click.argument("kind", type=click.Choice(["scenario", "pack"]), default="scenario")
 @click.option("-o", "output", metavar="PATH", help="Write the schema to this file.")
 @click.option("--out", "folder", metavar="DIR", help="Write one schema for each command here instead.")
+@rules_option
 @pack_option
 @plugin_option
 def command(
-    kind: str, output: str | None, folder: str | None, packs: tuple[str, ...], plugins: tuple[str, ...]
+    kind: str,
+    output: str | None,
+    folder: str | None,
+    rules: str | None,
+    packs: tuple[str, ...],
+    plugins: tuple[str, ...],
 ) -> None:
     """Print the JSON Schema of a scenario, or of a card pack."""
     if folder is not None and (output is not None or kind != "scenario"):
         raise click.UsageError("--out writes the commands' schemas, and takes neither -o nor a kind")
-    ruleset = requested_ruleset(Options(packs=packs, plugins=plugins), "classic")
+    game = find_game(rules).with_options(Options(packs=packs, plugins=plugins))
+    if kind == "pack" and not isinstance(game, GwentStone):
+        raise click.UsageError(f"{game.name} has no card packs")
     if folder is None:
-        emit(indented(pack_schema() if kind == "pack" else scenario_schema(ruleset)), output)
+        emit(indented(pack_schema() if kind == "pack" else scenario_schema(game, Options())), output)
         return
-    for name, schema in command_schemas(ruleset).items():
+    for name, schema in command_schemas(game, Options()).items():
         write_file(os.path.join(folder, f"{name}.json"), indented(schema))

@@ -3,7 +3,7 @@ import click
 from gamebatch.cli.console import say, warn
 from gamebatch.cli.options import open_rules_option, reading_options, timeout_option
 from gamebatch.cli.running import load_and_warn
-from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.kit import Options
 from gamebatch.system.files import check_target, protect, write_file
 from gamebatch.tools.conformance.engine import Engine
 from gamebatch.tools.conformance.findings import findings, size_text

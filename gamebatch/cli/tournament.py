@@ -8,7 +8,7 @@ from gamebatch.cli.options import edition_option, pack_option
 from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.text import printable
 from gamebatch.games.gwentstone.bots.deals import default_pool, pool_of
-from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.kit import Options
 from gamebatch.tools.arena.entrants import entrants
 from gamebatch.tools.arena.external import Limits
 from gamebatch.tools.arena.matches import Fixture

@@ -5,7 +5,7 @@ from gamebatch.cli.options import reading_options
 from gamebatch.cli.running import find_files
 from gamebatch.documents.errors import Diagnostic, ScenarioError
 from gamebatch.documents.text import plural
-from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.kit import Options
 from gamebatch.replay.validation import validate
 from gamebatch.system.collector import paused_gc
 from gamebatch.system.files import load

@@ -6,7 +6,7 @@ from gamebatch.cli.console import emit, warn
 from gamebatch.cli.options import reading_options
 from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.text import Json, printable
-from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.kit import Options
 from gamebatch.system.collector import paused_gc
 from gamebatch.system.files import read_bytes
 from gamebatch.tools.golden.outputs import read_output

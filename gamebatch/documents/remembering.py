@@ -5,26 +5,26 @@ from typing import Any
 from orjson import dumps
 
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import ListOf, Shape
+from gamebatch.documents.shapes import ListOf, Shape, T
 from gamebatch.documents.text import Json, JsonPath
 
 # Some shapes live as long as the process.
 _MOST_REMEMBERED = 20_000
 
 
-class Remembering(Shape):
+class Remembering(Shape[T]):
     """A shape whose results are immutable, and so can be shared.
 
     The key is the value's JSON, which unlike `==` keeps 1, 1.0 and true apart.
     """
 
     def __init__(self) -> None:
-        self.known: dict[bytes, Any] = {}
+        self.known: dict[bytes, T | None] = {}
 
-    def build(self, value: Json, path: JsonPath, report: Report) -> Any:
+    def build(self, value: Json, path: JsonPath, report: Report) -> T | None:
         raise NotImplementedError
 
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
+    def read(self, value: Json, path: JsonPath, report: Report) -> T | None:
         key = dumps(value)
         result = self.known.get(key)
         if result is None:
@@ -38,15 +38,16 @@ class Remembering(Shape):
         return result
 
 
-class RememberedList(ListOf):
-    item: Remembering
+class RememberedList(ListOf[T]):
+    item: Remembering[T]
 
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
+    def read(self, value: Json, path: JsonPath, report: Report) -> list[T] | None:
         if type(value) is not list or self.most is not None:
             return super().read(value, path, report)
-        items = list(map(self.item.known.get, map(dumps, value)))
-        if all(items):
-            return items
-        return [
-            item or self.item.read(value[index], (*path, index), report) for index, item in enumerate(items)
-        ]
+        items: list[Any] = list(map(self.item.known.get, map(dumps, value)))
+        if not all(items):
+            items = [
+                item or self.item.read(value[index], (*path, index), report)
+                for index, item in enumerate(items)
+            ]
+        return items

@@ -35,6 +35,10 @@ class Report:
         if len(self._warnings) < MAX_WARNINGS:
             self._warnings.append(self.document.diagnostic(path, message, "warning", at_key))
 
+    def add_warnings(self, warnings: Iterable[Diagnostic]) -> None:
+        """Take over warnings from an earlier pass, so that they are shown with any errors."""
+        self._warnings += [warning for warning in warnings if warning.severity == "warning"]
+
     @property
     def warnings(self) -> list[Diagnostic]:
         unshown = self.count - len(self.errors) - len(self._warnings)

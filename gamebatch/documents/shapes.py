@@ -1,54 +1,93 @@
 """Shapes of JSON values. Each both reads a value and gives its JSON Schema, so the two cannot drift."""
 
-import re
-from collections.abc import Iterable, Mapping
-from functools import cached_property
-from typing import Any, NamedTuple
+from __future__ import annotations
 
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from gamebatch.documents.document import Document
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import Json, JsonPath, fold, plural, show, suggestion
 
+if TYPE_CHECKING:
+    from random import Random
+
+T = TypeVar("T")
+
 MAX_NUMBER = 2**31 - 1
+_MOST_LISTED_NUMBERS = 1000
 SCHEMA_DIALECT = "http://json-schema.org/draft-07/schema#"
 _EXACT_FLOATS_BELOW = 2**53
 
 
-class Shape:
-    """Any JSON value. Subclasses narrow it; `read` reports what is wrong and then returns None."""
+class Shape(Generic[T]):
+    """How a JSON value reads as a `T`. This one takes any value, and subclasses narrow it."""
 
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
+    def read(self, value: Json, path: JsonPath, report: Report) -> T | None:
+        """If the value is wrong, this reports why, and returns None or only the parts that are sound."""
+        unchanged: T = value
+        return unchanged
+
+    def read_or_raise(self, value: Json, path: JsonPath, report: Report) -> T:
+        """Like `read`, but raises ScenarioError with all of the report's errors, if it has any."""
+        result = self.read(value, path, report)
+        report.raise_errors()
+        assert result is not None
+        return result
+
+    def write(self, value: T) -> Json:
+        """The JSON that reads as this value."""
         return value
 
     def schema(self) -> dict[str, Json]:
         return {}
 
+    def every_value(self) -> Sequence[T] | None:
+        """All that it can read as, or None if that is too much to list."""
+        return None
 
-class Deferred(Shape):
+    def sample(self, rng: Random) -> Json:
+        """Some JSON of this shape."""
+        listed = self.every_value()
+        return self.write(rng.choice(listed)) if listed else 0
+
+
+def read_value(shape: Shape[T], value: Json, name: str = "<value>") -> T:
+    """Read a value that stands in no file. Raises ScenarioError."""
+    return shape.read_or_raise(value, (), Report(Document(name, value)))
+
+
+class Deferred(Shape[Json]):
     """A value that is read later, in its context. Its schema is one of the root's definitions."""
 
     def __init__(self, definition: str) -> None:
         self.definition = definition
 
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
-        return expected(f"the {self.definition}", value, path, report) if value is None else value
+    def read(self, value: Json, path: JsonPath, report: Report) -> Json:
+        if value is None:
+            expected(f"the {self.definition}", value, path, report)
+        return value
 
     def schema(self) -> dict[str, Json]:
         return {"allOf": [{"$ref": f"#/definitions/{self.definition}"}]}
 
 
 def expected(what: str, value: Json, path: JsonPath, report: Report) -> Any:
+    """Report that a value is not what it should be. It returns None, for a reader to pass on."""
     found = "an object" if type(value) is dict else "a list" if type(value) is list else show(value)
     report.error(path, f"expected {what}, found {found}")
 
 
-class Integer(Shape):
+class Integer(Shape[int]):
     """A whole number, which people also write as 3.0 or "3"."""
 
     def __init__(self, least: int = 0, most: int = MAX_NUMBER) -> None:
         self.least = least
         self.most = most
 
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
+    def read(self, value: Json, path: JsonPath, report: Report) -> int | None:
         number = value if type(value) is int else whole_number(value)
         if number is not None and self.least <= number <= self.most:
             return number
@@ -58,13 +97,34 @@ class Integer(Shape):
             )
             return None
         if self.most == self.least + 1:
-            return expected(f"{self.least} or {self.most}", value, path, report)
+            expected(f"{self.least} or {self.most}", value, path, report)
+            return None
         if self.most == MAX_NUMBER and number is not None and number < self.least:
-            return expected(f"a whole number, {self.least} or more", value, path, report)
-        return expected(f"a whole number from {self.least} to {self.most}", value, path, report)
+            expected(f"a whole number, {self.least} or more", value, path, report)
+            return None
+        expected(f"a whole number from {self.least} to {self.most}", value, path, report)
+        return None
 
     def schema(self) -> dict[str, Json]:
         return {"type": "integer", "minimum": self.least, "maximum": self.most}
+
+    def every_value(self) -> range | None:
+        return range(self.least, self.most + 1) if self.most - self.least < _MOST_LISTED_NUMBERS else None
+
+    def sample(self, rng: Random) -> Json:
+        # With no upper bound of its own, it is a count, and those are small.
+        least = max(self.least, 0) if self.most == MAX_NUMBER else self.least
+        return rng.randint(least, min(least + 9, self.most) if self.most == MAX_NUMBER else self.most)
+
+
+class Seed(Integer):
+    """Any signed 64-bit number. A random game is given one even where it is optional."""
+
+    def __init__(self) -> None:
+        super().__init__(-(2**63), 2**63 - 1)
+
+    def sample(self, rng: Random) -> Json:
+        return rng.getrandbits(31)
 
 
 def whole_number(value: Json) -> int | None:
@@ -80,40 +140,56 @@ def whole_number(value: Json) -> int | None:
     return None
 
 
-class Text(Shape):
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
-        return value if type(value) is str else expected("text in double quotes", value, path, report)
+class Text(Shape[str]):
+    def read(self, value: Json, path: JsonPath, report: Report) -> str | None:
+        if type(value) is str:
+            return value
+        expected("text in double quotes", value, path, report)
+        return None
 
     def schema(self) -> dict[str, Json]:
         return {"type": "string"}
 
+    def sample(self, rng: Random) -> Json:
+        return rng.choice("abcdef")
 
-class Pattern(Shape):
+
+class Pattern(Shape[str]):
     def __init__(self, pattern: str, what: str) -> None:
         self.pattern = pattern
         self.what = what
 
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
-        matches = type(value) is str and re.fullmatch(self.pattern, value)
-        return value if matches else expected(self.what, value, path, report)
+    def read(self, value: Json, path: JsonPath, report: Report) -> str | None:
+        if type(value) is str and re.fullmatch(self.pattern, value):
+            return value
+        expected(self.what, value, path, report)
+        return None
 
     def schema(self) -> dict[str, Json]:
         return {"type": "string", "pattern": f"^(?:{self.pattern})$"}
 
 
-class Boolean(Shape):
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
-        return value if type(value) is bool else expected("true or false", value, path, report)
+class Boolean(Shape[bool]):
+    def read(self, value: Json, path: JsonPath, report: Report) -> bool | None:
+        if type(value) is bool:
+            return value
+        expected("true or false", value, path, report)
+        return None
 
     def schema(self) -> dict[str, Json]:
         return {"type": "boolean"}
 
+    def every_value(self) -> list[bool]:
+        return [False, True]
 
-class Name(Shape):
+
+class Name(Shape[str]):
     """One of a set of names, in any letter case or spacing. Reading gives its proper spelling."""
 
-    def __init__(self, noun: str, names: Iterable[str]) -> None:
+    def __init__(self, noun: str, names: Iterable[str], hint: str = "") -> None:
         self.noun = noun
+        # It ends the error for an unknown name.
+        self.hint = f"; {hint}" if hint else ""
         # A registry is kept as it is, so that making this shape costs nothing however large that is.
         self.names = names if isinstance(names, Mapping) else dict.fromkeys(names)
 
@@ -121,27 +197,33 @@ class Name(Shape):
     def spellings(self) -> dict[str, str]:
         return {fold(name): name for name in self.names}
 
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
+    def read(self, value: Json, path: JsonPath, report: Report) -> str | None:
         if type(value) is not str:
-            return expected(f"the {self.noun}'s name", value, path, report)
+            expected(f"the {self.noun}'s name", value, path, report)
+            return None
         name = value if value in self.names else self.spellings.get(fold(value))
         if name is None:
             known = self.spellings.values()
             listing = f"; known: {', '.join(map(show, known))}" if 0 < len(known) <= 16 else ""
-            report.error(path, f"unknown {self.noun} {show(value)}{suggestion(value, known) or listing}")
+            report.error(
+                path, f"unknown {self.noun} {show(value)}{suggestion(value, known) or listing}{self.hint}"
+            )
         return name
 
     def schema(self) -> dict[str, Json]:
         return {"enum": list(self.spellings.values())}
 
+    def every_value(self) -> list[str]:
+        return list(self.names)
 
-class Version(Shape):
+
+class Version(Shape[int]):
     """The `formatVersion` of a file of our own."""
 
     def __init__(self, newest: int = 1) -> None:
         self.newest = newest
 
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
+    def read(self, value: Json, path: JsonPath, report: Report) -> int | None:
         version = Integer(1).read(value, path, report)
         if version is not None and version > self.newest:
             # Nothing else in a newer file can be judged, so this ends the reading.
@@ -153,16 +235,17 @@ class Version(Shape):
         return Integer(1, self.newest).schema()
 
 
-class ListOf(Shape):
-    def __init__(self, item: Shape, least: int = 0, most: int | None = None) -> None:
+class ListOf(Shape[list[T]]):
+    def __init__(self, item: Shape[T], least: int = 0, most: int | None = None) -> None:
         self.item = item
         self.least = least
         self.most = most
 
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
+    def read(self, value: Json, path: JsonPath, report: Report) -> list[T] | None:
         if type(value) is not list:
-            return expected("a list", value, path, report)
-        items = [self.item.read(item, (*path, index), report) for index, item in enumerate(value)]
+            expected("a list", value, path, report)
+            return None
+        items: list[Any] = [self.item.read(item, (*path, index), report) for index, item in enumerate(value)]
         if len(value) < self.least or (self.most is not None and len(value) > self.most):
             few = len(value) < self.least
             bound = "exactly" if self.least == self.most else "at least" if few else "at most"
@@ -176,17 +259,25 @@ class ListOf(Shape):
         stated = {key: bound for key, bound in bounds.items() if bound is not None}
         return {"type": "array", "items": self.item.schema(), **stated}
 
+    def write(self, value: list[T]) -> Json:
+        return [self.item.write(item) for item in value]
 
-class MapOf(Shape):
+    def sample(self, rng: Random) -> Json:
+        most = self.least + 9 if self.most is None else min(self.most, self.least + 99)
+        return [self.item.sample(rng) for _ in range(rng.randint(self.least, most))]
+
+
+class MapOf(Shape[dict[str, T]]):
     """An object whose keys are the writer's own."""
 
-    def __init__(self, key: Shape, item: Shape) -> None:
+    def __init__(self, key: Shape[str], item: Shape[T]) -> None:
         self.key = key
         self.item = item
 
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
+    def read(self, value: Json, path: JsonPath, report: Report) -> dict[str, T] | None:
         if type(value) is not dict:
-            return expected("an object", value, path, report)
+            expected("an object", value, path, report)
+            return None
         pairs = [
             (self.key.read(key, (*path, key), report), self.item.read(item, (*path, key), report))
             for key, item in value.items()
@@ -204,86 +295,11 @@ class MapOf(Shape):
             "additionalProperties": self.item.schema(),
         }
 
+    def write(self, value: dict[str, T]) -> Json:
+        return {key: self.item.write(item) for key, item in value.items()}
 
-class Field(NamedTuple):
-    shape: Shape
-    description: str = ""
-    required: bool = False
-
-
-class Record(Shape):
-    """An object with known keys. Reading gives the fields that were present and sound.
-
-    An optional field that is null counts as absent. `ignored` keys belong to a sibling record: Java
-    programs write them all, as 0 or null. An unknown key is a warning, or an error if `closed`.
-    """
-
-    def __init__(
-        self,
-        fields: Mapping[str, Field],
-        ignored: Iterable[str] = (),
-        closed: bool = False,
-        misplaced: Mapping[str, str] | None = None,
-    ) -> None:
-        self.fields = fields
-        self.required = [key for key, field in fields.items() if field.required]
-        self.ignored = frozenset(ignored)
-        self.closed = closed
-        # Keys that people put here by mistake, and where each belongs.
-        self.misplaced = misplaced or {}
-
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
-        if type(value) is not dict:
-            return expected("an object", value, path, report)
-        sound = {}
-        for key, item in value.items():
-            field = self.fields.get(key)
-            if field is None:
-                self._report_extra(key, item, (*path, key), report)
-            elif item is not None or field.required:
-                result = field.shape.read(item, (*path, key), report)
-                if result is not None:
-                    sound[key] = result
-        for key in self.required:
-            if key not in value:
-                report.error(path, f'"{key}" is missing')
-        return sound
-
-    def _report_extra(self, key: str, item: Json, path: JsonPath, report: Report) -> None:
-        home = f"; it belongs {self.misplaced[key]}" if key in self.misplaced else ""
-        if key in self.ignored:
-            blanks = item.values() if type(item) is dict else [item]
-            if any(blank is not None and whole_number(blank) != 0 for blank in blanks):
-                report.warn(path, f"{show(key)} does not apply here{home}", at_key=True)
-        elif key != "comment":
-            hint = home or suggestion(key, self.fields)
-            if fold(key).startswith("expect") and "expect" not in self.fields and not self.closed:
-                hint = '; "expect" belongs on a command, beside "command"'
-            # A check that is skipped for its spelling or its place would pass in silence.
-            complain = report.error if self.closed or '"expect"' in hint else report.warn
-            complain(path, f"unknown key {show(key)}{hint}", at_key=True)
-
-    def schema(self) -> dict[str, Json]:
-        properties = {
-            key: ({"description": field.description} if field.description else {}) | field.shape.schema()
-            for key, field in self.fields.items()
-        }
-        properties["comment"] = {"description": "A note for readers. It changes nothing."}
-        required = {"required": self.required} if self.required else {}
-        return {"type": "object", "properties": properties, **required, "additionalProperties": False}
-
-
-def tagged_schema(tag: str, variants: Mapping[str, Json]) -> dict[str, Json]:
-    """A schema that picks a variant by one key, which gives far clearer errors than `oneOf`."""
-    return {
-        "type": "object",
-        "required": [tag],
-        "properties": {tag: {"enum": list(variants)}},
-        "allOf": [
-            {"if": {"properties": {tag: {"const": name}}, "required": [tag]}, "then": schema}
-            for name, schema in variants.items()
-        ],
-    }
+    def sample(self, rng: Random) -> Json:
+        return {}
 
 
 def text_or(text: dict[str, Json], other: dict[str, Json]) -> dict[str, Json]:
@@ -299,10 +315,11 @@ def _examples(schema: dict[str, Json]) -> dict[str, Json]:
     return {"examples": names} if names else {}
 
 
-def read_tag(tag: str, names: Name, value: Json, path: JsonPath, report: Report) -> Any:
+def read_tag(tag: str, names: Name, value: Json, path: JsonPath, report: Report) -> str | None:
     """The name under `tag`, which says what the rest of the object should be."""
     if type(value) is not dict:
-        return expected(f'an object with "{tag}"', value, path, report)
+        expected(f'an object with "{tag}"', value, path, report)
+        return None
     if tag not in value:
         near = next((key for key in value if suggestion(key, [tag])), None)
         report.error(path, f'"{tag}" is missing' + (f"; did you mean it by {show(near)}?" if near else ""))
@@ -310,9 +327,10 @@ def read_tag(tag: str, names: Name, value: Json, path: JsonPath, report: Report)
     return names.read(value[tag], (*path, tag), report)
 
 
-ANYTHING = Shape()
+ANYTHING: Shape[Json] = Shape()
 TEXT = Text()
 BOOLEAN = Boolean()
 WORD = Pattern("[A-Za-z][A-Za-z0-9_]{0,39}", "a word of letters and digits")
 COUNT = Integer()
+SEED = Seed()
 PLAYER = Integer(1, 2)

@@ -7,7 +7,6 @@ from gamebatch.games.gwentstone.core.commands.arguments import (
     HandIndex,
     PlayerIndex,
 )
-from gamebatch.games.gwentstone.core.rules import Refusal
 from gamebatch.games.gwentstone.plugins.bases import (
     Environment,
     Hero,
@@ -20,6 +19,7 @@ from gamebatch.games.gwentstone.plugins.bases import (
     command,
 )
 from gamebatch.games.gwentstone.plugins.context import Context, Piece
+from gamebatch.kit import Refusal
 
 __all__ = [
     "AffectedRow",

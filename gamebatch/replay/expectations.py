@@ -2,48 +2,31 @@
 
 from typing import Any
 
+from gamebatch.documents.records import Field, Fields, Record
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import (
-    ANYTHING,
-    BOOLEAN,
-    TEXT,
-    Field,
-    Name,
-    Record,
-    Shape,
-    expected,
-    whole_number,
-)
-from gamebatch.documents.text import Json, JsonPath, fold, show
-from gamebatch.games.gwentstone.core.commands.open_rules import OPEN_CASES
-from gamebatch.games.gwentstone.core.rules import REFUSALS
-from gamebatch.games.gwentstone.core.ruleset import Ruleset
+from gamebatch.documents.shapes import ANYTHING, BOOLEAN, TEXT, Shape, expected, whole_number
+from gamebatch.documents.text import Json, JsonPath, fold
+from gamebatch.kit.reading import Reader
 
 
-class _Winner(Shape):
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
+class _Winner(Shape[int | str]):
+    def __init__(self, most_players: int) -> None:
+        self.players = range(1, most_players + 1)
+
+    def read(self, value: Json, path: JsonPath, report: Report) -> int | str | None:
         if type(value) is str and fold(value) == "draw":
             return "draw"
-        player = whole_number(value)
-        return player if player in (1, 2) else expected('1, 2, "draw" or null', value, path, report)
+        if (player := whole_number(value)) in self.players:
+            return player
+        expected(f'{", ".join(map(str, self.players))}, "draw" or null', value, path, report)
+        return None
 
     def schema(self) -> dict[str, Json]:
-        return {"enum": [1, 2, "draw", None]}
-
-
-class _RefusalRule(Name):
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
-        if type(value) is not str or fold(value) in self.spellings:
-            return super().read(value, path, report)
-        # The nearest spelling of a number is no help.
-        below = ", ".join(rule for rule in REFUSALS if rule.startswith(f"{value}."))
-        hint = f"give one of {below}" if below else 'refusals are 5.x.y, and success is "ok": true'
-        report.error(path, f"unknown refusal rule {show(value)}; {hint}")
-        return None
+        return {"enum": [*self.players, "draw", None]}
 
 
 class _Expect(Record):
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
+    def read(self, value: Json, path: JsonPath, report: Report) -> Fields | None:
         problems = report.count
         fields = super().read(value, path, report)
         if fields is None:
@@ -58,14 +41,13 @@ class _Expect(Record):
         return super().schema() | {"anyOf": [{"required": [key]} for key in self.fields]}
 
 
-def expect_shape(ruleset: Ruleset) -> Record:
-    # A plug-in's refusals bring numbers of their own.
-    rule = TEXT if ruleset.plugins else _RefusalRule("refusal rule", [*REFUSALS, *OPEN_CASES])
+def expect_shape(reader: Reader[Any, Any]) -> Record:
+    rule, winner = reader.rule_shape(), _Winner(max(reader.game.player_counts))
     fields = {
         "ok": Field(BOOLEAN, "Whether the command is carried out, and not refused."),
         "error": Field(TEXT, "The message that the move is refused with."),
         "rule": Field(rule, "The rule that refuses the move, or the open rule that decides the command."),
-        "winner": Field(_Winner(), "Who has won after the command; null while the game goes on."),
+        "winner": Field(winner, "Who has won after the command; null while the game goes on."),
         "output": Field(ANYTHING, "The query's output. An object matches on the keys that it gives."),
     }
     return _Expect(fields, closed=True)

@@ -1,40 +1,47 @@
 """Judging a step against its `expect`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 from gamebatch.documents.lookalikes import show_pair, show_plainly
 from gamebatch.documents.shapes import whole_number
 from gamebatch.documents.text import Json, JsonPath, fold, plural, suggestion
-from gamebatch.games.gwentstone.core.commands.open_rules import OPEN_CASES
-from gamebatch.replay.replay import Step
+from gamebatch.kit.actions import Step
+from gamebatch.kit.game import AnyGame
 
 _MOST_DIFFERENCES = 3
 _WIDTH = 120
 Failure = tuple[JsonPath, str]
 
 
-def failures(expect: dict[str, Any], step: Step, open_rule: str | None) -> Iterator[Failure]:
+def failures(
+    expect: dict[str, Any], step: Step[Any], game: AnyGame, open_rule: str | None
+) -> Iterator[Failure]:
     """Each way in which the step falls short, with its path inside `expect`."""
     refusal = step.refusal
     outcome = f"it was refused by rule {refusal.rule}: {refusal.message}" if refusal else "it was carried out"
     if expect.get("ok", not refusal) != (not refusal):
         yield ("ok",), f"expected {'success' if expect['ok'] else 'a refusal'}, but {outcome}"
     if "rule" in expect and expect["rule"] not in (refusal and refusal.rule, open_rule):
-        wanted = "the open case of" if expect["rule"] in OPEN_CASES else "a refusal by"
+        wanted = (
+            "the open case of"
+            if expect["rule"] in game.open_rules.keys() - game.refusals.keys()
+            else "a refusal by"
+        )
         yield ("rule",), f"expected {wanted} rule {expect['rule']}, but {outcome}"
     if "error" in expect and expect["error"] != (refusal and refusal.message):
         wanted, _ = show_pair(expect["error"], refusal.message if refusal else "", _WIDTH)
         yield ("error",), f"expected the error {wanted}, but {outcome}"
-    winner = (step.state.winner or "draw") if step.state.is_over else None
+    ended = step.state.outcome()
+    winner = None if ended is None else ended.winner or "draw"
     if expect.get("winner", winner) != winner:
         yield ("winner",), f"expected {_ending(expect['winner'])}, but found {_ending(winner)}"
     if "output" in expect:
         if step.entry is None or "output" not in step.entry:
             yield ("output",), f"expected an output, but a move has none; {outcome}"
         else:
-            differences = _differences(expect["output"], step.entry["output"], ("output",))
+            differences = _differences(expect["output"], step.entry["output"], ("output",), game.sparse_keys)
             yield from islice(differences, _MOST_DIFFERENCES)
 
 
@@ -44,20 +51,20 @@ def _ending(winner: int | str | None) -> str:
     return "a draw" if winner == "draw" else f"a win for player {winner}"
 
 
-def _differences(wanted: Json, found: Json, path: JsonPath) -> Iterator[Failure]:
+def _differences(wanted: Json, found: Json, path: JsonPath, sparse_keys: Sequence[str]) -> Iterator[Failure]:
     if type(wanted) is dict and type(found) is dict:
         for key, value in wanted.items():
-            if key == "counters" and "name" in found and (value is None or type(value) is dict):
+            if key in sparse_keys and "name" in found and (value is None or type(value) is dict):
                 # The output leaves out what is 0.
                 held = found.get(key, {})
                 if value:
                     yield from _differences(
-                        value, dict.fromkeys(value.keys() - {"comment"}, 0) | held, (*path, key)
+                        value, dict.fromkeys(value.keys() - {"comment"}, 0) | held, (*path, key), sparse_keys
                     )
                 elif held:
-                    yield (*path, key), f"expected no counters, got {show_plainly(held, _WIDTH)}"
+                    yield (*path, key), f"expected no {key}, got {show_plainly(held, _WIDTH)}"
             elif key in found:
-                yield from _differences(value, found[key], (*path, key))
+                yield from _differences(value, found[key], (*path, key), sparse_keys)
             elif key != "comment":
                 yield (
                     (*path, key),
@@ -74,7 +81,7 @@ def _differences(wanted: Json, found: Json, path: JsonPath) -> Iterator[Failure]
         else:
             spelt_out = ((index, item) for index, item, count in items for _ in range(count))
             for (index, item), actual in zip(spelt_out, found, strict=True):
-                yield from _differences(item, actual, (*path, index))
+                yield from _differences(item, actual, (*path, index), sparse_keys)
     elif not _same(wanted, found, is_name=path[-1] == "name"):
         left, right = show_pair(wanted, _names(found), _WIDTH)
         yield path, f"expected {left}, got {right}"
@@ -95,6 +102,8 @@ def _same(wanted: Json, found: Json, is_name: bool) -> bool:
         return fold(wanted) == fold(str(found.get("name")))
     if type(wanted) is str and type(found) is str and is_name:
         return fold(wanted) == fold(found)
+    if type(found) is float:
+        return type(wanted) in (int, float) and bool(wanted == found)
     return type(wanted) is type(found) and bool(wanted == found)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import orjson
 
 from gamebatch.documents.text import show
-from gamebatch.games.gwentstone.core.commands.base import Move
+from gamebatch.games.gwentstone.core.commands.base import AnyMove
 from gamebatch.system.processes import exception_line, exit_text
 from gamebatch.tools.arena.channel import Channel
 from gamebatch.tools.arena.guardian import OUT_OF_MEMORY
@@ -44,7 +44,7 @@ class ExternalBot(Bot):
             silence = f"no answer in {self.limits.start_seconds:g} s{_ignored(self._channel)}"
             raise self._death("no-start", "" if self._channel.has_ended else silence)
 
-    def choose(self, view: LazyView, moves: list[Move]) -> Move:
+    def choose(self, view: LazyView, moves: list[AnyMove]) -> AnyMove:
         channel, seconds = self._channel, self.limits.move_milliseconds / 1000
         if channel is None:
             raise BotFault("crash", "it has ended")

@@ -12,11 +12,12 @@ from gamebatch.documents.encoding import indented, output_chunks
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.bots.deals import Deal, pool_from_json
-from gamebatch.games.gwentstone.core.commands.base import Move, ending_entry
-from gamebatch.games.gwentstone.core.dealing import deal
-from gamebatch.games.gwentstone.core.opening import Game
+from gamebatch.games.gwentstone.core.commands.base import Action, AnyMove
+from gamebatch.games.gwentstone.core.opening import Opening, deal
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.format.export import plain_scenario, scenario_header
+from gamebatch.kit import Script
+from gamebatch.kit.actions import ending_entry
 from gamebatch.tools.arena.entrants import Entrant, Parcel
 from gamebatch.tools.arena.external import Limits
 from gamebatch.tools.arena.players import BotFault
@@ -80,7 +81,7 @@ class _Incident(NamedTuple):
         return what | {"step": self.step, "round": self.round, "penalty": self.penalty}
 
 
-def _penalty(substitute: Move | None) -> str:
+def _penalty(substitute: AnyMove | None) -> str:
     if substitute is None:
         return "game"
     return "turn" if substitute.command == "endPlayerTurn" else "choice"
@@ -112,7 +113,8 @@ class Referee:
         incidents = [
             _Incident(seat.player, fault, 0, state.round, "game") for seat in seats for fault in seat.faults
         ]
-        end, winner = self._play_out(state, game, seats, incidents)
+        actions: list[Action] = []
+        end, winner = self._play_out(state, actions, seats, incidents)
         incidents.sort(key=lambda incident: incident.player)
         for seat in seats:
             seat.bot.end(winner)
@@ -129,7 +131,7 @@ class Referee:
             "winner": names[winner - 1] if winner else None,
             "winningSeat": winner,
             "rounds": min(state.round, fixture.rounds),
-            "moves": len(game.actions),
+            "moves": len(actions),
             "faults": [incident.to_json(names[incident.player - 1]) for incident in incidents],
         }
         if fixture.swaps_decks:
@@ -139,11 +141,11 @@ class Referee:
             ]
         words = tuple(incident.fault.last_words for incident in incidents)
         if number < fixture.saved_games or (incidents and fixture.saves_faults):
-            return Played(record, *self._as_scenario(game, state, record), words)
+            return Played(record, *self._as_scenario(game, actions, state, record), words)
         return Played(record, last_words=words)
 
     def _play_out(
-        self, state: State, game: Game, seats: list[Seat], incidents: list[_Incident]
+        self, state: State, actions: list[Action], seats: list[Seat], incidents: list[_Incident]
     ) -> tuple[str, int | None]:
         """How the game ends, and the seat that wins. Faults are added to `incidents`."""
         standing = [seat.player for seat in seats if not seat.has_forfeited]
@@ -152,29 +154,29 @@ class Referee:
         while not state.is_over:
             if state.round > self.fixture.rounds:
                 return "round-limit", None
-            if len(game.actions) >= MOST_MOVES:
+            if len(actions) >= MOST_MOVES:
                 return "move-limit", None
             seat = seats[state.current_player - 1]
             known_faults = len(seat.faults)
             move = seat.move(state)
             for fault in seat.faults[known_faults:]:
-                incidents.append(
-                    _Incident(seat.player, fault, len(game.actions), state.round, _penalty(move))
-                )
+                incidents.append(_Incident(seat.player, fault, len(actions), state.round, _penalty(move)))
             if move is None:
                 return "forfeit", 3 - state.current_player
             move.take_effect(state)
-            game.actions.append(move)
+            actions.append(move)
         return "win" if state.winner else "draw", state.winner
 
-    def _as_scenario(self, game: Game, state: State, record: GameRecord) -> tuple[bytes, bytes]:
+    def _as_scenario(
+        self, game: Opening, actions: list[Action], state: State, record: GameRecord
+    ) -> tuple[bytes, bytes]:
         """The reference comes from the game as it was played, so that `check` verifies that very game."""
         ruleset = self.pool.ruleset
         queries = [ruleset.commands[name](*values) for name, *values in _LAST_QUERIES]
         entries = [ending_entry(state)] if state.is_over else []
         entries += [query.perform(state) for query in queries]
         header = scenario_header(self.fixture.pack_list, game.mixes_seed)
-        body = plain_scenario(ruleset, [game._replace(actions=game.actions + queries)])
+        body = plain_scenario(ruleset, [Script(game, actions + queries)])
         _mark_faults(body["games"][0]["actions"], record)
         scenario = {"comment": story(record), "edition": ruleset.edition} | header | body
         return indented(scenario), b"".join(output_chunks([entries]))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.commands.base import Move
+from gamebatch.games.gwentstone.core.commands.base import AnyMove
 
 # A view is built only for a bot that looks at it.
 LazyView = Callable[[], dict[str, Json]]
@@ -24,7 +24,7 @@ class Bot:
     def start(self, player: int, seed: int) -> None:
         """A new game begins."""
 
-    def choose(self, view: LazyView, moves: list[Move]) -> Move:
+    def choose(self, view: LazyView, moves: list[AnyMove]) -> AnyMove:
         raise NotImplementedError
 
     def end(self, winner: int | None) -> None:

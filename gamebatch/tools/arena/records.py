@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from gamebatch.documents.shapes import COUNT, TEXT, Field, ListOf, Name, Record, Version
+from gamebatch.documents.records import Field, Record
+from gamebatch.documents.shapes import COUNT, TEXT, ListOf, Name, Version
 from gamebatch.documents.text import Json
 
 RECORD_VERSION = 1

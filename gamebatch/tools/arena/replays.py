@@ -3,8 +3,8 @@
 import os
 
 from gamebatch.documents.document import decode
-from gamebatch.games.gwentstone.core.opening import Options
-from gamebatch.games.gwentstone.format.reader import deserialize
+from gamebatch.kit import Options
+from gamebatch.replay.loading import read_settled
 from gamebatch.system.files import make_folder, read_bytes, write_file
 from gamebatch.tools.arena.matches import Played
 from gamebatch.tools.arena.store import game_name
@@ -34,7 +34,7 @@ class Replays:
     def write_page(self, game: int, content: bytes) -> None:
         # The scenario names its packs from a folder beside this one, which must exist for ".." to work.
         make_folder(os.path.join(self._folder, "replays"))
-        scenario = deserialize(decode(self._path(game, ".json"), content), Options())
+        scenario = read_settled(decode(self._path(game, ".json"), content), Options())
         page = replay_page(scenario, self._skin, notes=[str(scenario.document.value.get("comment", ""))])
         write_file(self._path(game, ".html"), page.content)
 

@@ -1,6 +1,6 @@
 """A bot in a game: asking for its moves, and what its faults cost it."""
 
-from gamebatch.games.gwentstone.core.commands.base import Move, legal_moves
+from gamebatch.games.gwentstone.core.commands.base import AnyMove, legal_moves
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.format.saves.writing import view
 from gamebatch.tools.arena.players import Bot, BotFault
@@ -23,7 +23,7 @@ class Seat:
     def has_forfeited(self) -> bool:
         return bool(self.faults) and (len(self.faults) >= STRIKES or self.faults[-1].cause not in _FORGIVABLE)
 
-    def move(self, state: State) -> Move | None:
+    def move(self, state: State) -> AnyMove | None:
         """The move to make, or None if the bot has forfeited."""
         moves = legal_moves(state)
         try:

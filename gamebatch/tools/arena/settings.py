@@ -5,8 +5,9 @@ from collections.abc import Callable
 import orjson
 
 from gamebatch.documents.document import Document
+from gamebatch.documents.records import Field, Record
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import BOOLEAN, Field, Record, Version
+from gamebatch.documents.shapes import BOOLEAN, Version
 from gamebatch.documents.text import Json, show
 from gamebatch.tools.arena.matches import Fixture
 
@@ -63,8 +64,7 @@ _MIGRATIONS: dict[int, Callable[[Settings], Settings]] = {1: _from_version_1}
 def _migrated(stored: Document) -> Settings:
     report = Report(stored)
     versioned = Record({"formatVersion": Field(Version(FOLDER_VERSION), required=True)})
-    header = versioned.read(stored.value, (), report)
-    report.raise_errors()
+    header = versioned.read_or_raise(stored.value, (), report)
     settings: Settings = stored.value
     for version in range(header["formatVersion"], FOLDER_VERSION):
         settings = _MIGRATIONS[version](settings)

@@ -12,8 +12,8 @@ import orjson
 from gamebatch.documents.document import Document
 from gamebatch.documents.encoding import indented
 from gamebatch.documents.errors import Diagnostic, Place, ScenarioError, file_error
+from gamebatch.documents.records import Record
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import Record
 from gamebatch.system.files import load, make_folder, read_bytes, write_file
 from gamebatch.tools.arena.matches import Played
 from gamebatch.tools.arena.records import GameRecord, record_shape

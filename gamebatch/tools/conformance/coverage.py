@@ -4,10 +4,11 @@ from collections import Counter
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands.open_rules import open_rule
-from gamebatch.games.gwentstone.core.opening import Scenario
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
+from gamebatch.games.gwentstone.game import game_of
 from gamebatch.games.gwentstone.testing.goals import Goal, all_goals, start_goals, step_goals
-from gamebatch.replay.replay import trace
+from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.replay.loop import trace
 
 
 class Coverage:
@@ -17,15 +18,18 @@ class Coverage:
         self.open_rules: set[str] = set()
         self._rulesets: list[Ruleset] = []
 
-    def add(self, scenario: Scenario) -> None:
+    def add(self, scenario: AnyScenario) -> None:
         self.files += 1
-        if scenario.ruleset not in self._rulesets:
-            self._rulesets.append(scenario.ruleset)
+        if game_of(scenario).ruleset not in self._rulesets:
+            self._rulesets.append(game_of(scenario).ruleset)
         for step in trace(scenario):
             self.reached.update(set(step_goals(step)))
             if step.action is None:
                 self.reached.update(
-                    start_goals(scenario.games[step.game], scenario.games[: step.game][-100:])
+                    start_goals(
+                        scenario.games[step.game].setup,
+                        [game.setup for game in scenario.games[: step.game][-100:]],
+                    )
                 )
             # The state is live, so each command is looked at just before it is played.
             for upcoming in scenario.games[step.game].actions[step.number + 1 : step.number + 2]:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from random import Random
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.dealing import deal
-from gamebatch.games.gwentstone.core.opening import Game
+from gamebatch.games.gwentstone.core.opening import GameScript, Opening, deal
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.format.export import Deck, plain_scenario
 from gamebatch.games.gwentstone.testing.director import Director
 from gamebatch.games.gwentstone.testing.goals import Goal, all_goals, start_goals
+from gamebatch.kit import Script
 
 DEFAULT_FILES = 30
 DEFAULT_GAMES = 2
@@ -59,26 +59,23 @@ class Generator:
         size, kinds = rng.choice((4, 7, 10, 13, 16)), rng.choice((1, 1, 2))
         top = rng.choice((2, 4, 7))
         decks = [[self._deck(player, size, top) for _ in range(kinds)] for player in (1, 2)]
-        games: list[Game] = []
+        games: list[GameScript] = []
         wins = (0, 0)
         for index in range(count):
-            game = Game(
+            game = Opening(
                 decks=(rng.choice(decks[0]), rng.choice(decks[1])),
                 heroes=(self._hero(1), self._hero(2)),
                 seed=rng.randrange(-(2**31), 2**31),
                 starting_player=rng.randint(1, 2),
-                actions=[],
                 mixes_seed=bool(self.ruleset.packs),
             )
-            wanted.subtract(start_goals(game, games[-3:]))
+            wanted.subtract(start_goals(game, [earlier.setup for earlier in games[-3:]]))
             state = deal(self.ruleset, game)
             state.earlier_wins = wins
             director = Director(rng, wanted, self.open_rules)
-            game.actions.extend(
-                director.script(state, index, peace=rng.choice((0, 3, size)), war=rng.randrange(6))
-            )
+            actions = director.script(state, index, peace=rng.choice((0, 3, size)), war=rng.randrange(6))
             wins = state.wins()
-            games.append(game)
+            games.append(Script(game, actions))
         return plain_scenario(self.ruleset, games, decks)
 
     def _deck(self, player: int, size: int, top: int) -> Deck:

@@ -9,10 +9,11 @@ import orjson
 from gamebatch.documents.encoding import indented
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.opening import Options, Scenario
 from gamebatch.games.gwentstone.format.export import export
 from gamebatch.games.gwentstone.testing.blame import blame
-from gamebatch.replay.replay import all_entries
+from gamebatch.kit import Options
+from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.replay.loop import all_entries
 from gamebatch.system.files import load, read_bytes
 from gamebatch.tools.conformance.engine import Answer, Engine, read_answer
 from gamebatch.tools.conformance.unfinished import with_progress
@@ -22,11 +23,11 @@ from gamebatch.tools.golden.origin import find_origin
 from gamebatch.tools.golden.results import ERROR, FAILED, Fault, Result, error_result
 from gamebatch.tools.golden.suite import Case, by_name, with_prefix
 
-Source = Callable[[Case, Scenario, list[Json]], Answer]
+Source = Callable[[Case, AnyScenario, list[Json]], Answer]
 
 
 def check_engine(cases: list[Case], options: Options, engine: Engine, jobs: int) -> Iterator[Result]:
-    def run(case: Case, scenario: Scenario, expected: list[Json]) -> Answer:
+    def run(case: Case, scenario: AnyScenario, expected: list[Json]) -> Answer:
         content = None
         remark: tuple[str, ...] = ()
         try:
@@ -44,7 +45,7 @@ def check_engine(cases: list[Case], options: Options, engine: Engine, jobs: int)
         pool.shutdown(cancel_futures=True)
 
 
-def _plain_copy(case: Case, scenario: Scenario) -> bytes | None:
+def _plain_copy(case: Case, scenario: AnyScenario) -> bytes | None:
     """The scenario in the plain format and in UTF-8, or None if its file is that already."""
     plain, document = export(scenario), scenario.document
     if same_values(plain, document.value) and read_bytes(case.input) == document.content:
@@ -57,7 +58,7 @@ def check_results(cases: list[Case], options: Options, folder: str) -> Iterator[
         raise file_error(folder, "expected a folder of out_NAME.json files")
     found = by_name(folder)
 
-    def read(case: Case, scenario: Scenario, expected: list[Json]) -> Answer:
+    def read(case: Case, scenario: AnyScenario, expected: list[Json]) -> Answer:
         name = with_prefix(case.name, "out_")
         path = found.get(name, os.path.join(folder, name))
         return read_answer(path, path)
@@ -66,7 +67,7 @@ def check_results(cases: list[Case], options: Options, folder: str) -> Iterator[
 
 
 def _check(case: Case, options: Options, source: Source) -> Result:
-    def judge(scenario: Scenario) -> Result:
+    def judge(scenario: AnyScenario) -> Result:
         if scenario.failures:
             return expectation_result(case, scenario, options)
         if os.path.lexists(case.reference):
@@ -83,7 +84,7 @@ def _check(case: Case, options: Options, source: Source) -> Result:
     return judged(case, options, judge)
 
 
-def judge_answer(case: Case, scenario: Scenario, expected: list[Json], answer: Answer) -> Result:
+def judge_answer(case: Case, scenario: AnyScenario, expected: list[Json], answer: Answer) -> Result:
     if answer.entries is None:
         fault = Fault(answer.cause, signature=answer.signature)
         result = Result(case, FAILED, answer.cause, answer.details, case.input, fault=fault)

@@ -11,13 +11,15 @@ from gamebatch.documents.document import decode
 from gamebatch.documents.encoding import indented
 from gamebatch.documents.errors import file_error
 from gamebatch.games.gwentstone.core.commands.base import Move
-from gamebatch.games.gwentstone.core.opening import Options, Scenario
 from gamebatch.games.gwentstone.format.export import export, with_java_seed
-from gamebatch.games.gwentstone.format.reader import deserialize
+from gamebatch.games.gwentstone.game import game_of
 from gamebatch.games.gwentstone.testing import cuts
 from gamebatch.games.gwentstone.testing.cuts import Plans
 from gamebatch.games.gwentstone.testing.plans import Intent, plans_of, repaired, scenario_of
-from gamebatch.replay.replay import all_entries
+from gamebatch.kit import Options
+from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.replay.loading import read_settled
+from gamebatch.replay.loop import all_entries
 from gamebatch.tools.conformance.engine import Engine
 from gamebatch.tools.conformance.judging import judge_answer
 from gamebatch.tools.golden.results import Result
@@ -62,12 +64,12 @@ class _OutOfRunsError(Exception):
 
 class Shrinker:
     def __init__(
-        self, scenario: Scenario, engine: Engine, name: str, open_rules: bool, max_runs: int
+        self, scenario: AnyScenario, engine: Engine, name: str, open_rules: bool, max_runs: int
     ) -> None:
         """`name` is the file that the result will be."""
         self.engine = engine
         self.name = name
-        self.ruleset = scenario.ruleset
+        self.ruleset = game_of(scenario).ruleset
         self.open_rules = open_rules
         self.max_runs = max_runs
         self.runs = 0
@@ -77,7 +79,10 @@ class Shrinker:
         self._seen: dict[bytes, Result] = {}
         self._on_run: Callable[[], None] = lambda: None
         whole = indented(export(scenario))
-        games = [game if game.shuffle else with_java_seed(game) for game in scenario.games]
+        games = [
+            game if game.setup.shuffle else game._replace(setup=with_java_seed(game.setup))
+            for game in scenario.games
+        ]
         plans = repaired(plans_of(self.ruleset, games), self.ruleset, open_rules)
         if not plans:
             raise file_error(scenario.document.name, "there is no game to shrink")
@@ -220,7 +225,7 @@ class Shrinker:
             if self.runs >= self.max_runs:
                 raise _OutOfRunsError
             self.runs += 1
-            scenario = deserialize(decode(self.name, content), Options())
+            scenario = read_settled(decode(self.name, content), Options())
             expected = all_entries(scenario)
             answer = self.engine.run(self.name, content, expected_bytes=len(indented(expected)))
             self._seen[content] = judge_answer(Case(self.name, self.name, ""), scenario, expected, answer)

@@ -9,7 +9,8 @@ from gamebatch.documents.document import decode, to_utf8
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.slices import line_of
 from gamebatch.documents.text import Json, plural, printable, show
-from gamebatch.games.gwentstone.core.opening import Scenario, step_path
+from gamebatch.kit import step_path
+from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.tools.golden.compare import compare, same_values
 from gamebatch.tools.golden.origin import Origin, find_origin
 from gamebatch.tools.golden.results import Result
@@ -44,7 +45,7 @@ def read_beginning(content: bytes) -> Beginning:
     return Beginning(entries, len(text[:end].encode(errors="surrogateescape")))
 
 
-def with_progress(result: Result, scenario: Scenario, expected: list[Json], written: list[Json]) -> Result:
+def with_progress(result: Result, scenario: AnyScenario, expected: list[Json], written: list[Json]) -> Result:
     """Add how far `written` is right, and point at its first wrong entry, or else at its last one."""
     right = 0
     while right < min(len(expected), len(written)) and same_values(expected[right], written[right]):
@@ -75,5 +76,5 @@ def with_progress(result: Result, scenario: Scenario, expected: list[Json], writ
     return result._replace(line=_line(scenario, origin), game=origin.game, step=origin.step)
 
 
-def _line(scenario: Scenario, origin: Origin) -> int:
+def _line(scenario: AnyScenario, origin: Origin) -> int:
     return line_of(scenario.document, step_path(origin.game, origin.step))

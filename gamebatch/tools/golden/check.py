@@ -10,9 +10,12 @@ from gamebatch.documents.encoding import output_chunks
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.slices import line_of
 from gamebatch.documents.text import Json, printable, show
-from gamebatch.games.gwentstone.core.opening import Options, Scenario, step_path
-from gamebatch.games.gwentstone.format.reader import deserialize, load_scenario
-from gamebatch.replay.replay import replay
+from gamebatch.games.gwentstone.game import GwentStone, game_of
+from gamebatch.kit import Options, step_path
+from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.replay.loading import load_settled, read_settled
+from gamebatch.replay.loop import replay
+from gamebatch.replay.rules import reporting_game_errors, source_files
 from gamebatch.system.collector import paused_gc
 from gamebatch.system.files import read_bytes
 from gamebatch.tools.golden.compare import Mismatch, compare, same_values
@@ -46,19 +49,20 @@ def check_case(case: Case, options: Options) -> Result:
     return result
 
 
-def judged(case: Case, options: Options, judge: Callable[[Scenario], Result]) -> Result:
+def judged(case: Case, options: Options, judge: Callable[[AnyScenario], Result]) -> Result:
     """Load the case's scenario and judge it, adding the time, its warnings, or why it cannot be read."""
     started = time.perf_counter()
     try:
-        scenario = load_scenario(case.input, options)
-        extensions = tuple(scenario.extension_files())
-        result = judge(scenario)._replace(warnings=tuple(scenario.warnings), extensions=extensions)
+        with reporting_game_errors():
+            scenario = load_settled(case.input, options)
+            extensions = tuple(source_files(scenario.rules))
+            result = judge(scenario)._replace(warnings=tuple(scenario.warnings), extensions=extensions)
     except ScenarioError as error:
         result = error_result(case, ERROR, "bad-input", error)
     return result._replace(seconds=time.perf_counter() - started)
 
 
-def _judge(case: Case, scenario: Scenario, options: Options) -> Result:
+def _judge(case: Case, scenario: AnyScenario, options: Options) -> Result:
     if scenario.failures:
         return expectation_result(case, scenario, options)
     if not os.path.lexists(case.reference):
@@ -78,7 +82,7 @@ def _judge(case: Case, scenario: Scenario, options: Options) -> Result:
     return result._replace(details=result.details + _edition_hint(scenario, options, expected))
 
 
-def _compared(case: Case, scenario: Scenario, expected: Sequence[Json]) -> Result:
+def _compared(case: Case, scenario: AnyScenario, expected: Sequence[Json]) -> Result:
     mismatch = compare(expected, played_output(scenario))
     if mismatch is None:
         return Result(case)
@@ -87,7 +91,7 @@ def _compared(case: Case, scenario: Scenario, expected: Sequence[Json]) -> Resul
     return mismatch_result(case, scenario, mismatch, origin)
 
 
-def expectation_result(case: Case, scenario: Scenario, options: Options) -> Result:
+def expectation_result(case: Case, scenario: AnyScenario, options: Options) -> Result:
     first = scenario.failures[0]
     details = tuple(line for failure in scenario.failures for line in str(failure).split("\n"))
     _, game, _, step, *_ = first.path or ()
@@ -112,7 +116,7 @@ def _same_bytes(content: bytes, chunks: Iterable[bytes]) -> bool:
     return not content[offset:].strip(b" \t\r\n")
 
 
-def mismatch_result(case: Case, scenario: Scenario, mismatch: Mismatch, origin: Origin | None) -> Result:
+def mismatch_result(case: Case, scenario: AnyScenario, mismatch: Mismatch, origin: Origin | None) -> Result:
     result = Result(case, FAILED, "mismatch", tuple(mismatch.describe()), case.input)
     if origin is None:
         return result
@@ -122,12 +126,16 @@ def mismatch_result(case: Case, scenario: Scenario, mismatch: Mismatch, origin: 
     return result._replace(details=(where, *result.details), line=line, game=origin.game, step=origin.step)
 
 
-def _edition_hint(scenario: Scenario, options: Options, expected: Sequence[Json] | None) -> tuple[str, ...]:
-    other = "lite" if scenario.ruleset.edition == "classic" else "classic"
+def _edition_hint(
+    scenario: AnyScenario, options: Options, expected: Sequence[Json] | None
+) -> tuple[str, ...]:
+    if not isinstance(scenario.rules, GwentStone):
+        return ()
+    other = "lite" if game_of(scenario).ruleset.edition == "classic" else "classic"
     # Without the file's text, no memory is spent on placing errors that nobody will see.
     document = Document(scenario.document.name, scenario.document.value)
     try:
-        retold = deserialize(document, options._replace(edition=other))
+        retold = read_settled(document, options._replace(edition=other))
     except ScenarioError:
         return ()
     hint = (

@@ -1,11 +1,12 @@
 """Finding the command behind an output entry."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.opening import DEAL, Scenario
-from gamebatch.replay.replay import Step, replay, trace
+from gamebatch.kit import START, Step
+from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.replay.loop import replay, trace
 from gamebatch.tools.golden.compare import entry_label
 
 
@@ -15,13 +16,13 @@ class Origin(NamedTuple):
     command: Json
 
 
-def find_origin(scenario: Scenario, index: int, other: Json) -> Origin | None:
+def find_origin(scenario: AnyScenario, index: int, other: Json) -> Origin | None:
     """The command at which our output parts from one that has `other` (or None) as entry `index`."""
     step = blamed_step(steps_up_to_entry(scenario, index), other)
     return step and Origin(step.game, step.number, step.action.to_json() if step.action else None)
 
 
-def steps_up_to_entry(scenario: Scenario, index: int) -> Iterator[Step]:
+def steps_up_to_entry(scenario: AnyScenario, index: int) -> Iterator[Step[Any]]:
     """The silent steps after entry `index - 1`, then the step that writes entry `index`."""
     first_game = written = 0
     for size in map(len, replay(scenario)):
@@ -30,14 +31,14 @@ def steps_up_to_entry(scenario: Scenario, index: int) -> Iterator[Step]:
         written += size
         first_game += 1
     for step in trace(scenario, range(first_game, len(scenario.games))):
-        if written == index and (step.number != DEAL or step.entry is not None):
+        if written == index and (step.number != START or step.entry is not None):
             yield step
         written += step.entry is not None
         if written > index:
             return
 
 
-def blamed_step(steps: Iterable[Step], other: Json) -> Step | None:
+def blamed_step(steps: Iterable[Step[Any]], other: Json) -> Step[Any] | None:
     """The last step that could have written `other`, or else the one that wrote our entry."""
     writer = last = None
     for last in steps:
@@ -46,7 +47,7 @@ def blamed_step(steps: Iterable[Step], other: Json) -> Step | None:
     return writer or (last if last and last.entry is not None else None)
 
 
-def _could_write(step: Step, entry: Json) -> bool:
+def _could_write(step: Step[Any], entry: Json) -> bool:
     if step.action is None or type(entry) is not dict:
         return False
     if entry_label(entry) == "gameEnded":

@@ -7,8 +7,8 @@ from gamebatch.documents.document import THOROUGH_BELOW_BYTES, decode, to_utf8
 from gamebatch.documents.long_lists import LongList
 from gamebatch.documents.slices import SLICE_BYTES, decode_in_slices
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.opening import Scenario
-from gamebatch.replay.replay import play_game
+from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.replay.loop import play_game
 from gamebatch.tools.golden.compare import output_entries
 
 
@@ -24,15 +24,16 @@ def read_output(name: str, content: bytes) -> Sequence[Json]:
     return document.value if isinstance(document.value, LongList) else output_entries(document)
 
 
-def played_output(scenario: Scenario) -> Sequence[Json]:
+def played_output(scenario: AnyScenario) -> Sequence[Json]:
     """A scenario's entries. A game is played again when one of its entries is needed."""
-    wins = [(0, 0)]
+    # What each game inherits.
+    carries: list[Json] = [None]
 
     @lru_cache(maxsize=1)
     def play(game: int) -> list[Json]:
-        state, entries = play_game(scenario, scenario.games[game], wins[game])
-        if game + 1 == len(wins):
-            wins.append(state.wins())
+        entries, carry = play_game(scenario, game, carries[game])
+        if game + 1 == len(carries):
+            carries.append(carry)
         return entries
 
     return LongList((len(play(game)) for game in range(len(scenario.games))), play)

@@ -5,10 +5,9 @@ import os
 from gamebatch.documents.document import decode
 from gamebatch.documents.encoding import output_chunks
 from gamebatch.documents.errors import ScenarioError, file_error
-from gamebatch.games.gwentstone.core.commands.open_rules import open_rule_warnings
-from gamebatch.games.gwentstone.core.opening import Options
-from gamebatch.games.gwentstone.format.reader import deserialize, load_scenario
-from gamebatch.replay.replay import replay
+from gamebatch.kit import Options
+from gamebatch.replay.loading import load_settled, open_rule_warnings, read_settled
+from gamebatch.replay.loop import replay
 from gamebatch.system.collector import paused_gc
 from gamebatch.system.files import check_target, write_file
 from gamebatch.tools.golden.results import ERROR, Result, error_result
@@ -16,7 +15,7 @@ from gamebatch.tools.golden.results import ERROR, Result, error_result
 
 def reference_for(name: str, content: bytes, options: Options) -> bytes:
     """The output of a scenario that is about to be saved as `name`."""
-    return b"".join(output_chunks(replay(deserialize(decode(name, content), options))))
+    return b"".join(output_chunks(replay(read_settled(decode(name, content), options))))
 
 
 def write_reference(result: Result, options: Options) -> Result:
@@ -31,7 +30,7 @@ def write_reference(result: Result, options: Options) -> Result:
         ):
             raise file_error(case.reference, "this links to a file that is no output, so it is kept")
         with paused_gc():
-            scenario = load_scenario(case.input, options)
+            scenario = load_settled(case.input, options)
             write_file(case.reference, output_chunks(replay(scenario)), replaces_input=True)
     except ScenarioError as error:
         return error_result(case, ERROR, "bad-reference", error)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.kit import Options
 from gamebatch.tools.golden.check import check_case
 from gamebatch.tools.golden.results import Result
 from gamebatch.tools.golden.suite import Case

@@ -1,17 +1,20 @@
 """A scenario told step by step."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json, plural, show
 from gamebatch.games.gwentstone.core.commands.base import Query
-from gamebatch.games.gwentstone.core.opening import DEAL, Scenario, step_path
+from gamebatch.games.gwentstone.game import game_of
 from gamebatch.games.gwentstone.presenting.board import draw_board
 from gamebatch.games.gwentstone.presenting.sentences import Narrator, command_text
-from gamebatch.replay.replay import Step, trace
+from gamebatch.kit import START, Step, step_path
+from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.replay.loop import trace
 
 
-def explain(scenario: Scenario, game: int | None = None, only_step: int | None = None) -> Iterator[str]:
+def explain(scenario: AnyScenario, game: int | None = None, only_step: int | None = None) -> Iterator[str]:
     if only_step is not None:
         game = game or 0
         steps = len(scenario.game(game).actions)
@@ -24,8 +27,8 @@ def explain(scenario: Scenario, game: int | None = None, only_step: int | None =
         scenario.game(game)
     narrator = Narrator()
     for step in trace(scenario, None if game is None else [game]):
-        if step.number == DEAL:
-            yield f"== game {step.game}, {scenario.ruleset.edition} edition =="
+        if step.number == START:
+            yield f"== game {step.game}, {game_of(scenario).ruleset.edition} edition =="
         if only_step in (None, step.number):
             yield from _told(scenario, step, narrator)
         elif step.number + 1 == only_step:
@@ -33,7 +36,7 @@ def explain(scenario: Scenario, game: int | None = None, only_step: int | None =
         narrator.learn(step.state)
 
 
-def _told(scenario: Scenario, step: Step, narrator: Narrator) -> Iterator[str]:
+def _told(scenario: AnyScenario, step: Step[Any], narrator: Narrator) -> Iterator[str]:
     path = step_path(step.game, step.number)
     line = scenario.document.locator.find(path).line
     yield (
@@ -48,11 +51,11 @@ def _told(scenario: Scenario, step: Step, narrator: Narrator) -> Iterator[str]:
         yield from _drawn(step)
 
 
-def _drawn(step: Step) -> list[str]:
+def _drawn(step: Step[Any]) -> list[str]:
     return ["", *(f"    {line}" for line in draw_board(step.state)), ""]
 
 
-def outcome_lines(step: Step, narrator: Narrator) -> Iterator[str]:
+def outcome_lines(step: Step[Any], narrator: Narrator) -> Iterator[str]:
     for event in step.events:
         yield f"{narrator.tell(event)} [{show(event['rule'])[1:-1]}]"
     if step.refusal:

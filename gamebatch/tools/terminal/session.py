@@ -1,14 +1,16 @@
 """A game that goes on from the end of its script, with a history to undo and to save."""
 
 import os
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gamebatch.documents.encoding import indented
 from gamebatch.games.gwentstone.core.commands.base import Action
-from gamebatch.games.gwentstone.core.opening import Options, Scenario
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.format.pack_list import pack_list
-from gamebatch.replay.replay import Step, opening_state, take_step
+from gamebatch.games.gwentstone.game import game_of
+from gamebatch.kit import Options, Step, take_step
+from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.replay.loop import opening_state
 from gamebatch.system.files import make_folder, write_file
 from gamebatch.tools.golden.references import reference_for
 
@@ -20,16 +22,16 @@ class _Played(NamedTuple):
 
 
 class Session:
-    def __init__(self, scenario: Scenario, game: int, options: Options) -> None:
+    def __init__(self, scenario: AnyScenario, game: int, options: Options) -> None:
         self.scenario = scenario
         self.game = game
         self.options = options
-        self.state = opening_state(scenario, game)
+        self.state: State = opening_state(scenario, game)
         for action in scenario.games[game].actions:
             action.perform(self.state)
         self.history: list[_Played] = []
 
-    def play(self, action: Action, by_hand: bool = True) -> Step:
+    def play(self, action: Action, by_hand: bool = True) -> Step[Any]:
         step = take_step(self.state.copy(), action)
         self.history.append(_Played(self.state, action, by_hand))
         self.state = step.state
@@ -50,7 +52,7 @@ class Session:
         games = written["games"][: self.game + 1]
         added = [played.action.to_json() for played in self.history]
         games[-1] = games[-1] | {"actions": games[-1]["actions"] + added}
-        ruleset = self.scenario.ruleset
+        ruleset = game_of(self.scenario).ruleset
         header: dict[str, object] = {"edition": ruleset.edition}
         if ruleset.packs:
             header["packs"] = pack_list(ruleset.packs, os.path.dirname(path))

@@ -8,7 +8,8 @@ from gamebatch.documents.text import Json, fold, show
 from gamebatch.games.gwentstone.core.commands.arguments import COORDINATES
 from gamebatch.games.gwentstone.core.commands.base import Action
 from gamebatch.games.gwentstone.core.state import State
-from gamebatch.replay.single import read_command
+from gamebatch.games.gwentstone.game import game_with
+from gamebatch.replay.commands import read_command
 
 _NAME = "<typed>"
 
@@ -20,7 +21,7 @@ def typed_command(line: str, state: State) -> tuple[Action, list[Diagnostic]]:
             raise document.error(
                 ("expect",), "play judges no expectations; the saved reference pins the output"
             )
-        return read_command(document, state)
+        return read_command(document, game_with(state.ruleset), state)
     # Keys, brackets and commas are skipped, so a move can be typed just as it is listed.
     tokens = re.findall(r'\w+=|"([^"]*)"|([^\s(),"]+)', line)
     name, *words = [quoted or bare for quoted, bare in tokens if quoted or bare] or [line]
@@ -39,4 +40,4 @@ def typed_command(line: str, state: State) -> tuple[Action, list[Diagnostic]]:
         raise file_error(
             _NAME, f"{show(words[0])} is one argument too many; put a name with spaces in quotes"
         )
-    return read_command(from_value(_NAME, value), state)
+    return read_command(from_value(_NAME, value), game_with(state.ruleset), state)

@@ -4,14 +4,16 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, islice, repeat
+from typing import Any
 
 import orjson
 
 from gamebatch.documents.long_lists import LongList, json_chunks
 from gamebatch.documents.lookalikes import reveal
 from gamebatch.documents.text import Json, clip, printable
-from gamebatch.games.gwentstone.core.opening import DEAL, Scenario
-from gamebatch.replay.replay import Step, replay
+from gamebatch.kit import START, Step
+from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.replay.loop import replay
 from gamebatch.tools.golden.align import Edit, align, align_entries
 from gamebatch.tools.golden.compare import MAX_FIELDS, field_differences, same_values
 from gamebatch.tools.golden.origin import blamed_step
@@ -27,14 +29,14 @@ _STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
 class Comparison:
     """Where two outputs part, step by step. Ours stands in for one that is None."""
 
-    def __init__(self, scenario: Scenario, outputs: Sequence[Sequence[Json] | None]) -> None:
+    def __init__(self, scenario: AnyScenario, outputs: Sequence[Sequence[Json] | None]) -> None:
         self._scenario = scenario
         self._outputs = outputs
         self._edits = [[] if side is None else all_edits(played_output(scenario), side) for side in outputs]
         # The number of our entries before each game, and then in all.
         self._starts = list(accumulate(map(len, replay(scenario)), initial=0)) if any(self._edits) else []
         # Each step on the page, with the number of our entries before it.
-        self._steps: list[tuple[int, Step]] = []
+        self._steps: list[tuple[int, Step[Any]]] = []
         self._written = 0
         self.is_complete = all(len(edits) < MOST_EDITS for edits in self._edits)
         # The games in which either output differs from ours.
@@ -43,11 +45,11 @@ class Comparison:
     def _game_of(self, edit: Edit) -> int:
         return min(bisect_right(self._starts, edit.expected), len(self._scenario.games)) - 1
 
-    def follow(self, step: Step) -> None:
+    def follow(self, step: Step[Any]) -> None:
         """Take note of the page's next step."""
         if not self.games:
             return
-        if step.number == DEAL:
+        if step.number == START:
             self._written = self._starts[step.game]
         self._steps.append((self._written, step._replace(events=[])))
         if step.entry is not None:
@@ -90,7 +92,7 @@ def _tail(entries: Sequence[Json], start: int) -> Sequence[Json]:
 
 
 def entries_by_step(
-    steps: Sequence[tuple[int, Step]], theirs: Sequence[Json], edits: list[Edit], total: int | None
+    steps: Sequence[tuple[int, Step[Any]]], theirs: Sequence[Json], edits: list[Edit], total: int | None
 ) -> list[list[Json]]:
     """What the other output has for each step. Each step comes with the number of entries before it.
 

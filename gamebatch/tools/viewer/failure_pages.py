@@ -11,9 +11,9 @@ from urllib.parse import quote
 
 from gamebatch.documents.errors import LocatedError, ScenarioError, file_error
 from gamebatch.documents.text import shell_line
-from gamebatch.games.gwentstone.core.opening import Options
 from gamebatch.games.gwentstone.format.export import export
-from gamebatch.games.gwentstone.format.reader import load_scenario
+from gamebatch.kit import Options
+from gamebatch.replay.loading import load_settled
 from gamebatch.system.collector import paused_gc
 from gamebatch.system.files import read_bytes, write_file
 from gamebatch.tools.golden.outputs import read_output
@@ -136,7 +136,7 @@ def _reading_flags(options: Options) -> list[str]:
 def _can_shrink(case: Case, options: Options) -> bool:
     """`shrink` takes only a scenario that can be written in the plain format."""
     try:
-        export(load_scenario(case.input, options))
+        export(load_settled(case.input, options))
     except ScenarioError:
         return False
     return True
@@ -154,7 +154,7 @@ def _failure(result: Result, outcome: Outcome, folder: str, skin: Skin, options:
 
 def _write_replay(result: Result, outcome: Outcome, folder: str, skin: Skin, options: Options) -> str | None:
     """The link to the page, if the scenario has anything to show."""
-    scenario = load_scenario(result.case.input, options)
+    scenario = load_settled(result.case.input, options)
     if not scenario.games:
         return None
     relative = _free_name(folder, result.case.name)

@@ -2,14 +2,15 @@
 
 from itertools import compress, count
 from operator import is_not
+from typing import Any
 
 from gamebatch.documents.text import Json, JsonPath, clip, printable, show
-from gamebatch.games.gwentstone.core.opening import DEAL, Scenario, step_path
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.state import Player
 from gamebatch.games.gwentstone.presenting.scenes import held, scene, told
 from gamebatch.games.gwentstone.presenting.sentences import Narrator
-from gamebatch.replay.replay import Step
+from gamebatch.kit import START, Step, step_path
+from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.tools.viewer.pool import Pool
 
 MOST_STEPS_OF_A_GAME = 20_000
@@ -17,7 +18,7 @@ _LONGEST_COMMENT = 2000
 
 
 class Recording:
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: AnyScenario) -> None:
         self.scenario = scenario
         self.pool = Pool()
         # These two hold indices in the pool.
@@ -32,14 +33,14 @@ class Recording:
         # Each player's latest hand, and its place in `hands`.
         self._latest_hands: dict[int, tuple[list[Card], int | None]] = {}
 
-    def has_room_for(self, step: Step) -> bool:
+    def has_room_for(self, step: Step[Any]) -> bool:
         return step.number < MOST_STEPS_OF_A_GAME and not self.pool.is_full
 
-    def add(self, step: Step) -> None:
-        if step.number == DEAL:
+    def add(self, step: Step[Any]) -> None:
+        if step.number == START:
             self._latest_hands.clear()
         # Every change to a state has an event.
-        if step.events or step.number == DEAL:
+        if step.events or step.number == START:
             self.names |= {unit.type.name for unit in step.state.units()}
             hands = [self._hand(player) for player in step.state.players]
             self._scene = self.pool.add(scene(step.state, hands))

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.text import Json, clip, plural, printable
-from gamebatch.games.gwentstone.core.opening import Scenario
+from gamebatch.games.gwentstone.game import game_of
 from gamebatch.games.gwentstone.presenting.rules_text import rules_text
-from gamebatch.replay.replay import trace
+from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.replay.loop import trace
 from gamebatch.tools.viewer.differences import MOST_EDITS, Comparison
 from gamebatch.tools.viewer.html import asset, document
 from gamebatch.tools.viewer.ownership import GAMEBATCH
@@ -36,7 +37,7 @@ class Outputs(NamedTuple):
 
 
 def replay_page(
-    scenario: Scenario,
+    scenario: AnyScenario,
     skin: Skin,
     games: Sequence[int] = (),
     outputs: Outputs | None = None,
@@ -59,11 +60,11 @@ def replay_page(
 
     notes = [*notes, *_omissions(recording, comparison, wanted, chosen=bool(games))]
     names = sorted(recording.names)
-    looks, warnings = skin.looks(scenario.ruleset, names)
+    looks, warnings = skin.looks(game_of(scenario).ruleset, names)
     title = printable(os.path.basename(scenario.document.name))
     about = {
         "title": title,
-        "edition": scenario.ruleset.edition,
+        "edition": game_of(scenario).ruleset.edition,
         "notes": notes,
         "sideNames": [
             "gamebatch" if side is None else name
@@ -73,7 +74,7 @@ def replay_page(
             {
                 "name": name,
                 "look": looks[name],
-                "text": rules_text(scenario.ruleset.cards[name], scenario.ruleset),
+                "text": rules_text(game_of(scenario).ruleset.cards[name], game_of(scenario).ruleset),
             }
             for name in names
         ],
@@ -91,7 +92,7 @@ def replay_page(
     return Page(content, notes, warnings)
 
 
-def _default_games(scenario: Scenario, wanted: int) -> list[int]:
+def _default_games(scenario: AnyScenario, wanted: int) -> list[int]:
     """The first few, or else a few from the game that must be seen."""
 
     def starting_at(start: int) -> list[int]:

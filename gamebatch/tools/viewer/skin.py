@@ -108,8 +108,7 @@ class Skin:
 
 def _read(document: Document) -> tuple[dict[str, Any], Report]:
     report = Report(document, strict=True)
-    skin = SKIN.read(document.value, (), report)
-    report.raise_errors()
+    skin = SKIN.read_or_raise(document.value, (), report)
     return skin, report
 
 
@@ -167,10 +166,10 @@ def _property(key: str, written: _Written, vocabulary: SkinVocabulary) -> Json:
     if type(value) is not dict or bound_type is None:
         return ["value", shape.read(value, path, report)]
     if "hue" in value and key in ("fill", "stroke"):
-        colour = HUED.read(value, path, report)
+        colour = HUED.read(value, path, report) or {}
         hue = _tree(_Written(value["hue"], (*path, "hue"), report), int, vocabulary)
         return ["hsl", _for_page(hue), colour.get("saturation"), colour.get("lightness")]
-    if "bind" not in BINDING.read(value, path, report):
+    if "bind" not in (BINDING.read(value, path, report) or {}):
         return None
     tree = _tree(_Written(value["bind"], (*path, "bind"), report), bound_type, vocabulary)
     for colour in _literal_results(tree) if tree and key in ("fill", "stroke") else ():

@@ -2,19 +2,18 @@
 
 from typing import Any
 
+from gamebatch.documents.records import Field, Record
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import (
     ANYTHING,
     MAX_NUMBER,
     TEXT,
     WORD,
-    Field,
     Integer,
     ListOf,
     MapOf,
     Name,
     Pattern,
-    Record,
     Shape,
     Version,
     read_tag,
@@ -29,7 +28,7 @@ HEX_COLOUR = Pattern(
 )
 NUMBER = Integer(-MAX_NUMBER)
 # Each property's literal form, and the type of an expression bound to it, if one may be.
-PROPERTIES: dict[str, tuple[Shape, type | None]] = {
+PROPERTIES: dict[str, tuple[Shape[Any], type | None]] = {
     **dict.fromkeys(("x", "y"), (NUMBER, int)),
     **dict.fromkeys(("width", "height", "radius", "size", "strokeWidth", "opacity"), (Integer(), int)),
     **dict.fromkeys(("fill", "stroke"), (HEX_COLOUR, str)),
@@ -72,7 +71,7 @@ _LOOK = Record(
 )
 
 
-class _Animation(Shape):
+class _Animation(Shape[Any]):
     def __init__(self) -> None:
         actor = Name("card", ("card", "source", "target"))
         timed = {"ms": Field(Integer(0, 5000), required=True), "on": Field(actor)}

@@ -4,7 +4,7 @@ from random import Random
 from typing import NamedTuple
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.commands.base import Move, legal_moves
+from gamebatch.games.gwentstone.core.commands.base import AnyMove, legal_moves
 from gamebatch.games.gwentstone.core.state import ROW_OWNERS, Player, State
 from gamebatch.games.gwentstone.format.saves.reading import sample
 from gamebatch.tools.arena.players import Bot, LazyView
@@ -36,13 +36,13 @@ def _strength(player: Player) -> float:
     return total
 
 
-def _after(state: State, move: Move) -> State:
+def _after(state: State, move: AnyMove) -> State:
     following = state.copy()
     move.take_effect(following)
     return following
 
 
-def _best_move(state: State, moves: list[Move]) -> Move:
+def _best_move(state: State, moves: list[AnyMove]) -> AnyMove:
     """Ending the turn is scored as doing nothing, since what the next round brings is not its doing."""
     player = state.current_player
     now = score(state, player) + 1e-9
@@ -53,14 +53,14 @@ class RandomBot(Bot):
     def start(self, player: int, seed: int) -> None:
         self.rng = Random(seed)
 
-    def choose(self, view: LazyView, moves: list[Move]) -> Move:
+    def choose(self, view: LazyView, moves: list[AnyMove]) -> AnyMove:
         return self.rng.choice(moves)
 
 
 class GreedyBot(RandomBot):
     """Makes the move that most improves the position, until none does."""
 
-    def choose(self, view: LazyView, moves: list[Move]) -> Move:
+    def choose(self, view: LazyView, moves: list[AnyMove]) -> AnyMove:
         return moves[0] if len(moves) == 1 else _best_move(sample(view(), self.rng), moves)
 
 
@@ -68,7 +68,7 @@ class _Line(NamedTuple):
     score: float
     state: State
     # Each move, with the position that it is meant for.
-    plan: tuple[tuple[object, Move], ...]
+    plan: tuple[tuple[object, AnyMove], ...]
 
 
 class SearchBot(RandomBot):
@@ -79,9 +79,9 @@ class SearchBot(RandomBot):
 
     def start(self, player: int, seed: int) -> None:
         super().start(player, seed)
-        self.plan: list[tuple[object, Move]] = []
+        self.plan: list[tuple[object, AnyMove]] = []
 
-    def choose(self, view: LazyView, moves: list[Move]) -> Move:
+    def choose(self, view: LazyView, moves: list[AnyMove]) -> AnyMove:
         if len(moves) == 1:
             self.plan = []
             return moves[0]

@@ -10,16 +10,18 @@ from gamebatch.documents.document import Document, decode, from_value
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.opening import DECK_KEYS, Game, Options, Scenario
+from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
-from gamebatch.games.gwentstone.format.card_shapes import CardShape
-from gamebatch.games.gwentstone.format.edition import EditionEvidence
+from gamebatch.games.gwentstone.format.card_shapes import CardShape, EditionEvidence
 from gamebatch.games.gwentstone.format.export import Deck, written_hero
-from gamebatch.games.gwentstone.format.reader import deserialize
+from gamebatch.games.gwentstone.format.layout import DECK_KEYS
 from gamebatch.games.gwentstone.format.saves.reading import read_ruleset
 from gamebatch.games.gwentstone.format.saves.versions import read_version
 from gamebatch.games.gwentstone.format.saves.writing import ruleset_json
+from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
+from gamebatch.kit import Options
+from gamebatch.replay.loading import read_settled
 
 # The version of a pool's JSON, which a tournament's folder holds.
 POOL_VERSION = 1
@@ -37,7 +39,7 @@ class Deal(NamedTuple):
     sides: tuple[Side, Side]
     seed: int
 
-    def game(self) -> Game:
+    def game(self) -> Opening:
         one, two = (
             (
                 [card.with_id(f"p{player}.deck{index}") for index, card in enumerate(side.deck)],
@@ -45,7 +47,7 @@ class Deal(NamedTuple):
             )
             for player, side in enumerate(self.sides, 1)
         )
-        return Game((one[0], two[0]), (one[1], two[1]), self.seed, 1, [])
+        return Opening((one[0], two[0]), (one[1], two[1]), self.seed, 1)
 
 
 class Pool(NamedTuple):
@@ -85,37 +87,37 @@ def pool_from_json(value: dict[str, Json]) -> Pool:
         Report(document),
     )
     decks = {
-        name: [shape.read(card, (), report).card for card in deck]
+        name: [shape.read_or_raise(card, (), report).card for card in deck]
         for name, deck in document.value["decks"].items()
     }
     return Pool(
         ruleset,
         decks,
-        {name: shape.read(hero, (), report).card for name, hero in document.value["heroes"].items()},
+        {name: shape.read_or_raise(hero, (), report).card for name, hero in document.value["heroes"].items()},
     )
 
 
-def pool_of(scenario: Scenario) -> Pool:
+def pool_of(scenario: GwentStoneScenario) -> Pool:
     """Both players' decks, and the heroes of its games, or every hero if it has none."""
-    sides = zip(DECK_KEYS, scenario.decks, strict=True)
+    sides = zip(DECK_KEYS, game_of(scenario).decks, strict=True)
     decks = {f"{key}[{index}]": deck for key, side in sides for index, deck in enumerate(side)}
     if not any(decks.values()):
         raise file_error(scenario.document.name, "this scenario has no decks to play with")
-    listed = [hero for game in scenario.games for hero in game.heroes]
-    every = [_plain(card) for card in scenario.ruleset.cards.values() if card.kind == "hero"]
+    listed = [hero for game in scenario.games for hero in game.setup.heroes]
+    every = [_plain(card) for card in game_of(scenario).ruleset.cards.values() if card.kind == "hero"]
     distinct = {(hero.type.name, hero.mana): hero for hero in listed or every}
     names = [name for name, _ in distinct]
     heroes = {
         name if names.count(name) == 1 else f"{name} ({mana} mana)": hero
         for (name, mana), hero in distinct.items()
     }
-    return Pool(scenario.ruleset, decks, heroes)
+    return Pool(game_of(scenario).ruleset, decks, heroes)
 
 
 def default_pool(options: Options) -> Pool:
     """The shipped decks. The cards of any packs are shared out among them, and classic adds its own."""
     document = decode("default decks", (files("gamebatch.games.gwentstone.bots") / "decks.json").read_bytes())
-    pool = pool_of(deserialize(document, options))
+    pool = pool_of(read_settled(document, options))
     added = [card for pack in pool.ruleset.packs for card in pack.cards if card.kind != "hero"]
     edition = options.edition or ("lite" if all(card.is_minion for card in added) else "classic")
     if edition != pool.ruleset.edition:

@@ -1,32 +1,14 @@
-"""A scenario, read and checked."""
+"""How a game starts (section 2 of the rules)."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from gamebatch.documents.document import Document
-from gamebatch.documents.errors import Diagnostic, file_error
-from gamebatch.documents.text import JsonPath, plural, show
-from gamebatch.games.gwentstone.core.commands.base import Action
+from gamebatch.games.gwentstone.core import table
+from gamebatch.games.gwentstone.core.effects import phases
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
 from gamebatch.games.gwentstone.core.shuffle import shuffled
-from gamebatch.system.files import MAX_BYTES
-
-DECK_KEYS = ("playerOneDecks", "playerTwoDecks")
-DECK_INDEX_KEYS = ("playerOneDeckIdx", "playerTwoDeckIdx")
-HERO_KEYS = ("playerOneHero", "playerTwoHero")
-DEAL = -1
-FORMAT_VERSION = 2
-
-
-class Options(NamedTuple):
-    """How to read a scenario."""
-
-    edition: str | None = None
-    strict: bool = False
-    max_bytes: int = MAX_BYTES
-    # Names or paths, as --pack and --plugin give them.
-    packs: tuple[str, ...] = ()
-    plugins: tuple[str, ...] = ()
+from gamebatch.games.gwentstone.core.state import State
+from gamebatch.kit import Script
 
 
 class PlacedMinion(NamedTuple):
@@ -37,7 +19,7 @@ class PlacedMinion(NamedTuple):
     counters: dict[str, int]
 
 
-class Setup(NamedTuple):
+class WrittenPosition(NamedTuple):
     minions: list[PlacedMinion]
     # Each of these has player one's, then player two's.
     hands: list[list[Card]]
@@ -48,14 +30,15 @@ class Setup(NamedTuple):
     turn: int | None
 
 
-class Game(NamedTuple):
+class Opening(NamedTuple):
+    """What a game's "startGame" says."""
+
     decks: tuple[list[Card], list[Card]]
     heroes: tuple[Card, Card]
     seed: int
     starting_player: int
-    actions: list[Action]
     shuffle: bool = True
-    setup: Setup | None = None
+    position: WrittenPosition | None = None
     # Whether random picks start from the mixed seed, as they do from format version 2 on.
     mixes_seed: bool = False
 
@@ -63,36 +46,50 @@ class Game(NamedTuple):
         """New lists of the decks, in the order they are drawn."""
         return [shuffled(deck, self.seed) if self.shuffle else list(deck) for deck in self.decks]
 
-
-class Scenario(NamedTuple):
-    document: Document
-    ruleset: Ruleset
-    decks: tuple[list[list[Card]], list[list[Card]]]
-    games: list[Game]
-    # Whether a flag, a key or a classic card or command settled the edition.
-    edition_is_certain: bool
-    warnings: list[Diagnostic]
-    needs_reference: bool = True
-    # How many commands have an `expect`, and how those fail.
-    expectations: int = 0
-    failures: tuple[Diagnostic, ...] = ()
-
-    def extension_files(self) -> list[str]:
-        return [pack.document.name for pack in self.ruleset.packs] + [
-            plugin.file for plugin in self.ruleset.plugins
-        ]
-
-    def failures_of(self, game: int, step: int) -> list[str]:
-        path = step_path(game, step)
-        return [failure.message for failure in self.failures if (failure.path or ())[: len(path)] == path]
-
-    def game(self, index: int) -> Game:
-        if type(index) is not int or not 0 <= index < len(self.games):
-            games = plural(len(self.games), "game")
-            cause = f"there is no game {show(index)}: the file has {games}, counted from 0"
-            raise file_error(self.document.name, cause)
-        return self.games[index]
+    def __deepcopy__(self, memo: object) -> Self:
+        # Nothing changes it.
+        return self
 
 
-def step_path(game: int, step: int) -> JsonPath:
-    return ("games", game, "startGame") if step == DEAL else ("games", game, "actions", step)
+GameScript = Script[State, Opening]
+
+
+def first_state(ruleset: Ruleset, opening: Opening) -> State:
+    state = State(
+        ruleset,
+        opening.heroes,
+        opening.dealt_decks(),
+        opening.starting_player,
+        opening.seed,
+        opening.mixes_seed,
+    )
+    if opening.position:
+        _arrange(state, opening.position)
+    return state
+
+
+def begin(state: State) -> None:
+    """Start the first round, unless the game goes on from a position."""
+    if state.round == 0:
+        phases.open_game(state)
+
+
+def deal(ruleset: Ruleset, opening: Opening) -> State:
+    """A game that is ready for its first command."""
+    state = first_state(ruleset, opening)
+    begin(state)
+    return state
+
+
+def _arrange(state: State, setup: WrittenPosition) -> None:
+    state.round = setup.round
+    state.give_turn_to(setup.turn or state.starting_player)
+    for index, player in enumerate(state.players):
+        player.hand = list(setup.hands[index])
+        player.mana = setup.mana[index]
+        player.hero.health = setup.hero_health[index]
+        player.hero.spent = setup.hero_spent[index]
+    for placed in setup.minions:
+        minion = table.add_minion(state, placed.card, placed.row)
+        minion.frozen, minion.spent = placed.frozen, placed.spent
+        minion.counters = placed.counters

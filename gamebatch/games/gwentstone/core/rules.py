@@ -1,6 +1,6 @@
 """Every refusal, under its number in docs/rules.md."""
 
-from typing import NamedTuple
+from gamebatch.kit import Refusal
 
 ROWS = 4
 ROW_SIZE = 5
@@ -9,13 +9,6 @@ MAX_ROUND_MANA = 10
 STEP_BUDGET = 10_000
 # Effects stop here, where every JSON reader is still exact.
 MAX_STAT = 2**53 - 1
-
-
-class Refusal(NamedTuple):
-    """Why a move was refused: the rule's number, and the message that the output shows."""
-
-    rule: str
-    message: str
 
 
 REFUSALS: dict[str, Refusal] = {}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from gamebatch.documents.text import Json
+from gamebatch.kit import Action, Move
 
 if TYPE_CHECKING:
     from gamebatch.games.gwentstone.core.state import Frame, Occurrence, State
@@ -116,7 +117,7 @@ class Ruleset:
         self,
         edition: str,
         cards: Mapping[str, CardType],
-        commands: Mapping[str, Any],
+        commands: Mapping[str, type[Action["State"]]],
         counters: Mapping[str, bool],
         packs: tuple[Any, ...],
         plugins: tuple[Any, ...],
@@ -131,9 +132,8 @@ class Ruleset:
         self.plugins = plugins
         self.shields = sorted(kind for kind, prevents in counters.items() if prevents)
         self.trigger_events = {trigger.event for card in cards.values() for trigger in card.triggers}
-        self.move_finders = [
-            (cls.candidates, cls.checks) for cls in commands.values() if hasattr(cls, "checks")
-        ]
+        self.moves = {name: cls for name, cls in commands.items() if issubclass(cls, Move)}
+        self.move_finders = [(cls.candidates, cls.checks) for cls in self.moves.values()]
 
     def playable_cards(self) -> list[CardType]:
         """A pack's environment cards are registered in lite too, but only classic can play them."""

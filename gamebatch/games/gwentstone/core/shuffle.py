@@ -8,19 +8,10 @@ T = TypeVar("T")
 
 _MULTIPLIER = 0x5DEECE66D
 GENERATOR_MASK = (1 << 48) - 1
-_WORD_MASK = (1 << 64) - 1
 
 
 def seeded(seed: int) -> int:
     return (seed ^ _MULTIPLIER) & GENERATOR_MASK
-
-
-def mixed(seed: int) -> int:
-    """SplitMix64's first output. Java's generator alone gives nearby seeds nearly the same first draw."""
-    value = (seed + 0x9E3779B97F4A7C15) & _WORD_MASK
-    value = ((value ^ (value >> 30)) * 0xBF58476D1CE4E5B9) & _WORD_MASK
-    value = ((value ^ (value >> 27)) * 0x94D049BB133111EB) & _WORD_MASK
-    return value ^ (value >> 31)
 
 
 def pick_below(generator: int, bound: int) -> tuple[int, int]:

@@ -4,11 +4,13 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from gamebatch import kit
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
-from gamebatch.games.gwentstone.core.rules import Refusal
+from gamebatch.games.gwentstone.core.rules import ENDINGS
 from gamebatch.games.gwentstone.core.ruleset import Program, Ruleset
-from gamebatch.games.gwentstone.core.shuffle import mixed, seeded
+from gamebatch.games.gwentstone.core.shuffle import seeded
+from gamebatch.kit import Refusal
 
 Position = tuple[int, int]
 ROW_OWNERS = (2, 2, 1, 1)
@@ -23,7 +25,8 @@ def opponent_of(player: int) -> int:
 
 def first_generator(seed: int, mixes_seed: bool) -> int:
     """The state of the generator of random picks when a game starts."""
-    return seeded(mixed(seed) if mixes_seed else seed ^ _CHANCE_SALT)
+    # Java's generator alone gives nearby seeds nearly the same first draw.
+    return seeded(kit.Chance(seed).bits() if mixes_seed else seed ^ _CHANCE_SALT)
 
 
 class Player:
@@ -85,7 +88,7 @@ class Frame:
         self.batch = 0
 
 
-class State:
+class State(kit.State):
     __slots__ = (
         "active",
         "choice",
@@ -187,6 +190,18 @@ class State:
     @property
     def current_player(self) -> int:
         return self.choice.player if self.choice else self.turn
+
+    def players_to_move(self) -> tuple[int]:
+        return (self.current_player,)
+
+    def round_number(self) -> int:
+        return self.round
+
+    def outcome(self) -> kit.Outcome | None:
+        return kit.Outcome(self.winner) if self.is_over else None
+
+    def ending(self, outcome: kit.Outcome) -> str:
+        return ENDINGS[outcome.winner]
 
     def give_turn_to(self, player: int) -> None:
         self.turn = player

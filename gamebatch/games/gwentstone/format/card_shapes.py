@@ -3,18 +3,39 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from gamebatch.documents.records import Field, Record
 from gamebatch.documents.remembering import RememberedList, Remembering
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import ANYTHING, Field, Integer, Name, Record, expected, read_tag, text_or
+from gamebatch.documents.shapes import ANYTHING, Integer, Name, expected, read_tag, text_or
 from gamebatch.documents.text import Json, JsonPath, show
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
-from gamebatch.games.gwentstone.format.edition import EditionEvidence
 from gamebatch.games.gwentstone.format.kinds import STAT_FIELDS, STAT_KEYS, with_stats
 
 MAX_COUNT = 1000
 REPEATED = {"count": Field(Integer(1, MAX_COUNT), "How many copies of the card this stands for.")}
 _KIND_NOUNS = {"minion": "a minion", "hero": "a hero", "environment": "an environment card"}
+
+
+class EditionEvidence:
+    """Decides a file's edition while it is read."""
+
+    def __init__(self, declared: str | None = None) -> None:
+        self.declared = declared
+        self.saw_classic = False
+
+    def note_classic(self, name: str, path: JsonPath, report: Report) -> None:
+        self.saw_classic = True
+        if self.declared == "lite":
+            report.error(path, f"{show(name)} exists only in the classic edition, but lite was asked for")
+
+    @property
+    def edition(self) -> str:
+        return self.declared or ("classic" if self.saw_classic else "lite")
+
+    @property
+    def is_certain(self) -> bool:
+        return self.declared is not None or self.saw_classic
 
 
 class WrittenCard(NamedTuple):
@@ -23,7 +44,7 @@ class WrittenCard(NamedTuple):
     fields: Mapping[str, Any]
 
 
-class CardShape(Remembering):
+class CardShape(Remembering[WrittenCard]):
     """A card of one of `kinds`: its name, or an object with its name and whatever differs."""
 
     def __init__(
@@ -47,13 +68,14 @@ class CardShape(Remembering):
         misplaced = {"health": 'in the setup, as "heroHealth"'} if kind == "hero" else {}
         return Record({"name": name, **stats, **extras}, ("health", "attackDamage"), misplaced=misplaced)
 
-    def build(self, value: Json, path: JsonPath, report: Report) -> Any:
+    def build(self, value: Json, path: JsonPath, report: Report) -> WrittenCard | None:
         if type(value) is str:
             name, name_path = self.names.read(value, path, report), path
         elif type(value) is dict:
             name, name_path = read_tag("name", self.names, value, path, report), (*path, "name")
         else:
-            return expected('a card: its name, or an object with "name"', value, path, report)
+            expected('a card: its name, or an object with "name"', value, path, report)
+            return None
         if name is None:
             return None
         card_type = self.cards[name]
@@ -64,7 +86,7 @@ class CardShape(Remembering):
             return None
         if card_type.kind == "environment":
             self.evidence.note_classic(name, name_path, report)
-        fields = {} if type(value) is str else self.records[card_type.kind].read(value, path, report)
+        fields = {} if type(value) is str else self.records[card_type.kind].read(value, path, report) or {}
         return WrittenCard(Card("", card_type, with_stats(card_type.defaults, fields)), fields)
 
     def schema(self) -> dict[str, Json]:
@@ -84,10 +106,10 @@ class CardShape(Remembering):
         return text_or(any_name, in_full)
 
 
-class CardList(RememberedList):
+class CardList(RememberedList[WrittenCard]):
     """Cards, with each `count` spelt out."""
 
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
+    def read(self, value: Json, path: JsonPath, report: Report) -> list[WrittenCard] | None:
         written = super().read(value, path, report)
         if written is None or not all(written):
             return None

@@ -6,45 +6,35 @@ from itertools import islice
 from gamebatch.documents.document import MAX_ERRORS
 from gamebatch.documents.errors import Diagnostic, ScenarioError
 from gamebatch.documents.text import Json, show
-from gamebatch.games.gwentstone.core.commands.base import COMMANDS
-from gamebatch.games.gwentstone.core.opening import (
-    DEAL,
-    DECK_INDEX_KEYS,
-    DECK_KEYS,
-    FORMAT_VERSION,
-    HERO_KEYS,
-    Game,
-    Scenario,
-    step_path,
-)
+from gamebatch.games.gwentstone.core.commands import is_classic_only, is_course_command
+from gamebatch.games.gwentstone.core.opening import GameScript, Opening
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
 from gamebatch.games.gwentstone.core.shuffle import unshuffled
+from gamebatch.games.gwentstone.format.layout import DECK_INDEX_KEYS, DECK_KEYS, FORMAT_VERSION, HERO_KEYS
 from gamebatch.games.gwentstone.format.rulesets import assemble
+from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
+from gamebatch.kit import START, step_path
 
 Deck = list[Card]
 
 
-def is_course_command(name: str) -> bool:
-    return name in COMMANDS and name not in ("choose", "getChoice")
-
-
-def export(scenario: Scenario) -> dict[str, Json]:
+def export(scenario: GwentStoneScenario) -> dict[str, Json]:
     """The plain format, with the same output. Raises ScenarioError for what that format cannot say."""
     refused = list(islice(_unsayable(scenario), MAX_ERRORS))
     if refused:
         raise ScenarioError(refused)
-    games = list(map(with_java_seed, scenario.games))
-    replaced = {id(deck) for game in scenario.games for deck in game.decks}
-    replaced -= {id(deck) for game in games for deck in game.decks}
-    kept = [[deck for deck in decks if id(deck) not in replaced] for decks in scenario.decks]
-    return plain_scenario(scenario.ruleset, games, kept)
+    games = [game._replace(setup=with_java_seed(game.setup)) for game in scenario.games]
+    replaced = {id(deck) for game in scenario.games for deck in game.setup.decks}
+    replaced -= {id(deck) for game in games for deck in game.setup.decks}
+    kept = [[deck for deck in decks if id(deck) not in replaced] for decks in game_of(scenario).decks]
+    return plain_scenario(game_of(scenario).ruleset, games, kept)
 
 
-def _unsayable(scenario: Scenario) -> Iterator[Diagnostic]:
+def _unsayable(scenario: GwentStoneScenario) -> Iterator[Diagnostic]:
     document = scenario.document
-    in_use = [*(card for side in scenario.decks for deck in side for card in deck)]
-    in_use += [hero for game in scenario.games for hero in game.heroes]
+    in_use = [*(card for side in game_of(scenario).decks for deck in side for card in deck)]
+    in_use += [hero for game in scenario.games for hero in game.setup.heroes]
     for name in dict.fromkeys(card.type.name for card in in_use):
         if name not in assemble("classic").cards:
             yield Diagnostic(
@@ -56,12 +46,12 @@ def _unsayable(scenario: Scenario) -> Iterator[Diagnostic]:
                 yield document.diagnostic(
                     step_path(index, number), f"the plain format has no {show(action.command)}"
                 )
-        if game.setup:
+        if game.setup.position:
             cause = 'the plain format has no "setup"; reach the position from decks and moves instead'
-            yield document.diagnostic((*step_path(index, DEAL), "setup"), cause, at_key=True)
+            yield document.diagnostic((*step_path(index, START), "setup"), cause, at_key=True)
 
 
-def with_java_seed(game: Game) -> Game:
+def with_java_seed(game: Opening) -> Opening:
     """The same deal from a seed that fits the `int` in which Java engines keep it."""
     seed = game.seed if -(2**31) <= game.seed < 2**31 else 0
     if game.shuffle and seed == game.seed:
@@ -79,7 +69,7 @@ def scenario_header(packs: Sequence[str], mixes_seed: bool = True) -> dict[str, 
 
 
 def plain_scenario(
-    ruleset: Ruleset, games: Sequence[Game], decks: Sequence[Sequence[Deck]] = ((), ())
+    ruleset: Ruleset, games: Sequence[GameScript], decks: Sequence[Sequence[Deck]] = ((), ())
 ) -> dict[str, Json]:
     """Shuffled games with every field written. Their decks follow any that are given."""
     sides = [_DeckList(side) for side in decks]
@@ -115,20 +105,23 @@ class _DeckList:
         }
 
 
-def _plain_game(game: Game, sides: list[_DeckList]) -> dict[str, Json]:
+def _plain_game(script: GameScript, sides: list[_DeckList]) -> dict[str, Json]:
+    game = script.setup
     indices = {
         key: side.index(deck) for key, side, deck in zip(DECK_INDEX_KEYS, sides, game.decks, strict=True)
     }
     heroes = {key: written_hero(hero) for key, hero in zip(HERO_KEYS, game.heroes, strict=True)}
     start = {**indices, "shuffleSeed": game.seed, **heroes, "startingPlayer": game.starting_player}
-    return {"startGame": start, "actions": [action.to_json() for action in game.actions]}
+    return {"startGame": start, "actions": [action.to_json() for action in script.actions]}
 
 
 def written_hero(hero: Card) -> dict[str, Json]:
     return {key: value for key, value in hero.json.items() if key != "health"}
 
 
-def _looks_classic(games: Sequence[Game], sides: list[_DeckList]) -> bool:
+def _looks_classic(games: Sequence[GameScript], sides: list[_DeckList]) -> bool:
     cards = (card for side in sides for deck in side.decks for card in deck)
     actions = (action for game in games for action in game.actions)
-    return any(not card.type.is_minion for card in cards) or any("lite" not in a.editions for a in actions)
+    return any(not card.type.is_minion for card in cards) or any(
+        is_classic_only(action.command) for action in actions
+    )

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import ClassVar, NamedTuple
 
-from gamebatch.documents.shapes import BOOLEAN, COUNT, TEXT, WORD, Field, Integer, ListOf, MapOf, Name, Record
+from gamebatch.documents.records import Field, Record
+from gamebatch.documents.shapes import BOOLEAN, COUNT, TEXT, WORD, Integer, ListOf, MapOf, Name
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.effects.compiler import EFFECT
 from gamebatch.games.gwentstone.core.effects.triggers import TRIGGER

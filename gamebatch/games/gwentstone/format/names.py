@@ -1,138 +1,97 @@
-"""Command JSON onto action classes, through the ruleset's registry."""
+"""Giving a command's arguments by name: a card in hand, a minion on the table, or an option of a choice."""
 
-import inspect
-from typing import Any, NamedTuple
-
-from gamebatch.documents.remembering import Remembering
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import (
-    ANYTHING,
-    COUNT,
-    Field,
-    Name,
-    Record,
-    Shape,
-    expected,
-    read_tag,
-    tagged_schema,
-    text_or,
-    whole_number,
-)
-from gamebatch.documents.text import Json, JsonPath, fold
-from gamebatch.games.gwentstone.core.commands.arguments import COORDINATES, Argument
-from gamebatch.games.gwentstone.core.commands.base import Action
+from gamebatch.documents.shapes import COUNT, expected, text_or, whole_number
+from gamebatch.documents.text import Json, JsonPath, clip, fold, printable, show
+from gamebatch.games.gwentstone.core.commands.arguments import COORDINATES
+from gamebatch.games.gwentstone.core.effects.choices import describe_choice
+from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
-from gamebatch.games.gwentstone.format.edition import EditionEvidence
-from gamebatch.replay.expectations import expect_shape
+from gamebatch.games.gwentstone.core.state import Position, State
+from gamebatch.kit import Argument, Field, Name, Naming, NoMatchError, Shape
 
 
-class ScriptedCommand(NamedTuple):
-    """A command that names a card or has an expectation. Only playing the game can settle those."""
+class Names:
+    def __init__(self, ruleset: Ruleset) -> None:
+        cards = ruleset.cards.values()
+        self.held = Name("minion or environment card", (card.name for card in cards if card.kind != "hero"))
+        self.position = _PositionOrName(Name("minion", (card.name for card in cards if card.is_minion)))
 
-    action_class: type[Action]
-    # By key. A card's name stands in for its index under "card", and for its position under that key.
-    fields: dict[str, Any]
+    def naming(self, argument: Argument) -> Naming | None:
+        if argument.key == "handIdx":
+            field = Field(self.held, "The first card of this name in the hand, in place of handIdx.")
+            return Naming("card", field, _find_in_hand)
+        if argument.key == "option" and argument.shape is COUNT:
+            field = Field(_IndexOrName(), f"{argument.description} Or its name.", required=True)
+            return Naming(argument.key, field, _find_option)
+        if argument.shape is COORDINATES:
+            return Naming(
+                argument.key, Field(self.position, argument.description, required=True), _find_on_table
+            )
+        return None
 
 
-class _PositionOrName(Shape):
+class _PositionOrName(Shape[Position | str]):
     def __init__(self, names: Name) -> None:
         self.names = names
 
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
-        if type(value) not in (str, dict):
-            return expected('a minion\'s name, or {"x": ROW, "y": PLACE}', value, path, report)
-        return (self.names if type(value) is str else COORDINATES).read(value, path, report)
+    def read(self, value: Json, path: JsonPath, report: Report) -> Position | str | None:
+        if type(value) is str:
+            return self.names.read(value, path, report)
+        if type(value) is dict:
+            return COORDINATES.read(value, path, report)
+        expected('a minion\'s name, or {"x": ROW, "y": PLACE}', value, path, report)
+        return None
 
     def schema(self) -> dict[str, Json]:
         return text_or(self.names.schema(), COORDINATES.schema())
 
 
-class _IndexOrName(Shape):
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
-        is_name = type(value) is str and whole_number(value) is None
-        return value if is_name else COUNT.read(value, path, report)
+class _IndexOrName(Shape[int | str]):
+    def read(self, value: Json, path: JsonPath, report: Report) -> int | str | None:
+        if type(value) is str and whole_number(value) is None:
+            return value
+        return COUNT.read(value, path, report)
 
     def schema(self) -> dict[str, Json]:
         return {"anyOf": [COUNT.schema(), {"type": "string"}]}
 
 
-class CommandShape(Remembering):
-    def __init__(self, ruleset: Ruleset, evidence: EditionEvidence) -> None:
-        super().__init__()
-        self.commands: dict[str, type[Action]] = dict(ruleset.commands)
-        self.evidence = evidence
-        self.saw_scripted = False
-        self.expect = expect_shape(ruleset)
-        self.names = Name("command", self.commands)
-        self.cards = Name(
-            "minion or environment card",
-            (name for name, card in ruleset.cards.items() if card.kind != "hero"),
+def _find_in_hand(name: str, state: State) -> int:
+    hand = state.active.hand
+    for index, card in enumerate(hand):
+        if card.type.name == name:
+            return index
+    raise NoMatchError(f"player {state.turn} has no {show(name)} in hand; it holds {_listing(hand)}")
+
+
+def _find_on_table(name: str, state: State) -> Position:
+    found = [state.position_of(minion) for minion in state.minions() if minion.type.name == name]
+    if not found:
+        listing = _listing([minion.card for minion in state.minions()])
+        raise NoMatchError(f"no {show(name)} is on the table; it holds {listing}")
+    if len(found) > 1:
+        places = " or ".join(f'{{"x": {x}, "y": {y}}}' for x, y in found)
+        raise NoMatchError(f"{len(found)} minions are named {show(name)}; write {places}")
+    return found[0]
+
+
+def _find_option(name: str, state: State) -> int:
+    choice = describe_choice(state)
+    if choice is None:
+        raise NoMatchError(f"no choice is pending, so {show(name)} is not an option")
+    options = choice["options"]
+    found = [index for index, option in enumerate(options) if fold(option["name"]) == fold(name)]
+    if not found:
+        names = show([option["name"] for option in options], 200)
+        raise NoMatchError(f"{show(name)} is not among the options: {names}")
+    # Of several cards in a hand the first is meant, as with "card".
+    if len(found) > 1 and "handIdx" not in options[0]:
+        raise NoMatchError(
+            f"{len(found)} options are named {show(name)}; write {' or '.join(map(str, found))}"
         )
-        self.minions = Name("minion", (name for name, card in ruleset.cards.items() if card.is_minion))
-        every_key = {argument.key for cls in self.commands.values() for argument in cls.arguments.values()}
-        self.records = {name: self._record(cls, every_key) for name, cls in self.commands.items()}
-
-    def _record(self, cls: type[Action], every_key: set[str]) -> Record:
-        fields = {"command": Field(ANYTHING, required=True)}
-        for argument in cls.arguments.values():
-            fields |= self._fields(argument)
-        fields["expect"] = Field(self.expect, "What must come of the command.")
-        return Record(fields, every_key, misplaced=dict.fromkeys(self.expect.fields, 'inside "expect"'))
-
-    def _fields(self, argument: Argument) -> dict[str, Field]:
-        if argument.key == "handIdx":
-            by_name = Field(self.cards, "The first card of this name in the hand, in place of handIdx.")
-            return {"handIdx": Field(argument.shape, argument.description), "card": by_name}
-        if argument.key == "option" and argument.shape is COUNT:
-            return {"option": Field(_IndexOrName(), f"{argument.description} Or its name.", required=True)}
-        shape = _PositionOrName(self.minions) if argument.shape is COORDINATES else argument.shape
-        return {argument.key: Field(shape, argument.description, required=True)}
-
-    def build(self, value: Json, path: JsonPath, report: Report) -> Any:
-        name = read_tag("command", self.names, value, path, report)
-        if name is None:
-            return None
-        cls, record = self.commands[name], self.records[name]
-        if "lite" not in cls.editions:
-            self.evidence.note_classic(name, (*path, "command"), report)
-        if type(value.get("handIdx")) is str and fold(value["handIdx"]) in self.cards.spellings:
-            report.error((*path, "handIdx"), 'expected a number; a name goes under "card"')
-            return None
-        errors = len(report.errors)
-        fields = record.read(value, path, report)
-        if "card" in record.fields and (value.get("card") is None) == (value.get("handIdx") is None):
-            both = value.get("card") is not None
-            cause = (
-                'give "handIdx" or "card", not both' if both else '"handIdx" is missing; give it, or "card"'
-            )
-            report.error(path, cause)
-        if len(report.errors) > errors:
-            return None
-        if (
-            "expect" in fields
-            or "card" in fields
-            or type(fields.get("option")) is str
-            or named_positions(cls, fields)
-        ):
-            self.saw_scripted = True
-            return ScriptedCommand(cls, fields)
-        return cls(*(fields[argument.key] for argument in cls.arguments.values()))
-
-    def command_schema(self, name: str) -> dict[str, Json]:
-        cls = self.commands[name]
-        schema = self.records[name].schema()
-        description = inspect.cleandoc(cls.__doc__ or "")
-        schema["properties"]["command"] = {"const": name, "description": description}
-        if "card" in schema["properties"]:
-            schema["oneOf"] = [{"required": ["handIdx"]}, {"required": ["card"]}]
-        example = cls(*(argument.example for argument in cls.arguments.values())).to_json()
-        return {"title": name, "description": description, **schema, "examples": [example]}
-
-    def schema(self) -> dict[str, Json]:
-        return tagged_schema("command", {name: self.command_schema(name) for name in self.commands})
+    return found[0]
 
 
-def named_positions(cls: type[Action], fields: dict[str, Any]) -> list[str]:
-    """The keys under which a minion's name stands for its position."""
-    keys = (argument.key for argument in cls.arguments.values() if argument.shape is COORDINATES)
-    return [key for key in keys if type(fields[key]) is str]
+def _listing(cards: list[Card]) -> str:
+    return clip(printable(", ".join(card.type.name for card in cards)), 200) or "nothing"

@@ -3,11 +3,11 @@
 import os
 import re
 from collections.abc import Iterable
-from typing import Any
 
 from gamebatch.documents.errors import file_error
+from gamebatch.documents.records import Field, Record
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import TEXT, Field, Name, Pattern, Record, expected, text_or
+from gamebatch.documents.shapes import TEXT, Name, Pattern, Shape, expected, text_or
 from gamebatch.documents.text import Json, JsonPath, show
 from gamebatch.games.gwentstone.format.pack_finding import (
     OPT_IN_PACKS,
@@ -18,7 +18,7 @@ from gamebatch.games.gwentstone.format.pack_finding import (
 from gamebatch.games.gwentstone.format.packs import Pack
 
 
-class PackShape(Record):
+class PackShape(Shape[Pack]):
     """A name or a path, alone or in an object with its pin. It reads as the pack itself."""
 
     def __init__(self) -> None:
@@ -27,14 +27,15 @@ class PackShape(Record):
             "path": Field(TEXT, "A pack's file, relative to this one."),
             "sha256": Field(Pattern("[0-9a-fA-F]{64}", "64 hexadecimal digits"), "The pack's checksum."),
         }
-        super().__init__(fields, closed=True)
+        self.record = Record(fields, closed=True)
 
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
+    def read(self, value: Json, path: JsonPath, report: Report) -> Pack | None:
         problems = report.count
         if type(value) not in (str, dict):
-            return expected("a pack's name or path, or an object", value, path, report)
-        fields = {"path": value} if type(value) is str else super().read(value, path, report)
-        if report.count > problems:
+            expected("a pack's name or path, or an object", value, path, report)
+            return None
+        fields = {"path": value} if type(value) is str else self.record.read(value, path, report)
+        if fields is None or report.count > problems:
             return None
         if ("name" in fields) == ("path" in fields):
             report.error(path, 'give either "name" or "path"')
@@ -45,7 +46,7 @@ class PackShape(Record):
         return pack
 
     def schema(self) -> dict[str, Json]:
-        pinned = super().schema() | {"oneOf": [{"required": ["name"]}, {"required": ["path"]}]}
+        pinned = self.record.schema() | {"oneOf": [{"required": ["name"]}, {"required": ["path"]}]}
         return text_or({"examples": list(OPT_IN_PACKS)}, pinned)
 
 

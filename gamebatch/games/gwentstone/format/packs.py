@@ -3,6 +3,7 @@
 from functools import cache
 
 from gamebatch.documents.document import Document
+from gamebatch.documents.records import Field, Record, tagged_schema
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import (
     BOOLEAN,
@@ -12,16 +13,13 @@ from gamebatch.documents.shapes import (
     TEXT,
     WORD,
     Deferred,
-    Field,
     Integer,
     ListOf,
     MapOf,
     Name,
     Pattern,
-    Record,
     Version,
     read_tag,
-    tagged_schema,
 )
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.games.gwentstone.core.effects.compiler import compile_effect, definitions
@@ -90,7 +88,7 @@ class Pack:
         problems = report.count
         kind = read_tag("kind", _KIND, source, path, report)
         record = card_record(kind).read(source, path, report) if kind else None
-        if record is None or report.count > problems:
+        if kind is None or record is None or report.count > problems:
             return None
         if "counters" in record:
             record["counters"] = self._declared_counters.read(record["counters"], (*path, "counters"), report)

@@ -1,101 +1,145 @@
-"""A document to a Scenario: its shape first, then what one part says about another."""
+"""GwentStone's part of reading a scenario: its edition, packs and decks, and how each game is dealt."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING
 
-import orjson
-
-from gamebatch.documents.document import Document, too_deep
+from gamebatch.documents.document import Document
+from gamebatch.documents.records import Fields
 from gamebatch.documents.report import Report
-from gamebatch.documents.text import JsonPath, plural
-from gamebatch.games.gwentstone.core.opening import (
-    DECK_INDEX_KEYS,
-    DECK_KEYS,
-    HERO_KEYS,
-    Game,
-    Options,
-    Scenario,
-)
+from gamebatch.documents.shapes import Version
+from gamebatch.documents.text import Json, JsonPath, fold, plural, show
+from gamebatch.games.gwentstone.core.commands import COMMANDS, is_classic_only
+from gamebatch.games.gwentstone.core.commands.base import Action
+from gamebatch.games.gwentstone.core.commands.open_rules import OPEN_RULES
+from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.core.pieces import Card
+from gamebatch.games.gwentstone.core.rules import REFUSALS
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
-from gamebatch.games.gwentstone.format.card_shapes import numbered
-from gamebatch.games.gwentstone.format.edition import EditionEvidence
-from gamebatch.games.gwentstone.format.layout import HEADER, ScenarioShape
-from gamebatch.games.gwentstone.format.rulesets import in_edition, requested_ruleset
-from gamebatch.system.files import load
+from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.format import layout
+from gamebatch.games.gwentstone.format.card_shapes import EditionEvidence, numbered
+from gamebatch.games.gwentstone.format.layout import DECK_INDEX_KEYS, DECK_KEYS, FORMAT_VERSION, HERO_KEYS
+from gamebatch.games.gwentstone.format.names import Names
+from gamebatch.games.gwentstone.format.packs import Pack
+from gamebatch.games.gwentstone.format.rulesets import in_edition
+from gamebatch.kit import TEXT, Argument, Name, Naming, Reader, Shape
 
-Fields = dict[str, Any]
+if TYPE_CHECKING:
+    from gamebatch.games.gwentstone.game import GwentStone
+
+# Each player's list of decks.
+Decks = tuple[list[list[Card]], list[list[Card]]]
 
 
-def load_scenario(path: str, options: Options) -> Scenario:
-    return deserialize(load(path, options.max_bytes), options)
+class GwentStoneReader(Reader[State, Opening]):
+    game: "GwentStone"
+
+    def __init__(self, classic: "GwentStone", edition: str | None) -> None:
+        """Classic has every card and command, so it can read a file whose edition is not known yet."""
+        super().__init__(classic)
+        self.format_version = FORMAT_VERSION
+        self.evidence = EditionEvidence(edition)
+        self.file_fields = layout.file_fields(classic.ruleset, self.evidence)
+        self.game_fields = layout.game_fields(classic.ruleset, self.evidence)
+        self.names = Names(classic.ruleset)
+
+    def naming(self, argument: Argument) -> Naming | None:
+        return self.names.naming(argument)
+
+    def note_command(self, command: type[Action], path: JsonPath, report: Report) -> None:
+        if is_classic_only(command.command):
+            self.evidence.note_classic(command.command, (*path, "command"), report)
+
+    def rule_shape(self) -> Shape[str]:
+        # A plug-in's refusals bring numbers of their own.
+        return TEXT if self.game.ruleset.plugins else _RefusalRule("refusal rule", [*REFUSALS, *OPEN_RULES])
+
+    def check(self, fields: Fields, report: Report) -> None:
+        _check_deck_counts(fields, report)
+        for index, game in enumerate(fields.get("games", [])):
+            if game and "startGame" in game:
+                _check_start(game, fields, ("games", index), report)
+
+    def finish(self, fields: Fields, games: list[Fields]) -> tuple["GwentStone", list[Opening]]:
+        ruleset = in_edition(self.game.ruleset, self.evidence.edition)
+        decks = (_numbered_decks(fields, 1), _numbered_decks(fields, 2))
+        mixes_seed = fields.get("formatVersion", 1) >= 2
+        openings = [_opening(game, decks, ruleset, mixes_seed) for game in games]
+        return type(self.game)(ruleset, decks, self.evidence.is_certain), openings
 
 
-def deserialize(document: Document, options: Options, thorough: bool = False) -> Scenario:
-    """Raises ScenarioError with every problem found. `thorough` finds duplicate keys at any size."""
-    _refuse_other_files(document)
-    header = _read_header(document)
-    report = Report(document, options.strict, thorough)
-    evidence = EditionEvidence(options.edition or header.get("edition"))
-    # Classic has every card and command, so it can read a file whose edition is not known yet.
-    classic = requested_ruleset(options, "classic", header.get("packs", ()))
-    shape = ScenarioShape(classic, evidence)
-    try:
-        fields = shape.read(document.value, (), report)
-    except orjson.JSONEncodeError:
-        raise too_deep(document) from None
-    _check_deck_counts(fields, report)
-    for index, game in enumerate(fields.get("games", [])):
-        if game and "startGame" in game:
-            _check_start(game, fields, ("games", index), report)
-
-    ruleset = in_edition(classic, evidence.edition)
-    decks = (_numbered_decks(fields, 1), _numbered_decks(fields, 2))
-    mixes_seed = fields.get("formatVersion", 1) >= 2
-    games = [_build_game(game, decks, ruleset, mixes_seed) for game in _playable_games(fields, report)]
-    needs_reference = fields.get("reference", True)
-    scenario = Scenario(
-        document, ruleset, decks, games, evidence.is_certain, report.warnings, needs_reference
-    )
-    if shape.command.saw_scripted:
-        from gamebatch.replay.rehearsal import rehearse
-
-        scenario = rehearse(scenario, report)
-    if not (needs_reference or scenario.expectations or report.errors):
-        report.error(("reference",), 'with no reference and no "expect", nothing would be checked')
-    report.raise_errors()
-    return scenario
+class _RefusalRule(Name):
+    def read(self, value: Json, path: JsonPath, report: Report) -> str | None:
+        if type(value) is not str or fold(value) in self.spellings:
+            return super().read(value, path, report)
+        # The nearest spelling of a number is no help.
+        below = ", ".join(rule for rule in REFUSALS if rule.startswith(f"{value}."))
+        hint = f"give one of {below}" if below else 'refusals are 5.x.y, and success is "ok": true'
+        report.error(path, f"unknown refusal rule {show(value)}; {hint}")
+        return None
 
 
 def is_pack(document: Document) -> bool:
     return type(document.value) is dict and "cards" in document.value and "games" not in document.value
 
 
-def _refuse_other_files(document: Document) -> None:
-    value = document.value
+def refuse_other_files(document: Document) -> None:
     if is_pack(document):
-        raise document.error(
-            (), 'this looks like a card pack; list it under a scenario\'s "packs", and keep it out of input/'
+        cause = 'this looks like a card pack; list it under a scenario\'s "packs", and keep it out of input/'
+        raise document.error((), cause)
+    if _is_for_another_game(document.value):
+        cause = (
+            "this is not a GwentStone scenario; --rules NAME_OR_FILE picks another game, "
+            "and --rules none compares outputs with no game at all"
         )
-    if type(value) is dict:
-        return
-    cause = 'expected a scenario: an object with "games"'
-    if type(value) is list and all(
-        type(entry) is dict and {"command", "gameEnded"} & set(entry) for entry in value
-    ):
-        cause = f"this looks like an output or reference file (a list of entries); {cause}"
-    raise document.error((), cause)
+        raise document.error((), cause)
 
 
-def _read_header(document: Document) -> Fields:
-    # Problems here are reported with the rest, when the whole file is read.
-    unheard = Report(document, find_duplicates=False)
-    present = (key for key in HEADER if document.value.get(key) is not None)
-    header = {key: HEADER[key].shape.read(document.value[key], (key,), unheard) for key in present}
-    if any(error.path and error.path[0] == "packs" for error in unheard.errors):
-        # Without its packs, every card of theirs would be reported as unknown.
-        unheard.raise_errors()
-    return header
+def _is_for_another_game(value: Json) -> bool:
+    """Whether a file holds data of some kind, and nothing in it is GwentStone's."""
+    if type(value) is list:
+        return True
+    if type(value) is not dict or any(key in value for key in (*DECK_KEYS, "edition", "packs")):
+        return False
+    games = value.get("games")
+    if type(games) is not list:
+        return any(isinstance(part, list | dict) for key, part in value.items() if fold(key) != "games")
+    # One game that could be ours is enough.
+    return bool(games) and all(map(_is_foreign_game, games))
+
+
+def _is_foreign_game(game: Json) -> bool:
+    if type(game) is not dict or not game:
+        return False
+    start, actions = game.get("startGame"), game.get("actions")
+    if type(start) is dict and any(key in start for key in (*HERO_KEYS, *DECK_INDEX_KEYS, "shuffleSeed")):
+        return False
+    written = (
+        [action.get("command") for action in actions if type(action) is dict] if type(actions) is list else []
+    )
+    ours = set(map(fold, COMMANDS))
+    return not written or any(fold(str(name)) not in ours for name in written)
+
+
+def read_header(document: Document) -> tuple[str | None, list[Pack]]:
+    """The edition and the packs that a file names, which decide how the rest of it reads."""
+    value = document.value if type(document.value) is dict else {}
+    # Other problems here are reported with the rest, when the whole file is read.
+    discarded = Report(document, find_duplicates=False)
+    if value.get("formatVersion") is not None:
+        Version(FORMAT_VERSION).read(value["formatVersion"], ("formatVersion",), discarded)
+    edition = (
+        layout.EDITION.shape.read(value.get("edition"), ("edition",), discarded)
+        if "edition" in value
+        else None
+    )
+    if value.get("packs") is None:
+        return edition, []
+    report = Report(document, find_duplicates=False)
+    packs = layout.PACKS.shape.read(value["packs"], ("packs",), report)
+    # Without its packs, every card of theirs would be reported as unknown.
+    report.raise_errors()
+    return edition, packs or []
 
 
 def _check_deck_counts(fields: Fields, report: Report) -> None:
@@ -133,18 +177,7 @@ def _check_start(game: Fields, document_fields: Fields, path: JsonPath, report: 
             cause = (
                 f'"{decks_key}" is missing at the top of the file; only a game with a "setup" needs no deck'
             )
-        report.error((*path, "startGame", *[index_key] * (index_key in start)), cause)
-
-
-def _playable_games(fields: Fields, report: Report) -> list[Fields]:
-    """Those before the first that cannot be dealt, so that their named cards are checked in the same pass."""
-    games: list[Fields] = fields.get("games", [])
-    for path in (error.path or () for error in report.errors):
-        if path[:1] != ("games",) or len(path) == 1 or isinstance(path[1], str):
-            return []
-        if path[2:3] != ("actions",) or len(path) == 3:
-            games = games[: path[1]]
-    return games
+        report.error((*path, "startGame", index_key) if index_key in start else (*path, "startGame"), cause)
 
 
 def _numbered_decks(fields: Fields, player: int) -> list[list[Card]]:
@@ -152,37 +185,27 @@ def _numbered_decks(fields: Fields, player: int) -> list[list[Card]]:
     return [numbered(deck or [], f"p{player}.deck") for deck in decks]
 
 
-def _build_game(
-    game: Fields, decks: tuple[list[list[Card]], ...], ruleset: Ruleset, mixes_seed: bool
-) -> Game:
+def _opening(game: Fields, decks: Decks, ruleset: Ruleset, mixes_seed: bool) -> Opening:
     start = game["startGame"]
 
     def deck(player: int) -> list[Card]:
         return decks[player - 1][start.get(DECK_INDEX_KEYS[player - 1], 0)] if decks[player - 1] else []
 
-    return Game(
+    return Opening(
         decks=(deck(1), deck(2)),
-        heroes=_heroes([start[key].card for key in HERO_KEYS], ruleset),
+        heroes=heroes_in([start[key].card for key in HERO_KEYS], ruleset),
         seed=start.get("shuffleSeed", 0),
         starting_player=start.get("startingPlayer") or game.get("startingPlayer", 1),
-        actions=game["actions"],
         shuffle=start.get("shuffle", True),
-        setup=start.get("setup"),
+        position=start.get("setup"),
         mixes_seed=mixes_seed,
     )
 
 
-def _heroes(cards: Iterable[Card], ruleset: Ruleset) -> tuple[Card, Card]:
+def heroes_in(cards: Iterable[Card], ruleset: Ruleset) -> tuple[Card, Card]:
     """The heroes as this edition has them."""
     one, two = (
         Card(f"p{player}.hero", ruleset.cards[card.type.name], card.stats, card.json)
         for player, card in enumerate(cards, 1)
     )
     return one, two
-
-
-def in_other_edition(scenario: Scenario) -> Scenario:
-    """The same commands under the other edition's heroes. The scenario must have nothing classic in it."""
-    ruleset = in_edition(scenario.ruleset, "lite" if scenario.ruleset.edition == "classic" else "classic")
-    games = [game._replace(heroes=_heroes(game.heroes, ruleset)) for game in scenario.games]
-    return scenario._replace(ruleset=ruleset, games=games)

@@ -7,24 +7,33 @@ from typing import TYPE_CHECKING
 from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import fold, show, suggestion
-from gamebatch.games.gwentstone.core.commands.base import COMMANDS
-from gamebatch.games.gwentstone.core.opening import Options
+from gamebatch.games.gwentstone.core.commands import COMMANDS
+from gamebatch.games.gwentstone.core.commands.base import EDITIONS, Action
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.format.pack_finding import PackNotFoundError, find_pack, shipped_pack
 from gamebatch.games.gwentstone.format.packs import Pack
+from gamebatch.kit import Options
 
 if TYPE_CHECKING:
     from gamebatch.games.gwentstone.plugins.loading import Plugin
 
 
 def requested_ruleset(options: Options, edition: str, listed: Iterable[Pack] = ()) -> Ruleset:
-    """The edition with the packs that a file lists, and the packs and plug-ins that the options name."""
+    return extended(assemble("classic"), options, edition, listed)
+
+
+def extended(base: Ruleset, options: Options, edition: str, listed: Iterable[Pack] = ()) -> Ruleset:
+    """A ruleset in this edition, with the packs that a file lists, and what the options name."""
+    if options.edition not in (None, *EDITIONS):
+        raise file_error("edition", f'expected "lite", "classic" or None, found {show(options.edition)}')
     try:
-        packs = [*listed, *map(find_pack, options.packs)]
+        packs = [*base.packs, *listed, *map(find_pack, options.packs)]
     except PackNotFoundError as error:
         raise file_error("--pack", str(error)) from None
     distinct = [pack for at, pack in enumerate(packs) if not any(_same(pack, other) for other in packs[:at])]
-    return assemble(edition, tuple(distinct), load_plugins(options.plugins))
+    return assemble(
+        edition, tuple(distinct), tuple(dict.fromkeys((*base.plugins, *load_plugins(options.plugins))))
+    )
 
 
 def _same(one: Pack, other: Pack) -> bool:
@@ -43,8 +52,12 @@ def in_edition(ruleset: Ruleset, edition: str) -> Ruleset:
     return assemble(edition, ruleset.packs, ruleset.plugins)
 
 
-@lru_cache(maxsize=64)
 def assemble(edition: str, packs: tuple[Pack, ...] = (), plugins: tuple["Plugin", ...] = ()) -> Ruleset:
+    return _assemble(edition, packs, plugins)
+
+
+@lru_cache(maxsize=64)
+def _assemble(edition: str, packs: tuple[Pack, ...], plugins: tuple["Plugin", ...]) -> Ruleset:
     parts = _Parts(edition)
     for pack in (shipped_pack("core"), shipped_pack(edition), *packs):
         parts.add_pack(pack)
@@ -60,7 +73,9 @@ def assemble(edition: str, packs: tuple[Pack, ...] = (), plugins: tuple["Plugin"
 class _Parts:
     def __init__(self, edition: str) -> None:
         self.cards: dict[str, CardType] = {}
-        self.commands = {name: cls for name, cls in COMMANDS.items() if edition in cls.editions}
+        self.commands: dict[str, type[Action]] = {
+            name: cls for name, cls in COMMANDS.items() if edition in cls.editions
+        }
         self.counters: dict[str, bool] = {}
         self.problems: list[Diagnostic] = []
         # Who has each name, by what it names and its spelling with case and spaces taken out.

@@ -2,33 +2,29 @@
 
 from typing import Any
 
+from gamebatch.documents.records import Field, Record
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import (
-    BOOLEAN,
-    COUNT,
-    PLAYER,
-    Field,
-    Integer,
-    ListOf,
-    MapOf,
-    Name,
-    Record,
-    Shape,
-)
+from gamebatch.documents.shapes import BOOLEAN, COUNT, PLAYER, Integer, ListOf, MapOf, Name, Shape
 from gamebatch.documents.text import Json, JsonPath, show
-from gamebatch.games.gwentstone.core.opening import PlacedMinion, Setup
+from gamebatch.games.gwentstone.core.opening import PlacedMinion, WrittenPosition
 from gamebatch.games.gwentstone.core.rules import HERO_HEALTH, ROW_SIZE, ROWS
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
 from gamebatch.games.gwentstone.core.state import ROW_OWNERS
-from gamebatch.games.gwentstone.format.card_shapes import REPEATED, CardList, CardShape, WrittenCard, numbered
-from gamebatch.games.gwentstone.format.edition import EditionEvidence
+from gamebatch.games.gwentstone.format.card_shapes import (
+    REPEATED,
+    CardList,
+    CardShape,
+    EditionEvidence,
+    WrittenCard,
+    numbered,
+)
 
 
-def _each_player(shape: Shape, what: str) -> Field:
+def _each_player(shape: Shape[Any], what: str) -> Field:
     return Field(ListOf(shape, 2, 2), f"{what}: player one's, then player two's.")
 
 
-class SetupShape(Record):
+class SetupShape(Shape[WrittenPosition]):
     def __init__(self, ruleset: Ruleset, evidence: EditionEvidence) -> None:
         status = {
             "frozen": Field(BOOLEAN, "The minion cannot act until its owner's turn has ended."),
@@ -41,7 +37,7 @@ class SetupShape(Record):
         minion = CardShape(ruleset, evidence, ("minion",), "on the table", REPEATED | status)
         held = CardShape(ruleset, evidence, ("minion", "environment"), "in a hand")
         rows = "Four rows: player two's back and front, then player one's front and back."
-        super().__init__(
+        self.record = Record(
             {
                 "table": Field(ListOf(CardList(minion, most=ROW_SIZE), ROWS, ROWS), rows),
                 "hands": _each_player(CardList(held), "The hands"),
@@ -53,10 +49,13 @@ class SetupShape(Record):
             }
         )
 
-    def read(self, value: Json, path: JsonPath, report: Report) -> Any:
+    def schema(self) -> dict[str, Json]:
+        return self.record.schema()
+
+    def read(self, value: Json, path: JsonPath, report: Report) -> WrittenPosition | None:
         errors = len(report.errors)
-        fields = super().read(value, path, report)
-        if len(report.errors) > errors:
+        fields = self.record.read(value, path, report)
+        if fields is None or len(report.errors) > errors:
             return None
         table = fields.get("table", [])
         for x, row in enumerate(table):
@@ -66,7 +65,7 @@ class SetupShape(Record):
                         f"{show(card.name)} is never placed in row {x}; its owner would put it in row {home}"
                     )
                     report.warn((*path, "table", x), cause)
-        return Setup(
+        return WrittenPosition(
             minions=[_placed(written, x, y) for x, row in enumerate(table) for y, written in enumerate(row)],
             hands=[numbered(hand, f"p{n}.hand") for n, hand in enumerate(fields.get("hands", [[], []]), 1)],
             mana=fields.get("mana", [0, 0]),

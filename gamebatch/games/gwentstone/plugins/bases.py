@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from gamebatch.documents.shapes import Integer
-from gamebatch.games.gwentstone.core.commands.arguments import Argument
-from gamebatch.games.gwentstone.core.rules import Refusal
 from gamebatch.games.gwentstone.plugins.context import Context, Piece
+from gamebatch.kit import Argument, Refusal
 
 MARK = "_gamebatch_name"
 _MOST_NUMBERS = 1000

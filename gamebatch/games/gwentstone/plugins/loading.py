@@ -3,31 +3,35 @@
 import inspect
 import os
 import sys
-import traceback
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, redirect_stdout
 from difflib import get_close_matches
 from functools import cache
-from types import ModuleType
 from typing import Any, ClassVar
 
 from gamebatch.documents.document import copy_json, from_value
-from gamebatch.documents.errors import Diagnostic, Place, ScenarioError, file_error
+from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.report import Report
-from gamebatch.documents.text import Json, clip, printable, suggestion
+from gamebatch.documents.text import Json, suggestion
 from gamebatch.games.gwentstone.core.commands import base
-from gamebatch.games.gwentstone.core.commands.arguments import Argument, declared_arguments
 from gamebatch.games.gwentstone.core.effects import machine
 from gamebatch.games.gwentstone.core.effects.triggers import EVENTS, default_filter
 from gamebatch.games.gwentstone.core.pieces import Unit
-from gamebatch.games.gwentstone.core.rules import Refusal
 from gamebatch.games.gwentstone.core.ruleset import Program, RuleStep, Trigger
 from gamebatch.games.gwentstone.core.state import Frame, State
 from gamebatch.games.gwentstone.format.kinds import CARD_CLASSES, PackCard
 from gamebatch.games.gwentstone.format.packs import CARD_RULE, card_record
 from gamebatch.games.gwentstone.plugins import bases
 from gamebatch.games.gwentstone.plugins.context import Context, Piece
+from gamebatch.kit import Argument, Refusal
 from gamebatch.system.files import read_bytes
+from gamebatch.system.user_code import (
+    entry_point_names,
+    is_file_reference,
+    load_entry_point,
+    located_failure,
+    run_file,
+)
 
 ENTRY_POINTS = "gamebatch.plugins"
 _HOOKS = {"on_" + "".join(f"_{c.lower()}" if c.isupper() else c for c in event): event for event in EVENTS}
@@ -47,7 +51,7 @@ class Plugin:
         self.name = os.path.splitext(os.path.basename(reference))[0] if source is not None else reference
         self.file = reference
         with self.blamed():
-            module = _entry_point(reference) if source is None else _run_file(reference, source)
+            module = _entry_point(reference) if source is None else run_file(reference, source)
             self.file = getattr(module, "__file__", None) or reference
             members = (value for value in vars(module).values() if inspect.isclass(value))
             marked = [cls for cls in dict.fromkeys(members) if bases.MARK in vars(cls)]
@@ -66,39 +70,24 @@ class Plugin:
         except ScenarioError:
             raise
         except (Exception, SystemExit) as error:
-            lines = [
-                at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == self.file
-            ]
-            line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None
-            cause = clip(printable(f"the plug-in failed: {type(error).__name__}: {error}"), 300)
-            place = Place(line, 1, "", 0) if line else None
-            raise ScenarioError([Diagnostic(self.file, cause, place=place)]) from error
+            raise located_failure(error, [self.file], "the plug-in", self.file) from error
 
 
 def load_plugin(reference: str) -> Plugin:
-    is_file = reference.lower().endswith(".py") or os.path.isfile(reference)
-    return _load(os.path.abspath(reference), read_bytes(reference)) if is_file else _load(reference, None)
+    if is_file_reference(reference):
+        return _load(os.path.abspath(reference), read_bytes(reference))
+    return _load(reference, None)
 
 
 _load = cache(Plugin)
 
 
-def _run_file(path: str, source: bytes) -> ModuleType:
-    module = ModuleType(f"gamebatch_plugin_{len(sys.modules)}")
-    module.__file__ = path
-    sys.modules[module.__name__] = module
-    exec(compile(source, path, "exec"), vars(module))
-    return module
-
-
 def _entry_point(name: str) -> Any:
-    from importlib.metadata import entry_points
-
-    installed = entry_points(group=ENTRY_POINTS)
-    if name not in installed.names:
-        hint = suggestion(name, installed.names)
+    installed = entry_point_names(ENTRY_POINTS)
+    if name not in installed:
+        hint = suggestion(name, installed)
         raise file_error(name, f"this is neither a file nor an entry point in {ENTRY_POINTS}{hint}")
-    return installed[name].load()
+    return load_entry_point(ENTRY_POINTS, name)
 
 
 class _Adapter(base.Action):
@@ -114,7 +103,7 @@ class _Adapter(base.Action):
             return finish(getattr(instance, method)(game))
 
     def __reduce__(self) -> Any:
-        return rebuilt_command, (self.plugin.reference, self.command, self._values())
+        return rebuilt_command, (self.plugin.reference, self.command, self.argument_values())
 
 
 def rebuilt_command(reference: str, command: str, values: tuple[Any, ...]) -> base.Action:
@@ -143,8 +132,27 @@ def _refusals(found: Any) -> list[Refusal]:
 class _QueryAdapter(_Adapter, base.Query):
     rule = CARD_RULE
 
+    def seen_by(self, state: State) -> None:
+        return None
+
     def answer(self, state: State) -> Json:
         return self.call("answer", state, copy_json)
+
+
+# What an adapter itself needs. An argument may hide any other attribute.
+_TAKEN_NAMES = (
+    "arguments",
+    "call",
+    "candidates",
+    "checks",
+    "command",
+    "editions",
+    "perform",
+    "plugin",
+    "refusal",
+    "take_effect",
+    "to_json",
+)
 
 
 def _command(cls: Any, plugin: Plugin) -> type[base.Action]:
@@ -154,14 +162,14 @@ def _command(cls: Any, plugin: Plugin) -> type[base.Action]:
     _refuse_near_misses(cls, ["checks"] if is_move else [])
     arguments: dict[str, Argument] = {}
     for ancestor in reversed(cls.__mro__):
-        arguments |= declared_arguments(ancestor)
+        arguments |= Argument.declared_by(ancestor)
     if plain := [
         key for key in inspect.get_annotations(cls) if key not in arguments and not hasattr(cls, key)
     ]:
         raise TypeError(
             f"annotate {cls.__name__}.{plain[0]} as an argument, such as plugin.HandIndex or with Number"
         )
-    if clashes := [key for key in arguments if hasattr(_MoveAdapter, key) or key in ("plugin", "command")]:
+    if clashes := [key for key in arguments if key in _TAKEN_NAMES]:
         raise TypeError(f"{cls.__name__} cannot call an argument {clashes[0]!r}")
     keys = [
         "command",
@@ -223,8 +231,7 @@ def _card(cls: Any, plugin: Plugin) -> PackCard:
     if kind != "minion":
         source["ability"] = {"aim": cls.aim, "effect": []}
     report = Report(from_value(f"{plugin.reference}: {cls.__name__}", source), strict=True)
-    record = card_record(kind).read(report.document.value, (), report)
-    report.raise_errors()
+    record = card_record(kind).read_or_raise(report.document.value, (), report)
     card = CARD_CLASSES[kind](record | {"text": " ".join((cls.__doc__ or "").split())})
     if kind != "minion":
         card.ability = _program(cls, plugin, "ability")

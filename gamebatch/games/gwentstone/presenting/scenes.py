@@ -9,7 +9,7 @@ from gamebatch.games.gwentstone.core.state import Player, State
 from gamebatch.games.gwentstone.presenting.board import option_text
 from gamebatch.games.gwentstone.presenting.secrets import who_may_ask, who_sees
 from gamebatch.games.gwentstone.presenting.sentences import Narrator, command_text
-from gamebatch.replay.replay import Step
+from gamebatch.kit import Step
 
 _LONGEST_DESCRIPTION = 400
 # What a skin's expressions can read of a card.
@@ -71,7 +71,7 @@ def scene(state: State, hands: list[int | None]) -> dict[str, Json]:
     }
 
 
-def told(step: Step, narrator: Narrator) -> dict[str, Json]:
+def told(step: Step[State], narrator: Narrator) -> dict[str, Json]:
     """`seenBy` lists the players who may know something, and is null where both may."""
     events = [
         {key: event[key] for key in ("event", "rule", "card", "source", "target") if key in event}

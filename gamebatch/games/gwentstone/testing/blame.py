@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands.base import Query
-from gamebatch.games.gwentstone.core.opening import DEAL, Scenario
 from gamebatch.games.gwentstone.core.rules import REFUSALS
+from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.format.packs import CARD_RULE
+from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
 from gamebatch.games.gwentstone.testing.checks import CHECKS, MOVE_RULES
-from gamebatch.replay.replay import Step, trace
+from gamebatch.kit import START, Step
+from gamebatch.replay.loop import trace
 from gamebatch.tools.golden.align import canonical
 from gamebatch.tools.golden.origin import Origin
 
@@ -38,37 +40,39 @@ class Blame(NamedTuple):
     step: int
 
 
-def blame(scenario: Scenario, origin: Origin, other: Json) -> Blame:
+def blame(scenario: GwentStoneScenario, origin: Origin, other: Json) -> Blame:
     """`other` is what the other engine wrote where the outputs part, or None."""
-    steps: deque[Step] = deque(maxlen=_MOST_STEPS)
+    steps: deque[Step[State]] = deque(maxlen=_MOST_STEPS)
     for step in trace(scenario, [origin.game]):
         steps.append(step)
         if step.number == origin.step:
             break
     action = step.action
     if action is None:
-        return Blame("startGame", "2.1", DEAL)
+        return Blame("startGame", "2.1", START)
     if not isinstance(action, Query):
         return Blame(action.command, _rule_of_move(step, action.command, other), step.number)
     answered = type(other) is dict and other.get("command") == action.command and "output" in other
     if answered and origin.game and action.command in ("getPlayerDeck", "getCardsInHand"):
-        written = {canonical(card.json) for deck in scenario.games[origin.game].decks for card in deck}
+        written = {canonical(card.json) for deck in scenario.games[origin.game].setup.decks for card in deck}
         # A card that has not been played, and yet has changed, was changed by an earlier game.
         if not set(map(canonical, _cards(other["output"]))) <= written and _all_named(
             other["output"], scenario
         ):
-            return Blame("startGame", "2.1", DEAL)
+            return Blame("startGame", "2.1", START)
     earlier = _earlier_cause(list(steps), action, other["output"]) if answered else None
     return earlier or Blame(action.command, action.rule, step.number)
 
 
-def _all_named(output: Json, scenario: Scenario) -> bool:
+def _all_named(output: Json, scenario: GwentStoneScenario) -> bool:
     """Whether the cards have the right keys, so that only their values can be at fault."""
-    forms = {name: card.output(card.defaults).keys() for name, card in scenario.ruleset.cards.items()}
+    forms = {
+        name: card.output(card.defaults).keys() for name, card in game_of(scenario).ruleset.cards.items()
+    }
     return all(card.keys() == forms.get(str(card["name"])) for card in _cards(output))
 
 
-def _rule_of_move(step: Step, command: str, other: Json) -> str:
+def _rule_of_move(step: Step[State], command: str, other: Json) -> str:
     if step.refusal:
         return step.refusal.rule
     said = other if type(other) is dict else {}
@@ -78,7 +82,7 @@ def _rule_of_move(step: Step, command: str, other: Json) -> str:
     return next(cited, MOVE_RULES.get(command, CARD_RULE))
 
 
-def _earlier_cause(steps: list[Step], query: Query, theirs: Json) -> Blame | None:
+def _earlier_cause(steps: list[Step[State]], query: Query, theirs: Json) -> Blame | None:
     """The last event, since this query last agreed, that touched what now differs."""
     ours = (steps[-1].entry or {}).get("output")
     names = _differing_names(ours, theirs)
@@ -96,14 +100,14 @@ def _earlier_cause(steps: list[Step], query: Query, theirs: Json) -> Blame | Non
         return None
     step, event = (named or suspects)[0]
     if step.action is None:
-        return Blame("startGame", "2.2" if event["event"] == "drawn" else "2.3", DEAL)
+        return Blame("startGame", "2.2" if event["event"] == "drawn" else "2.3", START)
     left_dead = any(type(card.get("health")) is int and card["health"] <= 0 for card in _cards(theirs))
     if event["event"] == "died" and left_dead:
         return Blame("any move", "1.3", step.number)
     return Blame(step.action.command, event["rule"], step.number)
 
 
-def _since_last_asked(steps: list[Step], query: Query) -> Iterator[Step]:
+def _since_last_asked(steps: list[Step[State]], query: Query) -> Iterator[Step[State]]:
     for step in reversed(steps[:-1]):
         if step.action == query:
             return

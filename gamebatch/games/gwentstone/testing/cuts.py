@@ -7,7 +7,7 @@ from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.rules import HERO_HEALTH
 from gamebatch.games.gwentstone.core.ruleset import Ruleset, Stats
 from gamebatch.games.gwentstone.testing.plans import Intent, Plan
-from gamebatch.replay.replay import take_step
+from gamebatch.kit import take_step
 
 Plans = list[Plan]
 _END = "endPlayerTurn"

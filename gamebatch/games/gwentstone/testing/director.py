@@ -16,7 +16,7 @@ from gamebatch.games.gwentstone.core.rules import ROW_SIZE, ROWS
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.testing.checks import CHECKS
 from gamebatch.games.gwentstone.testing.goals import Goal, queries, refusal_goals, step_goals
-from gamebatch.replay.replay import Step, take_step
+from gamebatch.kit import Step, take_step
 
 _LAST_ROUND = 30
 _MOST_COMMANDS = 900
@@ -70,7 +70,7 @@ class Director:
     def _worth(self, goals: Iterable[Goal]) -> int:
         return max((self.wanted[goal] for goal in goals), default=0)
 
-    def _play(self, action: Action) -> Step:
+    def _play(self, action: Action) -> Step[State]:
         if rule := open_rule(action, self.state, self.earlier_games):
             self.wanted[Goal("open cases", rule)] -= 1
         step = take_step(self.state, action)
@@ -78,7 +78,7 @@ class Director:
         self.actions.append(action)
         return step
 
-    def _pick(self, weights: dict[str, float]) -> Move:
+    def _pick(self, weights: dict[str, float]) -> Action:
         moves = list(filter(self._allowed, legal_moves(self.state)))
         counts = Counter(move.command for move in moves)
         usual = self.rng.choices(
@@ -141,14 +141,17 @@ class Director:
         else:
             self._ask(
                 query.command,
-                *(self.rng.choice(given.values(self.state) or [0]) for given in query.arguments.values()),
+                *(
+                    self.rng.choice(given.possible_values(self.state) or [0])
+                    for given in query.arguments.values()
+                ),
             )
 
-    def _expose(self, step: Step) -> None:
+    def _expose(self, step: Step[State]) -> None:
         for query in dict.fromkeys(self._queries_for(step)):
             self._ask(*query)
 
-    def _queries_for(self, step: Step) -> Iterator[tuple[str, *tuple[int, ...]]]:
+    def _queries_for(self, step: Step[State]) -> Iterator[tuple[str, *tuple[int, ...]]]:
         state = self.state
         kinds = {event["event"] for event in step.events}
         touched = {

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gamebatch.documents.text import Json
+from gamebatch.games.gwentstone.core.commands import is_course_command
 from gamebatch.games.gwentstone.core.commands.base import Action, Query
 from gamebatch.games.gwentstone.core.effects.machine import Question
-from gamebatch.games.gwentstone.core.opening import Game
+from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.core.rules import MAX_ROUND_MANA, ROW_SIZE, ROWS
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.export import is_course_command
 from gamebatch.games.gwentstone.testing.checks import CHECKS, failing_checks, pairs
-from gamebatch.replay.replay import Step
+from gamebatch.kit import Step
 
 
 class Goal(NamedTuple):
@@ -92,7 +92,7 @@ def _pair(command: str, first: str, second: str) -> Goal:
     return Goal("pairs of checks", f"{command} {first} with {second}")
 
 
-def start_goals(game: Game, earlier: list[Game]) -> Iterator[Goal]:
+def start_goals(game: Opening, earlier: list[Opening]) -> Iterator[Goal]:
     yield Goal("games", f"player {game.starting_player} starts")
     if game.seed < 0 and game.shuffle:
         yield Goal("games", "a negative seed")
@@ -107,7 +107,7 @@ def refusal_goals(action: Action, state: State) -> list[Goal]:
     return [Goal("refusals", rule) for rule in failing[:1]] + together
 
 
-def step_goals(step: Step) -> Iterator[Goal]:
+def step_goals(step: Step[State]) -> Iterator[Goal]:
     if step.action and step.refusal:
         yield from refusal_goals(step.action, step.state)
     elif (
@@ -118,7 +118,7 @@ def step_goals(step: Step) -> Iterator[Goal]:
         yield from (Goal(*goal) for goal in _event_goals(event, step))
 
 
-def _event_goals(event: dict[str, Json], step: Step) -> Iterator[tuple[str, str]]:
+def _event_goals(event: dict[str, Json], step: Step[State]) -> Iterator[tuple[str, str]]:
     state, rule = step.state, event["rule"]
     match event["event"]:
         case "placed":
@@ -169,7 +169,7 @@ def _change_goals(event: dict[str, Json], state: State) -> Iterator[str]:
         yield f"{event['rule']} while the enemy has a tank"
 
 
-def _round_goals(step: Step) -> Iterator[str]:
+def _round_goals(step: Step[State]) -> Iterator[str]:
     if step.state.round > MAX_ROUND_MANA:
         yield f"a round past {MAX_ROUND_MANA}"
     if any(player.mana > MAX_ROUND_MANA for player in step.state.players):

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands.base import Action, Move
 from gamebatch.games.gwentstone.core.commands.open_rules import open_rule
-from gamebatch.games.gwentstone.core.dealing import deal
-from gamebatch.games.gwentstone.core.opening import Game
+from gamebatch.games.gwentstone.core.opening import GameScript, Opening, deal
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
 from gamebatch.games.gwentstone.core.shuffle import unshuffled
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.format.export import plain_scenario
 from gamebatch.games.gwentstone.testing.checks import failing_checks
+from gamebatch.kit import Script
 
 _LONGEST_WAIT = 60
 
@@ -40,23 +40,21 @@ class Plan(NamedTuple):
 
     def opening(self, ruleset: Ruleset) -> State:
         one, two = self.decks
-        return deal(
-            ruleset, Game((one, two), self.heroes, self.seed, self.starting_player, [], shuffle=False)
-        )
+        return deal(ruleset, Opening((one, two), self.heroes, self.seed, self.starting_player, shuffle=False))
 
 
-def plans_of(ruleset: Ruleset, games: Sequence[Game]) -> list[Plan]:
+def plans_of(ruleset: Ruleset, games: Sequence[GameScript]) -> list[Plan]:
     """A deck that several games use gives its cards the same ids in each."""
     numbers: dict[int, int] = {}
     plans = []
-    for game in games:
+    for game, actions in games:
         decks = tuple(
             [card.with_id(f"{numbers.setdefault(id(written), len(numbers))}.{card.id}") for card in dealt]
             for written, dealt in zip(game.decks, game.dealt_decks(), strict=True)
         )
         plan = Plan(decks, game.heroes, game.seed, game.starting_player, [])
         state = plan.opening(ruleset)
-        for action in game.actions:
+        for action in actions:
             plan.intents.append(_intent(action, state))
             action.perform(state)
         plans.append(plan)
@@ -71,7 +69,7 @@ def _intent(action: Action, state: State) -> Intent:
             cards[name] = state.active.hand[value].id
         elif type(value) is tuple and (minion := state.at(value)):
             cards[name] = minion.card.id
-    if action.command == "getCardAtPosition" and (minion := state.at(action._values())):
+    if action.command == "getCardAtPosition" and (minion := state.at(action.argument_values())):
         cards["at"] = minion.card.id
     return Intent(action, state.turn, cards, failing_checks(action, state))
 
@@ -133,18 +131,13 @@ def scenario_of(plans: list[Plan], ruleset: Ruleset) -> dict[str, Json]:
     """Each deck is written in the order that its seed deals as planned, and a player's decks are one size."""
     sizes = [max(len(plan.decks[side]) for plan in plans) for side in (0, 1)]
 
-    def games() -> Iterator[Game]:
+    def games() -> Iterator[GameScript]:
         for plan in plans:
             one, two = (
                 unshuffled(deck + deck[-1:] * (size - len(deck)), plan.seed)
                 for deck, size in zip(plan.decks, sizes, strict=True)
             )
-            yield Game(
-                (one, two),
-                plan.heroes,
-                plan.seed,
-                plan.starting_player,
-                [intent.action for intent in plan.intents],
-            )
+            opening = Opening((one, two), plan.heroes, plan.seed, plan.starting_player)
+            yield Script(opening, [intent.action for intent in plan.intents])
 
     return plain_scenario(ruleset, list(games()))

@@ -1,4 +1,18 @@
-"""Commands: one class each, registered under its JSON name."""
+"""Commands: one class each, found by its JSON name."""
 
-# Importing a module registers its commands. This is the order of legal moves.
-from gamebatch.games.gwentstone.core.commands import choices, moves, queries  # noqa: F401
+from gamebatch.games.gwentstone.core.commands import choices, moves, queries
+from gamebatch.games.gwentstone.core.commands.base import Move, Query
+from gamebatch.kit import commands_in
+
+# This is the order of legal moves.
+COMMANDS = {
+    name: cls for name, cls in commands_in(choices, moves, queries).items() if issubclass(cls, Move | Query)
+}
+
+
+def is_course_command(name: str) -> bool:
+    return name in COMMANDS and COMMANDS[name].is_plain
+
+
+def is_classic_only(name: str) -> bool:
+    return name in COMMANDS and "lite" not in COMMANDS[name].editions

@@ -1,50 +1,30 @@
-"""The typed arguments of commands. A field's annotation gives its key, parser, schema and echo."""
+"""The arguments of GwentStone's commands."""
 
-import inspect
-from collections.abc import Callable, Sequence
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated
 
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import COUNT, PLAYER, Field, Integer, Record, Shape
+from gamebatch.documents.shapes import COUNT, PLAYER
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.games.gwentstone.core.rules import ROW_SIZE, ROWS
 from gamebatch.games.gwentstone.core.state import Position, State
+from gamebatch.kit import Argument, Field, Integer, Record, Shape
+
+_X = Field(COUNT, "The row: 0 and 1 are player two's, 2 and 3 player one's.", required=True)
+_Y = Field(COUNT, "The place in the row, from 0 at the left.", required=True)
 
 
-class Argument(NamedTuple):
-    key: str
-    shape: Shape
-    description: str
-    example: Any
-    # The values that it could have in a legal move.
-    values: Callable[[State], Sequence[Any]]
-
-
-def declared_arguments(cls: type) -> dict[str, Argument]:
-    return {
-        name: marker
-        for name, annotation in inspect.get_annotations(cls, eval_str=True).items()
-        for marker in getattr(annotation, "__metadata__", ())
-        if isinstance(marker, Argument)
-    }
-
-
-class Coordinates(Record):
-    def __init__(self) -> None:
-        super().__init__(
-            {
-                "x": Field(COUNT, "The row: 0 and 1 are player two's, 2 and 3 player one's.", required=True),
-                "y": Field(COUNT, "The place in the row, from 0 at the left.", required=True),
-            }
-        )
+class Coordinates(Shape[Position]):
+    record = Record({"x": _X, "y": _Y})
 
     def read(self, value: Json, path: JsonPath, report: Report) -> Position | None:
-        fields = super().read(value, path, report)
+        fields = self.record.read(value, path, report)
         return (fields["x"], fields["y"]) if fields and len(fields) == 2 else None
 
+    def write(self, value: Position) -> Json:
+        return {"x": value[0], "y": value[1]}
 
-def argument_json(value: Any) -> Json:
-    return {"x": value[0], "y": value[1]} if type(value) is tuple else value
+    def schema(self) -> dict[str, Json]:
+        return self.record.schema()
 
 
 def occupied(state: State) -> list[Position]:
@@ -75,10 +55,8 @@ Attacked = Annotated[
 ]
 AffectedRow = Annotated[int, Argument("affectedRow", Integer(0, ROWS - 1), "The row it aims at.", 1, _rows)]
 PlayerIndex = Annotated[int, Argument("playerIdx", PLAYER, "The player: 1 or 2.", 1, lambda state: (1, 2))]
-X = Annotated[int, Argument("x", COUNT, COORDINATES.fields["x"].description, 2, _rows)]
-Y = Annotated[
-    int, Argument("y", COUNT, COORDINATES.fields["y"].description, 0, lambda state: range(ROW_SIZE))
-]
+X = Annotated[int, Argument("x", COUNT, _X.description, 2, _rows)]
+Y = Annotated[int, Argument("y", COUNT, _Y.description, 0, lambda state: range(ROW_SIZE))]
 OptionIndex = Annotated[
     int, Argument("option", COUNT, "The option's place in the list, from 0.", 0, _options)
 ]

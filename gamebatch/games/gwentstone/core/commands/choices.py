@@ -5,18 +5,19 @@ from collections.abc import Iterable
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core import rules
 from gamebatch.games.gwentstone.core.commands.arguments import OptionIndex
-from gamebatch.games.gwentstone.core.commands.base import Move, Query, command
+from gamebatch.games.gwentstone.core.commands.base import Move, Query
 from gamebatch.games.gwentstone.core.effects import machine
 from gamebatch.games.gwentstone.core.effects.choices import describe_choice, describe_option
 from gamebatch.games.gwentstone.core.events import announce
-from gamebatch.games.gwentstone.core.rules import Refusal
 from gamebatch.games.gwentstone.core.state import State
+from gamebatch.kit import Refusal
 
 
-@command("choose")
 class Choose(Move):
     """Answer the pending choice with one of the options that getChoice lists."""
 
+    command = "choose"
+    rule = "5.7"
     option: OptionIndex
 
     def refusal(self, state: State) -> Refusal | None:
@@ -41,11 +42,15 @@ class Choose(Move):
         return super().candidates(state) if state.choice else ()
 
 
-@command("getChoice")
 class GetChoice(Query):
     """Show the pending choice and its options, or null if there is none."""
 
+    command = "getChoice"
     rule = "6.10"
 
     def answer(self, state: State) -> Json:
         return describe_choice(state)
+
+    def seen_by(self, state: State) -> list[int] | None:
+        question = machine.pending_question(state) if state.choice else None
+        return [state.current_player] if question and question.is_secret else None

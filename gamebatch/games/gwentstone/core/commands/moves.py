@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from gamebatch.games.gwentstone.core import rules, table, turns
 from gamebatch.games.gwentstone.core.commands.arguments import AffectedRow, Attacked, Attacker, HandIndex
-from gamebatch.games.gwentstone.core.commands.base import Move, command, shared
+from gamebatch.games.gwentstone.core.commands.base import Move, shared
 from gamebatch.games.gwentstone.core.commands.places import (
     ROWS_OF,
     by_attacker,
@@ -14,14 +14,17 @@ from gamebatch.games.gwentstone.core.commands.places import (
 )
 from gamebatch.games.gwentstone.core.effects import machine, phases
 from gamebatch.games.gwentstone.core.events import announce_card, announce_unit
-from gamebatch.games.gwentstone.core.rules import ROW_SIZE, Refusal
+from gamebatch.games.gwentstone.core.rules import ROW_SIZE
 from gamebatch.games.gwentstone.core.state import ROW_OWNERS, Frame, State
+from gamebatch.kit import Refusal
 
 
-@command("placeCard")
 class PlaceCard(Move):
     """Pay for a minion in hand, and put it at the right end of its row."""
 
+    command = "placeCard"
+    rule = "5.1"
+    is_plain = True
     hand_index: HandIndex
 
     def checks(self, state: State) -> list[Refusal]:
@@ -54,10 +57,12 @@ class PlaceCard(Move):
         return found
 
 
-@command("cardUsesAttack")
 class CardUsesAttack(Move):
     """Attack an enemy minion with one of your own."""
 
+    command = "cardUsesAttack"
+    rule = "5.2"
+    is_plain = True
     attacker: Attacker
     attacked: Attacked
 
@@ -90,7 +95,7 @@ class CardUsesAttack(Move):
         if attackers := unspent(state):
             moves, targets = (
                 by_attacker_and_target(cls),
-                minions_of(state, 3 - state.turn, state.opponent.tanks),
+                minions_of(state, state.opponent.number, state.opponent.tanks),
             )
             for attacker in attackers:
                 for target in targets:
@@ -98,10 +103,12 @@ class CardUsesAttack(Move):
         return found
 
 
-@command("cardUsesAbility")
 class CardUsesAbility(Move):
     """Use a minion's ability on a minion."""
 
+    command = "cardUsesAbility"
+    rule = "5.3"
+    is_plain = True
     attacker: Attacker
     attacked: Attacked
 
@@ -149,10 +156,12 @@ class CardUsesAbility(Move):
         return found
 
 
-@command("useAttackHero")
 class UseAttackHero(Move):
     """Attack the enemy hero with one of your minions."""
 
+    command = "useAttackHero"
+    rule = "5.4"
+    is_plain = True
     attacker: Attacker
 
     def checks(self, state: State) -> list[Refusal]:
@@ -178,10 +187,12 @@ class UseAttackHero(Move):
         return () if state.opponent.tanks else map(by_attacker(cls).__getitem__, unspent(state))
 
 
-@command("useHeroAbility")
 class UseHeroAbility(Move):
     """Pay for your hero's ability, and use it on a row."""
 
+    command = "useHeroAbility"
+    rule = "5.5"
+    is_plain = True
     row: AffectedRow
 
     def checks(self, state: State) -> list[Refusal]:
@@ -211,14 +222,17 @@ class UseHeroAbility(Move):
         hero = state.active.hero
         if hero.spent or hero.card.mana > state.active.mana:
             return ()
-        upper, lower = ROWS_OF[3 - state.turn if hero.type.aims_at_enemies else state.turn]
+        upper, lower = ROWS_OF[state.opponent.number if hero.type.aims_at_enemies else state.turn]
         return shared(cls, upper), shared(cls, lower)
 
 
-@command("useEnvironmentCard", editions=("classic",))
 class UseEnvironmentCard(Move):
     """Pay for an environment card in hand, and use it on an enemy row. Classic edition only."""
 
+    command = "useEnvironmentCard"
+    rule = "5.6"
+    editions = ("classic",)
+    is_plain = True
     hand_index: HandIndex
     row: AffectedRow
 
@@ -248,12 +262,15 @@ class UseEnvironmentCard(Move):
     @classmethod
     def candidates(cls, state: State) -> Iterable[Move]:
         indices = [index for index, card in enumerate(state.active.hand) if not card.type.is_minion]
-        return [shared(cls, index, row) for index in indices for row in ROWS_OF[3 - state.turn]]
+        return [shared(cls, index, row) for index in indices for row in ROWS_OF[state.opponent.number]]
 
 
-@command("endPlayerTurn")
 class EndPlayerTurn(Move):
     """End the current player's turn. After both turns a new round starts."""
+
+    command = "endPlayerTurn"
+    rule = "3.2"
+    is_plain = True
 
     def take_effect(self, state: State) -> None:
         phases.end_turn(state)

@@ -2,101 +2,124 @@
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands.arguments import PlayerIndex, X, Y
-from gamebatch.games.gwentstone.core.commands.base import Query, command
+from gamebatch.games.gwentstone.core.commands.base import Query
 from gamebatch.games.gwentstone.core.rules import NO_CARD_ON_TABLE
 from gamebatch.games.gwentstone.core.state import State
 
 
-@command("getPlayerDeck")
+class PublicQuery(Query):
+    """A query whose answer both players may know."""
+
+    def seen_by(self, state: State) -> None:
+        return None
+
+
 class GetPlayerDeck(Query):
     """Show the cards left in a player's deck, in the order they will be drawn."""
 
+    command = "getPlayerDeck"
     rule = "6.1"
+    is_plain = True
     player: PlayerIndex
 
     def answer(self, state: State) -> Json:
-        return [card.json for card in state.players[self.player - 1].deck]
+        return [card.json for card in state.player(self.player).deck]
 
 
-@command("getCardsInHand")
 class GetCardsInHand(Query):
     """Show a player's hand."""
 
+    command = "getCardsInHand"
     rule = "6.1"
+    is_plain = True
     player: PlayerIndex
 
     def answer(self, state: State) -> Json:
-        return [card.json for card in state.players[self.player - 1].hand]
+        return [card.json for card in state.player(self.player).hand]
+
+    def seen_by(self, state: State) -> list[int]:
+        return [self.player]
 
 
-@command("getEnvironmentCardsInHand", editions=("classic",))
 class GetEnvironmentCardsInHand(Query):
     """Show the environment cards in a player's hand. Classic edition only."""
 
+    command = "getEnvironmentCardsInHand"
     rule = "6.2"
+    editions = ("classic",)
+    is_plain = True
     player: PlayerIndex
 
     def answer(self, state: State) -> Json:
-        return [card.json for card in state.players[self.player - 1].hand if not card.type.is_minion]
+        return [card.json for card in state.player(self.player).hand if not card.type.is_minion]
+
+    def seen_by(self, state: State) -> list[int]:
+        return [self.player]
 
 
-@command("getPlayerHero")
-class GetPlayerHero(Query):
+class GetPlayerHero(PublicQuery):
     """Show a player's hero."""
 
+    command = "getPlayerHero"
     rule = "6.3"
+    is_plain = True
     player: PlayerIndex
 
     def answer(self, state: State) -> Json:
-        return state.players[self.player - 1].hero.to_output()
+        return state.player(self.player).hero.to_output()
 
 
-@command("getPlayerMana")
-class GetPlayerMana(Query):
+class GetPlayerMana(PublicQuery):
     """Show a player's mana."""
 
+    command = "getPlayerMana"
     rule = "6.3"
+    is_plain = True
     player: PlayerIndex
 
     def answer(self, state: State) -> Json:
-        return state.players[self.player - 1].mana
+        return state.player(self.player).mana
 
 
-@command("getPlayerTurn")
-class GetPlayerTurn(Query):
+class GetPlayerTurn(PublicQuery):
     """Show whose turn it is."""
 
+    command = "getPlayerTurn"
     rule = "6.4"
+    is_plain = True
 
     def answer(self, state: State) -> Json:
         return state.turn
 
 
-@command("getCardsOnTable")
-class GetCardsOnTable(Query):
+class GetCardsOnTable(PublicQuery):
     """Show the four rows, row 0 first."""
 
+    command = "getCardsOnTable"
     rule = "6.5"
+    is_plain = True
 
     def answer(self, state: State) -> Json:
         return [[minion.to_output() for minion in row] for row in state.rows]
 
 
-@command("getFrozenCardsOnTable")
-class GetFrozenCardsOnTable(Query):
+class GetFrozenCardsOnTable(PublicQuery):
     """Show the frozen minions in one list, row 0 first, left to right."""
 
+    command = "getFrozenCardsOnTable"
     rule = "6.6"
+    is_plain = True
 
     def answer(self, state: State) -> Json:
         return [minion.to_output() for minion in state.minions() if minion.frozen]
 
 
-@command("getCardAtPosition")
-class GetCardAtPosition(Query):
+class GetCardAtPosition(PublicQuery):
     """Show the minion at a position, or say that there is none."""
 
+    command = "getCardAtPosition"
     rule = "6.7"
+    is_plain = True
     x: X
     y: Y
 
@@ -105,31 +128,34 @@ class GetCardAtPosition(Query):
         return minion.to_output() if minion else NO_CARD_ON_TABLE.message
 
 
-@command("getPlayerOneWins")
-class GetPlayerOneWins(Query):
+class GetPlayerOneWins(PublicQuery):
     """Show player one's wins so far in this file."""
 
+    command = "getPlayerOneWins"
     rule = "6.8"
+    is_plain = True
 
     def answer(self, state: State) -> Json:
         return state.wins()[0]
 
 
-@command("getPlayerTwoWins")
-class GetPlayerTwoWins(Query):
+class GetPlayerTwoWins(PublicQuery):
     """Show player two's wins so far in this file."""
 
+    command = "getPlayerTwoWins"
     rule = "6.8"
+    is_plain = True
 
     def answer(self, state: State) -> Json:
         return state.wins()[1]
 
 
-@command("getTotalGamesPlayed")
-class GetTotalGamesPlayed(Query):
+class GetTotalGamesPlayed(PublicQuery):
     """Show how many games in this file have ended in a win."""
 
+    command = "getTotalGamesPlayed"
     rule = "6.9"
+    is_plain = True
 
     def answer(self, state: State) -> Json:
         return sum(state.wins())

@@ -7,7 +7,8 @@ Other steps may come and go freely.
 import keyword
 from typing import TYPE_CHECKING, Any
 
-from gamebatch.documents.shapes import WORD, Deferred, Field, Name, read_tag, tagged_schema, text_or
+from gamebatch.documents.records import Field, tagged_schema
+from gamebatch.documents.shapes import WORD, Deferred, Name, read_tag, text_or
 from gamebatch.documents.text import Json, JsonPath, fold, show
 from gamebatch.games.gwentstone.core.effects import verbs
 from gamebatch.games.gwentstone.core.effects.machine import Question, ask

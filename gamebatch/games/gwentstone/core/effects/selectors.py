@@ -19,7 +19,8 @@ from gamebatch.documents.expressions import (
     parse,
     saturate,
 )
-from gamebatch.documents.shapes import Deferred, Field, Integer, Record, expected
+from gamebatch.documents.records import Field, Record
+from gamebatch.documents.shapes import Deferred, Integer, expected
 from gamebatch.documents.text import Json, JsonPath, show, suggestion
 from gamebatch.games.gwentstone.core.effects.scope import GROUPS, Kind, Scope, Selector, find_group
 from gamebatch.games.gwentstone.core.events import announce

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from gamebatch.documents.shapes import BOOLEAN, Field, Name, Record
+from gamebatch.documents.records import Field, Record
+from gamebatch.documents.shapes import BOOLEAN, Name
 from gamebatch.documents.text import Json, JsonPath, show
 from gamebatch.games.gwentstone.core.effects.compiler import EFFECT, compile_effect
 from gamebatch.games.gwentstone.core.effects.scope import Kind, Scope

@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from gamebatch.documents.expressions import Evaluator
-from gamebatch.documents.shapes import ANYTHING, TEXT, Field, Name, Record, Shape
+from gamebatch.documents.records import Field, Record
+from gamebatch.documents.shapes import ANYTHING, TEXT, Name, Shape
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.games.gwentstone.core.effects.scope import GROUPS, Kind, NamedCard, Scope
 from gamebatch.games.gwentstone.core.effects.selectors import (

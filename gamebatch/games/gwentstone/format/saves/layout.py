@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
+from gamebatch.documents.records import Field, Record
 from gamebatch.documents.remembering import RememberedList, Remembering
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import (
@@ -11,12 +12,10 @@ from gamebatch.documents.shapes import (
     COUNT,
     PLAYER,
     TEXT,
-    Field,
     Integer,
     ListOf,
     MapOf,
     Name,
-    Record,
     Shape,
     Version,
 )
@@ -26,8 +25,7 @@ from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.rules import ROW_SIZE, ROWS
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
 from gamebatch.games.gwentstone.core.shuffle import GENERATOR_MASK
-from gamebatch.games.gwentstone.format.card_shapes import CardShape, WrittenCard
-from gamebatch.games.gwentstone.format.edition import EditionEvidence
+from gamebatch.games.gwentstone.format.card_shapes import CardShape, EditionEvidence, WrittenCard
 from gamebatch.games.gwentstone.format.kinds import STAT_FIELDS, with_stats
 from gamebatch.games.gwentstone.format.saves.versions import RESOLVING_VERSION, SAVE_VERSION, VIEW_VERSION
 
@@ -35,22 +33,22 @@ _LARGE = Integer(0, 2**62)
 _ROW = Integer(-1, ROWS - 1)
 
 
-def closed_record(required: dict[str, Shape], optional: dict[str, Shape] | None = None) -> Record:
+def closed_record(required: dict[str, Shape[Any]], optional: dict[str, Shape[Any]] | None = None) -> Record:
     fields = {key: Field(shape, required=True) for key, shape in required.items()}
     return Record(fields | {key: Field(shape) for key, shape in (optional or {}).items()}, closed=True)
 
 
-RULESET: dict[str, Shape] = {
+RULESET: dict[str, Shape[Any]] = {
     "edition": Name("edition", EDITIONS),
     "packs": ListOf(closed_record({"name": TEXT}, {"pack": ANYTHING})),
     "plugins": ListOf(TEXT),
 }
 
 
-class _UnitShape(Remembering):
+class _UnitShape(Remembering[WrittenCard]):
     """It reads as a card with the unit's present stats, and its other fields."""
 
-    def __init__(self, ruleset: Ruleset, kind: str, **extra: Shape) -> None:
+    def __init__(self, ruleset: Ruleset, kind: str, **extra: Shape[Any]) -> None:
         super().__init__()
         self.cards = ruleset.cards
         required = {key: STAT_FIELDS[key].shape for key in ("mana", "description", "colors")}
@@ -64,10 +62,10 @@ class _UnitShape(Remembering):
         required |= {"counters": MapOf(Name("counter", ruleset.counters), Integer(1, 2**62)), **extra}
         self.record = closed_record(required, {"id": TEXT, "tank": BOOLEAN})
 
-    def build(self, value: Json, path: JsonPath, report: Report) -> Any:
+    def build(self, value: Json, path: JsonPath, report: Report) -> WrittenCard | None:
         problems = report.count
         fields = self.record.read(value, path, report)
-        if report.count > problems:
+        if fields is None or report.count > problems:
             return None
         card_type = self.cards[fields["name"]]
         return WrittenCard(
@@ -80,9 +78,14 @@ def state_shape(ruleset: Ruleset, is_view: bool) -> Record:
     card = CardShape(ruleset, EditionEvidence(), ("minion", "environment"), "held", {"id": Field(TEXT)})
     cards = RememberedList(card)
     minion = _UnitShape(ruleset, "minion", attackDamage=_LARGE)
-    side: dict[str, Shape] = {"hero": _UnitShape(ruleset, "hero"), "mana": _LARGE}
-    occurrence = {"event": TEXT, "player": Integer(0, 2), "unit": Integer(-1, 2**62), "isHero": BOOLEAN}
-    required = RULESET | {
+    side: dict[str, Shape[Any]] = {"hero": _UnitShape(ruleset, "hero"), "mana": _LARGE}
+    occurrence: dict[str, Shape[Any]] = {
+        "event": TEXT,
+        "player": Integer(0, 2),
+        "unit": Integer(-1, 2**62),
+        "isHero": BOOLEAN,
+    }
+    required: dict[str, Shape[Any]] = RULESET | {
         "formatVersion": Version(VIEW_VERSION if is_view else SAVE_VERSION),
         "round": Integer(1, 2**62),
         "turn": PLAYER,
@@ -92,7 +95,7 @@ def state_shape(ruleset: Ruleset, is_view: bool) -> Record:
         "thisTurn": ListOf(closed_record(occurrence)),
         "table": ListOf(ListOf(minion, most=ROW_SIZE), ROWS, ROWS),
     }
-    optional: dict[str, Shape] = {"winner": PLAYER, "resolving": _resolving_shape(ruleset, card)}
+    optional: dict[str, Shape[Any]] = {"winner": PLAYER, "resolving": _resolving_shape(ruleset, card)}
     if is_view:
         side |= {"handCount": COUNT, "deckCount": COUNT, "unseen": cards}
         required |= {"player": PLAYER, "hand": cards}
@@ -100,10 +103,11 @@ def state_shape(ruleset: Ruleset, is_view: bool) -> Record:
     else:
         side |= {"hand": cards, "deck": cards}
         required |= {"earlierWins": ListOf(COUNT, 2, 2), "generator": Integer(0, GENERATOR_MASK)}
-    return closed_record(required | {"players": ListOf(closed_record(side), 2, 2)}, optional)
+    required["players"] = ListOf(closed_record(side), 2, 2)
+    return closed_record(required, optional)
 
 
-def _resolving_shape(ruleset: Ruleset, card: Shape) -> Record:
+def _resolving_shape(ruleset: Ruleset, card: Shape[Any]) -> Record:
     hero = Name("hero", (name for name, card in ruleset.cards.items() if card.kind == "hero"))
     answer = Name("answer", ("yes", "no"))
     item = closed_record(
@@ -123,7 +127,7 @@ def _resolving_shape(ruleset: Ruleset, card: Shape) -> Record:
         {"hash": TEXT, "at": TEXT, "self": item},
     )
     departed = ListOf(_UnitShape(ruleset, "minion", attackDamage=_LARGE, row=Integer(0, ROWS - 1)))
-    required = {
+    required: dict[str, Shape[Any]] = {
         "formatVersion": Version(RESOLVING_VERSION),
         "player": PLAYER,
         "stack": ListOf(frame, least=1),

@@ -8,8 +8,8 @@ from typing import Any
 import orjson
 
 from gamebatch.documents.document import Document, from_value
+from gamebatch.documents.records import Field, Record
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import Field, Record
 from gamebatch.documents.text import show
 from gamebatch.games.gwentstone.core import table
 from gamebatch.games.gwentstone.core.rules import GAME_OVER
@@ -66,8 +66,7 @@ def _read(document: Document, plugins: Sequence[str], is_view: bool) -> tuple[Fi
     version = read_version(document, VIEW_VERSION if is_view else SAVE_VERSION)
     ruleset = read_ruleset(document, plugins)
     value = upgrade_view(document, ruleset) if is_view else upgrade_save(document, version, ruleset)
-    fields = state_shape(ruleset, is_view).read(value, (), report)
-    report.raise_errors()
+    fields = state_shape(ruleset, is_view).read_or_raise(value, (), report)
     state = _public_state(ruleset, fields)
     entered = [unit.entered for unit in state.units()]
     if len(set(entered)) < len(entered) or max(entered) >= state.entered:
@@ -81,10 +80,9 @@ def _read(document: Document, plugins: Sequence[str], is_view: bool) -> tuple[Fi
 def read_ruleset(document: Document, plugins: Sequence[str] = ()) -> Ruleset:
     """The rules that an object names. Its format's reader has checked the version with `read_version`."""
     report = Report(document)
-    header = _RULESET.read(
+    header = _RULESET.read_or_raise(
         {key: value for key, value in document.value.items() if key in RULESET}, (), report
     )
-    report.raise_errors()
     packs = []
     for index, pack in enumerate(header["packs"]):
         if "pack" in pack:

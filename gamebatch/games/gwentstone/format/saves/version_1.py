@@ -89,8 +89,7 @@ def upgrade_resolving(document: Document, ruleset: Ruleset) -> Json:
     if document.value.get("resolving") is None:
         return document.value
     report = Report(document, strict=True)
-    resolving = _RESOLVING.read(document.value["resolving"], ("resolving",), report)
-    report.raise_errors()
+    resolving = _RESOLVING.read_or_raise(document.value["resolving"], ("resolving",), report)
     stack = [
         _upgrade_frame(document, ruleset, frame, index) for index, frame in enumerate(resolving["stack"])
     ]

@@ -1,0 +1,162 @@
+"""GwentStone as the tools see it. What a plain run does not need is imported when it is first used."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import TYPE_CHECKING, Self
+
+from gamebatch import kit
+from gamebatch.documents.document import Document
+from gamebatch.documents.errors import Diagnostic, file_error
+from gamebatch.documents.text import Json
+from gamebatch.games.gwentstone.core import opening
+from gamebatch.games.gwentstone.core.commands.base import Action, legal_moves
+from gamebatch.games.gwentstone.core.commands.open_rules import OPEN_RULES, open_rule
+from gamebatch.games.gwentstone.core.opening import Opening
+from gamebatch.games.gwentstone.core.rules import REFUSALS
+from gamebatch.games.gwentstone.core.ruleset import Ruleset
+from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.format.packs import Pack
+from gamebatch.games.gwentstone.format.reader import (
+    Decks,
+    GwentStoneReader,
+    is_pack,
+    read_header,
+    refuse_other_files,
+)
+from gamebatch.games.gwentstone.format.rulesets import assemble, extended
+
+if TYPE_CHECKING:
+    from random import Random
+
+
+class GwentStone(kit.Game[State, Opening]):
+    name = "GwentStone"
+    refusals = REFUSALS
+    open_rules = OPEN_RULES
+    sparse_keys = ("counters",)
+
+    def __init__(
+        self, ruleset: Ruleset | None = None, decks: Decks = ([], []), edition_is_certain: bool = False
+    ) -> None:
+        """With no ruleset it is the classic edition, which has every card and command."""
+        self.ruleset = ruleset or assemble("classic")
+        self.commands = self.ruleset.commands
+        # Those of the file that it was read from, whether or not a game uses them.
+        self.decks = decks
+        # Whether a flag, a key, or a classic card or command settled the edition.
+        self.edition_is_certain = edition_is_certain
+
+    def start(self, setup: Opening) -> State:
+        return opening.first_state(self.ruleset, setup)
+
+    def begin(self, state: State) -> None:
+        opening.begin(state)
+
+    def legal_moves(self, state: State) -> list[kit.Move[State]]:
+        return legal_moves(state)
+
+    def carry(self, state: State) -> Json:
+        return state.wins()
+
+    def inherit(self, state: State, carry: Json) -> None:
+        state.earlier_wins = carry
+
+    def open_rule(self, action: Action, state: State, earlier_games: int) -> str | None:
+        return open_rule(action, state, earlier_games)
+
+    def with_options(self, options: kit.Options) -> Self:
+        ruleset = extended(self.ruleset, options, options.edition or self.ruleset.edition)
+        return type(self)(ruleset, self.decks, self.edition_is_certain or options.edition is not None)
+
+    def extension_files(self) -> list[str]:
+        ruleset = self.ruleset
+        return [pack.document.name for pack in ruleset.packs] + [plugin.file for plugin in ruleset.plugins]
+
+    def reader(self, document: Document | None, options: kit.Options) -> GwentStoneReader:
+        if document is None:
+            return GwentStoneReader(
+                type(self)(extended(self.ruleset, options, "classic")), self.ruleset.edition
+            )
+        refuse_other_files(document)
+        edition, packs = read_header(document)
+        classic = type(self)(extended(self.ruleset, options, "classic", packs))
+        return GwentStoneReader(classic, options.edition or edition)
+
+    def presenter(self) -> kit.Presenter[State, Opening]:
+        from gamebatch.games.gwentstone.presenting.presenter import GwentStonePresenter
+
+        return GwentStonePresenter(self)
+
+    def tester(self) -> kit.Tester[State, Opening]:
+        from gamebatch.games.gwentstone.testing.tester import GwentStoneTester
+
+        return GwentStoneTester(self)
+
+    def contest(self) -> kit.Contest[State, Opening]:
+        from gamebatch.games.gwentstone.bots.contest import GwentStoneContest
+
+        return GwentStoneContest(self)
+
+    def other_editions(self) -> dict[str, str]:
+        other = "lite" if self.ruleset.edition == "classic" else "classic"
+        return {other: f'give it "edition": "{other}", or use --edition {other}'}
+
+    def remarks(self, scenario: GwentStoneScenario, options: kit.Options) -> list[Diagnostic]:
+        from gamebatch.games.gwentstone.format.remarks import remarks
+
+        return remarks(scenario, options.strict)
+
+    def validate_other_file(self, document: Document, options: kit.Options) -> bool:
+        if is_pack(document):
+            extended(self.ruleset, options, "classic", [Pack(document)])
+        return is_pack(document)
+
+    def view(self, state: State, player: int) -> Json:
+        from gamebatch.games.gwentstone.format.saves import writing
+
+        return writing.view(state, player)
+
+    def guess(self, state: State, player: int, rng: Random) -> State:
+        return self.sample(self.view(state, player), rng, self.options_to_restore())[1]
+
+    def save(self, state: State) -> dict[str, Json]:
+        from gamebatch.games.gwentstone.format.saves import writing
+
+        return writing.saved(state)
+
+    def restore(self, saved: object, options: kit.Options) -> tuple[GwentStone, State]:
+        from gamebatch.games.gwentstone.format.saves import reading
+
+        state = reading.restore(saved, options.plugins)
+        return game_with(state.ruleset), state
+
+    def sample(self, view: object, rng: Random, options: kit.Options) -> tuple[GwentStone, State]:
+        from gamebatch.games.gwentstone.format.saves import reading
+
+        state = reading.sample(view, rng, options.plugins)
+        return game_with(state.ruleset), state
+
+    def options_to_restore(self) -> kit.Options:
+        return kit.Options(plugins=tuple(plugin.reference for plugin in self.ruleset.plugins))
+
+
+GwentStoneScenario = kit.Scenario[State, Opening]
+
+
+@lru_cache(maxsize=64)
+def game_with(ruleset: Ruleset) -> GwentStone:
+    """One game for each ruleset, so that what is built from a game is built once."""
+    return GwentStone(ruleset, edition_is_certain=True)
+
+
+def game_of(scenario: GwentStoneScenario) -> GwentStone:
+    """A scenario's game, for a tool that only GwentStone has."""
+    if not isinstance(scenario.rules, GwentStone):
+        raise file_error(
+            scenario.document.name, f"this works only for GwentStone, not for {scenario.rules.name}"
+        )
+    return scenario.rules
+
+
+GAME = GwentStone()

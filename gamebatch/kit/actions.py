@@ -1,0 +1,208 @@
+"""Commands. Each is one class, whose annotated attributes give its parser, its schema and its echo."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+import orjson
+
+from gamebatch.documents.document import copy_json
+from gamebatch.documents.shapes import Shape, read_value
+from gamebatch.documents.text import Json
+from gamebatch.kit.parts import missing_part
+from gamebatch.kit.state import Event, Refusal, State
+
+if TYPE_CHECKING:
+    from random import Random
+
+S = TypeVar("S", bound=State)
+# One item of the output.
+Entry = dict[str, Json]
+
+_RESERVED_KEYS = ("command", "expect", "comment", "output", "error")
+
+
+class Argument(NamedTuple):
+    """What a command's attribute is annotated with.
+
+    For example: `size: Annotated[int, Argument("size", Integer(1, 3))]`.
+    """
+
+    key: str
+    shape: Shape[Any]
+    description: str = ""
+    # A value for the schema to show.
+    example: Any = None
+    # The values that it could have in a legal move, given the state. Default: all that the shape allows.
+    values: Callable[[Any], Iterable[Any]] | None = None
+    # What it is when a scenario leaves it out. With None it is required.
+    default: Any = None
+
+    @staticmethod
+    def declared_by(owner: type) -> dict[str, Argument]:
+        """The arguments that this very class annotates, by attribute."""
+        return {
+            name: marker
+            for name, annotation in inspect.get_annotations(owner, eval_str=True).items()
+            for marker in getattr(annotation, "__metadata__", ())
+            if isinstance(marker, Argument)
+        }
+
+    def possible_values(self, state: State) -> Sequence[Any] | None:
+        """None if there are too many to list."""
+        return self.shape.every_value() if self.values is None else list(self.values(state))
+
+    def random_value(self, state: State, rng: Random) -> Any:
+        listed = self.possible_values(state)
+        return rng.choice(listed) if listed else read_value(self.shape, self.shape.sample(rng))
+
+
+class Action(Generic[S]):
+    """A command with its arguments. Actions are immutable, so equal ones are shared."""
+
+    # Its name in a scenario.
+    command: ClassVar[str]
+    # The number of the rule that describes it.
+    rule: ClassVar[str] = ""
+    # By attribute, in the order that the output shows them.
+    arguments: ClassVar[dict[str, Argument]] = {}
+    # The command as a scenario writes it. It is shared, and must not be changed.
+    echo: Entry
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        declared = Argument.declared_by(cls)
+        for name, argument in declared.items():
+            if name in ("command", "rule", "arguments", "echo") or argument.key in _RESERVED_KEYS:
+                raise TypeError(f"{cls.__name__}.{name}: an argument cannot have this name or key")
+        cls.arguments = cls.arguments | declared
+
+    def __init__(self, *values: Any) -> None:
+        for name, value in zip(self.arguments, values, strict=True):
+            object.__setattr__(self, name, value)
+        object.__setattr__(self, "echo", self.to_json())
+
+    def to_json(self) -> Entry:
+        """The command, as a scenario writes it."""
+        written = {"command": self.command}
+        for name, argument in self.arguments.items():
+            value = getattr(self, name)
+            if argument.default is None or value != argument.default:
+                written[argument.key] = argument.shape.write(value)
+        return written
+
+    def argument_values(self) -> tuple[Any, ...]:
+        return tuple(getattr(self, name) for name in self.arguments)
+
+    def refusal(self, state: S) -> Refusal | None:
+        """Why it cannot be carried out now, if so."""
+        return None
+
+    def perform(self, state: S) -> Entry | None:
+        """Carry the command out. The result is its output entry, if it writes one."""
+        raise NotImplementedError
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("an action cannot be changed")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Action) and self.echo == other.echo
+
+    def __hash__(self) -> int:
+        return hash(orjson.dumps(self.echo, option=orjson.OPT_SORT_KEYS))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self.argument_values()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, self.argument_values()))})"
+
+
+class Query(Action[S]):
+    """A command that reports on the game, and changes nothing."""
+
+    def answer(self, state: S) -> Json:
+        raise NotImplementedError
+
+    def seen_by(self, state: S) -> Sequence[int] | None:
+        """The players who may know the answer, or None for all. A query is secret until it says otherwise."""
+        return ()
+
+    def perform(self, state: S) -> Entry:
+        # The answer may be part of the state, and later moves must not change it.
+        return {**self.echo, "output": copy_json(self.answer(state))}
+
+
+class Move(Action[S]):
+    """A command that changes the game, unless one of its checks refuses it."""
+
+    def checks(self, state: S) -> Iterable[Refusal]:
+        """Each reason why the move cannot be made, in the rules' order. The first is reported."""
+        return ()
+
+    def take_effect(self, state: S) -> None:
+        raise NotImplementedError
+
+    @classmethod
+    def candidates(cls, state: S) -> Iterable[Move[S]]:
+        """Moves worth checking: every legal one, and as few others as is cheap."""
+        return cls.with_every_argument(state)
+
+    @classmethod
+    def with_every_argument(cls, state: S) -> list[Self]:
+        listed = []
+        for name, argument in cls.arguments.items():
+            values = argument.possible_values(state)
+            if values is None:
+                remedy = f"{cls.__name__}.{name} has too many values, so give its Argument `values`"
+                raise missing_part("moves that can be listed", remedy)
+            listed.append(values)
+        return [cls(*values) for values in product(*listed)]
+
+    @classmethod
+    def at_random(cls, state: S, rng: Random) -> Self:
+        """A move of this class, legal or not. It serves where there are too many to list."""
+        return cls(*(argument.random_value(state, rng) for argument in cls.arguments.values()))
+
+    def refusal(self, state: S) -> Refusal | None:
+        if state.outcome() is not None:
+            return state.game_over
+        return next(iter(self.checks(state)), None)
+
+    def perform(self, state: S) -> Entry | None:
+        refusal = self.refusal(state)
+        if refusal is not None:
+            return {**self.echo, "error": refusal.message}
+        self.take_effect(state)
+        return ending_entry(state)
+
+
+def ending_entry(state: State) -> Entry | None:
+    """The entry that says how the game ended, if it has."""
+    outcome = state.outcome()
+    return None if outcome is None else {"gameEnded": state.ending(outcome)}
+
+
+class Step(NamedTuple, Generic[S]):
+    """One command's outcome, or the start's. `state` is live: the next step changes it."""
+
+    game: int
+    number: int
+    action: Action[S] | None
+    entry: Entry | None
+    refusal: Refusal | None
+    events: list[Event]
+    state: S
+
+
+def take_step(state: S, action: Action[S], game: int = 0, number: int = 0) -> Step[S]:
+    """Carry a command out, and gather all that comes of it."""
+    events: list[Event] = []
+    state.listen(events)
+    refusal = action.refusal(state)
+    entry = action.perform(state)
+    state.listen(None)
+    return Step(game, number, action, entry, refusal, events, state)

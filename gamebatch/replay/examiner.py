@@ -1,0 +1,136 @@
+"""Settling commands as they are played: looking up names, and judging expectations."""
+
+from typing import Any, NamedTuple
+
+from gamebatch.documents.document import MAX_ERRORS, Document
+from gamebatch.documents.errors import Diagnostic
+from gamebatch.documents.records import Fields
+from gamebatch.documents.report import MAX_WARNINGS, Report
+from gamebatch.documents.text import plural, printable
+from gamebatch.kit.actions import Action, Entry, Step
+from gamebatch.kit.game import AnyGame
+from gamebatch.kit.scenarios import AnyScenario, step_path
+from gamebatch.kit.state import State
+from gamebatch.replay.commands import Scripted
+from gamebatch.replay.envelope import UnsoundError
+from gamebatch.replay.verdicts import failures
+
+
+class OpenStep(NamedTuple):
+    """A command that an open rule decides."""
+
+    game: int
+    number: int
+    rule: str
+
+
+class Examiner:
+    def __init__(self, scenario: AnyScenario) -> None:
+        self.scenario = scenario
+        self._report = Report(scenario.document, find_duplicates=False)
+        # The plain commands of each game so far.
+        self._actions: list[list[Action[Any]]] = []
+        self._is_stuck = False
+        self._expectations = self._failure_count = 0
+        self._failures: list[Diagnostic] = []
+        # Moves that an open rule refuses, and whose expectation holds without naming it.
+        self._open_steps: list[OpenStep] = []
+        # The moves of this game that were refused, though nothing said that they would be.
+        self._surprises: list[Step[Any]] = []
+
+    def start_game(self) -> None:
+        self._actions.append([])
+        self._surprises = []
+        self._is_stuck = False
+
+    def perform(self, command: Action[Any], state: State) -> Entry | None:
+        game, number = len(self._actions) - 1, len(self._actions[-1])
+        action = None if self._is_stuck else self._resolve(command, state, game, number)
+        if action is None:
+            # What follows a command that cannot be played would only fail because of it.
+            self._is_stuck = True
+            return None
+        self._actions[-1].append(action)
+        expect = command.fields.get("expect", {}) if isinstance(command, Scripted) else {}
+        open_rule = self.scenario.rules.open_rule(action, state, game) if expect else None
+        entry = action.perform(state)
+        # A refused move has changed nothing, so it can be asked why afterwards.
+        refusal = action.refusal(state) if entry and "error" in entry else None
+        if expect or refusal:
+            step = Step(game, number, action, entry, refusal, [], state)
+            if expect:
+                self._judge(expect, step, open_rule)
+            if refusal and not _expects_a_refusal(expect):
+                self._surprises.append(step)
+        return entry
+
+    def settled(self) -> AnyScenario:
+        """The scenario as it was played. Raises UnsoundError if a name matched nothing."""
+        scenario, failed = self.scenario, list(self._failures)
+        if unshown := self._failure_count - len(failed):
+            failed.append(Diagnostic(scenario.document.name, f"and {unshown} more", severity="note"))
+        played = zip(scenario.games, self._actions, strict=True)
+        scenario = scenario._replace(
+            games=[game._replace(actions=actions) for game, actions in played],
+            warnings=scenario.warnings + advice_on(self._open_steps, scenario.rules, scenario.document),
+            is_settled=True,
+            expectations=self._expectations,
+            failures=tuple(failed),
+        )
+        if self._report.errors:
+            self._report.add_warnings(self.scenario.warnings)
+            raise UnsoundError(self._report, scenario)
+        return scenario
+
+    def _resolve(self, command: Action[Any], state: State, game: int, number: int) -> Action[Any] | None:
+        if not isinstance(command, Scripted):
+            return command
+        action = command.resolve(state, step_path(game, number), self._report)
+        if action is None:
+            error = self._report.errors[-1]
+            self._report.errors[-1] = error._replace(message=error.message + self._earlier_refusal())
+        return action
+
+    def _judge(self, expect: Fields, step: Step[Any], open_rule: str | None) -> None:
+        self._expectations += 1
+        found = list(failures(expect, step, self.scenario.rules, open_rule))
+        if step.refusal and step.refusal.rule == open_rule and not found and "rule" not in expect:
+            self._open_steps.append(OpenStep(step.game, step.number, step.refusal.rule))
+        self._failure_count += len(found)
+        for inner, cause in found[: MAX_ERRORS - len(self._failures)]:
+            path = (*step_path(step.game, step.number), "expect", *inner)
+            self._failures.append(
+                self.scenario.document.diagnostic(path, cause + self._earlier_refusal(), "failed")
+            )
+
+    def _earlier_refusal(self) -> str:
+        """The tail of a message: the first move that was refused unexpectedly, which is often the cause."""
+        if not self._surprises:
+            return ""
+        first, others = self._surprises[0], len(self._surprises) - 1
+        assert first.action
+        assert first.refusal
+        place = self.scenario.document.diagnostic(step_path(first.game, first.number), "").place
+        where = f"command {first.number}, line {place.line}" if place else f"command {first.number}"
+        refusal = printable(f"rule {first.refusal.rule}: {first.refusal.message}")
+        more = f" ({plural(others, 'later move')} too)" if others else ""
+        return f"; earlier, {first.action.command} ({where}) was refused by {refusal}{more}"
+
+
+def _expects_a_refusal(expect: Fields) -> bool:
+    return expect.get("ok") is False or "rule" in expect or "error" in expect
+
+
+def advice_on(steps: list[OpenStep], rules: AnyGame, document: Document) -> list[Diagnostic]:
+    """Warnings that --strict lets pass."""
+    advice = []
+    for game, number, rule in steps[:MAX_WARNINGS]:
+        message = (
+            f"open rule {rule} decides this ({rules.open_rules[rule]}), and other engines may differ; "
+            f'if that is meant, say so with "expect": {{"rule": "{rule}"}}'
+        )
+        advice.append(document.diagnostic(step_path(game, number), message, "warning"))
+    if unshown := len(steps) - len(advice):
+        message = f"and {plural(unshown, 'more command')} that an open rule decides"
+        advice.append(Diagnostic(document.name, message, severity="note"))
+    return [diagnostic._replace(is_advice=True) for diagnostic in advice]

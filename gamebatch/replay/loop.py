@@ -1,0 +1,90 @@
+"""Playing a scenario: for its output, or step by step for all that happens."""
+
+from collections.abc import Container, Iterator
+from typing import Any, NamedTuple
+
+from gamebatch.documents.text import Json
+from gamebatch.kit.actions import Entry, S, Step, ending_entry, take_step
+from gamebatch.kit.scenarios import START, AnyScenario, Scenario
+from gamebatch.kit.state import Event
+from gamebatch.replay.examiner import Examiner
+
+
+class Played(NamedTuple):
+    # They share parts with each other, and must not be changed.
+    entries: list[Entry]
+    # What the next game inherits.
+    carry: Json
+
+
+def play_game(scenario: AnyScenario, index: int, carry: Json, examiner: Examiner | None = None) -> Played:
+    """The play loop. A scenario that is not settled needs an examiner."""
+    setup, actions = scenario.games[index]
+    state = scenario.rules.new_state(setup, carry)
+    entries = [ending] if (ending := ending_entry(state)) else []
+    if examiner:
+        examiner.start_game()
+    for action in actions:
+        entry = examiner.perform(action, state) if examiner else action.perform(state)
+        if entry is not None:
+            entries.append(entry)
+    return Played(entries, scenario.rules.carry(state))
+
+
+class Playthrough:
+    """One play of a scenario. It gives each game's entries, and after the last `scenario` is settled.
+
+    It ends by raising UnsoundError if a name in a command matched nothing.
+    """
+
+    def __init__(self, scenario: AnyScenario) -> None:
+        self.scenario = scenario
+
+    def __iter__(self) -> Iterator[list[Entry]]:
+        examiner = None if self.scenario.is_settled else Examiner(self.scenario)
+        carry = None
+        for index in range(len(self.scenario.games)):
+            entries, carry = play_game(self.scenario, index, carry, examiner)
+            yield entries
+        if examiner:
+            self.scenario = examiner.settled()
+
+
+def replay(scenario: AnyScenario) -> Iterator[list[Entry]]:
+    """Each game's output entries."""
+    return iter(Playthrough(scenario))
+
+
+def all_entries(scenario: AnyScenario) -> list[Entry]:
+    return [entry for entries in replay(scenario) for entry in entries]
+
+
+def settle(scenario: AnyScenario) -> AnyScenario:
+    """The scenario with plain commands in place of names, and with its expectations judged."""
+    playthrough = Playthrough(scenario)
+    if not scenario.is_settled:
+        for _ in playthrough:
+            pass
+    return playthrough.scenario
+
+
+def opening_state(scenario: Scenario[S, Any], game: int) -> S:
+    """A game of a settled scenario before its first command, with what it inherits from those before it."""
+    scenario.game(game)
+    state: S = next(trace(scenario, [game])).state
+    return state
+
+
+def trace(scenario: AnyScenario, games: Container[int] | None = None) -> Iterator[Step[Any]]:
+    """The steps of a settled scenario's chosen games, or of all. The others are played unseen."""
+    carry = None
+    for index, (setup, actions) in enumerate(scenario.games):
+        if games is not None and index not in games:
+            carry = play_game(scenario, index, carry).carry
+            continue
+        events: list[Event] = []
+        state = scenario.rules.new_state(setup, carry, events)
+        yield Step(index, START, None, ending_entry(state), None, events, state)
+        for number, action in enumerate(actions):
+            yield take_step(state, action, index, number)
+        carry = scenario.rules.carry(state)
