@@ -20,6 +20,7 @@ class Card:
         self.json = json or type.output(stats)
 
     def with_id(self, id: str) -> "Card":
+        """Return another copy of this card, with an id of its own."""
         return Card(id, self.type, self.stats, self.json)
 
 
@@ -55,6 +56,7 @@ class Unit:
         self.counters: dict[str, int] = card.type.counters
 
     def copy(self) -> "Unit":
+        """Return an independent unit. It skips `__init__`, because search bots copy many."""
         twin = _new(Unit)
         twin.card = self.card
         twin.type = self.type
@@ -70,7 +72,7 @@ class Unit:
         return twin
 
     def to_output(self) -> dict[str, Json]:
-        """The unit as the output shows it. The result may be shared, and must not be changed."""
+        """Return the unit as the output shows it. The result may be shared, and must not be changed."""
         printed = self.card.json
         stats = self.card.stats
         if self.health == stats.health and self.attack == stats.attack and not self.counters:

@@ -6,6 +6,7 @@ from gamebatch.games.gwentstone.core.state import NOTHING_YET, Player, State
 
 
 def start_round(state: State) -> None:
+    """Give each player the round's mana and a card."""
     state.round += 1
     mana = min(state.round, MAX_ROUND_MANA)
     for player in state.players:
@@ -22,6 +23,7 @@ def change_mana(state: State, player: Player, amount: int, rule: str) -> None:
 
 
 def draw(state: State, player: Player, rule: str) -> None:
+    """Move the top card of a player's deck to their hand, if there is one."""
     if player.deck:
         card = player.deck.popleft()
         player.hand.append(card)
@@ -30,6 +32,7 @@ def draw(state: State, player: Player, rule: str) -> None:
 
 
 def pass_turn(state: State) -> None:
+    """Thaw and ready the active player's units, and give the turn to the opponent."""
     player = state.active
     player.hero.spent = False
     for row in player.rows:
@@ -46,13 +49,20 @@ def pass_turn(state: State) -> None:
 
 
 def end_if_a_hero_fell(state: State) -> None:
+    """End the game if a hero has no health left. It is a draw if neither has."""
     one, two = state.players
-    if one.hero.health <= 0 or two.hero.health <= 0:
-        winner = 1 if one.hero.health > 0 else 2 if two.hero.health > 0 else None
-        end_game(state, winner, "3.4" if winner else "9.7")
+    if one.hero.health > 0 and two.hero.health > 0:
+        return
+    if one.hero.health > 0:
+        end_game(state, one.number, "3.4")
+    elif two.hero.health > 0:
+        end_game(state, two.number, "3.4")
+    else:
+        end_game(state, None, "9.7")
 
 
 def end_game(state: State, winner: int | None, rule: str) -> None:
+    """End the game, and drop the effects that were still to resolve. No winner means a draw."""
     state.is_over = True
     state.winner = winner
     state.halt = GAME_OVER

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from gamebatch.documents.text import Json, plural
-from gamebatch.games.gwentstone.core.effects.triggers import default_filter
+from gamebatch.games.gwentstone.core.effects.triggers import EVENT_TYPES, default_filter
 from gamebatch.games.gwentstone.core.effects.wording import effect_text, expression_text, sentence
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.format.kinds import AIMS
@@ -19,11 +19,6 @@ _WHO = {
     "you": "your",
     "opponent": "the opponent's",
     "either": "each",
-}
-_TIMES = {
-    "turnStart": "at the start of {} turn",
-    "turnEnd": "at the end of {} turn",
-    "roundStart": "at the start of {} round",
 }
 
 
@@ -55,10 +50,8 @@ def _sentences(card: CardType, ruleset: Ruleset) -> Iterator[str]:
 def _trigger_text(trigger: Mapping[str, Json]) -> str:
     event = trigger["on"]
     who = _WHO[trigger.get("of", default_filter(event))]
-    if event in _TIMES:
-        when = _TIMES[event].format(who)
-    else:
-        opening = "the first time each turn that" if trigger.get("first") else "when"
-        when = f"{opening} {who} {'dies' if event == 'died' else f'is {event}'}"
+    when = EVENT_TYPES[event].text.format(who)
+    if EVENT_TYPES[event].has_subject:
+        when = f"the first time each turn that {when}" if trigger.get("first") else f"when {when}"
     condition = f", if {expression_text(trigger['if'])}" if "if" in trigger else ""
     return sentence(f"{when}{condition}, {effect_text(trigger['effect'])}")

@@ -1,7 +1,5 @@
 """A pending choice as JSON."""
 
-from typing import Any
-
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.effects.machine import pending_question
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
@@ -10,7 +8,7 @@ from gamebatch.games.gwentstone.core.state import State
 
 
 def describe_choice(state: State, viewer: int | None = None) -> dict[str, Json] | None:
-    """A `viewer` does not see options that are in the other player's hand."""
+    """Return the pending choice, if any. A `viewer` does not see options in the other player's hand."""
     if state.choice is None:
         return None
     player, options = state.choice
@@ -29,7 +27,8 @@ def describe_choice(state: State, viewer: int | None = None) -> dict[str, Json] 
     }
 
 
-def describe_option(state: State, player: int, option: Any) -> dict[str, Json]:
+def describe_option(state: State, player: int, option: Card | Unit | CardType | int | str) -> dict[str, Json]:
+    """Return one option as JSON. A number is the stack index of a waiting trigger."""
     if isinstance(option, Card):
         return {"name": option.type.name, "handIdx": state.player(player).hand.index(option)}
     if isinstance(option, Unit):
@@ -40,5 +39,6 @@ def describe_option(state: State, player: int, option: Any) -> dict[str, Json]:
     if isinstance(option, int):
         frame = state.stack[option]
         programs = [trigger.program for trigger in state.ruleset.cards[frame.program.card].triggers]
+        assert frame.unit is not None
         return describe_option(state, player, frame.unit) | {"trigger": programs.index(frame.program)}
     return {"name": option.name if isinstance(option, CardType) else option}

@@ -22,15 +22,18 @@ class Question:
     binds = ""
 
     def options(self, state: State, frame: Frame) -> list[Any]:
+        """Return what the player can pick from now."""
         raise NotImplementedError
 
     def __call__(self, state: State, frame: Frame) -> None:
         raise NotImplementedError
 
     def prompt(self) -> str:
+        """Return the question as a sentence."""
         raise NotImplementedError
 
     def answer(self, frame: Frame, option: Any) -> None:
+        """Take the option that the player picked."""
         raise NotImplementedError
 
 
@@ -49,6 +52,7 @@ def settle(state: State) -> None:
 
 
 def resolve(state: State) -> None:
+    """Take steps until the stack is empty, a choice is pending or the game is over."""
     stack = state.stack
     while not state.halt:
         if state.raised:
@@ -72,11 +76,13 @@ def resolve(state: State) -> None:
 
 
 def _stack_raised(state: State) -> None:
-    holding = (
+    """Move the triggers that were just raised, and whose conditions hold, onto the stack as one batch."""
+    holding = [
         frame
         for frame in state.raised
         if not frame.program.condition or frame.program.condition(state, frame)
-    )
+    ]
+    # The active player's triggers resolve first, and each player's from the oldest unit on.
     raised = sorted(holding, key=lambda frame: (frame.owner != state.turn, frame.unit and frame.unit.entered))
     state.steps += len(state.raised)
     state.raised.clear()
@@ -87,20 +93,27 @@ def _stack_raised(state: State) -> None:
 
 
 def _start_next_trigger(state: State) -> None:
-    if _is_dropped(state.stack[-1]):
+    """Start the trigger on top of the stack, drop it, or ask its owner which trigger comes first."""
+    top = state.stack[-1]
+    if _is_dropped(top):
         state.stack.pop()
-    elif len(rivals := rival_triggers(state)) > 1 and any(
-        (unit := state.stack[index].unit) and unit.type.order_sensitive for index in rivals
-    ):
-        ask(state, state.stack[-1].owner, rivals)
+        return
+    rivals = rival_triggers(state)
+    if len(rivals) > 1 and any(_is_order_sensitive(state.stack[index]) for index in rivals):
+        ask(state, top.owner, rivals)
     else:
-        _start(state, state.stack[-1])
+        _start(state, top)
+
+
+def _is_order_sensitive(frame: Frame) -> bool:
+    return frame.unit is not None and frame.unit.type.order_sensitive
 
 
 def rival_triggers(state: State) -> list[int]:
-    """Where on the stack the next trigger is, and those of its owner that wait with it."""
+    """Return the stack indices of the next trigger, and of its owner's others in the same batch."""
     top = state.stack[-1]
-    waiting = range(len(state.stack) - 1, top.batch - 2, -1)
+    # A batch's id is the depth of its lowest frame, counted from 1.
+    waiting = reversed(range(top.batch - 1, len(state.stack)))
     return [
         index
         for index in waiting
@@ -109,6 +122,7 @@ def rival_triggers(state: State) -> list[int]:
 
 
 def _is_dropped(frame: Frame) -> bool:
+    """Whether a waiting trigger is void: its unit left or changed, other than by the death it awaits."""
     unit = frame.unit
     if unit is None or unit.type.name != frame.program.card or unit.owner != frame.owner:
         return True
@@ -127,19 +141,21 @@ def _start(state: State, frame: Frame) -> None:
 
 
 def ask(state: State, player: int, options: list[Any]) -> None:
+    """Pause the game until a player has picked an option."""
     state.choice = Choice(player, options)
     state.halt = CHOICE_PENDING
     announce(state, "asked", "9.5", player)
 
 
 def pending_question(state: State) -> Question | None:
-    """The step behind the pending choice, or None if that is about the order of triggers."""
+    """Return the step behind the pending choice, or None if that is about the order of triggers."""
     frame = state.stack[-1]
     step = frame.program.steps[frame.position - 1] if frame.position and not frame.batch else None
     return step if isinstance(step, Question) else None
 
 
 def answer(state: State, option: Any) -> None:
+    """Settle the pending choice with one of its options, and go on resolving."""
     state.choice = state.halt = None
     if question := pending_question(state):
         question.answer(state.stack[-1], option)

@@ -53,11 +53,13 @@ PHASES = {
 
 
 def open_game(state: State) -> None:
+    """Start the first round and the first turn."""
     machine.run(state, Frame(PHASES["opening"], state.turn, None, {}))
 
 
 # With no listener and no trigger only one step of a phase does anything, so these go straight to it.
 def end_turn(state: State) -> None:
+    """End the active player's turn, and start the next."""
     if state.observed:
         machine.run(state, Frame(PHASES["endTurn"], state.turn, None, {}))
     else:
@@ -65,6 +67,7 @@ def end_turn(state: State) -> None:
 
 
 def attack(state: State, attacker: Unit, target: Unit) -> None:
+    """Resolve an attack that has passed its checks."""
     attacker.spent = True
     if state.observed:
         machine.run(state, Frame(PHASES["attack"], state.turn, attacker, {"target": [target]}))

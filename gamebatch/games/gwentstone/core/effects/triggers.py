@@ -1,6 +1,7 @@
 """Triggers: an event, a filter and an effect."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import BOOLEAN, Name
@@ -32,16 +33,34 @@ _TURN_FILTERS: dict[str, Filter] = {
     "opponent": lambda unit, seen: seen.player != unit.owner,
     "either": lambda unit, seen: True,
 }
-EVENTS = {
-    "placed": _UNIT_FILTERS,
-    "died": _UNIT_FILTERS,
-    "damaged": _UNIT_FILTERS | _HERO_FILTERS,
-    "attacked": _UNIT_FILTERS | _HERO_FILTERS,
-    "frozen": _UNIT_FILTERS,
-    "turnStart": _TURN_FILTERS,
-    "turnEnd": _TURN_FILTERS,
-    "roundStart": {"either": _TURN_FILTERS["either"]},
+
+
+class EventType(NamedTuple):
+    """An event that a trigger can wait for."""
+
+    filters: dict[str, Filter]
+    # How rules text speaks of it. The filter's words go between the braces.
+    text: str
+    # Whether it happens to a unit, which the trigger knows as `subject`.
+    has_subject: bool = True
+    # Whether the trigger knows its size as `amount`.
+    has_amount: bool = False
+
+
+EVENT_TYPES = {
+    "placed": EventType(_UNIT_FILTERS, "{} is placed"),
+    "died": EventType(_UNIT_FILTERS, "{} dies"),
+    "damaged": EventType(_UNIT_FILTERS | _HERO_FILTERS, "{} is damaged", has_amount=True),
+    "attacked": EventType(_UNIT_FILTERS | _HERO_FILTERS, "{} is attacked"),
+    "frozen": EventType(_UNIT_FILTERS, "{} is frozen"),
+    "turnStart": EventType(_TURN_FILTERS, "at the start of {} turn", has_subject=False),
+    "turnEnd": EventType(_TURN_FILTERS, "at the end of {} turn", has_subject=False),
+    "roundStart": EventType(
+        {"either": _TURN_FILTERS["either"]}, "at the start of {} round", has_subject=False
+    ),
 }
+# The filters that each event takes.
+EVENTS = {name: event.filters for name, event in EVENT_TYPES.items()}
 TRIGGER = Record(
     {
         "on": Field(Name("event", EVENTS), "The event it waits for.", required=True),
@@ -63,6 +82,7 @@ def never_happens_to_a_hero(event: str, of: str) -> bool:
 
 
 def default_filter(event: str) -> str:
+    """Return the filter of a trigger that has no "of"."""
     return next(iter(EVENTS[event]))
 
 
@@ -76,10 +96,10 @@ def compile_trigger(fields: dict[str, Json], path: JsonPath, scope: Scope, progr
             (*path, "of"), f"{show(event)} takes {', '.join(map(show, filters))}, not {show(of)}"
         )
         of = default_filter(event)
-    if "self" in filters:
+    if EVENT_TYPES[event].has_subject:
         scope = scope.with_name("subject", Kind.UNITS).with_name("source", Kind.UNITS)
         scope.bound |= {"subject": Unit, "source": Unit, "neighbours": Unit}
-    scope.has_amount = event == "damaged"
+    scope.has_amount = EVENT_TYPES[event].has_amount
     if "if" in fields:
         program.condition = read_expression(bool, fields["if"], (*path, "if"), scope)
     program.set_steps(compile_effect(fields["effect"], (*path, "effect"), scope))

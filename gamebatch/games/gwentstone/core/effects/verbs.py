@@ -74,9 +74,8 @@ class Set(Verb):
             table.bury(state, unit, rule, frame.unit)
 
     def text(self, words: "Wording") -> str:
-        return (
-            f"set the {words.keyword('stat')} of {words.selector('target')} to {words.expression('amount')}"
-        )
+        stat, target = words.keyword("stat"), words.selector("target")
+        return f"set the {stat} of {target} to {words.expression('amount')}"
 
 
 class Swap(Verb):

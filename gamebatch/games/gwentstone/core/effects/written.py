@@ -20,7 +20,7 @@ _TOKEN = re.compile(r"""'[^']*'|"[^"]*"|#.*|\w+|\S""")
 
 
 def loops_around(program: Program, place: str | None) -> int:
-    """How many `forEach` loops enclose one of a program's places."""
+    """Return how many loops enclose one of a program's places."""
     if program.written is None or place is None:
         return 0
     count = 0

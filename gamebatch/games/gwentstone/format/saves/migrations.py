@@ -12,6 +12,7 @@ _SAVE_MIGRATIONS: dict[int, Callable[[Document, Ruleset], Json]] = {1: upgrade_r
 
 
 def upgrade_save(document: Document, version: int, ruleset: Ruleset) -> Json:
+    """Return a save of this version in the newest layout."""
     for old_version, migrate in _SAVE_MIGRATIONS.items():
         if version <= old_version:
             document = Document(document.name, migrate(document, ruleset))

@@ -28,6 +28,7 @@ _RULESET = Record({key: Field(shape, required=True) for key, shape in RULESET.it
 
 
 def restore(data: object, plugins: Sequence[str] = ()) -> State:
+    """Return the state that was saved. Raises ScenarioError."""
     document = from_value("<state>", data)
     fields, state = _read(document, plugins, is_view=False)
     state.earlier_wins = tuple(fields["earlierWins"])
@@ -43,6 +44,7 @@ def restore(data: object, plugins: Sequence[str] = ()) -> State:
 
 
 def sample(view: object, rng: Random, plugins: Sequence[str] = ()) -> State:
+    """Return a state that fits a view, with the hidden cards dealt at random. Raises ScenarioError."""
     document = from_value("<view>", view)
     fields, state = _read(document, plugins, is_view=True)
     state.generator = rng.getrandbits(48)

@@ -18,6 +18,7 @@ Fields = Mapping[str, Any]
 
 
 def restore_unit(unit: Unit, fields: Fields) -> Unit:
+    """Give a unit its saved status, and return it."""
     unit.frozen, unit.spent = fields["frozen"], fields["spent"]
     unit.entered, unit.counters = fields["entered"], fields["counters"]
     if not unit.card.id:
@@ -47,6 +48,8 @@ def programs_of(ruleset: Ruleset, card: str) -> list[Program]:
 
 
 class Resumption:
+    """Rebuilds a state's stack and its pending choice from what is saved under `resolving`."""
+
     def __init__(self, state: State, document: Document, rng: Random | None) -> None:
         """`rng` fills in what a view hides."""
         self.state = state
@@ -79,7 +82,7 @@ class Resumption:
             raise self._error("an option is not in the chooser's hand")
 
     def _fitting_cards(self, question: machine.Question | None, frame: Frame, holder: int) -> list[Card]:
-        """A hidden hand holds something that fits, so deck cards are tried in it until one does."""
+        """Return the options in a hidden hand, swapping in deck cards until there is one."""
         player = self.state.player(holder)
         free = [slot for slot, card in enumerate(player.hand) if card not in self.guessed]
         for index in range(len(player.deck) + 1):
@@ -91,7 +94,7 @@ class Resumption:
         return player.hand[:]
 
     def _guess(self, frame: Frame, name: str, holder: int) -> Card | None:
-        """A card that the opponent picked in secret."""
+        """Pick a card to stand for one that the opponent chose in secret."""
         questions = (step for step in frame.program.steps if isinstance(step, machine.Question))
         cards = self._fitting_cards(
             next((step for step in questions if step.binds == name), None), frame, holder
@@ -106,12 +109,8 @@ class Resumption:
         unit = self._item(fields["self"], Unit) if "self" in fields else None
         frame = Frame(program, fields["owner"], unit, {}, fields["row"])
         for bound in fields["names"]:
-            name, wanted = bound["name"], program.names.get(bound["name"])
-            frame.names[name] = [
-                (wanted is Card and list(item) == ["hand"] and self._guess(frame, name, item["hand"]))
-                or self._item(item, wanted)
-                for item in bound["items"]
-            ]
+            name = bound["name"]
+            frame.names[name] = [self._bound_item(frame, name, item) for item in bound["items"]]
         frame.loops = [[self._item(item, Unit) for item in units] for units in fields["loops"]]
         frame.amount = fields["amount"]
         frame.position = self._position(program, fields, is_top)
@@ -120,6 +119,14 @@ class Resumption:
             stack = self.state.stack
             frame.batch = stack[-1].batch if stack and stack[-1].batch else len(stack) + 1
         return frame
+
+    def _bound_item(self, frame: Frame, name: str, fields: Fields) -> object:
+        """Return one of the things that a name stands for. A card that a view hides is guessed."""
+        wanted = frame.program.names.get(name)
+        is_hidden = wanted is Card and list(fields) == ["hand"]
+        if is_hidden and (card := self._guess(frame, name, fields["hand"])):
+            return card
+        return self._item(fields, wanted)
 
     def _program(self, fields: Fields) -> Program:
         card = fields["card"]

@@ -1,20 +1,18 @@
 """A state as JSON. The view is an allow-list, and the saved form adds the secrets to its parts."""
 
-from typing import Any
-
 from gamebatch.documents.document import copy_json
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.effects.choices import describe_choice
 from gamebatch.games.gwentstone.core.effects.machine import pending_question
 from gamebatch.games.gwentstone.core.effects.written import effect_hash
 from gamebatch.games.gwentstone.core.pieces import Card, Unit
-from gamebatch.games.gwentstone.core.ruleset import Ruleset
+from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.core.state import Frame, Player, State
 from gamebatch.games.gwentstone.format.saves.versions import RESOLVING_VERSION, SAVE_VERSION, VIEW_VERSION
 
 
 def ruleset_json(ruleset: Ruleset) -> dict[str, Json]:
-    """A pack that does not come with gamebatch is given whole, so that this stands on its own."""
+    """Return the edition, packs and plug-ins. A pack that does not come with gamebatch is given whole."""
     packs = [
         {"name": pack.name} | ({} if pack.shipped else {"pack": pack.document.value})
         for pack in ruleset.packs
@@ -27,6 +25,8 @@ def ruleset_json(ruleset: Ruleset) -> dict[str, Json]:
 
 
 def view(state: State, viewer: int) -> dict[str, Json]:
+    """Return what one player may know of a state."""
+
     def side(player: Player) -> dict[str, Json]:
         unseen = player.deck if player.number == viewer else [*player.deck, *player.hand]
         return {
@@ -51,6 +51,8 @@ def view(state: State, viewer: int) -> dict[str, Json]:
 
 
 def saved(state: State) -> dict[str, Json]:
+    """Return a whole state, secrets included."""
+
     def side(player: Player) -> dict[str, Json]:
         hand, deck = ([card.json | {"id": card.id} for card in cards] for cards in (player.hand, player.deck))
         return {"hero": _identified(player.hero), "mana": player.mana, "hand": hand, "deck": deck}
@@ -128,7 +130,7 @@ class _Resolving:
             "waiting": frame.batch > 0,
             "loops": [list(map(self._item, units)) for units in frame.loops],
             "owner": frame.owner,
-            "self": frame.unit and self._item(frame.unit),
+            "self": self._item(frame.unit) if frame.unit else None,
             "row": frame.row,
             "amount": frame.amount,
             "names": [
@@ -137,7 +139,7 @@ class _Resolving:
             ],
         }
 
-    def _item(self, item: Any) -> dict[str, Json]:
+    def _item(self, item: Unit | Card | CardType | str) -> dict[str, Json]:
         if isinstance(item, Unit):
             if not item.present:
                 self.departed[item.entered] = item
