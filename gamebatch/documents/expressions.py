@@ -8,40 +8,70 @@ import ast
 import operator
 from collections.abc import Callable
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import Any
 
 from gamebatch.documents.shapes import MAX_NUMBER
 from gamebatch.documents.text import Json, show, suggestion
 
 
-class Constant(NamedTuple):
-    value: int | bool | str
+# The nodes are plain classes, which take far less time to import than named tuples or data classes.
+class Constant:
+    """A number, a boolean or text."""
+
+    __match_args__ = ("value",)
+
+    def __init__(self, value: int | bool | str) -> None:
+        self.value = value
 
 
-class Variable(NamedTuple):
-    # With its dots, such as "self.health".
-    name: str
+class Variable:
+    """A name with its dots, such as `self.health`."""
+
+    __match_args__ = ("name",)
+
+    def __init__(self, name: str) -> None:
+        self.name = name
 
 
-class Not(NamedTuple):
-    operand: "Expression"
+class Not:
+    """`not operand`"""
+
+    __match_args__ = ("operand",)
+
+    def __init__(self, operand: "Expression") -> None:
+        self.operand = operand
 
 
-class Binary(NamedTuple):
-    symbol: str
-    left: "Expression"
-    right: "Expression"
+class Binary:
+    """An operator, such as `+` or `and`, between two operands."""
+
+    __match_args__ = ("symbol", "left", "right")
+
+    def __init__(self, symbol: str, left: "Expression", right: "Expression") -> None:
+        self.symbol = symbol
+        self.left = left
+        self.right = right
 
 
-class Conditional(NamedTuple):
-    test: "Expression"
-    then: "Expression"
-    otherwise: "Expression"
+class Conditional:
+    """`then if test else otherwise`"""
+
+    __match_args__ = ("test", "then", "otherwise")
+
+    def __init__(self, test: "Expression", then: "Expression", otherwise: "Expression") -> None:
+        self.test = test
+        self.then = then
+        self.otherwise = otherwise
 
 
-class Call(NamedTuple):
-    function: str
-    arguments: list["Expression"]
+class Call:
+    """`function(arguments)`"""
+
+    __match_args__ = ("function", "arguments")
+
+    def __init__(self, function: str, arguments: list["Expression"]) -> None:
+        self.function = function
+        self.arguments = arguments
 
 
 Expression = Constant | Variable | Not | Binary | Conditional | Call
