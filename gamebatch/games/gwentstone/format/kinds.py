@@ -10,6 +10,7 @@ from gamebatch.games.gwentstone.core.effects.compiler import EFFECT
 from gamebatch.games.gwentstone.core.effects.triggers import TRIGGER
 from gamebatch.games.gwentstone.core.rules import HERO_HEALTH
 from gamebatch.games.gwentstone.core.ruleset import CardType, Stats
+from gamebatch.kit import registry
 
 # What a scenario may set on a card, and a pack gives the defaults of.
 STAT_FIELDS = {
@@ -125,6 +126,4 @@ class Environment(PackCard):
     }
 
 
-CARD_CLASSES: dict[str, type[PackCard]] = {
-    cls.record_kind: cls for cls in (Minion, SpecialMinion, Hero, Environment)
-}
+CARD_CLASSES = registry(PackCard, "record_kind", globals())

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator
 
 from gamebatch.documents.text import Json, plural, printable
-from gamebatch.games.gwentstone.core.effects.choices import describe_choice
+from gamebatch.games.gwentstone.core.effects.machine import describe_choice
 from gamebatch.games.gwentstone.core.pieces import Card, Unit
 from gamebatch.games.gwentstone.core.state import Player, State
 

@@ -3,7 +3,7 @@
 from zlib import crc32
 
 from gamebatch.documents.text import Json, clip
-from gamebatch.games.gwentstone.core.effects.choices import describe_choice
+from gamebatch.games.gwentstone.core.effects.machine import describe_choice
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.state import Player, State
 from gamebatch.games.gwentstone.presenting.board import option_text

@@ -1,7 +1,7 @@
 """What to keep from a player when a game is shown from their side."""
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.effects.choices import describe_choice
+from gamebatch.games.gwentstone.core.effects.machine import describe_choice
 from gamebatch.games.gwentstone.core.state import State
 
 

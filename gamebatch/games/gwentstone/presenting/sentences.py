@@ -2,7 +2,7 @@
 
 from gamebatch.documents.text import Json, printable
 from gamebatch.games.gwentstone.core.commands.base import Action
-from gamebatch.games.gwentstone.core.effects.choices import describe_option
+from gamebatch.games.gwentstone.core.effects.machine import describe_option
 from gamebatch.games.gwentstone.core.state import State
 
 _SENTENCES = {

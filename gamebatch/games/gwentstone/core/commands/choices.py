@@ -7,7 +7,7 @@ from gamebatch.games.gwentstone.core import rules
 from gamebatch.games.gwentstone.core.commands.arguments import OptionIndex
 from gamebatch.games.gwentstone.core.commands.base import Move, Query
 from gamebatch.games.gwentstone.core.effects import machine
-from gamebatch.games.gwentstone.core.effects.choices import describe_choice, describe_option
+from gamebatch.games.gwentstone.core.effects.machine import describe_choice, describe_option
 from gamebatch.games.gwentstone.core.events import announce
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.kit import Refusal

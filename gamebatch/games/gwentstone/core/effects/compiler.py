@@ -21,10 +21,11 @@ from gamebatch.games.gwentstone.core.effects.selectors import (
     read_expression,
     read_selector,
 )
-from gamebatch.games.gwentstone.core.effects.words import SIDE, UNITS, Fields, Verb, Word, place_of
+from gamebatch.games.gwentstone.core.effects.words import SIDE, UNITS, Fields, Word, place_of
 from gamebatch.games.gwentstone.core.pieces import Card, Unit
 from gamebatch.games.gwentstone.core.ruleset import RuleStep, Steps
 from gamebatch.games.gwentstone.core.state import Frame, State, opponent_of
+from gamebatch.kit import registry
 
 if TYPE_CHECKING:
     from gamebatch.games.gwentstone.core.effects.wording import Wording
@@ -241,9 +242,7 @@ def definitions() -> dict[str, Json]:
     }
 
 
-_CLASSES: list[Any] = [*Verb.__subclasses__(), If, ForEach, May, Choose]
+_CLASSES = registry(Word, "name", verbs, globals())  # type: ignore[type-abstract]
 # A class that lacks its step or its wording is abstract, so it fails here, on import.
-WORDS: dict[str, Word] = {
-    word.name: word() for word in _CLASSES if word.__module__ in (verbs.__name__, __name__)
-}
+WORDS = {name: word_class() for name, word_class in _CLASSES.items()}
 _DO = Name("verb", WORDS)

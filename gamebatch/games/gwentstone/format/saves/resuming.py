@@ -9,10 +9,10 @@ from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.text import show
 from gamebatch.games.gwentstone.core.effects import machine
 from gamebatch.games.gwentstone.core.effects.phases import PHASES
-from gamebatch.games.gwentstone.core.effects.written import effect_hash, loops_around
 from gamebatch.games.gwentstone.core.pieces import Card, Unit
 from gamebatch.games.gwentstone.core.ruleset import Program, Ruleset
 from gamebatch.games.gwentstone.core.state import ROW_OWNERS, Frame, State
+from gamebatch.games.gwentstone.format.saves.written import effect_hash, loops_around
 
 Fields = Mapping[str, Any]
 

@@ -11,10 +11,10 @@ from gamebatch.documents.document import Document
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import ANYTHING, COUNT, TEXT, ListOf
 from gamebatch.documents.text import Json, fold, show
-from gamebatch.games.gwentstone.core.effects.written import effect_hash
 from gamebatch.games.gwentstone.core.ruleset import Program, Ruleset
 from gamebatch.games.gwentstone.format.saves.layout import closed_record
 from gamebatch.games.gwentstone.format.saves.resuming import changed_card, impossible_place, programs_of
+from gamebatch.games.gwentstone.format.saves.written import effect_hash
 
 Fields = dict[str, Any]
 

@@ -2,13 +2,12 @@
 
 from gamebatch.documents.document import copy_json
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.effects.choices import describe_choice
-from gamebatch.games.gwentstone.core.effects.machine import pending_question
-from gamebatch.games.gwentstone.core.effects.written import effect_hash
+from gamebatch.games.gwentstone.core.effects.machine import describe_choice, pending_question
 from gamebatch.games.gwentstone.core.pieces import Card, Unit
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.core.state import Frame, Player, State
 from gamebatch.games.gwentstone.format.saves.versions import RESOLVING_VERSION, SAVE_VERSION, VIEW_VERSION
+from gamebatch.games.gwentstone.format.saves.written import effect_hash
 
 
 def ruleset_json(ruleset: Ruleset) -> dict[str, Json]:
