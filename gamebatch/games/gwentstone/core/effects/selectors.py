@@ -189,7 +189,7 @@ def read_selector(source: Json, path: JsonPath, scope: Scope) -> tuple[Selector,
             scope.report.error(path, str(error))
     elif type(source) is not dict:
         expected("a selector's name or an object", source, path, scope.report)
-    elif "from" in (fields := NARROWING.read(source, path, scope.report)):
+    elif "from" in (fields := NARROWING.read(source, path, scope.report) or {}):
         select, kind = read_selector(fields["from"], (*path, "from"), scope)
         if kind is not None:
             return _narrowed(select, fields, path, scope.with_name("it", kind)), kind

@@ -57,7 +57,7 @@ class Word(ABC):
 
 
 class ParameterType(NamedTuple):
-    shape: Shape
+    shape: Shape[Json]
     # Turns what the shape has read into a closure, which gives the value when the verb runs.
     compile: Callable[[Json, JsonPath, Scope], Evaluator]
 
