@@ -9,12 +9,11 @@ import orjson
 from gamebatch.documents.encoding import indented
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.format.export import export
-from gamebatch.games.gwentstone.testing.blame import blame
 from gamebatch.kit import Options
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loop import all_entries
 from gamebatch.system.files import load, read_bytes
+from gamebatch.tools.conformance.blame import blame
 from gamebatch.tools.conformance.engine import Answer, Engine, read_answer
 from gamebatch.tools.conformance.unfinished import with_progress
 from gamebatch.tools.golden.check import expectation_result, judged, mismatch_result, missing_reference
@@ -47,7 +46,7 @@ def check_engine(cases: list[Case], options: Options, engine: Engine, jobs: int)
 
 def _plain_copy(case: Case, scenario: AnyScenario) -> bytes | None:
     """The scenario in the plain format and in UTF-8, or None if its file is that already."""
-    plain, document = export(scenario), scenario.document
+    plain, document = scenario.rules.tester().export(scenario), scenario.document
     if same_values(plain, document.value) and read_bytes(case.input) == document.content:
         return None
     return indented(plain)

@@ -1,9 +1,9 @@
 """Which command and rule lie behind a difference. A query only shows what an earlier move did."""
 
-from collections import Counter, deque
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
+from gamebatch.documents.long_lists import digest
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands.base import Query
 from gamebatch.games.gwentstone.core.rules import REFUSALS
@@ -12,12 +12,8 @@ from gamebatch.games.gwentstone.format.packs import CARD_RULE
 from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
 from gamebatch.games.gwentstone.testing.checks import CHECKS, MOVE_RULES
 from gamebatch.kit import START, Step
-from gamebatch.replay.loop import trace
-from gamebatch.tools.golden.align import canonical
-from gamebatch.tools.golden.origin import Origin
+from gamebatch.kit.testing import Blame
 
-# A step's events take about a kilobyte, so only this many steps are searched.
-_MOST_STEPS = 2000
 _ON_TABLE = ("placed", "summoned", "damaged", "changed", "died", "stolen", "countersChanged")
 _IN_HAND = ("drawn", "placed", "discarded", "used")
 # The events that can change each query's answer.
@@ -34,31 +30,19 @@ _SHOWS = {
 }
 
 
-class Blame(NamedTuple):
-    command: str
-    rule: str
-    step: int
-
-
-def blame(scenario: GwentStoneScenario, origin: Origin, other: Json) -> Blame:
-    """`other` is what the other engine wrote where the outputs part, or None."""
-    steps: deque[Step[State]] = deque(maxlen=_MOST_STEPS)
-    for step in trace(scenario, [origin.game]):
-        steps.append(step)
-        if step.number == origin.step:
-            break
+def blame(scenario: GwentStoneScenario, steps: Sequence[Step[State]], other: Json) -> Blame:
+    """`other` is what the other engine wrote at the last step, or None."""
+    step = steps[-1]
     action = step.action
     if action is None:
         return Blame("startGame", "2.1", START)
     if not isinstance(action, Query):
         return Blame(action.command, _rule_of_move(step, action.command, other), step.number)
     answered = type(other) is dict and other.get("command") == action.command and "output" in other
-    if answered and origin.game and action.command in ("getPlayerDeck", "getCardsInHand"):
-        written = {canonical(card.json) for deck in scenario.games[origin.game].setup.decks for card in deck}
+    if answered and step.game and action.command in ("getPlayerDeck", "getCardsInHand"):
+        written = {digest(card.json) for deck in scenario.games[step.game].setup.decks for card in deck}
         # A card that has not been played, and yet has changed, was changed by an earlier game.
-        if not set(map(canonical, _cards(other["output"]))) <= written and _all_named(
-            other["output"], scenario
-        ):
+        if not set(map(digest, _cards(other["output"]))) <= written and _all_named(other["output"], scenario):
             return Blame("startGame", "2.1", START)
     earlier = _earlier_cause(list(steps), action, other["output"]) if answered else None
     return earlier or Blame(action.command, action.rule, step.number)
@@ -115,8 +99,8 @@ def _since_last_asked(steps: list[Step[State]], query: Query) -> Iterator[Step[S
 
 
 def _differing_names(ours: Json, theirs: Json) -> list[Json]:
-    cards = {canonical(card): card for card in (*_cards(ours), *_cards(theirs))}
-    left, right = (Counter(map(canonical, _cards(side))) for side in (ours, theirs))
+    cards = {digest(card): card for card in (*_cards(ours), *_cards(theirs))}
+    left, right = (Counter(map(digest, _cards(side))) for side in (ours, theirs))
     return [cards[key]["name"] for key in (left - right) + (right - left)]
 
 
