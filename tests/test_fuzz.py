@@ -14,7 +14,7 @@ from gamebatch.replay.rules import find_game
 from tests.mutation import mutated, places
 from tests.support import ROOT, read, write
 
-FILES = sorted([*ROOT.glob("input/**/*.json"), *ROOT.glob("gamebatch/tools/golden/starter/scenarios/*.json")])
+FILES = sorted([*ROOT.glob("input/**/*.json"), *ROOT.glob("gamebatch/starter/scenarios/*.json")])
 CROSS_REFERENCES = re.compile(
     "there is no deck|missing at the top|but the list has|but deck|only in the classic|is never placed"
     "|in hand;|is on the table;|minions are named|nothing would be checked|startingPlayer says"

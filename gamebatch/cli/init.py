@@ -1,29 +1,41 @@
 import os
-from importlib.resources import files
 
 import click
 
 from gamebatch.cli.console import say
-from gamebatch.documents.encoding import indented
-from gamebatch.documents.text import printable
-from gamebatch.kit import Options
-from gamebatch.replay.envelope import scenario_schema
-from gamebatch.replay.rules import find_game
+from gamebatch.cli.options import rules_option
+from gamebatch.documents.text import printable, shell_line
+from gamebatch.starter.suites import NEW_GAME, rules_flags, starter_files
+from gamebatch.starter.workflow import workflow_for
 from gamebatch.system.files import write_file
-from gamebatch.tools.golden.references import reference_for
-from gamebatch.tools.golden.starter.workflow import workflow_for
 
 
 @click.command()
 @click.argument("folder", default=".", metavar="[DIR]")
-def command(folder: str) -> None:
+@click.option(
+    "--new-game", is_flag=True, help="Also write game.py, a small game to make your own, with its suite."
+)
+@rules_option
+def command(folder: str, new_game: bool, rules: str | None) -> None:
     """Start a suite: two scenarios, the schema and a CI workflow. Nothing is overwritten."""
-    for group in _starter_files():
-        _write_if_new({os.path.normpath(os.path.join(folder, name)): group[name] for name in group})
-    workflow = workflow_for(folder)
+    if new_game and rules is not None:
+        raise click.UsageError("--new-game writes a game of its own, so it takes no --rules")
+    if new_game:
+        _write_if_new(_under(folder, {"game.py": NEW_GAME.read_bytes()}))
+        rules = os.path.join(folder, "game.py")
+    for group in starter_files(rules, new_game):
+        _write_if_new(_under(folder, group))
+    flags = rules_flags(rules, folder)
+    workflow = workflow_for(folder, flags)
     if _write_if_new({workflow.path: workflow.content}):
         for advice in workflow.advice:
             say(advice)
+    if new_game:
+        say(f"next: {shell_line('gamebatch', 'check', folder, '--rules', os.path.join(folder, 'game.py'))}")
+
+
+def _under(folder: str, files: dict[str, bytes]) -> dict[str, bytes]:
+    return {os.path.normpath(os.path.join(folder, name)): content for name, content in files.items()}
 
 
 def _write_if_new(group: dict[str, bytes]) -> bool:
@@ -35,15 +47,3 @@ def _write_if_new(group: dict[str, bytes]) -> bool:
         write_file(path, content)
         say(f"wrote {printable(path)}")
     return True
-
-
-def _starter_files() -> list[dict[str, bytes]]:
-    """Groups of files that only make sense together."""
-    starter = files("gamebatch.tools.golden.starter")
-    opening = (starter / "scenarios" / "opening.json").read_bytes()
-    reference = reference_for("opening.json", opening, Options())
-    return [
-        {"input/tank.json": (starter / "scenarios" / "tank.json").read_bytes()},
-        {"input/opening.json": opening, "ref/ref_opening.json": reference},
-        {"scenario.schema.json": indented(scenario_schema(find_game(None), Options()))},
-    ]

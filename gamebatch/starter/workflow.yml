@@ -20,5 +20,5 @@ jobs:
             exit 1
           fi
           pip install "$GAMEBATCH_SOURCE"
-      - run: gamebatch check --strict
+      - run: @CHECK@
         working-directory: @FOLDER@

@@ -3,6 +3,8 @@
 import json
 import os
 import re
+import shlex
+from collections.abc import Sequence
 from importlib import metadata
 from importlib.resources import files
 from pathlib import Path
@@ -20,7 +22,7 @@ class Workflow(NamedTuple):
     advice: list[str]
 
 
-def workflow_for(folder: str) -> Workflow:
+def workflow_for(folder: str, flags: Sequence[str] = ()) -> Workflow:
     """The workflow that checks the suite in `folder`. GitHub looks for it only at the top of a repository."""
     suite = Path(os.path.realpath(folder))
     top = next((parent for parent in (suite, *suite.parents) if os.path.exists(parent / ".git")), None)
@@ -29,8 +31,9 @@ def workflow_for(folder: str) -> Workflow:
     base = os.path.relpath(top) if top and inside.parts else folder
     path = os.path.normpath(os.path.join(base, ".github", "workflows", f"{name}.yml"))
     source = install_source()
-    values = {"NAME": name, "SOURCE": source, "FOLDER": inside.as_posix()}
-    template = (files("gamebatch.tools.golden.starter") / "workflow.yml").read_text("utf-8")
+    check = shlex.join(["gamebatch", "check", "--strict", *flags])
+    values = {"CHECK": check, "NAME": name, "SOURCE": source, "FOLDER": inside.as_posix()}
+    template = (files("gamebatch.starter") / "workflow.yml").read_text("utf-8")
     content = re.sub(r"@([A-Z]+)@", lambda match: _yaml_text(values[match[1]]), template)
 
     advice = []
