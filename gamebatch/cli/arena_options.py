@@ -11,10 +11,10 @@ import click
 from gamebatch.cli.console import progress, say, warn
 from gamebatch.cli.options import SECONDS, Command, jobs_option
 from gamebatch.documents.text import printable
+from gamebatch.kit.figures import Table
 from gamebatch.tools.arena.external import Limits
 from gamebatch.tools.arena.matches import Played
 from gamebatch.tools.arena.scheduling import Workers
-from gamebatch.tools.arena.tables import Table
 
 _DEFAULTS = Limits()
 

@@ -3,26 +3,35 @@ import textwrap
 import click
 
 from gamebatch.cli.console import emit, say
-from gamebatch.cli.options import edition_option, pack_option, plugin_option
+from gamebatch.cli.options import edition_option, pack_option, plugin_option, rules_option
 from gamebatch.documents.encoding import indented
 from gamebatch.documents.text import Json, printable
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.format.pack_finding import shipped_pack
 from gamebatch.games.gwentstone.format.rulesets import requested_ruleset
+from gamebatch.games.gwentstone.game import GwentStone
 from gamebatch.games.gwentstone.presenting.rules_text import rules_text
 from gamebatch.kit import Options
+from gamebatch.kit.parts import missing_part
+from gamebatch.replay.rules import find_game
 
 
 @click.command()
+@rules_option
 @pack_option
 @plugin_option
 @edition_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
-def command(packs: tuple[str, ...], plugins: tuple[str, ...], edition: str | None, as_json: bool) -> None:
+def command(
+    rules: str | None, packs: tuple[str, ...], plugins: tuple[str, ...], edition: str | None, as_json: bool
+) -> None:
     """List the cards, with rules text made from their effects.
 
     The edition is classic, which has every card, unless --edition says otherwise.
     """
+    game = find_game(rules)
+    if not isinstance(game, GwentStone):
+        raise missing_part("card packs, as GwentStone has", f"{game.name} has none")
     ruleset = requested_ruleset(Options(packs=packs, plugins=plugins), edition or "classic")
     sources = (shipped_pack("core"), shipped_pack(ruleset.edition), *ruleset.packs, *ruleset.plugins)
     playable = set(ruleset.playable_cards())

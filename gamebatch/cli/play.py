@@ -12,16 +12,14 @@ from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.document import from_value
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.text import printable
-from gamebatch.games.gwentstone.bots.deals import default_pool
 from gamebatch.games.gwentstone.core.commands.base import Action, Move, legal_moves
-from gamebatch.games.gwentstone.format.export import plain_scenario
-from gamebatch.games.gwentstone.format.layout import FORMAT_VERSION
 from gamebatch.games.gwentstone.presenting.board import draw_board
 from gamebatch.games.gwentstone.presenting.secrets import who_may_ask, who_sees
 from gamebatch.games.gwentstone.presenting.sentences import Narrator, command_text, move_label
 from gamebatch.kit import Options, Step
-from gamebatch.kit.scenarios import AnyScenario, Script
+from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loading import read_settled
+from gamebatch.replay.rules import find_game
 from gamebatch.system.files import check_target
 from gamebatch.tools.arena.entrants import entrants
 from gamebatch.tools.arena.external import Limits
@@ -77,18 +75,15 @@ def command(
     if against is None:
         _Prompt(session, folder, None).run()
         return
-    with closing(entrants([against])[0].create(limits)) as bot:
-        _Prompt(
-            session, folder, Seat(bot, 3 - (seat or session.state.current_player), rng.getrandbits(31))
-        ).run()
+    contest = scenario.rules.contest()
+    with closing(entrants([against], contest)[0].create(contest, limits)) as bot:
+        rival = Seat(contest, bot, 3 - (seat or session.state.current_player), rng.getrandbits(31))
+        _Prompt(session, folder, rival).run()
 
 
 def _new_game(rng: Random, options: Options) -> AnyScenario:
-    pool = default_pool(options)
-    written = plain_scenario(pool.ruleset, [Script(pool.deal(rng, mirrors=True).game(), [])])
-    if options.packs or options.plugins:
-        written = {"formatVersion": FORMAT_VERSION, **written}
-    return read_settled(from_value("<new game>", written), options._replace(edition=pool.ruleset.edition))
+    contest = find_game(options.rules).contest().with_options(options)
+    return read_settled(from_value("<new game>", contest.deal(rng).scenario([])), contest.options)
 
 
 class _Prompt:

@@ -4,16 +4,16 @@ import click
 
 from gamebatch.cli.arena_options import match_options, print_table, watch_games
 from gamebatch.cli.console import warn
-from gamebatch.cli.options import edition_option, pack_option
+from gamebatch.cli.options import edition_option, pack_option, rules_option
 from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.text import printable
-from gamebatch.games.gwentstone.bots.deals import default_pool, pool_of
 from gamebatch.kit import Options
+from gamebatch.replay.rules import find_game, reference_to
 from gamebatch.tools.arena.entrants import entrants
 from gamebatch.tools.arena.external import Limits
 from gamebatch.tools.arena.matches import Fixture
 from gamebatch.tools.arena.scheduling import Workers
-from gamebatch.tools.arena.tables import leaderboard_table
+from gamebatch.tools.arena.standings import leaderboard_table
 from gamebatch.tools.arena.tournament import run_tournament
 
 
@@ -25,6 +25,7 @@ from gamebatch.tools.arena.tournament import run_tournament
 @click.option("--decks", metavar="FILE", help="A scenario whose decks and heroes are used.")
 @click.option("--no-save", is_flag=True, help="Do not save each game as a scenario.")
 @match_options(100, "Games for each pair of bots.")
+@rules_option
 @edition_option
 @pack_option
 def command(
@@ -37,19 +38,23 @@ def command(
     rounds: int,
     workers: Workers,
     limits: Limits,
+    rules: str | None,
     edition: str | None,
     packs: tuple[str, ...],
 ) -> None:
     """Play bots all against all, and rate them.
 
     A BOT is random, greedy, search, a Python file, or a command in quotes. NAME=BOT names it.
+    Every game has random and search, and greedy is GwentStone's.
     """
     if len(bots) < 2:
         raise click.UsageError("give at least two bots")
-    options = Options(edition, packs=packs)
-    pool = default_pool(options) if decks is None else pool_of(load_and_warn(decks, options))
-    fixture = Fixture(entrants(bots), pool.to_json(), seed, rounds, limits)
-    print_table(
-        leaderboard_table(run_tournament(fixture, pool, games, folder, not no_save, workers, watch_games))
-    )
+    options, game = Options(edition, packs=packs, rules=rules), find_game(rules)
+    if decks is None:
+        contest = game.contest().with_options(options)
+    else:
+        contest = game.contest().with_decks(lambda: load_and_warn(decks, options))
+    fixture = Fixture(entrants(bots, contest), reference_to(game), contest.settings(), seed, rounds, limits)
+    leaderboard = run_tournament(fixture, contest, games, folder, not no_save, workers, watch_games)
+    print_table(leaderboard_table(leaderboard))
     warn(f"wrote {printable(os.path.join(folder, 'index.html'))}")

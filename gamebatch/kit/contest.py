@@ -1,12 +1,141 @@
-"""How bots play the game: its deals, its bots and its records."""
+"""How bots play the game: its deals, its bots, and how their answers become moves."""
 
-from typing import Generic
+from __future__ import annotations
 
-from gamebatch.kit.actions import S
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+from typing import Generic, Literal
+
+from gamebatch.documents.errors import ScenarioError, file_error
+from gamebatch.documents.records import Field, Record
+from gamebatch.documents.shapes import read_value
+from gamebatch.documents.text import Json
+from gamebatch.kit.actions import Action, Move, Query, S
+from gamebatch.kit.bots import Bot
 from gamebatch.kit.game import Game
-from gamebatch.kit.scenarios import Setup
+from gamebatch.kit.parts import MissingPartError, missing_part
+from gamebatch.kit.scenarios import Options, Scenario, Setup
+
+_MOST_RANDOM_TRIES = 10_000
+
+
+class Deal(Generic[S, Setup]):
+    """A new game, and how to write it down. `written` is its "startGame"."""
+
+    def __init__(self, setup: Setup, written: Json = None) -> None:
+        self.setup = setup
+        self.written = written
+
+    def scenario(self, actions: Sequence[Action[S]]) -> dict[str, Json]:
+        """A scenario of this one game."""
+        return {"games": [{"startGame": self.written, "actions": [action.to_json() for action in actions]}]}
+
+    def record(self, state: S) -> dict[str, Json]:
+        """Keys to add to the game's line in a tournament's results, once it is over."""
+        return {}
 
 
 class Contest(Generic[S, Setup]):
-    def __init__(self, game: Game[S, Setup]) -> None:
+    """Every method has a default, which serves a game in which one player moves at a time.
+
+    Each player to move is asked from the same state. An answer is a Move, which need not be one of the
+    game's commands: `combine` makes a command of all the answers.
+    """
+
+    def __init__(self, game: Game[S, Setup], options: Options | None = None) -> None:
         self.game = game
+        # How the scenarios of its deals are to be read.
+        self.options = options or Options()
+
+    def bots(self) -> Mapping[str, Callable[[], Bot[S]]]:
+        """How to make each built-in bot, by its name."""
+        from gamebatch.kit.search import SearchBot
+
+        return {"random": Bot, "search": lambda: SearchBot(self)}
+
+    def deal(self, rng: Random, players: int = 2, leg: int = 0) -> Deal[S, Setup]:
+        """A new game. Its legs, counted from 0, get equal generators, while the bots change seats."""
+        written = self.game.random_setup(rng, players)
+        return Deal(read_value(self.game.setup, written), written)
+
+    def choices(self, state: S, player: int) -> Sequence[Move[S]] | None:
+        """The answers that this player may give, or None if there are too many to list."""
+        if len(state.players_to_move()) > 1:
+            raise _moves_at_once("choices")
+        try:
+            moves = self.game.legal_moves(state)
+        except MissingPartError:
+            return None
+        if not moves:
+            raise file_error("--rules", f"player {player} has no legal move, yet the game has no outcome")
+        return moves
+
+    def random_choice(self, state: S, player: int, rng: Random) -> Move[S]:
+        """Any legal answer, when there are too many to list."""
+        classes = [cls for cls in self.game.commands.values() if issubclass(cls, Move)]
+        for _ in range(_MOST_RANDOM_TRIES):
+            move = rng.choice(classes).at_random(state, rng)
+            if move.refusal(state) is None:
+                return move
+        remedy = f"{_MOST_RANDOM_TRIES:,} random ones were refused, so define Move.candidates or at_random"
+        raise missing_part("legal moves that can be found", remedy)
+
+    def read_answer(self, state: S, player: int, answer: Json) -> Move[S] | None:
+        """What a bot's JSON stands for when there are too many answers to list, or None if it is illegal."""
+        name = answer.get("command") if isinstance(answer, dict) else None
+        cls = self.game.commands.get(name) if isinstance(name, str) else None
+        if cls is None or not issubclass(cls, Move):
+            return None
+        arguments = cls.arguments.values()
+        shape = Record({each.key: Field(each.shape, required=each.default is None) for each in arguments})
+        try:
+            fields = read_value(shape, {key: value for key, value in answer.items() if key != "command"})
+        except ScenarioError:
+            return None
+        move = cls(*(fields.get(argument.key, argument.default) for argument in arguments))
+        return move if move.refusal(state) is None else None
+
+    def substitute(self, state: S, player: int) -> tuple[Move[S], Literal["turn", "choice"]]:
+        """The answer that stands in for a late or illegal one, and which of the two that costs the player."""
+        moves = self.choices(state, player)
+        return moves[0] if moves else self.random_choice(state, player, Random(0)), "choice"
+
+    def combine(self, state: S, answers: Mapping[int, Move[S]]) -> Move[S]:
+        """The command that comes of the answers of all the players to move."""
+        if len(answers) > 1:
+            raise _moves_at_once("combine")
+        (move,) = answers.values()
+        return move
+
+    def last_queries(self) -> Sequence[Action[S]]:
+        """What a saved game asks at its end. Default: every query that takes no arguments."""
+        return [cls() for cls in self.game.commands.values() if issubclass(cls, Query) and not cls.arguments]
+
+    def with_options(self, options: Options) -> Contest[S, Setup]:
+        """The contest with the edition, the packs and the plug-ins that the flags ask for."""
+        return type(self)(self.game.with_options(options), options)
+
+    def with_decks(self, load: Callable[[], Scenario[S, Setup]]) -> Contest[S, Setup]:
+        """The contest that deals from the decks of a scenario, which `load` reads."""
+        raise missing_part("decks to deal from", f"{self.game.name} has none, so leave out --decks")
+
+    def settings(self) -> dict[str, Json]:
+        """All else that decides the games. A tournament stores it, and sends it to every worker."""
+        given = {"edition": self.options.edition, "packs": list(self.options.packs)}
+        return {key: value for key, value in given.items() if value}
+
+    def with_settings(self, settings: Mapping[str, Json]) -> Contest[S, Setup]:
+        """The contest that gave these `settings`."""
+        return self.with_options(Options(settings.get("edition"), packs=tuple(settings.get("packs", ()))))
+
+    def saved_header(self) -> dict[str, Json]:
+        """The first keys of each scenario that a tournament saves in its input/ folder."""
+        return {}
+
+    def saved_files(self) -> Mapping[str, bytes]:
+        """The files that those scenarios need, by their paths in the tournament's folder."""
+        return {}
+
+
+def _moves_at_once(method: str) -> MissingPartError:
+    return missing_part("answers for players who move at once", f"define Contest.{method}")

@@ -7,7 +7,7 @@ from statistics import fmean
 
 import pytest
 
-from gamebatch.tools.arena.balance import Balance
+from gamebatch.games.gwentstone.bots.balance.report import Balance
 
 
 def deck(**copies):

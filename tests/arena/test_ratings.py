@@ -8,9 +8,8 @@ from statistics import mean, median
 import pytest
 
 from gamebatch.tools.arena.ratings import ratings
-from gamebatch.tools.arena.standings import Standings
+from gamebatch.tools.arena.standings import Standings, leaderboard_table
 from gamebatch.tools.arena.statistics import Scores
-from gamebatch.tools.arena.tables import leaderboard_table
 
 
 def chance(lead):

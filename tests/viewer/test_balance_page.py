@@ -1,6 +1,6 @@
 import pytest
 
-from gamebatch.tools.arena.tables import Table
+from gamebatch.kit.figures import Table
 from tests.packs import card, pack
 from tests.support import write
 

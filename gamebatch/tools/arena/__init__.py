@@ -1,1 +1,1 @@
-"""Bots, and many games between them: tournaments and balance reports."""
+"""Users' bots, and tournaments between bots, for any game."""

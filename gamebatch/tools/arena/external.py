@@ -1,16 +1,14 @@
 """A user's bot, in a process of its own."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
-
-import orjson
+from typing import Any, NamedTuple
 
 from gamebatch.documents.text import show
-from gamebatch.games.gwentstone.core.commands.base import AnyMove
+from gamebatch.kit.actions import Move
+from gamebatch.kit.bots import Bot, Turn
 from gamebatch.system.processes import exception_line, exit_text
 from gamebatch.tools.arena.channel import Channel
 from gamebatch.tools.arena.guardian import OUT_OF_MEMORY
-from gamebatch.tools.arena.players import Bot, BotFault, LazyView
 
 PROTOCOL = 1
 _GRACE_IN_MOVE_TIMES = 5
@@ -23,7 +21,18 @@ class Limits(NamedTuple):
     shows_output: bool = False
 
 
-class ExternalBot(Bot):
+class BotFault(Exception):
+    """A bot gave no move. Only `late` and `illegal` can be forgiven."""
+
+    def __init__(self, cause: str, detail: str, last_words: Sequence[str] = ()) -> None:
+        super().__init__(cause, detail)
+        self.cause = cause
+        self.detail = detail
+        # The end of its standard error.
+        self.last_words = last_words
+
+
+class ExternalBot(Bot[Any]):
     def __init__(self, program: Sequence[str], limits: Limits) -> None:
         self.program = program
         self.limits = limits
@@ -44,15 +53,15 @@ class ExternalBot(Bot):
             silence = f"no answer in {self.limits.start_seconds:g} s{_ignored(self._channel)}"
             raise self._death("no-start", "" if self._channel.has_ended else silence)
 
-    def choose(self, view: LazyView, moves: list[AnyMove]) -> AnyMove:
+    def choose(self, turn: Turn[Any]) -> Move[Any]:
         channel, seconds = self._channel, self.limits.move_milliseconds / 1000
         if channel is None:
             raise BotFault("crash", "it has ended")
         if self._is_behind:
             # It may finish its late answer first, so that one slow move is not counted three times.
             channel.wait(seconds * _GRACE_IN_MOVE_TIMES)
-        commands = [move.to_json() for move in moves]
-        reply = channel.ask({"type": "move", "view": view(), "moves": commands}, seconds)
+        commands = None if turn.moves is None else [move.echo for move in turn.moves]
+        reply = channel.ask({"type": "move", "view": turn.view(), "moves": commands}, seconds)
         self._is_behind = reply is None
         if reply is None and channel.has_ended:
             raise self._death("crash", "")
@@ -60,10 +69,10 @@ class ExternalBot(Bot):
             silence = f"no answer in {self.limits.move_milliseconds} ms{_ignored(channel)}"
             raise BotFault("late", silence, channel.last_words())
         answer = reply.get("move")
-        # Python takes true for 1, and JSON does not.
-        if answer in commands and not any(word in orjson.dumps(answer) for word in (b":true", b":false")):
-            return moves[commands.index(answer)]
-        raise BotFault("illegal", f"{show(answer, 120)} is not one of the moves", channel.last_words())
+        if (move := turn.read(answer)) is not None:
+            return move
+        wanted = "a legal move" if commands is None else "one of the moves"
+        raise BotFault("illegal", f"{show(answer, 120)} is not {wanted}", channel.last_words())
 
     def end(self, winner: int | None) -> None:
         if self._is_behind:

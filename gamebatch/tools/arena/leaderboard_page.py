@@ -8,7 +8,7 @@ from gamebatch.tools.arena.records import CAUSES, PENALTIES, ending, has_place
 from gamebatch.tools.arena.replays import Replays
 from gamebatch.tools.arena.seats import STRIKES
 from gamebatch.tools.arena.settings import Settings
-from gamebatch.tools.arena.tables import leaderboard_table
+from gamebatch.tools.arena.standings import leaderboard_table
 from gamebatch.tools.viewer.html import render
 
 
@@ -43,7 +43,11 @@ class _Game(NamedTuple):
 
 
 def leaderboard_page(
-    leaderboard: dict[str, Json], settings: Settings, highlights: Highlights, replays: Replays
+    leaderboard: dict[str, Json],
+    settings: Settings,
+    highlights: Highlights,
+    replays: Replays,
+    notes: list[str],
 ) -> bytes:
     games = [
         _Game(number, record["bots"], ending(record), len(record["faults"]), link)
@@ -59,6 +63,7 @@ def leaderboard_page(
         "Leaderboard",
         leaderboard=leaderboard,
         settings=settings,
+        notes=notes,
         ratings=leaderboard_table(leaderboard),
         scores={(row["bot"], row["against"]): row["score"] for row in leaderboard["headToHead"]},
         problems=_problems(highlights, replays),

@@ -1,60 +1,48 @@
 """Playing numbered games. A game depends only on its number and the fixture, not on where or when it runs."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import combinations
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gamebatch._version import __version__
 from gamebatch.documents.encoding import indented, output_chunks
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.bots.deals import Deal, pool_from_json
-from gamebatch.games.gwentstone.core.commands.base import Action, AnyMove
-from gamebatch.games.gwentstone.core.opening import Opening, deal
-from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.export import plain_scenario, scenario_header
-from gamebatch.kit import Script
-from gamebatch.kit.actions import ending_entry
-from gamebatch.tools.arena.entrants import Entrant, Parcel
-from gamebatch.tools.arena.external import Limits
-from gamebatch.tools.arena.players import BotFault
+from gamebatch.kit.actions import Action, Move, ending_entry
+from gamebatch.kit.contest import Contest, Deal
+from gamebatch.kit.parts import missing_part, require_parts
+from gamebatch.kit.state import State
+from gamebatch.replay.rules import DEFAULT_RULES, built_in_names, find_game, reporting_game_errors
+from gamebatch.tools.arena.entrants import Entrant
+from gamebatch.tools.arena.external import BotFault, Limits
 from gamebatch.tools.arena.records import RECORD_VERSION, GameRecord, fault_story, story
 from gamebatch.tools.arena.seats import Seat
 
 MOST_MOVES = 10_000
-_LAST_QUERIES = (
-    ("getCardsOnTable",),
-    ("getPlayerHero", 1),
-    ("getPlayerHero", 2),
-    ("getPlayerMana", 1),
-    ("getPlayerMana", 2),
-)
 
 
 class Fixture(NamedTuple):
     """All that decides the games. It is plain data, so it can go to any worker."""
 
     entrants: tuple[Entrant, ...]
-    pool: dict[str, Json]
+    # The game, as --rules would take it, and its contest's settings.
+    rules: str
+    settings: dict[str, Json]
     seed: int
     rounds: int
     limits: Limits
-    # A pair of games swaps the bots' seats, or else, for a balance report, the decks'.
-    swaps_decks: bool = False
-    # Whether random picks start from the mixed seed, as in a scenario of format version 2.
-    mixes_seed: bool = True
     # Games below this number come back as scenarios, and those with a fault can too.
     saved_games: int = 0
     saves_faults: bool = False
-    # How those scenarios name their packs.
-    pack_list: tuple[str, ...] = ()
     version: str = __version__
 
     def matchups(self) -> list[tuple[int, int]]:
         return list(combinations(range(len(self.entrants)), 2))
+
+    def contest(self) -> Contest[Any, Any]:
+        return find_game(self.rules).contest().with_settings(self.settings)
 
 
 class Played(NamedTuple):
@@ -65,6 +53,14 @@ class Played(NamedTuple):
     last_words: tuple[Sequence[str], ...] = ()
 
 
+def require_playable(contest: Contest[Any, Any]) -> None:
+    """Raise an error that names the part which the game lacks for a tournament, if there is one."""
+    game = contest.game
+    if 2 not in game.player_counts:
+        raise missing_part("room for two players", f"2 is not among the player_counts of {game.name}")
+    require_parts(game.new_state(contest.deal(Random(0)).setup), State.outcome, State.players_to_move)
+
+
 class _Incident(NamedTuple):
     """A fault, with its place in the game."""
 
@@ -72,7 +68,7 @@ class _Incident(NamedTuple):
     fault: BotFault
     # The index of the move that the referee made instead. After a forfeit, that of the next command.
     step: int
-    round: int
+    round: int | None
     # What it cost: "turn", "choice" or "game".
     penalty: str
 
@@ -81,116 +77,150 @@ class _Incident(NamedTuple):
         return what | {"step": self.step, "round": self.round, "penalty": self.penalty}
 
 
-def _penalty(substitute: AnyMove | None) -> str:
-    if substitute is None:
-        return "game"
-    return "turn" if substitute.command == "endPlayerTurn" else "choice"
+class _Match:
+    """One game between seated bots."""
+
+    def __init__(self, contest: Contest[Any, Any], state: State, seats: list[Seat]) -> None:
+        self.contest = contest
+        self.state = state
+        self.seats = {seat.player: seat for seat in seats}
+        self.actions: list[Action[Any]] = []
+        self.entries = [ending] if (ending := ending_entry(state)) else []
+        self.incidents: list[_Incident] = []
+        for seat in seats:
+            if seat.faults:
+                self._note_fault(seat)
+
+    def play_out(self, rounds: int) -> tuple[str, int | None]:
+        """How the game ends, and the seat that wins."""
+        if any(seat.has_forfeited for seat in self.seats.values()):
+            return self._forfeit()
+        state = self.state
+        while (outcome := state.outcome()) is None:
+            if (state.round_number() or 0) > rounds:
+                return "round-limit", None
+            if len(self.actions) >= MOST_MOVES:
+                return "move-limit", None
+            answers = self._answers()
+            if answers is None:
+                return self._forfeit()
+            self.perform(self.contest.combine(state, answers))
+        if outcome.winner is None:
+            return "draw", None
+        return "win", self._seat(outcome.winner, "State.outcome").player
+
+    def perform(self, action: Action[Any]) -> None:
+        self.actions.append(action)
+        if (entry := action.perform(self.state)) is not None:
+            self.entries.append(entry)
+
+    def _answers(self) -> dict[int, Move[Any]] | None:
+        """Ask every player to move, all from the same state. None means that one has forfeited."""
+        players = self.state.players_to_move()
+        if not players:
+            raise file_error("--rules", "State.players_to_move gave nobody, yet the game has no outcome")
+        answers = {}
+        for player in players:
+            seat = self._seat(player, "State.players_to_move")
+            known_faults = len(seat.faults)
+            if (answer := seat.move(self.state)) is not None:
+                answers[player] = answer
+            if len(seat.faults) > known_faults:
+                self._note_fault(seat)
+        return answers if len(answers) == len(players) else None
+
+    def _seat(self, player: int, source: str) -> Seat:
+        if player not in self.seats:
+            cause = f"{source} gave player {player!r}, but the players are 1 to {len(self.seats)}"
+            raise file_error("--rules", cause)
+        return self.seats[player]
+
+    def _note_fault(self, seat: Seat) -> None:
+        step, round_number = len(self.actions), self.state.round_number()
+        self.incidents.append(_Incident(seat.player, seat.faults[-1], step, round_number, seat.penalty))
+
+    def _forfeit(self) -> tuple[str, int | None]:
+        standing = [player for player, seat in self.seats.items() if not seat.has_forfeited]
+        return ("forfeit", standing[0]) if standing else ("void", None)
 
 
 class Referee:
     def __init__(self, fixture: Fixture) -> None:
         self.fixture = fixture
-        self.pool = pool_from_json(fixture.pool)
+        self.contest = fixture.contest()
         self.matchups = fixture.matchups()
-        self.bots = [entrant.create(fixture.limits) for entrant in fixture.entrants]
+        self.bots = [entrant.create(self.contest, fixture.limits) for entrant in fixture.entrants]
 
     def close(self) -> None:
         for bot in self.bots:
             bot.close()
 
     def play(self, number: int) -> Played:
-        fixture = self.fixture
-        pair, is_swapped = divmod(number, 2)
+        fixture, contest = self.fixture, self.contest
+        pair, leg = divmod(number, 2)
         # The matchups take turns, so an unfinished tournament is still a fair one.
-        seated = self.matchups[pair % len(self.matchups)][:: -1 if is_swapped else 1]
-        dealt = self.pool.deal(Random(f"{fixture.seed} deal {pair}"), mirrors=not fixture.swaps_decks)
-        if is_swapped and fixture.swaps_decks:
-            dealt = Deal((dealt.sides[1], dealt.sides[0]), dealt.seed)
-        game = dealt.game()._replace(mixes_seed=fixture.mixes_seed)
-        state = deal(self.pool.ruleset, game)
-        seeds = (Random(f"{fixture.seed} bot {number} {player}").getrandbits(31) for player in (1, 2))
-        seats = [Seat(self.bots[index], player, next(seeds)) for player, index in enumerate(seated, 1)]
-        incidents = [
-            _Incident(seat.player, fault, 0, state.round, "game") for seat in seats for fault in seat.faults
+        first, second = self.matchups[pair % len(self.matchups)]
+        seated = (first, second) if leg == 0 else (second, first)
+        deal = contest.deal(Random(f"{fixture.seed} deal {pair}"), len(seated), leg)
+        seats = [
+            Seat(contest, self.bots[index], player, self._bot_seed(number, player))
+            for player, index in enumerate(seated, 1)
         ]
-        actions: list[Action] = []
-        end, winner = self._play_out(state, actions, seats, incidents)
-        incidents.sort(key=lambda incident: incident.player)
+        match = _Match(contest, contest.game.new_state(deal.setup), seats)
+        end, winner = match.play_out(fixture.rounds)
         for seat in seats:
             seat.bot.end(winner)
 
         names = [fixture.entrants[index].name for index in seated]
+        incidents = sorted(match.incidents, key=lambda incident: incident.player)
+        last_round = match.state.round_number()
         record = {
             "formatVersion": RECORD_VERSION,
             "game": number,
             "pair": pair,
             "bots": names,
-            "decks": [side.deck_name for side in dealt.sides],
-            "heroes": [side.hero_name for side in dealt.sides],
+            **deal.record(match.state),
             "end": end,
             "winner": names[winner - 1] if winner else None,
             "winningSeat": winner,
-            "rounds": min(state.round, fixture.rounds),
-            "moves": len(actions),
+            "rounds": None if last_round is None else min(last_round, fixture.rounds),
+            "moves": len(match.actions),
             "faults": [incident.to_json(names[incident.player - 1]) for incident in incidents],
         }
-        if fixture.swaps_decks:
-            record["order"] = [[card.type.name for card in deck] for deck in game.dealt_decks()]
-            record["drawn"] = [
-                len(deck) - len(side.deck) for deck, side in zip(game.decks, state.players, strict=True)
-            ]
         words = tuple(incident.fault.last_words for incident in incidents)
         if number < fixture.saved_games or (incidents and fixture.saves_faults):
-            return Played(record, *self._as_scenario(game, actions, state, record), words)
+            return Played(record, *self._as_scenario(deal, match, record), words)
         return Played(record, last_words=words)
 
-    def _play_out(
-        self, state: State, actions: list[Action], seats: list[Seat], incidents: list[_Incident]
-    ) -> tuple[str, int | None]:
-        """How the game ends, and the seat that wins. Faults are added to `incidents`."""
-        standing = [seat.player for seat in seats if not seat.has_forfeited]
-        if len(standing) < 2:
-            return ("forfeit", standing[0]) if standing else ("void", None)
-        while not state.is_over:
-            if state.round > self.fixture.rounds:
-                return "round-limit", None
-            if len(actions) >= MOST_MOVES:
-                return "move-limit", None
-            seat = seats[state.current_player - 1]
-            known_faults = len(seat.faults)
-            move = seat.move(state)
-            for fault in seat.faults[known_faults:]:
-                incidents.append(_Incident(seat.player, fault, len(actions), state.round, _penalty(move)))
-            if move is None:
-                return "forfeit", 3 - state.current_player
-            move.take_effect(state)
-            actions.append(move)
-        return "win" if state.winner else "draw", state.winner
+    def _bot_seed(self, number: int, player: int) -> int:
+        return Random(f"{self.fixture.seed} bot {number} {player}").getrandbits(31)
 
-    def _as_scenario(
-        self, game: Opening, actions: list[Action], state: State, record: GameRecord
-    ) -> tuple[bytes, bytes]:
+    def _as_scenario(self, deal: Deal[Any, Any], match: _Match, record: GameRecord) -> tuple[bytes, bytes]:
         """The reference comes from the game as it was played, so that `check` verifies that very game."""
-        ruleset = self.pool.ruleset
-        queries = [ruleset.commands[name](*values) for name, *values in _LAST_QUERIES]
-        entries = [ending_entry(state)] if state.is_over else []
-        entries += [query.perform(state) for query in queries]
-        header = scenario_header(self.fixture.pack_list, game.mixes_seed)
-        body = plain_scenario(ruleset, [Script(game, actions + queries)])
-        _mark_faults(body["games"][0]["actions"], record)
-        scenario = {"comment": story(record), "edition": ruleset.edition} | header | body
-        return indented(scenario), b"".join(output_chunks([entries]))
+        for query in self.contest.last_queries():
+            match.perform(query)
+        scenario: dict[str, Json] = {"comment": story(record)}
+        if self.fixture.rules != DEFAULT_RULES and self.fixture.rules in built_in_names():
+            scenario["rules"] = self.fixture.rules
+        scenario |= self.contest.saved_header() | deal.scenario(match.actions)
+        _mark_faults(scenario, record)
+        return indented(scenario), b"".join(output_chunks([match.entries]))
 
 
-def _mark_faults(commands: list[dict[str, Json]], record: GameRecord) -> None:
+def _mark_faults(scenario: dict[str, Json], record: GameRecord) -> None:
     """Give the command at each fault a comment, which the replay shows."""
+    commands = scenario["games"][0]["actions"]
     for step in {fault["step"] for fault in record["faults"]}:
         comment = "\n".join(fault_story(fault) for fault in record["faults"] if fault["step"] == step)
-        commands[step] = commands[step] | {"comment": comment}
+        if step < len(commands):
+            commands[step] = commands[step] | {"comment": comment}
+        else:
+            # No command follows a forfeit in a game with no last queries.
+            scenario["comment"] += f"\n{comment}"
 
 
 def play_here(fixture: Fixture, numbers: Sequence[int]) -> Iterator[Played]:
-    with closing(Referee(fixture)) as referee:
+    with reporting_game_errors(), closing(Referee(fixture)) as referee:
         yield from map(referee.play, numbers)
 
 
@@ -199,17 +229,7 @@ _referees: list[Referee] = []
 
 def play_in_pool(fixture: Fixture, numbers: Sequence[int]) -> list[Played]:
     """A pool's worker serves one fixture, so its bots live on from batch to batch, and end with it."""
-    if not _referees:
-        _referees.append(Referee(fixture))
-    return list(map(_referees[0].play, numbers))
-
-
-def play_on_worker(fixture: Fixture, parcels: list[Parcel], numbers: Sequence[int]) -> list[Played]:
-    """A cluster's worker outlives the run, so nothing is left on it after a batch."""
-    if fixture.version != __version__:
-        raise file_error(
-            "--scheduler", f"a worker has gamebatch {__version__}, and this is {fixture.version}"
-        )
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        entrants = tuple(parcel.unpack(folder) for parcel in parcels)
-        return list(play_here(fixture._replace(entrants=entrants), numbers))
+    with reporting_game_errors():
+        if not _referees:
+            _referees.append(Referee(fixture))
+        return list(map(_referees[0].play, numbers))

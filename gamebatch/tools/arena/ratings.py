@@ -11,7 +11,8 @@ from collections.abc import Mapping
 from operator import mul
 from typing import NamedTuple
 
-from gamebatch.tools.arena.statistics import AVERAGE_RATING, Z_95, Estimate, Scores
+from gamebatch.kit.figures import Z_95, Estimate
+from gamebatch.tools.arena.statistics import AVERAGE_RATING, Scores
 
 _ELO_PER_LOGIT = 400 / math.log(10)
 # A clean sweep fits any large gap. A wide normal prior on each rating keeps the numbers finite.

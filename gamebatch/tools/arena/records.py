@@ -22,8 +22,6 @@ PENALTIES = {
     "choice": "The referee took the first option for it.",
     "game": "It forfeited the game.",
 }
-# Where a fault happened and what it cost. A record may lack these keys.
-PLACE_KEYS = ("step", "round", "penalty")
 
 GameRecord = dict[str, Json]
 
@@ -54,7 +52,8 @@ def record_shape(names: Sequence[str]) -> Record:
 
 
 def has_place(fault: dict[str, Json]) -> bool:
-    return all(fault.get(key) is not None for key in PLACE_KEYS)
+    """Whether a fault says where it happened and what it cost. Older records do not."""
+    return fault.get("step") is not None and fault.get("penalty") is not None
 
 
 def is_same_game(one: GameRecord, other: GameRecord) -> bool:
@@ -73,7 +72,7 @@ def ending(record: GameRecord) -> str:
     return {
         "win": f"{winner} won",
         "forfeit": f"{winner} won, as {fatal['bot']} forfeited ({fatal['cause']})",
-        "void": "neither bot started",
+        "void": "both bots forfeited" if record.get("moves") else "neither bot started",
         "draw": "a draw",
     }.get(record["end"], f"a draw at the {record['end'].replace('-', ' ')}")
 

@@ -13,8 +13,9 @@ from gamebatch.tools.viewer.skin import Skin
 
 
 class Replays:
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, options: Options) -> None:
         self._folder = folder
+        self._options = options
         self._skin = Skin()
 
     def link(self, game: int) -> str | None:
@@ -34,7 +35,7 @@ class Replays:
     def write_page(self, game: int, content: bytes) -> None:
         # The scenario names its packs from a folder beside this one, which must exist for ".." to work.
         make_folder(os.path.join(self._folder, "replays"))
-        scenario = read_settled(decode(self._path(game, ".json"), content), Options())
+        scenario = read_settled(decode(self._path(game, ".json"), content), self._options)
         page = replay_page(scenario, self._skin, notes=[str(scenario.document.value.get("comment", ""))])
         write_file(self._path(game, ".html"), page.content)
 

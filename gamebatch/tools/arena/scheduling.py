@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.text import clip, printable, show
 from gamebatch.system.workers import process_pool
-from gamebatch.tools.arena.matches import Fixture, Played, play_here, play_in_pool, play_on_worker
+from gamebatch.tools.arena.matches import Fixture, Played, play_here, play_in_pool
+from gamebatch.tools.arena.shipping import pack, play_on_worker
 
 _LARGEST_BATCH = 200
 _BATCHES_FOR_EACH_WORKER = 3
@@ -67,7 +68,7 @@ def _on_cluster(
     except ImportError:
         cause = 'this needs dask.distributed; install gamebatch with its extra: pip install ".[cluster]"'
         raise file_error("--scheduler", cause) from None
-    parcels = [entrant.packed() for entrant in fixture.entrants]
+    parcel = pack(fixture)
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         with client:
@@ -76,7 +77,7 @@ def _on_cluster(
 
             def submit(batch: Sequence[int]) -> Any:
                 # A batch may run twice when a worker dies. That is harmless, since it writes nothing.
-                return client.submit(play_on_worker, fixture, parcels, batch, pure=False, retries=2)
+                return client.submit(play_on_worker, parcel, batch, pure=False, retries=2)
 
             yield from _in_batches(numbers, submit, lambda: max(1, sum(client.nthreads().values())), 3)
     except ScenarioError:

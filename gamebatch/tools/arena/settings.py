@@ -1,5 +1,6 @@
 """tournament.json: the settings that a folder's games are played with. Its version is the folder's."""
 
+import os
 from collections.abc import Callable
 
 import orjson
@@ -9,6 +10,8 @@ from gamebatch.documents.records import Field, Record
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import BOOLEAN, Version
 from gamebatch.documents.text import Json, show
+from gamebatch.replay.rules import DEFAULT_RULES, find_game, source_files
+from gamebatch.tools.arena.belongings import code_checksums
 from gamebatch.tools.arena.matches import Fixture
 
 FOLDER_VERSION = 2
@@ -19,34 +22,46 @@ Settings = dict[str, Json]
 def new_settings(fixture: Fixture, games: int, save: bool) -> Settings:
     return {
         "formatVersion": FOLDER_VERSION,
+        **_game_identity(fixture.rules),
         "bots": [entrant.identity() for entrant in fixture.entrants],
         "games": games,
         "seed": fixture.seed,
-        "mixesSeed": fixture.mixes_seed,
+        "mixesSeed": True,
         "rounds": fixture.rounds,
         "moveTime": fixture.limits.move_milliseconds,
         "startTime": fixture.limits.start_seconds,
         "memory": fixture.limits.megabytes,
         "save": save,
-        "pool": fixture.pool,
+        **fixture.settings,
     }
+
+
+def _game_identity(rules: str) -> Settings:
+    """What must stay the same about the game. A folder that does not say is of the default game."""
+    if rules == DEFAULT_RULES:
+        return {}
+    game = find_game(rules)
+    files = [rules] if os.path.isabs(rules) else source_files(game)
+    return {"rules": {"name": game.name, "files": code_checksums(files)}}
 
 
 def resumed_settings(stored: Document, asked: Settings) -> Settings:
     """The stored settings in today's format. Raises an error if the command asks for others."""
     settings = _migrated(stored)
     # No flag sets this, so a folder goes on as it began.
-    asked = asked | {"mixesSeed": settings["mixesSeed"]}
-    for key, value in orjson.loads(orjson.dumps(asked)).items():
-        if settings.get(key) != value:
-            change = _change(key, settings.get(key), value)
-            raise stored.error(
-                (key,), f"this folder's tournament has other settings{change}; use another --out"
-            )
+    asked = orjson.loads(orjson.dumps(asked | {"mixesSeed": settings["mixesSeed"]}))
+    for key in ("rules", *asked, "edition", "packs"):
+        if settings.get(key) != asked.get(key):
+            change = _change(key, settings.get(key), asked.get(key))
+            cause = f"this folder's tournament has other settings{change}; use another --out"
+            raise stored.error((key,) if key in settings else (), cause)
     return settings
 
 
 def _change(key: str, before: Json, now: Json) -> str:
+    if key == "rules":
+        is_edited = type(before) is dict and now and before.get("name") == now["name"]
+        return f" (the game {show(now['name'])} is edited)" if is_edited else " (it is of another game)"
     if key == "bots" and type(before) is list:
         changed = [bot["name"] for bot in now if bot not in before]
         return f" ({show(changed[0])} is new or edited)" if changed else ""

@@ -4,12 +4,20 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 
-from gamebatch.documents.text import Json
+from gamebatch.documents.text import Json, printable
+from gamebatch.kit.figures import Table, interval_text
 from gamebatch.tools.arena.ratings import ratings
-from gamebatch.tools.arena.statistics import Scores
+from gamebatch.tools.arena.statistics import AVERAGE_RATING, Scores
 
 LEADERBOARD_VERSION = 1
 COUNTS = ("wins", "draws", "losses", "forfeits")
+_POINTS = {"wins": 1.0, "draws": 0.5, "losses": 0.0}
+
+
+def _outcome(name: str, winner: str | None) -> str:
+    if winner is None:
+        return "draws"
+    return "wins" if name == winner else "losses"
 
 
 class Standings:
@@ -34,11 +42,8 @@ class Standings:
         winner = record["winner"]
         # A game that neither bot started says nothing of their strength, and is no draw.
         if record["end"] != "void":
-            self._open_pair.append(0.5 if winner is None else float(winner == self.names[first]))
-            for name in record["bots"]:
-                self._outcomes[
-                    name, "draws" if winner is None else "wins" if winner == name else "losses"
-                ] += 1
+            self._open_pair.append(_POINTS[_outcome(self.names[first], winner)])
+            self._outcomes.update((name, _outcome(name, winner)) for name in record["bots"])
         if record["end"] in ("forfeit", "void"):
             self._outcomes.update((name, "forfeits") for name in record["bots"] if name != winner)
         if record["game"] % 2 and self._open_pair:
@@ -90,3 +95,21 @@ class Standings:
             "bots": bots,
             "headToHead": meetings,
         }
+
+
+def leaderboard_table(leaderboard: dict[str, Json]) -> Table:
+    bots = leaderboard["bots"]
+    estimates = [bot["rating"] | {bot["openEnd"]: None} if bot["openEnd"] else bot["rating"] for bot in bots]
+    rows = [
+        [printable(bot["name"]), interval_text(estimate, ".0f"), *(f"{bot[count]:,}" for count in COUNTS)]
+        for bot, estimate in zip(bots, estimates, strict=True)
+    ]
+    return Table(
+        "Ratings",
+        ("bot", "rating (95%)", *COUNTS),
+        rows,
+        estimates,
+        AVERAGE_RATING,
+        ".0f",
+        "Rating, with its 95% interval",
+    )

@@ -6,22 +6,10 @@ wins and losses, which keeps a clean sweep finite and an unbroken run of draws u
 
 import math
 from collections import Counter
-from typing import NamedTuple
 
-Z_95 = 1.959964
+from gamebatch.kit.figures import Z_95, Estimate
+
 AVERAGE_RATING = 1500
-
-
-class Estimate(NamedTuple):
-    # None where there is nothing to go on.
-    value: float | None
-    low: float
-    high: float
-
-    def to_json(self, digits: int = 4) -> dict[str, float | None]:
-        return {
-            key: None if number is None else round(number, digits) for key, number in self._asdict().items()
-        }
 
 
 class Scores(Counter[float]):

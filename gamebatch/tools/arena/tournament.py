@@ -3,15 +3,17 @@
 import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager, closing
+from typing import Any
 
 from gamebatch.documents.encoding import indented
-from gamebatch.documents.text import Json, plural
-from gamebatch.games.gwentstone.bots.deals import Pool
-from gamebatch.system.files import write_file
+from gamebatch.documents.text import Json, plural, printable
+from gamebatch.kit.contest import Contest
+from gamebatch.system.files import read_bytes, write_file
 from gamebatch.tools.arena import scheduling
+from gamebatch.tools.arena.entrants import caveats
 from gamebatch.tools.arena.highlights import Highlights, opening_games
 from gamebatch.tools.arena.leaderboard_page import leaderboard_page
-from gamebatch.tools.arena.matches import Fixture, Played
+from gamebatch.tools.arena.matches import Fixture, Played, require_playable
 from gamebatch.tools.arena.records import has_place, is_same_game
 from gamebatch.tools.arena.replays import Replays
 from gamebatch.tools.arena.settings import new_settings
@@ -24,7 +26,7 @@ Watcher = Callable[[int, int], AbstractContextManager[Callable[[Played], None]]]
 
 def run_tournament(
     fixture: Fixture,
-    pool: Pool,
+    contest: Contest[Any, Any],
     games: int,
     folder: str,
     save: bool,
@@ -32,20 +34,25 @@ def run_tournament(
     watcher: Watcher,
 ) -> dict[str, Json]:
     """`games` is for each pair of bots. Returns the leaderboard."""
+    require_playable(contest)
+    notes = caveats(fixture.entrants, contest)
+    for note in notes:
+        workers.notify(printable(f"note: {note}"))
     matchups = len(fixture.matchups())
     total = games * matchups
     standings = Standings([entrant.name for entrant in fixture.entrants])
-    highlights, replays = Highlights(), Replays(folder)
+    highlights = Highlights()
+    replays = Replays(folder, fixture.contest().options._replace(rules=fixture.rules))
     with open_store(folder, new_settings(fixture, games, save)) as store:
         for record in store.finished(standings.names, total):
             standings.add(record)
             highlights.add(record)
         fixture = fixture._replace(
-            mixes_seed=store.settings["mixesSeed"],
+            settings={key: store.settings[key] for key in fixture.settings},
             saved_games=total if save else opening_games(matchups),
             saves_faults=True,
-            pack_list=_copy_packs(pool, folder),
         )
+        _copy_files(contest, folder)
         _restore_replays(fixture._replace(saved_games=total), workers, highlights, replays, store)
         remaining = scheduling.play(fixture, range(standings.games, total), workers)
         with watcher(total, standings.games) as tell, closing(remaining):
@@ -59,7 +66,7 @@ def run_tournament(
                 tell(played)
         leaderboard = standings.leaderboard()
         write_file(os.path.join(folder, "leaderboard.json"), indented(leaderboard))
-        page = leaderboard_page(leaderboard, store.settings, highlights, replays)
+        page = leaderboard_page(leaderboard, store.settings, highlights, replays, notes)
         write_file(os.path.join(folder, "index.html"), page)
     return leaderboard
 
@@ -88,13 +95,10 @@ def _restore_replays(
                 replays.write_page(number, scenario)
 
 
-def _copy_packs(pool: Pool, folder: str) -> tuple[str, ...]:
-    """The saved games must still replay after a pack has been edited. Returns how they name the packs."""
-    names = []
-    for index, pack in enumerate(pool.ruleset.packs):
-        names.append(pack.name if pack.shipped else f"../packs/pack_{index}.json")
-        copy = os.path.join(folder, "packs", f"pack_{index}.json")
-        # A tournament may be resumed with its own copy, once the original has been edited.
-        if not pack.shipped and os.path.realpath(pack.document.name) != os.path.realpath(copy):
-            write_file(copy, pack.document.content or b"")
-    return tuple(names)
+def _copy_files(contest: Contest[Any, Any], folder: str) -> None:
+    """The saved games must still replay after a file that they need, such as a pack, has been edited."""
+    for name, content in contest.saved_files().items():
+        copy = os.path.join(folder, *name.split("/"))
+        # A tournament may be resumed with its own copy as an input, which must not be written to.
+        if not os.path.isfile(copy) or read_bytes(copy) != content:
+            write_file(copy, content)

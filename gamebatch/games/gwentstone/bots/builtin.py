@@ -1,13 +1,13 @@
 """The built-in bots. Like any other, they know only their view."""
 
-from random import Random
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands.base import AnyMove, legal_moves
 from gamebatch.games.gwentstone.core.state import ROW_OWNERS, Player, State
 from gamebatch.games.gwentstone.format.saves.reading import sample
-from gamebatch.tools.arena.players import Bot, LazyView
+from gamebatch.kit.bots import Bot, Turn
 
 _WIN = 1e6
 _END = "endPlayerTurn"
@@ -18,9 +18,14 @@ _LONGEST_TURN = 30
 
 
 def score(state: State, player: int) -> float:
+    """How good a position is for this player."""
     if state.is_over:
-        return 0 if state.winner is None else _WIN if state.winner == player else -_WIN
-    return _strength(state.players[player - 1]) - _strength(state.players[2 - player])
+        if state.winner is None:
+            return 0
+        return _WIN if state.winner == player else -_WIN
+    one, two = state.players
+    own, enemy = (one, two) if player == 1 else (two, one)
+    return _strength(own) - _strength(enemy)
 
 
 def _strength(player: Player) -> float:
@@ -42,26 +47,19 @@ def _after(state: State, move: AnyMove) -> State:
     return following
 
 
-def _best_move(state: State, moves: list[AnyMove]) -> AnyMove:
+def _best_move(state: State, moves: Sequence[AnyMove]) -> AnyMove:
     """Ending the turn is scored as doing nothing, since what the next round brings is not its doing."""
     player = state.current_player
     now = score(state, player) + 1e-9
     return max(moves, key=lambda move: now if move.command == _END else score(_after(state, move), player))
 
 
-class RandomBot(Bot):
-    def start(self, player: int, seed: int) -> None:
-        self.rng = Random(seed)
-
-    def choose(self, view: LazyView, moves: list[AnyMove]) -> AnyMove:
-        return self.rng.choice(moves)
-
-
-class GreedyBot(RandomBot):
+class GreedyBot(Bot[State]):
     """Makes the move that most improves the position, until none does."""
 
-    def choose(self, view: LazyView, moves: list[AnyMove]) -> AnyMove:
-        return moves[0] if len(moves) == 1 else _best_move(sample(view(), self.rng), moves)
+    def choose(self, turn: Turn[State]) -> AnyMove:
+        moves = turn.moves or []
+        return moves[0] if len(moves) == 1 else _best_move(sample(turn.view(), self.rng), moves)
 
 
 class _Line(NamedTuple):
@@ -71,7 +69,7 @@ class _Line(NamedTuple):
     plan: tuple[tuple[object, AnyMove], ...]
 
 
-class SearchBot(RandomBot):
+class SearchBot(Bot[State]):
     """Plans its whole turn by beam search in a sampled state, and tries the best against a greedy reply.
 
     Its budget is a number of positions, not a time, so it plays alike on any machine.
@@ -81,11 +79,12 @@ class SearchBot(RandomBot):
         super().start(player, seed)
         self.plan: list[tuple[object, AnyMove]] = []
 
-    def choose(self, view: LazyView, moves: list[AnyMove]) -> AnyMove:
+    def choose(self, turn: Turn[State]) -> AnyMove:
+        moves = turn.moves or []
         if len(moves) == 1:
             self.plan = []
             return moves[0]
-        seen = view()
+        seen = turn.view()
         if not self.plan or self.plan[0][0] != _seen_in(seen) or self.plan[0][1] not in moves:
             self.plan = list(self._search(sample(seen, self.rng)).plan)
         return self.plan.pop(0)[1]
@@ -112,9 +111,8 @@ class SearchBot(RandomBot):
                     else:
                         # Moves in another order often lead to the same position.
                         children.setdefault((_position(state), state.choice and move), child)
-            beam = sorted(children.values(), key=lambda line: -line.score)[
-                : _BEAM if self.nodes > SEARCH_NODES // 2 else 1
-            ]
+            width = _BEAM if self.nodes > SEARCH_NODES // 2 else 1
+            beam = sorted(children.values(), key=lambda line: -line.score)[:width]
             if self.nodes <= 0:
                 finished += beam
                 break
@@ -158,6 +156,3 @@ def _seen_in(view: dict[str, Json]) -> object:
         for side in view["players"]
     )
     return table, sides, tuple(card["name"] for card in view["hand"])
-
-
-BUILT_IN: dict[str, type[Bot]] = {"random": RandomBot, "greedy": GreedyBot, "search": SearchBot}

@@ -1,10 +1,132 @@
 """How bots play GwentStone: its deals, its bots and its records."""
 
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from random import Random
+from typing import Literal
+
+from gamebatch.documents.text import Json
+from gamebatch.games.gwentstone.bots.builtin import GreedyBot, SearchBot
+from gamebatch.games.gwentstone.bots.deals import (
+    Pool,
+    Side,
+    default_pool,
+    opening_of,
+    pool_from_json,
+    pool_of,
+)
+from gamebatch.games.gwentstone.core.commands.base import Action, AnyMove, legal_moves
 from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.game import GwentStone
-from gamebatch.kit import Contest
+from gamebatch.games.gwentstone.format.export import plain_scenario, scenario_header
+from gamebatch.games.gwentstone.format.layout import FORMAT_VERSION
+from gamebatch.games.gwentstone.game import GwentStoneScenario, game_with
+from gamebatch.kit import Contest, Options, Script
+from gamebatch.kit.bots import Bot
+from gamebatch.kit.contest import Deal
+
+_LAST_QUERIES = (
+    ("getCardsOnTable",),
+    ("getPlayerHero", 1),
+    ("getPlayerHero", 2),
+    ("getPlayerMana", 1),
+    ("getPlayerMana", 2),
+)
 
 
 class GwentStoneContest(Contest[State, Opening]):
-    game: GwentStone
+    # Whether random picks start from the mixed seed, as in a scenario of format version 2.
+    mixes_seed = True
+    # For a balance report: the decks change seats between a pair's games, and records tell of the draws.
+    measures_decks = False
+
+    @cached_property
+    def pool(self) -> Pool:
+        return default_pool(self.options)
+
+    def bots(self) -> Mapping[str, Callable[[], Bot[State]]]:
+        return {"random": Bot, "greedy": GreedyBot, "search": SearchBot}
+
+    def deal(self, rng: Random, players: int = 2, leg: int = 0) -> Deal[State, Opening]:
+        sides = self.pool.draw_sides(rng, mirrors=not self.measures_decks)
+        if self.measures_decks and leg == 1:
+            sides.reverse()
+        return _PoolDeal(self, sides, rng.randrange(2**31))
+
+    def choices(self, state: State, player: int) -> list[AnyMove]:
+        return legal_moves(state)
+
+    def substitute(self, state: State, player: int) -> tuple[AnyMove, Literal["turn", "choice"]]:
+        moves = legal_moves(state)
+        ending = next((move for move in moves if move.command == "endPlayerTurn"), None)
+        return (moves[0], "choice") if ending is None else (ending, "turn")
+
+    def last_queries(self) -> list[Action]:
+        return [self.pool.ruleset.commands[name](*values) for name, *values in _LAST_QUERIES]
+
+    def with_options(self, options: Options) -> GwentStoneContest:
+        pool = default_pool(options)
+        return dealing_from(pool, options._replace(edition=pool.ruleset.edition))
+
+    def with_decks(self, load: Callable[[], GwentStoneScenario]) -> GwentStoneContest:
+        return dealing_from(pool_of(load()))
+
+    def settings(self) -> dict[str, Json]:
+        settings = {"mixesSeed": self.mixes_seed, "pool": self.pool.to_json()}
+        return settings | {"measuresDecks": True} if self.measures_decks else settings
+
+    def with_settings(self, settings: Mapping[str, Json]) -> GwentStoneContest:
+        contest = dealing_from(pool_from_json(settings["pool"]))
+        contest.mixes_seed = settings["mixesSeed"]
+        contest.measures_decks = settings.get("measuresDecks", False)
+        return contest
+
+    def saved_header(self) -> dict[str, Json]:
+        ruleset = self.pool.ruleset
+        packs = [
+            pack.name if pack.shipped else f"../{_pack_path(index)}"
+            for index, pack in enumerate(ruleset.packs)
+        ]
+        return {"edition": ruleset.edition} | scenario_header(packs, self.mixes_seed)
+
+    def saved_files(self) -> dict[str, bytes]:
+        packs = enumerate(self.pool.ruleset.packs)
+        return {_pack_path(index): pack.document.content or b"" for index, pack in packs if not pack.shipped}
+
+
+def dealing_from(pool: Pool, options: Options | None = None) -> GwentStoneContest:
+    contest = GwentStoneContest(game_with(pool.ruleset), options)
+    contest.pool = pool
+    return contest
+
+
+def _pack_path(index: int) -> str:
+    return f"packs/pack_{index}.json"
+
+
+class _PoolDeal(Deal[State, Opening]):
+    def __init__(self, contest: GwentStoneContest, sides: list[Side], seed: int) -> None:
+        super().__init__(opening_of(sides, seed)._replace(mixes_seed=contest.mixes_seed))
+        self.contest = contest
+        self.sides = sides
+
+    def scenario(self, actions: Sequence[Action]) -> dict[str, Json]:
+        ruleset = self.contest.pool.ruleset
+        written = plain_scenario(ruleset, [Script(self.setup, list(actions))])
+        # Only the cards of packs and plug-ins pick at random, so only they depend on the version.
+        if self.setup.mixes_seed and (ruleset.packs or ruleset.plugins):
+            return {"formatVersion": FORMAT_VERSION, **written}
+        return written
+
+    def record(self, state: State) -> dict[str, Json]:
+        record: dict[str, Json] = {
+            "decks": [side.deck_name for side in self.sides],
+            "heroes": [side.hero_name for side in self.sides],
+        }
+        if self.contest.measures_decks:
+            record["order"] = [[card.type.name for card in deck] for deck in self.setup.dealt_decks()]
+            players = zip(self.setup.decks, state.players, strict=True)
+            record["drawn"] = [len(deck) - len(player.deck) for deck, player in players]
+        return record

@@ -1,6 +1,7 @@
 """The decks and heroes that games are dealt from."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from itertools import cycle, islice
 from random import Random
@@ -35,19 +36,13 @@ class Side(NamedTuple):
     hero: Card
 
 
-class Deal(NamedTuple):
-    sides: tuple[Side, Side]
-    seed: int
-
-    def game(self) -> Opening:
-        one, two = (
-            (
-                [card.with_id(f"p{player}.deck{index}") for index, card in enumerate(side.deck)],
-                side.hero.with_id(f"p{player}.hero"),
-            )
-            for player, side in enumerate(self.sides, 1)
-        )
-        return Opening((one[0], two[0]), (one[1], two[1]), self.seed, 1)
+def opening_of(sides: Sequence[Side], seed: int) -> Opening:
+    """The game in which these sides meet. Player one starts."""
+    decks, heroes = [], []
+    for player, side in enumerate(sides, 1):
+        decks.append([card.with_id(f"p{player}.deck{index}") for index, card in enumerate(side.deck)])
+        heroes.append(side.hero.with_id(f"p{player}.hero"))
+    return Opening((decks[0], decks[1]), (heroes[0], heroes[1]), seed, 1)
 
 
 class Pool(NamedTuple):
@@ -55,18 +50,20 @@ class Pool(NamedTuple):
     decks: dict[str, Deck]
     heroes: dict[str, Card]
 
-    def deal(self, rng: Random, mirrors: bool) -> Deal:
-        """One seed shuffles both decks, so each is first put in an order of its own."""
+    def draw_sides(self, rng: Random, mirrors: bool) -> list[Side]:
+        """Two sides, which with `mirrors` may have the same deck or hero.
+
+        One seed shuffles both decks, so each is first put in an order of its own.
+        """
 
         def two(names: Iterable[str]) -> list[str]:
             listed = list(names)
             return rng.choices(listed, k=2) if mirrors or len(listed) < 2 else rng.sample(listed, 2)
 
-        one, other = (
+        return [
             Side(deck, rng.sample(self.decks[deck], len(self.decks[deck])), hero, self.heroes[hero])
             for deck, hero in zip(two(self.decks), two(self.heroes), strict=True)
-        )
-        return Deal((one, other), rng.randrange(2**31))
+        ]
 
     def to_json(self) -> dict[str, Json]:
         """All that another machine needs, packs included."""
@@ -127,7 +124,7 @@ def default_pool(options: Options) -> Pool:
             card for card in pool.ruleset.cards.values() if card.kind == "environment" and card not in added
         ]
     added = [card for card in added if card.is_minion or edition == "classic"]
-    share = max(min(len(added), _PACK_CARDS_IN_A_DECK), -(-len(added) // len(pool.decks)))
+    share = max(min(len(added), _PACK_CARDS_IN_A_DECK), math.ceil(len(added) / len(pool.decks)))
     supply = cycle(map(_plain, added))
     decks = {
         f"default {index}": deck + list(islice(supply, share))

@@ -10,8 +10,8 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from gamebatch.tools.arena.statistics import Z_95, Estimate
-from gamebatch.tools.arena.sums import Sums
+from gamebatch.games.gwentstone.bots.balance.sums import Sums
+from gamebatch.kit.figures import Z_95, Estimate
 
 EARLY_DRAWS = 5
 

@@ -6,9 +6,15 @@ from statistics import fmean
 from typing import NamedTuple
 
 from gamebatch.documents.text import Json
-from gamebatch.tools.arena.balance_warnings import warnings_for
-from gamebatch.tools.arena.card_effects import Effect, Trial, every_draw, first_cards, weights
-from gamebatch.tools.arena.win_rates import Strengths, WinRate
+from gamebatch.games.gwentstone.bots.balance.card_effects import (
+    Effect,
+    Trial,
+    every_draw,
+    first_cards,
+    weights,
+)
+from gamebatch.games.gwentstone.bots.balance.warnings import warnings_for
+from gamebatch.games.gwentstone.bots.balance.win_rates import Strengths, WinRate
 
 _SEATS = ("first", "second")
 

@@ -1,0 +1,78 @@
+"""Bots, and what each is told when it must move."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from random import Random
+from typing import TYPE_CHECKING, Any, Generic
+
+from gamebatch.documents.text import Json
+from gamebatch.kit.actions import Move, S
+from gamebatch.kit.game import Game
+from gamebatch.kit.parts import has_part
+
+if TYPE_CHECKING:
+    from gamebatch.kit.contest import Contest
+
+
+class Turn(Generic[S]):
+    """One player's decision. A bot learns of the game only through this."""
+
+    def __init__(self, contest: Contest[S, Any], state: S, player: int) -> None:
+        self._contest = contest
+        self._state = state
+        self.player = player
+        # None if there are too many to list.
+        self.moves: Sequence[Move[S]] | None = contest.choices(state, player)
+
+    def view(self) -> Json:
+        """What the player may know, or None if the game has no view."""
+        game = self._contest.game
+        return game.view(self._state, self.player) if has_part(game, Game.view) else None
+
+    def guess(self, rng: Random) -> S:
+        """A state to look ahead in. If the game has no `guess`, it is a copy of the true one."""
+        game = self._contest.game
+        return game.guess(self._state, self.player, rng) if has_part(game, Game.guess) else self._state.copy()
+
+    def random_move(self, rng: Random) -> Move[S]:
+        if self.moves is None:
+            return self._contest.random_choice(self._state, self.player, rng)
+        return rng.choice(self.moves)
+
+    def read(self, answer: Json) -> Move[S] | None:
+        """The move that a bot's JSON stands for, or None if it is illegal."""
+        if self.moves is None:
+            return self._contest.read_answer(self._state, self.player, answer)
+        return next((move for move in self.moves if _is_same(answer, move.echo)), None)
+
+
+def _is_same(one: Json, other: Json) -> bool:
+    """Equality as JSON has it: unlike in Python, true is not 1."""
+    if one != other:
+        return False
+    if isinstance(one, dict):
+        return all(_is_same(value, other[key]) for key, value in one.items())
+    if isinstance(one, list):
+        return all(map(_is_same, one, other))
+    return isinstance(one, bool) == isinstance(other, bool)
+
+
+class Bot(Generic[S]):
+    """A player of one game after another. As it stands, it makes any legal move."""
+
+    # What people must know before they trust its results, worded to follow its name.
+    caveat = ""
+
+    def start(self, player: int, seed: int) -> None:
+        """A new game begins. All the bot's chance must come from the seed."""
+        self.rng = Random(seed)
+
+    def choose(self, turn: Turn[S]) -> Move[S]:
+        return turn.random_move(self.rng)
+
+    def end(self, winner: int | None) -> None:
+        """The game is over."""
+
+    def close(self) -> None:
+        """No more games follow."""
