@@ -1,12 +1,114 @@
 """How the game is told and drawn, for `explain`, `play` and the viewer."""
 
+import re
+from collections.abc import Iterable, Sequence
 from typing import Generic
 
-from gamebatch.kit.actions import S
+import orjson
+
+from gamebatch.documents.text import Json, printable
+from gamebatch.kit.actions import Action, Move, S
+from gamebatch.kit.boards import Board
 from gamebatch.kit.game import Game
+from gamebatch.kit.parts import has_part
+from gamebatch.kit.positions import as_json, headline, inline, outline, views_together
 from gamebatch.kit.scenarios import Setup
+from gamebatch.kit.state import Event
 
 
 class Presenter(Generic[S, Setup]):
+    """Every method has a default. A tool makes a new presenter for each file, so it may remember things.
+
+    A `viewer` is the player from whose side the game is shown, or None to show everything.
+    """
+
     def __init__(self, game: Game[S, Setup]) -> None:
         self.game = game
+
+    def title(self) -> str:
+        """The rules in a few words, for headings."""
+        return self.game.name
+
+    def position(self, state: S, viewer: int | None) -> Json:
+        """What is shown of a state: the game's view, or else the state's attributes."""
+        if not has_part(self.game, Game.view):
+            return as_json(state)
+        if viewer is not None:
+            return as_json(self.game.view(state, viewer))
+        return views_together(
+            {player: as_json(self.game.view(state, player)) for player in state.player_numbers()}
+        )
+
+    def draw(self, state: S, viewer: int | None) -> Iterable[str]:
+        """The state as lines of text."""
+        if status := headline(state):
+            yield status
+        yield from outline(self.position(state, viewer))
+
+    def command_text(self, action: Action[S]) -> str:
+        """A command on one line, as it could be typed in `play`."""
+        arguments = (f"{key}={_typed(value)}" for key, value in action.echo.items() if key != "command")
+        return " ".join([action.command, *arguments])
+
+    def move_label(self, move: Move[S], state: S) -> str:
+        """A legal move, as `play` lists it."""
+        return self.command_text(move)
+
+    def examples(self) -> Sequence[str]:
+        """Commands as they are typed, for the help of `play`."""
+        return [
+            " ".join([name, *(argument.key.upper() for argument in cls.arguments.values())])
+            for name, cls in self.game.commands.items()
+        ]
+
+    def saved_header(self, folder: str) -> dict[str, Json]:
+        """The first keys of a scenario that `play` saves in this folder, so that it needs no flags."""
+        return {}
+
+    def brief_output(self, output: Json) -> Json:
+        """A query's answer, cut down to what is worth reading on one line."""
+        return output
+
+    def observe(self, state: S) -> None:
+        """Called with the state before a command's events are told, to note what they may refer to."""
+
+    def event_text(self, event: Event) -> str:
+        """An event's `text`, or else its name and its details."""
+        if "text" in event:
+            return str(event["text"])
+        who = "" if event["player"] is None else f"player {event['player']}: "
+        details = {key: event[key] for key in event if key not in ("event", "rule", "player", "seen_by")}
+        return f"{who}{event['event']}" + (f" ({inline(as_json(details))})" if details else "")
+
+    def event_seen_by(self, event: Event) -> Sequence[int] | None:
+        """The players who may know of an event, or None for all. Its detail `seen_by` decides.
+
+        Without that, only its own player sees it, unless the game has no view and so hides nothing.
+        """
+        if "seen_by" in event:
+            return None if event["seen_by"] is None else list(event["seen_by"])
+        if not has_part(self.game, Game.view):
+            return None
+        return [] if event["player"] is None else [event["player"]]
+
+    def board(self) -> Board[S] | None:
+        """A new board for one page of the viewer. With None the page shows `position`."""
+        return None
+
+
+def drawing(presenter: Presenter[S, Setup], state: S, viewer: int | None) -> list[str]:
+    """The lines that a presenter draws, safe to show."""
+    drawn = presenter.draw(state, viewer)
+    # Text is an iterable of text too, and would come out as a letter to a line.
+    text = drawn if isinstance(drawn, str) else "\n".join(drawn)
+    return [printable(line) for line in text.split("\n")] if text else []
+
+
+def may_know(viewer: int | None, seen_by: Sequence[int] | None) -> bool:
+    return viewer is None or seen_by is None or viewer in seen_by
+
+
+def _typed(value: Json) -> str:
+    if isinstance(value, str) and re.fullmatch(r"[\w.-]+", value):
+        return value
+    return orjson.dumps(value).decode()

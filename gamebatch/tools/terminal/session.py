@@ -1,23 +1,31 @@
 """A game that goes on from the end of its script, with a history to undo and to save."""
 
 import os
+from functools import cached_property
+from random import Random
 from typing import Any, NamedTuple
 
+from gamebatch.documents.document import from_value
 from gamebatch.documents.encoding import indented
-from gamebatch.games.gwentstone.core.commands.base import Action
-from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.pack_list import pack_list
-from gamebatch.games.gwentstone.game import game_of
-from gamebatch.kit import Options, Step, take_step
+from gamebatch.kit import Action, Contest, Options, State, Step, take_step
 from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.replay.loading import read_settled
 from gamebatch.replay.loop import opening_state
+from gamebatch.replay.rules import find_game
 from gamebatch.system.files import make_folder, write_file
 from gamebatch.tools.golden.references import reference_for
 
 
+def new_game(rng: Random, options: Options) -> AnyScenario:
+    """A scenario of one game that has just been dealt."""
+    contest = find_game(options.rules).contest().with_options(options)
+    deal = contest.deal(rng, contest.game.player_counts[0])
+    return read_settled(from_value("<new game>", deal.scenario([])), contest.options)
+
+
 class _Played(NamedTuple):
     before: State
-    action: Action
+    action: Action[Any]
     by_hand: bool
 
 
@@ -26,18 +34,23 @@ class Session:
         self.scenario = scenario
         self.game = game
         self.options = options
+        self.presenter = scenario.rules.presenter()
         self.state: State = opening_state(scenario, game)
         for action in scenario.games[game].actions:
             action.perform(self.state)
         self.history: list[_Played] = []
 
-    def play(self, action: Action, by_hand: bool = True) -> Step[Any]:
+    @cached_property
+    def contest(self) -> Contest[Any, Any]:
+        return self.scenario.rules.contest()
+
+    def play(self, action: Action[Any], by_hand: bool = True) -> Step[Any]:
         step = take_step(self.state.copy(), action)
         self.history.append(_Played(self.state, action, by_hand))
         self.state = step.state
         return step
 
-    def undo(self) -> Action | None:
+    def undo(self) -> Action[Any] | None:
         """Take back the last typed command, and whatever was played in reply."""
         if not any(played.by_hand for played in self.history):
             return None
@@ -52,10 +65,7 @@ class Session:
         games = written["games"][: self.game + 1]
         added = [played.action.to_json() for played in self.history]
         games[-1] = games[-1] | {"actions": games[-1]["actions"] + added}
-        ruleset = game_of(self.scenario).ruleset
-        header: dict[str, object] = {"edition": ruleset.edition}
-        if ruleset.packs:
-            header["packs"] = pack_list(ruleset.packs, os.path.dirname(path))
+        header = self.presenter.saved_header(os.path.dirname(path))
         kept = {key: value for key, value in written.items() if key not in ("$schema", "reference", *header)}
         content = indented(header | kept | {"games": games})
         make_folder(os.path.dirname(path))

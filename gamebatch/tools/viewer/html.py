@@ -24,12 +24,13 @@ def text(value: object) -> str:
 def document(
     title: str,
     body: str,
-    style: str = "report.css",
+    style: str | None = None,
     script: str = "",
     data: bytes = b"null",
     generator: str = GAMEBATCH,
 ) -> bytes:
     """A whole page, with `data` as JSON for its script. Only that script may run, and nothing be fetched."""
+    style = asset("theme.css") + (asset("report.css") if style is None else style)
     digest = b64encode(sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; img-src data:"
     opening = (
@@ -38,7 +39,7 @@ def document(
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         '<link rel="icon" href="data:,">\n'
-        f"<title>{text(title)}</title>\n<style>{asset('theme.css', style)}</style></head>\n"
+        f"<title>{text(title)}</title>\n<style>{style}</style></head>\n"
         f"<body>{body}"
     )
     parts = [opening.encode()]

@@ -1,16 +1,13 @@
 """A replay's steps, stored in a pool one at a time, so that a long game takes little memory."""
 
-from itertools import compress, count
-from operator import is_not
+from collections.abc import Sequence
 from typing import Any
 
 from gamebatch.documents.text import Json, JsonPath, clip, printable, show
-from gamebatch.games.gwentstone.core.pieces import Card
-from gamebatch.games.gwentstone.core.state import Player
-from gamebatch.games.gwentstone.presenting.scenes import held, scene, told
-from gamebatch.games.gwentstone.presenting.sentences import Narrator
-from gamebatch.kit import START, Step, step_path
+from gamebatch.kit import START, Move, Presenter, Query, Step, step_path
+from gamebatch.kit.boards import Board
 from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.kit.state import Event
 from gamebatch.tools.viewer.pool import Pool
 
 MOST_STEPS_OF_A_GAME = 20_000
@@ -18,86 +15,73 @@ _LONGEST_COMMENT = 2000
 
 
 class Recording:
-    def __init__(self, scenario: AnyScenario) -> None:
+    def __init__(self, scenario: AnyScenario, presenter: Presenter[Any, Any], board: Board[Any]) -> None:
         self.scenario = scenario
         self.pool = Pool()
-        # These two hold indices in the pool.
+        # Indices in the pool.
         self.steps: list[int] = []
-        self.hands: list[int] = []
-        # The number of commands recorded, by game.
+        # By game: the number of commands recorded, and the players.
         self.lengths: dict[int, int] = {}
-        # The names of the cards that are drawn on the page.
-        self.names: set[str] = set()
-        self._narrator = Narrator()
+        self.players: dict[int, list[int]] = {}
+        self._presenter = presenter
+        self._board = board
+        terms = board.skin_terms()
+        self._roles = terms.roles if terms else ()
         self._scene = 0
-        # Each player's latest hand, and its place in `hands`.
-        self._latest_hands: dict[int, tuple[list[Card], int | None]] = {}
 
     def has_room_for(self, step: Step[Any]) -> bool:
         return step.number < MOST_STEPS_OF_A_GAME and not self.pool.is_full
 
     def add(self, step: Step[Any]) -> None:
         if step.number == START:
-            self._latest_hands.clear()
-        # Every change to a state has an event.
-        if step.events or step.number == START:
-            self.names |= {unit.type.name for unit in step.state.units()}
-            hands = [self._hand(player) for player in step.state.players]
-            self._scene = self.pool.add(scene(step.state, hands))
+            self._board.start_game()
+            self.players[step.game] = list(step.state.player_numbers())
+        if step.number == START or (isinstance(step.action, Move) and not step.refusal):
+            self._scene = self.pool.add(self._board.scene(step.state))
         document, path = self.scenario.document, step_path(step.game, step.number)
         record = {
             "game": step.game,
             "number": step.number,
             "line": document.locator.find(path).line,
             "comment": _comment(document.value, path),
-            "told": told(step, self._narrator),
+            "told": self._told(step),
             "failures": self.scenario.failures_of(step.game, step.number),
         }
+        self._presenter.observe(step.state)
         parts = {key: self.pool.add(value) for key, value in record.items()}
         self.steps.append(self.pool.add_object(parts | {"scene": self._scene}))
         self.lengths[step.game] = step.number + 1
 
-    def _hand(self, player: Player) -> int | None:
-        """The place of a player's hand in `hands`, or None until they have held a card.
-
-        A hand is stored as a change to the one before, since it may hold thousands of cards.
-        """
-        before, place = self._latest_hands.get(player.number, ([], None))
-        start = _shared_start(before, player.hand) if _lost_cards(before, player.hand) else len(before)
-        if start == len(before) == len(player.hand):
-            return place
-        end = _shared_start(before[start:][::-1], player.hand[start:][::-1])
-        added = player.hand[start : len(player.hand) - end]
-        self.names |= {card.type.name for card in added}
-        change = {
-            "before": place,
-            "start": start,
-            "removed": len(before) - end - start,
-            "added": [held(card, player.number) for card in added],
+    def _told(self, step: Step[Any]) -> dict[str, Json]:
+        action = step.action
+        answer = {key: value for key, value in (step.entry or {}).items() if key in ("output", "gameEnded")}
+        return {
+            "label": printable(self._presenter.command_text(action)) if action else "start of the game",
+            "command": action.echo if action else None,
+            "events": list(map(self._event, step.events)),
+            "refusal": step.refusal._asdict() if step.refusal else None,
+            "answer": answer or None,
+            "seenBy": _listed(action.seen_by(step.state)) if isinstance(action, Query) else None,
         }
-        place = len(self.hands)
-        self.hands.append(self.pool.add(change))
-        before[start : len(before) - end] = added
-        self._latest_hands[player.number] = (before, place)
-        return place
+
+    def _event(self, event: Event) -> dict[str, Json]:
+        kept = {key: event[key] for key in ("event", "rule", *self._roles) if key in event}
+        text = printable(self._presenter.event_text(event))
+        return kept | {"text": text, "seenBy": _listed(self._presenter.event_seen_by(event))}
 
 
-def _lost_cards(before: list[Card], hand: list[Card]) -> bool:
-    """Cards join a hand only at its end, so none has left if the last is still in its place."""
-    return hand[len(before) - 1 : len(before)] != before[-1:]
-
-
-def _shared_start(one: list[Card], other: list[Card]) -> int:
-    """How many cards two hands begin with alike."""
-    differing_places = compress(count(), map(is_not, one, other))
-    return next(differing_places, min(len(one), len(other)))
+def _listed(seen_by: Sequence[int] | None) -> list[int] | None:
+    return None if seen_by is None else list(seen_by)
 
 
 def _comment(written: Json, path: JsonPath) -> str:
     """The "comment" of the object at `path`, as text."""
-    for part in path:
+    *way, last = path
+    for part in way:
         written = written[part]
-    comment = written.get("comment")
+    # A game's set-up may be left out, and need not be an object.
+    holder = written.get(last) if isinstance(written, dict) else written[last]
+    comment = holder.get("comment") if isinstance(holder, dict) else None
     if comment is None:
         return ""
     if type(comment) is not str:

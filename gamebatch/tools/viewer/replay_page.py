@@ -7,19 +7,23 @@ from typing import NamedTuple
 
 from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.text import Json, clip, plural, printable
-from gamebatch.games.gwentstone.game import game_of
-from gamebatch.games.gwentstone.presenting.rules_text import rules_text
+from gamebatch.kit import Game
+from gamebatch.kit.boards import BoardSource
+from gamebatch.kit.parts import has_part
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loop import trace
 from gamebatch.tools.viewer.differences import MOST_EDITS, Comparison
 from gamebatch.tools.viewer.html import asset, document
 from gamebatch.tools.viewer.ownership import GAMEBATCH
+from gamebatch.tools.viewer.plain_board import PlainBoard
 from gamebatch.tools.viewer.recording import Recording
 from gamebatch.tools.viewer.skin import Skin
 
 MOST_GAMES = 20
 USUAL_STEPS = 6000
-_SCRIPTS = ("expressions.js", "dom.js", "cards.js", "animation.js", "board.js", "steps.js", "main.js")
+# A board's script can use the first scripts, and knows nothing of the replay around it.
+_SCRIPTS_FOR_BOARDS = ("dom.js", "expressions.js", "skin.js")
+_REPLAY_SCRIPTS = ("steps.js", "main.js")
 
 
 class Page(NamedTuple):
@@ -50,7 +54,11 @@ def replay_page(
     scenario.game(max(games, default=0))
     comparison = Comparison(scenario, outputs)
     wanted = sorted(set(games)) or _default_games(scenario, min(comparison.games, default=0))
-    recording = Recording(scenario)
+    presenter = scenario.rules.presenter()
+    board = presenter.board() or PlainBoard(presenter)
+    looks = skin.looks(board.skin_terms())
+    warnings = looks.check_names(board.named_kinds()) if looks else []
+    recording = Recording(scenario, presenter, board)
     for step in trace(scenario, set(wanted)):
         if recording.has_room_for(step):
             recording.add(step)
@@ -59,37 +67,33 @@ def replay_page(
     differences = [pool.add(difference) for difference in comparison.by_step()]
 
     notes = [*notes, *_omissions(recording, comparison, wanted, chosen=bool(games))]
-    names = sorted(recording.names)
-    looks, warnings = skin.looks(game_of(scenario).ruleset, names)
     title = printable(os.path.basename(scenario.document.name))
     about = {
         "title": title,
-        "edition": game_of(scenario).ruleset.edition,
+        "rules": printable(presenter.title()),
         "notes": notes,
         "sideNames": [
             "gamebatch" if side is None else name
             for side, name in zip(outputs, ("reference", "actual"), strict=True)
         ],
-        "cards": [
-            {
-                "name": name,
-                "look": looks[name],
-                "text": rules_text(game_of(scenario).ruleset.cards[name], game_of(scenario).ruleset),
-            }
-            for name in names
-        ],
-        "hiddenLook": skin.look("hidden"),
-        "animations": skin.animations,
+        "players": {str(game): players for game, players in recording.players.items()},
+        "hasViews": has_part(scenario.rules, Game.view),
+        "artwork": board.artwork(looks.look) if looks else None,
+        "animations": looks.animations if looks else {},
     }
-    lists = {"steps": recording.steps, "hands": recording.hands, "differences": differences}
+    lists = {"steps": recording.steps, "differences": differences}
     pool.add_object(
         {key: pool.add(value) for key, value in about.items()}
         | {key: pool.add_list(indices) for key, indices in lists.items()}
     )
-    script = '"use strict";\n' + asset(*_SCRIPTS)
-    body = banner + asset("replay.html")
-    content = document(f"{title} - gamebatch", body, "replay.css", script, pool.to_json(), generator)
-    return Page(content, notes, warnings)
+    return Page(_assembled(title, board.source(), pool.to_json(), banner, generator), notes, warnings)
+
+
+def _assembled(title: str, board: BoardSource, data: bytes, banner: str, generator: str) -> bytes:
+    body = banner + asset("replay.html").replace("<!-- board -->", board.markup)
+    style = asset("replay.css") + board.style
+    script = "\n".join(['"use strict";', asset(*_SCRIPTS_FOR_BOARDS), board.script, asset(*_REPLAY_SCRIPTS)])
+    return document(f"{title} - gamebatch", body, style, script, data, generator)
 
 
 def _default_games(scenario: AnyScenario, wanted: int) -> list[int]:

@@ -1,10 +1,10 @@
-"""A skin laid over the default one, checked, and resolved to one list of parts for each card."""
+"""A skin laid over the default one, checked, and resolved to one list of parts for each thing drawn."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from gamebatch.documents.document import Document, decode
-from gamebatch.documents.errors import Diagnostic, ScenarioError
+from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
 from gamebatch.documents.expressions import (
     Conditional,
     Constant,
@@ -19,11 +19,9 @@ from gamebatch.documents.expressions import (
 )
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import Json, JsonPath, fold, show, suggestion
-from gamebatch.games.gwentstone.core.ruleset import Ruleset
-from gamebatch.games.gwentstone.presenting.scenes import CARD_FACTS
+from gamebatch.kit.boards import SkinTerms
 from gamebatch.system.files import load
-from gamebatch.tools.viewer.html import asset
-from gamebatch.tools.viewer.skin_format import BINDING, DRAWS, HUED, KINDS, LAYERS, PROPERTIES, SKIN
+from gamebatch.tools.viewer.skin_format import BINDING, DRAWS, HUED, LAYERS, PROPERTIES, skin_shape
 
 _NEEDED = {"shape": (), "text": ("text",), "image": ("data", "width", "height")}
 
@@ -39,42 +37,68 @@ class _Written(NamedTuple):
 class SkinVocabulary(Vocabulary):
     """Its evaluators take a dict of values. The page has an evaluator of its own."""
 
-    def __init__(self, types: dict[str, type]) -> None:
-        self.types = dict(types)
+    def __init__(self, types: Mapping[str, type]) -> None:
+        self.types = {name: kind for name, kind in types.items() if kind is not dict}
+        self._tables = [name for name, kind in types.items() if kind is dict]
 
     def name(self, dotted: str) -> Typed:
-        if dotted.startswith("counters."):
-            return (lambda values, frame: values["counters"].get(dotted.partition(".")[2], 0)), int
+        table, _, key = dotted.partition(".")
+        if key and table in self._tables:
+            return (lambda values, frame: values[table].get(key, 0)), int
         if dotted not in self.types:
             raise ExpressionError(f"unknown name {show(dotted)}{suggestion(dotted, self.types)}")
         return (lambda values, frame: values[dotted]), self.types[dotted]
 
 
 class Skin:
+    """The user's skin, if any. It can be checked only against a game's terms."""
+
     def __init__(self, path: str | None = None) -> None:
-        documents = [decode("default skin", asset("skin.json").encode()), *([load(path)] if path else [])]
-        self.layers = list(map(_read, documents))
+        self._document = load(path) if path else None
+        self._latest: Looks | None = None
+
+    def looks(self, terms: SkinTerms | None) -> "Looks | None":
+        """None for a board that takes no skin. Raises ScenarioError if the skin does not fit."""
+        if terms is None:
+            if self._document:
+                raise file_error("--skin", "this needs a game with a scene; the plain board takes no skin")
+            return None
+        if self._latest is None or self._latest.terms != terms:
+            self._latest = Looks(terms, self._document)
+        return self._latest
+
+
+class Looks:
+    """A game's default skin, with the user's laid over it."""
+
+    def __init__(self, terms: SkinTerms, users: Document | None) -> None:
+        self.terms = terms
+        self.layers = [_read(decode("default skin", terms.default.encode()), terms)]
+        if users:
+            self.layers.append(_read(users, terms))
         self.animations = {
             event: node for skin, _ in self.layers for event, node in skin.get("animations", {}).items()
         }
-        for kind in KINDS[1:]:
+        for kind in terms.kinds:
             self.look(kind)
 
-    def looks(self, ruleset: Ruleset, names: Iterable[str]) -> tuple[dict[str, Json], list[Diagnostic]]:
-        """The looks of these cards, and warnings of names that no card has. Every name is checked."""
-        kinds = {fold(name): card.kind for name, card in ruleset.cards.items()}
+    def check_names(self, named_kinds: Mapping[str, str]) -> list[Diagnostic]:
+        """Check the look of every name in the user's skin, and warn of those that nothing has."""
+        kinds = {fold(name): kind for name, kind in named_kinds.items()}
+        first_kind = next(iter(self.terms.kinds))
         warnings = []
         for skin, report in self.layers[1:]:
             for name in skin.get("names", {}):
-                self.look(kinds.get(fold(name), "minion"), name)
+                self.look(kinds.get(fold(name), first_kind), name)
                 if fold(name) not in kinds:
-                    cause = f"no card here is named {show(name)}{suggestion(name, ruleset.cards)}"
+                    cause = f"no {self.terms.noun} here is named {show(name)}{suggestion(name, named_kinds)}"
                     warnings.append(
                         report.document.diagnostic(("names", name), cause, "warning", at_key=True)
                     )
-        return {name: self.look(kinds[fold(name)], name) for name in names}, warnings
+        return warnings
 
     def look(self, kind: str, name: str = "") -> dict[str, Json]:
+        """The calculations and the parts, from the bottom layer up, that draw a thing."""
         calculations: dict[str, list[_Written]] = {}
         parts: dict[str, dict[str, _Written]] = {}
         for look, path, report in self._applying(kind, name):
@@ -86,8 +110,10 @@ class Skin:
                 inherited = {} if "draw" in part else parts.get(key, {})
                 own = {field: _Written(value, (*here, field), report) for field, value in part.items()}
                 parts[key] = inherited | own | {"": _Written(None, here, report)}
-        vocabulary = SkinVocabulary(CARD_FACTS)
-        computed = [[key, _calculation(key, written, vocabulary)] for key, written in calculations.items()]
+        vocabulary = SkinVocabulary(self.terms.facts)
+        computed = [
+            [key, _calculation(key, written, vocabulary, self.terms)] for key, written in calculations.items()
+        ]
         drawn = [_part(part, vocabulary) for part in parts.values()]
         if problems := [problem for _, report in self.layers for problem in report.in_file_order()]:
             raise ScenarioError(problems)
@@ -99,16 +125,16 @@ class Skin:
     def _applying(self, kind: str, name: str) -> Iterable[_Written]:
         """From the general to the particular, and the default skin before the user's."""
         for skin, report in self.layers:
-            for key in ("hidden",) if kind == "hidden" else ("card", kind):
+            for key in (*self.terms.kinds[kind], kind):
                 yield _Written(skin.get("kinds", {}).get(key, {}), ("kinds", key), report)
             for key, look in skin.get("names", {}).items():
                 if name and fold(key) == fold(name):
                     yield _Written(look, ("names", key), report)
 
 
-def _read(document: Document) -> tuple[dict[str, Any], Report]:
+def _read(document: Document, terms: SkinTerms) -> tuple[dict[str, Any], Report]:
     report = Report(document, strict=True)
-    skin = SKIN.read_or_raise(document.value, (), report)
+    skin = skin_shape(terms).read_or_raise(document.value, (), report)
     return skin, report
 
 
@@ -123,12 +149,14 @@ def _tree(written: _Written, wanted: type, vocabulary: SkinVocabulary) -> Expres
     return tree
 
 
-def _calculation(name: str, versions: list[_Written], vocabulary: SkinVocabulary) -> Json:
+def _calculation(name: str, versions: list[_Written], vocabulary: SkinVocabulary, terms: SkinTerms) -> Json:
     """The last version counts, and it must have the type of the first."""
     kind: type = object
     for written in versions:
-        if name in CARD_FACTS or name in ("counters", "kind", "id", "description"):
-            written.report.error(written.path, f"{show(name)} is a fact of the card, not a calculation")
+        if name in terms.facts or name in terms.reserved:
+            written.report.error(
+                written.path, f"{show(name)} is a fact of the {terms.noun}, not a calculation"
+            )
         if tree := _tree(written, kind, vocabulary):
             kind = compile_tree(tree, vocabulary)[1]
         # Whatever uses it would only fail because of it.

@@ -19,9 +19,8 @@ from gamebatch.documents.shapes import (
     read_tag,
 )
 from gamebatch.documents.text import Json, JsonPath
-from gamebatch.games.gwentstone.presenting.sentences import EVENT_NAMES
+from gamebatch.kit.boards import SkinTerms
 
-KINDS = ("card", "minion", "hero", "environment", "hidden")
 LAYERS = ("ground", "art", "frame", "status", "badges", "text")
 HEX_COLOUR = Pattern(
     "#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})|none", 'a colour such as "#c0392b", or "none"'
@@ -72,8 +71,7 @@ _LOOK = Record(
 
 
 class _Animation(Shape[Any]):
-    def __init__(self) -> None:
-        actor = Name("card", ("card", "source", "target"))
+    def __init__(self, actor: Name) -> None:
         timed = {"ms": Field(Integer(0, 5000), required=True), "on": Field(actor)}
         level = {"to": Field(Integer(0, 1000), required=True), **timed}
         steps = {"steps": Field(ListOf(self), required=True)}
@@ -95,12 +93,16 @@ class _Animation(Shape[Any]):
         return name and self.records[name].read(value, path, report)
 
 
-SKIN = Record(
-    {
-        "formatVersion": Field(Version(), required=True),
-        "kinds": Field(MapOf(Name("kind", KINDS), _LOOK)),
-        "names": Field(MapOf(TEXT, _LOOK)),
-        "animations": Field(MapOf(Name("event", EVENT_NAMES), _Animation())),
-    },
-    closed=True,
-)
+def skin_shape(terms: SkinTerms) -> Record:
+    bases = [base for bases in terms.kinds.values() for base in bases]
+    kinds = Name("kind", dict.fromkeys([*bases, *terms.kinds]))
+    animation = _Animation(Name(terms.noun, terms.roles))
+    return Record(
+        {
+            "formatVersion": Field(Version(), required=True),
+            "kinds": Field(MapOf(kinds, _LOOK)),
+            "names": Field(MapOf(TEXT, _LOOK)),
+            "animations": Field(MapOf(Name("event", terms.events), animation)),
+        },
+        closed=True,
+    )

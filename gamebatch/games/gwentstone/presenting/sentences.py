@@ -57,20 +57,9 @@ def move_label(move: Action, state: State) -> str:
     return command_text(move) + (f"  ({printable(' -> '.join(names))})" if names else "")
 
 
-class Narrator:
-    """Tells one game's events. It remembers names, since events refer to other cards by id."""
-
-    def __init__(self) -> None:
-        self.names: dict[str, str] = {}
-
-    def learn(self, state: State) -> None:
-        self.names |= {unit.card.id: unit.type.name for unit in state.units()}
-
-    def tell(self, event: dict[str, Json]) -> str:
-        if "card" in event:
-            self.names[event["card"]] = event["name"]
-        named = {key: self.names.get(event[key], "a card") for key in ("source", "target") if key in event}
-        return printable(_sentence(event).format_map(event | named))
+def event_text(event: dict[str, Json], names_by_id: dict[str, str]) -> str:
+    named = {key: names_by_id.get(event[key], "a card") for key in ("source", "target") if key in event}
+    return _sentence(event).format_map(event | named)
 
 
 def _sentence(event: dict[str, Json]) -> str:

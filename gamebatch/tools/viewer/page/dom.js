@@ -1,4 +1,4 @@
-// The replay's data, and ways to build elements. Text only ever goes in as text nodes.
+// Ways to build elements. Text only ever goes in as text nodes.
 
 const byId = (id) => document.getElementById(id);
 
@@ -10,35 +10,10 @@ function fill(node, attributes, children) {
   return node;
 }
 const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
-// Taken from the page, so that no address appears in it.
-const SVG = byId("marks").namespaceURI;
+// Taken from the parser, so that no address appears in the page.
+const SVG = new DOMParser().parseFromString("<svg></svg>", "text/html").body.firstChild.namespaceURI;
 const svg = (tag, attributes, ...children) => fill(document.createElementNS(SVG, tag), attributes, children);
-
-// Equal values come out as the same object, so `===` tells whether a card has changed.
-function unpool(pool) {
-  const values = [];
-  for (const item of pool) {
-    if (!Array.isArray(item)) {
-      values.push(item);
-      continue;
-    }
-    const parts = item.slice(1).map((index) => values[index]);
-    values.push(item[0] < 0 ? parts : Object.fromEntries(values[item[0]].map((key, at) => [key, parts[at]])));
-  }
-  return values.at(-1);
-}
-
-const REPLAY = unpool(JSON.parse(byId("data").textContent));
-for (const difference of REPLAY.differences) REPLAY.steps[difference.step].difference = difference;
-
-// Each hand is stored as a change to the one before it.
-function cardsOfHand(place) {
-  const changes = [];
-  for (let at = place; at !== null; at = REPLAY.hands[at].before) changes.push(REPLAY.hands[at]);
-  const cards = [];
-  for (const { start, removed, added } of changes.reverse()) cards.splice(start, removed, ...added);
-  return cards;
-}
 
 // A viewer of 0 sees everything.
 const canSee = (thing, viewer) => !viewer || !thing.seenBy || thing.seenBy.includes(viewer);
+const section = (title, content) => [html("h3", {}, title), content];

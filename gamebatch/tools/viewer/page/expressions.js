@@ -1,4 +1,4 @@
-// The effect language's expressions, from the trees that gamebatch has parsed and type-checked.
+// A skin's expressions, from the trees that gamebatch has parsed and type-checked.
 
 const MAX_NUMBER = 2 ** 31 - 1;
 // Adding 0 turns -0 into 0.
@@ -26,7 +26,8 @@ function evaluate([node, ...parts], values) {
   if (node === "value") return parts[0];
   if (node === "call") return (parts[0] === "min" ? Math.min : Math.max)(...parts.slice(1).map(inner));
   if (node !== "name") return OPERATORS[node](...parts.map(inner));
-  if (!parts[0].startsWith("counters.")) return values[parts[0]];
-  const type = parts[0].slice("counters.".length);
-  return Object.hasOwn(values.counters, type) ? values.counters[type] : 0;
+  const [name, ...path] = parts[0].split(".");
+  if (!path.length) return values[name];
+  const key = path.join(".");
+  return Object.hasOwn(values[name], key) ? values[name][key] : 0;
 }

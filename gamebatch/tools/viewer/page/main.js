@@ -6,6 +6,7 @@ for (const step of REPLAY.steps) {
   GAMES.get(step.game).push(step);
 }
 const BEAT_MS = 650;
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 const now = { steps: null, at: 0, timer: null, addressTimer: null, addressTime: 0 };
 const viewer = () => Number(byId("viewer").value);
 const speed = () => Number(byId("speed").value);
@@ -15,20 +16,32 @@ function show(game, wanted) {
   const steps = GAMES.get(game);
   const at = Math.max(0, Math.min(wanted, steps.length - 1));
   const animated = steps === now.steps && Math.abs(at - now.at) === 1 && !reducedMotion.matches;
+  if (steps !== now.steps) {
+    drawTimeline(steps);
+    listViews(game, viewer());
+  }
   const events = at > now.at ? steps[at].told.events.filter((event) => canSee(event, viewer())) : [];
-  stopAnimations();
-  if (steps !== now.steps) drawTimeline(steps);
   Object.assign(now, { steps, at });
-  const before = animated && measureBoard();
-  drawBoard(steps[at].scene, viewer());
+  const { scene, number } = steps[at];
+  const animation = animated ? { events, speed: speed() } : null;
+  const busy = board.draw({ scene, previous: steps[at - 1]?.scene, viewer: viewer(), animation });
   drawDetail(steps[at], viewer());
   revealRow(steps, at);
   drawList(steps, at);
   byId("game").value = game;
   byId("scrub").value = at;
-  byId("scrub").setAttribute("aria-valuetext", `step ${steps[at].number}, ${headline(steps[at].scene)}`);
+  byId("scrub").setAttribute("aria-valuetext", [`step ${number}`, board.headline(scene)].filter(Boolean).join(", "));
   writeAddress();
-  return animated ? animateStep(before, measureBoard(), events, speed()) : 0;
+  return busy;
+}
+
+// The games of one file may have different numbers of players.
+function listViews(game, wanted) {
+  const players = REPLAY.hasViews ? REPLAY.players[game] : [];
+  const options = players.map((player) => html("option", { value: player }, `player ${player}'s view`));
+  byId("viewer").replaceChildren(html("option", { value: 0 }, "everything"), ...options);
+  byId("viewer").value = players.includes(wanted) ? wanted : 0;
+  byId("viewer").parentElement.hidden = !players.length;
 }
 
 function seek(at, game = now.steps[0].game) {
@@ -61,7 +74,7 @@ function jump(test, direction) {
 
 function stepTurn(direction) {
   let at = now.at + direction;
-  while (now.steps[at] && !startsTurn(now.steps[at])) at += direction;
+  while (now.steps[at] && !startsTurn(now.steps, at)) at += direction;
   seek(at);
 }
 
@@ -89,11 +102,12 @@ function readAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
   const opening = (!location.hash && REPLAY.steps.find(isMismatch)) || REPLAY.steps[0];
   const [game, step] = ["game", "step"].map((key) => Number.parseInt(given.get(key), 10));
-  byId("viewer").value = ["1", "2"].includes(given.get("view")) ? given.get("view") : "0";
+  const shown = GAMES.has(game) ? game : opening.game;
+  listViews(shown, Number(given.get("view")));
   const absent = !Number.isNaN(game) && !GAMES.has(game);
   const notes = [...REPLAY.notes, ...(absent ? [`Game ${game} is not on this page.`] : [])];
   Object.assign(byId("notes"), { textContent: notes.join(" "), hidden: !notes.length });
-  seek((absent || Number.isNaN(step) ? opening.number : step) + 1, GAMES.has(game) ? game : opening.game);
+  seek((absent || Number.isNaN(step) ? opening.number : step) + 1, shown);
 }
 
 const KEYS = {
@@ -110,7 +124,6 @@ const KEYS = {
   "+": () => turnDial("speed", 1),
   "=": () => turnDial("speed", 1),
   v: () => turnDial("viewer", 1, true),
-  escape: hideTip,
 };
 
 function onKey(event) {
@@ -125,11 +138,14 @@ function onKey(event) {
 }
 
 function setUpHeader() {
-  byId("title").append(REPLAY.title, html("small", {}, `${REPLAY.edition} edition`));
+  byId("title").append(REPLAY.title, html("small", {}, REPLAY.rules));
+  for (const [key, does] of Object.entries(board.keys)) {
+    byId("keys").querySelector("dl").append(html("dt", {}, key), html("dd", {}, does));
+  }
   document.body.classList.toggle("comparing", REPLAY.steps.some((step) => step.difference));
   for (const [game, steps] of GAMES) {
-    const heroes = steps[0].scene.players.map((player) => player.hero.name).join(" v ");
-    byId("game").append(html("option", { value: game }, `${game}: ${heroes}${steps.some(isMismatch) ? " ≠" : ""}`));
+    const name = [String(game), board.caption(steps[0].scene)].filter(Boolean).join(": ");
+    byId("game").append(html("option", { value: game }, steps.some(isMismatch) ? `${name} ≠` : name));
   }
   for (const [id, test, sign] of [["refusal", isRefusal, "✕"], ["mismatch", isMismatch, "≠"]]) {
     const count = REPLAY.steps.filter(test).length;

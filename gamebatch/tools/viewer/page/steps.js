@@ -1,9 +1,28 @@
-// The list of commands, the details of one, and the timeline's marks.
+// The replay's data, the list of commands, the details of one, and the timeline's marks.
+
+// Equal values come out as the same object, so `===` tells whether something has changed.
+function unpool(pool) {
+  const values = [];
+  for (const item of pool) {
+    if (!Array.isArray(item)) {
+      values.push(item);
+      continue;
+    }
+    const parts = item.slice(1).map((index) => values[index]);
+    values.push(item[0] < 0 ? parts : Object.fromEntries(values[item[0]].map((key, at) => [key, parts[at]])));
+  }
+  return values.at(-1);
+}
+
+const REPLAY = unpool(JSON.parse(byId("data").textContent));
+for (const difference of REPLAY.differences) REPLAY.steps[difference.step].difference = difference;
+const board = createBoard({ artwork: REPLAY.artwork, animations: REPLAY.animations, scenes: REPLAY.steps.map((step) => step.scene) });
 
 const ROW_HEIGHT = 26;
+const PLAYER_COLOURS = 6;
 const isRefusal = (step) => Boolean(step.told.refusal);
 const isMismatch = (step) => Boolean(step.difference || step.failures.length);
-const startsTurn = (step) => step.told.events.some((event) => event.event === "turnStart");
+const startsTurn = (steps, at) => board.startsTurn(steps[at], steps[at - 1]);
 
 // Only the rows in sight exist, so a long game costs no more than a short one.
 function drawList(steps, current) {
@@ -11,7 +30,7 @@ function drawList(steps, current) {
   const first = Math.max(0, Math.floor(list.scrollTop / ROW_HEIGHT) - 5);
   const rows = steps.slice(first, first + Math.ceil(list.clientHeight / ROW_HEIGHT) + 10).map((step, offset) => {
     const at = first + offset;
-    const classes = ["row", step.told.answer && "output" in step.told.answer && "query", startsTurn(step) && "new-turn"];
+    const classes = ["row", step.told.answer && "output" in step.told.answer && "query", startsTurn(steps, at) && "new-turn"];
     const row = html(
       "div",
       {
@@ -19,7 +38,7 @@ function drawList(steps, current) {
         "aria-selected": at === current, "aria-posinset": at + 1, "aria-setsize": steps.length,
       },
       html("span", { class: "number" }, step.number < 0 ? "" : step.number),
-      html("span", { class: "label" }, step.told.label.replace(/card(Attacker|Attacked)=/g, "")),
+      html("span", { class: "label" }, board.label(step.told.label)),
       Boolean(step.comment) && html("span", { class: "commented", title: step.comment }, "✎ comment"),
       isRefusal(step) && html("span", { class: "refused" }, `✕ ${step.told.refusal.rule}`),
       isMismatch(step) && html("span", { class: "differs" }, "≠ differs"),
@@ -66,8 +85,7 @@ function sideBySide({ sides, fields }) {
 }
 
 function drawDetail(step, viewer) {
-  const { told, difference, scene: { choice } } = step;
-  const section = (title, content) => [html("h3", {}, title), content];
+  const { told, difference } = step;
   const secret = html("p", {}, `Player ${viewer} cannot see this.`);
   const visible = canSee(told, viewer);
   const events = told.events.filter((event) => canSee(event, viewer));
@@ -79,8 +97,7 @@ function drawDetail(step, viewer) {
     step.failures.map((text) => html("p", { class: "verdict differs" }, html("b", {}, "≠ Expectation failed: "), visible && text)),
     difference && [html("p", { class: "verdict differs" }, html("b", {}, "≠ The outputs differ here")), visible ? sideBySide(difference) : []].flat(),
     events.length > 0 && section("Events", html("ul", { id: "events" }, events.map((event) => html("li", {}, event.text, html("small", {}, event.rule))))),
-    choice && section(`Player ${choice.player} must choose`, html("div", {}, choice.prompt,
-      canSee(choice, viewer) && html("ol", { start: 0 }, choice.options.map((option) => html("li", {}, option))))),
+    board.details(step.scene, viewer),
     told.answer && !(difference && visible) && section("Output",
       visible ? html("pre", { id: "output" }, jsonText("output" in told.answer ? told.answer.output : told.answer)) : secret),
   ];
@@ -88,22 +105,31 @@ function drawDetail(step, viewer) {
   byId("detail").scrollTop = 0;
 }
 
-// Player 2's turns are in the upper lane and player 1's in the lower, as they sit at the table.
+// A player's turns, in a lane of their own. Player 1's is the lowest.
+function lane(steps, players, index) {
+  const height = 16 / players.length;
+  const top = 25 - (index + 1) * height;
+  let path = "";
+  let from = null;
+  steps.forEach((step, at) => {
+    const isOnTurn = at < steps.length - 1 && board.onTurn(step.scene).includes(players[index]);
+    if (isOnTurn) {
+      from ??= at;
+    } else if (from !== null) {
+      path += `M${from} ${top}H${at}v${height}H${from}z`;
+      from = null;
+    }
+  });
+  return svg("path", { class: `p${(index % PLAYER_COLOURS) + 1}`, d: path });
+}
+
 function drawTimeline(steps) {
   const last = Math.max(1, steps.length - 1);
-  const lanes = { 1: "", 2: "" };
-  let from = 0;
-  steps.forEach((step, at) => {
-    const { turn } = steps[from].scene;
-    if (step.scene.turn === turn && at < last) return;
-    lanes[turn] += `M${from} ${turn === 2 ? 9 : 17}H${at}v8H${from}z`;
-    from = at;
-  });
+  const players = REPLAY.players[steps[0].game];
   const ticks = (test, top) => steps.map((step, at) => (test(step) ? `M${at} ${top}v7` : "")).join("");
   byId("marks").setAttribute("viewBox", `0 0 ${last} 34`);
   byId("marks").replaceChildren(
-    svg("path", { class: "p1", d: lanes[1] }),
-    svg("path", { class: "p2", d: lanes[2] }),
+    ...players.map((_, index) => lane(steps, players, index)),
     svg("path", { class: "refusal", d: ticks(isRefusal, 27) }),
     svg("path", { class: "mismatch", d: ticks(isMismatch, 0) }),
   );

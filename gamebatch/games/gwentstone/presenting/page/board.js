@@ -6,6 +6,7 @@ const FACE_DOWN = {
   kind: "hidden", name: "", zone: "hand", mana: 0, attack: 0, health: 0, baseAttack: 0, baseHealth: 0, nameHash: 0,
   tank: false, frozen: false, spent: false, hasAbility: false, counters: {}, counterText: "",
 };
+const handChanges = [];
 let onBoard = new Map();
 
 byId("table").append(
@@ -17,6 +18,15 @@ byId("table").append(
     ...row,
   ]),
 );
+
+// Each hand is stored as a change to the one before it.
+function cardsOfHand(place) {
+  const changes = [];
+  for (let at = place; at !== null; at = handChanges[at].before) changes.push(handChanges[at]);
+  const cards = [];
+  for (const { start, removed, added } of changes.reverse()) cards.splice(start, removed, ...added);
+  return cards;
+}
 
 function headline({ round, turn, over, winner, choice }) {
   if (over) return winner ? `Player ${winner} wins in round ${round}` : `A draw in round ${round}`;
@@ -73,4 +83,31 @@ function measureBoard() {
   // Far along a long hand, the browser lays out only the cards in sight, and measuring the rest is slow.
   const laidOut = [...onBoard].filter(([, card]) => card.checkVisibility?.({ contentVisibilityAuto: true }) ?? true);
   return new Map(laidOut.map(([id, card]) => [id, measured(card)]));
+}
+
+function choiceDetails({ choice }, viewer) {
+  if (!choice) return [];
+  const options = canSee(choice, viewer) && html("ol", { start: 0 }, choice.options.map((option) => html("li", {}, option)));
+  return section(`Player ${choice.player} must choose`, html("div", {}, choice.prompt, options));
+}
+
+function createBoard({ artwork, animations, scenes }) {
+  Object.assign(ART, { cards: new Map(artwork.cards.map((card) => [card.name, card])), hiddenLook: artwork.hiddenLook, animations });
+  for (const scene of new Set(scenes)) handChanges.push(...scene.handChanges);
+  addEventListener("keydown", (event) => event.key === "Escape" && hideTip());
+  return {
+    draw({ scene, viewer, animation }) {
+      stopAnimations();
+      const before = animation && measureBoard();
+      drawBoard(scene, viewer);
+      return animation ? animateStep(before, measureBoard(), animation.events, animation.speed) : 0;
+    },
+    headline,
+    caption: (scene) => scene.players.map((player) => player.hero.name).join(" v "),
+    onTurn: (scene) => [scene.turn],
+    startsTurn: (step) => step.told.events.some((event) => event.event === "turnStart"),
+    label: (text) => text.replace(/card(Attacker|Attacked)=/g, ""),
+    details: choiceDetails,
+    keys: { Tab: "a card's rules" },
+  };
 }

@@ -4,7 +4,6 @@ const SLIDE_MS = 320;
 const OVERLAP = 0.55;
 const MOST_EVENTS = 60;
 const LONGEST_STEP_MS = 2500;
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 let running = [];
 
 function stopAnimations() {
@@ -19,10 +18,8 @@ function tween(element, keyframes, delay, duration, fill = "forwards") {
   running.push(element.animate(keyframes, { delay, duration, fill, easing: "ease-in-out" }));
 }
 
-// Starts a node of the skin at `start`, and returns when it ends. `cast` has the event's cards.
-function schedule(node, cast, start) {
-  if (node.do === "sequence") return node.steps.reduce((time, step) => schedule(step, cast, time), start);
-  if (node.do === "together") return Math.max(start, ...node.steps.map((step) => schedule(step, cast, start)));
+// Starts one motion of the skin at `start`, and returns when it ends. `cast` has the event's cards.
+function perform(node, cast, start) {
   const actor = cast[node.on ?? "card"];
   if (!actor) return start;
   const face = actor.card.querySelector(".face");
@@ -81,7 +78,7 @@ function animateStep(before, after, events, speed) {
   let end = slideAll(stayed.filter((id) => !waiting.includes(id)), 0);
   let [start, previous] = [0, null];
   const lastTouched = new Map();
-  for (const event of events.slice(0, MOST_EVENTS).filter(({ event }) => Object.hasOwn(REPLAY.animations, event))) {
+  for (const event of events.slice(0, MOST_EVENTS).filter(({ event }) => Object.hasOwn(ART.animations, event))) {
     const arrives = after.has(event.card) && !before.has(event.card) && !lastTouched.has(event.card);
     if (arrives && previous !== null && after.get(event.card).zone === "table") {
       start = end = slideAll(waiting, end);
@@ -94,7 +91,7 @@ function animateStep(before, after, events, speed) {
     if (arrives) tween(after.get(event.card).card, { opacity: [0, 0] }, 0, start, "none");
     lastTouched.set(event.card, start);
     const roles = { card: cast.get(event.card), source: cast.get(event.source), target: cast.get(event.target) };
-    end = Math.max(end, schedule(REPLAY.animations[event.event], roles, start));
+    end = Math.max(end, schedule(ART.animations[event.event], start, (node, time) => perform(node, roles, time)));
   }
   for (const id of stayed.filter((id) => before.get(id).art !== after.get(id).art)) {
     holdOldArt(before.get(id), after.get(id), lastTouched.get(id) ?? end);
