@@ -50,10 +50,11 @@ def memory(folder: Path) -> Iterator[Figure]:
 
 def strength(folder: Path) -> Iterator[Figure]:
     _tournament(folder, "greedy random", 2000, "--no-save")
-    wins = orjson.loads((folder / "tournament" / "leaderboard.json").read_bytes())["bots"][0]
+    bots = orjson.loads((folder / "tournament" / "leaderboard.json").read_bytes())["bots"]
+    wins = next(bot["wins"] for bot in bots if bot["name"] == "greedy")
     yield Figure(
         "greedy's wins over random",
-        wins["wins"] * (wins["name"] == "greedy"),
+        wins,
         2000,
         "games",
         0.9,
