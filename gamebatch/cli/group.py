@@ -18,6 +18,7 @@ SECTIONS = {
     "Test another engine": ("generate", "coverage", "shrink"),
     "Design cards": ("cards", "balance"),
     "Play, and write bots": ("play", "tournament"),
+    "Make a game of your own": ("invariants",),
 }
 
 

@@ -1,6 +1,6 @@
 """The arguments of GwentStone's commands."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import COUNT, PLAYER
@@ -8,6 +8,9 @@ from gamebatch.documents.text import Json, JsonPath
 from gamebatch.games.gwentstone.core.rules import ROW_SIZE, ROWS
 from gamebatch.games.gwentstone.core.state import Position, State
 from gamebatch.kit import Argument, Field, Integer, Record, Shape
+
+if TYPE_CHECKING:
+    from random import Random
 
 _X = Field(COUNT, "The row: 0 and 1 are player two's, 2 and 3 player one's.", required=True)
 _Y = Field(COUNT, "The place in the row, from 0 at the left.", required=True)
@@ -22,6 +25,9 @@ class Coordinates(Shape[Position]):
 
     def write(self, value: Position) -> Json:
         return {"x": value[0], "y": value[1]}
+
+    def sample(self, rng: "Random") -> Json:
+        return {"x": rng.randrange(ROWS + 1), "y": rng.randrange(ROW_SIZE + 1)}
 
     def schema(self) -> dict[str, Json]:
         return self.record.schema()
