@@ -86,7 +86,8 @@ class Presenter(Generic[S, Setup]):
         Without that, only its own player sees it, unless the game has no view and so hides nothing.
         """
         if "seen_by" in event:
-            return None if event["seen_by"] is None else list(event["seen_by"])
+            seen_by: Sequence[int] | int | None = event["seen_by"]
+            return [seen_by] if isinstance(seen_by, int) else seen_by
         if not has_part(self.game, Game.view):
             return None
         return [] if event["player"] is None else [event["player"]]

@@ -9,9 +9,9 @@ from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.format.pack_list import pack_list
 from gamebatch.games.gwentstone.game import GwentStone
 from gamebatch.games.gwentstone.presenting import sentences
-from gamebatch.games.gwentstone.presenting.board import CardTable
 from gamebatch.games.gwentstone.presenting.drawing import draw_table
 from gamebatch.kit import Presenter
+from gamebatch.kit.boards import Board
 from gamebatch.kit.state import Event
 
 
@@ -69,5 +69,7 @@ class GwentStonePresenter(Presenter[State, Opening]):
             return [event["player"]]
         return None
 
-    def board(self) -> CardTable:
+    def board(self) -> Board[State]:
+        from gamebatch.games.gwentstone.presenting.board import CardTable
+
         return CardTable(self.game.ruleset)
