@@ -154,6 +154,13 @@ def test_bots_take_every_other_seat_and_keep_their_secrets(cli):
     assert sale["bids"][1] == 1
 
 
+def test_an_answer_that_cannot_be_listed_is_typed_as_a_bot_would_give_it(cli):
+    rules = ROOT / "tests" / "games" / "auction.py"
+    result = cli("play", "--against", "random", "--rules", rules, stdin="2000000\n5\nsave mine\n")
+    assert "2000000 is no legal move" in result.stderr
+    assert [sale["one"] for sale in saved_actions()] == [5]
+
+
 @pytest.mark.parametrize(
     ("line", "arguments"),
     [

@@ -4,7 +4,8 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from gamebatch.documents.document import decode
+import orjson
+
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.text import printable
 from gamebatch.kit import Action, Move, Query, Step
@@ -106,13 +107,15 @@ class Prompt:
 
     def read(self, line: str) -> Action[Any]:
         state = self.session.state
+        if self.moves_with_rivals and (answer := self.read_answer(line)):
+            return answer
         if line.isdecimal() and len(line) <= _MOST_DIGITS:
-            moves = self.moves() or ()
+            moves = self.moves()
+            if moves is None:
+                raise file_error(TYPED, f"{line} is no legal move, and there are too many to number")
             if int(line) >= len(moves):
                 raise file_error(TYPED, f"no move has the number {int(line)}; `show` lists them")
             return moves[int(line)]
-        if self.moves_with_rivals and (answer := self.read_answer(line)):
-            return answer
         action, warnings = typed_command(line, self.session.scenario.rules, state)
         if isinstance(action, Query) and not may_know(self.viewer, action.seen_by(state)):
             raise file_error(TYPED, "that is hidden in a game against a bot")
@@ -127,13 +130,14 @@ class Prompt:
     def read_answer(self, line: str) -> Move[Any] | None:
         """The person's part of a move that several players make at once, if the line is one."""
         assert self.rivals
+        try:
+            written = orjson.loads(line)
+        except orjson.JSONDecodeError:
+            written = line
         listed = self.moves()
-        if not line.startswith(("{", "[")):
-            return next((move for move in listed or () if self.text_of(move) == line), None)
-        written = decode(TYPED, line.encode()).value
         if listed is None:
             return self.session.contest.read_answer(self.session.state, self.rivals.person, written)
-        return next((move for move in listed if move.echo == written), None)
+        return next((move for move in listed if written in (move.echo, self.text_of(move))), None)
 
     def play(self, action: Action[Any]) -> None:
         if isinstance(action, Move) and self.rivals and self.moves_with_rivals:
