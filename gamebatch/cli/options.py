@@ -10,6 +10,7 @@ import click
 
 from gamebatch.games.gwentstone.core.commands.base import EDITIONS
 from gamebatch.kit import Options
+from gamebatch.replay.settings import MAX_DECIMALS
 from gamebatch.system.files import MAX_BYTES
 
 Command = Callable[..., Any]
@@ -45,6 +46,12 @@ edition_option = click.option(
     "--edition",
     type=click.Choice(EDITIONS, case_sensitive=False),
     help="The rules to play by. Default: as the file states or implies.",
+)
+decimals_option = click.option(
+    "--decimals",
+    type=click.IntRange(0, MAX_DECIMALS),
+    metavar="N",
+    help="Round fractions, also inside text, half up to N places before comparing.",
 )
 jobs_option = click.option(
     "--jobs", "-j", type=click.IntRange(1, 61), metavar="N", help="How many cores to use at the most."

@@ -7,7 +7,7 @@ from gamebatch.cli.running import find_files, run_files
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import printable
 from gamebatch.kit import Options
-from gamebatch.tools.golden.suite import with_prefix
+from gamebatch.tools.golden.suite import result_names
 
 
 @click.command()
@@ -34,7 +34,7 @@ def _plan_outputs(files: tuple[str, ...], folder: str) -> list[tuple[str, str | 
     planned: dict[str, tuple[str, str | None]] = {}
     for given in files:
         for source, name in find_files(given).items():
-            target = os.path.join(folder, with_prefix(name, "out_"))
+            target = os.path.join(folder, result_names(source, name)[0])
             # Letter case is ignored, as Windows and macOS do.
             first = planned.setdefault(target.casefold(), (source, target))[0]
             if first != source:

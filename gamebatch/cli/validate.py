@@ -1,3 +1,5 @@
+import os
+
 import click
 
 from gamebatch.cli.console import say, warn
@@ -6,9 +8,11 @@ from gamebatch.cli.running import find_files
 from gamebatch.documents.errors import Diagnostic, ScenarioError
 from gamebatch.documents.text import plural
 from gamebatch.kit import Options
+from gamebatch.replay.loading import load_input
+from gamebatch.replay.rules import has_no_game
+from gamebatch.replay.settings import SETTINGS_FILE, settings_in
 from gamebatch.replay.validation import validate
 from gamebatch.system.collector import paused_gc
-from gamebatch.system.files import load
 
 
 @click.command()
@@ -29,7 +33,13 @@ def command(files: tuple[str, ...], options: Options) -> int:
 
 def _diagnostics(path: str, options: Options) -> list[Diagnostic]:
     try:
+        if os.path.basename(path) == SETTINGS_FILE and os.path.lexists(path):
+            settings_in(os.path.dirname(path))
+            return []
         with paused_gc():
-            return validate(load(path, options.max_bytes), options)
+            document, options = load_input(path, options)
+            if has_no_game(options):
+                return document.duplicate_keys(any_size=True)
+            return validate(document, options)
     except ScenarioError as error:
         return error.diagnostics

@@ -27,6 +27,8 @@ class Options(NamedTuple):
     packs: tuple[str, ...] = ()
     plugins: tuple[str, ...] = ()
     rules: str | None = None
+    # To how many places fractions are rounded before outputs are compared.
+    decimals: int | None = None
 
 
 class Script(NamedTuple, Generic[S, Setup]):

@@ -1,12 +1,51 @@
 """From a file to a scenario, for the commands and the API."""
 
 from gamebatch.documents.document import Document
-from gamebatch.documents.errors import Diagnostic, ScenarioError
+from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
+from gamebatch.documents.text import fold
 from gamebatch.kit.scenarios import AnyScenario, Options
 from gamebatch.replay.envelope import UnsoundError, read_scenario
 from gamebatch.replay.examiner import OpenStep, advice_on
 from gamebatch.replay.loop import settle, trace
+from gamebatch.replay.rules import DEFAULT_RULES, NEEDS_GAME, built_in_names, has_no_game
+from gamebatch.replay.settings import Settings, settings_for
 from gamebatch.system.files import load
+
+
+def with_settings(options: Options, settings: Settings, document: Document | None = None) -> Options:
+    """The options, with a suite's settings wherever neither a flag nor the document's own key decides."""
+    if settings.document is None:
+        return options
+    written = document.value if document and type(document.value) is dict else {}
+    # Another assignment's input may mean anything by "rules".
+    own_rules = written.get("rules") if fold(str(written.get("rules"))) in built_in_names() else None
+    rules = options.rules or own_rules or settings.rules
+    decimals = settings.decimals if options.decimals is None else options.decimals
+    options = options._replace(rules=rules, decimals=decimals)
+    if fold(rules or DEFAULT_RULES) != (settings.rules or DEFAULT_RULES):
+        # The edition and the packs are those of the suite's game.
+        return options
+    if options.edition is None and written.get("edition") is None:
+        options = options._replace(edition=settings.edition)
+    if not options.packs and written.get("packs") is None:
+        options = options._replace(packs=settings.packs)
+    return options
+
+
+def load_input(path: str, options: Options) -> tuple[Document, Options]:
+    """A file, and the options with which its suite has it read."""
+    settings = settings_for(path)
+    document = load(path, options.max_bytes)
+    return document, with_settings(options, settings, document)
+
+
+def require_game(path: str, options: Options) -> None:
+    """Raise ScenarioError if the options of this file give it no game, at the place that says so."""
+    if has_no_game(options):
+        settings = settings_for(path)
+        if settings.document and settings.rules == options.rules:
+            raise settings.document.error(("rules",), NEEDS_GAME)
+        raise file_error("--rules", NEEDS_GAME)
 
 
 def read_or_explain(document: Document, options: Options, thorough: bool = False) -> AnyScenario:
@@ -28,7 +67,9 @@ def read_settled(document: Document, options: Options, thorough: bool = False) -
 
 def load_scenario(path: str, options: Options) -> AnyScenario:
     """A file's scenario, which may still need settling."""
-    return read_or_explain(load(path, options.max_bytes), options)
+    document, options = load_input(path, options)
+    require_game(path, options)
+    return read_or_explain(document, options)
 
 
 def load_settled(path: str, options: Options) -> AnyScenario:

@@ -17,6 +17,10 @@ from gamebatch.kit.scenarios import Options
 DEFAULT_RULES = "gwentstone"
 # Inputs are then opaque JSON, and only other engines' outputs can be compared.
 NO_RULES = "none"
+NEEDS_GAME = (
+    'this needs a game, and the rules are "none"; '
+    "without a game, use check with --engine or --results, diff, validate, or shrink with --against"
+)
 _GAMES_FOLDER = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "games")
 
 # The source files of each user's game that has been loaded, with its main file first.
@@ -30,12 +34,15 @@ def built_in_names() -> list[str]:
     return sorted(name for name in os.listdir(_GAMES_FOLDER) if name.isidentifier() and name[0] != "_")
 
 
+def has_no_game(options: Options) -> bool:
+    return fold(options.rules or DEFAULT_RULES) == NO_RULES
+
+
 def find_game(rules: str | None) -> AnyGame:
     """The game that --rules names: a built-in one, a Python file, or an installed one."""
     name = fold(rules or DEFAULT_RULES)
     if name == NO_RULES:
-        cause = "with no rules there is no game to play; use check with --engine or --results, or diff"
-        raise file_error("--rules", cause)
+        raise file_error("--rules", NEEDS_GAME)
     if name in built_in_names():
         return _built_in(name)
     from gamebatch.replay.user_games import load_game

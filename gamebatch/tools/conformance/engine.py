@@ -16,7 +16,7 @@ from gamebatch.documents.text import Json, printable, suggestion
 from gamebatch.system import processes
 from gamebatch.system.files import read_bytes
 from gamebatch.tools.conformance.unfinished import read_beginning
-from gamebatch.tools.golden.compare import output_entries
+from gamebatch.tools.golden.compare import output_entries, output_value
 
 _SPARE_BYTES = 32 << 20
 _POLL_SECONDS = 0.02
@@ -38,6 +38,14 @@ class Answer(NamedTuple):
     signature: str = ""
     # The whole entries that it had written before it failed.
     written: Sequence[Json] = ()
+    # False for an output that is no list, which is then the one entry.
+    is_list: bool = True
+    # The output as it was written, in UTF-8.
+    content: bytes | None = None
+
+    @property
+    def output(self) -> Json:
+        return self.entries[0] if self.entries and not self.is_list else self.entries
 
 
 class CannotStartError(LocatedError):
@@ -54,8 +62,13 @@ class Engine:
                 raise file_error("--engine", f"unknown placeholder {{{printable(name)}}}{hint}")
         self.cancelled = threading.Event()
 
-    def run(self, name: str, content: bytes | None = None, expected_bytes: int = 0) -> Answer:
-        """Run it on the file `name`, or on a temporary one with that name and this content."""
+    def run(
+        self, name: str, content: bytes | None = None, expected_bytes: int = 0, any_json: bool = False
+    ) -> Answer:
+        """Run it on the file `name`, or on a temporary one with that name and this content.
+
+        With `any_json`, its output need not be a list.
+        """
         with tempfile.TemporaryDirectory(prefix="gamebatch-", ignore_cleanup_errors=True) as folder:
             paths = {key: os.path.join(folder, f"{key}.json") for key in ("output", "stdout", "stderr")}
             # An absolute path can never be taken for a flag.
@@ -68,7 +81,7 @@ class Engine:
                     file.write(content)
             # Another layout, such as a deeper indent, may make the same entries many times as long.
             longest_output = 10 * expected_bytes
-            answer = self._wait(paths, limit=longest_output + _SPARE_BYTES) or self._read(paths)
+            answer = self._wait(paths, limit=longest_output + _SPARE_BYTES) or self._read(paths, any_json)
             if answer.entries is not None:
                 return answer
             return self._with_evidence(answer, paths, longest_output)
@@ -103,10 +116,10 @@ class Engine:
                     detail = f"the engine timed out after {self.timeout:g} s; --timeout gives it more"
                     return Answer(None, "timeout", (detail,))
 
-    def _read(self, paths: dict[str, str]) -> Answer:
+    def _read(self, paths: dict[str, str], any_json: bool) -> Answer:
         if "output" in self.placeholders:
-            return read_answer(paths["output"], "{output}")
-        return read_answer(paths["stdout"], "the engine's standard output")
+            return read_answer(paths["output"], "{output}", any_json)
+        return read_answer(paths["stdout"], "the engine's standard output", any_json)
 
     def _with_evidence(self, answer: Answer, paths: dict[str, str], longest_output: int) -> Answer:
         """Add to a failure the entries that the engine wrote, and the end of all else that it printed."""
@@ -119,14 +132,17 @@ class Engine:
         return answer._replace(details=details, signature=signature, written=beginning.entries)
 
 
-def read_answer(path: str, label: str) -> Answer:
+def read_answer(path: str, label: str, any_json: bool = False) -> Answer:
     if not _size(path):
         state = "is empty" if os.path.exists(path) else "was not written"
         return Answer(None, "missing-output", (f"{printable(label)} {state}",))
     content = b""
     try:
         content = read_bytes(path)
-        return Answer(output_entries(decode(label, content)))
+        document = decode(label, content)
+        if any_json and type(document.value) is not list:
+            return Answer([output_value(document)], is_list=False, content=document.content)
+        return Answer(output_entries(document), content=document.content)
     except ScenarioError as error:
         details = tuple(str(error.diagnostics[0]).split("\n"))
         return Answer(None, "malformed-output", details, written=read_beginning(content).entries)

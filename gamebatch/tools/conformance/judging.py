@@ -3,42 +3,62 @@
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import orjson
 
+from gamebatch.documents.document import Document
 from gamebatch.documents.encoding import indented
 from gamebatch.documents.errors import ScenarioError, file_error
+from gamebatch.documents.long_lists import is_list
 from gamebatch.documents.text import Json
 from gamebatch.kit import Options
 from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.replay.loading import read_settled
 from gamebatch.replay.loop import all_entries
+from gamebatch.replay.rules import has_no_game
 from gamebatch.system.files import load, read_bytes
 from gamebatch.tools.conformance.blame import blame
 from gamebatch.tools.conformance.engine import Answer, Engine, read_answer
-from gamebatch.tools.conformance.unfinished import with_progress
-from gamebatch.tools.golden.check import expectation_result, judged, mismatch_result, missing_reference
-from gamebatch.tools.golden.compare import compare, output_entries, same_values
-from gamebatch.tools.golden.origin import find_origin
+from gamebatch.tools.conformance.no_game import find_command, first_difference
+from gamebatch.tools.conformance.unfinished import Locate, with_progress
+from gamebatch.tools.golden.check import (
+    expectation_result,
+    judged,
+    mismatch_result,
+    missing_reference,
+    with_remarks,
+)
+from gamebatch.tools.golden.compare import compare, output_entries, output_value, same_values
+from gamebatch.tools.golden.origin import find_origin, spot_of
 from gamebatch.tools.golden.results import ERROR, FAILED, Fault, Result, error_result
-from gamebatch.tools.golden.suite import Case, by_name, with_prefix
+from gamebatch.tools.golden.rounding import rounded
+from gamebatch.tools.golden.suite import Case, by_name, result_names
 
-Source = Callable[[Case, AnyScenario, list[Json]], Answer]
+# Gives a case's answer, from its scenario (None with no game) and the size of the expected output.
+Source = Callable[[Case, AnyScenario | None, int], Answer]
 
 
-def check_engine(cases: list[Case], options: Options, engine: Engine, jobs: int) -> Iterator[Result]:
-    def run(case: Case, scenario: AnyScenario, expected: list[Json]) -> Answer:
+def check_engine(
+    cases: list[Case], options: Options, engine: Engine, jobs: int, updating: bool = False
+) -> Iterator[Result]:
+    """With `updating`, a case with no usable reference is run too, and its result holds the output."""
+
+    def run(case: Case, scenario: AnyScenario | None, expected_bytes: int) -> Answer:
+        if scenario is None:
+            return engine.run(case.input, None, expected_bytes, any_json=True)
         content = None
         remark: tuple[str, ...] = ()
         try:
             content = _plain_copy(case, scenario)
         except ScenarioError as error:
             remark = (f"the file was handed over as written, since {error.diagnostics[0].message}",)
-        answer = engine.run(case.input, content, len(orjson.dumps(expected)))
+        answer = engine.run(case.input, content, expected_bytes)
         return answer._replace(details=answer.details + remark)
 
     pool = ThreadPoolExecutor(jobs)
     try:
-        yield from pool.map(lambda case: _check(case, options, run), cases)
+        yield from pool.map(lambda case: judged(case, options, _Judge(case, run, updating).judge), cases)
     finally:
         engine.cancelled.set()
         pool.shutdown(cancel_futures=True)
@@ -52,52 +72,119 @@ def _plain_copy(case: Case, scenario: AnyScenario) -> bytes | None:
     return indented(plain)
 
 
-def check_results(cases: list[Case], options: Options, folder: str) -> Iterator[Result]:
+def check_results(
+    cases: list[Case], options: Options, folder: str, updating: bool = False
+) -> Iterator[Result]:
     if not os.path.isdir(folder):
         raise file_error(folder, "expected a folder of out_NAME.json files")
     found = by_name(folder)
 
-    def read(case: Case, scenario: AnyScenario, expected: list[Json]) -> Answer:
-        name = with_prefix(case.name, "out_")
-        path = found.get(name, os.path.join(folder, name))
-        return read_answer(path, path)
+    def path_of(case: Case) -> str:
+        names = result_names(case.input, case.name)
+        return next((found[name] for name in names if name in found), os.path.join(folder, names[0]))
 
-    return (_check(case, options, read) for case in cases)
+    def read(case: Case, scenario: AnyScenario | None, expected_bytes: int) -> Answer:
+        return read_answer(path_of(case), path_of(case), any_json=scenario is None)
+
+    for case in cases:
+        yield judged(case, options, _Judge(case, read, updating).judge)._replace(output_file=path_of(case))
 
 
-def _check(case: Case, options: Options, source: Source) -> Result:
-    def judge(scenario: AnyScenario) -> Result:
+class _Judge(NamedTuple):
+    case: Case
+    source: Source
+    updating: bool
+
+    def judge(self, document: Document, options: Options) -> Result:
+        if has_no_game(options):
+            return self._against_reference(document, None, options)._replace(has_game=False)
+        scenario = read_settled(document, options)
         if scenario.failures:
-            return expectation_result(case, scenario, options)
+            return with_remarks(expectation_result(self.case, scenario, options), scenario)
+        return with_remarks(self._against_reference(document, scenario, options), scenario)
+
+    def _against_reference(
+        self, document: Document, scenario: AnyScenario | None, options: Options
+    ) -> Result:
+        case = self.case
         if os.path.lexists(case.reference):
             try:
-                expected = output_entries(load(case.reference, options.max_bytes))
+                reference = load(case.reference, options.max_bytes)
+                expected = output_value(reference) if scenario is None else output_entries(reference)
             except ScenarioError as error:
-                return error_result(case, ERROR, "bad-reference", error)
-        elif scenario.needs_reference:
-            return missing_reference(case)
+                return self._without_reference(error_result(case, ERROR, "bad-reference", error), scenario)
+        elif scenario is None or scenario.needs_reference:
+            return self._without_reference(missing_reference(case), scenario)
         else:
             expected = all_entries(scenario)
-        return judge_answer(case, scenario, expected, source(case, scenario, expected))
+        answer = self.source(case, scenario, len(orjson.dumps(expected)))
+        if scenario is None:
+            return judge_without_game(case, document, expected, answer, options.decimals)
+        return judge_answer(case, scenario, expected, answer, options.decimals)
 
-    return judged(case, options, judge)
-
-
-def judge_answer(case: Case, scenario: AnyScenario, expected: list[Json], answer: Answer) -> Result:
-    if answer.entries is None:
-        fault = Fault(answer.cause, signature=answer.signature)
-        result = Result(case, FAILED, answer.cause, answer.details, case.input, fault=fault)
-        if answer.cause == "missing-output":
+    def _without_reference(self, result: Result, scenario: AnyScenario | None) -> Result:
+        if not self.updating:
             return result
-        return with_progress(result, scenario, expected, list(answer.written))
-    mismatch = compare(expected, answer.entries)
+        answer = self.source(self.case, scenario, 0)
+        return (
+            _failure(self.case, answer) if answer.entries is None else result._replace(actual=answer.content)
+        )
+
+
+def judge_answer(
+    case: Case, scenario: AnyScenario, expected: list[Json], answer: Answer, decimals: int | None = None
+) -> Result:
+    if answer.entries is None:
+        return _unfinished(
+            case,
+            answer,
+            expected,
+            lambda index, entry: spot_of(scenario, find_origin(scenario, index, entry)),
+            decimals,
+        )
+    mismatch = compare(expected, answer.entries, decimals)
     if mismatch is None:
         return Result(case)
     first = mismatch.edits[0]
     theirs = answer.entries[first.actual] if first.actual < len(answer.entries) else None
     origin = find_origin(scenario, first.expected, theirs)
-    result = mismatch_result(case, scenario, mismatch, origin)._replace(actual=orjson.dumps(answer.entries))
+    result = mismatch_result(case, mismatch, spot_of(scenario, origin))._replace(actual=answer.content)
     if origin is None:
         return result._replace(fault=Fault("mismatch", signature="output after the last command"))
     blamed = blame(scenario, origin, theirs)
     return result._replace(fault=Fault("mismatch", blamed.command, blamed.rule), blamed_step=blamed.step)
+
+
+def judge_without_game(
+    case: Case, document: Document, expected: Json, answer: Answer, decimals: int | None = None
+) -> Result:
+    """Like `judge_answer`, where the input `document` and the outputs are any JSON."""
+    # An entry's echo of its command has been rounded, so the command must be too.
+    document = Document(document.name, rounded(document.value, decimals), document.content)
+    if answer.entries is None:
+        if not is_list(expected):
+            return _failure(case, answer)
+        entries = rounded(expected, decimals)
+        return _unfinished(
+            case, answer, expected, lambda at, _: find_command(document, entries, at), decimals
+        )
+    mismatch = compare(expected, answer.output, decimals)
+    if mismatch is None:
+        return Result(case)
+    difference = first_difference(*mismatch.outputs())
+    result = mismatch_result(case, mismatch, find_command(document, difference.entries, difference.position))
+    return result._replace(fault=difference.fault(), actual=answer.content)
+
+
+def _failure(case: Case, answer: Answer) -> Result:
+    fault = Fault(answer.cause, signature=answer.signature)
+    return Result(case, FAILED, answer.cause, answer.details, case.input, fault=fault)
+
+
+def _unfinished(
+    case: Case, answer: Answer, expected: list[Json], locate: Locate, decimals: int | None
+) -> Result:
+    result = _failure(case, answer)
+    if answer.cause == "missing-output":
+        return result
+    return with_progress(result, locate, expected, list(answer.written), decimals)

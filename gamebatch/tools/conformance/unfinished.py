@@ -2,18 +2,19 @@
 
 import json
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
 from gamebatch.documents.document import decode, to_utf8
 from gamebatch.documents.errors import ScenarioError
-from gamebatch.documents.slices import line_of
-from gamebatch.documents.text import Json, plural, printable, show
-from gamebatch.kit import step_path
-from gamebatch.kit.scenarios import AnyScenario
-from gamebatch.tools.golden.compare import compare, same_values
-from gamebatch.tools.golden.origin import Origin, find_origin
+from gamebatch.documents.text import Json, plural
+from gamebatch.tools.golden.compare import compare, same_outputs
+from gamebatch.tools.golden.origin import Spot
 from gamebatch.tools.golden.results import Result
+
+# Finds the command behind an entry, from the entry's index and what the engine wrote there.
+Locate = Callable[[int, Json], Spot | None]
 
 _OPENING = re.compile(r"\s*\[\s*")
 _COMMA = re.compile(r"\s*,\s*")
@@ -45,36 +46,33 @@ def read_beginning(content: bytes) -> Beginning:
     return Beginning(entries, len(text[:end].encode(errors="surrogateescape")))
 
 
-def with_progress(result: Result, scenario: AnyScenario, expected: list[Json], written: list[Json]) -> Result:
+def with_progress(
+    result: Result, locate: Locate, expected: list[Json], written: list[Json], decimals: int | None = None
+) -> Result:
     """Add how far `written` is right, and point at its first wrong entry, or else at its last one."""
     right = 0
-    while right < min(len(expected), len(written)) and same_values(expected[right], written[right]):
+    for ours, theirs in zip(expected, written, strict=False):
+        if not same_outputs(ours, theirs, decimals):
+            break
         right += 1
     total = plural(len(expected), "entry", "entries")
     if not written:
         return result._replace(details=(*result.details, f"its output has no whole entry, of {total}"))
 
-    def place(origin: Origin) -> str:
-        command = f"game {origin.game}, command {origin.step}: {show(origin.command, 160)}"
-        return f"{printable(result.case.input)}:{_line(scenario, origin)}: {command}"
-
+    file = result.case.input
     lines = [f"its output is right for {right:,} of {total}"]
-    if mismatch := compare(expected[: len(written)], written):
+    if mismatch := compare(expected[: len(written)], written, decimals):
         lines[0] += ", and then differs"
-        if origin := find_origin(scenario, right, written[right]):
-            lines.append(f"  at {place(origin)}")
+        if spot := locate(right, written[right]):
+            lines.append(f"  at {spot.in_file(file)}")
         # Later differences may only come from where the output was cut.
         lines += [f"  {line}" for line in mismatch.describe_edit(mismatch.edits[0])]
     else:
-        if origin := find_origin(scenario, right - 1, written[-1]):
-            lines.append(f"  it reached {place(origin)}")
-        if right < len(expected) and (due := find_origin(scenario, right, expected[right])):
-            lines.append(f"  the next entry is due from {place(due)}")
+        if spot := locate(right - 1, written[-1]):
+            lines.append(f"  it reached {spot.in_file(file)}")
+        if right < len(expected) and (due := locate(right, expected[right])):
+            lines.append(f"  the next entry is due from {due.in_file(file)}")
     result = result._replace(details=(*result.details, *lines))
-    if origin is None:
+    if spot is None:
         return result
-    return result._replace(line=_line(scenario, origin), game=origin.game, step=origin.step)
-
-
-def _line(scenario: AnyScenario, origin: Origin) -> int:
-    return line_of(scenario.document, step_path(origin.game, origin.step))
+    return result._replace(line=spot.line, game=spot.game, step=spot.step)

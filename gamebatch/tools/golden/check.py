@@ -4,24 +4,24 @@ import gc
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain
 
 from gamebatch.documents.document import Document, to_utf8
 from gamebatch.documents.encoding import output_chunks
 from gamebatch.documents.errors import ScenarioError
-from gamebatch.documents.slices import line_of
-from gamebatch.documents.text import Json, printable, show
-from gamebatch.games.gwentstone.game import GwentStone, game_of
-from gamebatch.kit import Options, step_path
+from gamebatch.documents.text import Json, printable
+from gamebatch.kit import Options
 from gamebatch.kit.scenarios import AnyScenario
-from gamebatch.replay.loading import load_settled, read_settled
-from gamebatch.replay.loop import replay
+from gamebatch.replay.loading import load_input, read_or_explain, read_settled, require_game
+from gamebatch.replay.loop import Playthrough, settle
 from gamebatch.replay.rules import reporting_game_errors, source_files
 from gamebatch.system.collector import paused_gc
 from gamebatch.system.files import read_bytes
-from gamebatch.tools.golden.compare import Mismatch, compare, same_values
-from gamebatch.tools.golden.origin import Origin, find_origin
+from gamebatch.tools.golden.compare import Mismatch, compare, same_outputs
+from gamebatch.tools.golden.origin import Spot, find_origin, spot_of
 from gamebatch.tools.golden.outputs import played_output, read_output
-from gamebatch.tools.golden.results import ERROR, FAILED, PASSED, Result, error_result
+from gamebatch.tools.golden.results import ERROR, FAILED, Result, error_result
 from gamebatch.tools.golden.suite import Case
 
 # Below this much input, starting processes costs more than they save.
@@ -43,52 +43,85 @@ def check_cases(cases: list[Case], options: Options, jobs: int = 1) -> Iterator[
 
 def check_case(case: Case, options: Options) -> Result:
     with paused_gc():
-        result = judged(case, options, lambda scenario: _judge(case, scenario, options))
+        result = judged(case, options, partial(_judge, case))
         # A reference that was read in slices is held by cycles, and would last into the next case.
         gc.collect(0)
     return result
 
 
-def judged(case: Case, options: Options, judge: Callable[[AnyScenario], Result]) -> Result:
-    """Load the case's scenario and judge it, adding the time, its warnings, or why it cannot be read."""
+def judged(case: Case, options: Options, judge: Callable[[Document, Options], Result]) -> Result:
+    """Load the case's input and judge it by its suite's settings. Adds the time, or why it is unreadable."""
     started = time.perf_counter()
     try:
         with reporting_game_errors():
-            scenario = load_settled(case.input, options)
-            extensions = tuple(source_files(scenario.rules))
-            result = judge(scenario)._replace(warnings=tuple(scenario.warnings), extensions=extensions)
+            result = judge(*load_input(case.input, options))
     except ScenarioError as error:
         result = error_result(case, ERROR, "bad-input", error)
     return result._replace(seconds=time.perf_counter() - started)
 
 
-def _judge(case: Case, scenario: AnyScenario, options: Options) -> Result:
-    if scenario.failures:
-        return expectation_result(case, scenario, options)
-    if not os.path.lexists(case.reference):
-        return missing_reference(case) if scenario.needs_reference else Result(case)
+def with_remarks(result: Result, scenario: AnyScenario) -> Result:
+    """Add the scenario's warnings, and the files that its game is made of."""
+    return result._replace(warnings=tuple(scenario.warnings), extensions=tuple(source_files(scenario.rules)))
+
+
+def _judge(case: Case, document: Document, options: Options) -> Result:
+    require_game(case.input, options)
+    playthrough = Playthrough(read_or_explain(document, options))
+    expected = unreadable = None
     try:
-        content = to_utf8(case.reference, read_bytes(case.reference, options.max_bytes))
-        if _same_bytes(content, output_chunks(replay(scenario))):
-            return Result(case)
-        expected = read_output(case.reference, content)
+        expected = _differing_reference(case, iter(playthrough), options)
     except ScenarioError as error:
         if error.diagnostics[0].file != case.reference:
             raise
-        return error_result(case, ERROR, "bad-reference", error)
-    result = _compared(case, scenario, expected)
-    if result.status == PASSED:
-        return result
-    return result._replace(details=result.details + _edition_hint(scenario, options, expected))
+        unreadable = error_result(case, ERROR, "bad-reference", error)
+    # This plays nothing if the comparison has played the scenario to its end.
+    scenario = settle(playthrough.scenario)
+    if scenario.failures:
+        result = expectation_result(case, scenario, options)
+    elif not os.path.lexists(case.reference):
+        result = missing_reference(case) if scenario.needs_reference else Result(case)
+    elif expected is not None:
+        result = _compared(case, scenario, expected, options)
+    else:
+        result = unreadable or Result(case)
+    return with_remarks(result, scenario)
 
 
-def _compared(case: Case, scenario: AnyScenario, expected: Sequence[Json]) -> Result:
-    mismatch = compare(expected, played_output(scenario))
+def _differing_reference(case: Case, games: Iterator[list[Json]], options: Options) -> Sequence[Json] | None:
+    """The reference's entries, or None if they are those of `games`, which are played at most once."""
+    content = to_utf8(case.reference, read_bytes(case.reference, options.max_bytes))
+    latest: list[Json] = []
+    agreed = 0
+
+    def remembered() -> Iterator[list[Json]]:
+        nonlocal latest, agreed
+        for entries in games:
+            agreed += len(latest)
+            latest = entries
+            yield entries
+
+    if _same_bytes(content, output_chunks(remembered())):
+        return None
+    # From the game at which the bytes part, values are compared.
+    expected = read_output(case.reference, content)
+    for entries in chain([latest], games):
+        if not same_outputs(expected[agreed : agreed + len(entries)], entries, options.decimals):
+            return expected
+        agreed += len(entries)
+    return None if agreed == len(expected) else expected
+
+
+def _compared(case: Case, scenario: AnyScenario, expected: Sequence[Json], options: Options) -> Result:
+    mismatch = compare(expected, played_output(scenario), options.decimals)
     if mismatch is None:
         return Result(case)
     first = mismatch.edits[0]
-    origin = find_origin(scenario, first.expected, mismatch.entries(first)[0])
-    return mismatch_result(case, scenario, mismatch, origin)
+    origin = find_origin(
+        scenario, first.expected, None if first.kind == "extra" else expected[first.expected]
+    )
+    result = mismatch_result(case, mismatch, spot_of(scenario, origin))
+    return result._replace(details=result.details + _edition_hint(scenario, options, expected))
 
 
 def expectation_result(case: Case, scenario: AnyScenario, options: Options) -> Result:
@@ -116,30 +149,26 @@ def _same_bytes(content: bytes, chunks: Iterable[bytes]) -> bool:
     return not content[offset:].strip(b" \t\r\n")
 
 
-def mismatch_result(case: Case, scenario: AnyScenario, mismatch: Mismatch, origin: Origin | None) -> Result:
-    result = Result(case, FAILED, "mismatch", tuple(mismatch.describe()), case.input)
-    if origin is None:
-        return result
-    line = line_of(scenario.document, step_path(origin.game, origin.step))
-    command = show(origin.command, 160)
-    where = f"{printable(case.input)}:{line}: game {origin.game}, command {origin.step}: {command}"
-    return result._replace(details=(where, *result.details), line=line, game=origin.game, step=origin.step)
+def mismatch_result(case: Case, mismatch: Mismatch, spot: Spot | None) -> Result:
+    details = tuple(mismatch.describe())
+    if spot is None:
+        return Result(case, FAILED, "mismatch", details, case.input)
+    details = (spot.in_file(case.input), *details)
+    return Result(case, FAILED, "mismatch", details, case.input, spot.line, spot.game, spot.step)
 
 
 def _edition_hint(
     scenario: AnyScenario, options: Options, expected: Sequence[Json] | None
 ) -> tuple[str, ...]:
-    if not isinstance(scenario.rules, GwentStone):
-        return ()
-    other = "lite" if game_of(scenario).ruleset.edition == "classic" else "classic"
     # Without the file's text, no memory is spent on placing errors that nobody will see.
     document = Document(scenario.document.name, scenario.document.value)
-    try:
-        retold = read_settled(document, options._replace(edition=other))
-    except ScenarioError:
-        return ()
-    hint = (
-        f'this file passes under the {other} edition: give it "edition": "{other}", or use --edition {other}'
-    )
-    passes = not retold.failures and (expected is None or same_values(expected, played_output(retold)))
-    return (hint,) if passes else ()
+    for edition, advice in scenario.rules.other_editions().items():
+        try:
+            retold = read_settled(document, options._replace(edition=edition))
+        except ScenarioError:
+            continue
+        if retold.failures:
+            continue
+        if expected is None or same_outputs(expected, played_output(retold), options.decimals):
+            return (f"this file passes under the {edition} edition: {advice}",)
+    return ()

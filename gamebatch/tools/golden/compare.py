@@ -12,6 +12,7 @@ from gamebatch.documents.long_lists import digest, is_list
 from gamebatch.documents.lookalikes import show_pair, show_plainly
 from gamebatch.documents.text import Json, JsonPath, plural
 from gamebatch.tools.golden.align import Edit, align, align_entries
+from gamebatch.tools.golden.rounding import rounded
 
 MAX_FIELDS = 6
 _SHOWN_EDITS = 3
@@ -25,6 +26,13 @@ class Mismatch(NamedTuple):
     complete: bool
     expected: Sequence[Json]
     actual: Sequence[Json]
+    # True when an output is no list. Each side then holds its whole output as its one entry.
+    is_whole: bool = False
+    # The places to which both sides have been rounded.
+    decimals: int | None = None
+
+    def outputs(self) -> tuple[Json, Json]:
+        return (self.expected[0], self.actual[0]) if self.is_whole else (self.expected, self.actual)
 
     def entries(self, edit: Edit) -> tuple[Json, Json]:
         """The expected and the actual entry of an edit. One that is absent is None."""
@@ -37,6 +45,8 @@ class Mismatch(NamedTuple):
         lines = [line for edit in self.edits[:_SHOWN_EDITS] for line in self.describe_edit(edit)]
         if more := len(self.edits[_SHOWN_EDITS:]):
             lines.append(f"and {'' if self.complete else 'over '}{plural(more, 'more difference')}")
+        if self.decimals is not None:
+            lines.append(f"fractions are rounded to {plural(self.decimals, 'decimal')}")
         return lines
 
     def describe_edit(self, edit: Edit) -> list[str]:
@@ -45,18 +55,18 @@ class Mismatch(NamedTuple):
             return [f"entry {edit.expected} is missing: {show_plainly(expected, _ENTRY_WIDTH)}"]
         if edit.kind == "extra":
             return [f"entry {edit.actual} is extra: {show_plainly(actual, _ENTRY_WIDTH)}"]
+        subject = "the output" if self.is_whole else f"entry {edit.expected}"
         fields = []
-        if entry_label(expected) == entry_label(actual):
+        if self.is_whole or entry_label(expected) == entry_label(actual):
             fields = list(islice(field_differences(expected, actual, ()), MAX_FIELDS + 1))
         if not fields:
             left, right = show_pair(_command_first(expected), _command_first(actual), _ENTRY_WIDTH)
-            return [f"entry {edit.expected} differs:", f"  expected {left}", f"  got      {right}"]
+            return [f"{subject} differs:", f"  expected {left}", f"  got      {right}"]
         if len(fields) > MAX_FIELDS:
             fields[MAX_FIELDS:] = ["and more"]
-        return [
-            f"entry {edit.expected} ({entry_label(expected)}) differs:",
-            *(f"  {line}" for line in fields),
-        ]
+        if not self.is_whole:
+            subject += f" ({entry_label(expected)})"
+        return [f"{subject} differs:", *(f"  {line}" for line in fields)]
 
 
 def entry_label(entry: Json) -> str:
@@ -72,9 +82,14 @@ def _command_first(entry: Json) -> Json:
 def output_entries(document: Document) -> list[Json]:
     if type(document.value) is not list:
         is_scenario = type(document.value) is dict and "games" in document.value
-        raise document.error(
-            (), "expected an output file: a list of entries" + ", not a scenario" * is_scenario
-        )
+        cause = "expected an output file: a list of entries"
+        raise document.error((), f"{cause}, not a scenario" if is_scenario else cause)
+    entries: list[Json] = output_value(document)
+    return entries
+
+
+def output_value(document: Document) -> Json:
+    """An output of any shape. Raises ScenarioError if it could not be compared soundly."""
     if duplicates := document.duplicate_keys():
         raise ScenarioError(duplicates)
     try:
@@ -88,12 +103,18 @@ def same_values(expected: Json, actual: Json) -> bool:
     return digest(expected) == digest(actual)
 
 
-def compare(expected: Sequence[Json], actual: Sequence[Json]) -> Mismatch | None:
-    return (
-        None
-        if same_values(expected, actual)
-        else Mismatch(*align_entries(expected, actual), expected, actual)
-    )
+def same_outputs(expected: Json, actual: Json, decimals: int | None) -> bool:
+    return same_values(rounded(expected, decimals), rounded(actual, decimals))
+
+
+def compare(expected: Json, actual: Json, decimals: int | None = None) -> Mismatch | None:
+    """How two outputs differ, if they do. Two lists are lined up entry by entry."""
+    expected, actual = rounded(expected, decimals), rounded(actual, decimals)
+    if same_values(expected, actual):
+        return None
+    if is_list(expected) and is_list(actual):
+        return Mismatch(*align_entries(expected, actual), expected, actual, decimals=decimals)
+    return Mismatch([Edit("changed", 0, 0)], True, [expected], [actual], is_whole=True, decimals=decimals)
 
 
 def field_differences(expected: Json, actual: Json, path: JsonPath) -> Iterator[str]:
@@ -168,9 +189,9 @@ def _brief(value: Json) -> str:
 
 
 def _essentials(value: Json) -> Json:
-    """A card with its name first, and without its long texts."""
+    """An object with its name first, and without its description and its lists, which are long."""
     if type(value) is dict and "name" in value:
-        shown = (key for key in value if key not in ("description", "colors"))
+        shown = (key for key in value if key != "description" and not is_list(value[key]))
         return {"name": value["name"]} | {key: value[key] for key in islice(shown, _FIELD_WIDTH)}
     return value
 

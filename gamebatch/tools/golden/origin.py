@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from gamebatch.documents.text import Json
-from gamebatch.kit import START, Step
+from gamebatch.documents.slices import line_of
+from gamebatch.documents.text import Json, printable, show
+from gamebatch.kit import START, Step, step_path
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loop import replay, trace
 from gamebatch.tools.golden.compare import entry_label
@@ -14,6 +15,26 @@ class Origin(NamedTuple):
     game: int
     step: int
     command: Json
+
+
+class Spot(NamedTuple):
+    """A command's place in its input, as a report gives it."""
+
+    line: int
+    game: int | None
+    step: int | None
+    text: str
+
+    def in_file(self, path: str) -> str:
+        return f"{printable(path)}:{self.line}: {self.text}"
+
+
+def spot_of(scenario: AnyScenario, origin: Origin | None) -> Spot | None:
+    if origin is None:
+        return None
+    line = line_of(scenario.document, step_path(origin.game, origin.step))
+    text = f"game {origin.game}, command {origin.step}: {show(origin.command, 160)}"
+    return Spot(line, origin.game, origin.step, text)
 
 
 def find_origin(scenario: AnyScenario, index: int, other: Json) -> Origin | None:

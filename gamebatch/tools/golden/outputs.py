@@ -1,5 +1,6 @@
 """Outputs to compare, from a file or from a scenario, of which only a little is in memory at a time."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -9,7 +10,7 @@ from gamebatch.documents.slices import SLICE_BYTES, decode_in_slices
 from gamebatch.documents.text import Json
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loop import play_game
-from gamebatch.tools.golden.compare import output_entries
+from gamebatch.tools.golden.compare import output_entries, output_value
 
 
 def read_output(name: str, content: bytes) -> Sequence[Json]:
@@ -22,6 +23,14 @@ def read_output(name: str, content: bytes) -> Sequence[Json]:
         output_entries(decode(name, content))
     document = decode_in_slices(name, content)
     return document.value if isinstance(document.value, LongList) else output_entries(document)
+
+
+def read_any_output(name: str, content: bytes) -> Json:
+    """Like `read_output`, for an output that need not be a list."""
+    content = to_utf8(name, content)
+    if re.match(rb"\s*\[", content):
+        return read_output(name, content)
+    return output_value(decode(name, content))
 
 
 def played_output(scenario: AnyScenario) -> Sequence[Json]:

@@ -18,9 +18,17 @@ def reference_for(name: str, content: bytes, options: Options) -> bytes:
     return b"".join(output_chunks(replay(read_settled(decode(name, content), options))))
 
 
+def can_write_reference(result: Result) -> bool:
+    # With no reference, a mismatch is against our own output: the scenario asks for no reference.
+    if result.cause == "mismatch":
+        return os.path.lexists(result.case.reference)
+    return result.cause in ("missing-reference", "bad-reference")
+
+
 def write_reference(result: Result, options: Options) -> Result:
-    """Make our output the reference of a case that failed. Returns what the case then comes to."""
+    """Make the checked output the reference of a case that failed. Returns what the case then comes to."""
     case = result.case
+    passed = Result(case, warnings=result.warnings, extensions=result.extensions, seconds=result.seconds)
     try:
         check_target(case.reference, replaces_input=True)
         if (
@@ -29,10 +37,12 @@ def write_reference(result: Result, options: Options) -> Result:
             and os.path.exists(case.reference)
         ):
             raise file_error(case.reference, "this links to a file that is no output, so it is kept")
+        if result.actual is not None:
+            write_file(case.reference, result.actual, replaces_input=True)
+            return passed
         with paused_gc():
             scenario = load_settled(case.input, options)
             write_file(case.reference, output_chunks(replay(scenario)), replaces_input=True)
     except ScenarioError as error:
-        return error_result(case, ERROR, "bad-reference", error)
-    warnings = (*result.warnings, *open_rule_warnings(scenario))
-    return Result(case, warnings=warnings, extensions=result.extensions, seconds=result.seconds)
+        return error_result(case, ERROR, "bad-reference", error)._replace(has_game=result.has_game)
+    return passed._replace(warnings=(*result.warnings, *open_rule_warnings(scenario)))

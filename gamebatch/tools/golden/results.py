@@ -23,7 +23,9 @@ class Fault(NamedTuple):
     def __str__(self) -> str:
         if self.rule:
             return printable(f"{self.command}, rule {self.rule}")
-        return f"{self.cause}: {self.signature}" if self.signature else self.cause
+        if self.command:
+            return printable(f"{self.command}, {self.signature}" if self.signature else self.command)
+        return printable(f"{self.cause}: {self.signature}") if self.signature else self.cause
 
 
 class Result(NamedTuple):
@@ -45,6 +47,10 @@ class Result(NamedTuple):
     fault: Fault | None = None
     blamed_step: int | None = None
     actual: bytes | None = None
+    # The file in the folder of --results that its output was looked for in.
+    output_file: str | None = None
+    # False when its input is opaque JSON, which cannot be replayed.
+    has_game: bool = True
 
 
 def error_result(case: Case, status: str, cause: str, error: ScenarioError) -> Result:
@@ -67,6 +73,17 @@ class Outcome(NamedTuple):
     results_folder: str | None = None
     # What the walk over the folder could not follow.
     notes: Sequence[Diagnostic] = ()
+    # What stopped the check before it had a result.
+    error: str | None = None
+
+    @property
+    def other_engine(self) -> str | None:
+        """Whose outputs were checked, in words, unless they were our own."""
+        if self.engine is not None:
+            return printable(f"the output of {self.engine}")
+        if self.results_folder is not None:
+            return printable(f"the outputs in {self.results_folder}")
+        return None
 
     @property
     def filtered(self) -> bool:
@@ -85,14 +102,14 @@ class Outcome(NamedTuple):
 
     @property
     def exit_code(self) -> int:
-        if self.count(ERROR):
+        if self.error or self.count(ERROR):
             return 2
         return int(bool(self.count(FAILED) or not self.results or (self.orphans and not self.filtered)))
 
     @property
     def emptiness(self) -> str | None:
         """Why there was nothing to check, if so."""
-        if self.results:
+        if self.results or self.error:
             return None
         if os.path.basename(os.path.abspath(self.folder)) == "input":
             return "no scenario found under input/; give the folder that holds input/ and ref/"

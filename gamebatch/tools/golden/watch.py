@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 
 from gamebatch.kit import Options
+from gamebatch.replay.settings import settings_places
 from gamebatch.tools.golden.check import check_case
 from gamebatch.tools.golden.results import Result
 from gamebatch.tools.golden.suite import Case
@@ -23,7 +24,8 @@ class Watcher:
         changed = [case for case in cases if self._has_changed(case)]
         # Stamped before they are read, so that a save during the check is noticed next time.
         self._stamps = {case: self._stamps.get(case, {}) for case in cases}
-        self._stamps |= {case: _stamps([case.input, case.reference]) for case in changed}
+        for case in changed:
+            self._stamps[case] = _stamps([case.input, case.reference, *settings_places(case.input)])
         return changed
 
     def record(self, result: Result) -> None:
