@@ -7,7 +7,7 @@ import pytest
 
 import gamebatch
 from gamebatch.documents.document import decode
-from gamebatch.games.gwentstone.format.rulesets import assemble
+from gamebatch.games.gwentstone.game import GAME
 from gamebatch.games.gwentstone.testing.checks import CHECKS, pairs
 from gamebatch.kit import Options
 from gamebatch.replay.loading import read_settled
@@ -25,7 +25,7 @@ from tests.support import ROOT, position, process, read, write
 @cache
 def default_suite(edition, seed):
     """Each file's bytes, and the naive model's output for it."""
-    generator = Generator(assemble(edition), seed)
+    generator = Generator(GAME.with_options(Options(edition)), seed)
     files = [json.dumps(file).encode() for file in generator.files(DEFAULT_FILES, DEFAULT_GAMES)]
     assert generator.missed() == []
     return [(content, naive_engine.play(json.loads(content))) for content in files]
@@ -75,12 +75,13 @@ def test_every_fault_is_blamed_on_its_rule_and_shrinks(cli):
         scenario, engine = read_settled(decode("a.json", content), Options()), InProcess(name)
         found = judge_answer(Case("a", "a.json", ""), scenario, expected, engine.run("", content)).fault
         assert fault.rule in (None, found.rule), name
-        shrinker = Shrinker(scenario, engine, "small.json", open_rules=False, max_runs=300)
-        shrinker.shrink(lambda: None)
-        small = json.loads(shrinker.best.content)
+        shrinker = Shrinker(engine, "small.json", Options())
+        shrinker.shrink(scenario)
+        small = json.loads(shrinker.best.candidate.content)
         assert sum(len(game["actions"]) for game in small["games"]) <= 25, name
-        assert (shrinker.runs < 100, shrinker.best.result.fault) == (True, found), name
-        assert engine.run("", shrinker.best.content).entries != naive_engine.play(small), name
+        assert shrinker.runs < 100, name
+        assert shrinker.best.result.fault == found, name
+        assert engine.run("", shrinker.best.candidate.content).entries != naive_engine.play(small), name
         assert (is_plain(small), naive_engine.is_classic(small)) == (True, fault.edition == "classic"), name
         assert (
             json.loads(cli("coverage", write("small.json", small), "--json").stdout)["openRulesTouched"] == []

@@ -19,13 +19,13 @@ from gamebatch.tools.golden.suite import find_suite
 @reading_options
 def command(folder: str, as_json: bool, open_rules: bool, options: Options) -> None:
     """Show which rules and cases a suite reaches, and name those it misses."""
-    coverage = Coverage()
+    coverage = Coverage(open_rules)
     found = find_files(folder)
     # Loose files beside a suite need not be scenarios.
     cases = find_suite(folder).cases if os.path.isdir(folder) else []
     for path in [case.input for case in cases] or found:
         coverage.add(load_and_warn(path, options))
-    report = coverage.report(open_rules)
+    report = coverage.report()
     if as_json:
         emit(indented(report))
         return
@@ -36,4 +36,5 @@ def command(folder: str, as_json: bool, open_rules: bool, options: Options) -> N
     if report["openRulesTouched"]:
         say(f"open rules touched: {', '.join(report['openRulesTouched'])}")
     files = plural(report["files"], "file")
-    say(f"{report['reached']} of {report['total']} {report['edition']} goals reached by {files}")
+    goals = f"{printable(report['edition'])} goals" if report["edition"] else "goals"
+    say(f"{report['reached']} of {report['total']} {goals} reached by {files}")

@@ -6,7 +6,6 @@ from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.encoding import indented
 from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.text import plural
-from gamebatch.games.gwentstone.format.export import export
 from gamebatch.kit import Options
 from gamebatch.replay.loading import open_rule_warnings
 from gamebatch.system.files import check_target
@@ -17,10 +16,10 @@ from gamebatch.system.files import check_target
 @click.option("-o", "output", metavar="PATH", help="Write the scenario to this file.")
 @reading_options
 def command(file: str, output: str | None, options: Options) -> None:
-    """Write a scenario in the plain format that Java engines read."""
+    """Write a scenario in the plain format that other engines read."""
     scenario = load_and_warn(file, options)
     check_target(output)
-    emit(indented(export(scenario)), output)
+    emit(indented(scenario.rules.tester().export(scenario)), output)
     for warning in open_rule_warnings(scenario):
         warn(warning)
     if scenario.expectations:

@@ -3,15 +3,15 @@ import os
 import click
 
 from gamebatch.cli.console import progress, say, warn
-from gamebatch.cli.options import open_rules_option, pack_option
+from gamebatch.cli.options import open_rules_option, pack_option, rules_option
 from gamebatch.documents.encoding import indented
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import plural, printable
 from gamebatch.games.gwentstone.core.commands.base import EDITIONS
-from gamebatch.games.gwentstone.format.export import scenario_header
-from gamebatch.games.gwentstone.format.pack_list import pack_list
-from gamebatch.games.gwentstone.format.rulesets import requested_ruleset
 from gamebatch.kit import Options
+from gamebatch.replay.loading import with_settings
+from gamebatch.replay.rules import find_game
+from gamebatch.replay.settings import NAME, Settings, settings_in
 from gamebatch.system.files import make_folder, write_file
 from gamebatch.tools.conformance.generator import (
     DEFAULT_FILES,
@@ -26,8 +26,11 @@ from gamebatch.tools.golden.references import reference_for
 
 @click.command()
 @click.option("--out", "folder", required=True, metavar="DIR", help="Write input/ and ref/ here.")
+@rules_option
 @click.option(
-    "--edition", type=click.Choice(EDITIONS, case_sensitive=False), default="lite", show_default=True
+    "--edition",
+    type=click.Choice(EDITIONS, case_sensitive=False),
+    help="GwentStone's edition. Default: lite.",
 )
 @click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same bytes.")
 @click.option(
@@ -46,7 +49,8 @@ from gamebatch.tools.golden.references import reference_for
 @click.option("--force", is_flag=True, help="Replace files of the same names.")
 def command(
     folder: str,
-    edition: str,
+    rules: str | None,
+    edition: str | None,
     seed: int,
     files: int,
     games: int,
@@ -59,21 +63,23 @@ def command(
         raise click.UsageError(
             f"--files times --games is {files * games:,} games, over the limit of {MAX_GAMES_IN_ALL:,}"
         )
-    ruleset = requested_ruleset(Options(packs=packs), edition)
-    names = [f"{edition}_{seed}_{index:03}.json" for index in range(files)]
+    settings = settings_in(folder)
+    options = with_settings(Options(edition, packs=packs, rules=rules), settings)
+    generator = Generator(find_game(options.rules).with_options(options), seed, open_rules)
     inputs = os.path.join(folder, "input")
-    paths = [(os.path.join(inputs, name), os.path.join(folder, "ref", f"ref_{name}")) for name in names]
+    paths = [_paths(folder, f"{generator.prefix}_{seed}_{index:03}", settings) for index in range(files)]
     if not force and (
         taken := next((path for pair in paths for path in pair if os.path.lexists(path)), None)
     ):
         raise file_error(taken, "this file exists, so nothing was written; --force replaces it")
-    make_folder(inputs)
-    header = scenario_header(pack_list(ruleset.packs, inputs))
-    generator = Generator(ruleset, seed, open_rules)
+    # The files name their own edition and packs.
+    reading = Options(rules=options.rules)
     with progress("generating", files) as advance:
-        for (source, reference), scenario in zip(paths, generator.files(files, games), strict=True):
-            content = indented(header | scenario)
-            write_file(reference, reference_for(source, content, Options()))
+        for (source, reference), scenario in zip(paths, generator.files(files, games, inputs), strict=True):
+            content = indented(scenario)
+            # Only now, so that a game that lacks a part leaves nothing behind.
+            make_folder(inputs)
+            write_file(reference, reference_for(source, content, reading))
             write_file(source, content)
             advance()
     missed = generator.missed()
@@ -81,3 +87,11 @@ def command(
     say(f"wrote {plural(files, 'scenario')} to {printable(folder)}, reaching {reached}")
     if missed:
         warn("`gamebatch coverage` names the rest; more --files may reach them")
+
+
+def _paths(folder: str, name: str, settings: Settings) -> tuple[str, str]:
+    """A case's input and reference, named as the suite has it."""
+    return (
+        os.path.join(folder, "input", settings.input.replace(NAME, name)),
+        os.path.join(folder, "ref", settings.references[0].replace(NAME, name)),
+    )

@@ -1,13 +1,14 @@
 import click
 
 from gamebatch.cli.console import say, warn
-from gamebatch.cli.options import open_rules_option, reading_options, timeout_option
-from gamebatch.cli.running import load_and_warn
+from gamebatch.cli.options import decimals_option, open_rules_option, reading_options, timeout_option
 from gamebatch.kit import Options
+from gamebatch.replay.loading import load_input, read_settled
+from gamebatch.replay.rules import has_no_game
 from gamebatch.system.files import check_target, protect, write_file
 from gamebatch.tools.conformance.engine import Engine
-from gamebatch.tools.conformance.findings import findings, size_text
-from gamebatch.tools.conformance.shrinker import DEFAULT_RUNS, Shrinker
+from gamebatch.tools.conformance.findings import findings
+from gamebatch.tools.conformance.shrinker import DEFAULT_RUNS, Failing, Shrinker, errors_of_against
 
 
 @click.command()
@@ -19,6 +20,12 @@ from gamebatch.tools.conformance.shrinker import DEFAULT_RUNS, Shrinker
     metavar="CMD",
     help="The engine, as `check --engine` takes it.",
 )
+@click.option(
+    "--against",
+    "trusted_command",
+    metavar="CMD",
+    help="Compare with this trusted engine, and not with gamebatch's own.",
+)
 @click.option("-o", "output", required=True, metavar="PATH", help="Write the small scenario here.")
 @click.option(
     "--max-runs",
@@ -29,36 +36,52 @@ from gamebatch.tools.conformance.shrinker import DEFAULT_RUNS, Shrinker
     help="Stop after this many runs of the engine.",
 )
 @timeout_option
+@decimals_option
 @open_rules_option
 @reading_options
 def command(
     file: str,
     engine_command: str,
+    trusted_command: str | None,
     output: str,
     max_runs: int,
     timeout: float,
+    decimals: int | None,
     open_rules: bool,
     options: Options,
 ) -> None:
     """Cut a scenario that another engine gets wrong down to a few commands."""
-    scenario = load_and_warn(file, options)
+    document, options = load_input(file, options._replace(decimals=decimals))
+    if has_no_game(options) and trusted_command is None:
+        raise click.UsageError(
+            'the rules are "none", so give a trusted engine to compare with: --against CMD'
+        )
+    scenario = None if has_no_game(options) else read_settled(document, options)
+    for warning in scenario.warnings if scenario else ():
+        warn(warning)
     engine = Engine(engine_command, timeout)
-    protect(engine.words)
+    with errors_of_against():
+        trusted = None if trusted_command is None else Engine(trusted_command, timeout)
+    protect(engine.words + (trusted.words if trusted else []))
     check_target(output)
     saved = None
 
-    def save_if_better() -> None:
+    def save(best: Failing) -> None:
         nonlocal saved
-        if shrinker.best.content != saved:
-            write_file(output, saved := shrinker.best.content)
-            warn(f"run {shrinker.runs}: {size_text(shrinker.best)}")
+        if best.candidate.content != saved:
+            write_file(output, best.candidate.content)
+            saved = best.candidate.content
+            warn(f"run {shrinker.runs}: {best.size}")
 
-    shrinker = Shrinker(scenario, engine, output, open_rules, max_runs)
-    save_if_better()
+    shrinker = Shrinker(engine, output, options, open_rules, max_runs, on_better=save)
     try:
-        shrinker.shrink(save_if_better)
+        if trusted:
+            shrinker.shrink_against(trusted, document, scenario)
+        elif scenario:
+            shrinker.shrink(scenario)
     except KeyboardInterrupt:
-        save_if_better()
-        say("\n".join(findings(shrinker)))
+        if saved is not None:
+            save(shrinker.best)
+            say("\n".join(findings(shrinker)))
         raise
     say("\n".join(findings(shrinker)))

@@ -1,12 +1,15 @@
 """How other engines of the game are tested: goals, blame and cuts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import Generic, NamedTuple
 
 from gamebatch.documents.text import Json
 from gamebatch.kit.actions import Move, Query, S, Step
+from gamebatch.kit.cuts import Trial, drop_items, size_in_commands
+from gamebatch.kit.director import Director, choose_ending, draw_setup
 from gamebatch.kit.game import Game
+from gamebatch.kit.goals import Draft, Goal, general_goals, general_step_goals
 from gamebatch.kit.scenarios import START, Scenario, Setup
 
 
@@ -19,8 +22,49 @@ class Blame(NamedTuple):
 
 
 class Tester(Generic[S, Setup]):
+    """What `generate`, `coverage`, `export`, `check --engine` and `shrink` ask of a game.
+
+    The defaults suit any game with moves and an outcome. To refine them, return a subclass from
+    `Game.tester`.
+    """
+
+    # What `shrink` advises when a fault needs no command to show, and when it needs several games.
+    start_advice = "check the --engine command, then how it starts a game"
+    carry_advice = "so look at what the engine keeps from one game to the next"
+
     def __init__(self, game: Game[S, Setup]) -> None:
         self.game = game
+
+    def edition(self) -> str | None:
+        """The edition that is tested, if the game has several. Generated files are named after it."""
+        return None
+
+    def goals(self, open_rules: bool) -> list[Goal]:
+        """What a suite should reach: each refusal, each command, each player's win, a move after the end."""
+        return general_goals(self.game, open_rules)
+
+    def step_goals(self, step: Step[S]) -> Iterable[Goal]:
+        """The goals that a step meets."""
+        return general_step_goals(step)
+
+    def setup_goals(self, setup: Setup, earlier: Sequence[Setup]) -> Iterable[Goal]:
+        """The goals that a game meets by how it is set up, after these games of the same file."""
+        return ()
+
+    def draft(self, draft: Draft) -> dict[str, Json]:
+        """A new scenario: random set-ups, and play that steers toward the goals that are wanted."""
+        games, carry = [], None
+        setups: list[Setup] = []
+        for index in range(draft.games):
+            ending = choose_ending(self.game, draft)
+            written, setup = draw_setup(self.game, draft, ending)
+            draft.wanted.subtract(self.setup_goals(setup, setups))
+            setups.append(setup)
+            state = self.game.new_state(setup, carry)
+            actions = Director(self.game, self.step_goals, draft, state, index).script(ending)
+            carry = self.game.carry(state)
+            games.append({"startGame": written, "actions": [action.to_json() for action in actions]})
+        return {"games": games}
 
     def export(self, scenario: Scenario[S, Setup]) -> dict[str, Json]:
         """The scenario as other engines read it: with its names settled, and no "expect"."""
@@ -43,10 +87,33 @@ class Tester(Generic[S, Setup]):
             return Blame("startGame", "", START)
         said = other if type(other) is dict else {}
         if isinstance(action, Query) and said.get("command") == action.command and "output" in said:
-            for step in takewhile(lambda step: step.action != action, reversed(earlier)):
+            since = takewhile(lambda step: step.action != action, reversed(earlier))
+            # A refused move is the less likely cause, so those come last.
+            for step in sorted(since, key=lambda step: step.refusal is not None):
                 if isinstance(step.action, Move):
                     rule = step.refusal.rule if step.refusal else step.action.rule
                     return Blame(step.action.command, rule, step.number)
         cited = (refusal for refusal in self.game.refusals.values() if refusal.message == said.get("error"))
         refusal = last.refusal or next(cited, None)
         return Blame(action.command, refusal.rule if refusal else action.rule, last.number)
+
+    def shrink(self, scenario: Scenario[S, Setup], trial: Trial) -> None:
+        """Offer `trial` ever smaller scenarios. It ends this by an exception when its runs are used up."""
+        best = self.export(scenario)
+        trial.start(best, size_in_commands(best))
+
+        def keeps(candidate: Json) -> bool:
+            return trial.keeps(candidate, size_in_commands(candidate))
+
+        if place := trial.place():
+            # What follows the difference is seldom needed, nor are the queries before it.
+            *before, last = best["games"][: place.game + 1]
+            played = last["actions"][: place.step + 1]
+            commands = self.game.commands
+            moves = [action for action in played[:-1] if issubclass(commands[action["command"]], Move)]
+            for actions in (moves + played[-1:], played):
+                candidate = best | {"games": [*before, last | {"actions": actions}]}
+                if keeps(candidate):
+                    best = candidate
+                    break
+        drop_items(best, keeps)

@@ -1,57 +1,83 @@
-"""What a shrunk scenario shows, in words."""
+"""What a shrunk input shows, in words."""
 
+from collections import deque
 from collections.abc import Iterator
 
 from gamebatch.documents.text import plural, printable
-from gamebatch.games.gwentstone.core.rules import REFUSALS
-from gamebatch.games.gwentstone.presenting.sentences import command_text
-from gamebatch.games.gwentstone.testing.checks import MOVE_RULES
-from gamebatch.tools.conformance.shrinker import Failing, Shrinker
+from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.replay.loop import trace
+from gamebatch.tools.conformance.shrinker import Shrinker
 from gamebatch.tools.golden.results import Result
 
 _MOST_LISTED = 40
 
 
-def size_text(best: Failing) -> str:
-    cards = {card.id for plan in best.plans for deck in plan.decks for card in deck}
-    return ", ".join(
-        map(plural, (best.size.games, best.size.commands, len(cards)), ("game", "command", "card"))
-    )
-
-
 def findings(shrinker: Shrinker) -> Iterator[str]:
-    best = shrinker.best
-    runs = plural(shrinker.runs, "run")
-    yield f"wrote {printable(shrinker.name)}: {size_text(best)}, after {runs} of the engine"
-    for game, plan in enumerate(best.plans if best.size.commands <= _MOST_LISTED else ()):
-        for step, intent in enumerate(plan.intents):
-            yield f"  {f'{game}.' * (len(best.plans) > 1)}{step}: {command_text(intent.action)}"
-    if best.result.cause == "mismatch":
-        yield from _difference(
-            'gamebatch says what is "expected", and the engine what it "got":', best.result
-        )
+    best, runs = shrinker.best, plural(shrinker.runs, "run")
+    scenario = best.candidate.scenario
+    engines = "each engine" if shrinker.trusted else "the engine"
+    yield f"wrote {printable(shrinker.name)}: {best.size}, after {runs} of {engines}"
+    if scenario:
+        yield from _commands(scenario)
+    if shrinker.trusted or scenario is None:
+        yield from _against_trusted(shrinker)
     else:
-        yield "gamebatch plays it through, but:"
-        yield from (f"  {line}" for line in best.result.details)
-        if shrinker.earlier_difference:
-            yield from _difference(
-                "asked just before that, the engine's state already differs:", shrinker.earlier_difference
-            )
-        elif intents := best.plans[-1].intents:
-            last = intents[-1]
-            rule = next(iter(last.failing), MOVE_RULES.get(last.action.command)) or getattr(
-                last.action, "rule", ""
-            )
-            yield f"the last command, {last.action.command}, is decided by rule {rule}"
+        yield from _against_ours(shrinker, scenario)
+
+
+def _commands(scenario: AnyScenario) -> Iterator[str]:
+    if sum(len(game.actions) for game in scenario.games) > _MOST_LISTED:
+        return
+    presenter = scenario.rules.presenter()
+    for index, game in enumerate(scenario.games):
+        prefix = f"{index}." if len(scenario.games) > 1 else ""
+        for step, action in enumerate(game.actions):
+            yield f"  {prefix}{step}: {printable(presenter.command_text(action))}"
+
+
+def _against_trusted(shrinker: Shrinker) -> Iterator[str]:
+    result = shrinker.best.result
+    if result.cause == "mismatch":
+        yield from _quoted('--against says what is "expected", and --engine what it "got":', result)
+    else:
+        yield from _quoted("the trusted engine gets through it, but:", result)
+    if not shrinker.is_done:
+        yield "it stopped early, so the file may shrink further; --max-runs allows more runs"
+
+
+def _against_ours(shrinker: Shrinker, scenario: AnyScenario) -> Iterator[str]:
+    result, tester = shrinker.best.result, scenario.rules.tester()
+    if result.cause == "mismatch":
+        yield from _quoted('gamebatch says what is "expected", and the engine what it "got":', result)
+        yield from _deciding_rule(result, scenario)
+    else:
+        yield from _quoted("gamebatch plays it through, but:", result)
+        if earlier := shrinker.earlier_difference:
+            yield from _quoted("asked just before that, the engine's state already differs:", earlier)
+            yield from _deciding_rule(earlier, scenario)
         else:
-            yield "it fails with no commands at all: check the --engine command, then its dealing (rule 2.1)"
-    if len(best.plans) > 1 and shrinker.is_done:
-        yield "it takes more than one game to show, and only the wins may carry over (rule 2.1)"
+            yield _last_command(scenario) or f"it fails with no commands at all: {tester.start_advice}"
+    if len(scenario.games) > 1 and shrinker.is_done:
+        yield f"it takes more than one game to show, {tester.carry_advice}"
 
 
-def _difference(heading: str, result: Result) -> Iterator[str]:
+def _last_command(scenario: AnyScenario) -> str | None:
+    last = deque(trace(scenario), maxlen=1)
+    if not last or (action := last[0].action) is None:
+        return None
+    rule = last[0].refusal.rule if last[0].refusal else action.rule
+    if not rule:
+        return printable(f"the last command is {action.command}")
+    return printable(f"the last command, {action.command}, is decided by rule {rule}")
+
+
+def _quoted(heading: str, result: Result) -> Iterator[str]:
     yield heading
     yield from (f"  {line}" for line in result.details)
+
+
+def _deciding_rule(result: Result, scenario: AnyScenario) -> Iterator[str]:
     if (fault := result.fault) and fault.rule:
-        message = f": {REFUSALS[fault.rule].message}" if fault.rule in REFUSALS else ""
-        yield f"decided by rule {fault.rule}, at {fault.command}{message}"
+        refusal = scenario.rules.refusals.get(fault.rule)
+        message = f": {refusal.message}" if refusal else ""
+        yield printable(f"decided by rule {fault.rule}, at {fault.command}{message}")

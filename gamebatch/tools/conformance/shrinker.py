@@ -1,256 +1,217 @@
-"""Cutting a failing scenario down while the same fault shows.
+"""Running an engine on ever smaller inputs, and keeping the smallest that shows the same fault."""
 
-Our own engine repairs each cut and throws out those that lose a pinned command, so the other engine, which
-is slow to start, is asked only about cuts that stand a chance.
-"""
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from hashlib import blake2b
+from typing import NamedTuple
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
-
-from gamebatch.documents.document import decode
+from gamebatch.documents.document import Document, decode
 from gamebatch.documents.encoding import indented
-from gamebatch.documents.errors import file_error
-from gamebatch.games.gwentstone.core.commands.base import Move
-from gamebatch.games.gwentstone.format.export import export, with_java_seed
-from gamebatch.games.gwentstone.game import game_of
-from gamebatch.games.gwentstone.testing import cuts
-from gamebatch.games.gwentstone.testing.cuts import Plans
-from gamebatch.games.gwentstone.testing.plans import Intent, plans_of, repaired, scenario_of
+from gamebatch.documents.errors import LocatedError, ScenarioError, file_error
+from gamebatch.documents.text import Json
 from gamebatch.kit import Options
+from gamebatch.kit.cuts import FaultPlace, drop_items, size_in_commands, size_in_items
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loading import read_settled
-from gamebatch.replay.loop import all_entries
+from gamebatch.replay.loop import all_entries, trace
+from gamebatch.replay.rules import has_no_game, reporting_game_errors
+from gamebatch.tools.conformance.coverage import upcoming_open_rule
 from gamebatch.tools.conformance.engine import Engine
-from gamebatch.tools.conformance.judging import judge_answer
+from gamebatch.tools.conformance.judging import judge_answer, judge_without_game
 from gamebatch.tools.golden.results import Result
 from gamebatch.tools.golden.suite import Case
 
 DEFAULT_RUNS = 300
-_WHOLE_STATE: tuple[tuple[str, *tuple[int, ...]], ...] = (
-    ("getCardsOnTable",),
-    ("getFrozenCardsOnTable",),
-    *((query, player) for query in ("getCardsInHand", "getPlayerMana", "getPlayerHero") for player in (1, 2)),
-)
-T = TypeVar("T")
 
 
-class Size(NamedTuple):
-    commands: int
-    games: int
-    cards: int
-    # Cheaper cards make no file shorter, but they let later cuts succeed.
-    mana: int
+class Candidate(NamedTuple):
+    """An input that our own reader accepts."""
+
+    document: Document
+    # None with no game.
+    scenario: AnyScenario | None
+    # The open rules that it touches.
+    open_rules: set[str]
+
+    @property
+    def content(self) -> bytes:
+        return self.document.content or b""
+
+    @property
+    def warnings(self) -> int:
+        return len(self.scenario.warnings) if self.scenario else 0
 
 
 class Failing(NamedTuple):
-    plans: Plans
-    content: bytes
+    candidate: Candidate
+    # In words.
+    size: str
     result: Result
-
-    @property
-    def size(self) -> Size:
-        return _size(self.plans)
-
-
-def _size(plans: Plans) -> Size:
-    cards = [card for plan in plans for deck in plan.decks for card in deck]
-    priced = sum(card.mana > 0 for card in cards + [hero for plan in plans for hero in plan.heroes])
-    return Size(sum(len(plan.intents) for plan in plans), len(plans), len(cards), priced)
 
 
 class _OutOfRunsError(Exception):
     pass
 
 
+class _NoTrustedOutputError(ScenarioError):
+    pass
+
+
+@contextmanager
+def errors_of_against() -> Iterator[None]:
+    """An Engine places its errors at --engine. This places them at --against."""
+    try:
+        yield
+    except LocatedError as error:
+        raise type(error)(found._replace(file="--against") for found in error.diagnostics) from None
+
+
 class Shrinker:
+    """The `Trial` that a game's tester is given. `best` holds the smallest failing input at every moment."""
+
+    best: Failing
+
     def __init__(
-        self, scenario: AnyScenario, engine: Engine, name: str, open_rules: bool, max_runs: int
+        self,
+        engine: Engine,
+        name: str,
+        options: Options,
+        open_rules: bool = False,
+        max_runs: int = DEFAULT_RUNS,
+        on_better: Callable[[Failing], None] = lambda best: None,
     ) -> None:
         """`name` is the file that the result will be."""
         self.engine = engine
         self.name = name
-        self.ruleset = game_of(scenario).ruleset
+        self.options = options._replace(strict=False)
         self.open_rules = open_rules
         self.max_runs = max_runs
+        self.on_better = on_better
+        # The engine whose output is right, unless that is our own.
+        self.trusted: Engine | None = None
         self.runs = 0
         self.is_done = False
         # A crash often follows from a state that was already wrong.
         self.earlier_difference: Result | None = None
-        self._seen: dict[bytes, Result] = {}
-        self._on_run: Callable[[], None] = lambda: None
-        whole = indented(export(scenario))
-        games = [
-            game if game.setup.shuffle else game._replace(setup=with_java_seed(game.setup))
-            for game in scenario.games
-        ]
-        plans = repaired(plans_of(self.ruleset, games), self.ruleset, open_rules)
-        if not plans:
-            raise file_error(scenario.document.name, "there is no game to shrink")
-        self.best = self._run(plans)
-        if self.best.result.fault is None:
-            cause = "the engine gets this file right, so there is nothing to shrink"
-            if self._judge(whole).fault:
-                cause = "the engine fails only with the open rules or unused decks left in; try --open-rules"
-            raise file_error(scenario.document.name, cause)
+        # By the digest of each input that has been run. It is None if the trusted engine failed.
+        self._results: dict[bytes, Result | None] = {}
 
-    def shrink(self, on_run: Callable[[], None]) -> None:
-        """`best` holds the smallest failing scenario at every moment."""
-        self._on_run = on_run
-        try:
-            self._cut_tail()
-            self._until_stable()
-            self.best = self.best._replace(plans=_pinned(self.best.plans, ()))
-            self._until_stable()
+    def shrink(self, scenario: AnyScenario) -> None:
+        """Shrink to where the engine differs from ours, with the game's own cuts."""
+        tester = scenario.rules.tester()
+        self._source, self._whole = scenario.document.name, tester.export(scenario)
+        with suppress(_OutOfRunsError):
+            tester.shrink(scenario, self)
             self.is_done = True
-            self._look_before_the_crash()
-        except _OutOfRunsError:
-            pass
 
-    def _look_before_the_crash(self) -> None:
-        *earlier, last = self.best.plans
-        if self.best.result.cause == "mismatch" or not last.intents:
-            return
-        queries = [Intent(self.ruleset.commands[name](*values), 1, {}, []) for name, *values in _WHOLE_STATE]
-        asking = [*earlier, last._replace(intents=last.intents[:-1] + queries)]
-        # The repair drops the queries that an open rule would answer.
-        result = self._run(repaired(asking, self.ruleset, self.open_rules) or asking).result
-        if result.cause == "mismatch":
-            # Its first line points into a file that is not kept.
-            self.earlier_difference = result._replace(details=result.details[1:])
+    def shrink_against(self, trusted: Engine, document: Document, scenario: AnyScenario | None) -> None:
+        """Shrink to where the engine differs from a trusted one, by dropping items from lists."""
+        self.trusted, self._source, self._whole = trusted, document.name, document.value
+        if scenario:
+            # As in `check`, a file that cannot be exported is handed over as written.
+            with suppress(ScenarioError):
+                self._whole = scenario.rules.tester().export(scenario)
 
-    def _until_stable(self) -> None:
-        size = None
-        while size != self.best.size:
-            size = self.best.size
-            self._cut_games()
-            self._cut_in_bulk()
-            self._cut_chunks(cuts.card_ids, lambda plans, ids: cuts.without_cards(plans, set(ids)))
-            self._cut_chunks(_loose_intents, _without_intents)
+        def size(value: Json) -> str:
+            return size_in_commands(value) if scenario else size_in_items(value)
 
-    def _cut_tail(self) -> None:
-        """Drop all that follows the failure, and pin the commands that lead to it."""
-        plans, result = self.best.plans, self.best.result
-        if result.cause != "mismatch" or result.game is None or result.step is None:
-            game, step = self._first_failing_step()
-        else:
-            game, step = result.game, result.step
-        self._try(_up_to(plans, game, step))
-        plans, result = self.best.plans, self.best.result
-        if plans[-1].intents and plans[-1].intents[-1].action.command == "getCardAtPosition":
-            # The whole table shows the same, wherever the card ends up.
-            table = Intent(self.ruleset.commands["getCardsOnTable"](), 1, {}, [])
-            self._try(
-                [*plans[:-1], plans[-1]._replace(intents=[*plans[-1].intents[:-1], table])], or_equal=True
-            )
-        self.best = self.best._replace(
-            plans=_pinned(plans := self.best.plans, (len(plans[-1].intents) - 1, result.blamed_step))
-        )
+        with suppress(_OutOfRunsError):
+            self.start(self._whole, size(self._whole))
+            drop_items(self._whole, lambda smaller: self.keeps(smaller, size(smaller)))
+            self.is_done = True
 
-    def _first_failing_step(self) -> tuple[int, int]:
-        """A crash may come long after the last entry that was written, so halving finds its place."""
-        plans = self.best.plans
-        steps = [(game, step) for game, plan in enumerate(plans) for step in range(-1, len(plan.intents))]
-        low, high = 0, len(steps) - 1
-        while low < high:
-            middle = (low + high) // 2
-            low, high = (low, middle) if self._try(_up_to(plans, *steps[middle])) else (middle + 1, high)
-        return steps[low]
+    def start(self, scenario: Json, size: str) -> None:
+        self._first = self._read(scenario)
+        result = self._judge(self._first)
+        if result.fault is None:
+            raise file_error(self._source, self._why_nothing_fails())
+        self._improve(Failing(self._first, size, result))
 
-    def _cut_games(self) -> None:
-        if len(self.best.plans) > 1 and not self._try(self.best.plans[-1:]):
-            self._cut_chunks(
-                lambda plans: range(len(plans) - 1),
-                lambda plans, gone: [plan for index, plan in enumerate(plans) if index not in gone],
-            )
-            # With one seed, games that share a deck go on sharing it as it is cut.
-            orders = {
-                frozenset(card.id for card in deck): deck for plan in self.best.plans for deck in plan.decks
-            }
-            alike = [
-                plan._replace(
-                    seed=self.best.plans[-1].seed,
-                    decks=tuple(orders[frozenset(card.id for card in deck)] for deck in plan.decks),
-                )
-                for plan in self.best.plans
-            ]
-            if not self._try(
-                cuts.hurried(cuts.keeping(alike, lambda intent: intent.action.command == "placeCard"))
-            ):
-                self._try(alike, or_equal=True)
-
-    def _cut_in_bulk(self) -> None:
-        self._try(cuts.keeping(self.best.plans, lambda intent: isinstance(intent.action, Move)))
-        self._try(cuts.keeping(self.best.plans, lambda intent: not intent.failing))
-        any(map(self._try, _hurried_or_not(cuts.cheapened(self.best.plans))))
-        self._try(cuts.with_fights_baked_in(self.best.plans, self.ruleset))
-        for index in range(len(self.best.plans)):
-            self._try(cuts.with_one_blow(self.best.plans, index, self.ruleset))
-        any(
-            map(
-                self._try,
-                _hurried_or_not(cuts.in_order_of_use(self.best.plans, drop) for drop in (True, False)),
-            )
-        )
-
-    def _cut_chunks(
-        self, parts: Callable[[Plans], Sequence[T]], without: Callable[[Plans, Sequence[T]], Plans]
-    ) -> None:
-        """Delta debugging: try to drop halves, then quarters, down to single parts, from the end."""
-        chunk = len(parts(self.best.plans))
-        while chunk:
-            end = len(parts(self.best.plans))
-            while end > 0:
-                gone = parts(self.best.plans)[max(0, end - chunk) : end]
-                self._try(without(self.best.plans, gone))
-                end -= chunk
-            chunk = (chunk + 1) // 2 if chunk > 1 else 0
-
-    def _try(self, rough: Plans, or_equal: bool = False) -> bool:
-        plans = repaired(rough, self.ruleset, self.open_rules)
-        if not plans or _size(plans) > self.best.size or (_size(plans) == self.best.size and not or_equal):
+    def keeps(self, scenario: Json, size: str) -> bool:
+        attempt = self._attempt(scenario, size)
+        if attempt is None or attempt.result.fault != self.best.result.fault:
             return False
-        attempt = self._run(plans)
-        same_fault = attempt.result.fault == self.best.result.fault
-        if same_fault:
-            self.best = attempt
-        self._on_run()
-        return same_fault
+        self._improve(attempt)
+        return True
 
-    def _run(self, plans: Plans) -> Failing:
-        content = indented(scenario_of(plans, self.ruleset))
-        return Failing(plans, content, self._judge(content))
+    def place(self) -> FaultPlace | None:
+        result = self.best.result
+        if result.cause != "mismatch" or result.game is None or result.step is None:
+            return None
+        return FaultPlace(result.game, result.step, result.blamed_step)
 
-    def _judge(self, content: bytes) -> Result:
-        if content not in self._seen:
+    def probe(self, scenario: Json) -> None:
+        if self.best.result.cause == "mismatch":
+            return
+        with suppress(_OutOfRunsError):
+            attempt = self._attempt(scenario, "")
+            if attempt and attempt.result.cause == "mismatch":
+                # Its first line points into a file that is not kept.
+                self.earlier_difference = attempt.result._replace(details=attempt.result.details[1:])
+
+    def _improve(self, failing: Failing) -> None:
+        self.best = failing
+        self.on_better(failing)
+
+    def _why_nothing_fails(self) -> str:
+        if self.trusted:
+            return "the two engines agree on this file, so there is nothing to shrink"
+        if self._judge(self._read(self._whole)).fault:
+            return "the engine fails only with the open rules or unused decks left in; try --open-rules"
+        return "the engine gets this file right, so there is nothing to shrink"
+
+    def _attempt(self, value: Json, size: str) -> Failing | None:
+        """Run a smaller input. It does not count if the cut has made it unsound, or open to doubt."""
+        try:
+            candidate = self._read(value)
+        except ScenarioError:
+            return None
+        first = self._first
+        if not self.open_rules and not candidate.open_rules <= first.open_rules:
+            return None
+        if candidate.warnings > first.warnings:
+            return None
+        try:
+            return Failing(candidate, size, self._judge(candidate))
+        except _NoTrustedOutputError:
+            return None
+
+    def _read(self, value: Json) -> Candidate:
+        """Raises ScenarioError if the game cannot read it, or cannot play it."""
+        document = decode(self.name, indented(value))
+        if has_no_game(self.options):
+            return Candidate(document, None, set())
+        with reporting_game_errors():
+            scenario = read_settled(document, self.options)
+            touched = {rule for step in trace(scenario) if (rule := upcoming_open_rule(scenario, step))}
+        return Candidate(document, scenario, touched)
+
+    def _judge(self, candidate: Candidate) -> Result:
+        key = blake2b(candidate.content, digest_size=16).digest()
+        if key not in self._results:
             if self.runs >= self.max_runs:
                 raise _OutOfRunsError
             self.runs += 1
-            scenario = read_settled(decode(self.name, content), Options())
-            expected = all_entries(scenario)
-            answer = self.engine.run(self.name, content, expected_bytes=len(indented(expected)))
-            self._seen[content] = judge_answer(Case(self.name, self.name, ""), scenario, expected, answer)
-        return self._seen[content]
+            # It stays None if the run raises.
+            self._results[key] = None
+            self._results[key] = self._run(candidate)._replace(actual=None)
+        result = self._results[key]
+        if result is None:
+            raise _NoTrustedOutputError([])
+        return result
 
-
-def _hurried_or_not(candidates: Iterator[Plans]) -> Iterator[Plans]:
-    listed = list(candidates)
-    yield from map(cuts.hurried, listed)
-    yield from listed[:2]
-
-
-def _up_to(plans: Plans, game: int, step: int) -> Plans:
-    return [*plans[:game], plans[game]._replace(intents=plans[game].intents[: step + 1])]
-
-
-def _pinned(plans: Plans, steps: tuple[int | None, ...]) -> Plans:
-    last = [intent._replace(pinned=index in steps) for index, intent in enumerate(plans[-1].intents)]
-    return [*plans[:-1], plans[-1]._replace(intents=last)]
-
-
-def _loose_intents(plans: Plans) -> list[Intent]:
-    return [intent for plan in plans for intent in plan.intents if not intent.pinned]
-
-
-def _without_intents(plans: Plans, gone: Sequence[Intent]) -> Plans:
-    identities = set(map(id, gone))
-    return cuts.keeping(plans, lambda intent: id(intent) not in identities)
+    def _run(self, candidate: Candidate) -> Result:
+        case, content, decimals = Case(self.name, self.name, ""), candidate.content, self.options.decimals
+        if self.trusted is None:
+            assert candidate.scenario
+            expected = all_entries(candidate.scenario)
+            answer = self.engine.run(self.name, content, len(indented(expected)))
+            return judge_answer(case, candidate.scenario, expected, answer, decimals)
+        any_json = candidate.scenario is None
+        with errors_of_against():
+            right = self.trusted.run(self.name, content, len(content), any_json)
+        if right.entries is None:
+            cause = "\n  ".join(["the trusted engine of --against fails on this file:", *right.details])
+            raise _NoTrustedOutputError(file_error(self._source, cause).diagnostics)
+        answer = self.engine.run(self.name, content, len(right.content or b""), any_json)
+        return judge_without_game(case, candidate.document, right.output, answer, decimals)

@@ -21,7 +21,7 @@ Deck = list[Card]
 
 def export(scenario: GwentStoneScenario) -> dict[str, Json]:
     """The plain format, with the same output. Raises ScenarioError for what that format cannot say."""
-    refused = list(islice(_unsayable(scenario), MAX_ERRORS))
+    refused = list(islice(_unexportable(scenario), MAX_ERRORS))
     if refused:
         raise ScenarioError(refused)
     games = [game._replace(setup=with_java_seed(game.setup)) for game in scenario.games]
@@ -31,7 +31,7 @@ def export(scenario: GwentStoneScenario) -> dict[str, Json]:
     return plain_scenario(game_of(scenario).ruleset, games, kept)
 
 
-def _unsayable(scenario: GwentStoneScenario) -> Iterator[Diagnostic]:
+def _unexportable(scenario: GwentStoneScenario) -> Iterator[Diagnostic]:
     document = scenario.document
     in_use = [*(card for side in game_of(scenario).decks for deck in side for card in deck)]
     in_use += [hero for game in scenario.games for hero in game.setup.heroes]

@@ -5,29 +5,17 @@ from collections.abc import Iterator, Sequence
 
 from gamebatch.documents.long_lists import digest
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.commands.base import Query
+from gamebatch.games.gwentstone.core.commands.base import Move
+from gamebatch.games.gwentstone.core.commands.queries import Query
 from gamebatch.games.gwentstone.core.rules import REFUSALS
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.format.packs import CARD_RULE
 from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
-from gamebatch.games.gwentstone.testing.checks import CHECKS, MOVE_RULES
+from gamebatch.games.gwentstone.testing.checks import CHECKS
 from gamebatch.kit import START, Step
 from gamebatch.kit.testing import Blame
 
-_ON_TABLE = ("placed", "summoned", "damaged", "changed", "died", "stolen", "countersChanged")
-_IN_HAND = ("drawn", "placed", "discarded", "used")
-# The events that can change each query's answer.
-_SHOWS = {
-    "getCardsOnTable": _ON_TABLE,
-    "getCardAtPosition": _ON_TABLE,
-    "getFrozenCardsOnTable": ("frozen", "thawed", "readied", "stolen", "died"),
-    "getPlayerDeck": ("drawn",),
-    "getCardsInHand": _IN_HAND,
-    "getEnvironmentCardsInHand": ("used",),
-    "getPlayerMana": ("manaChanged",),
-    "getPlayerHero": ("damaged", "changed", "became", "countersChanged"),
-    "getPlayerTurn": ("turnStart",),
-}
+_DEALING = Blame("startGame", "2.1", START)
 
 
 def blame(scenario: GwentStoneScenario, steps: Sequence[Step[State]], other: Json) -> Blame:
@@ -35,20 +23,28 @@ def blame(scenario: GwentStoneScenario, steps: Sequence[Step[State]], other: Jso
     step = steps[-1]
     action = step.action
     if action is None:
-        return Blame("startGame", "2.1", START)
-    if not isinstance(action, Query):
-        return Blame(action.command, _rule_of_move(step, action.command, other), step.number)
+        return _DEALING
+    if isinstance(action, Move):
+        return Blame(action.command, _rule_of_move(step, action, other), step.number)
     answered = type(other) is dict and other.get("command") == action.command and "output" in other
-    if answered and step.game and action.command in ("getPlayerDeck", "getCardsInHand"):
-        written = {digest(card.json) for deck in scenario.games[step.game].setup.decks for card in deck}
-        # A card that has not been played, and yet has changed, was changed by an earlier game.
-        if not set(map(digest, _cards(other["output"]))) <= written and _all_named(other["output"], scenario):
-            return Blame("startGame", "2.1", START)
-    earlier = _earlier_cause(list(steps), action, other["output"]) if answered else None
-    return earlier or Blame(action.command, action.rule, step.number)
+    if answered and isinstance(action, Query):
+        if action.lists_unplayed_cards and _changed_by_an_earlier_game(other["output"], scenario, step.game):
+            return _DEALING
+        if earlier := _earlier_cause(steps, action, other["output"]):
+            return earlier
+    return Blame(action.command, action.rule, step.number)
 
 
-def _all_named(output: Json, scenario: GwentStoneScenario) -> bool:
+def _changed_by_an_earlier_game(unplayed: Json, scenario: GwentStoneScenario, game: int) -> bool:
+    """Whether any of these cards differs from how the file has it, though this game has not played it."""
+    if game == 0:
+        return False
+    written = {digest(card.json) for deck in scenario.games[game].setup.decks for card in deck}
+    has_changed = any(digest(card) not in written for card in _cards(unplayed))
+    return has_changed and _have_the_right_keys(unplayed, scenario)
+
+
+def _have_the_right_keys(output: Json, scenario: GwentStoneScenario) -> bool:
     """Whether the cards have the right keys, so that only their values can be at fault."""
     forms = {
         name: card.output(card.defaults).keys() for name, card in game_of(scenario).ruleset.cards.items()
@@ -56,31 +52,28 @@ def _all_named(output: Json, scenario: GwentStoneScenario) -> bool:
     return all(card.keys() == forms.get(str(card["name"])) for card in _cards(output))
 
 
-def _rule_of_move(step: Step[State], command: str, other: Json) -> str:
+def _rule_of_move(step: Step[State], move: Move, other: Json) -> str:
     if step.refusal:
         return step.refusal.rule
     said = other if type(other) is dict else {}
     if step.entry or "gameEnded" in said:
         return "3.4"
-    cited = (rule for rule in CHECKS.get(command, ()) if REFUSALS[rule].message == said.get("error"))
-    return next(cited, MOVE_RULES.get(command, CARD_RULE))
+    cited = (rule for rule in CHECKS.get(move.command, ()) if REFUSALS[rule].message == said.get("error"))
+    return next(cited, move.rule if move.command in CHECKS else CARD_RULE)
 
 
-def _earlier_cause(steps: list[Step[State]], query: Query, theirs: Json) -> Blame | None:
+def _earlier_cause(steps: Sequence[Step[State]], query: Query, theirs: Json) -> Blame | None:
     """The last event, since this query last agreed, that touched what now differs."""
     ours = (steps[-1].entry or {}).get("output")
     names = _differing_names(ours, theirs)
-    player = query.to_json().get("playerIdx")
     suspects = [
         (step, event)
         for step in _since_last_asked(steps, query)
         for event in reversed(step.events)
-        if event["event"] in _SHOWS.get(query.command, ()) and player in (None, event["player"])
-        if event.get("card", "").endswith(".hero") == (query.command == "getPlayerHero")
-        if event["event"] != "used" or "row" in event
+        if query.is_changed_by(event, step.state)
     ]
     named = [suspect for suspect in suspects if suspect[1].get("name") in names]
-    if not suspects or (query.command == "getFrozenCardsOnTable" and not names):
+    if not suspects or (query.is_a_selection and not names):
         return None
     step, event = (named or suspects)[0]
     if step.action is None:
@@ -91,7 +84,7 @@ def _earlier_cause(steps: list[Step[State]], query: Query, theirs: Json) -> Blam
     return Blame(step.action.command, event["rule"], step.number)
 
 
-def _since_last_asked(steps: list[Step[State]], query: Query) -> Iterator[Step[State]]:
+def _since_last_asked(steps: Sequence[Step[State]], query: Query) -> Iterator[Step[State]]:
     for step in reversed(steps[:-1]):
         if step.action == query:
             return

@@ -3,35 +3,33 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from gamebatch.games.gwentstone.core.commands import COMMANDS
 from gamebatch.games.gwentstone.core.commands.base import Action, Move
+from gamebatch.games.gwentstone.core.commands.choices import Choose
+from gamebatch.games.gwentstone.core.commands.moves import CardUsesAbility
 from gamebatch.games.gwentstone.core.rules import REFUSALS
 from gamebatch.games.gwentstone.core.state import State
 
-MOVE_RULES = {
-    "placeCard": "5.1",
-    "cardUsesAttack": "5.2",
-    "cardUsesAbility": "5.3",
-    "useAttackHero": "5.4",
-    "useHeroAbility": "5.5",
-    "useEnvironmentCard": "5.6",
-    "choose": "5.7",
-    "endPlayerTurn": "3.2",
-}
-_OPEN_CHECKS = {
-    "placeCard": ("5.0.2",),
-    "cardUsesAttack": ("5.0.3", "5.0.4"),
-    "cardUsesAbility": ("5.0.3", "5.0.4", "5.0.5"),
-    "useAttackHero": ("5.0.3", "5.0.4"),
-    "useEnvironmentCard": ("5.0.2",),
-}
-CHECKS = {
-    command: (
-        "5.0.1",
-        *_OPEN_CHECKS.get(command, ()),
-        *(rule for rule in REFUSALS if rule.startswith(f"{number}.")),
-    )
-    for command, number in MOVE_RULES.items()
-}
+
+def _checks_of(move: type[Move]) -> tuple[str, ...]:
+    """The open checks, which follow from what a move points at, and then those under its own rule."""
+    keys = [argument.key for argument in move.arguments.values()]
+    checks = ["5.0.1"]
+    if "handIdx" in keys:
+        checks.append("5.0.2")
+    if "cardAttacker" in keys:
+        checks += ["5.0.3", "5.0.4"]
+    if move is CardUsesAbility:
+        checks.append("5.0.5")
+    return (*checks, *(rule for rule in REFUSALS if rule.startswith(f"{move.rule}.")))
+
+
+# In the order of section 5 of the rules, and then the end of a turn. Generated suites depend on the order.
+_MOVES = sorted(
+    (cls for cls in COMMANDS.values() if issubclass(cls, Move)),
+    key=lambda move: (not move.rule.startswith("5."), move.rule),
+)
+CHECKS = {move.command: _checks_of(move) for move in _MOVES}
 _SPENT, _FROZEN, _TANK = {"5.2.2", "5.3.2", "5.4.2"}, {"5.2.3", "5.3.1", "5.4.1"}, {"5.2.4", "5.3.5", "5.4.3"}
 _NEVER_TOGETHER = (
     # Only the enemy freezes a minion, and then it cannot act.
@@ -54,7 +52,7 @@ def pairs(command: str) -> Iterator[tuple[str, str]]:
     """The pairs of a command's checks that can fail together, in a game of the built-in cards from decks."""
     for first, second in combinations(CHECKS[command], 2):
         apart = any({first, second} & one and {first, second} & other for one, other in _NEVER_TOGETHER)
-        if not apart and first not in _FINAL and command != "choose":
+        if not apart and first not in _FINAL and command != Choose.command:
             yield first, second
 
 

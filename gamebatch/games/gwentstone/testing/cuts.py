@@ -3,23 +3,28 @@
 from collections.abc import Callable, Collection, Iterator
 from itertools import accumulate
 
+from gamebatch.games.gwentstone.core.commands.moves import (
+    EndPlayerTurn,
+    PlaceCard,
+    UseAttackHero,
+)
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.rules import HERO_HEALTH
 from gamebatch.games.gwentstone.core.ruleset import Ruleset, Stats
+from gamebatch.games.gwentstone.core.state import opponent_of
 from gamebatch.games.gwentstone.testing.plans import Intent, Plan
 from gamebatch.kit import take_step
 
 Plans = list[Plan]
-_END = "endPlayerTurn"
 
 
 def keeping(plans: Plans, keep: Callable[[Intent], bool]) -> Plans:
     return [plan._replace(intents=[it for it in plan.intents if it.pinned or keep(it)]) for plan in plans]
 
 
-def hurried(plans: Plans) -> Plans:
+def without_turn_ends(plans: Plans) -> Plans:
     """With no ends of turn but those that the repair puts back."""
-    return keeping(plans, lambda intent: intent.action.command != _END)
+    return keeping(plans, lambda intent: not isinstance(intent.action, EndPlayerTurn))
 
 
 def without_cards(plans: Plans, ids: Collection[str]) -> Plans:
@@ -48,7 +53,7 @@ def card_ids(plans: Plans) -> list[str]:
     return list(dict.fromkeys(card.id for plan in plans for deck in plan.decks for card in deck))
 
 
-def restated(plans: Plans, change: Callable[[Card], Stats]) -> Plans:
+def with_stats(plans: Plans, change: Callable[[Card], Stats]) -> Plans:
     def new(card: Card) -> Card:
         return Card(card.id, card.type, change(card))
 
@@ -63,11 +68,15 @@ def restated(plans: Plans, change: Callable[[Card], Stats]) -> Plans:
 
 def cheapened(plans: Plans) -> Iterator[Plans]:
     """Everything free, so that nothing waits for mana, or else all but what the pinned commands pay for."""
-    pinned = [intent for plan in plans for intent in plan.intents if intent.pinned]
-    paid = {intent.cards.get("hand_index", f"p{intent.player}.hero") for intent in pinned}
+    paid = {
+        intent.cards.get("hand_index", plan.heroes[intent.player - 1].id)
+        for plan in plans
+        for intent in plan.intents
+        if intent.pinned
+    }
 
     def priced(price: int) -> Plans:
-        return restated(plans, lambda card: card.stats._replace(mana=price if card.id in paid else 0))
+        return with_stats(plans, lambda card: card.stats._replace(mana=price if card.id in paid else 0))
 
     # The running sums are all the mana there is in each early round.
     return map(priced, (0, *accumulate(range(1, 8)), 99))
@@ -77,9 +86,8 @@ def with_fights_baked_in(plans: Plans, ruleset: Ruleset) -> Plans:
     """The last game's minions start with the stats they have in its deciding turn, and earlier fights go."""
     plan = plans[-1]
     deciding = next((index for index, intent in enumerate(plan.intents) if intent.pinned), len(plan.intents))
-    turn_start = max(
-        (index for index in range(deciding) if plan.intents[index].action.command == _END), default=0
-    )
+    turn_ends = (index for index in range(deciding) if isinstance(plan.intents[index].action, EndPlayerTurn))
+    turn_start = max(turn_ends, default=0)
     state = plan.opening(ruleset)
     kept, dead = [], set()
     for intent in plan.intents[:turn_start]:
@@ -92,14 +100,14 @@ def with_fights_baked_in(plans: Plans, ruleset: Ruleset) -> Plans:
         for unit in state.minions()
     }
     baked = [*plans[:-1], plan._replace(intents=kept + plan.intents[turn_start:])]
-    return without_cards(restated(baked, lambda card: now.get(card.id, card.stats)), dead)
+    return without_cards(with_stats(baked, lambda card: now.get(card.id, card.stats)), dead)
 
 
 def with_one_blow(plans: Plans, index: int, ruleset: Ruleset) -> Plans:
     """A game's last attack on a hero deals all the damage that the hero took, and its other fights go."""
     plan = plans[index]
     blows = [
-        intent for intent in plan.intents if intent.action.command == "useAttackHero" and not intent.failing
+        intent for intent in plan.intents if isinstance(intent.action, UseAttackHero) and not intent.failing
     ]
     if not blows or "attacker" not in blows[-1].cards:
         return plans
@@ -107,13 +115,13 @@ def with_one_blow(plans: Plans, index: int, ruleset: Ruleset) -> Plans:
     for intent in plan.intents:
         intent.action.perform(state)
     last, striker = blows[-1], blows[-1].cards["attacker"]
-    total = HERO_HEALTH - state.players[2 - last.player].hero.health
+    total = HERO_HEALTH - state.player(opponent_of(last.player)).hero.health
 
     def stays(intent: Intent) -> bool:
-        places_striker = intent.action.command == "placeCard" and striker in intent.cards.values()
+        places_striker = isinstance(intent.action, PlaceCard) and striker in intent.cards.values()
         return intent is last or places_striker
 
     short = [*plans[:index], *keeping([plan], stays), *plans[index + 1 :]]
-    return restated(
+    return with_stats(
         short, lambda card: card.stats._replace(attack=total) if card.id == striker else card.stats
     )

@@ -1,9 +1,9 @@
-"""Scripting one game: steering toward unmet goals, and following each effect with queries that show it."""
+"""Drafting a file: drawing decks, steering toward unmet goals, and asking for what each move changed."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from random import Random
 
+from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands.base import (
     Action,
     Move,
@@ -11,53 +11,156 @@ from gamebatch.games.gwentstone.core.commands.base import (
     shared,
     shared_for_every_argument,
 )
+from gamebatch.games.gwentstone.core.commands.choices import Choose, GetChoice
+from gamebatch.games.gwentstone.core.commands.moves import (
+    CardUsesAbility,
+    CardUsesAttack,
+    EndPlayerTurn,
+    PlaceCard,
+    UseAttackHero,
+    UseEnvironmentCard,
+    UseHeroAbility,
+)
 from gamebatch.games.gwentstone.core.commands.open_rules import aims_at_empty_row, open_rule
+from gamebatch.games.gwentstone.core.commands.queries import (
+    GetCardAtPosition,
+    GetCardsInHand,
+    GetCardsOnTable,
+    GetEnvironmentCardsInHand,
+    GetFrozenCardsOnTable,
+    GetPlayerDeck,
+    GetPlayerHero,
+    GetPlayerMana,
+    GetPlayerOneWins,
+    GetPlayerTurn,
+    GetPlayerTwoWins,
+    GetTotalGamesPlayed,
+)
+from gamebatch.games.gwentstone.core.opening import GameScript, Opening, deal
+from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.rules import ROW_SIZE, ROWS
+from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.format.export import Deck, plain_scenario, scenario_header
+from gamebatch.games.gwentstone.format.pack_list import pack_list
 from gamebatch.games.gwentstone.testing.checks import CHECKS
-from gamebatch.games.gwentstone.testing.goals import Goal, queries, refusal_goals, step_goals
-from gamebatch.kit import Step, take_step
+from gamebatch.games.gwentstone.testing.goals import queries, refusal_goals, setup_goals, step_goals
+from gamebatch.kit import Script, Step, take_step
+from gamebatch.kit.goals import Draft, Goal
 
 _LAST_ROUND = 30
 _MOST_COMMANDS = 900
 _LOOK_AHEAD = 8
-_PEACEFUL = {"placeCard": 30, "endPlayerTurn": 4, "useAttackHero": 0.1, "cardUsesAttack": 0.4}
-_FIGHTING = {
-    "placeCard": 8,
-    "endPlayerTurn": 1.5,
-    "cardUsesAttack": 3,
-    "cardUsesAbility": 3,
-    "useHeroAbility": 2,
+_COLOURS = ("Red", "Green", "Blue", "Yellow", "White")
+# How likely each kind of move is in each phase of a game. Any other has the weight 1.
+Weights = dict[type[Action], float]
+_PEACEFUL: Weights = {PlaceCard: 30, EndPlayerTurn: 4, UseAttackHero: 0.1, CardUsesAttack: 0.4}
+_FIGHTING: Weights = {
+    PlaceCard: 8,
+    EndPlayerTurn: 1.5,
+    CardUsesAttack: 3,
+    CardUsesAbility: 3,
+    UseHeroAbility: 2,
 }
-_FINISHING = {"placeCard": 8, "endPlayerTurn": 0.2, "useAttackHero": 60, "cardUsesAttack": 6}
+_FINISHING: Weights = {PlaceCard: 8, EndPlayerTurn: 0.2, UseAttackHero: 60, CardUsesAttack: 6}
 
 
-class Director:
-    def __init__(self, rng: Random, wanted: Counter[Goal], open_rules: bool) -> None:
-        self.rng = rng
-        # How many more times each goal should be met.
-        self.wanted = wanted
-        self.open_rules = open_rules
+def draft_file(ruleset: Ruleset, draft: Draft) -> dict[str, Json]:
+    """A scenario in the plain format. Any change in the order of its random draws changes every suite."""
+    rng, dealer = draft.rng, _Dealer(ruleset, draft)
+    size, decks_each = rng.choice((4, 7, 10, 13, 16)), rng.choice((1, 1, 2))
+    top = rng.choice((2, 4, 7))
+    decks = [[dealer.deck(player, size, top) for _ in range(decks_each)] for player in (1, 2)]
+    games: list[GameScript] = []
+    wins = (0, 0)
+    for index in range(draft.games):
+        game = Opening(
+            decks=(rng.choice(decks[0]), rng.choice(decks[1])),
+            heroes=(dealer.hero(1), dealer.hero(2)),
+            seed=rng.randrange(-(2**31), 2**31),
+            starting_player=rng.randint(1, 2),
+            mixes_seed=bool(ruleset.packs),
+        )
+        draft.wanted.subtract(setup_goals(game, [earlier.setup for earlier in games[-3:]]))
+        state = deal(ruleset, game)
+        state.earlier_wins = wins
+        actions = _Director(draft, state, index).script(peace=rng.choice((0, 3, size)), war=rng.randrange(6))
+        wins = state.wins()
+        games.append(Script(game, actions))
+    return scenario_header(pack_list(ruleset.packs, draft.folder)) | plain_scenario(ruleset, games, decks)
 
-    def script(self, state: State, earlier_games: int, peace: int, war: int) -> list[Action]:
-        """Build up for `peace` rounds, trade blows for `war` more, and then go for the hero."""
-        self.state, self.earlier_games = state, earlier_games
+
+class _Dealer:
+    def __init__(self, ruleset: Ruleset, draft: Draft) -> None:
+        self.rng = draft.rng
+        self.missed = " ".join(goal.name for goal in draft.missed)
+        usable = ruleset.playable_cards()
+        self.heroes = [card for card in usable if card.kind == "hero"]
+        self.cards = [card for card in usable if card.kind != "hero"]
+
+    def deck(self, player: int, size: int, top: int) -> Deck:
+        """Low stats up to `top` make ties and exact kills, and a deck that leans to one row fills it."""
+        rng = self.rng
+        front = rng.choice((True, False, None))
+        weights = [
+            (4 if card.is_minion and card.front is front else 1)
+            * (3 if card.name in self.missed else 1)
+            * rng.choice((1, 1, 3))
+            for card in self.cards
+        ]
+        chosen = rng.choices(self.cards, weights, k=size)
+        return [self._card(f"p{player}.deck{index}", card, top) for index, card in enumerate(chosen)]
+
+    def _card(self, id: str, card: CardType, top: int) -> Card:
+        rng = self.rng
+        stats = card.defaults._replace(
+            # A few cards are too dear for a long while, so that mana can fail together with other checks.
+            mana=rng.choice((15, 40, 90)) if rng.random() < 0.12 else rng.randrange(4),
+            # No two cards print alike, so the output shows which of them a tie picked.
+            description=f"Card {rng.randrange(10_000)}.",
+            colors=tuple(rng.sample(_COLOURS, rng.randint(1, 2))),
+        )
+        if card.is_minion:
+            stats = stats._replace(attack=rng.randint(0, top + 2), health=rng.randint(1, top))
+        return Card(id, card, stats)
+
+    def hero(self, player: int) -> Card:
+        hero = self.rng.choice(self.heroes)
+        return Card(f"p{player}.hero", hero, hero.defaults._replace(mana=self.rng.choice((1, 1, 2, 3, 6))))
+
+
+class _Director:
+    """Plays one game."""
+
+    def __init__(self, draft: Draft, state: State, earlier_games: int) -> None:
+        self.rng = draft.rng
+        self.wanted = draft.wanted
+        self.open_rules = draft.open_rules
+        self.state = state
+        self.earlier_games = earlier_games
         self.actions: list[Action] = []
+
+    def script(self, peace: int, war: int) -> list[Action]:
+        """Build up for `peace` rounds, trade blows for `war` more, and then go for the hero."""
+        state = self.state
         for player in (1, 2):
-            self._ask(*self.rng.choice([("getPlayerDeck", player), ("getPlayerHero", player)]))
-            self._ask("getCardsInHand", player)
+            self._ask(self.rng.choice([GetPlayerDeck(player), GetPlayerHero(player)]))
+            self._ask(GetCardsInHand(player))
         while not state.is_over and state.round <= _LAST_ROUND and len(self.actions) < _MOST_COMMANDS:
             self._try_refusals()
-            weights = (
-                _PEACEFUL if state.round <= peace else _FIGHTING if state.round <= peace + war else _FINISHING
-            )
+            if state.round <= peace:
+                weights = _PEACEFUL
+            elif state.round <= peace + war:
+                weights = _FIGHTING
+            else:
+                weights = _FINISHING
             self._expose(self._play(self._pick(weights)))
             if self.rng.random() < 0.1:
-                self._ask_anything()
+                self._ask(self._any_query())
         if self.open_rules:
             self._try_refusals()
-        for command in ("getPlayerTurn", "getPlayerOneWins", "getPlayerTwoWins", "getTotalGamesPlayed"):
-            self._ask(command)
+        for query in (GetPlayerTurn(), GetPlayerOneWins(), GetPlayerTwoWins(), GetTotalGamesPlayed()):
+            self._ask(query)
         return self.actions
 
     def _allowed(self, action: Action) -> bool:
@@ -78,12 +181,11 @@ class Director:
         self.actions.append(action)
         return step
 
-    def _pick(self, weights: dict[str, float]) -> Action:
+    def _pick(self, weights: Weights) -> Action:
         moves = list(filter(self._allowed, legal_moves(self.state)))
         counts = Counter(move.command for move in moves)
-        usual = self.rng.choices(
-            moves, [weights.get(move.command, 1) / counts[move.command] for move in moves]
-        )[0]
+        shares = [weights.get(type(move), 1) / counts[move.command] for move in moves]
+        usual = self.rng.choices(moves, shares)[0]
         tried = [usual, *self.rng.sample(moves, min(len(moves), _LOOK_AHEAD))]
         return max(
             tried, key=lambda move: max(0, self._worth(step_goals(take_step(self.state.copy(), move))))
@@ -99,59 +201,48 @@ class Director:
                 self._play(move)
                 # A refused move must change nothing.
                 if self.rng.random() < 0.4:
-                    self._ask(
-                        *self.rng.choice(
-                            [("getPlayerMana", self.state.turn), ("getCardsInHand", self.state.turn)]
-                        )
-                    )
+                    player = self.state.turn
+                    self._ask(self.rng.choice([GetPlayerMana(player), GetCardsInHand(player)]))
 
     def _conceivable_moves(self) -> Iterator[Move]:
-        state, commands = self.state, self.state.ruleset.commands
-        for name in filter(commands.__contains__, CHECKS):
-            if name == "choose" and not state.ruleset.packs:
+        ruleset = self.state.ruleset
+        for cls in (ruleset.commands[name] for name in CHECKS if name in ruleset.commands):
+            if cls is Choose and not ruleset.packs:
                 continue
-            moves = shared_for_every_argument(commands[name], state)
+            moves = shared_for_every_argument(cls, self.state)
             yield from self.rng.sample(moves, min(len(moves), 24))
-            if name == "choose" or self.open_rules:
-                yield shared(
-                    commands[name],
-                    *map(self._nowhere, (given.key for given in commands[name].arguments.values())),
-                )
+            if cls is Choose or self.open_rules:
+                yield shared(cls, *(self._nowhere(argument.key) for argument in cls.arguments.values()))
 
     def _nowhere(self, key: str) -> object:
         """An argument that points at nothing, where that is possible."""
+        state = self.state
         if key == "affectedRow":
             return self.rng.randrange(ROWS)
+        if key == "option" and state.choice:
+            return len(state.choice.options)
         if key in ("handIdx", "option"):
-            return len(
-                self.state.choice.options if self.state.choice and key == "option" else self.state.active.hand
-            )
+            return len(state.active.hand)
         x = self.rng.randrange(ROWS + 1)
-        return x, len(self.state.rows[x]) if x < ROWS else 0
+        return x, len(state.rows[x]) if x < ROWS else 0
 
-    def _ask(self, command: str, *values: object) -> None:
-        query = self.state.ruleset.commands[command](*values)
+    def _ask(self, query: Action) -> None:
         if self._allowed(query):
             self._play(query)
 
-    def _ask_anything(self) -> None:
-        query = self.rng.choice(queries(self.state.ruleset))
-        if query.command == "getCardAtPosition" and self.open_rules:
-            self._ask(query.command, self.rng.randrange(ROWS + 1), self.rng.randrange(ROW_SIZE + 2))
-        else:
-            self._ask(
-                query.command,
-                *(
-                    self.rng.choice(given.possible_values(self.state) or [0])
-                    for given in query.arguments.values()
-                ),
-            )
+    def _any_query(self) -> Action:
+        cls = self.rng.choice(queries(self.state.ruleset))
+        if cls is GetCardAtPosition and self.open_rules:
+            return cls(self.rng.randrange(ROWS + 1), self.rng.randrange(ROW_SIZE + 2))
+        choices = [argument.possible_values(self.state) or [0] for argument in cls.arguments.values()]
+        return cls(*map(self.rng.choice, choices))
 
     def _expose(self, step: Step[State]) -> None:
         for query in dict.fromkeys(self._queries_for(step)):
-            self._ask(*query)
+            self._ask(query)
 
-    def _queries_for(self, step: Step[State]) -> Iterator[tuple[str, *tuple[int, ...]]]:
+    def _queries_for(self, step: Step[State]) -> Iterator[Action]:
+        """The shortest queries that show what a move did."""
         state = self.state
         kinds = {event["event"] for event in step.events}
         touched = {
@@ -161,22 +252,20 @@ class Director:
         }
         minions = [minion for minion in state.minions() if minion.card.id in touched]
         if kinds & {"died", "stolen", "placed", "summoned"} or len(minions) > 2:
-            yield ("getCardsOnTable",)
+            yield GetCardsOnTable()
         else:
-            yield from (("getCardAtPosition", *state.position_of(minion)) for minion in minions)
-        yield from (
-            ("getPlayerHero", player.number) for player in state.players if player.hero.card.id in touched
-        )
+            yield from (GetCardAtPosition(*state.position_of(minion)) for minion in minions)
+        yield from (GetPlayerHero(side.number) for side in state.players if side.hero.card.id in touched)
         if kinds & {"frozen", "thawed", "stolen", "readied"}:
-            yield ("getFrozenCardsOnTable",)
+            yield GetFrozenCardsOnTable()
         yield from (
-            ("getPlayerMana", event["player"]) for event in step.events if event["event"] == "manaChanged"
+            GetPlayerMana(event["player"]) for event in step.events if event["event"] == "manaChanged"
         )
         if kinds & {"drawn", "placed", "discarded"} and self.rng.random() < 0.3:
-            yield "getCardsInHand", state.turn if "placed" in kinds else self.rng.randint(1, 2)
-        if step.action and step.action.command == "useEnvironmentCard":
-            yield "getEnvironmentCardsInHand", state.turn
+            yield GetCardsInHand(state.turn if "placed" in kinds else self.rng.randint(1, 2))
+        if isinstance(step.action, UseEnvironmentCard):
+            yield GetEnvironmentCardsInHand(state.turn)
         if "turnStart" in kinds and self.rng.random() < 0.3:
-            yield ("getPlayerTurn",)
+            yield GetPlayerTurn()
         if state.choice:
-            yield ("getChoice",)
+            yield GetChoice()

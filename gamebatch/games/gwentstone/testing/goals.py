@@ -1,11 +1,11 @@
 """What a suite should reach: the list of goals, and the goals that one step meets."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.commands import is_course_command
 from gamebatch.games.gwentstone.core.commands.base import Action, Query
+from gamebatch.games.gwentstone.core.commands.choices import Choose, GetChoice
+from gamebatch.games.gwentstone.core.commands.queries import is_about_a_hero
 from gamebatch.games.gwentstone.core.effects.machine import Question
 from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.core.rules import MAX_ROUND_MANA, ROW_SIZE, ROWS
@@ -13,12 +13,7 @@ from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.testing.checks import CHECKS, failing_checks, pairs
 from gamebatch.kit import Step
-
-
-class Goal(NamedTuple):
-    group: str
-    name: str
-
+from gamebatch.kit.goals import Goal
 
 _LITE = {
     "ties": ["4.8"],
@@ -59,7 +54,9 @@ def all_goals(ruleset: Ruleset, open_rules: bool) -> list[Goal]:
     def applies(rule: str) -> bool:
         return (open_rules or not rule.startswith("5.0.")) and (classic or rule != "5.1.1")
 
-    moves = [command for command in CHECKS if command in ruleset.commands and (asks or command != "choose")]
+    moves = [
+        command for command in CHECKS if command in ruleset.commands and (asks or command != Choose.command)
+    ]
     rules = {rule for command in moves for rule in CHECKS[command]} | ({"5.0.6"} if asks else set())
     goals = [Goal("refusals", rule) for rule in sorted(rules) if applies(rule)]
     goals += [
@@ -68,20 +65,19 @@ def all_goals(ruleset: Ruleset, open_rules: bool) -> list[Goal]:
     for card in cards:
         deeds = {"is placed": card.is_minion, "is used": card.has_ability, "triggers": card.triggers}
         goals += [Goal("card effects", f"{card.name} {deed}") for deed, can in deeds.items() if can]
-    for table in (_LITE, _CLASSIC)[: 1 + classic]:
+    for table in (_LITE, _CLASSIC) if classic else (_LITE,):
         goals += [Goal(group, name) for group, names in table.items() for name in names]
-    goals += [
-        Goal("queries", query.command) for query in queries(ruleset) if asks or query.command != "getChoice"
-    ]
+    goals += [Goal("queries", query.command) for query in queries(ruleset) if asks or query is not GetChoice]
     goals += [Goal("open cases", rule) for rule in _OPEN if open_rules]
     groups = list(dict.fromkeys(goal.group for goal in goals))
     return sorted(goals, key=lambda goal: groups.index(goal.group))
 
 
 def queries(ruleset: Ruleset) -> list[type[Query]]:
+    """The queries that a suite asks: without packs or plug-ins, only those of the course's format."""
     extended = bool(ruleset.packs or ruleset.plugins)
-    commands = ruleset.commands.items()
-    return [cls for name, cls in commands if issubclass(cls, Query) and (extended or is_course_command(name))]
+    commands = ruleset.commands.values()
+    return [cls for cls in commands if issubclass(cls, Query) and (extended or cls.is_plain)]
 
 
 def _asks(card: CardType) -> bool:
@@ -92,7 +88,7 @@ def _pair(command: str, first: str, second: str) -> Goal:
     return Goal("pairs of checks", f"{command} {first} with {second}")
 
 
-def start_goals(game: Opening, earlier: list[Opening]) -> Iterator[Goal]:
+def setup_goals(game: Opening, earlier: Sequence[Opening]) -> Iterator[Goal]:
     yield Goal("games", f"player {game.starting_player} starts")
     if game.seed < 0 and game.shuffle:
         yield Goal("games", "a negative seed")
@@ -146,13 +142,15 @@ def _event_goals(event: dict[str, Json], step: Step[State]) -> Iterator[tuple[st
             )
         case "damaged" if event["health"] <= 0:
             measure = "excess" if event["health"] else "exact"
-            is_hero = event["card"].endswith(".hero")
-            yield ("lethal damage", measure) if is_hero else ("kills", f"{rule} with {measure} damage")
+            if is_about_a_hero(event, state):
+                yield "lethal damage", measure
+            else:
+                yield "kills", f"{rule} with {measure} damage"
         case "died":
             yield "kills", rule
             if event["y"] < len(state.rows[event["x"]]):
                 yield "kills", "a row closes up"
-            if sum(other["event"] == "died" for other in step.events) > 1:
+            if _count(step, "died") > 1:
                 yield "kills", f"{rule} kills several"
         case "gameEnded":
             yield "lethal damage", f"player {event['player']} wins"
@@ -174,5 +172,9 @@ def _round_goals(step: Step[State]) -> Iterator[str]:
         yield f"a round past {MAX_ROUND_MANA}"
     if any(player.mana > MAX_ROUND_MANA for player in step.state.players):
         yield f"over {MAX_ROUND_MANA} mana"
-    if sum(event["event"] == "drawn" for event in step.events) < 2:
+    if _count(step, "drawn") < 2:
         yield "a round starts with an empty deck"
+
+
+def _count(step: Step[State], kind: str) -> int:
+    return [event["event"] for event in step.events].count(kind)

@@ -5,7 +5,13 @@ from typing import Any, NamedTuple
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands.base import Action, Move
+from gamebatch.games.gwentstone.core.commands.moves import (
+    EndPlayerTurn,
+)
 from gamebatch.games.gwentstone.core.commands.open_rules import open_rule
+from gamebatch.games.gwentstone.core.commands.queries import (
+    GetCardAtPosition,
+)
 from gamebatch.games.gwentstone.core.opening import GameScript, Opening, deal
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
@@ -69,7 +75,7 @@ def _intent(action: Action, state: State) -> Intent:
             cards[name] = state.active.hand[value].id
         elif type(value) is tuple and (minion := state.at(value)):
             cards[name] = minion.card.id
-    if action.command == "getCardAtPosition" and (minion := state.at(action.argument_values())):
+    if isinstance(action, GetCardAtPosition) and (minion := state.at((action.x, action.y))):
         cards["at"] = minion.card.id
     return Intent(action, state.turn, cards, failing_checks(action, state))
 
@@ -98,16 +104,16 @@ def repaired(plans: list[Plan], ruleset: Ruleset, open_rules: bool) -> list[Plan
 
 def _way_to(intent: Intent, state: State, earlier_games: int | None) -> list[Action]:
     """The command, reindexed, after the fewest ends of turn. With `earlier_games`, open rules are out."""
-    end = state.ruleset.commands["endPlayerTurn"]()
-    waits = (
-        _LONGEST_WAIT if isinstance(intent.action, Move) and intent.action != end and not state.is_over else 0
-    )
+    end: Action = EndPlayerTurn()
+    can_wait = isinstance(intent.action, Move) and intent.action != end and not state.is_over
+    waits = _LONGEST_WAIT if can_wait else 0
     for waited in range(waits + 1):
-        action = _reindexed(intent, state) if state.turn == intent.player or not waits else None
+        action = _reindexed(intent, state) if state.turn == intent.player or not can_wait else None
         if action and failing_checks(action, state) == intent.failing:
             is_open = earlier_games is not None and open_rule(action, state, earlier_games)
             return [] if is_open else [end] * waited + [action]
-        state = state if waited else state.copy()
+        if waited == 0:
+            state = state.copy()
         end.perform(state)
     return []
 

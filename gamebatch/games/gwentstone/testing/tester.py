@@ -1,22 +1,52 @@
 """How other engines of GwentStone are tested: goals, blame and cuts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.format.export import export
+from gamebatch.games.gwentstone.format.rulesets import in_edition
 from gamebatch.games.gwentstone.game import GwentStone, GwentStoneScenario
+from gamebatch.games.gwentstone.testing import goals
 from gamebatch.games.gwentstone.testing.blame import blame
+from gamebatch.games.gwentstone.testing.director import draft_file
+from gamebatch.games.gwentstone.testing.shrinking import Shrinking
 from gamebatch.kit import Step, Tester
+from gamebatch.kit.cuts import Trial
+from gamebatch.kit.goals import Draft, Goal
 from gamebatch.kit.testing import Blame
 
 
 class GwentStoneTester(Tester[State, Opening]):
-    game: GwentStone
+    start_advice = "check the --engine command, then its dealing (rule 2.1)"
+    carry_advice = "and only the wins may carry over (rule 2.1)"
+
+    def __init__(self, game: GwentStone) -> None:
+        super().__init__(game)
+        # Unless something asks for the classic edition, the lite one is tested.
+        self.ruleset = game.ruleset if game.edition_is_certain else in_edition(game.ruleset, "lite")
+
+    def edition(self) -> str:
+        return self.ruleset.edition
+
+    def goals(self, open_rules: bool) -> list[Goal]:
+        return goals.all_goals(self.ruleset, open_rules)
+
+    def step_goals(self, step: Step[State]) -> Iterable[Goal]:
+        return goals.step_goals(step)
+
+    def setup_goals(self, setup: Opening, earlier: Sequence[Opening]) -> Iterable[Goal]:
+        return goals.setup_goals(setup, earlier)
+
+    def draft(self, draft: Draft) -> dict[str, Json]:
+        return draft_file(self.ruleset, draft)
 
     def export(self, scenario: GwentStoneScenario) -> dict[str, Json]:
         return export(scenario)
 
     def blame(self, scenario: GwentStoneScenario, steps: Sequence[Step[State]], other: Json) -> Blame:
         return blame(scenario, steps, other)
+
+    def shrink(self, scenario: GwentStoneScenario, trial: Trial) -> None:
+        Shrinking(scenario, trial).run()
