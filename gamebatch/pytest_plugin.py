@@ -22,12 +22,18 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     suites = "folders that hold input/ and ref/, to run as one test for each scenario"
     packs = "card packs to add to every scenario, by name or path"
     plugins = "gamebatch plug-ins to load, by entry point or path"
+    rules = "the game: a built-in or installed one, or a Python file"
+    decimals = "round fractions half up to this many places before comparing"
     parser.addini("gamebatch_suites", suites, type="paths", default=[])
+    parser.addini("gamebatch_rules", rules)
+    parser.addini("gamebatch_decimals", decimals)
     parser.addini("gamebatch_edition", "lite or classic, for every scenario")
     parser.addini("gamebatch_packs", packs, type="args", default=[])
     parser.addini("gamebatch_plugins", plugins, type="args", default=[])
     group = parser.getgroup("gamebatch")
     group.addoption("--gamebatch", action="append", default=[], metavar="DIR", help=suites)
+    group.addoption("--gamebatch-rules", metavar="NAME_OR_FILE", help=rules)
+    group.addoption("--gamebatch-decimals", metavar="N", help=decimals)
     group.addoption("--gamebatch-pack", action="append", default=[], metavar="PACK", help=packs)
     group.addoption("--gamebatch-plugin", action="append", default=[], metavar="PLUGIN", help=plugins)
 
@@ -35,6 +41,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     if config.getini("gamebatch_edition") not in ("", "lite", "classic"):
         raise pytest.UsageError("gamebatch_edition must be lite or classic")
+    _decimals(config)
     cases = config.stash[_CASES] = {}
     required = config.stash[_REQUIRED] = []
     config.stash[_NOTES] = []
@@ -46,7 +53,33 @@ def pytest_configure(config: pytest.Config) -> None:
         cases |= found
         # Paths on the command line choose among the configured suites; without any, they all run.
         runs_whole = folder in named or not has_paths
-        required += [file for file in found if runs_whole or any(map(file.is_relative_to, paths))]
+        for file, case in found.items():
+            # pytest collects a file that it is given under that very name.
+            aliases = [path for path in paths if path not in found and _is_alias(path, file)]
+            cases |= dict.fromkeys(aliases, case)
+            if not aliases and (runs_whole or any(_lies_in(file, path) for path in paths)):
+                required.append(file)
+
+
+def _is_alias(path: Path, file: Path) -> bool:
+    return path.name == file.name and os.path.realpath(path) == os.path.realpath(file)
+
+
+def _lies_in(file: Path, chosen: Path) -> bool:
+    """Either may be named through a link, and the way to the file may leave the folder by one."""
+    real = os.path.realpath(chosen)
+    return any(Path(os.path.realpath(step)).is_relative_to(real) for step in (file, *file.parents))
+
+
+def _decimals(config: pytest.Config) -> int | None:
+    given = config.getoption("gamebatch_decimals") or config.getini("gamebatch_decimals")
+    if not given:
+        return None
+    from gamebatch.replay.settings import MAX_DECIMALS
+
+    if given not in map(str, range(MAX_DECIMALS + 1)):
+        raise pytest.UsageError(f"gamebatch's decimals must be a whole number from 0 to {MAX_DECIMALS}")
+    return int(given)
 
 
 def _absolute(path: str | Path) -> Path:
@@ -93,17 +126,25 @@ def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.It
 def _options(config: pytest.Config) -> "Options":
     from gamebatch.kit import Options
 
-    def references(setting: str, flag: str) -> tuple[str, ...]:
-        """A path in a configuration file is relative to that file."""
-        home = config.inipath.parent if config.inipath else config.rootpath
-        given = [(home, name) for name in config.getini(setting)]
-        given += [(config.invocation_params.dir, name) for name in config.getoption(flag)]
-        return tuple(str(folder / name) if (folder / name).is_file() else name for folder, name in given)
+    # A path in a configuration file is relative to that file.
+    home = config.inipath.parent if config.inipath else config.rootpath
+    here = config.invocation_params.dir
 
+    def reference(folder: Path, name: str) -> str:
+        return str(folder / name) if (folder / name).is_file() else name
+
+    def references(setting: str, flag: str) -> tuple[str, ...]:
+        configured = [reference(home, name) for name in config.getini(setting)]
+        return (*configured, *(reference(here, name) for name in config.getoption(flag)))
+
+    flagged = config.getoption("gamebatch_rules")
+    rules = reference(here, flagged) if flagged else reference(home, config.getini("gamebatch_rules"))
     return Options(
         config.getini("gamebatch_edition") or None,
         packs=references("gamebatch_packs", "gamebatch_pack"),
         plugins=references("gamebatch_plugins", "gamebatch_plugin"),
+        rules=rules or None,
+        decimals=_decimals(config),
     )
 
 

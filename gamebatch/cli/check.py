@@ -1,20 +1,27 @@
+import os
 import time
 from collections.abc import Generator, Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime
 
 import click
+from click.core import ParameterSource
 
 from gamebatch.cli.check_output import tell, tell_failure, tell_outcome
+from gamebatch.cli.check_reports import Reports
 from gamebatch.cli.console import ask, progress, warn
-from gamebatch.cli.options import jobs_option, reading_options, timeout_option
-from gamebatch.documents.errors import LocatedError
+from gamebatch.cli.options import decimals_option, jobs_option, reading_options, timeout_option
+from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.text import plural, printable
 from gamebatch.kit import Options
-from gamebatch.system.files import check_target, protect, write_file
-from gamebatch.tools.golden import reports
-from gamebatch.tools.golden.check import UPDATABLE_CAUSES, check_cases
-from gamebatch.tools.golden.references import write_reference
+from gamebatch.replay.loading import load_input, require_game, with_settings
+from gamebatch.replay.rules import has_no_game, reporting_game_errors
+from gamebatch.replay.settings import SETTINGS_FILE, settings_for
+from gamebatch.system.files import check_target, protect
+from gamebatch.tools.golden import report_files
+from gamebatch.tools.golden.check import check_cases
+from gamebatch.tools.golden.hints import Hints
+from gamebatch.tools.golden.references import can_write_reference, write_reference
 from gamebatch.tools.golden.results import PASSED, Outcome, Result
 from gamebatch.tools.golden.suite import Case, by_name, find_suite
 from gamebatch.tools.golden.watch import Watcher
@@ -29,12 +36,13 @@ _POLL_SECONDS = 0.25
 @click.option("--review", is_flag=True, help="Show each difference, and ask whether to write it.")
 @click.option("--watch", is_flag=True, help="Keep running, and check again whatever changes.")
 @click.option("--junit", metavar="FILE", help="Also write a JUnit XML report.")
-@click.option("--html", metavar="DIR", help="Also write an index, and a replay page for each failure.")
+@click.option("--html", metavar="DIR", help="Also write an index, and a page for each failure.")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON report instead of text.")
 @click.option(
     "--engine", metavar="CMD", help="Check this engine instead: 'java -jar mine.jar {input} {output}'."
 )
 @click.option("--results", metavar="DIR", help="Check the out_NAME.json files in this folder instead.")
+@decimals_option
 @timeout_option
 @jobs_option
 @reading_options
@@ -49,53 +57,66 @@ def command(
     as_json: bool,
     engine: str | None,
     results: str | None,
+    decimals: int | None,
     timeout: float,
     jobs: int | None,
     options: Options,
 ) -> int:
     """Replay DIR/input and compare it with DIR/ref."""
-    if update + review + watch + (engine is not None) + (results is not None) > 1:
-        raise click.UsageError("give only one of --update, --review, --watch, --engine and --results")
+    options = options._replace(decimals=decimals)
     if watch:
+        if update or review or engine is not None or results is not None:
+            raise click.UsageError("give only one of --watch and --update, --review, --engine or --results")
         if junit or html or as_json:
             raise click.UsageError("--watch writes no reports")
         return _watch(folder, pattern, jobs or 1, options)
 
-    def check() -> Outcome:
+    outcome = Outcome(folder, [], [], pattern, [], datetime.now().astimezone(), engine, results)
+    wanted = Reports(junit, html, as_json)
+    with wanted.stating_errors(outcome), reporting_game_errors():
+        wanted.begin(outcome)
+        if update and review:
+            raise click.UsageError("give only one of --update and --review")
+        if engine is not None and results is not None:
+            raise click.UsageError("give only one of --engine and --results")
         suite = find_suite(folder)
         protect([*suite.files(), *_files_of_another_engine(engine, results)])
         check_target(junit)
+        report_files.refuse_junit_in_suite(junit, outcome, suite)
+        report_files.refuse_output_in_suite(suite)
         cases = suite.matching(pattern).cases
-        if engine is None and results is None:
-            checked: Iterable[Result] = check_cases(cases, options, jobs or 1)
-        else:
-            checked = _of_another_engine(
-                cases, engine, results, timeout, jobs or 1, options, html is not None
+        if outcome.other_engine:
+            checked: Iterable[Result] = _of_another_engine(
+                cases, outcome, timeout, jobs or 1, options, update or review, html is not None
             )
-        outcome = blank._replace(orphans=suite.orphans, notes=suite.notes)
+        else:
+            _require_some_game(cases, options)
+            checked = check_cases(cases, options, jobs or 1)
         if update or review:
             _update(checked, outcome, review, as_json, options)
         else:
             _collect(checked, outcome, as_json)
-        tell_outcome(outcome, as_json)
-        if junit:
-            write_file(junit, reports.junit_report(outcome))
-        return outcome
-
-    blank = Outcome(folder, [], [], pattern, [], datetime.now().astimezone(), engine, results)
-    if html is None:
-        return check().exit_code
-
-    from gamebatch.tools.viewer import failure_pages
-
-    failure_pages.begin(blank, html)
-    try:
-        outcome = check()
-    except LocatedError as error:
-        failure_pages.stopped(blank, html, error)
-        raise
-    warn(f"wrote {printable(failure_pages.finish(outcome, html, options))}")
+        outcome = outcome._replace(orphans=suite.orphans, notes=suite.notes)
+        has_timeout = click.get_current_context().get_parameter_source("timeout") != ParameterSource.DEFAULT
+        hints = Hints(outcome, options, timeout if has_timeout else None, html)
+        index = wanted.write_files(hints)
+    tell_outcome(hints, as_json)
+    if index:
+        warn(f"wrote {printable(index)}")
     return outcome.exit_code
+
+
+def _require_some_game(cases: list[Case], options: Options) -> None:
+    """If no case has a game to replay, that is one error, and not one for each."""
+    for case in cases:
+        if not has_no_game(with_settings(options, settings_for(case.input))):
+            return
+        with suppress(ScenarioError):
+            # The file's own key may name a game.
+            if not has_no_game(load_input(case.input, options)[1]):
+                return
+    if cases:
+        require_game(cases[0].input, with_settings(options, settings_for(cases[0].input)))
 
 
 def _files_of_another_engine(engine: str | None, results: str | None) -> list[str]:
@@ -108,36 +129,46 @@ def _files_of_another_engine(engine: str | None, results: str | None) -> list[st
 
 def _of_another_engine(
     cases: list[Case],
-    engine: str | None,
-    results: str | None,
+    outcome: Outcome,
     timeout: float,
     jobs: int,
     options: Options,
+    updating: bool,
     keep_outputs: bool,
 ) -> list[Result]:
     from gamebatch.tools.conformance.engine import Engine
     from gamebatch.tools.conformance.judging import check_engine, check_results
 
     def judged() -> Generator[Result, None, None]:
-        if engine is None:
-            yield from check_results(cases, options, results or "")
+        if outcome.engine is None:
+            yield from check_results(cases, options, outcome.results_folder or "", updating)
         else:
-            yield from check_engine(cases, options, Engine(engine, timeout), jobs)
+            yield from check_engine(cases, options, Engine(outcome.engine, timeout), jobs, updating)
 
     checked = []
     with progress("checking", len(cases)) as advance, closing(judged()) as found:
         for result in found:
-            # Only the pages need a failing case's whole output.
-            checked.append(result if keep_outputs else result._replace(actual=None))
+            # Only pages and new references need a failing case's whole output.
+            checked.append(result if keep_outputs or updating else result._replace(actual=None))
             advance()
     return checked
 
 
 def _watch(folder: str, pattern: str | None, jobs: int, options: Options) -> int:
     watcher = Watcher(options)
-    shown = None
+    shown: object = None
     while True:
-        suite = find_suite(folder).matching(pattern)
+        try:
+            suite = find_suite(folder).matching(pattern)
+        except ScenarioError as error:
+            # Settings that are being edited are waited for, as a scenario is.
+            if os.path.basename(error.diagnostics[0].file) != SETTINGS_FILE:
+                raise
+            if shown != str(error):
+                warn(f"{error}\nwatching for changes, until Ctrl-C")
+            shown = str(error)
+            time.sleep(_POLL_SECONDS)
+            continue
         stale = watcher.stale(suite.cases)
         if stale or suite != shown:
             fresh = Outcome(
@@ -146,7 +177,8 @@ def _watch(folder: str, pattern: str | None, jobs: int, options: Options) -> int
             _collect(check_cases(stale, options, jobs), fresh, as_json=False)
             for result in fresh.results:
                 watcher.record(result)
-            tell_outcome(fresh._replace(results=[watcher.results[case] for case in suite.cases]))
+            whole = fresh._replace(results=[watcher.results[case] for case in suite.cases])
+            tell_outcome(Hints(whole, options))
             warn(f"checked {plural(len(stale), 'file')}; watching for changes, until Ctrl-C")
             shown = suite
         time.sleep(_POLL_SECONDS)
@@ -170,7 +202,7 @@ def _update(results: Iterable[Result], outcome: Outcome, asks: bool, as_json: bo
     protect(file for result in checked for file in result.extensions)
     answer = "" if asks else "yes"
     for result in checked:
-        if result.cause not in UPDATABLE_CAUSES or answer in ("q", "quit"):
+        if not can_write_reference(result) or answer in ("q", "quit"):
             _collect([result], outcome, as_json)
             continue
         if asks:

@@ -7,6 +7,7 @@ from gamebatch.cli.console import emit, say, tell_github, warn
 from gamebatch.documents.encoding import indented
 from gamebatch.documents.text import plural, printable
 from gamebatch.tools.golden import reports
+from gamebatch.tools.golden.hints import Hints
 from gamebatch.tools.golden.results import ERROR, PASSED, Outcome, Result
 
 
@@ -23,9 +24,8 @@ def tell_failure(result: Result, as_json: bool = False) -> None:
     tell(label, "red", "\n  ".join((printable(result.case.name), *result.details)), as_json)
 
 
-def tell_outcome(outcome: Outcome, as_json: bool = False) -> None:
-    for note in outcome.notes:
-        warn(note)
+def tell_machines(outcome: Outcome, as_json: bool) -> None:
+    """Print what was asked for besides text: GitHub's annotations, and the JSON report."""
     if os.environ.get("GITHUB_ACTIONS") == "true":
         from gamebatch.tools.golden import github
 
@@ -34,8 +34,15 @@ def tell_outcome(outcome: Outcome, as_json: bool = False) -> None:
     if as_json:
         # CI services obey "##[" anywhere in a line, and JSON can spell it otherwise.
         emit(indented(reports.json_report(outcome)).replace(b"##", b"#\\u0023"))
-        return
 
+
+def tell_outcome(hints: Hints, as_json: bool = False) -> None:
+    outcome = hints.outcome
+    for note in outcome.notes:
+        warn(note)
+    tell_machines(outcome, as_json)
+    if as_json:
+        return
     examples = [_tell_fault(str(fault), failures) for fault, failures in outcome.faults()]
     for orphan in outcome.orphans:
         label, colour = ("NOTE", "yellow") if outcome.filtered else ("FAIL", "red")
@@ -43,9 +50,10 @@ def tell_outcome(outcome: Outcome, as_json: bool = False) -> None:
     if outcome.emptiness:
         tell("FAIL", "red", f"{printable(outcome.folder)}: {outcome.emptiness}")
     failures = examples or [result for result in outcome.results if result.status != PASSED]
-    advice = (reports.next_step(outcome, failure) for failure in failures)
-    if line := next(filter(None, advice), None):
+    if line := next(filter(None, map(hints.next_step, failures)), None):
         say(line)
+    if outcome.updated and outcome.other_engine:
+        say(f"the new references are {outcome.other_engine}, taken on trust")
     say(reports.summary(outcome), colour="red" if outcome.exit_code else "green")
 
 

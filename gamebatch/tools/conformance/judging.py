@@ -31,6 +31,7 @@ from gamebatch.tools.golden.check import (
 )
 from gamebatch.tools.golden.compare import compare, output_entries, output_value, same_values
 from gamebatch.tools.golden.origin import find_origin, spot_of
+from gamebatch.tools.golden.outputs import played_output
 from gamebatch.tools.golden.results import ERROR, FAILED, Fault, Result, error_result
 from gamebatch.tools.golden.rounding import rounded
 from gamebatch.tools.golden.suite import Case, by_name, result_names
@@ -120,7 +121,10 @@ class _Judge(NamedTuple):
         answer = self.source(case, scenario, len(orjson.dumps(expected)))
         if scenario is None:
             return judge_without_game(case, document, expected, answer, options.decimals)
-        return judge_answer(case, scenario, expected, answer, options.decimals)
+        result = judge_answer(case, scenario, expected, answer, options.decimals)
+        if result.cause == "mismatch" and same_values(played_output(scenario), answer.entries):
+            return result._replace(agrees_with_us=True)
+        return result
 
     def _without_reference(self, result: Result, scenario: AnyScenario | None) -> Result:
         if not self.updating:

@@ -26,7 +26,6 @@ from gamebatch.tools.golden.suite import Case
 
 # Below this much input, starting processes costs more than they save.
 _PARALLEL_FROM_BYTES = 2 << 20
-UPDATABLE_CAUSES = ("mismatch", "missing-reference", "bad-reference")
 
 
 def check_cases(cases: list[Case], options: Options, jobs: int = 1) -> Iterator[Result]:
@@ -54,7 +53,8 @@ def judged(case: Case, options: Options, judge: Callable[[Document, Options], Re
     started = time.perf_counter()
     try:
         with reporting_game_errors():
-            result = judge(*load_input(case.input, options))
+            document, options = load_input(case.input, options)
+            result = judge(document, options)._replace(decimals=options.decimals)
     except ScenarioError as error:
         result = error_result(case, ERROR, "bad-input", error)
     return result._replace(seconds=time.perf_counter() - started)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gamebatch.documents.text import plural, printable
-from gamebatch.tools.golden.reports import ORPHAN, summary
+from gamebatch.tools.golden.reports import ORPHAN, STOPPED, rewritten, summary
 from gamebatch.tools.golden.results import PASSED, Outcome
 
 # GitHub drops the whole of a step's summary if it is larger.
@@ -40,6 +40,8 @@ def report(outcome: Outcome) -> Iterator[str]:
 
 
 def _findings(outcome: Outcome) -> Iterator[_Finding]:
+    if outcome.error:
+        yield _Finding("error", None, None, STOPPED, tuple(outcome.error.split("\n")))
     for result in outcome.results:
         if result.status != PASSED:
             file = result.file or result.case.input
@@ -52,7 +54,7 @@ def _findings(outcome: Outcome) -> Iterator[_Finding]:
     if outcome.emptiness:
         yield _Finding("error", None, None, outcome.emptiness)
     for reference in outcome.updated:
-        yield _Finding("notice", _in_workspace(reference), None, "this reference was rewritten")
+        yield _Finding("notice", _in_workspace(reference), None, f"this reference {rewritten(outcome)}")
 
 
 def _in_workspace(file: str) -> str:

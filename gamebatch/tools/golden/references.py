@@ -6,8 +6,9 @@ from gamebatch.documents.document import decode
 from gamebatch.documents.encoding import output_chunks
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.kit import Options
-from gamebatch.replay.loading import load_settled, open_rule_warnings, read_settled
+from gamebatch.replay.loading import load_settled, open_rule_warnings, read_settled, with_settings
 from gamebatch.replay.loop import replay
+from gamebatch.replay.settings import settings_for
 from gamebatch.system.collector import paused_gc
 from gamebatch.system.files import check_target, write_file
 from gamebatch.tools.golden.results import ERROR, Result, error_result
@@ -15,7 +16,11 @@ from gamebatch.tools.golden.results import ERROR, Result, error_result
 
 def reference_for(name: str, content: bytes, options: Options) -> bytes:
     """The output of a scenario that is about to be saved as `name`."""
-    return b"".join(output_chunks(replay(read_settled(decode(name, content), options))))
+    document = decode(name, content)
+    if os.path.basename(os.path.dirname(name)) == "input":
+        # A check will play it by the settings of the suite that it joins.
+        options = with_settings(options, settings_for(name), document)
+    return b"".join(output_chunks(replay(read_settled(document, options))))
 
 
 def can_write_reference(result: Result) -> bool:

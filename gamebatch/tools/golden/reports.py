@@ -1,44 +1,31 @@
-"""An outcome for people, and for machines: JSON, JUnit XML and GitHub Actions annotations."""
+"""An outcome as a summary line, as JSON and as JUnit XML."""
 
-import os
-
-from gamebatch.documents.text import Json, plural, printable, shell_line
-from gamebatch.tools.golden.results import ERROR, FAILED, PASSED, Outcome, Result
-from gamebatch.tools.golden.suite import with_prefix
+from gamebatch.documents.text import Json, plural, printable
+from gamebatch.tools.golden.results import ERROR, FAILED, PASSED, Outcome
 
 ORPHAN = "this reference has no input"
+STOPPED = "the check stopped with an error"
 
 
 def summary(outcome: Outcome) -> str:
     parts = [f"{outcome.count(PASSED)} passed", f"{outcome.count(FAILED)} failed"]
+    if outcome.error:
+        parts = [STOPPED]
     if faults := outcome.faults():
         parts.append(plural(len(faults), "distinct fault"))
     if outcome.count(ERROR):
         parts.append(f"{outcome.count(ERROR)} with bad input")
     if outcome.updated:
-        parts.append(f"{plural(len(outcome.updated), 'reference')} written")
+        written = f"{plural(len(outcome.updated), 'reference')} written"
+        parts.append(f"{written} from another engine's output" if outcome.other_engine else written)
     if outcome.orphans:
         parts.append(f"{plural(len(outcome.orphans), 'reference')} with no input")
     return ", ".join(parts)
 
 
-def next_step(outcome: Outcome, result: Result) -> str:
-    """One line that says how to see, accept or shrink a failure. It is empty if there is nothing to add."""
-    scenario, reference = result.case.input, result.case.reference
-    if result.fault and outcome.engine is not None:
-        shrink = shell_line("gamebatch", "shrink", scenario, "--engine", outcome.engine, "-o", "small.json")
-        return f"to shrink it: {shrink}; to see it, add --html DIR"
-    if result.cause == "expectation":
-        return (
-            f"to see it: {shell_line('gamebatch', 'view', scenario)}; --update never changes an expectation"
-        )
-    if result.cause != "mismatch":
-        return ""
-    if outcome.results_folder is not None:
-        actual = os.path.join(outcome.results_folder, with_prefix(result.case.name, "out_"))
-        return f"to see it: {shell_line('gamebatch', 'view', scenario, '--actual', actual)}"
-    view = shell_line("gamebatch", "view", scenario, "--ref", reference)
-    return f"to see it: {view}; to accept the new output, add --update"
+def rewritten(outcome: Outcome) -> str:
+    """What is said of each reference that was written."""
+    return f"was rewritten from {outcome.other_engine}" if outcome.other_engine else "was rewritten"
 
 
 def json_report(outcome: Outcome) -> dict[str, Json]:
@@ -65,7 +52,7 @@ def json_report(outcome: Outcome) -> dict[str, Json]:
         "passed": outcome.count(PASSED),
         "failed": outcome.count(FAILED),
         "errors": outcome.count(ERROR),
-        "problem": outcome.emptiness,
+        "problem": outcome.error or outcome.emptiness,
         "cases": cases,
         "faults": [
             {**fault._asdict(), "cases": [printable(result.case.name) for result in results]}
@@ -73,6 +60,7 @@ def json_report(outcome: Outcome) -> dict[str, Json]:
         ],
         "orphans": list(map(printable, outcome.orphans)),
         "updated": list(map(printable, outcome.updated)),
+        "updatedFrom": (outcome.other_engine or "gamebatch") if outcome.updated else None,
         "notes": list(map(str, outcome.notes)),
     }
 
@@ -98,7 +86,9 @@ def junit_report(outcome: Outcome) -> bytes:
             reference = printable(result.case.reference)
             properties = ElementTree.SubElement(case, "properties")
             ElementTree.SubElement(properties, "property", name="updated", value=reference)
-            ElementTree.SubElement(case, "system-out").text = f"not compared: {reference} was rewritten"
+            ElementTree.SubElement(
+                case, "system-out"
+            ).text = f"not compared: {reference} {rewritten(outcome)}"
     for orphan in outcome.orphans:
         ElementTree.SubElement(
             add(orphan, orphan), "skipped" if outcome.filtered else "failure", message=ORPHAN
@@ -107,6 +97,9 @@ def junit_report(outcome: Outcome) -> bytes:
         ElementTree.SubElement(add(note.file, note.file), "skipped", message=note.message)
     if outcome.emptiness:
         ElementTree.SubElement(add(outcome.folder, outcome.folder), "failure", message=outcome.emptiness)
+    if outcome.error:
+        stop = ElementTree.SubElement(add(outcome.folder, outcome.folder), "error", message=STOPPED)
+        stop.text = "\n".join(map(printable, outcome.error.split("\n")))
 
     counted = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
     suite.attrib |= {key: str(len(suite.findall(query))) for key, query in counted.items()}

@@ -51,6 +51,10 @@ class Result(NamedTuple):
     output_file: str | None = None
     # False when its input is opaque JSON, which cannot be replayed.
     has_game: bool = True
+    # True when the engine's output is our own, so that only the reference differs.
+    agrees_with_us: bool = False
+    # The places to which fractions were rounded.
+    decimals: int | None = None
 
 
 def error_result(case: Case, status: str, cause: str, error: ScenarioError) -> Result:

@@ -1,4 +1,4 @@
-"""An index of a check's failures, and a replay page for each.
+"""An index of a check's failures, and a page for each: a replay, or with no game the two outputs.
 
 `begin` replaces the report of an earlier check with a page that says that this one is unfinished. So
 however a check ends, no old result passes for a new one.
@@ -9,20 +9,20 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import quote
 
-from gamebatch.documents.errors import LocatedError, ScenarioError, file_error
-from gamebatch.documents.text import shell_line
-from gamebatch.games.gwentstone.format.export import export
+from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.kit import Options
 from gamebatch.replay.loading import load_settled
 from gamebatch.system.collector import paused_gc
 from gamebatch.system.files import read_bytes, write_file
-from gamebatch.tools.golden.outputs import read_output
+from gamebatch.tools.golden.compare import compare
+from gamebatch.tools.golden.hints import Hints
+from gamebatch.tools.golden.outputs import read_any_output, read_output
 from gamebatch.tools.golden.reports import summary
 from gamebatch.tools.golden.results import ERROR, PASSED, Fault, Outcome, Result
-from gamebatch.tools.golden.suite import Case
 from gamebatch.tools.viewer.html import document, fill
 from gamebatch.tools.viewer.ownership import CHECK, UNNAMED, generator_of, is_page_by, page_names
 from gamebatch.tools.viewer.replay_page import Outputs, replay_page
+from gamebatch.tools.viewer.side_by_side import rows
 from gamebatch.tools.viewer.skin import Skin
 
 _INDEX = "index.html"
@@ -33,9 +33,9 @@ _FEW_GAMES = 3
 
 class Failure(NamedTuple):
     result: Result
-    # The address of its replay, from the index.
+    # The address of its page, from the index.
     link: str | None = None
-    # Why a replay could not be written.
+    # Why a page could not be written.
     problem: str | None = None
 
 
@@ -54,13 +54,15 @@ def begin(outcome: Outcome, folder: str) -> None:
     _remove_replays(os.path.join(folder, _CASES))
 
 
-def stopped(outcome: Outcome, folder: str, error: LocatedError) -> None:
+def stopped(outcome: Outcome, folder: str) -> None:
     """Say on the index what ended the check early."""
-    _write_index("check/unfinished.html", outcome, folder, error=str(error))
+    _refuse_another_index(folder)
+    _write_index("check/unfinished.html", outcome, folder, error=outcome.error)
 
 
-def finish(outcome: Outcome, folder: str, options: Options) -> str:
-    """Write the replays and then the index, and return the index's path."""
+def finish(hints: Hints, folder: str) -> str:
+    """Write the failures' pages and then the index, and return the index's path."""
+    outcome, options = hints.outcome, hints.options
     skin = Skin()
     groups = [
         Group(
@@ -68,7 +70,6 @@ def finish(outcome: Outcome, folder: str, options: Options) -> str:
         )
         for fault, results in _grouped(outcome)
     ]
-    flags = _reading_flags(options)
     return _write_index(
         "check/index.html",
         outcome,
@@ -76,8 +77,7 @@ def finish(outcome: Outcome, folder: str, options: Options) -> str:
         groups=groups,
         summary=summary(outcome),
         warnings=[str(warning) for result in outcome.results for warning in result.warnings],
-        command=lambda *words: shell_line("gamebatch", *words, *flags),
-        can_shrink=lambda case: _can_shrink(case, options),
+        hints=hints,
     )
 
 
@@ -121,35 +121,39 @@ def _grouped(outcome: Outcome) -> list[tuple[Fault | None, list[Result]]]:
     return [*by_fault, *((None, results) for results in by_cause.values())]
 
 
-def _reading_flags(options: Options) -> list[str]:
-    """The flags that another command needs to read the scenarios as this check did."""
-    flags = ["--edition", options.edition] if options.edition else []
-    for pack in options.packs:
-        flags += ["--pack", pack]
-    for plugin in options.plugins:
-        flags += ["--plugin", plugin]
-    if options.strict:
-        flags.append("--strict")
-    return flags
-
-
-def _can_shrink(case: Case, options: Options) -> bool:
-    """`shrink` takes only a scenario that can be written in the plain format."""
-    try:
-        export(load_settled(case.input, options))
-    except ScenarioError:
-        return False
-    return True
-
-
 def _failure(result: Result, outcome: Outcome, folder: str, skin: Skin, options: Options) -> Failure:
     if result.status == ERROR:
         return Failure(result)
     try:
         with paused_gc():
+            if not result.has_game:
+                return Failure(result, link=_write_outputs(result, outcome, folder, options))
             return Failure(result, link=_write_replay(result, outcome, folder, skin, options))
     except ScenarioError as error:
         return Failure(result, problem=str(error))
+
+
+def _write_outputs(result: Result, outcome: Outcome, folder: str, options: Options) -> str | None:
+    """The link to a page with the two outputs side by side, if there are two."""
+    if result.cause != "mismatch" or result.actual is None:
+        return None
+    case = result.case
+    expected = read_any_output(case.reference, read_bytes(case.reference, options.max_bytes))
+    actual = read_any_output(case.name, result.actual)
+    mismatch = compare(expected, actual, result.decimals)
+    if mismatch is None:
+        raise file_error(case.reference, "this file changed while the check ran")
+    relative = _free_name(folder, case.name)
+    body = fill(
+        "check/outputs.html",
+        title=case.name,
+        outcome=outcome,
+        result=result,
+        index="../" * relative.count("/") + _INDEX,
+        rows=rows(expected, actual, mismatch),
+    )
+    write_file(os.path.join(folder, relative), document(case.name, body, generator=CHECK))
+    return quote(os.fsencode(relative))
 
 
 def _write_replay(result: Result, outcome: Outcome, folder: str, skin: Skin, options: Options) -> str | None:

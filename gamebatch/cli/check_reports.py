@@ -1,0 +1,76 @@
+"""The reports of `check`, which say how it ended even if that was an error."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+import click
+
+from gamebatch.cli.check_output import tell_machines
+from gamebatch.documents.errors import LocatedError, ScenarioError
+from gamebatch.documents.text import printable
+from gamebatch.system.files import write_file
+from gamebatch.tools.golden import report_files, reports
+from gamebatch.tools.golden.hints import Hints
+from gamebatch.tools.golden.results import Outcome
+
+
+class Reports(NamedTuple):
+    """The reports that were asked for."""
+
+    junit: str | None
+    html: str | None
+    as_json: bool
+
+    def begin(self, outcome: Outcome) -> None:
+        """Take away those of an earlier check."""
+        report_files.refuse_shared_paths(*self)
+        report_files.mark_junit_unfinished(self.junit, outcome)
+        if self.html is not None:
+            from gamebatch.tools.viewer import failure_pages
+
+            failure_pages.begin(outcome, self.html)
+
+    def write_files(self, hints: Hints) -> str | None:
+        """Returns the path of the pages' index, if there is one."""
+        if self.junit:
+            write_file(self.junit, reports.junit_report(hints.outcome))
+        if self.html is None:
+            return None
+        from gamebatch.tools.viewer import failure_pages
+
+        return failure_pages.finish(hints, self.html)
+
+    @contextmanager
+    def stating_errors(self, outcome: Outcome) -> Iterator[None]:
+        """If the check stops early, say why in each report that can still be written."""
+        try:
+            yield
+        except BaseException as error:
+            stopped = outcome._replace(error=_cause_of(error))
+            with suppress(ScenarioError):
+                self._stop_junit(stopped)
+            # After Ctrl-C the index rightly says that the check is unfinished.
+            if self.html is not None and isinstance(error, Exception):
+                from gamebatch.tools.viewer import failure_pages
+
+                with suppress(ScenarioError):
+                    failure_pages.stopped(stopped, self.html)
+            tell_machines(stopped, self.as_json)
+            raise
+
+    def _stop_junit(self, stopped: Outcome) -> None:
+        if self.junit:
+            report_files.refuse_shared_paths(*self)
+            report_files.refuse_junit_in_suite(self.junit, stopped)
+            report_files.write_stopped_junit(self.junit, stopped)
+
+
+def _cause_of(error: BaseException) -> str:
+    if isinstance(error, KeyboardInterrupt | SystemExit):
+        return "the check was interrupted"
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    if isinstance(error, LocatedError | click.UsageError):
+        return str(error)
+    return printable(f"{type(error).__name__}: {error}")
