@@ -11,7 +11,7 @@ import click
 from gamebatch.cli.console import progress, say, warn
 from gamebatch.cli.options import SECONDS, Command, jobs_option
 from gamebatch.documents.text import printable
-from gamebatch.kit.figures import Table
+from gamebatch.figures import Table
 from gamebatch.tools.arena.external import Limits
 from gamebatch.tools.arena.matches import Played
 from gamebatch.tools.arena.scheduling import Workers

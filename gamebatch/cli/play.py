@@ -57,4 +57,6 @@ def command(
     with ExitStack() as stack:
         if against is not None:
             prompt.rivals = stack.enter_context(seat_rivals(session, against, seat, rng, limits))
+            for caveat in prompt.rivals.caveats:
+                warn(f"note: {caveat}")
         prompt.run()

@@ -5,19 +5,24 @@ from typing import TYPE_CHECKING
 
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import BOOLEAN, SEED, TEXT, Integer, ListOf, MapOf, Name, Shape
+from gamebatch.documents.text import suggestion
 from gamebatch.kit.actions import Action, Argument, Move, Query, Step, take_step
 from gamebatch.kit.game import Game
 from gamebatch.kit.reading import Naming, NoMatchError, Reader
 from gamebatch.kit.registries import commands_in, refusals_in, registry
 from gamebatch.kit.scenarios import START, Options, Scenario, Script, step_path
-from gamebatch.kit.state import Outcome, Refusal, State
+from gamebatch.kit.state import Event, Outcome, Refusal, State
 
 if TYPE_CHECKING:
+    from gamebatch.kit.boards import Board, BoardSource, LookOf, SkinTerms
+    from gamebatch.kit.bots import Bot, Turn
     from gamebatch.kit.cards import Card, CardShape, cards_in
     from gamebatch.kit.chance import Chance
-    from gamebatch.kit.contest import Contest
+    from gamebatch.kit.contest import Contest, Deal
+    from gamebatch.kit.cuts import FaultPlace, Trial
+    from gamebatch.kit.goals import Draft, Goal
     from gamebatch.kit.presenting import Presenter
-    from gamebatch.kit.testing import Tester
+    from gamebatch.kit.testing import Blame, Tester
 
 __all__ = [
     "BOOLEAN",
@@ -26,14 +31,24 @@ __all__ = [
     "TEXT",
     "Action",
     "Argument",
+    "Blame",
+    "Board",
+    "BoardSource",
+    "Bot",
     "Card",
     "CardShape",
     "Chance",
     "Contest",
+    "Deal",
+    "Draft",
+    "Event",
+    "FaultPlace",
     "Field",
     "Game",
+    "Goal",
     "Integer",
     "ListOf",
+    "LookOf",
     "MapOf",
     "Move",
     "Name",
@@ -49,9 +64,12 @@ __all__ = [
     "Scenario",
     "Script",
     "Shape",
+    "SkinTerms",
     "State",
     "Step",
     "Tester",
+    "Trial",
+    "Turn",
     "cards_in",
     "commands_in",
     "refusals_in",
@@ -60,22 +78,24 @@ __all__ = [
     "take_step",
 ]
 
-# The module of each name that a plain run may not need. They are loaded on first use.
+# What a plain run may not need, by module. It is loaded on first use.
 _LOADED_LATER = {
-    "Card": "cards",
-    "CardShape": "cards",
-    "cards_in": "cards",
-    "Chance": "chance",
-    "Contest": "contest",
-    "Tester": "testing",
-    "Presenter": "presenting",
+    "boards": ("Board", "BoardSource", "LookOf", "SkinTerms"),
+    "bots": ("Bot", "Turn"),
+    "cards": ("Card", "CardShape", "cards_in"),
+    "chance": ("Chance",),
+    "contest": ("Contest", "Deal"),
+    "cuts": ("FaultPlace", "Trial"),
+    "goals": ("Draft", "Goal"),
+    "presenting": ("Presenter",),
+    "testing": ("Blame", "Tester"),
 }
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name not in _LOADED_LATER:
-            from gamebatch.documents.text import suggestion
-
-            raise AttributeError(f"gamebatch.kit has no {name}{suggestion(name, __all__)}")
-        return getattr(import_module(f"gamebatch.kit.{_LOADED_LATER[name]}"), name)
+        for module, names in _LOADED_LATER.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"gamebatch.kit.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"gamebatch.kit has no {name}{suggestion(name, __all__)}")

@@ -124,12 +124,15 @@ class Action(Generic[S]):
 class Query(Action[S]):
     """A command that reports on the game, and changes nothing."""
 
+    # Whether every player may know its answer.
+    is_public: ClassVar[bool] = False
+
     def answer(self, state: S) -> Json:
         raise NotImplementedError
 
     def seen_by(self, state: S) -> Sequence[int] | None:
         """The players who may know the answer, or None for all. A query is secret until it says otherwise."""
-        return ()
+        return None if self.is_public else ()
 
     def perform(self, state: S) -> Entry:
         # The answer may be part of the state, and later moves must not change it.

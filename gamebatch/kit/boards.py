@@ -1,4 +1,4 @@
-"""A game's own board in the viewer. This is not part of the public API."""
+"""A game's own board in the viewer."""
 
 from collections.abc import Callable, Mapping
 from typing import Generic, NamedTuple

@@ -68,6 +68,10 @@ class State:
         self.events = events  # type: ignore[misc]
 
     def announce(self, event: str, rule: str, player: int | None = None, **details: Json) -> None:
-        """Say what has just happened. A detail named `text` is how `explain` and the viewer word it."""
+        """Say what has just happened.
+
+        A detail named `text` is how the tools word it. In a game with a view only `player` sees it, unless
+        a detail named `seen_by` lists the players who do, or is None for all.
+        """
         if self.events is not None:
             self.events.append({"event": event, "rule": rule, "player": player, **details})

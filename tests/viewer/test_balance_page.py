@@ -1,6 +1,6 @@
 import pytest
 
-from gamebatch.kit.figures import Table
+from gamebatch.figures import Table
 from tests.packs import card, pack
 from tests.support import write
 

@@ -49,12 +49,13 @@ class Burn(kit.Move[Camp]):
     def take_effect(self, camp: Camp) -> None:
         camp.hands[camp.turn].remove(self.card)
         camp.heat += self.card.heat
-        camp.announce("burned", "1", camp.turn, text=f"the {self.card.name} takes the heat to {camp.heat}")
+        camp.announce("burned", "1", camp.turn, text=f"the heat is now {camp.heat}", seen_by=None)
         camp.turn, camp.rival = camp.rival, camp.turn
 
 
 class GetHeat(kit.Query[Camp]):
     command = "getHeat"
+    is_public = True
 
     def answer(self, camp: Camp) -> int:
         return camp.heat

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from operator import mul
 from typing import NamedTuple
 
-from gamebatch.kit.figures import Z_95, Estimate
+from gamebatch.figures import Z_95, Estimate
 from gamebatch.tools.arena.statistics import AVERAGE_RATING, Scores
 
 _ELO_PER_LOGIT = 400 / math.log(10)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from gamebatch.documents.text import Json, printable
-from gamebatch.kit.figures import Table, interval_text
+from gamebatch.figures import Table, interval_text
 from gamebatch.tools.arena.ratings import ratings
 from gamebatch.tools.arena.statistics import AVERAGE_RATING, Scores
 

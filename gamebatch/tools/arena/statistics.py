@@ -7,7 +7,7 @@ wins and losses, which keeps a clean sweep finite and an unbroken run of draws u
 import math
 from collections import Counter
 
-from gamebatch.kit.figures import Z_95, Estimate
+from gamebatch.figures import Z_95, Estimate
 
 AVERAGE_RATING = 1500
 

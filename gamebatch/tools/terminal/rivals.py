@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gamebatch.documents.errors import file_error
 from gamebatch.kit import State
 from gamebatch.kit.parts import require_parts
-from gamebatch.tools.arena.entrants import entrants
+from gamebatch.tools.arena.entrants import caveats, entrants
 from gamebatch.tools.arena.external import Limits
 from gamebatch.tools.arena.seats import Seat
 from gamebatch.tools.terminal.session import Session
@@ -18,6 +18,8 @@ class Rivals(NamedTuple):
     # The player whom the person plays.
     person: int
     seats: list[Seat]
+    # What the game's missing parts mean for the bot.
+    caveats: list[str]
 
 
 @contextmanager
@@ -41,4 +43,4 @@ def seat_rivals(
             if player != person:
                 created = stack.enter_context(closing(entrant.create(contest, limits)))
                 seats.append(Seat(contest, created, player, rng.getrandbits(31)))
-        yield Rivals(person, seats)
+        yield Rivals(person, seats, caveats([entrant], contest))

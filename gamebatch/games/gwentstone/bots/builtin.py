@@ -7,7 +7,7 @@ from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands.base import AnyMove, legal_moves
 from gamebatch.games.gwentstone.core.state import ROW_OWNERS, Player, State
 from gamebatch.games.gwentstone.format.saves.reading import sample
-from gamebatch.kit.bots import Bot, Turn
+from gamebatch.kit import Bot, Turn
 
 _WIN = 1e6
 _END = "endPlayerTurn"

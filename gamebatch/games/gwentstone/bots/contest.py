@@ -23,9 +23,7 @@ from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.format.export import plain_scenario, scenario_header
 from gamebatch.games.gwentstone.format.layout import FORMAT_VERSION
 from gamebatch.games.gwentstone.game import GwentStoneScenario, game_with
-from gamebatch.kit import Contest, Options, Script
-from gamebatch.kit.bots import Bot
-from gamebatch.kit.contest import Deal
+from gamebatch.kit import Bot, Contest, Deal, Options, Script
 
 _LAST_QUERIES = (
     ("getCardsOnTable",),

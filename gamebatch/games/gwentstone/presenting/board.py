@@ -14,7 +14,7 @@ from gamebatch.games.gwentstone.core.state import Player, State
 from gamebatch.games.gwentstone.presenting.drawing import option_text
 from gamebatch.games.gwentstone.presenting.rules_text import rules_text
 from gamebatch.games.gwentstone.presenting.sentences import EVENT_NAMES
-from gamebatch.kit.boards import Board, BoardSource, LookOf, SkinTerms
+from gamebatch.kit import Board, BoardSource, LookOf, SkinTerms
 
 _LONGEST_DESCRIPTION = 400
 # What a skin's expressions can read of a card.

@@ -10,9 +10,7 @@ from gamebatch.games.gwentstone.format.pack_list import pack_list
 from gamebatch.games.gwentstone.game import GwentStone
 from gamebatch.games.gwentstone.presenting import sentences
 from gamebatch.games.gwentstone.presenting.drawing import draw_table
-from gamebatch.kit import Presenter
-from gamebatch.kit.boards import Board
-from gamebatch.kit.state import Event
+from gamebatch.kit import Board, Event, Presenter
 
 
 class GwentStonePresenter(Presenter[State, Opening]):

@@ -12,8 +12,7 @@ from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.format.packs import CARD_RULE
 from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
 from gamebatch.games.gwentstone.testing.checks import CHECKS
-from gamebatch.kit import START, Step
-from gamebatch.kit.testing import Blame
+from gamebatch.kit import START, Blame, Step
 
 _DEALING = Blame("startGame", "2.1", START)
 

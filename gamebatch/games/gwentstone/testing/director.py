@@ -45,8 +45,7 @@ from gamebatch.games.gwentstone.format.export import Deck, plain_scenario, scena
 from gamebatch.games.gwentstone.format.pack_list import pack_list
 from gamebatch.games.gwentstone.testing.checks import CHECKS
 from gamebatch.games.gwentstone.testing.goals import queries, refusal_goals, setup_goals, step_goals
-from gamebatch.kit import Script, Step, take_step
-from gamebatch.kit.goals import Draft, Goal
+from gamebatch.kit import Draft, Goal, Script, Step, take_step
 
 _LAST_ROUND = 30
 _MOST_COMMANDS = 900

@@ -12,8 +12,7 @@ from gamebatch.games.gwentstone.core.rules import MAX_ROUND_MANA, ROW_SIZE, ROWS
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.testing.checks import CHECKS, failing_checks, pairs
-from gamebatch.kit import Step
-from gamebatch.kit.goals import Goal
+from gamebatch.kit import Goal, Step
 
 _LITE = {
     "ties": ["4.8"],

@@ -26,7 +26,7 @@ from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
 from gamebatch.games.gwentstone.testing import cuts
 from gamebatch.games.gwentstone.testing.cuts import Plans
 from gamebatch.games.gwentstone.testing.plans import Intent, plans_of, repaired, scenario_of
-from gamebatch.kit.cuts import Trial
+from gamebatch.kit import Trial
 
 T = TypeVar("T")
 

@@ -12,10 +12,7 @@ from gamebatch.games.gwentstone.testing import goals
 from gamebatch.games.gwentstone.testing.blame import blame
 from gamebatch.games.gwentstone.testing.director import draft_file
 from gamebatch.games.gwentstone.testing.shrinking import Shrinking
-from gamebatch.kit import Step, Tester
-from gamebatch.kit.cuts import Trial
-from gamebatch.kit.goals import Draft, Goal
-from gamebatch.kit.testing import Blame
+from gamebatch.kit import Blame, Draft, Goal, Step, Tester, Trial
 
 
 class GwentStoneTester(Tester[State, Opening]):

@@ -10,8 +10,8 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from gamebatch.figures import Z_95, Estimate
 from gamebatch.games.gwentstone.bots.balance.sums import Sums
-from gamebatch.kit.figures import Z_95, Estimate
 
 EARLY_DRAWS = 5
 

@@ -1,8 +1,8 @@
 """A balance report as tables, and what its page shows."""
 
 from gamebatch.documents.text import Json, printable
+from gamebatch.figures import Table, interval_text
 from gamebatch.games.gwentstone.bots.balance.card_effects import EARLY_DRAWS
-from gamebatch.kit.figures import Table, interval_text
 
 
 def balance_tables(report: dict[str, Json]) -> list[Table]:

@@ -8,8 +8,8 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
+from gamebatch.figures import Z_95, Estimate
 from gamebatch.games.gwentstone.bots.balance.sums import Sums
-from gamebatch.kit.figures import Z_95, Estimate
 
 # Each strength starts as if this many pairs had been level, so that one result cannot swing it.
 _LEVEL_PAIRS = 6

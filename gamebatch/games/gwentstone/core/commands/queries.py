@@ -7,7 +7,7 @@ from gamebatch.games.gwentstone.core.commands import base
 from gamebatch.games.gwentstone.core.commands.arguments import PlayerIndex, X, Y
 from gamebatch.games.gwentstone.core.rules import NO_CARD_ON_TABLE
 from gamebatch.games.gwentstone.core.state import State
-from gamebatch.kit.state import Event
+from gamebatch.kit import Event
 
 _TABLE_EVENTS = ("placed", "summoned", "damaged", "changed", "died", "stolen", "countersChanged")
 
@@ -40,8 +40,7 @@ def is_about_a_hero(event: Event, state: State) -> bool:
 class PublicQuery(Query):
     """A query whose answer both players may know."""
 
-    def seen_by(self, state: State) -> None:
-        return None
+    is_public = True
 
 
 class GetPlayerDeck(Query):
