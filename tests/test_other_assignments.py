@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from gamebatch.replay.rules import find_game
 from gamebatch.tools.golden.compare import compare
 from tests.support import plain_scenario, read, write
 
@@ -111,3 +112,30 @@ def test_pytest_follows_links_and_rounds(cli, chosen):
     write("pytest.ini", "[pytest]\ngamebatch_suites = lnk\ngamebatch_decimals = 2")
     done = subprocess.run([sys.executable, "-m", "pytest", chosen], capture_output=True, check=False)
     assert b"1 passed" in done.stdout
+
+
+def test_a_hint_keeps_the_flags(cli):
+    write("input/a.json", plain_scenario("getPlayerTurn"))
+    write("ref/ref_a.json", [])
+    flags = "--rules gwentstone --edition lite --pack expansion --max-size 99999"
+    assert flags in cli("check", *flags.split()).stdout
+
+
+@pytest.mark.parametrize("reformatted", [False, True])
+def test_a_passing_scripted_file_is_played_once(cli, monkeypatch, reformatted):
+    write("input/a.json", plain_scenario({"command": "getPlayerTurn", "expect": {"output": 1}}))
+    cli("check", "--update")
+    if reformatted:
+        write("ref/ref_a.json", json.dumps(read("ref/ref_a.json")))
+    game = type(find_game(None))
+    begin, begun = game.begin, []
+    monkeypatch.setattr(game, "begin", lambda self, state: begun.append(begin(self, state)))
+    assert cli("check").exit_code == 0
+    assert len(begun) == 1
+
+
+def test_pytest_takes_a_game(cli):
+    cli("init", "mine", "--new-game")
+    flags = ["--gamebatch", "mine", "--gamebatch-rules", "mine/game.py"]
+    done = subprocess.run([sys.executable, "-m", "pytest", *flags], capture_output=True, check=False)
+    assert done.returncode == 0
