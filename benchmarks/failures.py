@@ -9,7 +9,7 @@ import orjson
 
 from benchmarks.measure import GAMEBATCH, Command, Figure, peak_megabytes, scaled
 from benchmarks.replay import write_workload
-from gamebatch.documents.encoding import indented
+from gamebatch.documents.document import indented
 from gamebatch.documents.text import Json
 
 _LIMIT = 1.5

@@ -7,7 +7,7 @@ from gamebatch.cli.arena_options import match_options, print_table, watch_games
 from gamebatch.cli.console import emit, say, warn
 from gamebatch.cli.options import edition_option, pack_option, rules_option
 from gamebatch.cli.running import load_and_warn
-from gamebatch.documents.encoding import indented
+from gamebatch.documents.document import indented
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import printable
 from gamebatch.games.gwentstone.bots.balance.report import Balance

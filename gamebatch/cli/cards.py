@@ -4,7 +4,7 @@ import click
 
 from gamebatch.cli.console import emit, say
 from gamebatch.cli.options import edition_option, pack_option, plugin_option, rules_option
-from gamebatch.documents.encoding import indented
+from gamebatch.documents.document import indented
 from gamebatch.documents.text import Json, printable
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.format.pack_finding import shipped_pack

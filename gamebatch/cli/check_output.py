@@ -4,7 +4,7 @@ import os
 import textwrap
 
 from gamebatch.cli.console import emit, say, tell_github, warn
-from gamebatch.documents.encoding import indented
+from gamebatch.documents.document import indented
 from gamebatch.documents.text import plural, printable
 from gamebatch.tools.golden import reports
 from gamebatch.tools.golden.hints import Hints

@@ -5,7 +5,7 @@ import click
 from gamebatch.cli.console import emit, say
 from gamebatch.cli.options import open_rules_option, reading_options
 from gamebatch.cli.running import find_files, load_and_warn
-from gamebatch.documents.encoding import indented
+from gamebatch.documents.document import indented
 from gamebatch.documents.text import plural, printable
 from gamebatch.kit import Options
 from gamebatch.tools.conformance.coverage import Coverage

@@ -3,11 +3,11 @@ import click
 from gamebatch.cli.console import emit, warn
 from gamebatch.cli.options import reading_options
 from gamebatch.cli.running import load_and_warn
-from gamebatch.documents.encoding import indented
+from gamebatch.documents.document import indented
 from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.text import plural
 from gamebatch.kit import Options
-from gamebatch.replay.loading import open_rule_warnings
+from gamebatch.replay.open_rules import open_rule_warnings
 from gamebatch.system.files import check_target
 
 

@@ -4,7 +4,7 @@ import click
 
 from gamebatch.cli.console import progress, say, warn
 from gamebatch.cli.options import open_rules_option, pack_option, rules_option
-from gamebatch.documents.encoding import indented
+from gamebatch.documents.document import indented
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import plural, printable
 from gamebatch.games.gwentstone.core.commands.base import EDITIONS

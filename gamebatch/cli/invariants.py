@@ -8,8 +8,7 @@ import click
 from gamebatch.cli.console import say
 from gamebatch.cli.options import reading_options
 from gamebatch.cli.running import find_files, load_and_warn
-from gamebatch.documents.document import from_value
-from gamebatch.documents.encoding import indented
+from gamebatch.documents.document import from_value, indented
 from gamebatch.documents.text import plural
 from gamebatch.kit.scenarios import AnyScenario, Options
 from gamebatch.replay.loading import read_settled

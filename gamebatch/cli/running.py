@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterable
 
 from gamebatch.cli.console import emit, warn
-from gamebatch.documents.encoding import output_chunks
+from gamebatch.documents.document import output_chunks
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.kit import Options, step_path
 from gamebatch.kit.scenarios import AnyScenario

@@ -4,7 +4,7 @@ import click
 
 from gamebatch.cli.console import emit
 from gamebatch.cli.options import pack_option, plugin_option, rules_option
-from gamebatch.documents.encoding import indented
+from gamebatch.documents.document import indented
 from gamebatch.games.gwentstone.format.packs import pack_schema
 from gamebatch.games.gwentstone.game import GwentStone
 from gamebatch.kit import Options

@@ -1,6 +1,7 @@
-"""Bytes to a JSON value that remembers where it came from."""
+"""Bytes to a JSON value that remembers where it came from, and values back to bytes."""
 
 import codecs
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from gamebatch.documents.text import Json, JsonPath, printable, show
 
 if TYPE_CHECKING:
     from gamebatch.documents.locate import Locator
+
 
 THOROUGH_BELOW_BYTES = 1 << 20
 MAX_NESTING = 100
@@ -130,3 +132,18 @@ def to_utf8(name: str, content: bytes) -> bytes:
 
 def copy_json(value: Json) -> Json:
     return orjson.loads(orjson.dumps(value))
+
+
+def indented(value: Json) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+
+
+def output_chunks(batches: Iterable[list[Json]]) -> Iterator[bytes]:
+    """The bytes of one indented list that holds every batch's entries, a batch at a time."""
+    opening = b"["
+    for entries in batches:
+        if entries:
+            yield opening
+            yield orjson.dumps(entries, option=orjson.OPT_INDENT_2)[1:-2]
+            opening = b","
+    yield b"[]" if opening == b"[" else b"\n]"

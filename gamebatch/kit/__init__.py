@@ -6,10 +6,18 @@ from typing import TYPE_CHECKING
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import BOOLEAN, SEED, TEXT, Integer, ListOf, MapOf, Name, Shape
 from gamebatch.documents.text import suggestion
-from gamebatch.kit.actions import Action, Argument, Move, Query, Step, take_step
-from gamebatch.kit.game import Game
-from gamebatch.kit.reading import Naming, NoMatchError, Reader
-from gamebatch.kit.registries import commands_in, refusals_in, registry
+from gamebatch.kit.actions import (
+    Action,
+    Argument,
+    Move,
+    Query,
+    Step,
+    commands_in,
+    refusals_in,
+    registry,
+    take_step,
+)
+from gamebatch.kit.game import Game, Naming, NoMatchError, Reader
 from gamebatch.kit.scenarios import START, Options, Scenario, Script, step_path
 from gamebatch.kit.state import Event, Outcome, Refusal, State
 

@@ -1,22 +1,27 @@
-"""Commands. Each is one class, whose annotated attributes give its parser, its schema and its echo."""
+"""Commands, and the registries that find a game's classes by the names that its scenarios use.
+
+A command is one class, whose annotated attributes give its parser, its schema and its echo.
+"""
 
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import orjson
 
 from gamebatch.documents.document import copy_json
 from gamebatch.documents.shapes import Shape, read_value
-from gamebatch.documents.text import Json
+from gamebatch.documents.text import Json, fold
 from gamebatch.kit.parts import missing_part
 from gamebatch.kit.state import Event, Refusal, State
 
 if TYPE_CHECKING:
     from random import Random
+
 
 S = TypeVar("S", bound=State)
 # One item of the output.
@@ -209,3 +214,44 @@ def take_step(state: S, action: Action[S], game: int = 0, number: int = 0) -> St
     entry = action.perform(state)
     state.listen(None)
     return Step(game, number, action, entry, refusal, events, state)
+
+
+T = TypeVar("T")
+# A module, or what `globals()` gives.
+Namespace = ModuleType | Mapping[str, object]
+
+
+def registry(base: type[T], attribute: str, *namespaces: Namespace) -> dict[str, type[T]]:
+    """The subclasses of `base` in these modules, in order, by the name that each gives as `attribute`."""
+    found: dict[str, type[T]] = {}
+    classes = [cls for cls in _members(namespaces) if isinstance(cls, type) and issubclass(cls, base)]
+    for cls in dict.fromkeys(classes):
+        name = vars(cls).get(attribute)
+        if not name:
+            # A class that nothing inherits from would never be used.
+            if cls not in (base, Move, Query) and not cls.__subclasses__():
+                raise TypeError(f'give {cls.__name__} its name, as in: {attribute} = "{cls.__name__}"')
+        elif twin := next((other for known, other in found.items() if fold(known) == fold(name)), None):
+            raise TypeError(f"{twin.__name__} and {cls.__name__} are both named {name!r}")
+        else:
+            found[name] = cls
+    return found
+
+
+def commands_in(*namespaces: Namespace) -> dict[str, type[Action[Any]]]:
+    """Each Move and Query in these modules. Their order is that of legal moves."""
+    return registry(Action, "command", *namespaces)
+
+
+def refusals_in(*namespaces: Namespace) -> dict[str, Refusal]:
+    """Each Refusal in these modules, by its rule's number."""
+    found: dict[str, Refusal] = {}
+    for refusal in _members(namespaces):
+        if isinstance(refusal, Refusal) and found.setdefault(refusal.rule, refusal) != refusal:
+            raise TypeError(f"two refusals have the number {refusal.rule}")
+    return found
+
+
+def _members(namespaces: tuple[Namespace, ...]) -> list[object]:
+    tables = (vars(space) if isinstance(space, ModuleType) else space for space in namespaces)
+    return [member for table in tables for member in table.values()]

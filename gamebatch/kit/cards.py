@@ -9,7 +9,7 @@ from gamebatch.documents.records import Field, Record, tagged_schema
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import TEXT, Name, Shape, read_tag, text_or
 from gamebatch.documents.text import Json, JsonPath
-from gamebatch.kit.registries import Namespace, registry
+from gamebatch.kit.actions import Namespace, registry
 
 if TYPE_CHECKING:
     from random import Random

@@ -12,8 +12,7 @@ from gamebatch.documents.remembering import RememberedList
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import BOOLEAN, SCHEMA_DIALECT, TEXT, ListOf, Version
 from gamebatch.documents.text import Json
-from gamebatch.kit.game import AnyGame
-from gamebatch.kit.reading import Reader
+from gamebatch.kit.game import AnyGame, Reader
 from gamebatch.kit.scenarios import AnyScenario, Options, Scenario, Script
 from gamebatch.replay.commands import CommandShape
 from gamebatch.replay.rules import game_for, rules_shape

@@ -1,12 +1,11 @@
 """From a file to a scenario, for the commands and the API."""
 
 from gamebatch.documents.document import Document
-from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
+from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.text import fold
 from gamebatch.kit.scenarios import AnyScenario, Options
 from gamebatch.replay.envelope import UnsoundError, read_scenario
-from gamebatch.replay.examiner import OpenStep, advice_on
-from gamebatch.replay.loop import settle, trace
+from gamebatch.replay.loop import settle
 from gamebatch.replay.rules import DEFAULT_RULES, NEEDS_GAME, built_in_names, has_no_game
 from gamebatch.replay.settings import Settings, settings_for
 from gamebatch.system.files import load
@@ -74,20 +73,3 @@ def load_scenario(path: str, options: Options) -> AnyScenario:
 
 def load_settled(path: str, options: Options) -> AnyScenario:
     return settle(load_scenario(path, options))
-
-
-def open_rule_warnings(scenario: AnyScenario) -> list[Diagnostic]:
-    """Advice for each command that an open rule decides, beyond the warnings that settling has given."""
-    rules, found = scenario.rules, []
-    for step in trace(scenario):
-        number = step.number + 1
-        actions = scenario.games[step.game].actions
-        # The state is live, so each command is looked at just before it is played.
-        rule = rules.open_rule(actions[number], step.state, step.game) if number < len(actions) else None
-        if rule is None:
-            continue
-        expect = scenario.document.value["games"][step.game]["actions"][number].get("expect") or {}
-        was_warned_of = expect and rule in rules.refusals
-        if not was_warned_of and expect.get("rule") is None:
-            found.append(OpenStep(step.game, number, rule))
-    return advice_on(found, rules, scenario.document)

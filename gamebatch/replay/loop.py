@@ -1,13 +1,15 @@
 """Playing a scenario: for its output, or step by step for all that happens."""
 
 from collections.abc import Container, Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gamebatch.documents.text import Json
 from gamebatch.kit.actions import Entry, S, Step, ending_entry, take_step
 from gamebatch.kit.scenarios import START, AnyScenario, Scenario
 from gamebatch.kit.state import Event
-from gamebatch.replay.examiner import Examiner
+
+if TYPE_CHECKING:
+    from gamebatch.replay.examiner import Examiner
 
 
 class Played(NamedTuple):
@@ -17,7 +19,7 @@ class Played(NamedTuple):
     carry: Json
 
 
-def play_game(scenario: AnyScenario, index: int, carry: Json, examiner: Examiner | None = None) -> Played:
+def play_game(scenario: AnyScenario, index: int, carry: Json, examiner: "Examiner | None" = None) -> Played:
     """The play loop. A scenario that is not settled needs an examiner."""
     setup, actions = scenario.games[index]
     state = scenario.rules.new_state(setup, carry)
@@ -41,7 +43,11 @@ class Playthrough:
         self.scenario = scenario
 
     def __iter__(self) -> Iterator[list[Entry]]:
-        examiner = None if self.scenario.is_settled else Examiner(self.scenario)
+        examiner = None
+        if not self.scenario.is_settled:
+            from gamebatch.replay.examiner import Examiner
+
+            examiner = Examiner(self.scenario)
         carry = None
         for index in range(len(self.scenario.games)):
             entries, carry = play_game(self.scenario, index, carry, examiner)

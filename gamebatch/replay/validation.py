@@ -12,7 +12,8 @@ from gamebatch.documents.schema_validator import schema_validator
 from gamebatch.documents.text import Json, JsonPath, clip, printable
 from gamebatch.kit.scenarios import AnyScenario, Options, step_path
 from gamebatch.replay.envelope import command_schemas, scenario_schema
-from gamebatch.replay.loading import open_rule_warnings, read_settled
+from gamebatch.replay.loading import read_settled
+from gamebatch.replay.open_rules import open_rule_warnings
 from gamebatch.replay.rules import game_for, reporting_game_errors
 
 _MOST_SCHEMA_NOTES = 3

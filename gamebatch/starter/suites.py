@@ -4,7 +4,7 @@ import os
 from importlib.resources import files
 from random import Random
 
-from gamebatch.documents.encoding import indented
+from gamebatch.documents.document import indented
 from gamebatch.documents.text import fold
 from gamebatch.kit.scenarios import Options
 from gamebatch.replay.envelope import scenario_schema

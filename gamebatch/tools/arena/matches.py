@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from gamebatch._version import __version__
-from gamebatch.documents.encoding import indented, output_chunks
+from gamebatch.documents.document import indented, output_chunks
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json
 from gamebatch.kit.actions import Action, Move, ending_entry

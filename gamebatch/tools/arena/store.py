@@ -9,8 +9,7 @@ from typing import IO
 
 import orjson
 
-from gamebatch.documents.document import Document
-from gamebatch.documents.encoding import indented
+from gamebatch.documents.document import Document, indented
 from gamebatch.documents.errors import Diagnostic, Place, ScenarioError, file_error
 from gamebatch.documents.records import Record
 from gamebatch.documents.report import Report

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, closing
 from typing import Any
 
-from gamebatch.documents.encoding import indented
+from gamebatch.documents.document import indented
 from gamebatch.documents.text import Json, plural, printable
 from gamebatch.kit.contest import Contest
 from gamebatch.system.files import read_bytes, write_file

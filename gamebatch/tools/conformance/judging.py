@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import orjson
 
-from gamebatch.documents.document import Document
-from gamebatch.documents.encoding import indented
+from gamebatch.documents.document import Document, indented
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.long_lists import is_list
 from gamebatch.documents.text import Json

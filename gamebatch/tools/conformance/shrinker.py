@@ -5,8 +5,7 @@ from contextlib import contextmanager, suppress
 from hashlib import blake2b
 from typing import NamedTuple
 
-from gamebatch.documents.document import Document, decode
-from gamebatch.documents.encoding import indented
+from gamebatch.documents.document import Document, decode, indented
 from gamebatch.documents.errors import LocatedError, ScenarioError, file_error
 from gamebatch.documents.text import Json
 from gamebatch.kit import Options

@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
-from gamebatch.documents.document import Document, to_utf8
-from gamebatch.documents.encoding import output_chunks
+from gamebatch.documents.document import Document, output_chunks, to_utf8
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.text import Json, printable
 from gamebatch.kit import Options

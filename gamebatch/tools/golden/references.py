@@ -2,12 +2,12 @@
 
 import os
 
-from gamebatch.documents.document import decode
-from gamebatch.documents.encoding import output_chunks
+from gamebatch.documents.document import decode, output_chunks
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.kit import Options
-from gamebatch.replay.loading import load_settled, open_rule_warnings, read_settled, with_settings
+from gamebatch.replay.loading import load_settled, read_settled, with_settings
 from gamebatch.replay.loop import replay
+from gamebatch.replay.open_rules import open_rule_warnings
 from gamebatch.replay.settings import settings_for
 from gamebatch.system.collector import paused_gc
 from gamebatch.system.files import check_target, write_file

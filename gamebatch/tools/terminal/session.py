@@ -5,8 +5,7 @@ from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
-from gamebatch.documents.document import from_value
-from gamebatch.documents.encoding import indented
+from gamebatch.documents.document import from_value, indented
 from gamebatch.kit import Action, Contest, Options, State, Step, take_step
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loading import read_settled

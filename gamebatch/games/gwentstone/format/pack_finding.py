@@ -1,12 +1,17 @@
-"""Finding packs by name or path."""
+"""Finding packs by name or path, as a flag or a scenario's `packs` gives them."""
 
 import os
+import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from gamebatch import _version
 from gamebatch.documents.document import decode
 from gamebatch.documents.errors import file_error
-from gamebatch.documents.text import show, suggestion
+from gamebatch.documents.records import Field, Record
+from gamebatch.documents.report import Report
+from gamebatch.documents.shapes import TEXT, Name, Pattern, Shape, expected, text_or
+from gamebatch.documents.text import Json, JsonPath, show, suggestion
 from gamebatch.games.gwentstone.format.packs import Pack
 from gamebatch.system.files import load, read_bytes
 
@@ -52,3 +57,63 @@ def checksums(pack: Pack) -> list[str]:
     content = read_bytes(pack.document.name)
     plain = (pack.document.content or b"").replace(b"\r\n", b"\n")
     return [sha256(form).hexdigest() for form in (plain, content, plain.replace(b"\n", b"\r\n"))]
+
+
+class PackShape(Shape[Pack]):
+    """A name or a path, alone or in an object with its pin. It reads as the pack itself."""
+
+    def __init__(self) -> None:
+        fields = {
+            "name": Field(Name("pack", OPT_IN_PACKS), "A pack that comes with gamebatch."),
+            "path": Field(TEXT, "A pack's file, relative to this one."),
+            "sha256": Field(Pattern("[0-9a-fA-F]{64}", "64 hexadecimal digits"), "The pack's checksum."),
+        }
+        self.record = Record(fields, closed=True)
+
+    def read(self, value: Json, path: JsonPath, report: Report) -> Pack | None:
+        problems = report.count
+        if type(value) not in (str, dict):
+            expected("a pack's name or path, or an object", value, path, report)
+            return None
+        fields = {"path": value} if type(value) is str else self.record.read(value, path, report)
+        if fields is None or report.count > problems:
+            return None
+        if ("name" in fields) == ("path" in fields):
+            report.error(path, 'give either "name" or "path"')
+            return None
+        pack = _find(fields.get("name") or fields["path"], path, report)
+        if pack and "sha256" in fields and fields["sha256"].lower() not in (pins := checksums(pack)):
+            report.error((*path, "sha256"), f"the pack does not match this pin; its SHA-256 is {pins[0]}")
+        return pack
+
+    def schema(self) -> dict[str, Json]:
+        pinned = self.record.schema() | {"oneOf": [{"required": ["name"]}, {"required": ["path"]}]}
+        return text_or({"examples": list(OPT_IN_PACKS)}, pinned)
+
+
+def _find(reference: str, path: JsonPath, report: Report) -> Pack | None:
+    if re.match(r"[/\\]|[A-Za-z]:", reference):
+        report.error(path, f"expected a path relative to this file, found {show(reference)}")
+        return None
+    try:
+        return find_pack(reference, os.path.dirname(report.document.name))
+    except PackNotFoundError as error:
+        report.error(path, str(error))
+        return None
+
+
+def pack_list(packs: Iterable[Pack], folder: str) -> list[str]:
+    """How a scenario in `folder` names these packs."""
+
+    def relative(file: str) -> str:
+        try:
+            path = os.path.relpath(os.path.realpath(file), os.path.realpath(folder)).replace(os.sep, "/")
+        except ValueError:
+            raise file_error(
+                file, "a scenario can only name a pack on its own drive; copy it there"
+            ) from None
+        if path.encode(errors="replace").decode() != path:
+            raise file_error(file, "a scenario cannot name this pack, since its path is not UTF-8; rename it")
+        return f"./{path}" if path in OPT_IN_PACKS else path
+
+    return [pack.name if pack.shipped else relative(pack.document.name) for pack in packs]

@@ -6,7 +6,7 @@ from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands.base import Action, AnyMove
 from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.pack_list import pack_list
+from gamebatch.games.gwentstone.format.pack_finding import pack_list
 from gamebatch.games.gwentstone.game import GwentStone
 from gamebatch.games.gwentstone.presenting import sentences
 from gamebatch.games.gwentstone.presenting.drawing import draw_table

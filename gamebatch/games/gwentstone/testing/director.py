@@ -42,7 +42,7 @@ from gamebatch.games.gwentstone.core.rules import ROW_SIZE, ROWS
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.format.export import Deck, plain_scenario, scenario_header
-from gamebatch.games.gwentstone.format.pack_list import pack_list
+from gamebatch.games.gwentstone.format.pack_finding import pack_list
 from gamebatch.games.gwentstone.testing.checks import CHECKS
 from gamebatch.games.gwentstone.testing.goals import queries, refusal_goals, setup_goals, step_goals
 from gamebatch.kit import Draft, Goal, Script, Step, take_step

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core import rules
-from gamebatch.games.gwentstone.core.commands.arguments import OptionIndex
-from gamebatch.games.gwentstone.core.commands.base import Move, Query
+from gamebatch.games.gwentstone.core.commands.base import Move, OptionIndex, Query
 from gamebatch.games.gwentstone.core.effects import machine
 from gamebatch.games.gwentstone.core.effects.machine import describe_choice, describe_option
 from gamebatch.games.gwentstone.core.events import announce

@@ -3,8 +3,14 @@
 from collections.abc import Iterable
 
 from gamebatch.games.gwentstone.core import rules, table, turns
-from gamebatch.games.gwentstone.core.commands.arguments import AffectedRow, Attacked, Attacker, HandIndex
-from gamebatch.games.gwentstone.core.commands.base import Move, shared
+from gamebatch.games.gwentstone.core.commands.base import (
+    AffectedRow,
+    Attacked,
+    Attacker,
+    HandIndex,
+    Move,
+    shared,
+)
 from gamebatch.games.gwentstone.core.commands.places import (
     ROWS_OF,
     by_attacker,

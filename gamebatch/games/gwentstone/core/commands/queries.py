@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands import base
-from gamebatch.games.gwentstone.core.commands.arguments import PlayerIndex, X, Y
+from gamebatch.games.gwentstone.core.commands.base import PlayerIndex, X, Y
 from gamebatch.games.gwentstone.core.rules import NO_CARD_ON_TABLE
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.kit import Event
