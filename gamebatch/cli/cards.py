@@ -13,7 +13,9 @@ from gamebatch.games.gwentstone.game import GwentStone
 from gamebatch.games.gwentstone.presenting.rules_text import rules_text
 from gamebatch.kit import Options
 from gamebatch.kit.parts import missing_part
+from gamebatch.replay.loading import with_settings
 from gamebatch.replay.rules import find_game
+from gamebatch.replay.settings import settings_in
 
 
 @click.command()
@@ -32,7 +34,8 @@ def command(
     game = find_game(rules)
     if not isinstance(game, GwentStone):
         raise missing_part("card packs, as GwentStone has", f"{game.name} has none")
-    ruleset = requested_ruleset(Options(packs=packs, plugins=plugins), edition or "classic")
+    options = with_settings(Options(edition, packs=packs, plugins=plugins), settings_in("."))
+    ruleset = requested_ruleset(options, options.edition or "classic")
     sources = (shipped_pack("core"), shipped_pack(ruleset.edition), *ruleset.packs, *ruleset.plugins)
     playable = set(ruleset.playable_cards())
     cards = [

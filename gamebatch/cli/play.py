@@ -8,6 +8,8 @@ from gamebatch.cli.console import ask, say, warn
 from gamebatch.cli.options import reading_options
 from gamebatch.cli.running import load_and_warn
 from gamebatch.kit import Options
+from gamebatch.replay.loading import with_settings
+from gamebatch.replay.settings import settings_for
 from gamebatch.tools.arena.external import Limits
 from gamebatch.tools.terminal.prompt import Console, Prompt
 from gamebatch.tools.terminal.rivals import seat_rivals
@@ -49,6 +51,8 @@ def command(
         raise click.UsageError("play reads your moves from standard input, so it needs a file")
     rng = Random(seed)
     scenario = new_game(rng, options) if file is None else load_and_warn(file, options)
+    if file is not None:
+        options = with_settings(options, settings_for(file), scenario.document)
     session = Session(scenario, max(len(scenario.games) - 1, 0) if game is None else game, options)
     for failure in scenario.failures:
         warn(failure)

@@ -9,7 +9,9 @@ from gamebatch.games.gwentstone.format.packs import pack_schema
 from gamebatch.games.gwentstone.game import GwentStone
 from gamebatch.kit import Options
 from gamebatch.replay.envelope import command_schemas, scenario_schema
+from gamebatch.replay.loading import with_settings
 from gamebatch.replay.rules import find_game
+from gamebatch.replay.settings import settings_in
 from gamebatch.system.files import write_file
 
 
@@ -31,7 +33,8 @@ def command(
     """Print the JSON Schema of a scenario, or of a card pack."""
     if folder is not None and (output is not None or kind != "scenario"):
         raise click.UsageError("--out writes the commands' schemas, and takes neither -o nor a kind")
-    game = find_game(rules).with_options(Options(packs=packs, plugins=plugins))
+    options = with_settings(Options(packs=packs, plugins=plugins, rules=rules), settings_in("."))
+    game = find_game(options.rules).with_options(options._replace(edition=None))
     if kind == "pack" and not isinstance(game, GwentStone):
         raise click.UsageError(f"{game.name} has no card packs")
     if folder is None:

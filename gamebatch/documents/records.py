@@ -1,7 +1,5 @@
 """Shapes of objects with known keys."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -70,7 +68,7 @@ class Record(Shape[Fields]):
     def write(self, value: Fields) -> Json:
         return {key: field.shape.write(value[key]) for key, field in self.fields.items() if key in value}
 
-    def sample(self, rng: Random) -> Json:
+    def sample(self, rng: "Random") -> Json:
         drawn = {
             key: field for key, field in self.fields.items() if field.required or type(field.shape) is Seed
         }

@@ -3,8 +3,6 @@
 A command is one class, whose annotated attributes give its parser, its schema and its echo.
 """
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
@@ -47,7 +45,7 @@ class Argument(NamedTuple):
     default: Any = None
 
     @staticmethod
-    def declared_by(owner: type) -> dict[str, Argument]:
+    def declared_by(owner: type) -> dict[str, "Argument"]:
         """The arguments that this very class annotates, by attribute."""
         return {
             name: marker
@@ -60,7 +58,7 @@ class Argument(NamedTuple):
         """None if there are too many to list."""
         return self.shape.every_value() if self.values is None else list(self.values(state))
 
-    def random_value(self, state: State, rng: Random) -> Any:
+    def random_value(self, state: State, rng: "Random") -> Any:
         listed = self.possible_values(state)
         return rng.choice(listed) if listed else read_value(self.shape, self.shape.sample(rng))
 
@@ -147,6 +145,9 @@ class Query(Action[S]):
 class Move(Action[S]):
     """A command that changes the game, unless one of its checks refuses it."""
 
+    # Whether it is suspected when another engine ends a game too soon.
+    suspected_of_ending: ClassVar[bool] = True
+
     def checks(self, state: S) -> Iterable[Refusal]:
         """Each reason why the move cannot be made, in the rules' order. The first is reported."""
         return ()
@@ -155,7 +156,7 @@ class Move(Action[S]):
         raise NotImplementedError
 
     @classmethod
-    def candidates(cls, state: S) -> Iterable[Move[S]]:
+    def candidates(cls, state: S) -> Iterable["Move[S]"]:
         """Moves worth checking: every legal one, and as few others as is cheap."""
         return cls.with_every_argument(state)
 
@@ -171,7 +172,7 @@ class Move(Action[S]):
         return [cls(*values) for values in product(*listed)]
 
     @classmethod
-    def at_random(cls, state: S, rng: Random) -> Self:
+    def at_random(cls, state: S, rng: "Random") -> Self:
         """A move of this class, legal or not. It serves where there are too many to list."""
         return cls(*(argument.random_value(state, rng) for argument in cls.arguments.values()))
 
@@ -224,6 +225,7 @@ Namespace = ModuleType | Mapping[str, object]
 def registry(base: type[T], attribute: str, *namespaces: Namespace) -> dict[str, type[T]]:
     """The subclasses of `base` in these modules, in order, by the name that each gives as `attribute`."""
     found: dict[str, type[T]] = {}
+    by_spelling: dict[str, type[T]] = {}
     classes = [cls for cls in _members(namespaces) if isinstance(cls, type) and issubclass(cls, base)]
     for cls in dict.fromkeys(classes):
         name = vars(cls).get(attribute)
@@ -231,7 +233,7 @@ def registry(base: type[T], attribute: str, *namespaces: Namespace) -> dict[str,
             # A class that nothing inherits from would never be used.
             if cls not in (base, Move, Query) and not cls.__subclasses__():
                 raise TypeError(f'give {cls.__name__} its name, as in: {attribute} = "{cls.__name__}"')
-        elif twin := next((other for known, other in found.items() if fold(known) == fold(name)), None):
+        elif (twin := by_spelling.setdefault(fold(name), cls)) is not cls:
             raise TypeError(f"{twin.__name__} and {cls.__name__} are both named {name!r}")
         else:
             found[name] = cls

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from gamebatch.documents.slices import line_of
 from gamebatch.documents.text import Json, printable, show
-from gamebatch.kit import START, Step, step_path
+from gamebatch.kit import START, Move, Step, step_path
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loop import replay, trace
 from gamebatch.tools.golden.compare import entry_label
@@ -72,5 +72,5 @@ def _could_write(step: Step[Any], entry: Json) -> bool:
     if step.action is None or type(entry) is not dict:
         return False
     if entry_label(entry) == "gameEnded":
-        return step.action.command == "useAttackHero"
+        return isinstance(step.action, Move) and step.action.suspected_of_ending
     return all(entry.get(key) == value for key, value in step.action.to_json().items())

@@ -93,6 +93,7 @@ class Query(kit.Query[State]):
 class Move(kit.Move[State]):
     """Its checks are a list of all that fail, since suites also test the order of two."""
 
+    suspected_of_ending = False
     editions: ClassVar[tuple[str, ...]] = EDITIONS
     is_plain: ClassVar[bool] = False
 

@@ -165,6 +165,7 @@ class CardUsesAbility(Move):
 class UseAttackHero(Move):
     """Attack the enemy hero with one of your minions."""
 
+    suspected_of_ending = True
     command = "useAttackHero"
     rule = "5.4"
     is_plain = True
