@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 import sys
 
 
@@ -10,21 +9,28 @@ def main() -> None:
     for stream in ("stdin", "stdout", "stderr"):
         if getattr(sys, stream) is None:
             setattr(sys, stream, open(os.devnull, "r" if stream == "stdin" else "w"))  # noqa: SIM115
-    # Leaving by an exception lets temporary files and child processes be cleaned up.
-    for name in ("SIGTERM", "SIGHUP"):
-        # One that is ignored, as under nohup, stays so.
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-            signal.signal(getattr(signal, name), lambda number, frame: sys.exit(128 + number))
     # Importing click takes a fifth of a small run, so the commonest call does without it.
     match sys.argv[1:]:
         case ["run", source] if _is_plain_file(source):
             _run_plainly(source, None)
         case ["run", source, "-o", target] if _is_plain_file(source):
+            _exit_on_signals()
             _run_plainly(source, target)
+    _exit_on_signals()
     from gamebatch.cli.console import exit_code
     from gamebatch.cli.group import cli
 
     sys.exit(exit_code(lambda: cli(prog_name="gamebatch", windows_expand_args=False)))
+
+
+def _exit_on_signals() -> None:
+    """Leaving by an exception lets temporary files and child processes be cleaned up."""
+    import signal
+
+    for name in ("SIGTERM", "SIGHUP"):
+        # One that is ignored, as under nohup, stays so.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), lambda number, frame: sys.exit(128 + number))
 
 
 def _is_plain_file(word: str) -> bool:
