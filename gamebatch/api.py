@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from gamebatch.documents.document import copy_json, from_value
 from gamebatch.documents.errors import Diagnostic, ExpectationError, file_error, issue_warning
 from gamebatch.documents.text import show
-from gamebatch.kit.actions import Move, take_step
+from gamebatch.kit.actions import Move, as_json, take_step
 from gamebatch.kit.game import AnyGame
 from gamebatch.kit.scenarios import AnyScenario, Options
 from gamebatch.kit.state import Refusal, State
@@ -178,7 +178,7 @@ def player_view(state: GameState, player: int) -> dict[str, Any]:
     players = state._state.player_numbers()
     if type(player) is not int or player not in players:
         raise file_error("player", f"expected {' or '.join(map(str, players))}, found {show(player)}")
-    view: dict[str, Any] = copy_json(state._game.view(state._state, player))
+    view: dict[str, Any] = as_json(state._game.view(state._state, player), "view")
     return view
 
 

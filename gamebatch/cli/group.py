@@ -63,7 +63,7 @@ class _Commands(click.Group):
 )
 @click.version_option(__version__, message="gamebatch %(version)s")
 def cli() -> None:
-    """Replay, check and explore GwentStone scenarios.
+    """Replay, check and explore scenarios of GwentStone, or of another game with --rules.
 
     Exit codes: 0 all well; 1 a mismatch or a failed expectation; 2 bad input or usage.
     """

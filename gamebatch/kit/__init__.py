@@ -4,8 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from gamebatch.documents.records import Field, Record
+from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import BOOLEAN, SEED, TEXT, Integer, ListOf, MapOf, Name, Shape
-from gamebatch.documents.text import suggestion
+from gamebatch.documents.text import JsonPath, suggestion
 from gamebatch.kit.actions import (
     Action,
     Argument,
@@ -55,6 +56,7 @@ __all__ = [
     "Game",
     "Goal",
     "Integer",
+    "JsonPath",
     "ListOf",
     "LookOf",
     "MapOf",
@@ -69,6 +71,7 @@ __all__ = [
     "Reader",
     "Record",
     "Refusal",
+    "Report",
     "Scenario",
     "Script",
     "Shape",

@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, Type
 
 import orjson
 
-from gamebatch.documents.document import copy_json
 from gamebatch.documents.shapes import Shape, read_value
 from gamebatch.documents.text import Json, fold
 from gamebatch.kit.parts import missing_part
-from gamebatch.kit.state import Event, Refusal, State
+from gamebatch.kit.state import Event, Outcome, Refusal, State
 
 if TYPE_CHECKING:
     from random import Random
@@ -139,7 +138,7 @@ class Query(Action[S]):
 
     def perform(self, state: S) -> Entry:
         # The answer may be part of the state, and later moves must not change it.
-        return {**self.echo, "output": copy_json(self.answer(state))}
+        return {**self.echo, "output": as_json(self.answer(state), f"{type(self).__name__}.answer")}
 
 
 class Move(Action[S]):
@@ -179,7 +178,16 @@ class Move(Action[S]):
     def refusal(self, state: S) -> Refusal | None:
         if state.outcome() is not None:
             return state.game_over
-        return next(iter(self.checks(state)), None)
+        # People also write `return REFUSAL`, which gives None when all is well.
+        found: object = self.checks(state)
+        first = (
+            next(iter(found), None)
+            if isinstance(found, Iterable) and not isinstance(found, Refusal)
+            else found
+        )
+        if first is None or isinstance(first, Refusal):
+            return first
+        raise TypeError(f"{type(self).__name__}.checks must yield kit.Refusal(rule, message), not {first!r}")
 
     def perform(self, state: S) -> Entry | None:
         refusal = self.refusal(state)
@@ -192,7 +200,33 @@ class Move(Action[S]):
 def ending_entry(state: State) -> Entry | None:
     """The entry that says how the game ended, if it has."""
     outcome = state.outcome()
-    return None if outcome is None else {"gameEnded": state.ending(outcome)}
+    if outcome is None:
+        return None
+    if problem := wrong_outcome(state, outcome):
+        raise ValueError(problem)
+    return {"gameEnded": state.ending(outcome)}
+
+
+def wrong_outcome(state: State, outcome: object) -> str:
+    """Why this cannot be what `State.outcome` gives, or nothing if it can."""
+    if outcome is None or (
+        isinstance(outcome, Outcome) and outcome.winner in (None, *state.player_numbers())
+    ):
+        return ""
+    players = list(state.player_numbers())
+    return f"outcome gave {outcome!r}, not None or kit.Outcome(winner); player_numbers is {players}"
+
+
+def as_json(value: object, source: str) -> Json:
+    """A JSON copy of what a game's method returned. Numbers as keys become text, and cards objects."""
+
+    def written(item: Any) -> Json:
+        return item.to_json()
+
+    try:
+        return orjson.loads(orjson.dumps(value, written, orjson.OPT_NON_STR_KEYS))
+    except TypeError as error:
+        raise TypeError(f"{source} must return numbers, text, lists, dicts and cards ({error})") from None
 
 
 class Step(NamedTuple, Generic[S]):

@@ -23,7 +23,8 @@ class Card:
     stats: ClassVar[Mapping[str, Field]] = {}
 
     def __init__(self, **stats: object) -> None:
-        vars(self).update(stats)
+        # A card is the same whether or not its defaults were written out.
+        vars(self).update({key: stat for key, stat in stats.items() if stat != getattr(self, key, None)})
 
     def to_json(self) -> dict[str, Json]:
         """The card as the output shows it."""
@@ -75,9 +76,11 @@ class CardShape(Shape[C]):
         return self.cards[name](**{key: stat for key, stat in fields.items() if key != "name"})
 
     def write(self, value: C) -> Json:
-        return value.name if value == type(value)() else value.to_json()
+        return value.to_json() if vars(value) else value.name
 
-    def every_value(self) -> list[C]:
+    def every_value(self) -> list[C] | None:
+        if any(cls.stats for cls in self.cards.values()):
+            return None
         return [cls() for cls in self.cards.values()]
 
     def sample(self, rng: Random) -> Json:

@@ -30,7 +30,8 @@ def load_game(reference: str, built_in: list[str]) -> tuple[AnyGame, list[str]]:
         return _from_file(os.path.abspath(reference), read_bytes(reference))
     installed = entry_point_names(ENTRY_POINTS)
     if reference not in installed:
-        known = [*built_in, *sorted(installed), "none"]
+        beside = [f"{reference}.py"] if os.path.isfile(f"{reference}.py") else []
+        known = [*beside, *built_in, *sorted(installed), "none"]
         hint = suggestion(reference, known) or f"; known: {', '.join(known)}"
         raise file_error(
             reference, f"--rules takes a game's name or a Python file, and this is neither{hint}"

@@ -36,6 +36,7 @@ def test_gwentstone_keeps_them_with_the_expansion_and_from_positions(cli):
             "kit.Integer(0, 8), values=lambda grid: range(8))",
             "legal moves are the accepted",
         ),
+        ("return [self.turn]", "return self.turn", "turns and outcomes name players"),
         ("kit.Outcome(None) if all(self.squares) else None", "None", "legal moves are the accepted"),
         (
             "    def players_to_move",

@@ -94,8 +94,9 @@ def test_an_exception_is_reported_at_its_line_and_there_is_no_output(cli):
         ("def checks", "def check", "class Mark", 'did you mean "checks"?'),
         ("def players_to_move", "def player_to_move", "@dataclass", 'did you mean "players_to_move"?'),
         ('command = "mark"', "pass", "commands_in", "give Mark its name"),
-        ("return grid.squares", "return set(grid.squares)", "class GetGrid", "set"),
-        ("yield TAKEN", "yield 'taken'", "class Mark", "the game failed"),
+        ("return grid.squares", "return set(grid.squares)", "class GetGrid", "GetGrid.answer must return"),
+        ("yield TAKEN", "yield 'taken'", "class Mark", "Mark.checks must yield kit.Refusal"),
+        ("kit.Outcome(None)", "kit.Outcome(0)", "@dataclass", "player_numbers is [1, 2]"),
         ('return Grid(setup["first"])', "pass", "class TicTacToe", "the game failed"),
         ("kit.Outcome(None)", "kit.Outcom(None)", "Outcom(", 'did you mean "Outcome"?'),
     ],
@@ -166,3 +167,22 @@ def test_every_public_name_of_the_kit_exists_and_is_documented():
 def test_chance_shuffles_evenly_from_small_seeds():
     firsts = [kit.Chance(seed).shuffled("abc")[0] for seed in range(900)]
     assert all(250 < firsts.count(letter) < 350 for letter in "abc")
+
+
+def test_a_check_may_be_returned_and_an_answer_may_have_numbers_as_keys(cli):
+    source = TIC_TAC_TOE.read_text("utf-8").replace("yield TAKEN", "return TAKEN")
+    write("game.py", source.replace("return grid.squares", "return {1: grid.squares[0]}"))
+    output = gamebatch.run(scenario(*marks(0, 0), {"command": "getGrid"}), rules="game.py")
+    assert output[0]["error"] == "That square is taken."
+    assert output[1]["output"] == {"1": 1}
+
+
+def test_a_card_is_the_same_with_its_defaults_written_out():
+    class Moon(kit.Card):
+        name, rank = "Moon", 5
+        stats = {"rank": kit.Field(kit.Integer())}
+
+    shape = kit.CardShape({"Moon": Moon})
+    assert vars(Moon(rank=5)) == vars(Moon())
+    assert shape.write(Moon(rank=5)) == "Moon"
+    assert shape.write(Moon(rank=6)) == {"name": "Moon", "rank": 6}

@@ -1,15 +1,15 @@
 """What must hold in every game, tried on random play."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
-from gamebatch.documents.document import copy_json, from_value
+from gamebatch.documents.document import from_value
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.shapes import read_value
 from gamebatch.documents.text import Json, show
-from gamebatch.kit.actions import Action, Entry, Move, take_step
+from gamebatch.kit.actions import Action, Entry, Move, as_json, take_step, wrong_outcome
 from gamebatch.kit.game import AnyGame, Game
 from gamebatch.kit.parts import MissingPartError, has_part
 from gamebatch.kit.state import State
@@ -20,6 +20,7 @@ UNCHANGED = "a refused move or a query changes nothing"
 LEGAL = "legal moves are the accepted ones"
 COPY = "a copy is independent"
 REPLAY = "a replay repeats"
+PLAYERS = "turns and outcomes name players"
 GUESS = "a guess fits the view"
 # Each with the reason why it may never come to be tried.
 INVARIANTS = {
@@ -27,6 +28,7 @@ INVARIANTS = {
     LEGAL: "the game's moves are too many to list",
     COPY: "no move was accepted",
     REPLAY: "no game was played",
+    PLAYERS: "no game was played",
     GUESS: "the game has no view, or no guess",
 }
 
@@ -85,6 +87,9 @@ class Trial:
     def _examine(self) -> list[Move[Any]]:
         """Try what must not change the position. Returns moves that are accepted in it."""
         state, before = self.state, snapshot(self.game, self.state)
+        self._require(
+            PLAYERS, wrong_outcome(state, state.outcome()) or _wrong_turn(state), "in this position"
+        )
         legal = self._legal_moves()
         self._require(UNCHANGED, self._change_since(before, state), "after listing the legal moves")
         accepted = []
@@ -130,10 +135,10 @@ class Trial:
         if not has_part(self.game, Game.view):
             return
         player = self.rng.choice(self.state.player_numbers())
-        seen = copy_json(self.game.view(self.state, player))
+        seen = as_json(self.game.view(self.state, player), "view")
         if has_part(self.game, Game.guess):
             guess = self.game.guess(self.state, player, self.rng)
-            problem = first_difference(seen, copy_json(self.game.view(guess, player)))
+            problem = first_difference(seen, as_json(self.game.view(guess, player), "view"))
             self._require(GUESS, problem.replace("state", "view", 1), f"in a guess for player {player}")
 
     def _make(self, move: Move[Any]) -> None:
@@ -160,6 +165,16 @@ class Trial:
         self._require(
             REPLAY, self._change_since(snapshot(self.game, self.state), state), "at the end of a replay"
         )
+
+
+def _wrong_turn(state: State) -> str:
+    if not has_part(state, State.players_to_move) or state.outcome() is not None:
+        return ""
+    movers: object = state.players_to_move()
+    players = list(state.player_numbers())
+    if isinstance(movers, Sequence) and movers and all(mover in players for mover in movers):
+        return ""
+    return f"players_to_move gave {movers!r}, but it must list some of player_numbers, which is {players}"
 
 
 def _text(action: Action[Any]) -> str:
