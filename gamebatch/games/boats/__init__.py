@@ -1,0 +1,1 @@
+"""Boats, a sea battle between two to six ships. docs/boats.md has its numbered rules."""
