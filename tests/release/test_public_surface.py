@@ -4,6 +4,7 @@ import inspect
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -62,9 +63,11 @@ def test_a_call_keeps_its_exit_code_and_its_reports_keys(run, stored):
 
 @posix_only
 def test_ctrl_c_exits_with_130(run):
+    # A job in the background inherits an ignored Ctrl-C.
+    restore = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     observing.prepare_calls()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen([*GAMEBATCH, "check", "good", "--watch"], **pipes) as process:
+    with subprocess.Popen([*GAMEBATCH, "check", "good", "--watch"], **pipes, preexec_fn=restore) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130
