@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from gamebatch.kit.cuts import FaultPlace, Trial
     from gamebatch.kit.goals import Draft, Goal
     from gamebatch.kit.presenting import Presenter
+    from gamebatch.kit.scenes import Scene, Thing
     from gamebatch.kit.testing import Blame, Tester
 
 __all__ = [
@@ -73,12 +74,14 @@ __all__ = [
     "Refusal",
     "Report",
     "Scenario",
+    "Scene",
     "Script",
     "Shape",
     "SkinTerms",
     "State",
     "Step",
     "Tester",
+    "Thing",
     "Trial",
     "Turn",
     "cards_in",
@@ -99,6 +102,7 @@ _LOADED_LATER = {
     "cuts": ("FaultPlace", "Trial"),
     "goals": ("Draft", "Goal"),
     "presenting": ("Presenter",),
+    "scenes": ("Scene", "Thing"),
     "testing": ("Blame", "Tester"),
 }
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Generic, NamedTuple
 
 from gamebatch.documents.text import Json
-from gamebatch.kit.actions import S
+from gamebatch.kit.actions import Move, S
 
 # Takes a kind and a name, which may be empty. Gives what the page's `drawLook` draws.
 LookOf = Callable[[str, str], Json]
@@ -44,6 +44,9 @@ class Board(Generic[S]):
 
     def start_game(self) -> None:
         """Called before the first scene of each game."""
+
+    def moved(self, move: Move[S]) -> None:
+        """Called with each accepted move, before the scene that it leads to."""
 
     def scene(self, state: S) -> Json:
         """What the script needs to draw this state. Called at the start, and after each accepted move."""

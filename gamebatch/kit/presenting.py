@@ -13,6 +13,7 @@ from gamebatch.kit.game import Game
 from gamebatch.kit.parts import has_part
 from gamebatch.kit.positions import as_json, headline, inline, outline, views_together
 from gamebatch.kit.scenarios import Setup
+from gamebatch.kit.scenes import Scene
 from gamebatch.kit.state import Event
 
 
@@ -49,6 +50,10 @@ class Presenter(Generic[S, Setup]):
         """A command on one line, as it could be typed in `play`."""
         arguments = (f"{key}={_typed(value)}" for key, value in action.echo.items() if key != "command")
         return " ".join([action.command, *arguments])
+
+    def private_text(self, action: Action[S], viewer: int) -> str | None:
+        """What a player's view shows in place of a command with secrets. None shows the command."""
+        return None
 
     def move_label(self, move: Move[S], state: S) -> str:
         """A legal move, as `play` lists it."""
@@ -92,8 +97,12 @@ class Presenter(Generic[S, Setup]):
             return None
         return [] if event["player"] is None else [event["player"]]
 
+    def scene(self) -> Scene[S] | None:
+        """The game as things in a plane, for the viewer."""
+        return None
+
     def board(self) -> Board[S] | None:
-        """A new board for one page of the viewer. With None the page shows `position`."""
+        """A new board for one page of the viewer. With None the page shows `scene`, or else `position`."""
         return None
 
 

@@ -36,7 +36,9 @@ class Recording:
         if step.number == START:
             self._board.start_game()
             self.players[step.game] = list(step.state.player_numbers())
-        if step.number == START or (isinstance(step.action, Move) and not step.refusal):
+            self._scene = self.pool.add(self._board.scene(step.state))
+        elif isinstance(step.action, Move) and not step.refusal:
+            self._board.moved(step.action)
             self._scene = self.pool.add(self._board.scene(step.state))
         document, path = self.scenario.document, step_path(step.game, step.number)
         record = {
@@ -55,7 +57,11 @@ class Recording:
     def _told(self, step: Step[Any]) -> dict[str, Json]:
         action = step.action
         answer = {key: value for key, value in (step.entry or {}).items() if key in ("output", "gameEnded")}
+        players = self.players[step.game]
+        texts = {player: self._presenter.private_text(action, player) for player in players} if action else {}
+        private = {str(player): printable(text) for player, text in texts.items() if text is not None}
         return {
+            **({"private": private} if private else {}),
             "label": printable(self._presenter.command_text(action)) if action else "start of the game",
             "command": action.echo if action else None,
             "events": list(map(self._event, step.events)),

@@ -17,6 +17,7 @@ from gamebatch.tools.viewer.html import asset, document
 from gamebatch.tools.viewer.ownership import GAMEBATCH
 from gamebatch.tools.viewer.plain_board import PlainBoard
 from gamebatch.tools.viewer.recording import Recording
+from gamebatch.tools.viewer.scene_board import SceneBoard
 from gamebatch.tools.viewer.skin import Skin
 
 MOST_GAMES = 20
@@ -55,7 +56,8 @@ def replay_page(
     comparison = Comparison(scenario, outputs)
     wanted = sorted(set(games)) or _default_games(scenario, min(comparison.games, default=0))
     presenter = scenario.rules.presenter()
-    board = presenter.board() or PlainBoard(presenter)
+    scene = presenter.scene()
+    board = presenter.board() or (SceneBoard(scene, scenario.rules) if scene else PlainBoard(presenter))
     looks = skin.looks(board.skin_terms())
     warnings = looks.check_names(board.named_kinds()) if looks else []
     recording = Recording(scenario, presenter, board)

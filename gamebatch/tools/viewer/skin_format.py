@@ -28,8 +28,10 @@ HEX_COLOUR = Pattern(
 NUMBER = Integer(-MAX_NUMBER)
 # Each property's literal form, and the type of an expression bound to it, if one may be.
 PROPERTIES: dict[str, tuple[Shape[Any], type | None]] = {
-    **dict.fromkeys(("x", "y"), (NUMBER, int)),
-    **dict.fromkeys(("width", "height", "radius", "size", "strokeWidth", "opacity"), (Integer(), int)),
+    **dict.fromkeys(("x", "y", "rotation"), (NUMBER, int)),
+    **dict.fromkeys(
+        ("width", "height", "radius", "size", "strokeWidth", "opacity", "scale"), (Integer(), int)
+    ),
     **dict.fromkeys(("fill", "stroke"), (HEX_COLOUR, str)),
     "path": (Pattern(r"[-+.,\s0-9MmLlHhVvCcSsQqTtAaZz]*", "SVG path data"), None),
     "text": (TEXT, object),
@@ -41,11 +43,12 @@ PROPERTIES: dict[str, tuple[Shape[Any], type | None]] = {
         None,
     ),
 }
-_PAINT = ("x", "y", "opacity", "fill", "stroke", "strokeWidth")
+_PLACE = ("x", "y", "rotation", "scale", "opacity")
+_PAINT = (*_PLACE, "fill", "stroke", "strokeWidth")
 DRAWS = {
     "shape": (*_PAINT, "path", "width", "height", "radius"),
     "text": (*_PAINT, "text", "size", "width"),
-    "image": ("x", "y", "opacity", "data", "width", "height"),
+    "image": (*_PLACE, "data", "width", "height"),
 }
 BINDING = Record({"bind": Field(ANYTHING, required=True)}, closed=True)
 HUED = Record(

@@ -21,9 +21,10 @@ function show(game, wanted) {
     listViews(game, viewer());
   }
   const events = at > now.at ? steps[at].told.events.filter((event) => canSee(event, viewer())) : [];
+  const forward = at > now.at;
   Object.assign(now, { steps, at });
   const { scene, number } = steps[at];
-  const animation = animated ? { events, speed: speed() } : null;
+  const animation = animated ? { events, allEvents: steps[at].told.events, forward, speed: speed() } : null;
   const busy = board.draw({ scene, previous: steps[at - 1]?.scene, viewer: viewer(), animation });
   drawDetail(steps[at], viewer());
   revealRow(steps, at);
@@ -59,7 +60,8 @@ function setPlaying(playing) {
 function advance(at) {
   const busy = show(now.steps[0].game, at);
   if (now.at === now.steps.length - 1) return setPlaying(false);
-  now.timer = setTimeout(() => advance(now.at + 1), Math.max(busy + 100 / speed(), BEAT_MS / speed()));
+  const wait = board.wait?.(busy, speed()) ?? Math.max(busy + 100 / speed(), BEAT_MS / speed());
+  now.timer = setTimeout(() => advance(now.at + 1), wait);
 }
 
 // Goes round the end, and from game to game.

@@ -91,6 +91,7 @@ function createBoard() {
       byId("board").replaceChildren(html("h2", { id: "status" }, scene.headline), panels);
       return 0;
     },
+    // An optional `wait(busy, speed)` gives the milliseconds from this step to the next while playing.
     headline: (scene) => scene.headline,
     // What follows a game's number in the menu, from its first scene.
     caption: () => "",

@@ -35,8 +35,10 @@ function drawPart(part, values) {
   const given = Object.fromEntries(
     Object.entries(part.properties).map(([name, tree]) => [name, property(name, tree, values)]),
   );
+  const turned = given.rotation ? ` rotate(${given.rotation})` : "";
+  const scaled = given.scale === undefined ? "" : ` scale(${given.scale / 100})`;
   const paint = {
-    transform: `translate(${given.x ?? 0} ${given.y ?? 0})`,
+    transform: `translate(${given.x ?? 0} ${given.y ?? 0})${turned}${scaled}`,
     opacity: given.opacity === undefined ? undefined : given.opacity / 100,
     fill: given.fill,
     stroke: given.stroke,

@@ -38,7 +38,7 @@ function drawList(steps, current) {
         "aria-selected": at === current, "aria-posinset": at + 1, "aria-setsize": steps.length,
       },
       html("span", { class: "number" }, step.number < 0 ? "" : step.number),
-      html("span", { class: "label" }, board.label(step.told.label)),
+      html("span", { class: "label" }, board.label(step.told.private?.[viewer()] ?? step.told.label)),
       Boolean(step.comment) && html("span", { class: "commented", title: step.comment }, "✎ comment"),
       isRefusal(step) && html("span", { class: "refused" }, `✕ ${step.told.refusal.rule}`),
       isMismatch(step) && html("span", { class: "differs" }, "≠ differs"),
@@ -92,7 +92,7 @@ function drawDetail(step, viewer) {
   const parts = [
     html("h2", {}, step.number < 0 ? "Start of the game" : `Step ${step.number}`, html("small", {}, `line ${step.line}`)),
     step.comment && html("p", { id: "comment", class: "verdict" }, html("b", { class: "commented" }, "✎ Comment: "), step.comment),
-    told.command && html("pre", { id: "command" }, commandText(told.command)),
+    told.command && html("pre", { id: "command" }, told.private?.[viewer] ?? commandText(told.command)),
     told.refusal && html("p", { class: "verdict refused" }, html("b", {}, `✕ Refused by rule ${told.refusal.rule}: `), told.refusal.message),
     step.failures.map((text) => html("p", { class: "verdict differs" }, html("b", {}, "≠ Expectation failed: "), visible && text)),
     difference && [html("p", { class: "verdict differs" }, html("b", {}, "≠ The outputs differ here")), visible ? sideBySide(difference) : []].flat(),

@@ -1,0 +1,102 @@
+"""The board of a game that gives a `Scene`, as page/scene.js draws it."""
+
+from typing import Any
+
+from gamebatch.documents.text import Json, printable
+from gamebatch.kit import Game, Move, State
+from gamebatch.kit.boards import Board, BoardSource, LookOf, SkinTerms
+from gamebatch.kit.parts import has_part
+from gamebatch.kit.positions import players_on_turn
+from gamebatch.kit.scenes import Scene, Thing
+from gamebatch.tools.viewer.html import asset
+
+_MARKUP = (
+    '<main id="board" aria-label="The scene"><h2 id="status"></h2>'
+    '<svg id="scene" role="img" aria-labelledby="status"></svg><ul id="standings"></ul></main>'
+)
+_OWN_FACTS = {"x": int, "y": int, "rotation": int, "scale": int, "progress": int}
+
+
+class SceneBoard(Board[State]):
+    def __init__(self, scene: Scene[Any], game: Game[Any, Any]) -> None:
+        self._scene = scene
+        self._has_views = has_part(game, Game.view)
+        # What changes seldom is stored once, and frames give its index.
+        self._keys: dict[str, int] = {}
+        self._sprites: dict[tuple[Any, ...], int] = {}
+        self._before: State | None = None
+        self._stages: list[Json] = []
+
+    def source(self) -> BoardSource:
+        return BoardSource(_MARKUP, asset("scene.css"), asset("scene.js"))
+
+    def skin_terms(self) -> SkinTerms:
+        scene = self._scene
+        return SkinTerms(
+            default=scene.skin,
+            noun="thing",
+            kinds=dict.fromkeys(scene.kinds, ()),
+            facts={**scene.facts, **_OWN_FACTS},
+            reserved=(),
+            events=tuple(scene.events),
+            roles=tuple(scene.roles),
+        )
+
+    def moved(self, move: Move[State]) -> None:
+        if self._before is not None:
+            self._before.events = []
+            self._stages = [
+                self._frame(stage) | {"eventsSoFar": len(stage.events or ())}
+                for stage in self._scene.stages(self._before, move)
+            ]
+
+    def scene(self, state: State) -> Json:
+        frames, self._stages = [*self._stages, self._frame(state)], []
+        if has_part(self._scene, Scene.stages):
+            self._before = state.copy()
+        return {"frames": frames, "onTurn": players_on_turn(state)}
+
+    def artwork(self, look_of: LookOf) -> Json:
+        scene = self._scene
+        return {
+            "looks": {kind: look_of(kind, "") for kind in scene.kinds},
+            "blank": {name: kind() for name, kind in scene.facts.items()},
+            "keys": list(self._keys),
+            "sprites": [[kind, source, dict(facts)] for kind, source, facts in self._sprites],
+            "roles": list(scene.roles),
+            "size": list(scene.size),
+            "milliseconds": scene.milliseconds,
+        }
+
+    def _frame(self, state: State) -> dict[str, Json]:
+        viewers = [None, *state.player_numbers()] if self._has_views else [None]
+        outcome = state.outcome()
+        standings = self._scene.standings(state)
+        return {
+            "headline": printable(self._scene.headline(state) if outcome is None else state.ending(outcome)),
+            "standings": [[player, printable(text)] for player, text in standings.items()],
+            "views": {
+                str(viewer or 0): " ".join(map(self._packed, self._scene.things(state, viewer)))
+                for viewer in viewers
+            },
+        }
+
+    def _packed(self, thing: Thing) -> str:
+        """Key, sprite, x, y, rotation and scale less 100, without the zeros at the end."""
+        source = None if thing.source is None else str(thing.source)
+        sprite = (thing.kind, source, tuple(thing.facts.items()))
+        numbers = [
+            self._keys.setdefault(str(thing.key), len(self._keys)),
+            self._sprites.setdefault(sprite, len(self._sprites)),
+            *map(round, (thing.x, thing.y, thing.rotation % 360, thing.scale - 100)),
+        ]
+        while len(numbers) > 1 and numbers[-1] == 0:
+            numbers.pop()
+        return ",".join(_base_36(number) for number in numbers)
+
+
+def _base_36(number: int) -> str:
+    if number < 0:
+        return "-" + _base_36(-number)
+    rest, digit = divmod(number, 36)
+    return (_base_36(rest) if rest else "") + "0123456789abcdefghijklmnopqrstuvwxyz"[digit]
