@@ -24,6 +24,9 @@ from gamebatch.tools.terminal.session import Session, new_game
 @click.option(
     "--seat", type=click.IntRange(1), metavar="N", help="Your side against the bot. Default: the one to move."
 )
+@click.option(
+    "--players", type=click.IntRange(1), metavar="N", help="Players in a new game. Default: the fewest."
+)
 @click.option("--seed", type=int, metavar="S", help="Decides a new deal, and the bot's own chance.")
 @click.option(
     "--game", type=click.IntRange(0), metavar="N", help="The game to go on with. Default: the last."
@@ -35,6 +38,7 @@ def command(
     file: str | None,
     against: str | None,
     seat: int | None,
+    players: int | None,
     seed: int | None,
     game: int | None,
     folder: str,
@@ -49,8 +53,10 @@ def command(
         raise click.UsageError("give a FILE, or --against BOT for a new game")
     if file == "-":
         raise click.UsageError("play reads your moves from standard input, so it needs a file")
+    if file is not None and players is not None:
+        raise click.UsageError("--players is for a new game; a FILE has its own players")
     rng = Random(seed)
-    scenario = new_game(rng, options) if file is None else load_and_warn(file, options)
+    scenario = new_game(rng, options, players) if file is None else load_and_warn(file, options)
     if file is not None:
         options = with_settings(options, settings_for(file), scenario.document)
     session = Session(scenario, max(len(scenario.games) - 1, 0) if game is None else game, options)

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from queue import SimpleQueue
@@ -32,6 +33,7 @@ class Channel:
         self._changed = threading.Condition()
         self._awaited = 0
         self._reply: dict[str, Json] | None = None
+        self._deadline = self._replied_at = 0.0
         self._stderr = b""
         self.has_ended = False
         # The last line since the request that was not its reply.
@@ -46,12 +48,22 @@ class Channel:
 
     def ask(self, message: dict[str, Json], seconds: float) -> dict[str, Json] | None:
         """The reply with this request's id, or None if it does not come in time."""
+        self.send(message, seconds)
+        return self.collect()
+
+    def send(self, message: dict[str, Json], seconds: float) -> None:
+        """Make a request, whose time starts now."""
         with self._changed:
             self._awaited += 1
             self._reply = None
             self.ignored = b""
         self.tell({"id": self._awaited, **message})
-        return self.wait(seconds)
+        self._deadline = time.monotonic() + seconds
+
+    def collect(self) -> dict[str, Json] | None:
+        """The reply to the last request, if it came in time. Collecting it later gives the bot no more."""
+        reply = self.wait(self._deadline - time.monotonic())
+        return reply if self._replied_at <= self._deadline else None
 
     def wait(self, seconds: float) -> dict[str, Json] | None:
         with self._changed:
@@ -96,7 +108,8 @@ class Channel:
             with self._changed:
                 # A line with a type is our own request, printed for debugging.
                 if type(reply) is dict and reply.get("id") == self._awaited and "type" not in reply:
-                    self._reply = self._reply or reply
+                    if self._reply is None:
+                        self._reply, self._replied_at = reply, time.monotonic()
                     self._changed.notify_all()
                     continue
                 self.ignored = line[:200]

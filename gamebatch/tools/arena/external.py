@@ -38,10 +38,11 @@ class ExternalBot(Bot[Any]):
         self.limits = limits
         self._channel: Channel | None = None
         self._is_behind = False
+        self._is_asked = False
 
     def start(self, player: int, seed: int) -> None:
         request = {"type": "start", "protocol": PROTOCOL, "player": player, "seed": seed}
-        self._is_behind = False
+        self._is_behind = self._is_asked = False
         # A process that has played before may have gone since, which is no fault in this game.
         if self._channel and self._channel.ask(request, self.limits.start_seconds) is not None:
             # What it printed in earlier games does not belong with a fault in this one.
@@ -53,15 +54,28 @@ class ExternalBot(Bot[Any]):
             silence = f"no answer in {self.limits.start_seconds:g} s{_ignored(self._channel)}"
             raise self._death("no-start", "" if self._channel.has_ended else silence)
 
+    def catch_up(self) -> None:
+        """Let it finish a late answer, so that one slow move is not counted three times."""
+        if self._channel and self._is_behind:
+            self._channel.wait(self.limits.move_milliseconds / 1000 * _GRACE_IN_MOVE_TIMES)
+
+    def ask(self, turn: Turn[Any]) -> None:
+        """Set it thinking. `choose` collects the answer."""
+        if self._channel:
+            commands = None if turn.moves is None else [move.echo for move in turn.moves]
+            request = {"type": "move", "view": turn.view(), "moves": commands}
+            self._channel.send(request, self.limits.move_milliseconds / 1000)
+            self._is_asked = True
+
     def choose(self, turn: Turn[Any]) -> Move[Any]:
-        channel, seconds = self._channel, self.limits.move_milliseconds / 1000
+        channel = self._channel
         if channel is None:
             raise BotFault("crash", "it has ended")
-        if self._is_behind:
-            # It may finish its late answer first, so that one slow move is not counted three times.
-            channel.wait(seconds * _GRACE_IN_MOVE_TIMES)
-        commands = None if turn.moves is None else [move.echo for move in turn.moves]
-        reply = channel.ask({"type": "move", "view": turn.view(), "moves": commands}, seconds)
+        if not self._is_asked:
+            self.catch_up()
+            self.ask(turn)
+        self._is_asked = False
+        reply = channel.collect()
         self._is_behind = reply is None
         if reply is None and channel.has_ended:
             raise self._death("crash", "")
@@ -71,7 +85,7 @@ class ExternalBot(Bot[Any]):
         answer = reply.get("move")
         if (move := turn.read(answer)) is not None:
             return move
-        wanted = "a legal move" if commands is None else "one of the moves"
+        wanted = "a legal move" if turn.moves is None else "one of the moves"
         raise BotFault("illegal", f"{show(answer, 120)} is not {wanted}", channel.last_words())
 
     def end(self, winner: int | None) -> None:

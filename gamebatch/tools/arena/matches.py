@@ -11,12 +11,13 @@ from gamebatch.documents.document import indented, output_chunks
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json
 from gamebatch.kit.actions import Action, Move, ending_entry
+from gamebatch.kit.bots import Turn
 from gamebatch.kit.contest import Contest, Deal
 from gamebatch.kit.parts import missing_part, require_parts
 from gamebatch.kit.state import State
 from gamebatch.replay.rules import DEFAULT_RULES, built_in_names, find_game, reporting_game_errors
 from gamebatch.tools.arena.entrants import Entrant
-from gamebatch.tools.arena.external import BotFault, Limits
+from gamebatch.tools.arena.external import BotFault, ExternalBot, Limits
 from gamebatch.tools.arena.records import RECORD_VERSION, GameRecord, fault_story, story
 from gamebatch.tools.arena.seats import Seat
 
@@ -119,15 +120,25 @@ class _Match:
         players = self.state.players_to_move()
         if not players:
             raise file_error("--rules", "State.players_to_move gave nobody, yet the game has no outcome")
+        seats = [self._seat(player, "State.players_to_move") for player in players]
+        if len(seats) > 1:
+            self._set_thinking(seats)
         answers = {}
-        for player in players:
-            seat = self._seat(player, "State.players_to_move")
+        for seat in seats:
             known_faults = len(seat.faults)
             if (answer := seat.move(self.state)) is not None:
-                answers[player] = answer
+                answers[seat.player] = answer
             if len(seat.faults) > known_faults:
                 self._note_fault(seat)
         return answers if len(answers) == len(players) else None
+
+    def _set_thinking(self, seats: list[Seat]) -> None:
+        """Send every request before any reply is awaited, so that the bots think at the same time."""
+        external = {seat.player: seat.bot for seat in seats if isinstance(seat.bot, ExternalBot)}
+        for bot in external.values():
+            bot.catch_up()
+        for player, bot in external.items():
+            bot.ask(Turn(self.contest, self.state, player))
 
     def _seat(self, player: int, source: str) -> Seat:
         if player not in self.seats:

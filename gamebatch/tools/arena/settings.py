@@ -47,7 +47,7 @@ def _game_identity(rules: str) -> Settings:
 
 def resumed_settings(stored: Document, asked: Settings) -> Settings:
     """The stored settings in today's format. Raises an error if the command asks for others."""
-    settings = _migrated(stored)
+    settings = migrated(stored)
     # No flag sets this, so a folder goes on as it began.
     asked = orjson.loads(orjson.dumps(asked | {"mixesSeed": settings["mixesSeed"]}))
     for key in ("rules", *asked, "edition", "packs"):
@@ -76,7 +76,8 @@ def _from_version_1(settings: Settings) -> Settings:
 _MIGRATIONS: dict[int, Callable[[Settings], Settings]] = {1: _from_version_1}
 
 
-def _migrated(stored: Document) -> Settings:
+def migrated(stored: Document) -> Settings:
+    """The stored settings in today's format."""
     report = Report(stored)
     versioned = Record({"formatVersion": Field(Version(FOLDER_VERSION), required=True)})
     header = versioned.read_or_raise(stored.value, (), report)

@@ -16,7 +16,7 @@ from gamebatch.documents.report import Report
 from gamebatch.system.files import load, make_folder, read_bytes, write_file
 from gamebatch.tools.arena.matches import Played
 from gamebatch.tools.arena.records import GameRecord, record_shape
-from gamebatch.tools.arena.settings import Settings, resumed_settings
+from gamebatch.tools.arena.settings import Settings, migrated, resumed_settings
 
 _SETTINGS = "tournament.json"
 _OURS = ("results.jsonl", "leaderboard.json", "index.html", "input", "ref", "replays", "packs")
@@ -77,7 +77,10 @@ class Store:
 
 @contextmanager
 def open_store(folder: str, settings: Settings) -> Iterator[Store]:
-    """Start a tournament in `folder`, or take up the one with these very settings."""
+    """Start a tournament in `folder`, or take up the one with these very settings.
+
+    A tournament that never finished a game has nothing to lose, so it gives way to one with any settings.
+    """
     make_folder(folder)
     settings_path = os.path.join(folder, _SETTINGS)
     taken = next((name for name in _OURS if os.path.lexists(os.path.join(folder, name))), None)
@@ -89,7 +92,7 @@ def open_store(folder: str, settings: Settings) -> Iterator[Store]:
         try:
             _lock(stack.enter_context(open(os.path.join(folder, ".lock"), "ab")), folder)
             if os.path.exists(settings_path):
-                settings = resumed_settings(load(settings_path), settings)
+                settings = _take_up(folder, settings)
             else:
                 write_file(settings_path, indented(settings))
             results = stack.enter_context(open(os.path.join(folder, "results.jsonl"), "ab", buffering=0))
@@ -98,6 +101,36 @@ def open_store(folder: str, settings: Settings) -> Iterator[Store]:
         except OSError as error:
             raise file_error(folder, f"cannot use the folder: {error.strerror}") from None
         yield Store(folder, settings, results)
+
+
+def _take_up(folder: str, asked: Settings) -> Settings:
+    path = os.path.join(folder, _SETTINGS)
+    if _has_games(folder):
+        return resumed_settings(load(path), asked)
+    try:
+        # `load` would mark the file as an input, but here it is our own output.
+        with open(path, "rb") as file:
+            stored = Document(path, orjson.loads(file.read()))
+    except orjson.JSONDecodeError:
+        return resumed_settings(load(path), asked)
+    # A file that is not ours, or is of a newer version, must not be replaced.
+    migrated(stored)
+    with suppress(ScenarioError):
+        return resumed_settings(stored, asked)
+    # A kill may have come between the first game's files and its record.
+    for part in ("input", "ref", "replays"):
+        for leftover in glob.glob(os.path.join(glob.escape(folder), part, f"*{game_name(0)}.*")):
+            os.unlink(leftover)
+    write_file(path, indented(asked))
+    return asked
+
+
+def _has_games(folder: str) -> bool:
+    if os.path.exists(os.path.join(folder, "leaderboard.json")):
+        return True
+    with suppress(FileNotFoundError), open(os.path.join(folder, "results.jsonl"), "rb") as results:
+        return results.readline().endswith(b"\n")
+    return False
 
 
 def _lock(file: IO[bytes], folder: str) -> None:

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from gamebatch.documents.document import from_value, indented
+from gamebatch.documents.errors import file_error
 from gamebatch.kit import Action, Contest, Options, State, Step, take_step
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loading import read_settled
@@ -15,10 +16,14 @@ from gamebatch.system.files import make_folder, write_file
 from gamebatch.tools.golden.references import reference_for
 
 
-def new_game(rng: Random, options: Options) -> AnyScenario:
+def new_game(rng: Random, options: Options, players: int | None = None) -> AnyScenario:
     """A scenario of one game that has just been dealt."""
     contest = find_game(options.rules).contest().with_options(options)
-    deal = contest.deal(rng, contest.game.player_counts[0])
+    counts = contest.game.player_counts
+    if players is not None and players not in counts:
+        allowed = ", ".join(map(str, counts))
+        raise file_error("--players", f"{contest.game.name} is for {allowed} players, not {players}")
+    deal = contest.deal(rng, players or min(counts))
     return read_settled(from_value("<new game>", deal.scenario([])), contest.options)
 
 
