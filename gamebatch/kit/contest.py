@@ -42,6 +42,9 @@ class Contest(Generic[S, Setup]):
     game's commands: `combine` makes a command of all the answers.
     """
 
+    # How many late or illegal answers forfeit a game. With None, only a bot that stays late forfeits.
+    strikes: int | None = 3
+
     def __init__(self, game: Game[S, Setup], options: Options | None = None) -> None:
         self.game = game
         # How the scenarios of its deals are to be read.
@@ -52,6 +55,10 @@ class Contest(Generic[S, Setup]):
         from gamebatch.kit.search import SearchBot
 
         return {"random": Bot, "search": lambda: SearchBot(self)}
+
+    def host(self, file: str, source: bytes) -> Sequence[str] | None:
+        """The command that speaks the protocol for this bot's file, if it is of a kind that the game runs."""
+        return None
 
     def deal(self, rng: Random, players: int = 2, leg: int = 0) -> Deal[S, Setup]:
         """A new game. Its legs, counted from 0, get equal generators, while the bots change seats."""
@@ -99,6 +106,10 @@ class Contest(Generic[S, Setup]):
         """The answer that stands in for a late or illegal one, and which of the two that costs the player."""
         moves = self.choices(state, player)
         return moves[0] if moves else self.random_choice(state, player, Random(0)), "choice"
+
+    def substitute_for_illegal(self, state: S, player: int) -> tuple[Move[S], Literal["turn", "choice"]]:
+        """The same, for a game in which an illegal answer does not cost what a late one does."""
+        return self.substitute(state, player)
 
     def combine(self, state: S, answers: Mapping[int, Move[S]]) -> Move[S]:
         """The command that comes of the answers of all the players to move."""

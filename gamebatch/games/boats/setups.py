@@ -61,6 +61,11 @@ class Setup(NamedTuple):
         return Sea(ships, self.islands)
 
 
+def standard_setup(seed: int, ships: int) -> Setup:
+    """Ships with full health, on the default map."""
+    return Setup(seed, [{"health": HEALTH}] * ships, [Island(**sides) for sides in _DEFAULT_ISLANDS])
+
+
 class SetupShape(kit.Shape[Setup]):
     record = kit.Record(
         {

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from gamebatch.documents.errors import file_error
@@ -13,6 +13,7 @@ from gamebatch.kit.bots import Bot
 from gamebatch.kit.contest import Contest
 from gamebatch.kit.game import Game
 from gamebatch.kit.parts import has_part
+from gamebatch.system.files import read_bytes
 from gamebatch.system.processes import split_command
 from gamebatch.tools.arena.belongings import JAVASCRIPT, code_checksums
 from gamebatch.tools.arena.external import ExternalBot, Limits
@@ -22,13 +23,15 @@ _HOST = os.path.join(os.path.dirname(os.path.abspath(__file__)), "python_host.py
 
 class Entrant(NamedTuple):
     name: str
-    # "built-in", "python" or "program".
+    # "built-in", "python", "hosted" (by the contest) or "program".
     kind: str
     words: tuple[str, ...]
 
     def create(self, contest: Contest[Any, Any], limits: Limits) -> Bot[Any]:
         if self.kind == "built-in":
             return contest.bots()[self.words[0]]()
+        if self.kind == "hosted":
+            return ExternalBot(_host(self.words[0], contest) or self.words, limits)
         python = (sys.executable, "-P", _HOST, os.path.abspath(self.words[0]))
         return ExternalBot(python if self.kind == "python" else self.words, limits)
 
@@ -56,7 +59,7 @@ def entrants(specs: Iterable[str], contest: Contest[Any, Any]) -> tuple[Entrant,
     """The bots that the command line names. A name that is used again gets a number."""
     found: dict[str, Entrant] = {}
     for spec in specs:
-        entrant = _entrant(spec, contest.bots())
+        entrant = _entrant(spec, contest)
         name, copy = entrant.name, 1
         while name in found:
             copy += 1
@@ -77,23 +80,36 @@ def caveats(entered: Iterable[Entrant], contest: Contest[Any, Any]) -> list[str]
     return found
 
 
-def _entrant(spec: str, built_in: Collection[str]) -> Entrant:
+def _host(file: str, contest: Contest[Any, Any]) -> Sequence[str] | None:
+    return contest.host(os.path.abspath(file), read_bytes(file))
+
+
+def _require_installed(program: str, spec: str) -> None:
+    if not shutil.which(program):
+        needed = "Node.js (nodejs.org)" if program == "node" else program
+        raise file_error(spec, f"this bot needs {needed}, but {program} is not on the PATH")
+
+
+def _entrant(spec: str, contest: Contest[Any, Any]) -> Entrant:
+    built_in = contest.bots()
     labelled = None if os.path.isfile(spec) else re.fullmatch(r"([\w.-]+)=(.+)", spec, re.DOTALL)
     if labelled:
-        return _entrant(labelled[2], built_in)._replace(name=labelled[1])
+        return _entrant(labelled[2], contest)._replace(name=labelled[1])
     if spec in built_in:
         return Entrant(spec, "built-in", (spec,))
     words = [spec] if os.path.isfile(spec) else split_command(spec, "bot")
     script = next((word for word in reversed(words) if os.path.isfile(word)), words[0])
     name = printable(os.path.splitext(os.path.basename(script))[0])
     if len(words) == 1 and os.path.isfile(script):
+        if host := _host(script, contest):
+            _require_installed(host[0], script)
+            return Entrant(name, "hosted", (script,))
         if script.lower().endswith(".py"):
             return Entrant(name, "python", (script,))
-        words = (
-            ["node", os.path.join(".", script)]
-            if script.lower().endswith(JAVASCRIPT)
-            else [os.path.join(".", script)]
-        )
+        words = [os.path.join(".", script)]
+        if script.lower().endswith(JAVASCRIPT):
+            _require_installed("node", script)
+            words.insert(0, "node")
     if not shutil.which(words[0]):
         hint = suggestion(spec, built_in) if len(words) == 1 else ""
         raise file_error(

@@ -8,7 +8,9 @@ from gamebatch.kit.contest import Contest
 from gamebatch.kit.state import State
 from gamebatch.tools.arena.external import BotFault
 
-STRIKES = 3
+STRIKES = Contest.strikes
+# Where single faults never forfeit, a bot that hangs must still not hold up a whole game.
+MOST_LATE_IN_A_ROW = 10
 _FORGIVABLE = ("late", "illegal")
 
 
@@ -18,6 +20,7 @@ class Seat:
         self.bot = bot
         self.player = player
         self.faults: list[BotFault] = []
+        self._late_in_a_row = 0
         # What the last fault cost: "turn", "choice" or "game".
         self.penalty = "game"
         try:
@@ -27,16 +30,26 @@ class Seat:
 
     @property
     def has_forfeited(self) -> bool:
-        return bool(self.faults) and (len(self.faults) >= STRIKES or self.faults[-1].cause not in _FORGIVABLE)
+        if self.faults and self.faults[-1].cause not in _FORGIVABLE:
+            return True
+        if self.contest.strikes is None:
+            return self._late_in_a_row >= MOST_LATE_IN_A_ROW
+        return len(self.faults) >= self.contest.strikes
 
     def move(self, state: State) -> Move[Any] | None:
         """The player's answer, for `Contest.combine`, or None if the bot has forfeited."""
         try:
-            return self.bot.choose(Turn(self.contest, state, self.player))
+            move = self.bot.choose(Turn(self.contest, state, self.player))
         except BotFault as fault:
             self.faults.append(fault)
+        else:
+            self._late_in_a_row = 0
+            return move
+        is_late = self.faults[-1].cause == "late"
+        self._late_in_a_row = self._late_in_a_row + 1 if is_late else 0
         if self.has_forfeited:
             self.penalty = "game"
             return None
-        move, self.penalty = self.contest.substitute(state, self.player)
+        substitute = self.contest.substitute if is_late else self.contest.substitute_for_illegal
+        move, self.penalty = substitute(state, self.player)
         return move
