@@ -6,7 +6,7 @@ from gamebatch.documents.text import Json
 from gamebatch.tools.arena.highlights import FIRST_GAMES, Highlights
 from gamebatch.tools.arena.records import CAUSES, PENALTIES, ending, has_place
 from gamebatch.tools.arena.replays import Replays
-from gamebatch.tools.arena.seats import STRIKES
+from gamebatch.tools.arena.seats import MOST_LATE_IN_A_ROW
 from gamebatch.tools.arena.settings import Settings
 from gamebatch.tools.arena.standings import leaderboard_table
 from gamebatch.tools.viewer.html import render
@@ -48,6 +48,7 @@ def leaderboard_page(
     highlights: Highlights,
     replays: Replays,
     notes: list[str],
+    strikes: int | None,
 ) -> bytes:
     games = [
         _Game(number, record["bots"], ending(record), len(record["faults"]), link)
@@ -72,7 +73,8 @@ def leaderboard_page(
         first_replays=first_replays,
         causes=CAUSES,
         penalties=PENALTIES,
-        strikes=STRIKES,
+        strikes=strikes,
+        most_late=MOST_LATE_IN_A_ROW,
         first_games=FIRST_GAMES,
     )
 

@@ -8,7 +8,6 @@ from gamebatch.kit.contest import Contest
 from gamebatch.kit.state import State
 from gamebatch.tools.arena.external import BotFault
 
-STRIKES = Contest.strikes
 # Where single faults never forfeit, a bot that hangs must still not hold up a whole game.
 MOST_LATE_IN_A_ROW = 10
 _FORGIVABLE = ("late", "illegal")

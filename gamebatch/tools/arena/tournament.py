@@ -66,7 +66,7 @@ def run_tournament(
                 tell(played)
         leaderboard = standings.leaderboard()
         write_file(os.path.join(folder, "leaderboard.json"), indented(leaderboard))
-        page = leaderboard_page(leaderboard, store.settings, highlights, replays, notes)
+        page = leaderboard_page(leaderboard, store.settings, highlights, replays, notes, contest.strikes)
         write_file(os.path.join(folder, "index.html"), page)
     return leaderboard
 
