@@ -7,6 +7,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from contextlib import suppress
 
@@ -14,12 +15,37 @@ import psutil
 
 OUT_OF_MEMORY = 97
 _POLL_SECONDS = 0.04
+_IDLE_CENSUS_SECONDS = 1
 # After an exact count of memory, the next waits this many times as long as it took, and at most a second.
 _REST_FACTOR = 20
 
 
 def _family() -> list[psutil.Process]:
     return psutil.Process().children(recursive=True)
+
+
+def _activity(process: psutil.Process) -> object:
+    """Something that changes whenever the process runs."""
+    try:
+        return process.cpu_times(), process.num_ctx_switches()
+    except psutil.Error:
+        return None
+
+
+class _Census:
+    """Lists the bot's processes. That reads every process of the machine, so an idle bot is seldom listed."""
+
+    def __init__(self) -> None:
+        self.family: list[psutil.Process] = []
+        self._activity: list[object] = []
+        self._due = 0.0
+
+    def take_if_needed(self) -> None:
+        activity = [_activity(process) for process in self.family]
+        if activity != self._activity or time.monotonic() >= self._due:
+            self.family = _family()
+            self._activity = activity
+            self._due = time.monotonic() + _IDLE_CENSUS_SECONDS
 
 
 def _resident(process: psutil.Process) -> int:
@@ -76,20 +102,23 @@ def _is_alive(process: psutil.Process) -> bool:
 
 
 def _watch(bot: "subprocess.Popen[bytes]", runner: psutil.Process, limit: _MemoryLimit) -> int:
-    family: list[psutil.Process] = []
+    census = _Census()
+    # Popen.wait with a time-out keeps waking up to look.
+    waiter = threading.Thread(target=bot.wait, daemon=True)
+    waiter.start()
     try:
         while _is_alive(runner):
-            family = _family()
-            if limit.is_exceeded(family):
+            census.take_if_needed()
+            if limit.is_exceeded(census.family):
                 return OUT_OF_MEMORY
-            with suppress(subprocess.TimeoutExpired):
-                code = bot.wait(_POLL_SECONDS)
+            waiter.join(_POLL_SECONDS)
+            if (code := bot.returncode) is not None:
                 if code <= 0:
                     print(f"it was ended by signal {-code}" if code else "it exited", file=sys.stderr)
                 return code
         return 1
     finally:
-        for process in family:
+        for process in census.family:
             with suppress(psutil.Error):
                 process.kill()
         bot.kill()
