@@ -21,6 +21,7 @@ BENCHMARKS = {
     "playouts": playouts.playouts,
     "seeking": seeking.seeking,
     "jobs": arena.jobs,
+    "boats": arena.boats,
     "memory": arena.memory,
     "strength": arena.strength,
 }

@@ -12,6 +12,7 @@ import orjson
 import psutil
 
 from benchmarks.measure import GAMEBATCH, Cost, Figure
+from gamebatch.games.boats.sea import TURN_MILLISECONDS
 
 
 def _tournament(folder: Path, bots: str, games: int, *flags: str) -> Cost:
@@ -37,6 +38,16 @@ def jobs(folder: Path) -> Iterator[Figure]:
     ]
     two, one = map(median, zip(*rates, strict=True))
     yield Figure("2 jobs against 1, greedy and random", two, one, "games/s", 1.7, higher_is_better=True)
+
+
+def boats(folder: Path) -> Iterator[Figure]:
+    """Whole tournaments, with saved games. A hunter ends a game early, and random bots play all of it."""
+    for bots in ("hunter random", "one=random two=random"):
+        cost = _tournament(folder, bots, 1000, "--rules", "boats", "--jobs", "1")
+        records = (folder / "tournament" / "results.jsonl").read_bytes().splitlines()
+        seconds_at_sea = sum(orjson.loads(record)["moves"] for record in records) * TURN_MILLISECONDS / 1000
+        what = f"time at sea against time to play it, {bots}"
+        yield Figure(what, seconds_at_sea, cost.seconds, "s", 1000, higher_is_better=True)
 
 
 def memory(folder: Path) -> Iterator[Figure]:

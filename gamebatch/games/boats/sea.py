@@ -26,7 +26,11 @@ _SHOT_STEP = 30
 _MUZZLE = 30
 _MOST_SHOTS = 4
 _SPREAD = 6 * DEGREE
-_HIT_RADIUS = 38
+# Floats, since Python compares a float with a float far faster than with a whole number.
+_HIT_RADIUS = 38.0
+_FAR_EDGE = float(SIZE)
+_NEAREST_TO_SHORE = float(SHORE + SHIP_RADIUS)
+_SQUARE_OF_TOUCHING = float(4 * SHIP_RADIUS * SHIP_RADIUS)
 
 
 class Island(NamedTuple):
@@ -87,7 +91,7 @@ class _Course(NamedTuple):
 
 def touches_land(x: float, y: float, islands: Sequence[Island]) -> bool:
     """Whether a ship with its centre here would be on the shore or on an island."""
-    near, far = SHORE + SHIP_RADIUS, SIZE - SHORE - SHIP_RADIUS
+    near, far = _NEAREST_TO_SHORE, _FAR_EDGE - _NEAREST_TO_SHORE
     if not (near <= x <= far and near <= y <= far):
         return True
     for left, top, right, bottom in islands:
@@ -99,7 +103,7 @@ def touches_land(x: float, y: float, islands: Sequence[Island]) -> bool:
 
 
 def ships_touch(gap_x: float, gap_y: float) -> bool:
-    return gap_x * gap_x + gap_y * gap_y < 4 * SHIP_RADIUS * SHIP_RADIUS
+    return gap_x * gap_x + gap_y * gap_y < _SQUARE_OF_TOUCHING
 
 
 class Sea(kit.State):
@@ -223,9 +227,11 @@ class Sea(kit.State):
     def _move_shots(self) -> None:
         flying = []
         for shot in self.shots:
-            shot.distance = min(shot.distance + _SHOT_STEP, SHOT_RANGE)
+            shot.distance += _SHOT_STEP
+            if shot.distance > SHOT_RANGE:
+                shot.distance = SHOT_RANGE
             x, y = shot.place()
-            in_the_sea = 0 <= x <= SIZE and 0 <= y <= SIZE
+            in_the_sea = 0.0 <= x <= _FAR_EDGE and 0.0 <= y <= _FAR_EDGE
             if in_the_sea and not self._strike(shot, x, y) and shot.distance < SHOT_RANGE:
                 flying.append(shot)
             else:
@@ -236,11 +242,14 @@ class Sea(kit.State):
 
     def _strike(self, shot: Shot, x: float, y: float) -> bool:
         """Hit the nearest other ship in reach, or each of them on a tie. True if there is one."""
-        nearest: float = _HIT_RADIUS * _HIT_RADIUS
+        nearest = _HIT_RADIUS * _HIT_RADIUS
         struck: list[Ship] = []
         for ship in self.afloat:
-            square = (ship.x - x) * (ship.x - x) + (ship.y - y) * (ship.y - y)
-            if square <= nearest and ship.number != shot.ship:
+            if ship.number == shot.ship:
+                continue
+            gap_x, gap_y = ship.x - x, ship.y - y
+            square = gap_x * gap_x + gap_y * gap_y
+            if square <= nearest:
                 struck = [*struck, ship] if square == nearest else [ship]
                 nearest = square
         for ship in struck:
