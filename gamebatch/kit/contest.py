@@ -26,6 +26,9 @@ class Deal(Generic[S, Setup]):
         self.setup = setup
         self.written = written
 
+    def name_players(self, names: Sequence[str]) -> None:
+        """Called with the bots' names, by seat, before `scenario`, for a game whose scenarios hold them."""
+
     def scenario(self, actions: Sequence[Action[S]]) -> dict[str, Json]:
         """A scenario of this one game."""
         return {"games": [{"startGame": self.written, "actions": [action.to_json() for action in actions]}]}

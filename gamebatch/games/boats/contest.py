@@ -1,7 +1,7 @@
 """Boats as a contest: each bot answers with its own ship's orders."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from random import Random
 from typing import Any, Literal
@@ -22,6 +22,9 @@ _EVERY_ANSWER = [
 
 
 class _Deal(kit.Deal[Sea, Setup]):
+    def name_players(self, names: Sequence[str]) -> None:
+        self.written = self.written | {"names": list(names)}
+
     def record(self, sea: Sea) -> dict[str, Any]:
         return {"scores": [ship.score for ship in sea.ships], "health": [ship.health for ship in sea.ships]}
 

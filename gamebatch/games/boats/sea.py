@@ -109,15 +109,16 @@ def ships_touch(gap_x: float, gap_y: float) -> bool:
 class Sea(kit.State):
     game_over = kit.Refusal("5.3", "The game is over.")
 
-    def __init__(self, ships: list[Ship], islands: Sequence[Island]) -> None:
+    def __init__(self, ships: list[Ship], islands: Sequence[Island], names: Sequence[str] = ()) -> None:
         self.ships = ships
+        self.names = tuple(names)
         self.islands = tuple(islands)
         self.afloat = list(ships)
         self.shots: list[Shot] = []
         self.turn = 0
 
     def copy(self) -> "Sea":
-        twin = Sea([copy(ship) for ship in self.ships], self.islands)
+        twin = Sea([copy(ship) for ship in self.ships], self.islands, self.names)
         for ship in twin.ships:
             ship.chance = copy(ship.chance)
         twin.afloat = [ship for ship in twin.ships if ship.health > 0]

@@ -1,5 +1,6 @@
 """Reading "startGame": the seed, the ships and the map (sections 1 and 2 of the rules)."""
 
+from collections.abc import Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -47,6 +48,7 @@ class Setup(NamedTuple):
     seed: int
     ships: list[dict[str, int]]
     islands: list[Island]
+    names: Sequence[str] = ()
 
     def sea(self) -> Sea:
         seeds = kit.Chance(self.seed)
@@ -58,7 +60,7 @@ class Setup(NamedTuple):
             y = given.get("y", SIZE / 2 + _START_RADIUS * outward_y)
             heading = given["heading"] * DEGREE if "heading" in given else angle + CIRCLE // 2
             ships.append(Ship(index + 1, x, y, heading % CIRCLE, given["health"], kit.Chance(seeds.bits())))
-        return Sea(ships, self.islands)
+        return Sea(ships, self.islands, self.names)
 
 
 def standard_setup(seed: int, ships: int) -> Setup:
@@ -72,6 +74,7 @@ class SetupShape(kit.Shape[Setup]):
             "seed": kit.Field(kit.SEED, "Decides the spread of every shot.", default=0),
             "ships": kit.Field(_Fleet(), "How many ships there are, or an object for each.", default=2),
             "map": kit.Field(_MAP, "The islands.", default={"islands": _DEFAULT_ISLANDS}),
+            "names": kit.Field(kit.ListOf(kit.TEXT), "A name for each ship, for the viewer.", default=[]),
         }
     )
 
@@ -80,9 +83,11 @@ class SetupShape(kit.Shape[Setup]):
         fields = self.record.read(value, path, report)
         if fields is None or len(report.errors) > errors:
             return None
-        setup = Setup(
-            fields["seed"], fields["ships"], [Island(**sides) for sides in fields["map"]["islands"]]
-        )
+        islands = [Island(**sides) for sides in fields["map"]["islands"]]
+        setup = Setup(fields["seed"], fields["ships"], islands, fields["names"])
+        if setup.names and len(setup.names) != len(setup.ships):
+            cause = f"expected a name for each of the {len(setup.ships)} ships, got {len(setup.names)}"
+            report.error((*path, "names"), cause)
         for index, island in enumerate(setup.islands):
             if island.left >= island.right or island.top >= island.bottom:
                 cause = '"left" must be below "right", and "top" below "bottom" (rule 1.2)'

@@ -213,6 +213,7 @@ class Referee:
         scenario: dict[str, Json] = {"comment": story(record)}
         if self.fixture.rules != DEFAULT_RULES and self.fixture.rules in built_in_names():
             scenario["rules"] = self.fixture.rules
+        deal.name_players(record["bots"])
         scenario |= self.contest.saved_header() | deal.scenario(match.actions)
         _mark_faults(scenario, record)
         return indented(scenario), b"".join(output_chunks([match.entries]))
