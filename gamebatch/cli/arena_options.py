@@ -54,20 +54,29 @@ def limit_options(command: Command) -> Command:
     return with_limits
 
 
+def check_games(games: int, players: int) -> int:
+    """Each deal is played once for each seat."""
+    if games % players == 0:
+        return games
+    if players == 2:
+        cause = "games come in pairs with the seats swapped, so give an even number"
+    else:
+        cause = f"each deal is played {players} times with the seats rotated, so give a multiple of {players}"
+    raise click.BadParameter(cause, param_hint="'--games'")
+
+
 def _even(ctx: click.Context, param: click.Parameter, games: int) -> int:
-    if games % 2:
-        raise click.BadParameter("games come in pairs with the seats swapped, so give an even number")
-    return games
+    return check_games(games, 2)
 
 
-def match_options(games: int, games_help: str) -> Callable[[Command], Command]:
+def match_options(games: int, games_help: str, *, in_pairs: bool = True) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @click.option(
             "--games",
             type=click.IntRange(2, 10**9),
             default=games,
             show_default=True,
-            callback=_even,
+            callback=_even if in_pairs else None,
             metavar="N",
             help=games_help,
         )

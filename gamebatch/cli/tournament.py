@@ -1,8 +1,10 @@
+import math
 import os
 
 import click
+from click.core import ParameterSource
 
-from gamebatch.cli.arena_options import match_options, print_table, watch_games
+from gamebatch.cli.arena_options import check_games, match_options, print_table, watch_games
 from gamebatch.cli.console import warn
 from gamebatch.cli.options import edition_option, pack_option, rules_option
 from gamebatch.cli.running import load_and_warn
@@ -11,7 +13,7 @@ from gamebatch.kit import Options
 from gamebatch.replay.rules import find_game, reference_to
 from gamebatch.tools.arena.entrants import entrants
 from gamebatch.tools.arena.external import Limits
-from gamebatch.tools.arena.matches import Fixture
+from gamebatch.tools.arena.matches import Fixture, players_in_a_game
 from gamebatch.tools.arena.scheduling import Workers
 from gamebatch.tools.arena.standings import leaderboard_table
 from gamebatch.tools.arena.tournament import run_tournament
@@ -24,7 +26,13 @@ from gamebatch.tools.arena.tournament import run_tournament
 )
 @click.option("--decks", metavar="FILE", help="A scenario whose decks and heroes are used.")
 @click.option("--no-save", is_flag=True, help="Do not save each game as a scenario.")
-@match_options(100, "Games for each pair of bots.")
+@click.option(
+    "--players",
+    type=click.IntRange(2),
+    metavar="N",
+    help="Bots in each game. Default: 2, or the game's fewest.",
+)
+@match_options(100, "Games for each pair of bots, or each group of --players.", in_pairs=False)
 @rules_option
 @edition_option
 @pack_option
@@ -33,6 +41,7 @@ def command(
     folder: str,
     decks: str | None,
     no_save: bool,
+    players: int | None,
     games: int,
     seed: int,
     rounds: int,
@@ -54,7 +63,15 @@ def command(
         contest = game.contest().with_options(options)
     else:
         contest = game.contest().with_decks(lambda: load_and_warn(decks, options))
-    fixture = Fixture(entrants(bots, contest), reference_to(game), contest.settings(), seed, rounds, limits)
+    players = players_in_a_game(contest, players)
+    if len(bots) < players:
+        raise click.UsageError(f"games of {players} players need at least {players} bots, not {len(bots)}")
+    if click.get_current_context().get_parameter_source("games") is ParameterSource.DEFAULT:
+        games = math.ceil(games / players) * players
+    check_games(games, players)
+    fixture = Fixture(
+        entrants(bots, contest), reference_to(game), contest.settings(), seed, rounds, limits, players=players
+    )
     leaderboard = run_tournament(fixture, contest, games, folder, not no_save, workers, watch_games)
     print_table(leaderboard_table(leaderboard))
     warn(f"wrote {printable(os.path.join(folder, 'index.html'))}")

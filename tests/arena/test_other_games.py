@@ -155,7 +155,7 @@ def test_an_exception_in_the_game_is_reported_at_its_line(tournament, jobs):
         (TIC_TAC_TOE.replace("[self.turn]", "[]"), "gave nobody"),
         (TIC_TAC_TOE.replace("[self.turn]", "[1, 2]"), "define Contest.choices"),
         (TIC_TAC_TOE.replace("if grid.squares[self.square]:", "if True:"), "player 1 has no legal move"),
-        (TIC_TAC_TOE + "\n    player_counts = (3,)\n", "room for two players"),
+        (TIC_TAC_TOE + "\n    player_counts = (1,)\n", "room for two players"),
     ],
     ids=["outcome", "turns", "player 0", "nobody", "at once", "stuck", "three players"],
 )

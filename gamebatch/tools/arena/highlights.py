@@ -40,9 +40,9 @@ class FaultGroup:
         return is_listed
 
 
-def opening_games(matchups: int) -> int:
+def opening_games(matchups: int, players: int) -> int:
     """Every game that gets a replay without having a fault has a lower number than this."""
-    return max(FIRST_GAMES, 2 * matchups)
+    return max(FIRST_GAMES, players * matchups)
 
 
 class Highlights:

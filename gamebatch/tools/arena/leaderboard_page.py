@@ -1,5 +1,6 @@
 """A tournament's index.html: the ratings, what went wrong and where, and links to the replays."""
 
+from itertools import combinations
 from typing import NamedTuple
 
 from gamebatch.documents.text import Json
@@ -48,6 +49,7 @@ def leaderboard_page(
     highlights: Highlights,
     replays: Replays,
     notes: list[str],
+    schedule: str,
     strikes: int | None,
 ) -> bytes:
     games = [
@@ -57,14 +59,15 @@ def leaderboard_page(
     ]
     first_replays: dict[tuple[str, str], str] = {}
     for game in games:
-        one, two = game.bots
-        first_replays.setdefault((one, two), game.link)
+        for pair in combinations(game.bots, 2):
+            first_replays.setdefault(pair, game.link)
     return render(
         "leaderboard.html",
         "Leaderboard",
         leaderboard=leaderboard,
         settings=settings,
         notes=notes,
+        schedule=schedule,
         ratings=leaderboard_table(leaderboard),
         scores={(row["bot"], row["against"]): row["score"] for row in leaderboard["headToHead"]},
         problems=_problems(highlights, replays),
@@ -85,7 +88,7 @@ def _problems(highlights: Highlights, replays: Replays) -> list[_Problem]:
     def listed(game: int, index: int) -> _Fault:
         record = highlights.games[game]
         fault = record["faults"][index]
-        against = next(name for name in record["bots"] if name != fault["bot"])
+        against = ", ".join(name for name in record["bots"] if name != fault["bot"])
         place = fault if has_place(fault) else None
         link = replays.link(game)
         if link and place:

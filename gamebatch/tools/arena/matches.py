@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import combinations
 from random import Random
 from typing import Any, NamedTuple
 
@@ -18,6 +17,7 @@ from gamebatch.kit.state import State
 from gamebatch.replay.rules import DEFAULT_RULES, built_in_names, find_game, reporting_game_errors
 from gamebatch.tools.arena.entrants import Entrant
 from gamebatch.tools.arena.external import BotFault, ExternalBot, Limits
+from gamebatch.tools.arena.groups import Group, groups
 from gamebatch.tools.arena.records import RECORD_VERSION, GameRecord, fault_story, story
 from gamebatch.tools.arena.seats import Seat
 
@@ -38,9 +38,11 @@ class Fixture(NamedTuple):
     saved_games: int = 0
     saves_faults: bool = False
     version: str = __version__
+    # How many bots play in each game. More than two make a melee.
+    players: int = 2
 
-    def matchups(self) -> list[tuple[int, int]]:
-        return list(combinations(range(len(self.entrants)), 2))
+    def matchups(self) -> list[Group]:
+        return groups(len(self.entrants), self.players, self.seed)
 
     def contest(self) -> Contest[Any, Any]:
         return find_game(self.rules).contest().with_settings(self.settings)
@@ -54,12 +56,22 @@ class Played(NamedTuple):
     last_words: tuple[Sequence[str], ...] = ()
 
 
-def require_playable(contest: Contest[Any, Any]) -> None:
-    """Raise an error that names the part which the game lacks for a tournament, if there is one."""
+def players_in_a_game(contest: Contest[Any, Any], asked: int | None) -> int:
+    """The number that --players asks for, or else the fewest who can play each other."""
     game = contest.game
-    if 2 not in game.player_counts:
-        raise missing_part("room for two players", f"2 is not among the player_counts of {game.name}")
-    require_parts(game.new_state(contest.deal(Random(0)).setup), State.outcome, State.players_to_move)
+    counts = [count for count in game.player_counts if count >= 2]
+    if not counts:
+        raise missing_part("room for two players", f"the player_counts of {game.name} are all below 2")
+    if asked is not None and asked not in counts:
+        allowed = ", ".join(map(str, counts))
+        raise file_error("--players", f"a tournament of {game.name} is for {allowed} players, not {asked}")
+    return asked or min(counts)
+
+
+def require_playable(contest: Contest[Any, Any], players: int) -> None:
+    """Raise an error that names the part which the game lacks for a tournament, if there is one."""
+    state = contest.game.new_state(contest.deal(Random(0), players).setup)
+    require_parts(state, State.outcome, State.players_to_move)
 
 
 class _Incident(NamedTuple):
@@ -67,7 +79,7 @@ class _Incident(NamedTuple):
 
     player: int
     fault: BotFault
-    # The index of the move that the referee made instead. After a forfeit, that of the next command.
+    # The index of the move that the referee made instead, or of the next command if the game ended here.
     step: int
     round: int | None
     # What it cost: "turn", "choice" or "game".
@@ -94,7 +106,7 @@ class _Match:
 
     def play_out(self, rounds: int) -> tuple[str, int | None]:
         """How the game ends, and the seat that wins."""
-        if any(seat.has_forfeited for seat in self.seats.values()):
+        if len(self._standing()) < 2:
             return self._forfeit()
         state = self.state
         while (outcome := state.outcome()) is None:
@@ -110,17 +122,34 @@ class _Match:
             return "draw", None
         return "win", self._seat(outcome.winner, "State.outcome").player
 
+    def places(self, end: str, winner: int | None, given: Json) -> list[int]:
+        """Each seat's place, from 1, which equals share. `given` is the game's own order, if it has one."""
+        count = len(self.seats)
+        if given is None or end not in ("win", "draw"):
+            given = [1] * count
+        if not isinstance(given, list) or [type(place) for place in given] != [int] * count:
+            raise file_error("--rules", f'"places" in Deal.record must be a list of {count} whole numbers')
+
+        def rank(player: int) -> tuple[int, int]:
+            if self.seats[player].has_forfeited:
+                return 2, 0
+            return (0, 0) if player == winner else (1, given[player - 1])
+
+        order = sorted(map(rank, self.seats))
+        return [order.index(rank(player)) + 1 for player in self.seats]
+
     def perform(self, action: Action[Any]) -> None:
         self.actions.append(action)
         if (entry := action.perform(self.state)) is not None:
             self.entries.append(entry)
 
     def _answers(self) -> dict[int, Move[Any]] | None:
-        """Ask every player to move, all from the same state. None means that one has forfeited."""
+        """Ask every player to move, all from the same state. None means that forfeits end the game."""
         players = self.state.players_to_move()
         if not players:
             raise file_error("--rules", "State.players_to_move gave nobody, yet the game has no outcome")
         seats = [self._seat(player, "State.players_to_move") for player in players]
+        seats = [seat for seat in seats if not seat.has_forfeited]
         if len(seats) > 1:
             self._set_thinking(seats)
         answers = {}
@@ -130,7 +159,13 @@ class _Match:
                 answers[seat.player] = answer
             if len(seat.faults) > known_faults:
                 self._note_fault(seat)
-        return answers if len(answers) == len(players) else None
+        if len(self._standing()) < 2:
+            return None
+        # The others play on, so the referee answers for those who have forfeited.
+        for player in players:
+            if player not in answers:
+                answers[player], _ = self.contest.substitute_for_illegal(self.state, player)
+        return {player: answers[player] for player in players}
 
     def _set_thinking(self, seats: list[Seat]) -> None:
         """Send every request before any reply is awaited, so that the bots think at the same time."""
@@ -150,8 +185,11 @@ class _Match:
         step, round_number = len(self.actions), self.state.round_number()
         self.incidents.append(_Incident(seat.player, seat.faults[-1], step, round_number, seat.penalty))
 
+    def _standing(self) -> list[int]:
+        return [player for player, seat in self.seats.items() if not seat.has_forfeited]
+
     def _forfeit(self) -> tuple[str, int | None]:
-        standing = [player for player, seat in self.seats.items() if not seat.has_forfeited]
+        standing = self._standing()
         return ("forfeit", standing[0]) if standing else ("void", None)
 
 
@@ -168,17 +206,22 @@ class Referee:
 
     def play(self, number: int) -> Played:
         fixture, contest = self.fixture, self.contest
-        pair, leg = divmod(number, 2)
-        # The matchups take turns, so an unfinished tournament is still a fair one.
-        first, second = self.matchups[pair % len(self.matchups)]
-        seated = (first, second) if leg == 0 else (second, first)
-        deal = contest.deal(Random(f"{fixture.seed} deal {pair}"), len(seated), leg)
+        deal_number, leg = divmod(number, fixture.players)
+        seated = self._seating(deal_number, leg)
+        deal = contest.deal(Random(f"{fixture.seed} deal {deal_number}"), len(seated), leg)
         seats = [
             Seat(contest, self.bots[index], player, self._bot_seed(number, player))
             for player, index in enumerate(seated, 1)
         ]
         match = _Match(contest, contest.game.new_state(deal.setup), seats)
         end, winner = match.play_out(fixture.rounds)
+        details = deal.record(match.state)
+        if fixture.players > 2:
+            places = match.places(end, winner, details.get("places"))
+            details = details | {"places": places}
+            if end in ("win", "draw"):
+                # The game's own winner may be a bot that has forfeited.
+                end, winner = ("win", places.index(1) + 1) if places.count(1) == 1 else ("draw", None)
         for seat in seats:
             seat.bot.end(winner)
 
@@ -188,9 +231,9 @@ class Referee:
         record = {
             "formatVersion": RECORD_VERSION,
             "game": number,
-            "pair": pair,
+            "pair" if fixture.players == 2 else "deal": deal_number,
             "bots": names,
-            **deal.record(match.state),
+            **details,
             "end": end,
             "winner": names[winner - 1] if winner else None,
             "winningSeat": winner,
@@ -202,6 +245,15 @@ class Referee:
         if number < fixture.saved_games or (incidents and fixture.saves_faults):
             return Played(record, *self._as_scenario(deal, match, record), words)
         return Played(record, last_words=words)
+
+    def _seating(self, deal_number: int, leg: int) -> list[int]:
+        """The bots by seat. Over the legs of a deal, each has every seat once."""
+        # The matchups take turns, so an unfinished tournament is still a fair one.
+        group = list(self.matchups[deal_number % len(self.matchups)])
+        if len(group) > 2:
+            # Rotating alone would give a bot the same neighbours in every deal.
+            Random(f"{self.fixture.seed} seats {deal_number}").shuffle(group)
+        return group[leg:] + group[:leg]
 
     def _bot_seed(self, number: int, player: int) -> int:
         return Random(f"{self.fixture.seed} bot {number} {player}").getrandbits(31)

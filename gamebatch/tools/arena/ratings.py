@@ -7,7 +7,7 @@ Inside this module a bot's strength is in natural log-odds, and the strengths ad
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from operator import mul
 from typing import NamedTuple
 
@@ -33,8 +33,13 @@ class _Matchup(NamedTuple):
     dispersion: float
 
 
-def ratings(bots: int, matchups: Mapping[tuple[int, int], Scores]) -> list[Estimate]:
-    """Each bot's rating, with a mean of 1500. Each matchup has the first bot's scores."""
+def ratings(
+    bots: int, matchups: Mapping[tuple[int, int], Scores], design_effects: Sequence[float] | None = None
+) -> list[Estimate]:
+    """Each bot's rating, with a mean of 1500. Each matchup has the first bot's scores.
+
+    A bot's design effect is how many of its scores are worth one independent score. The default is 1.
+    """
     played = [_matchup(*key, scores) for key, scores in matchups.items() if scores.total()]
     best = _best_fit(bots, played)
     estimates = []
@@ -42,7 +47,8 @@ def ratings(bots: int, matchups: Mapping[tuple[int, int], Scores]) -> list[Estim
         # Its product with the strengths is this bot's distance from the mean.
         contrast = [-1 / bots] * bots
         contrast[bot] += 1
-        floor = best.log_likelihood - _allowed_drop(best, contrast) * _dispersion(best, contrast)
+        drop = _allowed_drop(best, contrast) * _dispersion(best, contrast)
+        floor = best.log_likelihood - drop * (design_effects[bot] if design_effects else 1)
         low, high = (_furthest(best, contrast, floor, direction)[bot] for direction in (-1, 1))
         estimates.append(Estimate(_elo(strength), _elo(low), _elo(high)))
     return estimates

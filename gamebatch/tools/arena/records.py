@@ -26,7 +26,7 @@ PENALTIES = {
 GameRecord = dict[str, Json]
 
 
-def record_shape(names: Sequence[str]) -> Record:
+def record_shape(names: Sequence[str], players: int) -> Record:
     """The keys that a resumed tournament reads."""
     bot = Name("bot", names)
     fault = Record(
@@ -39,16 +39,35 @@ def record_shape(names: Sequence[str]) -> Record:
             "penalty": Field(Name("penalty", PENALTIES)),
         }
     )
+    melee = {"places": Field(ListOf(COUNT, players, players), required=True)} if players > 2 else {}
     return Record(
         {
             "formatVersion": Field(Version(RECORD_VERSION), required=True),
             "game": Field(COUNT, required=True),
-            "bots": Field(ListOf(bot, 2, 2), required=True),
+            "bots": Field(ListOf(bot, players, players), required=True),
             "end": Field(Name("end", ENDS), required=True),
             "winner": Field(bot),
             "faults": Field(ListOf(fault), required=True),
+            **melee,
         }
     )
+
+
+def is_melee(record: GameRecord) -> bool:
+    return len(record["bots"]) > 2
+
+
+def places(record: GameRecord) -> dict[str, int]:
+    """Each bot's finishing place, from 1. Equals share a place."""
+    if is_melee(record):
+        return dict(zip(record["bots"], record["places"], strict=True))
+    return {name: 1 if record["winner"] in (name, None) else 2 for name in record["bots"]}
+
+
+def forfeiters(record: GameRecord) -> list[str]:
+    if record["end"] in ("forfeit", "void"):
+        return [name for name in record["bots"] if name != record["winner"]]
+    return [fault["bot"] for fault in record["faults"] if fault.get("penalty") == "game"]
 
 
 def has_place(fault: dict[str, Json]) -> bool:
@@ -66,7 +85,24 @@ def is_same_game(one: GameRecord, other: GameRecord) -> bool:
     return without_places(one) == without_places(other)
 
 
+def _melee_ending(record: GameRecord) -> str:
+    if record["end"] == "void":
+        return "every bot forfeited"
+    out = forfeiters(record)
+    order = ", ".join(
+        f"{place}. {name} (forfeited)" if name in out else f"{place}. {name}"
+        for name, place in sorted(places(record).items(), key=lambda entry: entry[1])
+    )
+    if record["winner"] is not None:
+        return f"{record['winner']} won; {order}"
+    if record["end"] == "draw":
+        return f"a draw; {order}"
+    return f"a draw at the {record['end'].replace('-', ' ')}; {order}"
+
+
 def ending(record: GameRecord) -> str:
+    if is_melee(record):
+        return _melee_ending(record)
     winner, faults = record["winner"], record["faults"]
     fatal = next((fault for fault in reversed(faults) if fault["bot"] != winner), {"bot": "", "cause": ""})
     return {
@@ -78,6 +114,9 @@ def ending(record: GameRecord) -> str:
 
 
 def story(record: GameRecord) -> str:
+    if is_melee(record):
+        seats = ", ".join(f"{name} (player {seat})" for seat, name in enumerate(record["bots"], 1))
+        return f"{seats}: {ending(record)}."
     return f"{record['bots'][0]} (player one) against {record['bots'][1]}: {ending(record)}."
 
 

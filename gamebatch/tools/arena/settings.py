@@ -24,6 +24,7 @@ def new_settings(fixture: Fixture, games: int, save: bool) -> Settings:
         "formatVersion": FOLDER_VERSION,
         **_game_identity(fixture.rules),
         "bots": [entrant.identity() for entrant in fixture.entrants],
+        **({"players": fixture.players} if fixture.players > 2 else {}),
         "games": games,
         "seed": fixture.seed,
         "mixesSeed": True,
@@ -50,7 +51,7 @@ def resumed_settings(stored: Document, asked: Settings) -> Settings:
     settings = migrated(stored)
     # No flag sets this, so a folder goes on as it began.
     asked = orjson.loads(orjson.dumps(asked | {"mixesSeed": settings["mixesSeed"]}))
-    for key in ("rules", *asked, "edition", "packs"):
+    for key in ("rules", "players", *asked, "edition", "packs"):
         if settings.get(key) != asked.get(key):
             change = _change(key, settings.get(key), asked.get(key))
             cause = f"this folder's tournament has other settings{change}; use another --out"
@@ -62,6 +63,8 @@ def _change(key: str, before: Json, now: Json) -> str:
     if key == "rules":
         is_edited = type(before) is dict and now and before.get("name") == now["name"]
         return f" (the game {show(now['name'])} is edited)" if is_edited else " (it is of another game)"
+    if key == "players":
+        return f" ({show(before or 2)} players in a game, not {now or 2})"
     if key == "bots" and type(before) is list:
         changed = [bot["name"] for bot in now if bot not in before]
         return f" ({show(changed[0])} is new or edited)" if changed else ""

@@ -1,30 +1,48 @@
 """A tournament's leaderboard, kept up game by game in constant memory."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, permutations
 
 from gamebatch.documents.text import Json, printable
 from gamebatch.figures import Table, interval_text
 from gamebatch.tools.arena.ratings import ratings
+from gamebatch.tools.arena.records import forfeiters, places
 from gamebatch.tools.arena.statistics import AVERAGE_RATING, Scores
 
 LEADERBOARD_VERSION = 1
 COUNTS = ("wins", "draws", "losses", "forfeits")
-_POINTS = {"wins": 1.0, "draws": 0.5, "losses": 0.0}
 
 
-def _outcome(name: str, winner: str | None) -> str:
-    if winner is None:
-        return "draws"
-    return "wins" if name == winner else "losses"
+def _outcome(name: str, place: int, winner: str | None) -> str:
+    if name == winner:
+        return "wins"
+    return "draws" if place == 1 else "losses"
+
+
+def _points(place: int, others_place: int) -> float:
+    if place == others_place:
+        return 0.5
+    return 1.0 if place < others_place else 0.0
+
+
+def _mean(values: Sequence[float]) -> float:
+    return sum(values) / len(values)
 
 
 class Standings:
-    def __init__(self, names: Sequence[str]) -> None:
+    """In each game, a bot beats those that it finishes ahead of, and draws with those in its place."""
+
+    def __init__(self, names: Sequence[str], players: int = 2) -> None:
         self.names = list(names)
+        self._players = players
         self._pairs = {matchup: Scores() for matchup in combinations(range(len(names)), 2)}
-        self._open_pair: list[float] = []
+        # Each bot's mean score in a deal, against all its opponents.
+        self._overall = [Scores() for _ in names]
+        # In the deal under way, each bot's points against each other bot.
+        self._open_deal: defaultdict[int, defaultdict[int, list[float]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
         self._outcomes: Counter[tuple[str, str]] = Counter()
         self._faults: dict[str, Counter[str]] = {name: Counter() for name in names}
         self._ends: Counter[str] = Counter()
@@ -34,35 +52,57 @@ class Standings:
         return self._ends.total()
 
     def add(self, record: dict[str, Json]) -> None:
-        """Games come in order, so a pair's two are neighbours."""
+        """Games come in order, so those of a deal are neighbours."""
         self._ends[record["end"]] += 1
         for fault in record["faults"]:
             self._faults[fault["bot"]][fault["cause"]] += 1
-        first, second = sorted(map(self.names.index, record["bots"]))
-        winner = record["winner"]
-        # A game that neither bot started says nothing of their strength, and is no draw.
+        # A game that every bot forfeited says nothing of their strength, and is no draw.
         if record["end"] != "void":
-            self._open_pair.append(_POINTS[_outcome(self.names[first], winner)])
-            self._outcomes.update((name, _outcome(name, winner)) for name in record["bots"])
-        if record["end"] in ("forfeit", "void"):
-            self._outcomes.update((name, "forfeits") for name in record["bots"] if name != winner)
-        if record["game"] % 2 and self._open_pair:
-            self._pairs[first, second][sum(self._open_pair) / len(self._open_pair)] += 1
-            self._open_pair = []
+            placed = places(record)
+            self._outcomes.update((name, _outcome(name, placed[name], record["winner"])) for name in placed)
+            for name, other in permutations(placed, 2):
+                points = _points(placed[name], placed[other])
+                self._open_deal[self.names.index(name)][self.names.index(other)].append(points)
+        self._outcomes.update((name, "forfeits") for name in forfeiters(record))
+        if (record["game"] + 1) % self._players == 0:
+            self._close_deal()
+
+    def _close_deal(self) -> None:
+        for bot, against in self._open_deal.items():
+            self._overall[bot][_mean([each for points in against.values() for each in points])] += 1
+            for other, points in against.items():
+                if bot < other:
+                    self._pairs[bot, other][_mean(points)] += 1
+        self._open_deal.clear()
+
+    def _design_effect(self, bot: int) -> float:
+        """How many of a bot's scores in one deal are worth one independent score.
+
+        A bad game is bad against every opponent. If the scores were independent, their mean would vary
+        less than one score does, by the number of opponents. So this measures how much it really varies.
+        """
+        met = [scores for pair, scores in self._pairs.items() if bot in pair and scores.total()]
+        if not met:
+            return 1
+        deals = sum(scores.total() for scores in met)
+        variance = sum(scores.total() * scores.moments(0.5)[2] for scores in met) / deals
+        opponents = self._players - 1
+        return max(1, opponents * min(1, self._overall[bot].moments(0.5)[2] / variance))
 
     def _has_played(self, name: str) -> bool:
         return any(self._outcomes[name, outcome] for outcome in ("wins", "draws", "losses"))
 
     def _open_end(self, name: str) -> str | None:
-        """The end of a bot's interval on which its games set no limit, because it won or lost them all."""
-        outcomes = {outcome for outcome in ("wins", "draws", "losses") if self._outcomes[name, outcome]}
-        if outcomes == {"wins"}:
+        """The end of a bot's interval on which its games set no limit: it was always first, or last."""
+        scores = set(self._overall[self.names.index(name)])
+        if scores == {1}:
             return "high"
-        return "low" if outcomes == {"losses"} else None
+        return "low" if scores == {0} else None
 
     def leaderboard(self) -> dict[str, Json]:
+        design_effects = [self._design_effect(bot) for bot in range(len(self.names))]
         rated = sorted(
-            zip(self.names, ratings(len(self.names), self._pairs), strict=True),
+            zip(self.names, ratings(len(self.names), self._pairs, design_effects), strict=True),
             key=lambda bot: -round(bot[1].value or 0, 6),
         )
         bots = [
@@ -90,6 +130,7 @@ class Standings:
         ]
         return {
             "formatVersion": LEADERBOARD_VERSION,
+            **({"players": self._players} if self._players > 2 else {}),
             "games": self.games,
             "ends": dict(sorted(self._ends.items())),
             "bots": bots,

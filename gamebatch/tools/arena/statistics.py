@@ -1,6 +1,6 @@
 """Scores with 95% intervals.
 
-The two games of a pair share a deal, so the pair is the unit. Each estimate also counts a few imaginary
+Games that share a deal, a pair or a melee's rotation, are one unit. Each estimate also counts a few imaginary
 wins and losses, which keeps a clean sweep finite and an unbroken run of draws uncertain.
 """
 
@@ -13,7 +13,7 @@ AVERAGE_RATING = 1500
 
 
 class Scores(Counter[float]):
-    """How many pairs had each mean score, from 0 to 1."""
+    """How many deals had each mean score, from 0 to 1."""
 
     def moments(self, imaginary: float) -> tuple[float, float, float]:
         """The count, mean and variance, with this many imaginary wins and as many losses."""
@@ -23,7 +23,7 @@ class Scores(Counter[float]):
         return count, mean, square - mean**2
 
     def estimate(self) -> Estimate:
-        """Agresti and Coull's interval, with the variance that the pairs show."""
+        """Agresti and Coull's interval, with the variance that the deals show."""
         if not self.total():
             return Estimate(None, 0, 1)
         count, mean, variance = self.moments(Z_95**2 / 2)

@@ -30,12 +30,13 @@ class Store:
     def __init__(self, folder: str, settings: Settings, results: IO[bytes]) -> None:
         self.folder = folder
         self.settings = settings
+        self._players: int = settings.get("players", 2)
         self._results = results
         self._path = os.path.join(folder, "results.jsonl")
 
     def finished(self, names: list[str], total: int) -> Iterator[GameRecord]:
         """The games on record. A last line that a kill cut short is dropped."""
-        shape = record_shape(names)
+        shape = record_shape(names, self._players)
         with open(self._path, "rb") as file:
             for number, line in enumerate(file):
                 if not line.endswith(b"\n"):
@@ -49,7 +50,11 @@ class Store:
             record: GameRecord = orjson.loads(line)
             report = Report(Document(self._path, record))
             shape.read(record, (), report)
-            if not report.errors and record["game"] == number < total and len(set(record["bots"])) == 2:
+            if (
+                not report.errors
+                and record["game"] == number < total
+                and len(set(record["bots"])) == self._players
+            ):
                 return {"winner": None} | record
             cause = (
                 report.errors[0].message if report.errors else f"this is not game {number} of the tournament"

@@ -11,6 +11,7 @@ from gamebatch.kit.contest import Contest
 from gamebatch.system.files import read_bytes, write_file
 from gamebatch.tools.arena import scheduling
 from gamebatch.tools.arena.entrants import caveats
+from gamebatch.tools.arena.groups import groups_text
 from gamebatch.tools.arena.highlights import Highlights, opening_games
 from gamebatch.tools.arena.leaderboard_page import leaderboard_page
 from gamebatch.tools.arena.matches import Fixture, Played, require_playable
@@ -33,14 +34,17 @@ def run_tournament(
     workers: scheduling.Workers,
     watcher: Watcher,
 ) -> dict[str, Json]:
-    """`games` is for each pair of bots. Returns the leaderboard."""
-    require_playable(contest)
+    """`games` is for each group of bots. Returns the leaderboard."""
+    require_playable(contest, fixture.players)
     notes = caveats(fixture.entrants, contest)
     for note in notes:
         workers.notify(printable(f"note: {note}"))
     matchups = len(fixture.matchups())
     total = games * matchups
-    standings = Standings([entrant.name for entrant in fixture.entrants])
+    schedule = groups_text(len(fixture.entrants), fixture.players, matchups)
+    if fixture.players > 2:
+        workers.notify(f"playing {schedule}: {plural(games, 'game')} for each group, {total:,} in all")
+    standings = Standings([entrant.name for entrant in fixture.entrants], fixture.players)
     highlights = Highlights()
     replays = Replays(folder, fixture.contest().options._replace(rules=fixture.rules))
     with open_store(folder, new_settings(fixture, games, save)) as store:
@@ -49,7 +53,7 @@ def run_tournament(
             highlights.add(record)
         fixture = fixture._replace(
             settings={key: store.settings[key] for key in fixture.settings},
-            saved_games=total if save else opening_games(matchups),
+            saved_games=total if save else opening_games(matchups, fixture.players),
             saves_faults=True,
         )
         _copy_files(contest, folder)
@@ -66,7 +70,9 @@ def run_tournament(
                 tell(played)
         leaderboard = standings.leaderboard()
         write_file(os.path.join(folder, "leaderboard.json"), indented(leaderboard))
-        page = leaderboard_page(leaderboard, store.settings, highlights, replays, notes, contest.strikes)
+        page = leaderboard_page(
+            leaderboard, store.settings, highlights, replays, notes, schedule, contest.strikes
+        )
         write_file(os.path.join(folder, "index.html"), page)
     return leaderboard
 

@@ -173,24 +173,28 @@ class Prompt:
         move = self.session.contest.combine(state, dict(sorted(answers.items())))
         # A joint move is not shown, since it holds the others' answers.
         if len(answers) == 1:
-            self.console.say(f"the bot plays {self.text_of(move)}")
+            (player,) = answers
+            self.console.say(f"{self.rivals.name(player)} plays {self.text_of(move)}")
         if self.tell(move, by_hand=bool(persons_answer)).refusal and not persons_answer:
             raise file_error("--rules", "the game refused a move that it had offered to a bot")
 
     def ask_bot(self, seat: Seat) -> Move[Any] | None:
+        assert self.rivals
         earlier_faults = len(seat.faults)
         answer = seat.move(self.session.state)
         if answer and len(seat.faults) > earlier_faults:
-            self.console.warn(f"the bot's answer was {seat.faults[-1].cause}: {seat.faults[-1].detail}")
+            name, fault = self.rivals.name(seat.player), seat.faults[-1]
+            self.console.warn(f"{name}'s answer was {fault.cause}: {fault.detail}")
         return answer
 
     def end_match_on_forfeit(self) -> None:
         seats = self.rivals.seats if self.rivals else []
-        fault = next((seat.faults[-1] for seat in seats if seat.has_forfeited), None)
-        if fault is None:
+        seat = next((seat for seat in seats if seat.has_forfeited), None)
+        if self.rivals is None or seat is None:
             return
+        name, fault = self.rivals.name(seat.player), seat.faults[-1]
         sides = "both" if len(seats) == 1 else "all"
-        self.console.say(f"the bot forfeits ({fault.cause}: {fault.detail}); {sides} sides are yours now")
+        self.console.say(f"{name} forfeits ({fault.cause}: {fault.detail}); {sides} sides are yours now")
         for line in fault.last_words:
             self.console.warn(f"    {line}")
         self.rivals = None

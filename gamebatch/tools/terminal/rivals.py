@@ -6,6 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from gamebatch.documents.errors import file_error
+from gamebatch.documents.text import printable
 from gamebatch.kit import State
 from gamebatch.kit.parts import require_parts
 from gamebatch.tools.arena.entrants import caveats, entrants
@@ -20,6 +21,11 @@ class Rivals(NamedTuple):
     seats: list[Seat]
     # What the game's missing parts mean for the bot.
     caveats: list[str]
+    bot_name: str
+
+    def name(self, player: int) -> str:
+        """What to call the bot in this seat."""
+        return "the bot" if len(self.seats) == 1 else f"player {player} ({printable(self.bot_name)})"
 
 
 @contextmanager
@@ -43,4 +49,4 @@ def seat_rivals(
             if player != person:
                 created = stack.enter_context(closing(entrant.create(contest, limits)))
                 seats.append(Seat(contest, created, player, rng.getrandbits(31)))
-        yield Rivals(person, seats, caveats([entrant], contest))
+        yield Rivals(person, seats, caveats([entrant], contest), entrant.name)
