@@ -11,6 +11,7 @@ from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.text import printable
 from gamebatch.kit import Options
 from gamebatch.replay.rules import find_game, reference_to
+from gamebatch.tools.arena.bot_folders import expand_folders
 from gamebatch.tools.arena.entrants import entrants
 from gamebatch.tools.arena.external import Limits
 from gamebatch.tools.arena.matches import Fixture, players_in_a_game
@@ -54,15 +55,17 @@ def command(
     """Play bots all against all, and rate them.
 
     A BOT is random, greedy, search, a Python file, or a command in quotes. NAME=BOT names it.
+    A folder stands for all the bots in it.
     Every game has random and search, and greedy is GwentStone's.
     """
-    if len(bots) < 2:
-        raise click.UsageError("give at least two bots")
     options, game = Options(edition, packs=packs, rules=rules), find_game(rules)
     if decks is None:
         contest = game.contest().with_options(options)
     else:
         contest = game.contest().with_decks(lambda: load_and_warn(decks, options))
+    bots = tuple(expand_folders(bots, contest, warn))
+    if len(bots) < 2:
+        raise click.UsageError("give at least two bots")
     players = players_in_a_game(contest, players)
     if len(bots) < players:
         raise click.UsageError(f"games of {players} players need at least {players} bots, not {len(bots)}")

@@ -80,6 +80,11 @@ def caveats(entered: Iterable[Entrant], contest: Contest[Any, Any]) -> list[str]
     return found
 
 
+def is_folder(spec: str, contest: Contest[Any, Any]) -> bool:
+    """A built-in bot, or a program on the PATH, comes before a folder of the same name."""
+    return os.path.isdir(spec) and spec not in contest.bots() and not shutil.which(spec)
+
+
 def _host(file: str, contest: Contest[Any, Any]) -> Sequence[str] | None:
     return contest.host(os.path.abspath(file), read_bytes(file))
 
@@ -91,6 +96,8 @@ def _require_installed(program: str, spec: str) -> None:
 
 
 def _entrant(spec: str, contest: Contest[Any, Any]) -> Entrant:
+    if is_folder(spec, contest):
+        raise file_error(spec, "this is a folder, but one bot is needed here; name a file in it")
     built_in = contest.bots()
     labelled = None if os.path.isfile(spec) else re.fullmatch(r"([\w.-]+)=(.+)", spec, re.DOTALL)
     if labelled:
