@@ -44,8 +44,8 @@ class Scene(Generic[S]):
         """The line above the scene while the game goes on."""
         return ""
 
-    def standings(self, state: S) -> Mapping[int, str]:
-        """A few words for each player, which everybody sees."""
+    def standings(self, state: S, viewer: int | None) -> Mapping[int, str]:
+        """A few words about each player, shown below the scene."""
         return {}
 
     def stages(self, before: S, move: Move[S]) -> Iterable[S]:

@@ -63,6 +63,7 @@ class Ship:
     blocked_sector: int = 0
     shots_in_flight: int = 0
     shots_fired: int = 0
+    full_health: int = HEALTH
 
 
 @dataclass(slots=True)
@@ -163,6 +164,7 @@ class Sea(kit.State):
         for ship in self.afloat:
             ship.orders = orders[ship.number - 1]
         self.turn += 1
+        health_before = [ship.health for ship in self.ships]
         for step in range(_STEPS):
             if step in _FIRING_STEPS:
                 self._fire()
@@ -171,6 +173,15 @@ class Sea(kit.State):
                 self._move_shots()
             if len(self.afloat) < 2:
                 break
+        if self.events is not None:
+            self._announce_damage(health_before)
+
+    def _announce_damage(self, health_before: Sequence[int]) -> None:
+        """A bot sees no shot and no hit, only that a ship has less health than a turn ago."""
+        for ship in self.afloat:
+            if lost := health_before[ship.number - 1] - ship.health:
+                text = f"ship {ship.number} has lost {lost} health this turn"
+                self.announce("damaged", "6.1", ship.number, ship=ship.number, text=text, seen_by=None)
 
     def _fire(self) -> None:
         for ship in self.afloat:
@@ -182,7 +193,7 @@ class Sea(kit.State):
                 ship.shots_fired += 1
                 if self.events is not None:
                     text = f"ship {ship.number} fires at {ship.orders.fire_sector} o'clock"
-                    self.announce("fired", "4.1", ship.number, ship=ship.number, text=text)
+                    self.announce("fired", "4.1", ship.number, ship=ship.number, text=text, seen_by=[])
 
     def _sail(self) -> None:
         """Every ship moves at once, so their order favours none (rule 3.4)."""
@@ -259,7 +270,7 @@ class Sea(kit.State):
             if self.events is not None:
                 text = f"ship {shot.ship} hits ship {ship.number}, which has {ship.health} health left"
                 details = {"ship": ship.number, "source": shot.ship, "x": rounded(x), "y": rounded(y)}
-                self.announce("hit", "4.4", ship.number, text=text, seen_by=None, **details)
+                self.announce("hit", "4.4", ship.number, text=text, seen_by=[], **details)
         return bool(struck)
 
     def _sink(self) -> None:

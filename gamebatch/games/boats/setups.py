@@ -59,7 +59,8 @@ class Setup(NamedTuple):
             x = given.get("x", SIZE / 2 + _START_RADIUS * outward_x)
             y = given.get("y", SIZE / 2 + _START_RADIUS * outward_y)
             heading = given["heading"] * DEGREE if "heading" in given else angle + CIRCLE // 2
-            ships.append(Ship(index + 1, x, y, heading % CIRCLE, given["health"], kit.Chance(seeds.bits())))
+            health, chance = given["health"], kit.Chance(seeds.bits())
+            ships.append(Ship(index + 1, x, y, heading % CIRCLE, health, chance, full_health=health))
         return Sea(ships, self.islands, self.names)
 
 

@@ -1,5 +1,6 @@
 """The board of a game that gives a `Scene`, as page/scene.js draws it."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from gamebatch.documents.text import Json, printable
@@ -44,7 +45,7 @@ class SceneBoard(Board[State]):
 
     def moved(self, move: Move[State]) -> None:
         if self._before is not None:
-            self._before.events = []
+            self._before.listen([])
             self._stages = [
                 self._frame(stage) | {"eventsSoFar": len(stage.events or ())}
                 for stage in self._scene.stages(self._before, move)
@@ -62,7 +63,7 @@ class SceneBoard(Board[State]):
             "looks": {kind: look_of(kind, "") for kind in scene.kinds},
             "blank": {name: kind() for name, kind in scene.facts.items()},
             "keys": list(self._keys),
-            "sprites": [[kind, source, dict(facts)] for kind, source, facts in self._sprites],
+            "sprites": [[kind, source, _shown(facts)] for kind, source, facts in self._sprites],
             "roles": list(scene.roles),
             "size": list(scene.size),
             "milliseconds": scene.milliseconds,
@@ -71,15 +72,17 @@ class SceneBoard(Board[State]):
     def _frame(self, state: State) -> dict[str, Json]:
         viewers = [None, *state.player_numbers()] if self._has_views else [None]
         outcome = state.outcome()
-        standings = self._scene.standings(state)
         return {
             "headline": printable(self._scene.headline(state) if outcome is None else state.ending(outcome)),
-            "standings": [[player, printable(text)] for player, text in standings.items()],
+            "standings": {str(viewer or 0): self._standings(state, viewer) for viewer in viewers},
             "views": {
                 str(viewer or 0): " ".join(map(self._packed, self._scene.things(state, viewer)))
                 for viewer in viewers
             },
         }
+
+    def _standings(self, state: State, viewer: int | None) -> dict[str, str]:
+        return {str(player): printable(text) for player, text in self._scene.standings(state, viewer).items()}
 
     def _packed(self, thing: Thing) -> str:
         """Key, sprite, x, y, rotation and scale less 100, without the zeros at the end."""
@@ -93,6 +96,10 @@ class SceneBoard(Board[State]):
         while len(numbers) > 1 and numbers[-1] == 0:
             numbers.pop()
         return ",".join(_base_36(number) for number in numbers)
+
+
+def _shown(facts: Iterable[tuple[str, Json]]) -> dict[str, Json]:
+    return {name: printable(value) if isinstance(value, str) else value for name, value in facts}
 
 
 def _base_36(number: int) -> str:

@@ -28,11 +28,12 @@ function createBoard({ artwork, animations }) {
   }
 
   // Shows an event as it is `time` after its start.
-  function animate(event, time, things) {
+  function animate(event, time, things, old) {
     const actor = (role) => things.get(String(event[role]));
-    const [subject, cause] = roles.map(actor);
+    // What an event removes is drawn where it last was.
+    const [subject, cause] = roles.map((role) => actor(role) ?? old.get(String(event[role])));
     if (subject && Object.hasOwn(looks, event.event) && time < milliseconds) {
-      const rotation = cause ? (Math.atan2(subject.y - cause.y, subject.x - cause.x) * 180) / Math.PI : 0;
+      const rotation = cause ? (Math.atan2(subject.y - cause.y, subject.x - cause.x) * 180) / Math.PI : subject.rotation;
       things.set(Symbol(), { ...subject, kind: event.event, rotation, pose: null, progress: (100 * time) / milliseconds });
     }
     if (time >= lengthOf(event)) return;
@@ -54,7 +55,7 @@ function createBoard({ artwork, animations }) {
     return Object.hasOwn(animations, event) ? schedule(animations[event], 0, (node, start) => start + node.ms) : 0;
   }
 
-  function paint(frame, things) {
+  function paint(frame, things, viewer) {
     const layers = LAYERS.map(() => svg("g", {}));
     for (const thing of things.values()) {
       const look = looks[thing.kind];
@@ -76,14 +77,14 @@ function createBoard({ artwork, animations }) {
     }
     byId("scene").replaceChildren(...layers);
     byId("status").textContent = frame.headline;
-    byId("standings").replaceChildren(...frame.standings.map(([player, text]) => html("li", { class: `p${((player - 1) % 6) + 1}` }, text)));
+    byId("standings").replaceChildren(...Object.entries(frame.standings[viewer]).map(([player, text]) => html("li", { class: `p${((player - 1) % 6) + 1}` }, text)));
   }
 
   function draw({ scene, previous, viewer, animation }) {
     cancelAnimationFrame(request);
     const last = scene.frames.at(-1);
     if (!animation?.forward || !previous || previous === scene) {
-      paint(last, thingsIn(last, viewer));
+      paint(last, thingsIn(last, viewer), viewer);
       return 0;
     }
     const frames = [previous.frames.at(-1), ...scene.frames];
@@ -98,12 +99,13 @@ function createBoard({ artwork, animations }) {
     const began = performance.now();
     (function tick() {
       const time = (performance.now() - began) * animation.speed;
-      if (time >= end) return paint(last, thingsIn(last, viewer));
+      if (time >= end) return paint(last, thingsIn(last, viewer), viewer);
       const at = Math.min(Math.floor(time / milliseconds), scene.frames.length - 1);
       const things = thingsIn(frames[at + 1], viewer);
-      glide(thingsIn(frames[at], viewer), things, Math.min(1, time / milliseconds - at));
-      for (const cue of cues) if (time >= cue.start) animate(cue.event, time - cue.start, things);
-      paint(frames[at + 1], things);
+      const old = thingsIn(frames[at], viewer);
+      glide(old, things, Math.min(1, time / milliseconds - at));
+      for (const cue of cues) if (time >= cue.start) animate(cue.event, time - cue.start, things, old);
+      paint(frames[at + 1], things, viewer);
       request = requestAnimationFrame(tick);
     })();
     return end / animation.speed;
