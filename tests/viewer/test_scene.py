@@ -22,7 +22,9 @@ def test_a_full_game_of_six_firing_ships_is_a_small_page(cli):
         return {"speed": rng.randint(1, 6), "rudder": rng.randint(-3, 3), "fireSector": rng.randint(1, 12)}
 
     turns = [{"command": "orders", "ships": [orders() for _ in range(6)]} for _ in range(200)]
-    assert cli("view", write("melee.json", battle(*turns, ships=6)), "-o", "page.html").exit_code == 0
+    names = [f"the bot in seat {number}" for number in range(1, 7)]
+    scenario = battle(*turns, ships=[{"health": 500}] * 6, names=names)
+    assert cli("view", write("melee.json", scenario), "-o", "page.html").exit_code == 0
     assert Path("page.html").stat().st_size < 400_000
 
 

@@ -1,6 +1,7 @@
 """The board of a game that gives a `Scene`, as page/scene.js draws it."""
 
 from collections.abc import Iterable
+from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Any
 
 from gamebatch.documents.text import Json, printable
@@ -95,15 +96,18 @@ class SceneBoard(Board[State]):
         ]
         while len(numbers) > 1 and numbers[-1] == 0:
             numbers.pop()
-        return ",".join(_base_36(number) for number in numbers)
+        return "".join(map(_digits, numbers))
 
 
 def _shown(facts: Iterable[tuple[str, Json]]) -> dict[str, Json]:
     return {name: printable(value) if isinstance(value, str) else value for name, value in facts}
 
 
-def _base_36(number: int) -> str:
-    if number < 0:
-        return "-" + _base_36(-number)
-    rest, digit = divmod(number, 36)
-    return (_base_36(rest) if rest else "") + "0123456789abcdefghijklmnopqrstuvwxyz"[digit]
+def _digits(number: int) -> str:
+    """The last digit is a capital, in base 26, and any others are in base 36. So no comma is needed."""
+    rest, last = divmod(abs(number), 26)
+    written = ascii_uppercase[last]
+    while rest:
+        rest, digit = divmod(rest, 36)
+        written = (digits + ascii_lowercase)[digit] + written
+    return "-" + written if number < 0 else written

@@ -1,3 +1,4 @@
+from gamebatch.games.boats.game import GAME
 from tests.support import write
 
 
@@ -14,3 +15,12 @@ def test_explain_tells_orders_shots_and_sinkings(cli):
         "Ship 1 won.",
     ):
         assert words in output
+
+
+def test_the_examples_in_the_help_of_play_can_be_typed(cli):
+    examples = GAME.presenter().examples()
+    scenario = {"rules": "boats", "games": [{"startGame": {}, "actions": []}]}
+    output = cli("play", write("new.json", scenario), stdin="\n".join(examples)).output
+    assert "error" not in output
+    assert "turn 5 of 200" in output
+    assert output.count("output:") == 4

@@ -6,6 +6,14 @@ const AT_REST = { x: 0, y: 0, scale: 100, fade: 100, tint: 0 };
 const between = (from, to, share) => from + (to - from) * share;
 const shortTurn = (from, to) => ((to - from + 540) % 360) - 180;
 
+// Each number ends in a capital, which is a digit in base 26. The digits before it are in base 36.
+function numbersIn(packed) {
+  return [...packed.matchAll(/(-?)([0-9a-z]*)([A-Z])/g)].map(([, minus, rest, last]) => {
+    const size = parseInt(rest || "0", 36) * 26 + last.charCodeAt(0) - "A".charCodeAt(0);
+    return minus ? -size : size;
+  });
+}
+
 function createBoard({ artwork, animations }) {
   const { looks, blank, keys, sprites, roles, size, milliseconds } = artwork;
   let request = 0;
@@ -13,7 +21,7 @@ function createBoard({ artwork, animations }) {
 
   function thingsIn(frame, viewer) {
     return new Map(frame.views[viewer].split(" ").filter(Boolean).map((packed) => {
-      const [key, sprite = 0, x = 0, y = 0, rotation = 0, growth = 0] = packed.split(",").map((digits) => parseInt(digits, 36));
+      const [key, sprite = 0, x = 0, y = 0, rotation = 0, growth = 0] = numbersIn(packed);
       const [kind, source, facts] = sprites[sprite];
       return [keys[key], { kind, source, facts, x, y, rotation, scale: 100 + growth }];
     }));
