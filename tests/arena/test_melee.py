@@ -5,8 +5,10 @@ from random import Random
 
 import pytest
 
+from gamebatch.games.boats.contest import _Deal
 from gamebatch.tools.arena.groups import groups
 from gamebatch.tools.arena.standings import Standings
+from tests.arena.test_other_games import cluster  # noqa: F401
 from tests.arena.test_tournament import contents, records
 from tests.support import read, write
 
@@ -91,3 +93,23 @@ def coverage(bots, players, deals, gap, luck_lasts, trials=40):
 @pytest.mark.parametrize("case", [(6, 6, 20, 0), (6, 6, 4, 100), (5, 3, 3, 100), (7, 6, 3, 60)])
 def test_intervals_hold_the_true_rating(case, luck_lasts):
     assert coverage(*case, luck_lasts) >= 0.9
+
+
+def test_a_cluster_gives_the_local_results(cli, cluster):  # noqa: F811
+    melee(cli, *BOTS)
+    assert melee(cli, *BOTS, "--scheduler", cluster, out="far").exit_code == 0
+    assert records("far") == records("cup")
+
+
+def test_a_game_orders_those_who_did_not_win(cli, monkeypatch):
+    monkeypatch.setattr(_Deal, "record", lambda deal, sea: {"places": [30, 20, 10]})
+    melee(cli, "hunter", "a=idle", "b=idle")
+    by_winning_seat = {record["winningSeat"]: record["places"] for record in records("cup")}
+    assert by_winning_seat == {1: [1, 3, 2], 2: [3, 1, 2], 3: [3, 2, 1]}
+
+
+def test_play_names_the_bot_among_several(cli):
+    write("quits.py", "def choose(view, moves):\n    raise SystemExit\n")
+    flags = ("--rules", "boats", "--players", 3, "--move-time", 20_000)
+    result = cli("play", "--against", "quits.py", *flags, '{"speed": 1}\n')
+    assert "player 2 (quits) forfeits" in result.output
