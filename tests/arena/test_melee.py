@@ -111,5 +111,5 @@ def test_a_game_orders_those_who_did_not_win(cli, monkeypatch):
 def test_play_names_the_bot_among_several(cli):
     write("quits.py", "def choose(view, moves):\n    raise SystemExit\n")
     flags = ("--rules", "boats", "--players", 3, "--move-time", 20_000)
-    result = cli("play", "--against", "quits.py", *flags, '{"speed": 1}\n')
+    result = cli("play", "--against", "quits.py", *flags, stdin='{"speed": 1}\n')
     assert "player 2 (quits) forfeits" in result.output
