@@ -34,7 +34,10 @@ class Deal(Generic[S, Setup]):
         return {"games": [{"startGame": self.written, "actions": [action.to_json() for action in actions]}]}
 
     def record(self, state: S) -> dict[str, Json]:
-        """Keys to add to the game's line in a tournament's results, once it is over."""
+        """Keys to add to the game's line in a tournament's results, once it is over.
+
+        In a melee, "places" orders the seats: a whole number for each, lowest first.
+        """
         return {}
 
 

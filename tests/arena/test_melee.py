@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from gamebatch.games.boats.contest import _Deal
+from gamebatch.replay.rules import find_game
 from gamebatch.tools.arena.groups import groups
 from gamebatch.tools.arena.standings import Standings
 from tests.arena.test_other_games import cluster  # noqa: F401
@@ -25,7 +26,7 @@ def test_six_bots_have_every_seat_on_one_deal_and_the_games_replay(cli):
     assert "every group of 6 bots" in result.output
     for seat in range(6):
         assert sorted(record["bots"][seat] for record in records("cup")) == list("abcdef")
-    assert len({str(read(path)["games"][0]["startGame"]) for path in Path("cup/input").iterdir()}) == 1
+    assert len({read(path)["games"][0]["startGame"]["seed"] for path in Path("cup/input").iterdir()}) == 1
     assert "6 passed, 0 failed" in cli("check", "cup").output
     assert "with the seats rotated" in Path("cup/index.html").read_text(encoding="utf-8")
 
@@ -106,6 +107,21 @@ def test_a_game_orders_those_who_did_not_win(cli, monkeypatch):
     melee(cli, "hunter", "a=idle", "b=idle")
     by_winning_seat = {record["winningSeat"]: record["places"] for record in records("cup")}
     assert by_winning_seat == {1: [1, 3, 2], 2: [3, 1, 2], 3: [3, 2, 1]}
+
+
+def test_ships_afloat_finish_ahead_of_sunk_ones_and_then_the_higher_score():
+    deal = find_game("boats").contest().deal(Random(0), 4)
+    sea = find_game("boats").new_state(deal.setup)
+    for ship, (health, score) in zip(sea.ships, [(0, 40), (5, 3), (1, 9), (0, 40)], strict=True):
+        ship.health, ship.score = health, score
+    assert deal.record(sea)["places"] == [3, 2, 1, 3]
+
+
+def test_the_help_of_play_suggests_an_answer_that_is_taken(cli):
+    arguments = ["play", "--rules", "boats", "--against", "idle"]
+    example = cli(*arguments, stdin="help\n").stdout.split("its JSON: ")[1].splitlines()[0]
+    played = cli(*arguments, stdin=f"{example}\nundo\n")
+    assert (played.stderr, "took back" in played.stdout) == ("", True)
 
 
 def test_play_names_the_bot_among_several(cli):

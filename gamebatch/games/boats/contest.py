@@ -26,7 +26,12 @@ class _Deal(kit.Deal[Sea, Setup]):
         self.written = self.written | {"names": list(names)}
 
     def record(self, sea: Sea) -> dict[str, Any]:
-        return {"scores": [ship.score for ship in sea.ships], "health": [ship.health for ship in sea.ships]}
+        record = {"scores": [ship.score for ship in sea.ships], "health": [ship.health for ship in sea.ships]}
+        if len(sea.ships) > 2:
+            # Ships afloat come first, and then the higher score.
+            ranks = [(ship.health == 0, -ship.score) for ship in sea.ships]
+            record["places"] = [sorted(ranks).index(rank) + 1 for rank in ranks]
+        return record
 
 
 class BoatsContest(kit.Contest[Sea, Setup]):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from random import Random
 from typing import Any, NamedTuple
 
 import orjson
@@ -61,8 +62,13 @@ class Prompt:
                 self.console.warn(error)
 
     def help(self) -> None:
-        examples = printable(", ".join(self.presenter.examples()))
-        self.console.say(f"Type a move's number or a command: {examples}, or JSON.")
+        if self.rivals and self.moves_with_rivals:
+            answer = self.session.contest.random_choice(self.session.state, self.rivals.person, Random(0))
+            example = printable(orjson.dumps(answer.to_json()).decode())
+            self.console.say(f"The players move at once. Type your part's number or its JSON: {example}")
+        else:
+            examples = printable(", ".join(self.presenter.examples()))
+            self.console.say(f"Type a move's number or a command: {examples}, or JSON.")
         self.console.say("Also: undo, show, save NAME, help, quit.")
 
     def obey(self, line: str) -> None:
