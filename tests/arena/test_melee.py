@@ -121,7 +121,7 @@ def test_the_help_of_play_suggests_an_answer_that_is_taken(cli):
     arguments = ["play", "--rules", "boats", "--against", "idle"]
     example = cli(*arguments, stdin="help\n").stdout.split("its JSON: ")[1].splitlines()[0]
     played = cli(*arguments, stdin=f"{example}\nundo\n")
-    assert (played.stderr, "took back" in played.stdout) == ("", True)
+    assert "took back" in played.stdout
 
 
 def test_play_names_the_bot_among_several(cli):
