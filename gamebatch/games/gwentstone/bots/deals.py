@@ -16,6 +16,7 @@ from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.format.card_shapes import CardShape, EditionEvidence
 from gamebatch.games.gwentstone.format.export import Deck, written_hero
+from gamebatch.games.gwentstone.format.kinds import HELD_KINDS
 from gamebatch.games.gwentstone.format.layout import DECK_KEYS
 from gamebatch.games.gwentstone.format.saves.reading import read_ruleset
 from gamebatch.games.gwentstone.format.saves.versions import read_version
@@ -80,7 +81,7 @@ def pool_from_json(value: dict[str, Json]) -> Pool:
     read_version(rules, POOL_VERSION)
     ruleset = read_ruleset(rules)
     shape, report = (
-        CardShape(ruleset, EditionEvidence(), ("minion", "environment", "hero"), "here"),
+        CardShape(ruleset, EditionEvidence(), (*HELD_KINDS, "hero"), "here"),
         Report(document),
     )
     decks = {
@@ -116,14 +117,14 @@ def default_pool(options: Options) -> Pool:
     document = decode("default decks", (files("gamebatch.games.gwentstone.bots") / "decks.json").read_bytes())
     pool = pool_of(read_settled(document, options))
     added = [card for pack in pool.ruleset.packs for card in pack.cards if card.kind != "hero"]
-    edition = options.edition or ("lite" if all(card.is_minion for card in added) else "classic")
+    edition = options.edition or ("lite" if all(card.kind != "environment" for card in added) else "classic")
     if edition != pool.ruleset.edition:
         return default_pool(options._replace(edition=edition))
     if edition == "classic":
         added += [
             card for card in pool.ruleset.cards.values() if card.kind == "environment" and card not in added
         ]
-    added = [card for card in added if card.is_minion or edition == "classic"]
+    added = [card for card in added if card.kind != "environment" or edition == "classic"]
     share = max(min(len(added), _PACK_CARDS_IN_A_DECK), math.ceil(len(added) / len(pool.decks)))
     supply = cycle(map(_plain, added))
     decks = {

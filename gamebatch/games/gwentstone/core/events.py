@@ -1,12 +1,19 @@
 """Telling listeners and triggers what happened, and under which rule."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
-from gamebatch.games.gwentstone.core.state import Frame, Occurrence, State
+from gamebatch.games.gwentstone.core.rules import STEP_BUDGET
+from gamebatch.games.gwentstone.core.ruleset import Program, Trigger
+from gamebatch.games.gwentstone.core.state import Attachment, Frame, Occurrence, State
 
 # What an occurrence holds when it concerns no player, or no unit. Saved games hold these values.
 _NO_PLAYER = 0
 _NO_UNIT = -1
+# Triggers before the fact may run inside each other this deep.
+_MOST_NESTED = 32
 
 
 def announce(state: State, event: str, rule: str, player: int | None, **details: Json) -> None:
@@ -28,31 +35,198 @@ def announce_unit(
         details["source"] = source.card.id
     announce_card(state, event, rule, unit.owner, unit.card, **details)
     if event in state.ruleset.trigger_events:
-        occurrence = Occurrence(event, unit.owner, unit.entered, unit.row == HERO_ROW)
-        names = {"subject": [unit], "source": [source] if source else []}
-        _raise_triggers(state, occurrence, names, details.get("amount", 0))
+        raise_triggers(state, event, unit, {"source": [source] if source else []}, details.get("amount", 0))
 
 
 def announce_time(state: State, event: str, rule: str, player: int | None, **details: Json) -> None:
     """Tell the listener that a turn or a round starts or ends, and raise the triggers that wait for it."""
     announce(state, event, rule, player, **details)
     if event in state.ruleset.trigger_events:
-        occurrence = Occurrence(event, player or _NO_PLAYER, unit=_NO_UNIT, is_hero=False)
-        _raise_triggers(state, occurrence, names={}, amount=0)
+        raise_for_player(state, event, player or _NO_PLAYER)
+    if state.attached:
+        state.attached = tuple(_counted_down(state, attached, event, player) for attached in state.attached)
 
 
-def _raise_triggers(state: State, occurrence: Occurrence, names: dict[str, list[Unit]], amount: int) -> None:
-    """Queue the triggers that an event sets off. Only what is in play now sees it (rule 9.4)."""
+def announce_attachment(state: State, event: str, rule: str, attached: Attachment) -> None:
+    """Tell the listener of an attached effect. Only its owner learns which secret it is."""
+    if state.events is not None:
+        host = {"card": attached.card.id, "name": attached.card.type.name} if attached.card else {}
+        place = (
+            {"row": attached.row} if attached.row >= 0 else {"on": attached.player} if attached.player else {}
+        )
+        # A card that is not in play may be hidden.
+        is_private = attached.secret or (attached.card and not state.unit_of(attached.card))
+        seen_by = {"seenBy": [attached.owner]} if is_private else {}
+        announce(state, event, rule, attached.owner, effect=attached.lasting.card, **host, **place, **seen_by)
+
+
+def raise_triggers(
+    state: State, event: str, subject: Unit, names: dict[str, list[Unit]], amount: int = 0
+) -> None:
+    """Queue the triggers that an event about a unit sets off."""
+    for frame, _ in _reactions(state, _about(event, subject), {"subject": [subject], **names}, amount):
+        if event == "died" and frame.unit is subject:
+            frame.names["neighbours"] = state.neighbours(subject)
+        state.raised.append(frame)
+
+
+def raise_for_player(state: State, event: str, player: int) -> None:
+    occurrence = Occurrence(event, player, unit=_NO_UNIT, is_hero=False)
+    state.raised += [frame for frame, _ in _reactions(state, occurrence, {}, 0)]
+
+
+def propose(
+    state: State, event: str, subject: Unit, names: dict[str, list[Unit]], amount: int = 0
+) -> int | None:
+    """Run the triggers that come before an event, at once. Returns its amount, or None if it is cancelled.
+
+    Each sees the event as those before it left it, and none starts again while it runs (rule 10.8).
+    """
+    reactions = _reactions(state, _about(event, subject), {"subject": [subject], **names}, amount)
+    for frame, trigger in sorted(reactions, key=lambda reaction: order_of(state, reaction[0])):
+        running = (frame.program, _holder(frame))
+        if (
+            running in state.proposing
+            or len(state.proposing) >= _MOST_NESTED
+            or not _is_in_force(state, frame)
+        ):
+            continue
+        frame.amount = amount
+        if frame.program.condition and not frame.program.condition(state, frame):
+            continue
+        if trigger.once and not use_up(state, frame):
+            continue
+        announce_start(state, frame)
+        state.proposing += (running,)
+        _run_at_once(state, frame)
+        state.proposing = state.proposing[:-1]
+        amount = frame.amount
+        if frame.is_cancelled:
+            announce_card(state, "cancelled", "10.8", subject.owner, subject.card, what=event)
+            return None
+    return amount
+
+
+def order_of(state: State, frame: Frame) -> tuple[bool, int]:
+    """The active player's triggers come first, and each player's from the oldest on (rule 9.3)."""
+    return frame.owner != state.turn, _holder(frame)
+
+
+def announce_start(state: State, frame: Frame) -> None:
+    if frame.attachment:
+        announce(state, "effectTriggered", "10.6", frame.owner, effect=frame.program.card)
+    elif frame.unit:
+        announce_unit(state, "triggered", "9.2", frame.unit)
+
+
+def use_up(state: State, frame: Frame) -> bool:
+    """Spend a trigger that fires once. False if a unit has spent it already."""
+    if frame.attachment:
+        end_attachments(state, lambda attached: attached.entered == frame.attachment, "10.7")
+    elif frame.unit and frame.unit.present:
+        marks = frame.unit.marks
+        if frame.program.slot in marks.used:
+            return False
+        frame.unit.marks = marks._replace(used=marks.used | {frame.program.slot})
+    return True
+
+
+def end_attachments(state: State, ends: Callable[[Attachment], bool], rule: str | None) -> None:
+    """Remove attached effects, with an event unless `rule` is None. A secret is shown, and is buried."""
+    ended = [attached for attached in state.attached if ends(attached)]
+    state.attached = tuple(attached for attached in state.attached if not ends(attached))
+    for attached in ended:
+        if attached.secret:
+            state.player(attached.owner).graveyard += (attached.secret,)
+            announce_card(state, "revealed", "10.10", attached.owner, attached.secret)
+        elif rule:
+            announce_attachment(state, "expired", rule, attached)
+
+
+def end_attachments_of(state: State, card: Card) -> None:
+    """Drop all that is attached to a card which has left play, or been used."""
+    if state.attached:
+        end_attachments(state, lambda attached: attached.card is card, None)
+
+
+def frame_for(state: State, attached: Attachment, program: Program, names: dict[str, list[Unit]]) -> Frame:
+    """A frame for a part of an attached effect. Its `self` is the unit that it is attached to, if any."""
+    frame = Frame(program, attached.owner, state.unit_of(attached.card), dict(names), attached.row)
+    frame.attachment = attached.entered
+    return frame
+
+
+class _Holder(NamedTuple):
+    """What a trigger's filter asks of whatever has the trigger."""
+
+    entered: int
+    owner: int
+
+
+def _about(event: str, unit: Unit) -> Occurrence:
+    return Occurrence(event, unit.owner, unit.entered, unit.row == HERO_ROW)
+
+
+def _holder(frame: Frame) -> int:
+    return frame.attachment or (frame.unit.entered if frame.unit else 0)
+
+
+def _reactions(
+    state: State, occurrence: Occurrence, names: dict[str, list[Unit]], amount: int
+) -> list[tuple[Frame, Trigger]]:
+    """The triggers that an event sets off. Only what is in play now sees it (rule 9.4)."""
+    found = []
     for unit in state.units():
         for trigger in unit.type.triggers:
-            if trigger.event != occurrence.event or not trigger.concerns(unit, occurrence):
+            if trigger.event != occurrence.event or trigger.program.slot in unit.marks.used:
                 continue
-            earlier = (past for past in state.this_turn if past.event == trigger.event)
-            if trigger.first_only and any(trigger.concerns(unit, past) for past in earlier):
-                continue
-            frame = Frame(trigger.program, unit.owner, unit, dict(names))
-            frame.amount = amount
-            if occurrence.event == "died" and occurrence.unit == unit.entered:
-                frame.names["neighbours"] = state.neighbours(unit)
-            state.raised.append(frame)
+            if _sets_off(state, occurrence, trigger, unit):
+                found.append((Frame(trigger.program, unit.owner, unit, dict(names)), trigger))
+    for attached in state.attached:
+        for trigger in attached.lasting.triggers:
+            if trigger.event == occurrence.event:
+                frame = frame_for(state, attached, trigger.program, names)
+                holder = _Holder(frame.unit.entered if frame.unit else attached.entered, attached.owner)
+                is_in_play = frame.unit or not attached.card
+                if is_in_play and _sets_off(state, occurrence, trigger, holder):
+                    found.append((frame, trigger))
+    for frame, _ in found:
+        frame.amount = amount
     state.this_turn |= {occurrence}
+    return found
+
+
+def _sets_off(state: State, occurrence: Occurrence, trigger: Trigger, holder: Unit | _Holder) -> bool:
+    if not trigger.concerns(holder, occurrence):
+        return False
+    earlier = (past for past in state.this_turn if past.event == trigger.event)
+    return not (trigger.first_only and any(trigger.concerns(holder, past) for past in earlier))
+
+
+def _is_in_force(state: State, frame: Frame) -> bool:
+    """Whether a trigger's holder still has it, after those that ran before it."""
+    if frame.attachment:
+        return any(attached.entered == frame.attachment for attached in state.attached)
+    return frame.unit is not None and frame.unit.present and not frame.unit.type.is_silenced
+
+
+def _run_at_once(state: State, frame: Frame) -> None:
+    """Such a trigger asks nothing, so it never pauses. Past the limit of rule 9.8 it stops."""
+    program = frame.program
+    while frame.position < len(program.steps) and state.steps < STEP_BUDGET:
+        if program.counted[frame.position]:
+            state.steps += 1
+        frame.position += 1
+        program.steps[frame.position - 1](state, frame)
+
+
+def _counted_down(state: State, attached: Attachment, event: str, player: int | None) -> Attachment:
+    """An attached effect after a moment has come. If that is its last, what it does then is raised."""
+    until, then = attached.lasting.until, attached.lasting.then
+    if until is None or until.event != event or attached.times == 0:
+        return attached
+    if until.whose != "either" and (until.whose == "you") != (player == attached.owner):
+        return attached
+    if attached.times == 1 and then:
+        state.raised.append(frame_for(state, attached, then, {}))
+    return attached._replace(times=attached.times - 1)

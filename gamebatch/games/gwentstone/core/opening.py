@@ -3,7 +3,7 @@
 from typing import NamedTuple, Self
 
 from gamebatch.games.gwentstone.core import table
-from gamebatch.games.gwentstone.core.effects import phases
+from gamebatch.games.gwentstone.core.effects import machine, phases
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
 from gamebatch.games.gwentstone.core.shuffle import shuffled
@@ -72,6 +72,8 @@ def begin(state: State) -> None:
     """Start the first round, unless the game goes on from a position."""
     if state.round == 0:
         phases.open_game(state)
+    elif state.ruleset.is_rich:
+        machine.settle(state)
 
 
 def deal(ruleset: Ruleset, opening: Opening) -> State:

@@ -1,5 +1,7 @@
 """Cards in decks and hands, and the minions and heroes they become."""
 
+from typing import NamedTuple
+
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.ruleset import CardType, Stats
 
@@ -24,6 +26,21 @@ class Card:
         return Card(id, self.type, self.stats, self.json)
 
 
+class Marks(NamedTuple):
+    """What only rich cards do to a unit. It is replaced, never changed, so copies share it."""
+
+    # The part of its present stats that modifiers give.
+    attack_bonus: int = 0
+    health_bonus: int = 0
+    attacks: int = 0
+    attacks_this_turn: int = 0
+    # The slots of its triggers that fire once, and have.
+    used: frozenset[str] = frozenset()
+
+
+NO_MARKS = Marks()
+
+
 class Unit:
     """A minion on the table, or a hero. One that has left keeps its last stats and row."""
 
@@ -34,10 +51,13 @@ class Unit:
         "entered",
         "frozen",
         "health",
+        "keywords",
+        "marks",
         "owner",
         "present",
         "row",
         "spent",
+        "tank",
         "type",
     )
 
@@ -52,6 +72,10 @@ class Unit:
         self.frozen = False
         self.spent = False
         self.present = True
+        # Like attack and health, these two are as modifiers have left them.
+        self.tank = card.type.tank
+        self.keywords = card.type.keywords
+        self.marks = NO_MARKS
         # Replaced, never changed, so that copies can share it. It holds no zeros.
         self.counters: dict[str, int] = card.type.counters
 
@@ -68,8 +92,19 @@ class Unit:
         twin.frozen = self.frozen
         twin.spent = self.spent
         twin.present = self.present
+        twin.tank = self.tank
+        twin.keywords = self.keywords
+        twin.marks = self.marks
         twin.counters = self.counters
         return twin
+
+    def base(self, stat: str) -> int:
+        """Its attack or health without modifiers."""
+        return (
+            self.attack - self.marks.attack_bonus
+            if stat == "attack"
+            else self.health - self.marks.health_bonus
+        )
 
     def to_output(self) -> dict[str, Json]:
         """Return the unit as the output shows it. The result may be shared, and must not be changed."""

@@ -10,6 +10,12 @@ STEP_BUDGET = 10_000
 # Effects stop here, where every JSON reader is still exact.
 MAX_STAT = 2**53 - 1
 
+TANK, DOUBLE_ATTACK, UNTARGETABLE, CANNOT_ATTACK = KEYWORDS = (
+    "tank",
+    "doubleAttack",
+    "untargetable",
+    "cannotAttack",
+)
 
 REFUSALS: dict[str, Refusal] = {}
 
@@ -62,6 +68,16 @@ MIRROR_ROW_FULL = _refusal("5.6.4", "Cannot steal enemy card since the player's 
 
 NO_CHOICE = _refusal("5.7.1", "There is no choice to make.")
 NO_OPTION = _refusal("5.7.2", "No option available at that index.")
+
+NOT_SPELL = _refusal("5.8.1", "Chosen card is not a spell or a secret.")
+SPELL_AIM = _refusal("5.8.2", "Chosen card is not aimed in that way.")
+SPELL_MANA = _refusal("5.8.3", "Not enough mana to cast the card.")
+SPELL_NOT_ENEMY = _refusal("5.8.4", "Chosen target does not belong to the enemy.")
+SPELL_NOT_OWN = _refusal("5.8.5", "Chosen target does not belong to the current player.")
+
+PLACE_SPELL = _refusal("5.9.1", "Cannot place a spell or a secret on table.")
+CANNOT_BE_AIMED_AT = _refusal("5.9.2", "Attacked card cannot be aimed at.")
+ATTACKER_CANNOT_ATTACK = _refusal("5.9.3", "Attacker card cannot attack.")
 
 ENDINGS = {
     1: "Player one killed the enemy hero.",

@@ -1,6 +1,7 @@
 """What the engine knows of cards and commands. Higher layers fill these in."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from gamebatch.documents.text import Json
@@ -68,6 +69,45 @@ class Trigger(NamedTuple):
     concerns: Callable[[Any, "Occurrence"], bool]
     first_only: bool
     program: Program
+    # It fires once in all, and ends the attached effect that it is part of.
+    once: bool = False
+    # It resolves even if the event killed its card.
+    even_if_dead: bool = False
+
+
+class Modifier(NamedTuple):
+    """A change to stats, which lasts only as long as its cause."""
+
+    attack: int = 0
+    health: int = 0
+    cost: int = 0
+    gains: frozenset[str] = frozenset()
+    loses: frozenset[str] = frozenset()
+
+
+# Gives each unit or card that it now affects, with the modifier for it.
+Aura = Callable[["State", "Frame"], list[tuple[Any, Modifier]]]
+
+
+class Moment(NamedTuple):
+    """When something expires: at this event, of "you", the "opponent" or "either"."""
+
+    event: str
+    whose: str
+
+
+class Lasting(NamedTuple):
+    """What an attached effect does, as one place in a card gives it."""
+
+    card: str
+    # Its name in saved games, such as "ability/effect/0".
+    slot: str
+    written: Json
+    until: Moment | None = None
+    triggers: tuple[Trigger, ...] = ()
+    auras: tuple[Aura, ...] = ()
+    # What happens when it expires.
+    then: Program | None = None
 
 
 class Stats(NamedTuple):
@@ -90,20 +130,46 @@ class CardType:
         self.defaults = defaults
         self.record = record
         self.is_minion = self.kind == "minion"
-        self.tank: bool = record.get("tank", False)
+        self.keywords = frozenset(record.get("keywords", ()))
+        self.tank: bool = record.get("tank", False) or "tank" in self.keywords
+        self.tags = frozenset(record.get("tags", ()))
         self.front: bool = record.get("row") == "front"
         # The row it is placed in, by player number.
         self.home_rows = (-1, 2, 1) if self.front else (-1, 3, 0)
         self.has_ability = "ability" in record
-        self.aims_at_enemies = self.has_ability and record["ability"]["aim"].startswith("enemy")
+        self.aim: str = record.get("ability", {}).get("aim", "nothing")
+        self.aims_at_enemies = self.aim.startswith("enemy")
         self.needs_mirror_room: bool = record.get("needsMirrorRoom", False)
         self.order_sensitive: bool = record.get("orderSensitive", False)
         self.counters = {kind: count for kind, count in record.get("counters", {}).items() if count}
         self.ability = Program(name, "ability", "", ())
         self.triggers: tuple[Trigger, ...] = ()
+        self.auras: tuple[Aura, ...] = ()
+        # The effects that it can attach. A secret's first is the secret itself.
+        self.lastings: tuple[Lasting, ...] = ()
+        # Whether it uses zones, modifiers, attached effects or events before the fact (section 10).
+        self.is_rich = False
+        self.is_silenced = False
+
+    def all_triggers(self) -> list[Trigger]:
+        """Its own triggers, and those of the effects that it can attach."""
+        return [*self.triggers, *(trigger for lasting in self.lastings for trigger in lasting.triggers)]
 
     def programs(self) -> list[Program]:
-        return [self.ability, *(trigger.program for trigger in self.triggers)]
+        endings = [lasting.then for lasting in self.lastings if lasting.then]
+        return [self.ability, *(trigger.program for trigger in self.all_triggers()), *endings]
+
+    @cached_property
+    def silenced(self) -> "CardType":
+        """The same card with nothing that its text gives it. It keeps its row and its tags."""
+        kept = {key: self.record[key] for key in ("name", "kind", "row", "tags") if key in self.record}
+        blank = type(self).from_record(kept, self.defaults)
+        blank.is_silenced = True
+        return blank
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Json], defaults: Stats) -> "CardType":
+        raise NotImplementedError
 
     def output(self, stats: Stats) -> dict[str, Json]:
         """The card as the output shows it."""
@@ -131,7 +197,10 @@ class Ruleset:
         self.packs = packs
         self.plugins = plugins
         self.shields = sorted(kind for kind, prevents in counters.items() if prevents)
-        self.trigger_events = {trigger.event for card in cards.values() for trigger in card.triggers}
+        self.trigger_events = {trigger.event for card in cards.values() for trigger in card.all_triggers()}
+        # Only then are modifiers kept up, so that other games pay nothing for them.
+        self.is_rich = any(card.is_rich for card in cards.values())
+        self.has_reactions = bool(self.trigger_events) or self.is_rich
         self.moves = {name: cls for name, cls in commands.items() if issubclass(cls, Move)}
         self.move_finders = [(cls.candidates, cls.checks) for cls in self.moves.values()]
 

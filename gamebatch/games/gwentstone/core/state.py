@@ -1,20 +1,21 @@
 """A game at one moment: small, plain data."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from gamebatch import kit
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.rules import ENDINGS
-from gamebatch.games.gwentstone.core.ruleset import Program, Ruleset
+from gamebatch.games.gwentstone.core.ruleset import Lasting, Modifier, Program, Ruleset
 from gamebatch.games.gwentstone.core.shuffle import seeded
 from gamebatch.kit import Refusal
 
 Position = tuple[int, int]
 ROW_OWNERS = (2, 2, 1, 1)
 NOTHING_YET: frozenset["Occurrence"] = frozenset()
+_NO_COSTS: Mapping[Card, int] = {}
 # Keeps a game's random picks from repeating the draws that shuffled its decks.
 _CHANCE_SALT = 0x9E3779B97F4A
 
@@ -30,13 +31,15 @@ def first_generator(seed: int, mixes_seed: bool) -> int:
 
 
 class Player:
-    __slots__ = ("deck", "hand", "hero", "mana", "number", "rows", "tanks")
+    __slots__ = ("deck", "graveyard", "hand", "hero", "mana", "number", "rows", "tanks")
 
     def __init__(self, number: int, hero: Unit, deck: Iterable[Card], rows: list[list[Unit]]) -> None:
         self.number = number
         self.hero = hero
         self.deck = deque(deck)
         self.hand: list[Card] = []
+        # The oldest first. It is replaced, never changed, so copies share it.
+        self.graveyard: tuple[Card, ...] = ()
         self.mana = 0
         self.rows = (rows[2], rows[3]) if number == 1 else (rows[0], rows[1])
         self.tanks = 0
@@ -44,6 +47,7 @@ class Player:
     def copy(self, rows: list[list[Unit]]) -> "Player":
         twin = Player(self.number, self.hero.copy(), self.deck, rows)
         twin.hand = self.hand[:]
+        twin.graveyard = self.graveyard
         twin.mana = self.mana
         twin.tanks = self.tanks
         return twin
@@ -59,6 +63,24 @@ class Occurrence(NamedTuple):
     is_hero: bool
 
 
+class Attachment(NamedTuple):
+    """An effect that is attached to a card (in play or not), a player or a row."""
+
+    lasting: Lasting
+    # Who attached it.
+    owner: int
+    # Counted with the units that have come into play, which gives the order of triggers and auras.
+    entered: int
+    card: Card | None = None
+    player: int = 0
+    row: int = -1
+    modifier: Modifier | None = None
+    # How many more times its moment must come. At 0 it is about to end.
+    times: int = 1
+    # The card that it is, if it is a secret.
+    secret: Card | None = None
+
+
 class Choice(NamedTuple):
     player: int
     options: list[Any]
@@ -67,7 +89,20 @@ class Choice(NamedTuple):
 class Frame:
     """An effect under way: whose it is, how far it has come, and what its names stand for."""
 
-    __slots__ = ("amount", "batch", "it", "loops", "names", "owner", "position", "program", "row", "unit")
+    __slots__ = (
+        "amount",
+        "attachment",
+        "batch",
+        "is_cancelled",
+        "it",
+        "loops",
+        "names",
+        "owner",
+        "position",
+        "program",
+        "row",
+        "unit",
+    )
 
     def __init__(
         self, program: Program, owner: int, unit: Unit | None, names: dict[str, list[Any]], row: int = -1
@@ -86,12 +121,18 @@ class Frame:
         self.amount = 0
         # Shared by triggers that wait together, and 0 once it has started.
         self.batch = 0
+        # The `entered` of the attached effect that it belongs to, or 0.
+        self.attachment = 0
+        # Whether it has cancelled the event that it comes before.
+        self.is_cancelled = False
 
 
 class State(kit.State):
     __slots__ = (
         "active",
+        "attached",
         "choice",
+        "costs",
         "earlier_wins",
         "entered",
         "events",
@@ -101,6 +142,7 @@ class State(kit.State):
         "observed",
         "opponent",
         "players",
+        "proposing",
         "raised",
         "round",
         "rows",
@@ -145,6 +187,11 @@ class State(kit.State):
         self.raised: list[Frame] = []
         self.steps = 0
         self.choice: Choice | None = None
+        # These two are replaced, never changed. `costs` has only the cards whose cost is modified.
+        self.attached: tuple[Attachment, ...] = ()
+        self.costs: Mapping[Card, int] = _NO_COSTS
+        # The triggers before the fact that are running now, each with its holder's `entered`.
+        self.proposing: tuple[tuple[Program, int], ...] = ()
         self.listen(None)
 
     def copy(self) -> "State":
@@ -167,6 +214,9 @@ class State(kit.State):
         twin.raised = []
         twin.steps = self.steps
         twin.choice = None
+        twin.attached = self.attached
+        twin.costs = self.costs
+        twin.proposing = ()
         twin.listen(None)
         if self.choice:
             twin._resume_from(self.stack, self.choice)
@@ -183,6 +233,7 @@ class State(kit.State):
             names = {name: list(map(ours, items)) for name, items in frame.names.items()}
             twin = Frame(frame.program, frame.owner, ours(frame.unit), names, frame.row)
             twin.position, twin.amount, twin.batch = frame.position, frame.amount, frame.batch
+            twin.attachment = frame.attachment
             twin.loops = [list(map(ours, units)) for units in frame.loops]
             self.stack.append(twin)
         self.choice = Choice(choice.player, list(map(ours, choice.options)))
@@ -210,6 +261,14 @@ class State(kit.State):
 
     def player(self, number: int) -> Player:
         return self.players[number - 1]
+
+    def cost(self, card: Card) -> int:
+        """What a card in a hand, or a hero's ability, costs now."""
+        return self.costs.get(card, card.mana)
+
+    def unit_of(self, card: Card | None) -> Unit | None:
+        """The unit that a card is, if it is in play."""
+        return next((unit for unit in self.units() if unit.card is card), None) if card else None
 
     def at(self, position: Position) -> Unit | None:
         try:
@@ -248,4 +307,4 @@ class State(kit.State):
         """Collect events in a list from now on, or stop with None."""
         self.events = events
         # Callers test this before they build an event, so an unwatched game pays next to nothing.
-        self.observed = events is not None or bool(self.ruleset.trigger_events)
+        self.observed = events is not None or self.ruleset.has_reactions

@@ -1,6 +1,12 @@
 """Every change to a minion or a hero. `rule` is the rule that causes it, and `source` the unit."""
 
-from gamebatch.games.gwentstone.core.events import announce_unit
+from gamebatch.games.gwentstone.core.events import (
+    announce_card,
+    announce_unit,
+    end_attachments_of,
+    propose,
+    raise_triggers,
+)
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.rules import MAX_STAT, ROW_SIZE, ROWS
 from gamebatch.games.gwentstone.core.ruleset import CardType
@@ -26,6 +32,10 @@ def damage(state: State, unit: Unit, amount: int, rule: str, source: Unit | None
     """Deal damage, unless a counter prevents it. A minion left with no health dies at once."""
     if amount <= 0 or not unit.present:
         return
+    if state.ruleset.is_rich:
+        amount = _propose(state, "wouldBeDamaged", unit, source, amount) or 0
+        if amount <= 0 or not unit.present:
+            return
     if unit.counters and (shield := _shield_of(state, unit)):
         announce_unit(state, "prevented", "9.9", unit, source, amount=amount)
         add_counters(state, unit, shield, -1, "9.9", None)
@@ -33,8 +43,24 @@ def damage(state: State, unit: Unit, amount: int, rule: str, source: Unit | None
     unit.health -= amount
     if state.observed:
         announce_unit(state, "damaged", rule, unit, source, amount=amount, health=unit.health)
+        if source and "dealtDamage" in state.ruleset.trigger_events:
+            raise_triggers(state, "dealtDamage", source, {"target": [unit]}, amount)
     if unit.health <= 0:
         destroy(state, unit, rule, source)
+
+
+def heal(state: State, unit: Unit, amount: int, rule: str, source: Unit | None) -> None:
+    """Give back health, until the unit's base is what its card says."""
+    amount = min(amount, unit.card.stats.health - unit.base("health"))
+    if amount > 0 and unit.present:
+        unit.health += amount
+        announce_unit(state, "healed", rule, unit, source, amount=amount, health=unit.health)
+
+
+def _propose(state: State, event: str, unit: Unit, source: Unit | None, amount: int = 0) -> int | None:
+    if event not in state.ruleset.trigger_events:
+        return amount
+    return propose(state, event, unit, {"source": [source] if source else []}, amount)
 
 
 def _shield_of(state: State, unit: Unit) -> str | None:
@@ -46,16 +72,21 @@ def _shield_of(state: State, unit: Unit) -> str | None:
 
 
 def set_stat(state: State, unit: Unit, stat: str, value: int, rule: str, source: Unit | None) -> None:
-    """Change health or attack, which is not damage. The caller removes the dead with `bury`."""
+    """Set the base of health or attack, which is not damage. The caller removes the dead with `bury`."""
     if not unit.present:
         return
     value = max(-MAX_STAT, min(value, MAX_STAT))
     if stat == "health":
+        value += unit.marks.health_bonus
         before, unit.health = unit.health, value
     elif unit.row == HERO_ROW:
         return
     else:
         value = max(value, 0)
+        if unit.marks.attack_bonus:
+            # No modifier takes attack below 0.
+            unit.marks = unit.marks._replace(attack_bonus=max(unit.marks.attack_bonus, -value))
+            value += unit.marks.attack_bonus
         before, unit.attack = unit.attack, value
     if state.observed:
         announce_unit(state, "changed", rule, unit, source, stat=stat, before=before, after=value)
@@ -72,10 +103,37 @@ def destroy(state: State, minion: Unit, rule: str, source: Unit | None) -> None:
     if minion.row == HERO_ROW or not minion.present:
         return
     if state.observed:
+        is_saved = _propose(state, "wouldDie", minion, source) is None
+        if is_saved and minion.health <= 0:
+            set_stat(state, minion, "health", 1 - minion.marks.health_bonus, "10.8", None)
+        if is_saved or not minion.present:
+            return
         x, y = state.position_of(minion)
         announce_unit(state, "died", rule, minion, source, x=x, y=y)
+    remove(state, minion)
+    state.players[minion.owner - 1].graveyard += (minion.card,)
+
+
+def remove(state: State, minion: Unit) -> None:
+    """Take a minion out of play, with all that is attached to it, and with no event."""
     _leave_row(state, minion)
     minion.present = False
+    end_attachments_of(state, minion.card)
+
+
+def silence(state: State, minion: Unit, rule: str, source: Unit | None) -> None:
+    """Take away a minion's text, and all that has been done to it but damage (rule 10.5)."""
+    if minion.row == HERO_ROW or not minion.present:
+        return
+    end_attachments_of(state, minion.card)
+    minion.type = minion.card.type.silenced
+    minion.counters = {}
+    announce_unit(state, "silenced", rule, minion, source)
+    printed = minion.card.stats
+    if minion.base("attack") != printed.attack:
+        set_stat(state, minion, "attack", printed.attack, rule, source)
+    if minion.base("health") > printed.health:
+        set_stat(state, minion, "health", printed.health, rule, source)
 
 
 def freeze(state: State, minion: Unit, rule: str, source: Unit | None) -> None:
@@ -87,8 +145,10 @@ def freeze(state: State, minion: Unit, rule: str, source: Unit | None) -> None:
 
 def ready(state: State, unit: Unit, rule: str, source: Unit | None) -> None:
     """Thaw a unit, and let it act again."""
-    if unit.present and (unit.frozen or unit.spent):
+    if unit.present and (unit.frozen or unit.spent or unit.marks.attacks_this_turn):
         unit.frozen = unit.spent = False
+        if unit.marks.attacks_this_turn:
+            unit.marks = unit.marks._replace(attacks_this_turn=0)
         announce_unit(state, "readied", rule, unit, source)
 
 
@@ -104,7 +164,10 @@ def add_counters(state: State, unit: Unit, kind: str, amount: int, rule: str, so
 def transform(state: State, hero: Unit, into: CardType, rule: str) -> None:
     """Turn a hero into another, which keeps its health and counters."""
     before = hero.type.name
-    hero.card = Card(hero.card.id, into, into.defaults)
+    old, hero.card = hero.card, Card(hero.card.id, into, into.defaults)
+    state.attached = tuple(
+        each._replace(card=hero.card) if each.card is old else each for each in state.attached
+    )
     hero.type = into
     announce_unit(state, "became", rule, hero, before=before)
 
@@ -122,22 +185,35 @@ def move_to_mirror_row(state: State, minion: Unit, rule: str, source: Unit | Non
     """Give a minion to the other player, if the mirror row has room."""
     if minion.row == HERO_ROW or not minion.present or mirror_row_is_full(state, minion.row):
         return
+    change_row(state, minion, mirror_row(minion.row), "stolen", rule, source)
+
+
+def change_row(state: State, minion: Unit, row: int, event: str, rule: str, source: Unit | None) -> None:
+    """Move a minion, as it is, to the right end of a row that has room."""
     _leave_row(state, minion)
-    minion.row = mirror_row(minion.row)
-    minion.owner = ROW_OWNERS[minion.row]
+    minion.row = row
+    minion.owner = ROW_OWNERS[row]
     _join_row(state, minion)
     if state.observed:
         x, y = state.position_of(minion)
-        announce_unit(state, "stolen", rule, minion, source, x=x, y=y)
+        announce_unit(state, event, rule, minion, source, x=x, y=y)
+
+
+def has_room(state: State, card: Card, row: int) -> bool:
+    """Whether a row can take a card. If not, that is announced."""
+    if len(state.rows[row]) < ROW_SIZE:
+        return True
+    announce_card(state, "noRoom", "9.10", ROW_OWNERS[row], card, row=row)
+    return False
 
 
 def _join_row(state: State, minion: Unit) -> None:
     state.rows[minion.row].append(minion)
-    if minion.type.tank:
+    if minion.tank:
         state.player(minion.owner).tanks += 1
 
 
 def _leave_row(state: State, minion: Unit) -> None:
     state.rows[minion.row].remove(minion)
-    if minion.type.tank:
+    if minion.tank:
         state.player(minion.owner).tanks -= 1

@@ -42,6 +42,9 @@ def pass_turn(state: State) -> None:
                 minion.frozen = False
                 if state.observed:
                     announce_unit(state, "thawed", "3.2", minion)
+    if state.ruleset.is_rich:
+        for minion in state.minions():
+            minion.marks = minion.marks._replace(attacks_this_turn=0)
     state.this_turn = NOTHING_YET
     state.give_turn_to(state.opponent.number)
     if state.turn == state.starting_player:

@@ -14,7 +14,13 @@ from gamebatch.games.gwentstone.format.kinds import STAT_FIELDS, STAT_KEYS, with
 
 MAX_COUNT = 1000
 REPEATED = {"count": Field(Integer(1, MAX_COUNT), "How many copies of the card this stands for.")}
-_KIND_NOUNS = {"minion": "a minion", "hero": "a hero", "environment": "an environment card"}
+_KIND_NOUNS = {
+    "minion": "a minion",
+    "hero": "a hero",
+    "environment": "an environment card",
+    "spell": "a spell",
+    "secret": "a secret",
+}
 
 
 class EditionEvidence:

@@ -122,6 +122,6 @@ def written_hero(hero: Card) -> dict[str, Json]:
 def _looks_classic(games: Sequence[GameScript], sides: list[_DeckList]) -> bool:
     cards = (card for side in sides for deck in side.decks for card in deck)
     actions = (action for game in games for action in game.actions)
-    return any(not card.type.is_minion for card in cards) or any(
+    return any(card.type.kind == "environment" for card in cards) or any(
         is_classic_only(action.command) for action in actions
     )

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import ClassVar, NamedTuple
 
 from gamebatch.documents.records import Field, Record
-from gamebatch.documents.shapes import BOOLEAN, COUNT, TEXT, WORD, Integer, ListOf, MapOf, Name
+from gamebatch.documents.shapes import BOOLEAN, COUNT, TEXT, WORD, Deferred, Integer, ListOf, MapOf, Name
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.effects.compiler import EFFECT
 from gamebatch.games.gwentstone.core.effects.triggers import TRIGGER
-from gamebatch.games.gwentstone.core.rules import HERO_HEALTH
+from gamebatch.games.gwentstone.core.rules import HERO_HEALTH, KEYWORDS
 from gamebatch.games.gwentstone.core.ruleset import CardType, Stats
 from gamebatch.kit import registry
 
@@ -23,9 +23,18 @@ STAT_FIELDS = {
 
 
 _COMMON_STATS = ("mana", "description", "colors")
-STAT_KEYS = {"minion": tuple(STAT_FIELDS), "hero": _COMMON_STATS, "environment": _COMMON_STATS}
+STAT_KEYS = {
+    "minion": tuple(STAT_FIELDS),
+    "hero": _COMMON_STATS,
+    "environment": _COMMON_STATS,
+    "spell": _COMMON_STATS,
+    "secret": _COMMON_STATS,
+}
+# The kinds of card that a deck or a hand can hold.
+HELD_KINDS = ("minion", "environment", "spell", "secret")
 _IN_PLAY = {
     "triggers": Field(ListOf(TRIGGER), "What it does when something happens."),
+    "auras": Field(ListOf(Deferred("aura")), "What it changes while it is in play."),
     "counters": Field(MapOf(WORD, COUNT), "The counters it comes into play with."),
     "orderSensitive": Field(BOOLEAN, "Its owner picks the order of triggers that come with its own."),
 }
@@ -43,12 +52,17 @@ AIMS = {
     "friendlyMinion": Aim(is_row=False, text="a friendly minion"),
     "enemyRow": Aim(is_row=True, text="an enemy row"),
     "friendlyRow": Aim(is_row=True, text="one of your rows"),
+    "anyMinion": Aim(is_row=False, text="a minion"),
+    "anyRow": Aim(is_row=True, text="a row"),
+    "nothing": Aim(is_row=False, text=""),
 }
 
 
 def _ability(*aims: str) -> Field:
     fields = {
-        "aim": Field(Name("aim", aims), "What the player points the ability at.", required=True),
+        "aim": Field(
+            Name("aim", aims), "What the player points the ability at.", required="nothing" not in aims
+        ),
         "effect": Field(EFFECT, required=True),
     }
     return Field(Record(fields, closed=True), "What the card does when it is used.", required=True)
@@ -65,6 +79,12 @@ class PackCard(CardType):
     def __init__(self, record: Mapping[str, Json]) -> None:
         defaults = Stats(0, 0, HERO_HEALTH if self.kind == "hero" else 0, "", ())
         super().__init__(record["name"], with_stats(defaults, record), record)
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Json], defaults: Stats) -> CardType:
+        card = cls(record)
+        card.defaults = defaults
+        return card
 
     def output(self, stats: Stats) -> dict[str, Json]:
         return {
@@ -92,6 +112,7 @@ class Minion(PackCard):
     record_fields: ClassVar[dict[str, Field]] = {
         "row": Field(Name("row", ("front", "back")), "The row it is placed in.", required=True),
         "tank": Field(BOOLEAN, "Enemies must aim at tanks first."),
+        "keywords": Field(ListOf(Name("keyword", KEYWORDS)), "The keywords that it has."),
         **_IN_PLAY,
     }
 
@@ -123,6 +144,22 @@ class Environment(PackCard):
     record_fields: ClassVar[dict[str, Field]] = {
         "ability": _ability("enemyRow"),
         "needsMirrorRoom": Field(BOOLEAN, "Refuse the card while the mirror row is full (rule 5.6.4)."),
+    }
+
+
+class Spell(PackCard):
+    record_kind = "spell"
+    kind = "spell"
+    record_fields: ClassVar[dict[str, Field]] = {"ability": _ability(*AIMS)}
+
+
+class Secret(PackCard):
+    record_kind = "secret"
+    kind = "secret"
+    record_fields: ClassVar[dict[str, Field]] = {
+        "triggers": Field(
+            ListOf(TRIGGER, least=1), "The first to fire reveals it, and ends it.", required=True
+        )
     }
 
 

@@ -19,6 +19,7 @@ from gamebatch.games.gwentstone.format.card_shapes import (
     WrittenCard,
     numbered,
 )
+from gamebatch.games.gwentstone.format.kinds import HELD_KINDS
 from gamebatch.games.gwentstone.format.pack_finding import PackShape
 
 
@@ -37,7 +38,7 @@ class SetupShape(Shape[WrittenPosition]):
             ),
         }
         minion = CardShape(ruleset, evidence, ("minion",), "on the table", REPEATED | status)
-        held = CardShape(ruleset, evidence, ("minion", "environment"), "in a hand")
+        held = CardShape(ruleset, evidence, HELD_KINDS, "in a hand")
         rows = "Four rows: player two's back and front, then player one's front and back."
         self.record = Record(
             {
@@ -111,7 +112,7 @@ class _StartShape(Record):
 
 
 def file_fields(ruleset: Ruleset, evidence: EditionEvidence) -> dict[str, Field]:
-    deck = CardList(CardShape(ruleset, evidence, ("minion", "environment"), "in a deck"))
+    deck = CardList(CardShape(ruleset, evidence, HELD_KINDS, "in a deck"))
     decks = Record(
         {
             "nrCardsInDeck": Field(COUNT, "The size of each deck. It decides nothing."),

@@ -15,7 +15,7 @@ from gamebatch.documents.text import Json, JsonPath, show, suggestion
 from gamebatch.games.gwentstone.format.packs import Pack
 from gamebatch.system.files import load, read_bytes
 
-OPT_IN_PACKS = ("expansion",)
+OPT_IN_PACKS = ("expansion", "arcana")
 MAX_PACK_BYTES = 1 << 20
 
 

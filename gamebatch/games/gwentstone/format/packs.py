@@ -23,13 +23,13 @@ from gamebatch.documents.shapes import (
 )
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.games.gwentstone.core.effects.compiler import compile_effect, definitions
-from gamebatch.games.gwentstone.core.effects.scope import NamedCard, Scope
+from gamebatch.games.gwentstone.core.effects.scope import NamedCard, Scope, Usage
 from gamebatch.games.gwentstone.core.effects.triggers import (
     compile_trigger,
     default_filter,
     never_happens_to_a_hero,
 )
-from gamebatch.games.gwentstone.core.ruleset import Program
+from gamebatch.games.gwentstone.core.ruleset import Aura, Lasting, Program
 from gamebatch.games.gwentstone.format.kinds import AIMS, CARD_CLASSES, STAT_FIELDS, STAT_KEYS, PackCard
 
 CARD_RULE = "9.1"
@@ -98,15 +98,19 @@ class Pack:
 
     def _compile(self, card: PackCard, path: JsonPath, report: Report) -> None:
         """Give a card the programs of its ability and its triggers."""
-        rule = card.record.get("rule", CARD_RULE)
-        # An environment card is never in play, so its effect has no `self`.
-        units = [] if card.kind == "environment" else ["self"]
+        usage = Usage(card.name, card.record.get("rule", CARD_RULE))
+
+        def scope(*names: str) -> Scope:
+            # Only a minion or a hero is ever in play, to be its effect's `self`.
+            own = ["self"] if card.kind in ("minion", "hero") else []
+            return Scope(report, self.counters, self.named_cards, usage, [*own, *names])
+
         if ability := card.record.get("ability"):
-            at_row = AIMS[ability["aim"]].is_row
-            scope = Scope(report, self.counters, self.named_cards, units if at_row else [*units, "target"])
-            scope.has_row = at_row
-            steps = compile_effect(ability["effect"], (*path, "ability", "effect"), scope)
-            card.ability = Program(card.name, "ability", rule, steps, scope.bound, ability)
+            at_row = AIMS[card.aim].is_row
+            aimed = scope() if at_row or card.aim == "nothing" else scope("target")
+            aimed.has_row = at_row
+            steps = compile_effect(ability["effect"], (*path, "ability", "effect"), aimed)
+            card.ability = Program(card.name, "ability", usage.rule, steps, aimed.bound, ability)
         triggers = []
         for index, trigger in enumerate(card.record.get("triggers", [])):
             place = (*path, "triggers", index)
@@ -115,10 +119,25 @@ class Pack:
                 event, trigger.get("of", default_filter(event))
             ):
                 report.error(place, 'this never happens to a hero; say whose it is with "of"')
-            scope = Scope(report, self.counters, self.named_cards, units)
-            program = Program(card.name, f"triggers/{index}", rule, ())
-            triggers.append(compile_trigger(trigger, place, scope, program))
-        card.triggers = tuple(triggers)
+            program = Program(card.name, f"triggers/{index}", usage.rule, ())
+            triggers.append(compile_trigger(trigger, place, scope(), program))
+        if card.kind == "secret":
+            once = tuple(trigger._replace(once=True) for trigger in triggers)
+            usage.lastings.insert(0, Lasting(card.name, "secret", card.record, triggers=once))
+        else:
+            card.triggers = tuple(triggers)
+        for index, written in enumerate(card.record.get("auras", [])):
+            card.auras += _read_aura(written, (*path, "auras", index), scope())
+        card.lastings = tuple(usage.lastings)
+        card.is_rich = usage.is_rich or bool(card.keywords) or card.kind in ("spell", "secret")
+
+
+def _read_aura(written: Json, path: JsonPath, scope: Scope) -> tuple[Aura, ...]:
+    """The aura, or nothing after an error."""
+    from gamebatch.games.gwentstone.core.effects.lasting import AURA, compile_aura
+
+    fields = AURA.read(written, path, scope.report) or {}
+    return (compile_aura(fields, path, scope),) if "target" in fields else ()
 
 
 @cache
@@ -132,6 +151,7 @@ def card_record(kind: str) -> Record:
     identity = {
         "name": Field(CARD_NAME, "The name that scenarios use.", required=True),
         "kind": Field(_KIND, required=True),
+        "tags": Field(ListOf(WORD), "Words that other cards can ask about, such as Beast."),
         "rule": Field(
             Pattern(r"[\w.-]{1,20}", "a rule's number"), f"What its events cite. Default: {CARD_RULE}."
         ),
@@ -141,6 +161,8 @@ def card_record(kind: str) -> Record:
 
 def pack_schema() -> dict[str, Json]:
     """Return the JSON Schema of a pack."""
+    from gamebatch.games.gwentstone.core.effects.lasting import AURA
+
     card = tagged_schema("kind", {kind: card_record(kind).schema() for kind in CARD_CLASSES})
     heading = {"$schema": SCHEMA_DIALECT, "title": "gamebatch card pack"}
-    return heading | _PACK.schema() | {"definitions": definitions() | {"card": card}}
+    return heading | _PACK.schema() | {"definitions": definitions() | {"card": card, "aura": AURA.schema()}}

@@ -1,6 +1,6 @@
 """Assembling a ruleset: an edition's packs and commands, and whatever is added to them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -10,9 +10,10 @@ from gamebatch.documents.text import fold, show, suggestion
 from gamebatch.games.gwentstone.core.commands import COMMANDS
 from gamebatch.games.gwentstone.core.commands.base import EDITIONS, Action
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.format.kinds import HELD_KINDS
 from gamebatch.games.gwentstone.format.pack_finding import PackNotFoundError, find_pack, shipped_pack
 from gamebatch.games.gwentstone.format.packs import Pack
-from gamebatch.kit import Options
+from gamebatch.kit import Options, commands_in
 
 if TYPE_CHECKING:
     from gamebatch.games.gwentstone.plugins.loading import Plugin
@@ -61,6 +62,8 @@ def _assemble(edition: str, packs: tuple[Pack, ...], plugins: tuple["Plugin", ..
     parts = _Parts(edition)
     for pack in (shipped_pack("core"), shipped_pack(edition), *packs):
         parts.add_pack(pack)
+    if any(card.kind in ("spell", "secret") for card in _added_cards(packs, plugins)):
+        parts.add_spell_commands()
     for plugin in plugins:
         parts.add_plugin(plugin)
     for pack in packs:
@@ -68,6 +71,10 @@ def _assemble(edition: str, packs: tuple[Pack, ...], plugins: tuple["Plugin", ..
     if parts.problems:
         raise ScenarioError(parts.problems)
     return Ruleset(edition, parts.cards, parts.commands, parts.counters, packs, plugins)
+
+
+def _added_cards(packs: tuple[Pack, ...], plugins: tuple["Plugin", ...]) -> Sequence[CardType]:
+    return [card for pack in packs for card in pack.cards] + [card for each in plugins for card in each.cards]
 
 
 class _Parts:
@@ -101,6 +108,12 @@ class _Parts:
                 self.problems.append(pack.document.diagnostic(("counters", kind), clash))
             self.counters[kind] = prevents_damage
 
+    def add_spell_commands(self) -> None:
+        from gamebatch.games.gwentstone.core.commands import spells
+
+        self.commands |= commands_in(spells)
+        self._holders |= {("command", fold(name)): "gamebatch" for name in commands_in(spells)}
+
     def add_plugin(self, plugin: "Plugin") -> None:
         holder = f"the plug-in {show(plugin.name)}"
         clashes = [self._clash("card", card.name, holder) for card in plugin.cards]
@@ -113,7 +126,8 @@ class _Parts:
     def check_named_cards(self, pack: Pack) -> None:
         report = Report(pack.document, find_duplicates=False)
         for kind, name, path in pack.named_cards:
-            if name not in self.cards or self.cards[name].kind != kind:
-                known = (card.name for card in self.cards.values() if card.kind == kind)
+            kinds = HELD_KINDS if kind == "card" else (kind,)
+            if name not in self.cards or self.cards[name].kind not in kinds:
+                known = (card.name for card in self.cards.values() if card.kind in kinds)
                 report.error(path, f"unknown {kind} {show(name)}{suggestion(name, known)}")
         self.problems += report.errors

@@ -62,6 +62,8 @@ class GwentStonePresenter(Presenter[State, Opening]):
 
     def event_seen_by(self, event: Event) -> list[int] | None:
         """An event that names a card in a hand is for its holder only."""
+        if "seenBy" in event:
+            return list(event["seenBy"])
         is_from_hand = event["event"] == "chosen" and "handIdx" in event["option"]
         if is_from_hand or event["event"] in ("drawn", "noRoom"):
             return [event["player"]]

@@ -1,24 +1,20 @@
 """A card's rules text, made from its record."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from gamebatch.documents.text import Json, plural
-from gamebatch.games.gwentstone.core.effects.triggers import EVENT_TYPES, default_filter
-from gamebatch.games.gwentstone.core.effects.wording import effect_text, expression_text, sentence
+from gamebatch.documents.text import plural
+from gamebatch.games.gwentstone.core.effects.wording import (
+    effect_text,
+    lasting_text,
+    sentence,
+)
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.format.kinds import AIMS
 
-_WHO = {
-    "self": "this card",
-    "friendlyMinion": "a friendly minion",
-    "otherFriendlyMinion": "another friendly minion",
-    "enemyMinion": "an enemy minion",
-    "anyMinion": "a minion",
-    "ownHero": "your hero",
-    "enemyHero": "the enemy hero",
-    "you": "your",
-    "opponent": "the opponent's",
-    "either": "each",
+_KEYWORDS = {
+    "doubleAttack": "Attacks twice a turn",
+    "untargetable": "The opponent cannot aim at it",
+    "cannotAttack": "Cannot attack",
 }
 
 
@@ -31,6 +27,9 @@ def _sentences(card: CardType, ruleset: Ruleset) -> Iterator[str]:
     record = card.record
     if card.tank:
         yield "Tank."
+    if card.kind == "secret":
+        yield "Secret."
+    yield from (f"{_KEYWORDS[keyword]}." for keyword in _KEYWORDS if keyword in card.keywords)
     for kind, count in card.counters.items():
         shield = ", each of which prevents one hit of damage" if ruleset.counters[kind] else ""
         yield f"Starts with {plural(count, f'{kind} counter')}{shield}."
@@ -39,19 +38,14 @@ def _sentences(card: CardType, ruleset: Ruleset) -> Iterator[str]:
         yield record["text"]
         return
     if card.has_ability:
-        yield f"Use on {AIMS[record['ability']['aim']].text}: {effect_text(record['ability']['effect'])}."
+        aim, effect = (
+            AIMS[record["ability"].get("aim", "nothing")].text,
+            effect_text(record["ability"]["effect"]),
+        )
+        yield f"Use on {aim}: {effect}." if aim else sentence(effect)
     if card.needs_mirror_room:
         yield "The mirror row must have room."
-    yield from map(_trigger_text, record.get("triggers", []))
+    if text := lasting_text(record):
+        yield text
     if card.order_sensitive:
         yield "You pick the order of your triggers that come with this card's."
-
-
-def _trigger_text(trigger: Mapping[str, Json]) -> str:
-    event = trigger["on"]
-    who = _WHO[trigger.get("of", default_filter(event))]
-    when = EVENT_TYPES[event].text.format(who)
-    if EVENT_TYPES[event].has_subject:
-        when = f"the first time each turn that {when}" if trigger.get("first") else f"when {when}"
-    condition = f", if {expression_text(trigger['if'])}" if "if" in trigger else ""
-    return sentence(f"{when}{condition}, {effect_text(trigger['effect'])}")

@@ -9,7 +9,16 @@ from gamebatch import kit
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import COUNT, PLAYER
 from gamebatch.documents.text import Json, JsonPath
-from gamebatch.games.gwentstone.core.rules import ENDINGS, ROW_SIZE, ROWS
+from gamebatch.games.gwentstone.core.pieces import Unit
+from gamebatch.games.gwentstone.core.rules import (
+    ATTACKER_CANNOT_ATTACK,
+    CANNOT_ATTACK,
+    CANNOT_BE_AIMED_AT,
+    ENDINGS,
+    ROW_SIZE,
+    ROWS,
+    UNTARGETABLE,
+)
 from gamebatch.games.gwentstone.core.state import Position, State
 from gamebatch.kit import Argument, Field, Integer, Record, Refusal, Shape
 
@@ -118,6 +127,16 @@ class Move(kit.Move[State]):
             return entry
         self.take_effect(state)
         return {"gameEnded": ENDINGS[state.winner]} if state.is_over else None
+
+
+def keyword_checks(state: State, attacker: Unit | None, target: Unit) -> list[Refusal]:
+    """The checks that keywords add to an attack, or with no `attacker`, to aiming at a minion."""
+    failed = []
+    if UNTARGETABLE in target.keywords and target.owner != state.turn:
+        failed.append(CANNOT_BE_AIMED_AT)
+    if attacker and CANNOT_ATTACK in attacker.keywords:
+        failed.append(ATTACKER_CANNOT_ATTACK)
+    return failed
 
 
 # One instance for each set of arguments, since making a move costs more than checking it.

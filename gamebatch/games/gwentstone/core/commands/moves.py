@@ -9,6 +9,7 @@ from gamebatch.games.gwentstone.core.commands.base import (
     Attacker,
     HandIndex,
     Move,
+    keyword_checks,
     shared,
 )
 from gamebatch.games.gwentstone.core.commands.places import (
@@ -19,7 +20,7 @@ from gamebatch.games.gwentstone.core.commands.places import (
     unspent,
 )
 from gamebatch.games.gwentstone.core.effects import machine, phases
-from gamebatch.games.gwentstone.core.events import announce_card, announce_unit
+from gamebatch.games.gwentstone.core.events import announce_card, announce_unit, end_attachments_of
 from gamebatch.games.gwentstone.core.rules import ROW_SIZE
 from gamebatch.games.gwentstone.core.state import ROW_OWNERS, Frame, State
 from gamebatch.kit import Refusal
@@ -40,8 +41,8 @@ class PlaceCard(Move):
         card = player.hand[self.hand_index]
         failed = []
         if not card.type.is_minion:
-            failed.append(rules.PLACE_ENVIRONMENT)
-        if card.mana > player.mana:
+            failed.append(rules.PLACE_ENVIRONMENT if card.type.kind == "environment" else rules.PLACE_SPELL)
+        if state.costs.get(card, card.mana) > player.mana:
             failed.append(rules.PLACE_MANA)
         if card.type.is_minion and len(state.rows[card.type.home_rows[state.turn]]) >= ROW_SIZE:
             failed.append(rules.PLACE_ROW_FULL)
@@ -49,16 +50,16 @@ class PlaceCard(Move):
 
     def take_effect(self, state: State) -> None:
         card = state.active.hand.pop(self.hand_index)
-        turns.change_mana(state, state.active, -card.mana, "5.1")
+        turns.change_mana(state, state.active, -state.cost(card), "5.1")
         table.place(state, card, card.type.home_rows[state.turn], "5.1")
-        if state.raised:
+        if state.raised or state.ruleset.is_rich:
             machine.settle(state)
 
     @classmethod
     def candidates(cls, state: State) -> Iterable[Move]:
         found, mana = [], state.active.mana
         for index, card in enumerate(state.active.hand):
-            if card.mana <= mana:
+            if card.mana <= mana or state.costs:
                 found.append(shared(cls, index))
         return found
 
@@ -88,8 +89,10 @@ class CardUsesAttack(Move):
             failed.append(rules.ATTACK_SPENT)
         if attacker.frozen:
             failed.append(rules.ATTACK_FROZEN)
-        if state.opponent.tanks and not target.type.tank:
+        if state.opponent.tanks and not target.tank:
             failed.append(rules.ATTACK_NOT_TANK)
+        if attacker.keywords or target.keywords:
+            failed += keyword_checks(state, attacker, target)
         return failed
 
     def take_effect(self, state: State) -> None:
@@ -132,14 +135,16 @@ class CardUsesAbility(Move):
         hostile = user.type.aims_at_enemies
         if user.frozen:
             failed.append(rules.ABILITY_FROZEN)
-        if user.spent:
+        if user.spent or user.marks.attacks_this_turn:
             failed.append(rules.ABILITY_SPENT)
         if not hostile and target.owner != state.turn:
             failed.append(rules.ABILITY_NOT_FRIEND)
         if hostile and target.owner == state.turn:
             failed.append(rules.ABILITY_NOT_ENEMY)
-        if hostile and state.opponent.tanks and not target.type.tank:
+        if hostile and state.opponent.tanks and not target.tank:
             failed.append(rules.ABILITY_NOT_TANK)
+        if target.keywords:
+            failed += keyword_checks(state, None, target)
         return failed
 
     def take_effect(self, state: State) -> None:
@@ -184,6 +189,8 @@ class UseAttackHero(Move):
             failed.append(rules.HERO_ATTACK_SPENT)
         if state.opponent.tanks:
             failed.append(rules.HERO_ATTACK_TANK)
+        if attacker.keywords:
+            failed += keyword_checks(state, attacker, state.opponent.hero)
         return failed
 
     def take_effect(self, state: State) -> None:
@@ -205,7 +212,7 @@ class UseHeroAbility(Move):
     def checks(self, state: State) -> list[Refusal]:
         hero = state.active.hero
         failed = []
-        if hero.card.mana > state.active.mana:
+        if state.costs.get(hero.card, hero.card.mana) > state.active.mana:
             failed.append(rules.HERO_MANA)
         if hero.spent:
             failed.append(rules.HERO_SPENT)
@@ -219,7 +226,7 @@ class UseHeroAbility(Move):
     def take_effect(self, state: State) -> None:
         hero = state.active.hero
         hero.spent = True
-        turns.change_mana(state, state.active, -hero.card.mana, "5.5")
+        turns.change_mana(state, state.active, -state.cost(hero.card), "5.5")
         if state.observed:
             announce_unit(state, "used", "5.5", hero, row=self.row)
         machine.run(state, Frame(hero.type.ability, state.turn, hero, {}, self.row))
@@ -227,7 +234,7 @@ class UseHeroAbility(Move):
     @classmethod
     def candidates(cls, state: State) -> Iterable[Move]:
         hero = state.active.hero
-        if hero.spent or hero.card.mana > state.active.mana:
+        if hero.spent or (hero.card.mana > state.active.mana and not state.costs):
             return ()
         upper, lower = ROWS_OF[state.opponent.number if hero.type.aims_at_enemies else state.turn]
         return shared(cls, upper), shared(cls, lower)
@@ -249,9 +256,9 @@ class UseEnvironmentCard(Move):
             return [rules.NO_CARD_IN_HAND]
         card = player.hand[self.hand_index]
         failed = []
-        if card.type.is_minion:
+        if card.type.kind != "environment":
             failed.append(rules.NOT_ENVIRONMENT)
-        if card.mana > player.mana:
+        if state.costs.get(card, card.mana) > player.mana:
             failed.append(rules.ENVIRONMENT_MANA)
         if ROW_OWNERS[self.row] == state.turn:
             failed.append(rules.ENVIRONMENT_NOT_ENEMY_ROW)
@@ -261,9 +268,11 @@ class UseEnvironmentCard(Move):
 
     def take_effect(self, state: State) -> None:
         card = state.active.hand.pop(self.hand_index)
-        turns.change_mana(state, state.active, -card.mana, "5.6")
+        turns.change_mana(state, state.active, -state.cost(card), "5.6")
         if state.observed:
             announce_card(state, "used", "5.6", state.turn, card, row=self.row)
+            end_attachments_of(state, card)
+        state.active.graveyard += (card,)
         machine.run(state, Frame(card.type.ability, state.turn, None, {}, self.row))
 
     @classmethod

@@ -37,7 +37,7 @@ def minions_of(state: State, player: int, only_tanks: int = 0) -> list[int]:
     for x in ROWS_OF[player]:
         here = x * ROW_SIZE
         for minion in state.rows[x]:
-            if not only_tanks or minion.type.tank:
+            if not only_tanks or minion.tank:
                 found.append(here)
             here += 1
     return found

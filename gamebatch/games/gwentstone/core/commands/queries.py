@@ -85,7 +85,7 @@ class GetEnvironmentCardsInHand(Query):
     player: PlayerIndex
 
     def answer(self, state: State) -> Json:
-        return [card.json for card in state.player(self.player).hand if not card.type.is_minion]
+        return [card.json for card in state.player(self.player).hand if card.type.kind == "environment"]
 
     def seen_by(self, state: State) -> list[int]:
         return [self.player]

@@ -5,6 +5,9 @@ Other steps may come and go freely.
 """
 
 import keyword
+from collections.abc import Mapping
+from functools import cache
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from gamebatch.documents.records import Field, tagged_schema
@@ -12,7 +15,7 @@ from gamebatch.documents.shapes import WORD, Deferred, Name, read_tag, text_or
 from gamebatch.documents.text import Json, JsonPath, fold, show
 from gamebatch.games.gwentstone.core.effects import verbs
 from gamebatch.games.gwentstone.core.effects.machine import Question, ask
-from gamebatch.games.gwentstone.core.effects.scope import GROUPS, Kind, Scope, Selector
+from gamebatch.games.gwentstone.core.effects.scope import GROUPS, RICH_GROUPS, Kind, Scope, Selector
 from gamebatch.games.gwentstone.core.effects.selectors import (
     EXPRESSION,
     FACTS,
@@ -22,7 +25,8 @@ from gamebatch.games.gwentstone.core.effects.selectors import (
     read_selector,
 )
 from gamebatch.games.gwentstone.core.effects.words import SIDE, UNITS, Fields, Word, place_of
-from gamebatch.games.gwentstone.core.pieces import Card, Unit
+from gamebatch.games.gwentstone.core.pieces import Card
+from gamebatch.games.gwentstone.core.rules import UNTARGETABLE
 from gamebatch.games.gwentstone.core.ruleset import RuleStep, Steps
 from gamebatch.games.gwentstone.core.state import Frame, State, opponent_of
 from gamebatch.kit import registry
@@ -36,6 +40,7 @@ _BY = Field(SIDE, "Who decides. Default: you.")
 # The names that abilities, triggers, `choose` and `forEach` bind unless told otherwise.
 _USUAL_NAMES = ("self", "target", "subject", "source", "chosen", "each")
 _RESERVED = {*GROUPS, *FACTS, "self", "it", "you", "opponent", "true", "false", *keyword.kwlist}
+_RESERVED -= {*RICH_GROUPS, "thisRow"}
 
 
 def compile_effect(source: Json, path: JsonPath, scope: Scope) -> Steps:
@@ -44,10 +49,12 @@ def compile_effect(source: Json, path: JsonPath, scope: Scope) -> Steps:
         return [
             step for index, part in enumerate(source) for step in compile_effect(part, (*path, index), scope)
         ]
-    name = read_tag("do", _DO, source, path, scope.report)
+    words = _words_with(source.get("do") if type(source) is dict else None)
+    name = read_tag("do", Name("verb", words), source, path, scope.report)
     if name is None:
         return []
-    word = WORDS[name]
+    word = words[name]
+    scope.usage.is_rich |= word.is_rich
     fields = word.record.read(source, path, scope.report)
     if fields is None or not all(key in fields for key in word.record.required):
         return []
@@ -56,7 +63,8 @@ def compile_effect(source: Json, path: JsonPath, scope: Scope) -> Steps:
 
 def word_of(effect: Fields) -> Word:
     """Return the word of an effect that has been checked, however its author spelled it."""
-    return WORDS[_DO.spellings[fold(effect["do"])]]
+    words = _words_with(effect["do"])
+    return words[Name("verb", words).spellings[fold(effect["do"])]]
 
 
 class If(Word):
@@ -116,6 +124,7 @@ class May(Word):
         return {"by": _BY, "then": _THEN, "else": Field(EFFECT, "What happens on a no.")}
 
     def compile(self, fields: Fields, path: JsonPath, scope: Scope) -> Steps:
+        _refuse_to_wait(path, scope)
         steps, to_else = _branches(fields, path, scope, scope)
         return [RuleStep(_YesOrNo(fields, to_else), place_of(path)), *steps]
 
@@ -140,6 +149,7 @@ class Choose(Word):
         select, kind = read_selector(fields["from"], (*path, "from"), scope)
         if kind is None:
             return []
+        _refuse_to_wait(path, scope)
         hidden_hand = Kind.CARDS if fields.get("by") == "opponent" else Kind.ENEMY_CARDS
         if kind is hidden_hand:
             cause = 'a hand is secret, so only its owner can choose from it; see "by"'
@@ -190,19 +200,35 @@ class _PickOne(_Asking):
         super().__init__(fields, to_else)
         self.select = select
         self.option_type = kind.type
-        self.is_secret = kind.type is Card
+        self.kind = kind
+        self.is_secret = kind.type is Card and kind is not Kind.BURIED_CARDS
+        self.is_from_hand = kind in (Kind.CARDS, Kind.ENEMY_CARDS)
         self.binds = fields.get("as", "chosen")
 
     def options(self, state: State, frame: Frame) -> list[Any]:
         options = self.select(state, frame)
         # A name may still stand for something that has gone since.
-        if self.option_type is Unit:
-            return [unit for unit in options if unit.present]
-        hand = state.player(self.chooser(frame)).hand
-        return [card for card in options if card in hand] if self.is_secret else options
+        chooser = self.chooser(frame)
+        if self.kind is Kind.UNITS:
+            present = (unit for unit in options if unit.present)
+            return [unit for unit in present if unit.owner == chooser or UNTARGETABLE not in unit.keywords]
+        if self.is_from_hand:
+            return [card for card in options if card in state.player(chooser).hand]
+        if self.kind is Kind.DECK_CARDS:
+            # Searching a deck does not tell its order.
+            held = [card for card in options if any(card in player.deck for player in state.players)]
+            return sorted(held, key=lambda card: (card.type.name, card.stats))
+        if self.kind is Kind.BURIED_CARDS:
+            return [card for card in options if any(card in player.graveyard for player in state.players)]
+        return options
 
     def answer(self, frame: Frame, option: Any) -> None:
         frame.names[self.binds] = [option]
+
+
+def _refuse_to_wait(path: JsonPath, scope: Scope) -> None:
+    if scope.before:
+        scope.report.error(path, f"a trigger on {show(scope.before)} runs at once, so it cannot ask anything")
 
 
 def _jump(distance: int) -> RuleStep:
@@ -229,7 +255,7 @@ def _bind(name: str, kind: Kind, path: JsonPath, scope: Scope) -> Scope:
 
 def definitions() -> dict[str, Json]:
     """Return the JSON Schemas that the deferred shapes of effects stand for."""
-    one = tagged_schema("do", {name: word.record.schema() for name, word in WORDS.items()})
+    one = tagged_schema("do", {name: word.record.schema() for name, word in all_words().items()})
     return {
         "effect": {
             "type": ["object", "array"],
@@ -242,7 +268,22 @@ def definitions() -> dict[str, Json]:
     }
 
 
-_CLASSES = registry(Word, "name", verbs, globals())  # type: ignore[type-abstract]
-# A class that lacks its step or its wording is abstract, so it fails here, on import.
-WORDS = {name: word_class() for name, word_class in _CLASSES.items()}
-_DO = Name("verb", WORDS)
+def _instances(*modules: ModuleType | Mapping[str, object]) -> dict[str, Word]:
+    classes = registry(Word, "name", *modules)  # type: ignore[type-abstract]
+    # A class that lacks its step or its wording is abstract, so it fails here.
+    return {name: word_class() for name, word_class in classes.items()}
+
+
+WORDS = _instances(verbs, globals())
+
+
+@cache
+def all_words() -> dict[str, Word]:
+    """With the words of rich cards, which other games never import."""
+    from gamebatch.games.gwentstone.core.effects import lasting, rich_verbs
+
+    return WORDS | _instances(rich_verbs, lasting)
+
+
+def _words_with(name: Json) -> dict[str, Word]:
+    return WORDS if type(name) is str and name in WORDS else all_words()

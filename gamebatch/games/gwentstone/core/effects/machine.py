@@ -8,10 +8,10 @@ from typing import Any
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core import turns
-from gamebatch.games.gwentstone.core.events import announce, announce_unit
+from gamebatch.games.gwentstone.core.events import announce, announce_start, order_of, use_up
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.rules import CHOICE_PENDING, STEP_BUDGET
-from gamebatch.games.gwentstone.core.ruleset import CardType
+from gamebatch.games.gwentstone.core.ruleset import CardType, Trigger
 from gamebatch.games.gwentstone.core.state import Choice, Frame, State
 
 
@@ -21,6 +21,8 @@ class Question:
     # What its options are, and whether they are cards that only the chooser may see.
     option_type: type
     is_secret = False
+    # Whether they are cards of the chooser's hand.
+    is_from_hand = False
     # The name that its answer is bound to.
     binds = ""
 
@@ -44,14 +46,26 @@ def run(state: State, frame: Frame) -> None:
     """Start a move's effect."""
     state.steps = 0
     state.stack.append(frame)
+    if state.ruleset.is_rich:
+        _after_step(state)
     resolve(state)
 
 
 def settle(state: State) -> None:
     """Finish a move that changed the game directly."""
     state.steps = 0
-    turns.end_if_a_hero_fell(state)
+    _after_step(state)
     resolve(state)
+
+
+def _after_step(state: State) -> None:
+    if state.ruleset.is_rich:
+        # Only a game with rich cards imports this.
+        from gamebatch.games.gwentstone.core.modifiers import refresh
+
+        refresh(state)
+    if not state.is_over:
+        turns.end_if_a_hero_fell(state)
 
 
 def resolve(state: State) -> None:
@@ -60,6 +74,7 @@ def resolve(state: State) -> None:
     while not state.halt:
         if state.raised:
             _stack_raised(state)
+            continue
         if not stack:
             return
         frame = stack[-1]
@@ -75,7 +90,7 @@ def resolve(state: State) -> None:
                 state.steps += 1
             frame.position += 1
             frame.program.steps[frame.position - 1](state, frame)
-            turns.end_if_a_hero_fell(state)
+            _after_step(state)
 
 
 def _stack_raised(state: State) -> None:
@@ -85,14 +100,36 @@ def _stack_raised(state: State) -> None:
         for frame in state.raised
         if not frame.program.condition or frame.program.condition(state, frame)
     ]
-    # The active player's triggers resolve first, and each player's from the oldest unit on.
-    raised = sorted(holding, key=lambda frame: (frame.owner != state.turn, frame.unit and frame.unit.entered))
+    raised = sorted(holding, key=lambda frame: order_of(state, frame))
+    if state.ruleset.is_rich:
+        raised = _without_spent(state, raised)
     state.steps += len(state.raised)
     state.raised.clear()
     # Use the stack depth as the batch id: it is unique among waiting batches.
     for frame in raised:
         frame.batch = len(state.stack) + 1
     state.stack += reversed(raised)
+    if state.ruleset.is_rich:
+        # An attached effect that has just been used up may have had an aura.
+        _after_step(state)
+
+
+def _without_spent(state: State, frames: list[Frame]) -> list[Frame]:
+    """Use up the triggers that fire once, and keep only the first time that each was raised."""
+    kept, ended = [], set()
+    for frame in frames:
+        trigger = _trigger_of(state, frame)
+        if frame.attachment in ended or (trigger and trigger.once and not use_up(state, frame)):
+            continue
+        if trigger and trigger.once and frame.attachment:
+            ended.add(frame.attachment)
+        kept.append(frame)
+    return kept
+
+
+def _trigger_of(state: State, frame: Frame) -> Trigger | None:
+    triggers = state.ruleset.cards[frame.program.card].all_triggers()
+    return next((trigger for trigger in triggers if trigger.program is frame.program), None)
 
 
 def _start_next_trigger(state: State) -> None:
@@ -127,20 +164,22 @@ def rival_triggers(state: State) -> list[int]:
 def _is_dropped(frame: Frame) -> bool:
     """Whether a waiting trigger is void: its unit left or changed, other than by the death it awaits."""
     unit = frame.unit
+    if frame.attachment:
+        return False
     if unit is None or unit.type.name != frame.program.card or unit.owner != frame.owner:
+        return True
+    if unit.type.is_silenced:
         return True
     if unit.present:
         return False
-    on_death = any(
-        trigger.program is frame.program and trigger.event == "died" for trigger in unit.type.triggers
-    )
-    return not (on_death and frame.names.get("subject") == [unit])
+    trigger = next(trigger for trigger in unit.type.triggers if trigger.program is frame.program)
+    on_own_death = trigger.event == "died" and frame.names.get("subject") == [unit]
+    return not (on_own_death or trigger.even_if_dead)
 
 
 def _start(state: State, frame: Frame) -> None:
     frame.batch = 0
-    if frame.unit:
-        announce_unit(state, "triggered", "9.2", frame.unit)
+    announce_start(state, frame)
 
 
 def ask(state: State, player: int, options: list[Any]) -> None:
@@ -191,7 +230,10 @@ def describe_choice(state: State, viewer: int | None = None) -> dict[str, Json] 
 def describe_option(state: State, player: int, option: Card | Unit | CardType | int | str) -> dict[str, Json]:
     """Return one option as JSON. A number is the stack index of a waiting trigger."""
     if isinstance(option, Card):
-        return {"name": option.type.name, "handIdx": state.player(player).hand.index(option)}
+        hand = state.player(player).hand
+        if option in hand:
+            return {"name": option.type.name, "handIdx": hand.index(option)}
+        return {"name": option.type.name, "zone": _zone_of(state, option)}
     if isinstance(option, Unit):
         if option.row == HERO_ROW:
             return {"name": option.type.name, "playerIdx": option.owner}
@@ -199,7 +241,16 @@ def describe_option(state: State, player: int, option: Card | Unit | CardType | 
         return {"name": option.type.name, **place}
     if isinstance(option, int):
         frame = state.stack[option]
+        if frame.attachment:
+            return {"name": frame.program.card, "effect": frame.attachment}
         programs = [trigger.program for trigger in state.ruleset.cards[frame.program.card].triggers]
         assert frame.unit is not None
         return describe_option(state, player, frame.unit) | {"trigger": programs.index(frame.program)}
     return {"name": option.name if isinstance(option, CardType) else option}
+
+
+def _zone_of(state: State, card: Card) -> str:
+    from gamebatch.games.gwentstone.core.zones import find
+
+    found = find(state, card)
+    return found[1] if found else "pool"

@@ -2,7 +2,7 @@
 
 from gamebatch.games.gwentstone.core import table, turns
 from gamebatch.games.gwentstone.core.effects import machine
-from gamebatch.games.gwentstone.core.events import announce_time, announce_unit
+from gamebatch.games.gwentstone.core.events import announce_time, announce_unit, end_attachments, propose
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Unit
 from gamebatch.games.gwentstone.core.ruleset import Program, RuleStep
 from gamebatch.games.gwentstone.core.state import Frame, State
@@ -24,7 +24,16 @@ def _pass_turn(state: State, frame: Frame) -> None:
     turns.pass_turn(state)
 
 
+def _expire(state: State, frame: Frame) -> None:
+    """End the attached effects whose last moment has come, now that its triggers have resolved."""
+    if state.attached:
+        end_attachments(state, lambda attached: attached.times == 0, "10.6")
+
+
 def _declare_attack(state: State, frame: Frame) -> None:
+    if frame.unit and "wouldAttack" in state.ruleset.trigger_events:
+        goes_on = propose(state, "wouldAttack", frame.unit, {"target": frame.names["target"]}) is not None
+        frame.names["target"] = [unit for unit in frame.names["target"] if goes_on and unit.present]
     for target in frame.names.get("target", []):
         announce_unit(state, "attacked", _attack_rule(target), target, frame.unit)
 
@@ -42,8 +51,15 @@ def _attack_rule(target: Unit) -> str:
 
 # Saved games hold the names of these phases and of their steps.
 _START_TURN = RuleStep(_start_turn, "startTurn")
-_OPENING = (RuleStep(_start_round, "startRound"), _START_TURN)
-_END_TURN = (RuleStep(_end_turn, "endTurn"), RuleStep(_pass_turn, "passTurn"), _START_TURN)
+_OPENING = (RuleStep(_start_round, "startRound"), _expire, _START_TURN, _expire)
+_END_TURN = (
+    RuleStep(_end_turn, "endTurn"),
+    _expire,
+    RuleStep(_pass_turn, "passTurn"),
+    _expire,
+    _START_TURN,
+    _expire,
+)
 _ATTACK = (RuleStep(_declare_attack, "declare"), RuleStep(_strike, "strike"))
 PHASES = {
     "opening": Program("", "opening", "3.1", _OPENING),
@@ -70,6 +86,11 @@ def attack(state: State, attacker: Unit, target: Unit) -> None:
     """Resolve an attack that has passed its checks."""
     attacker.spent = True
     if state.observed:
+        if state.ruleset.is_rich:
+            marks = attacker.marks
+            attacker.marks = marks._replace(
+                attacks=marks.attacks + 1, attacks_this_turn=marks.attacks_this_turn + 1
+            )
         machine.run(state, Frame(PHASES["attack"], state.turn, attacker, {"target": [target]}))
     else:
         table.damage(state, target, attacker.attack, "", attacker)

@@ -5,13 +5,14 @@ A group is always in table order: row 0 first, left to right.
 
 from collections.abc import Callable, Collection, Iterable
 from enum import Enum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from gamebatch.documents.expressions import ExpressionError
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import JsonPath, show, suggestion
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
-from gamebatch.games.gwentstone.core.ruleset import CardType
+from gamebatch.games.gwentstone.core.ruleset import CardType, Lasting, Ruleset
 from gamebatch.games.gwentstone.core.state import Frame, State, opponent_of
 
 # The `Kind` that comes with a selector says what its list holds.
@@ -25,6 +26,9 @@ class Kind(Enum):
     CARDS = "cards in your hand"
     ENEMY_CARDS = "cards in the opponent's hand"
     HEROES = "registered heroes"
+    DECK_CARDS = "cards in a deck"
+    BURIED_CARDS = "cards in a graveyard"
+    POOL_CARDS = "cards from outside the game"
 
     @property
     def type(self) -> type:
@@ -42,6 +46,18 @@ class NamedCard(NamedTuple):
     path: JsonPath
 
 
+class Usage:
+    """What the effects of one card turn out to use. All its scopes share it."""
+
+    def __init__(self, card: str, rule: str) -> None:
+        self.card = card
+        self.rule = rule
+        self.is_rich = False
+        self.lastings: list[Lasting] = []
+        # The tags that it asks about.
+        self.tags: list[str] = []
+
+
 class Scope:
     """What the compiler knows at one place in an ability or a trigger."""
 
@@ -50,8 +66,10 @@ class Scope:
         report: Report,
         counters: Collection[str],
         named_cards: list[NamedCard],
+        usage: Usage,
         units: Iterable[str] = (),
     ) -> None:
+        self.usage = usage
         self.report = report
         self.counters = counters
         self.named_cards = named_cards
@@ -61,15 +79,25 @@ class Scope:
         self.bound: dict[str, type] = dict.fromkeys(self.names, Unit)
         self.has_row = False
         self.has_amount = False
+        # The event that this effect comes before, if it does. Such an effect cannot wait for a choice.
+        self.before: str | None = None
+        # An aura is worked out again and again, so it must come out the same each time.
+        self.is_aura = False
 
     def with_name(self, name: str, kind: Kind) -> "Scope":
         """Return an inner scope, in which one more name is bound."""
-        inner = Scope(self.report, self.counters, self.named_cards)
+        inner = Scope(self.report, self.counters, self.named_cards, self.usage)
         inner.names = {**self.names, name: kind}
         inner.bound = self.bound
         inner.has_row = self.has_row
         inner.has_amount = self.has_amount
+        inner.before = self.before
+        inner.is_aura = self.is_aura
         return inner
+
+    def apart(self, units: Iterable[str]) -> "Scope":
+        """Return the scope of an effect that runs later, and so knows none of these names."""
+        return Scope(self.report, self.counters, self.named_cards, self.usage, units)
 
 
 class Group(NamedTuple):
@@ -133,13 +161,56 @@ GROUPS = {
 }
 
 
+@lru_cache(maxsize=16)
+def pool_of(ruleset: Ruleset) -> list[Card]:
+    """One of each card that a deck may hold, by name. They are in no zone, and serve only to be copied."""
+    kept = (card for card in ruleset.playable_cards() if card.kind != "hero" and not card.record.get("token"))
+    return [Card("", card, card.defaults) for card in sorted(kept, key=lambda card: card.name)]
+
+
+def _zone(name: str, of_opponent: bool) -> Selector:
+    if of_opponent:
+        return lambda state, frame: list(getattr(state.player(opponent_of(frame.owner)), name))
+    return lambda state, frame: list(getattr(state.player(frame.owner), name))
+
+
+# A pack may also use these names for its own, since older packs could.
+RICH_GROUPS = {
+    "deck": Group(_zone("deck", of_opponent=False), Kind.DECK_CARDS, "each card in your deck"),
+    "enemyDeck": Group(_zone("deck", of_opponent=True), Kind.DECK_CARDS, "each card in the opponent's deck"),
+    "graveyard": Group(
+        _zone("graveyard", of_opponent=False), Kind.BURIED_CARDS, "each card in your graveyard"
+    ),
+    "enemyGraveyard": Group(
+        _zone("graveyard", of_opponent=True), Kind.BURIED_CARDS, "each card in the opponent's graveyard"
+    ),
+    "allCards": Group(
+        lambda state, frame: pool_of(state.ruleset)[:], Kind.POOL_CARDS, "each card from outside the game"
+    ),
+    "otherFriendlyMinions": Group(
+        lambda state, frame: [unit for unit in _minions_of(state, frame.owner) if unit is not frame.unit],
+        Kind.UNITS,
+        "each other friendly minion",
+    ),
+    "otherMinions": Group(
+        lambda state, frame: [unit for unit in state.minions() if unit is not frame.unit],
+        Kind.UNITS,
+        "each other minion",
+    ),
+}
+GROUPS |= RICH_GROUPS
+
+
 def find_group(name: str, scope: Scope) -> tuple[Selector, Kind]:
     """Return the selector for a bound name or a group, and what it holds. Raises ExpressionError."""
     if name in scope.names:
         return _bound(name), scope.names[name]
     if name == "row" and not scope.has_row:
-        raise ExpressionError('"row" is known only to an ability that is aimed at a row')
+        raise ExpressionError(
+            '"row" is known only to an ability that is aimed at a row, or an effect attached to one'
+        )
     if name in GROUPS:
+        scope.usage.is_rich |= name in RICH_GROUPS
         return GROUPS[name].select, GROUPS[name].kind
     raise ExpressionError(f"unknown selector {show(name)}{suggestion(name, [*scope.names, *GROUPS])}")
 

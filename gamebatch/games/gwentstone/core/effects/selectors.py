@@ -25,6 +25,7 @@ from gamebatch.documents.text import Json, JsonPath, show, suggestion
 from gamebatch.games.gwentstone.core.effects.scope import GROUPS, Kind, Scope, Selector, find_group
 from gamebatch.games.gwentstone.core.events import announce
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW
+from gamebatch.games.gwentstone.core.rules import KEYWORDS, TANK
 from gamebatch.games.gwentstone.core.shuffle import pick_below
 from gamebatch.games.gwentstone.core.state import Frame, State, opponent_of
 
@@ -36,6 +37,10 @@ NARROWING = Record(
         "where": Field(EXPRESSION, "Keep those for which this condition on `it` holds."),
         "most": Field(EXPRESSION, "Keep the one for which this amount is highest; the first on a tie."),
         "least": Field(EXPRESSION, "Keep the one for which this amount is lowest; the first on a tie."),
+        "first": Field(Integer(1), "Keep this many from the start: the top of a deck, or the leftmost."),
+        "last": Field(
+            Integer(1), "Keep this many from the end: the newest of a graveyard, or the rightmost."
+        ),
         "random": Field(Integer(1), "Keep this many, picked by the game's seed."),
     },
     closed=True,
@@ -58,6 +63,10 @@ class Fact(NamedTuple):
     text: str
 
 
+def _keyword_stat(keyword: str) -> Stat:
+    return Stat(lambda unit: keyword in unit.keywords, bool)
+
+
 _CARD_STATS = {
     "name": Stat(lambda card: card.type.name, str),
     "mana": Stat(lambda card: card.mana, int),
@@ -66,6 +75,7 @@ _CARD_STATS = {
     "minion": Stat(lambda card: card.type.is_minion, bool),
     "tank": Stat(lambda card: card.type.tank, bool),
     "front": Stat(lambda card: card.type.front, bool),
+    "kind": Stat(lambda card: card.type.kind, str),
 }
 _UNIT_STATS = _CARD_STATS | {
     "mana": Stat(lambda unit: unit.card.mana, int),
@@ -74,10 +84,20 @@ _UNIT_STATS = _CARD_STATS | {
     "minion": Stat(lambda unit: unit.row != HERO_ROW, bool),
     "frozen": Stat(lambda unit: unit.frozen, bool),
     "spent": Stat(lambda unit: unit.spent, bool),
+    "tank": Stat(lambda unit: unit.tank, bool),
+    "row": Stat(lambda unit: unit.row, int),
+    "wounds": Stat(lambda unit: max(0, unit.card.stats.health - unit.base("health")), int),
+    "attacks": Stat(lambda unit: unit.marks.attacks, int),
+    **{keyword: _keyword_stat(keyword) for keyword in KEYWORDS if keyword != TANK},
 }
+# These are kept up, or saved, only in a game with rich cards.
+_RICH_STATS = ("wounds", "attacks")
 STATS = {
     Kind.CARDS: _CARD_STATS,
     Kind.ENEMY_CARDS: _CARD_STATS,
+    Kind.DECK_CARDS: _CARD_STATS,
+    Kind.BURIED_CARDS: _CARD_STATS,
+    Kind.POOL_CARDS: _CARD_STATS,
     Kind.HEROES: {
         "name": Stat(lambda hero: hero.name, str),
         "mana": Stat(lambda hero: hero.defaults.mana, int),
@@ -87,6 +107,7 @@ STATS = {
 FACTS = {
     "round": Fact(lambda state, frame: state.round, int, "the round's number"),
     "amount": Fact(lambda state, frame: frame.amount, int, "the damage taken"),
+    "thisRow": Fact(lambda state, frame: frame.row, int, "this row"),
     "yourTurn": Fact(lambda state, frame: state.turn == frame.owner, bool, "it is your turn"),
     "you.mana": Fact(lambda state, frame: state.player(frame.owner).mana, int, "your mana"),
     "you.deck": Fact(lambda state, frame: len(state.player(frame.owner).deck), int, "the size of your deck"),
@@ -112,7 +133,9 @@ class CardVocabulary(Vocabulary):
 
     def name(self, dotted: str) -> Typed:
         if dotted == "amount" and not self.scope.has_amount:
-            raise ExpressionError('"amount" is known only to a trigger on "damaged"')
+            raise ExpressionError(
+                '"amount" is known only to a trigger on "damaged", or another event with a size'
+            )
         if dotted in FACTS:
             return FACTS[dotted].read, FACTS[dotted].type
         group, _, stat = dotted.partition(".")
@@ -130,12 +153,16 @@ class CardVocabulary(Vocabulary):
         return of_the_first, result
 
     def _stat(self, kind: Kind, stat: str) -> Stat:
+        self.scope.usage.is_rich |= stat in _RICH_STATS
         if stat in STATS[kind]:
             return STATS[kind][stat]
         counters = self.scope.counters if kind is Kind.UNITS else ()
         prefix, _, counter = stat.partition(".")
         if prefix == "counters" and counter in counters:
             return Stat(lambda unit: unit.counters.get(counter, 0), int)
+        if prefix == "tags" and counter and kind is not Kind.HEROES:
+            self.scope.usage.tags.append(counter)
+            return Stat(lambda card: counter in card.type.tags, bool)
         known = [*STATS[kind], *(f"counters.{name}" for name in counters)]
         hint = suggestion(stat, known) or f"; known: {', '.join(known)}"
         raise ExpressionError(f"unknown stat {show(stat)}{hint}")
@@ -204,7 +231,17 @@ def _narrowed(select: Selector, fields: dict[str, Json], path: JsonPath, scope: 
     for key, pick in (("most", max), ("least", min)):
         if key in fields:
             select = _extreme(select, pick, read_expression(int, fields[key], (*path, key), scope))
+    if "first" in fields:
+        select = _sliced(select, slice(fields["first"]))
+    if "last" in fields:
+        select = _sliced(select, slice(-fields["last"], None))
+    if "random" in fields and scope.is_aura:
+        scope.report.error((*path, "random"), "an aura holds all the time, so it cannot pick at random")
     return _at_random(select, fields["random"]) if "random" in fields else select
+
+
+def _sliced(select: Selector, part: slice) -> Selector:
+    return lambda state, frame: select(state, frame)[part]
 
 
 def _filtered(select: Selector, holds: Evaluator) -> Selector:

@@ -45,6 +45,11 @@ class EventType(NamedTuple):
     has_subject: bool = True
     # Whether the trigger knows its size as `amount`.
     has_amount: bool = False
+    # The name of the other unit that it involves.
+    other: str = "source"
+    # Whether its triggers run before it happens, and can cancel it.
+    is_before: bool = False
+    is_rich: bool = False
 
 
 EVENT_TYPES = {
@@ -53,6 +58,19 @@ EVENT_TYPES = {
     "damaged": EventType(_UNIT_FILTERS | _HERO_FILTERS, "{} is damaged", has_amount=True),
     "attacked": EventType(_UNIT_FILTERS | _HERO_FILTERS, "{} is attacked"),
     "frozen": EventType(_UNIT_FILTERS, "{} is frozen"),
+    "summoned": EventType(_UNIT_FILTERS, "{} is summoned", is_rich=True),
+    "healed": EventType(_UNIT_FILTERS | _HERO_FILTERS, "{} is healed", has_amount=True, is_rich=True),
+    "dealtDamage": EventType(
+        _UNIT_FILTERS | _HERO_FILTERS, "{} deals damage", has_amount=True, other="target", is_rich=True
+    ),
+    "wouldAttack": EventType(_UNIT_FILTERS, "{} would attack", other="target", is_before=True, is_rich=True),
+    "wouldBeDamaged": EventType(
+        _UNIT_FILTERS | _HERO_FILTERS, "{} would be damaged", has_amount=True, is_before=True, is_rich=True
+    ),
+    "wouldDie": EventType(_UNIT_FILTERS, "{} would die", is_before=True, is_rich=True),
+    # The subject of these two is the caster's hero.
+    "wouldCast": EventType(_TURN_FILTERS, "{} spell would be cast", is_before=True, is_rich=True),
+    "cast": EventType(_TURN_FILTERS, "{} spell is cast", is_rich=True),
     "turnStart": EventType(_TURN_FILTERS, "at the start of {} turn", has_subject=False),
     "turnEnd": EventType(_TURN_FILTERS, "at the end of {} turn", has_subject=False),
     "roundStart": EventType(
@@ -69,6 +87,8 @@ TRIGGER = Record(
             "Whose event it must be. Default: self, or you for a turn.",
         ),
         "first": Field(BOOLEAN, "Only the first such event of each turn counts."),
+        "once": Field(BOOLEAN, "It fires only once. That ends the attached effect that it is part of."),
+        "evenIfDead": Field(BOOLEAN, "It resolves even if its card has left play since the event."),
         "if": Field(EXPRESSION, "A condition, tested as soon as the step that raised it is done."),
         "effect": Field(EFFECT, required=True),
     },
@@ -96,13 +116,25 @@ def compile_trigger(fields: dict[str, Json], path: JsonPath, scope: Scope, progr
             (*path, "of"), f"{show(event)} takes {', '.join(map(show, filters))}, not {show(of)}"
         )
         of = default_filter(event)
-    if EVENT_TYPES[event].has_subject:
-        scope = scope.with_name("subject", Kind.UNITS).with_name("source", Kind.UNITS)
-        scope.bound |= {"subject": Unit, "source": Unit, "neighbours": Unit}
-    scope.has_amount = EVENT_TYPES[event].has_amount
+    kind = EVENT_TYPES[event]
+    if kind.has_subject:
+        scope = scope.with_name("subject", Kind.UNITS).with_name(kind.other, Kind.UNITS)
+        scope.bound |= {"subject": Unit, kind.other: Unit, "neighbours": Unit}
+    if of == "self" and "self" not in scope.names:
+        scope.report.error(path, 'this effect is on no minion; say whose event it waits for with "of"')
+    scope.has_amount = kind.has_amount
+    scope.before = event if kind.is_before else None
+    scope.usage.is_rich |= kind.is_rich or "once" in fields or "evenIfDead" in fields
     if "if" in fields:
         program.condition = read_expression(bool, fields["if"], (*path, "if"), scope)
     program.set_steps(compile_effect(fields["effect"], (*path, "effect"), scope))
     program.names = scope.bound
     program.written = fields
-    return Trigger(event, filters[of], fields.get("first", False), program)
+    return Trigger(
+        event,
+        filters[of],
+        fields.get("first", False),
+        program,
+        fields.get("once", False),
+        fields.get("evenIfDead", False),
+    )

@@ -16,9 +16,9 @@ from gamebatch.games.gwentstone.core.effects.words import (
     Parameter,
     Verb,
 )
-from gamebatch.games.gwentstone.core.events import announce_card
+from gamebatch.games.gwentstone.core.events import announce_card, end_attachments_of
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
-from gamebatch.games.gwentstone.core.rules import MAX_STAT, ROW_SIZE
+from gamebatch.games.gwentstone.core.rules import MAX_STAT
 from gamebatch.games.gwentstone.core.ruleset import CardType
 from gamebatch.games.gwentstone.core.state import Frame, Player, State
 
@@ -53,7 +53,7 @@ class Modify(Verb):
     def perform(self, state: State, frame: Frame, targets: list[Unit], stat: str, amount: int) -> None:
         rule = frame.program.rule
         for unit in targets:
-            table.set_stat(state, unit, stat, getattr(unit, stat) + amount, rule, frame.unit)
+            table.set_stat(state, unit, stat, unit.base(stat) + amount, rule, frame.unit)
             table.bury(state, unit, rule, frame.unit)
 
     def text(self, words: "Wording") -> str:
@@ -178,7 +178,7 @@ class Summon(Verb):
     def perform(self, state: State, frame: Frame, card_type: CardType, amount: int, player: Player) -> None:
         for _ in range(amount):
             card = Card(f"p{player.number}.summon{state.entered}", card_type, card_type.defaults)
-            if not _has_room(state, card, player.number):
+            if not table.has_room(state, card, card_type.home_rows[player.number]):
                 return
             table.place(state, card, card_type.home_rows[player.number], frame.program.rule, "summoned")
 
@@ -194,7 +194,11 @@ class Play(Verb):
     def perform(self, state: State, frame: Frame, cards: list[Card]) -> None:
         hand = state.player(frame.owner).hand
         for card in cards:
-            if card in hand and card.type.is_minion and _has_room(state, card, frame.owner):
+            if (
+                card in hand
+                and card.type.is_minion
+                and table.has_room(state, card, card.type.home_rows[frame.owner])
+            ):
                 hand.remove(card)
                 table.place(state, card, card.type.home_rows[frame.owner], frame.program.rule)
 
@@ -212,6 +216,7 @@ class Discard(Verb):
             for player in state.players:
                 if card in player.hand:
                     player.hand.remove(card)
+                    end_attachments_of(state, card)
                     announce_card(state, "discarded", frame.program.rule, player.number, card)
 
     def text(self, words: "Wording") -> str:
@@ -259,12 +264,3 @@ class Become(Verb):
         is_card_name = type(hero) is str and hero[:1].isupper()
         whose = "the enemy" if words.is_opponent("player") else "your"
         return f"{whose} hero becomes {hero if is_card_name else words.selector('hero')}"
-
-
-def _has_room(state: State, card: Card, player: int) -> bool:
-    """Return whether the card's row can take it, and announce it if not."""
-    row = card.type.home_rows[player]
-    if len(state.rows[row]) < ROW_SIZE:
-        return True
-    announce_card(state, "noRoom", "9.10", player, card, row=row)
-    return False

@@ -3,6 +3,8 @@
 Each verb and control word has its own wording, and makes it from the phrases of a `Wording`.
 """
 
+from collections.abc import Mapping
+
 from gamebatch.documents.expressions import (
     Binary,
     Call,
@@ -17,6 +19,7 @@ from gamebatch.documents.text import Json, fold
 from gamebatch.games.gwentstone.core.effects.compiler import word_of
 from gamebatch.games.gwentstone.core.effects.scope import GROUPS
 from gamebatch.games.gwentstone.core.effects.selectors import FACTS
+from gamebatch.games.gwentstone.core.effects.triggers import EVENT_TYPES, default_filter
 from gamebatch.games.gwentstone.core.effects.words import Fields, Verb
 
 _NAMES = {
@@ -27,6 +30,18 @@ _NAMES = {
     "source": "the card that did it",
     "chosen": "the chosen one",
     "each": "that one",
+}
+_WHO = {
+    "self": "this card",
+    "friendlyMinion": "a friendly minion",
+    "otherFriendlyMinion": "another friendly minion",
+    "enemyMinion": "an enemy minion",
+    "anyMinion": "a minion",
+    "ownHero": "your hero",
+    "enemyHero": "the enemy hero",
+    "you": "your",
+    "opponent": "the opponent's",
+    "either": "each",
 }
 _TRAITS = {
     "minion": "a minion",
@@ -167,6 +182,9 @@ def selector_text(selector: Json) -> str:
         if selector.get(key) is not None:
             measure = expression_text(selector[key]).removeprefix("its ")
             text = f"the {text.removeprefix('each ')} with the {extreme} {measure}"
+    for key in ("first", "last"):
+        if (count := selector.get(key)) is not None:
+            text = f"the {key} {text.removeprefix('each ')}" if count == 1 else f"the {key} {count} of {text}"
     if selector.get("random") is not None:
         count = selector["random"]
         text = f"a random {text.removeprefix('each ')}" if count == 1 else f"{count} at random of {text}"
@@ -205,7 +223,38 @@ def _name_text(dotted: str) -> str:
         return FACTS[dotted].text
     group, _, stat = dotted.partition(".")
     holder = selector_text(group).replace("each ", "the first ", 1)
+    if stat.startswith("tags."):
+        return f"{holder} is tagged {stat.removeprefix('tags.')}"
     if stat in _TRAITS:
         return f"{holder} is {_TRAITS[stat]}"
     noun = f"{stat.removeprefix('counters.')} counters" if stat.startswith("counters.") else stat
     return f"its {noun}" if group == "it" else f"{holder}'s {noun}"
+
+
+def trigger_text(trigger: Mapping[str, Json]) -> str:
+    event = next(name for name in EVENT_TYPES if fold(name) == fold(trigger["on"]))
+    of = fold(trigger.get("of") or default_filter(event))
+    who = next(text for name, text in _WHO.items() if fold(name) == of)
+    when = EVENT_TYPES[event].text.format(who)
+    if EVENT_TYPES[event].has_subject:
+        when = f"the first time each turn that {when}" if trigger.get("first") else f"when {when}"
+    if trigger.get("once"):
+        when = f"once, {when}"
+    if trigger.get("evenIfDead"):
+        when += ", even if this card has died"
+    condition = f", if {expression_text(trigger['if'])}" if "if" in trigger else ""
+    return sentence(f"{when}{condition}, {effect_text(trigger['effect'])}")
+
+
+def aura_text(aura: Fields) -> str:
+    from gamebatch.games.gwentstone.core.effects.lasting import modifier_text
+
+    condition = f"while {expression_text(aura['if'])}, " if "if" in aura else ""
+    return sentence(condition + modifier_text(Wording(aura)))
+
+
+def lasting_text(written: Mapping[str, Json]) -> str:
+    """The auras and the triggers of a card, or of an effect that it attaches."""
+    return " ".join(
+        [*map(aura_text, written.get("auras") or ()), *map(trigger_text, written.get("triggers") or ())]
+    )

@@ -37,6 +37,8 @@ class Word(ABC):
     description: ClassVar[str] = ""
     # Whether a frame holds an entry in `loops` while it is inside this word.
     is_loop: ClassVar[bool] = False
+    # Whether a game needs section 10 of the rules for it.
+    is_rich: ClassVar[bool] = False
 
     @abstractmethod
     def keys(self) -> dict[str, Field]:
@@ -153,3 +155,6 @@ STAT_NAME = ParameterType(STAT, lambda stat, path, scope: _constant(stat))  # st
 COUNTER_NAME = ParameterType(TEXT, _counter)  # str
 MINION_TYPE = ParameterType(TEXT, _minion)  # CardType
 PLAYER = ParameterType(SIDE, _player)  # Player
+PIECES = _selection(
+    Kind.UNITS, Kind.CARDS, Kind.ENEMY_CARDS, Kind.DECK_CARDS, Kind.BURIED_CARDS
+)  # list[Unit | Card]

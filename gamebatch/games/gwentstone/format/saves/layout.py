@@ -26,7 +26,7 @@ from gamebatch.games.gwentstone.core.rules import ROW_SIZE, ROWS
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
 from gamebatch.games.gwentstone.core.shuffle import GENERATOR_MASK
 from gamebatch.games.gwentstone.format.card_shapes import CardShape, EditionEvidence, WrittenCard
-from gamebatch.games.gwentstone.format.kinds import STAT_FIELDS, with_stats
+from gamebatch.games.gwentstone.format.kinds import HELD_KINDS, STAT_FIELDS, with_stats
 from gamebatch.games.gwentstone.format.saves.versions import RESOLVING_VERSION, SAVE_VERSION, VIEW_VERSION
 
 _LARGE = Integer(0, 2**62)
@@ -75,7 +75,7 @@ class _UnitShape(Remembering[WrittenCard]):
 
 @lru_cache(maxsize=16)
 def state_shape(ruleset: Ruleset, is_view: bool) -> Record:
-    card = CardShape(ruleset, EditionEvidence(), ("minion", "environment"), "held", {"id": Field(TEXT)})
+    card = CardShape(ruleset, EditionEvidence(), HELD_KINDS, "held", {"id": Field(TEXT)})
     cards = RememberedList(card)
     minion = _UnitShape(ruleset, "minion", attackDamage=_LARGE)
     side: dict[str, Shape[Any]] = {"hero": _UnitShape(ruleset, "hero"), "mana": _LARGE}
