@@ -92,7 +92,7 @@ def test_the_published_schema_is_current_and_fits_the_shipped_packs(cli):
         "run: gamebatch schema pack -o docs/pack.schema.json"
     )
     validator = Draft7Validator(schema)
-    assert [validator.is_valid(read(path)) for path in SHIPPED] == [True] * 4
+    assert [validator.is_valid(read(path)) for path in SHIPPED] == [True] * 5
     assert not validator.is_valid(with_effect(do("damge")))
 
 
