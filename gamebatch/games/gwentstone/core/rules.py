@@ -3,9 +3,6 @@
 from gamebatch.kit import Refusal
 
 ROWS = 4
-ROW_SIZE = 5
-HERO_HEALTH = 30
-MAX_ROUND_MANA = 10
 STEP_BUDGET = 10_000
 # Effects stop here, where every JSON reader is still exact.
 MAX_STAT = 2**53 - 1
@@ -79,8 +76,9 @@ PLACE_SPELL = _refusal("5.9.1", "Cannot place a spell or a secret on table.")
 CANNOT_BE_AIMED_AT = _refusal("5.9.2", "Attacked card cannot be aimed at.")
 ATTACKER_CANNOT_ATTACK = _refusal("5.9.3", "Attacker card cannot attack.")
 
+# By the winner: the number under which a pack may reword the ending, and its usual message.
 ENDINGS = {
-    1: "Player one killed the enemy hero.",
-    2: "Player two killed the enemy hero.",
-    None: "The game ended in a draw.",
+    1: ("3.4.1", "Player one killed the enemy hero."),
+    2: ("3.4.2", "Player two killed the enemy hero."),
+    None: ("9.7", "The game ended in a draw."),
 }

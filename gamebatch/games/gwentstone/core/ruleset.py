@@ -5,7 +5,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from gamebatch.documents.text import Json
-from gamebatch.kit import Action, Move
+from gamebatch.games.gwentstone.core.rules import ENDINGS, REFUSALS
+from gamebatch.games.gwentstone.core.settings import STANDARD, Settings
+from gamebatch.kit import Action, Move, Refusal
 
 if TYPE_CHECKING:
     from gamebatch.games.gwentstone.core.state import Frame, Occurrence, State
@@ -133,6 +135,8 @@ class CardType:
         self.keywords = frozenset(record.get("keywords", ()))
         self.tank: bool = record.get("tank", False) or "tank" in self.keywords
         self.tags = frozenset(record.get("tags", ()))
+        # Only effects make it: it is never dealt into a deck or offered from the pool.
+        self.is_token: bool = record.get("token", False)
         self.front: bool = record.get("row") == "front"
         # The row it is placed in, by player number.
         self.home_rows = (-1, 2, 1) if self.front else (-1, 3, 0)
@@ -187,6 +191,7 @@ class Ruleset:
         counters: Mapping[str, bool],
         packs: tuple[Any, ...],
         plugins: tuple[Any, ...],
+        settings: Settings = STANDARD,
     ) -> None:
         self.edition = edition
         self.cards = cards
@@ -196,6 +201,13 @@ class Ruleset:
         # What was added to the edition.
         self.packs = packs
         self.plugins = plugins
+        self.settings = settings
+        # The messages as this game words them: refusals by rule, and endings by winner.
+        messages = settings.messages
+        self.refusals = REFUSALS | {
+            rule: Refusal(rule, messages[rule]) for rule in REFUSALS if rule in messages
+        }
+        self.endings = {winner: messages.get(rule, usual) for winner, (rule, usual) in ENDINGS.items()}
         self.shields = sorted(kind for kind, prevents in counters.items() if prevents)
         self.trigger_events = {trigger.event for card in cards.values() for trigger in card.all_triggers()}
         # Only then are modifiers kept up, so that other games pay nothing for them.

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from gamebatch import kit
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
-from gamebatch.games.gwentstone.core.rules import ENDINGS
 from gamebatch.games.gwentstone.core.ruleset import Lasting, Modifier, Program, Ruleset
 from gamebatch.games.gwentstone.core.shuffle import seeded
 from gamebatch.kit import Refusal
@@ -252,7 +251,7 @@ class State(kit.State):
         return kit.Outcome(self.winner) if self.is_over else None
 
     def ending(self, outcome: kit.Outcome) -> str:
-        return ENDINGS[outcome.winner]
+        return self.ruleset.endings[outcome.winner]
 
     def give_turn_to(self, player: int) -> None:
         self.turn = player

@@ -8,7 +8,7 @@ from gamebatch.games.gwentstone.core.events import (
     raise_triggers,
 )
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
-from gamebatch.games.gwentstone.core.rules import MAX_STAT, ROW_SIZE, ROWS
+from gamebatch.games.gwentstone.core.rules import MAX_STAT, ROWS
 from gamebatch.games.gwentstone.core.ruleset import CardType
 from gamebatch.games.gwentstone.core.state import ROW_OWNERS, State
 
@@ -178,7 +178,7 @@ def mirror_row(row: int) -> int:
 
 
 def mirror_row_is_full(state: State, row: int) -> bool:
-    return len(state.rows[mirror_row(row)]) >= ROW_SIZE
+    return len(state.rows[mirror_row(row)]) >= state.ruleset.settings.row_size
 
 
 def move_to_mirror_row(state: State, minion: Unit, rule: str, source: Unit | None) -> None:
@@ -201,7 +201,7 @@ def change_row(state: State, minion: Unit, row: int, event: str, rule: str, sour
 
 def has_room(state: State, card: Card, row: int) -> bool:
     """Whether a row can take a card. If not, that is announced."""
-    if len(state.rows[row]) < ROW_SIZE:
+    if len(state.rows[row]) < state.ruleset.settings.row_size:
         return True
     announce_card(state, "noRoom", "9.10", ROW_OWNERS[row], card, row=row)
     return False

@@ -1,14 +1,14 @@
 """Rounds, turns and the end of the game (section 3 of the rules)."""
 
 from gamebatch.games.gwentstone.core.events import announce, announce_card, announce_time, announce_unit
-from gamebatch.games.gwentstone.core.rules import GAME_OVER, MAX_ROUND_MANA
+from gamebatch.games.gwentstone.core.rules import GAME_OVER
 from gamebatch.games.gwentstone.core.state import NOTHING_YET, Player, State
 
 
 def start_round(state: State) -> None:
     """Give each player the round's mana and a card."""
     state.round += 1
-    mana = min(state.round, MAX_ROUND_MANA)
+    mana = min(state.round, state.ruleset.settings.max_round_mana)
     for player in state.players:
         change_mana(state, player, mana, "3.1")
         draw(state, player, "3.1")

@@ -8,8 +8,9 @@ from gamebatch.documents.shapes import BOOLEAN, COUNT, TEXT, WORD, Deferred, Int
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.effects.compiler import EFFECT
 from gamebatch.games.gwentstone.core.effects.triggers import TRIGGER
-from gamebatch.games.gwentstone.core.rules import HERO_HEALTH, KEYWORDS
+from gamebatch.games.gwentstone.core.rules import KEYWORDS
 from gamebatch.games.gwentstone.core.ruleset import CardType, Stats
+from gamebatch.games.gwentstone.core.settings import STANDARD
 from gamebatch.kit import registry
 
 # What a scenario may set on a card, and a pack gives the defaults of.
@@ -77,7 +78,7 @@ class PackCard(CardType):
     record_fields: ClassVar[dict[str, Field]]
 
     def __init__(self, record: Mapping[str, Json]) -> None:
-        defaults = Stats(0, 0, HERO_HEALTH if self.kind == "hero" else 0, "", ())
+        defaults = Stats(0, 0, STANDARD.hero_health if self.kind == "hero" else 0, "", ())
         super().__init__(record["name"], with_stats(defaults, record), record)
 
     @classmethod

@@ -8,7 +8,7 @@ from gamebatch.documents.shapes import BOOLEAN, COUNT, PLAYER, SEED, Integer, Li
 from gamebatch.documents.text import Json, JsonPath, show
 from gamebatch.games.gwentstone.core.commands.base import EDITIONS
 from gamebatch.games.gwentstone.core.opening import PlacedMinion, WrittenPosition
-from gamebatch.games.gwentstone.core.rules import HERO_HEALTH, ROW_SIZE, ROWS
+from gamebatch.games.gwentstone.core.rules import ROWS
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
 from gamebatch.games.gwentstone.core.state import ROW_OWNERS
 from gamebatch.games.gwentstone.format.card_shapes import (
@@ -29,6 +29,7 @@ def _each_player(shape: Shape[Any], what: str) -> Field:
 
 class SetupShape(Shape[WrittenPosition]):
     def __init__(self, ruleset: Ruleset, evidence: EditionEvidence) -> None:
+        self.hero_health = ruleset.settings.hero_health
         status = {
             "frozen": Field(BOOLEAN, "The minion cannot act until its owner's turn has ended."),
             "spent": Field(BOOLEAN, "The minion has already acted this turn."),
@@ -42,7 +43,7 @@ class SetupShape(Shape[WrittenPosition]):
         rows = "Four rows: player two's back and front, then player one's front and back."
         self.record = Record(
             {
-                "table": Field(ListOf(CardList(minion, most=ROW_SIZE), ROWS, ROWS), rows),
+                "table": Field(ListOf(CardList(minion, most=ruleset.settings.row_size), ROWS, ROWS), rows),
                 "hands": _each_player(CardList(held), "The hands"),
                 "mana": _each_player(COUNT, "The mana"),
                 "heroHealth": _each_player(Integer(1), "The heroes' health"),
@@ -72,7 +73,7 @@ class SetupShape(Shape[WrittenPosition]):
             minions=[_placed(written, x, y) for x, row in enumerate(table) for y, written in enumerate(row)],
             hands=[numbered(hand, f"p{n}.hand") for n, hand in enumerate(fields.get("hands", [[], []]), 1)],
             mana=fields.get("mana", [0, 0]),
-            hero_health=fields.get("heroHealth", [HERO_HEALTH] * 2),
+            hero_health=fields.get("heroHealth", [self.hero_health] * 2),
             hero_spent=fields.get("heroSpent", [False, False]),
             round=fields.get("round", 1),
             turn=fields.get("turn"),

@@ -152,6 +152,7 @@ def card_record(kind: str) -> Record:
         "name": Field(CARD_NAME, "The name that scenarios use.", required=True),
         "kind": Field(_KIND, required=True),
         "tags": Field(ListOf(WORD), "Words that other cards can ask about, such as Beast."),
+        "token": Field(BOOLEAN, "Only effects make it: tools never deal it, and no pool offers it."),
         "rule": Field(
             Pattern(r"[\w.-]{1,20}", "a rule's number"), f"What its events cite. Default: {CARD_RULE}."
         ),

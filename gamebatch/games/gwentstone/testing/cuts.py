@@ -9,7 +9,6 @@ from gamebatch.games.gwentstone.core.commands.moves import (
     UseAttackHero,
 )
 from gamebatch.games.gwentstone.core.pieces import Card
-from gamebatch.games.gwentstone.core.rules import HERO_HEALTH
 from gamebatch.games.gwentstone.core.ruleset import Ruleset, Stats
 from gamebatch.games.gwentstone.core.state import opponent_of
 from gamebatch.games.gwentstone.testing.plans import Intent, Plan
@@ -115,7 +114,7 @@ def with_one_blow(plans: Plans, index: int, ruleset: Ruleset) -> Plans:
     for intent in plan.intents:
         intent.action.perform(state)
     last, striker = blows[-1], blows[-1].cards["attacker"]
-    total = HERO_HEALTH - state.player(opponent_of(last.player)).hero.health
+    total = ruleset.settings.hero_health - state.player(opponent_of(last.player)).hero.health
 
     def stays(intent: Intent) -> bool:
         places_striker = isinstance(intent.action, PlaceCard) and striker in intent.cards.values()

@@ -38,7 +38,7 @@ from gamebatch.games.gwentstone.core.commands.queries import (
 )
 from gamebatch.games.gwentstone.core.opening import GameScript, Opening, deal
 from gamebatch.games.gwentstone.core.pieces import Card
-from gamebatch.games.gwentstone.core.rules import ROW_SIZE, ROWS
+from gamebatch.games.gwentstone.core.rules import ROWS
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.format.export import Deck, plain_scenario, scenario_header
@@ -232,7 +232,9 @@ class _Director:
     def _any_query(self) -> Action:
         cls = self.rng.choice(queries(self.state.ruleset))
         if cls is GetCardAtPosition and self.open_rules:
-            return cls(self.rng.randrange(ROWS + 1), self.rng.randrange(ROW_SIZE + 2))
+            return cls(
+                self.rng.randrange(ROWS + 1), self.rng.randrange(self.state.ruleset.settings.row_size + 2)
+            )
         choices = [argument.possible_values(self.state) or [0] for argument in cls.arguments.values()]
         return cls(*map(self.rng.choice, choices))
 

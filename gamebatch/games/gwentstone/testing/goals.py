@@ -8,8 +8,9 @@ from gamebatch.games.gwentstone.core.commands.choices import Choose, GetChoice
 from gamebatch.games.gwentstone.core.commands.queries import is_about_a_hero
 from gamebatch.games.gwentstone.core.effects.machine import Question
 from gamebatch.games.gwentstone.core.opening import Opening
-from gamebatch.games.gwentstone.core.rules import MAX_ROUND_MANA, ROW_SIZE, ROWS
+from gamebatch.games.gwentstone.core.rules import ROWS
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.core.settings import STANDARD
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.testing.checks import CHECKS, failing_checks, pairs
 from gamebatch.kit import Goal, Step
@@ -28,8 +29,8 @@ _LITE = {
         "a minion thaws",
     ],
     "games": [
-        f"a round past {MAX_ROUND_MANA}",
-        f"over {MAX_ROUND_MANA} mana",
+        f"a round past {STANDARD.max_round_mana}",
+        f"over {STANDARD.max_round_mana} mana",
         "a round starts with an empty deck",
         "a negative seed",
         "a deck is used again",
@@ -118,7 +119,7 @@ def _event_goals(event: dict[str, Json], step: Step[State]) -> Iterator[tuple[st
     match event["event"]:
         case "placed":
             yield "card effects", f"{event['name']} is placed"
-            if event["y"] == ROW_SIZE - 1:
+            if event["y"] == state.ruleset.settings.row_size - 1:
                 yield "full rows", f"row {event['x']}"
         case "triggered":
             yield "card effects", f"{event['name']} triggers"
@@ -167,10 +168,11 @@ def _change_goals(event: dict[str, Json], state: State) -> Iterator[str]:
 
 
 def _round_goals(step: Step[State]) -> Iterator[str]:
-    if step.state.round > MAX_ROUND_MANA:
-        yield f"a round past {MAX_ROUND_MANA}"
-    if any(player.mana > MAX_ROUND_MANA for player in step.state.players):
-        yield f"over {MAX_ROUND_MANA} mana"
+    most = step.state.ruleset.settings.max_round_mana
+    if step.state.round > most:
+        yield f"a round past {most}"
+    if any(player.mana > most for player in step.state.players):
+        yield f"over {most} mana"
     if _count(step, "drawn") < 2:
         yield "a round starts with an empty deck"
 

@@ -14,11 +14,10 @@ from gamebatch.games.gwentstone.core.rules import (
     ATTACKER_CANNOT_ATTACK,
     CANNOT_ATTACK,
     CANNOT_BE_AIMED_AT,
-    ENDINGS,
-    ROW_SIZE,
     ROWS,
     UNTARGETABLE,
 )
+from gamebatch.games.gwentstone.core.settings import STANDARD
 from gamebatch.games.gwentstone.core.state import Position, State
 from gamebatch.kit import Argument, Field, Integer, Record, Refusal, Shape
 
@@ -40,7 +39,7 @@ class Coordinates(Shape[Position]):
         return {"x": value[0], "y": value[1]}
 
     def sample(self, rng: "Random") -> Json:
-        return {"x": rng.randrange(ROWS + 1), "y": rng.randrange(ROW_SIZE + 1)}
+        return {"x": rng.randrange(ROWS + 1), "y": rng.randrange(STANDARD.row_size + 1)}
 
     def schema(self) -> dict[str, Json]:
         return self.record.schema()
@@ -56,6 +55,10 @@ def _hand_indices(state: State) -> range:
 
 def _options(state: State) -> range:
     return range(len(state.choice.options) if state.choice else 0)
+
+
+def _places(state: State) -> range:
+    return range(state.ruleset.settings.row_size)
 
 
 def _rows(state: State) -> range:
@@ -75,7 +78,7 @@ Attacked = Annotated[
 AffectedRow = Annotated[int, Argument("affectedRow", Integer(0, ROWS - 1), "The row it aims at.", 1, _rows)]
 PlayerIndex = Annotated[int, Argument("playerIdx", PLAYER, "The player: 1 or 2.", 1, lambda state: (1, 2))]
 X = Annotated[int, Argument("x", COUNT, _X.description, 2, _rows)]
-Y = Annotated[int, Argument("y", COUNT, _Y.description, 0, lambda state: range(ROW_SIZE))]
+Y = Annotated[int, Argument("y", COUNT, _Y.description, 0, _places)]
 OptionIndex = Annotated[
     int, Argument("option", COUNT, "The option's place in the list, from 0.", 0, _options)
 ]
@@ -126,7 +129,7 @@ class Move(kit.Move[State]):
             entry["error"] = refusal.message
             return entry
         self.take_effect(state)
-        return {"gameEnded": ENDINGS[state.winner]} if state.is_over else None
+        return {"gameEnded": state.ruleset.endings[state.winner]} if state.is_over else None
 
 
 def keyword_checks(state: State, attacker: Unit | None, target: Unit) -> list[Refusal]:

@@ -21,7 +21,6 @@ from gamebatch.games.gwentstone.core.commands.places import (
 )
 from gamebatch.games.gwentstone.core.effects import machine, phases
 from gamebatch.games.gwentstone.core.events import announce_card, announce_unit, end_attachments_of
-from gamebatch.games.gwentstone.core.rules import ROW_SIZE
 from gamebatch.games.gwentstone.core.state import ROW_OWNERS, Frame, State
 from gamebatch.kit import Refusal
 
@@ -44,7 +43,10 @@ class PlaceCard(Move):
             failed.append(rules.PLACE_ENVIRONMENT if card.type.kind == "environment" else rules.PLACE_SPELL)
         if state.costs.get(card, card.mana) > player.mana:
             failed.append(rules.PLACE_MANA)
-        if card.type.is_minion and len(state.rows[card.type.home_rows[state.turn]]) >= ROW_SIZE:
+        if (
+            card.type.is_minion
+            and len(state.rows[card.type.home_rows[state.turn]]) >= state.ruleset.settings.row_size
+        ):
             failed.append(rules.PLACE_ROW_FULL)
         return failed
 
@@ -103,7 +105,7 @@ class CardUsesAttack(Move):
         found: list[Move] = []
         if attackers := unspent(state):
             moves, targets = (
-                by_attacker_and_target(cls),
+                by_attacker_and_target(cls, state.ruleset.settings.row_size),
                 minions_of(state, state.opponent.number, state.opponent.tanks),
             )
             for attacker in attackers:
@@ -157,10 +159,11 @@ class CardUsesAbility(Move):
     @classmethod
     def candidates(cls, state: State) -> Iterable[Move]:
         found: list[Move] = []
+        size = state.ruleset.settings.row_size
         for x in ROWS_OF[state.turn]:
             for user in state.rows[x]:
                 if not user.spent and user.type.has_ability:
-                    moves = by_attacker_and_target(cls)[x * ROW_SIZE + state.rows[x].index(user)]
+                    moves = by_attacker_and_target(cls, size)[x * size + state.rows[x].index(user)]
                     side = state.opponent if user.type.aims_at_enemies else state.active
                     for target in minions_of(state, side.number, user.type.aims_at_enemies and side.tanks):
                         found.append(moves[target])
@@ -198,7 +201,9 @@ class UseAttackHero(Move):
 
     @classmethod
     def candidates(cls, state: State) -> Iterable[Move]:
-        return () if state.opponent.tanks else map(by_attacker(cls).__getitem__, unspent(state))
+        if state.opponent.tanks:
+            return ()
+        return map(by_attacker(cls, state.ruleset.settings.row_size).__getitem__, unspent(state))
 
 
 class UseHeroAbility(Move):

@@ -7,7 +7,7 @@ from gamebatch.games.gwentstone.core.commands.queries import (
     GetPlayerHero,
     GetTotalGamesPlayed,
 )
-from gamebatch.games.gwentstone.core.rules import MIRROR_ROW_FULL, REFUSALS, ROW_SIZE, ROWS
+from gamebatch.games.gwentstone.core.rules import MIRROR_ROW_FULL, REFUSALS, ROWS
 from gamebatch.games.gwentstone.core.state import State
 
 # Each open rule, with the case that it decides.
@@ -34,7 +34,9 @@ def open_rule(action: Action, state: State, earlier_games: int) -> str | None:
             return "4.14"
     elif isinstance(action, GetPlayerHero) and state.players[action.player - 1].hero.health <= 0:
         return "3.4"
-    elif isinstance(action, GetCardAtPosition) and (action.x >= ROWS or action.y >= ROW_SIZE):
+    elif isinstance(action, GetCardAtPosition) and (
+        action.x >= ROWS or action.y >= state.ruleset.settings.row_size
+    ):
         return "6.7"
     elif isinstance(action, GetTotalGamesPlayed) and sum(state.wins()) != earlier_games + 1:
         return "6.9"

@@ -1,4 +1,4 @@
-"""Quick ways to list the moves worth checking. A place is the number `x * ROW_SIZE + y`.
+"""Quick ways to list the moves worth checking. A place is the number `x * row_size + y`.
 
 These use plain loops, since before Python 3.12 each comprehension costs a call.
 """
@@ -7,16 +7,24 @@ from collections.abc import Callable
 from functools import cache
 
 from gamebatch.games.gwentstone.core.commands.base import Move, shared
-from gamebatch.games.gwentstone.core.rules import ROW_SIZE, ROWS
-from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.core.rules import ROWS
+from gamebatch.games.gwentstone.core.state import Position, State
 
 ROWS_OF = {1: (2, 3), 2: (0, 1)}
-_POSITIONS = [(x, y) for x in range(ROWS) for y in range(ROW_SIZE)]
 
-# A command's moves by the attacker's place, and then by the target's.
-by_attacker: Callable[..., list[Move]] = cache(lambda cls: [shared(cls, place) for place in _POSITIONS])
+
+def _positions(row_size: int) -> list[Position]:
+    return [(x, y) for x in range(ROWS) for y in range(row_size)]
+
+
+# A command's moves for a size of row: by the attacker's place, and then by the target's.
+by_attacker: Callable[..., list[Move]] = cache(
+    lambda cls, size: [shared(cls, place) for place in _positions(size)]
+)
 by_attacker_and_target: Callable[..., list[list[Move]]] = cache(
-    lambda cls: [[shared(cls, attacker, target) for target in _POSITIONS] for attacker in _POSITIONS]
+    lambda cls, size: [
+        [shared(cls, attacker, target) for target in _positions(size)] for attacker in _positions(size)
+    ]
 )
 
 
@@ -24,7 +32,7 @@ def unspent(state: State) -> list[int]:
     """The active player's minions that have not acted."""
     found = []
     for x in ROWS_OF[state.turn]:
-        here = x * ROW_SIZE
+        here = x * state.ruleset.settings.row_size
         for minion in state.rows[x]:
             if not minion.spent:
                 found.append(here)
@@ -35,7 +43,7 @@ def unspent(state: State) -> list[int]:
 def minions_of(state: State, player: int, only_tanks: int = 0) -> list[int]:
     found = []
     for x in ROWS_OF[player]:
-        here = x * ROW_SIZE
+        here = x * state.ruleset.settings.row_size
         for minion in state.rows[x]:
             if not only_tanks or minion.tank:
                 found.append(here)

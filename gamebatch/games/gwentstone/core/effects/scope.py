@@ -164,7 +164,7 @@ GROUPS = {
 @lru_cache(maxsize=16)
 def pool_of(ruleset: Ruleset) -> list[Card]:
     """One of each card that a deck may hold, by name. They are in no zone, and serve only to be copied."""
-    kept = (card for card in ruleset.playable_cards() if card.kind != "hero" and not card.record.get("token"))
+    kept = (card for card in ruleset.playable_cards() if card.kind != "hero" and not card.is_token)
     return [Card("", card, card.defaults) for card in sorted(kept, key=lambda card: card.name)]
 
 

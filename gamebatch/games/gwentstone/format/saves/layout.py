@@ -22,7 +22,7 @@ from gamebatch.documents.shapes import (
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.games.gwentstone.core.commands.base import EDITIONS
 from gamebatch.games.gwentstone.core.pieces import Card
-from gamebatch.games.gwentstone.core.rules import ROW_SIZE, ROWS
+from gamebatch.games.gwentstone.core.rules import ROWS
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
 from gamebatch.games.gwentstone.core.shuffle import GENERATOR_MASK
 from gamebatch.games.gwentstone.format.card_shapes import CardShape, EditionEvidence, WrittenCard
@@ -93,7 +93,7 @@ def state_shape(ruleset: Ruleset, is_view: bool) -> Record:
         "isOver": BOOLEAN,
         "entered": _LARGE,
         "thisTurn": ListOf(closed_record(occurrence)),
-        "table": ListOf(ListOf(minion, most=ROW_SIZE), ROWS, ROWS),
+        "table": ListOf(ListOf(minion, most=ruleset.settings.row_size), ROWS, ROWS),
     }
     optional: dict[str, Shape[Any]] = {"winner": PLAYER, "resolving": _resolving_shape(ruleset, card)}
     if is_view:
