@@ -11,7 +11,7 @@ from functools import reduce
 from typing import Any
 
 from gamebatch.documents.shapes import MAX_NUMBER
-from gamebatch.documents.text import Json, show, suggestion
+from gamebatch.documents.text import Json, show, suggestion_or_list
 
 
 # The nodes are plain classes, which take far less time to import than named tuples or data classes.
@@ -97,7 +97,7 @@ _OPERATORS: dict[type, str] = {
     ast.And: "and",
     ast.Or: "or",
 }
-_TYPE_NAMES = {int: "a number", bool: "a condition", str: "text"}
+_TYPE_NAMES = {int: "a number", bool: "a condition", str: "text", object: "a card; name one of its stats"}
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -198,7 +198,7 @@ class Vocabulary:
         raise NotImplementedError
 
     def call(self, function: str, arguments: list[Expression]) -> Typed:
-        hint = suggestion(function, ("min", "max", *self.functions))
+        hint = suggestion_or_list(function, ("min", "max", *self.functions))
         raise ExpressionError(f"unknown function {show(function)}{hint}")
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.report import Report
-from gamebatch.documents.text import Json, JsonPath, fold, plural, show, suggestion
+from gamebatch.documents.text import Json, JsonPath, fold, plural, show, suggestion, suggestion_or_list
 
 if TYPE_CHECKING:
     from random import Random
@@ -203,11 +203,8 @@ class Name(Shape[str]):
             return None
         name = value if value in self.names else self.spellings.get(fold(value))
         if name is None:
-            known = self.spellings.values()
-            listing = f"; known: {', '.join(map(show, known))}" if 0 < len(known) <= 16 else ""
-            report.error(
-                path, f"unknown {self.noun} {show(value)}{suggestion(value, known) or listing}{self.hint}"
-            )
+            advice = suggestion_or_list(value, self.spellings.values())
+            report.error(path, f"unknown {self.noun} {show(value)}{advice}{self.hint}")
         return name
 
     def schema(self) -> dict[str, Json]:

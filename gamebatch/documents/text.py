@@ -93,13 +93,23 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return _suggestion(word[:80], tuple(known))
 
 
+def suggestion_or_list(word: str, known: Iterable[str]) -> str:
+    """Like `suggestion`, but if nothing is close it lists the known words, unless they are very many."""
+    words = list(dict.fromkeys(known))
+    listing = f"; known: {', '.join(map(show, words))}" if 0 < len(words) <= 40 else ""
+    return suggestion(word, words) or listing
+
+
 @lru_cache(maxsize=256)
 def _suggestion(word: str, known: tuple[str, ...]) -> str:
     from difflib import get_close_matches
 
     spellings = {fold(name): name for name in known}
     folded = fold(word)
-    close = get_close_matches(folded, spellings, n=1, cutoff=0.6) or [
+    # A slip seldom changes the first letter, so a word that starts otherwise must be nearer.
+    likely = get_close_matches(folded, spellings, cutoff=0.75)
+    likely += [name for name in spellings if name[:1] == folded[:1] or sorted(name) == sorted(folded)]
+    close = get_close_matches(folded, likely, n=1, cutoff=0.6) or [
         name for name in spellings if len(folded) > 2 and len(name) > 2 and (folded in name or name in folded)
     ]
     return f"; did you mean {show(spellings[close[0]])}?" if close else ""

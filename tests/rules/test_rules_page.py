@@ -7,7 +7,7 @@ from tests.rules.refusals import RULES
 from tests.support import ROOT
 
 PAGE = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
-NUMBER = r"([1-69](?:\.\d+)+)"
+NUMBER = r"((?:[1-69]|10)(?:\.\d+)+)"
 
 
 def test_every_rule_has_a_test_named_after_it():

@@ -212,12 +212,16 @@ def _is_in_force(state: State, frame: Frame) -> bool:
 
 def _run_at_once(state: State, frame: Frame) -> None:
     """Such a trigger asks nothing, so it never pauses. Past the limit of rule 9.8 it stops."""
+    # Only a game with rich cards imports this.
+    from gamebatch.games.gwentstone.core.modifiers import recompute
+
     program = frame.program
     while frame.position < len(program.steps) and state.steps < STEP_BUDGET:
         if program.counted[frame.position]:
             state.steps += 1
         frame.position += 1
         program.steps[frame.position - 1](state, frame)
+        recompute(state)
 
 
 def _counted_down(state: State, attached: Attachment, event: str, player: int | None) -> Attachment:

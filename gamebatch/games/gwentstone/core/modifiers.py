@@ -39,6 +39,10 @@ def recompute(state: State) -> None:
     units = state.units()
     before = [(unit.attack, unit.health, unit.keywords) for unit in units]
     totals = _Totals(state, units)
+    for player in state.players:
+        for card in player.hand:
+            if change := card.type.cost_change:
+                totals.add(card, Modifier(cost=change(state, Frame(_AURA, player.number, None, {}))))
     for attached in state.attached:
         if attached.modifier and attached.card:
             totals.add(attached.card, attached.modifier)

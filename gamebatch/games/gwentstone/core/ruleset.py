@@ -149,6 +149,8 @@ class CardType:
         self.ability = Program(name, "ability", "", ())
         self.triggers: tuple[Trigger, ...] = ()
         self.auras: tuple[Aura, ...] = ()
+        # What it adds to its own cost while it is in a hand.
+        self.cost_change: Callable[[State, Frame], int] | None = None
         # The effects that it can attach. A secret's first is the secret itself.
         self.lastings: tuple[Lasting, ...] = ()
         # Whether it uses zones, modifiers, attached effects or events before the fact (section 10).

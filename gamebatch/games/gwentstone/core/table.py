@@ -103,8 +103,9 @@ def destroy(state: State, minion: Unit, rule: str, source: Unit | None) -> None:
     if minion.row == HERO_ROW or not minion.present:
         return
     if state.observed:
+        before = minion.health
         is_saved = _propose(state, "wouldDie", minion, source) is None
-        if is_saved and minion.health <= 0:
+        if is_saved and (minion.health <= 0 or minion.health == before):
             set_stat(state, minion, "health", 1 - minion.marks.health_bonus, "10.8", None)
         if is_saved or not minion.present:
             return

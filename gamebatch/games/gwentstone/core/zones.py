@@ -57,6 +57,21 @@ def create(state: State, model: Unit | Card, to: str, receiver: Player, rule: st
         _put(state, card, to, receiver, rule, "pool", receiver.number)
 
 
+def transform(state: State, minion: Unit, model: Unit | Card, rule: str) -> None:
+    """Put a new minion, as the model is printed, in the place of another (rule 10.12)."""
+    printed = model.card if isinstance(model, Unit) else model
+    if minion.row == HERO_ROW or not minion.present or not printed.type.is_minion:
+        return
+    row = state.rows[minion.row]
+    place = row.index(minion)
+    table.remove(state, minion)
+    new = table.add_minion(state, printed.with_id(f"p{minion.owner}.made{state.entered}"), minion.row)
+    row.insert(place, row.pop())
+    new.spent = minion.spent
+    new.marks = new.marks._replace(attacks_this_turn=minion.marks.attacks_this_turn)
+    announce_unit(state, "became", rule, new, before=minion.type.name)
+
+
 def set_secret(state: State, card: Card, player: Player, rule: str) -> None:
     """Put a secret into play. The opponent learns only that there is one."""
     announce(state, "secretSet", rule, player.number)

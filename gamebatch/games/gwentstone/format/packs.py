@@ -24,6 +24,7 @@ from gamebatch.documents.shapes import (
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.games.gwentstone.core.effects.compiler import compile_effect, definitions
 from gamebatch.games.gwentstone.core.effects.scope import NamedCard, Scope, Usage
+from gamebatch.games.gwentstone.core.effects.selectors import EXPRESSION, read_expression
 from gamebatch.games.gwentstone.core.effects.triggers import (
     compile_trigger,
     default_filter,
@@ -128,6 +129,10 @@ class Pack:
             card.triggers = tuple(triggers)
         for index, written in enumerate(card.record.get("auras", [])):
             card.auras += _read_aura(written, (*path, "auras", index), scope())
+        if "costChange" in card.record:
+            usage.is_rich = True
+            in_hand = Scope(report, self.counters, self.named_cards, usage)
+            card.cost_change = read_expression(int, card.record["costChange"], (*path, "costChange"), in_hand)
         card.lastings = tuple(usage.lastings)
         card.is_rich = usage.is_rich or bool(card.keywords) or card.kind in ("spell", "secret")
 
@@ -151,12 +156,15 @@ def card_record(kind: str) -> Record:
     identity = {
         "name": Field(CARD_NAME, "The name that scenarios use.", required=True),
         "kind": Field(_KIND, required=True),
+        "text": Field(TEXT, "Its rules text, in place of the one that is made from its effects."),
         "tags": Field(ListOf(WORD), "Words that other cards can ask about, such as Beast."),
         "token": Field(BOOLEAN, "Only effects make it: tools never deal it, and no pool offers it."),
         "rule": Field(
             Pattern(r"[\w.-]{1,20}", "a rule's number"), f"What its events cite. Default: {CARD_RULE}."
         ),
     }
+    if kind != "hero":
+        stats["costChange"] = Field(EXPRESSION, "What is added to its cost while it is in a hand.")
     return Record(identity | stats | card_class.record_fields, closed=True)
 
 

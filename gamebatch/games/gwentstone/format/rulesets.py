@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
 from gamebatch.documents.report import Report
-from gamebatch.documents.text import fold, show, suggestion
+from gamebatch.documents.text import fold, show, suggestion_or_list
 from gamebatch.games.gwentstone.core.commands import COMMANDS
 from gamebatch.games.gwentstone.core.commands.base import EDITIONS, Action
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
@@ -129,5 +129,5 @@ class _Parts:
             kinds = HELD_KINDS if kind == "card" else (kind,)
             if name not in self.cards or self.cards[name].kind not in kinds:
                 known = (card.name for card in self.cards.values() if card.kind in kinds)
-                report.error(path, f"unknown {kind} {show(name)}{suggestion(name, known)}")
+                report.error(path, f"unknown {kind} {show(name)}{suggestion_or_list(name, known)}")
         self.problems += report.errors

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from gamebatch.documents.text import plural
+from gamebatch.games.gwentstone.core.effects.lasting import cost_text
 from gamebatch.games.gwentstone.core.effects.wording import (
+    Wording,
     effect_text,
     lasting_text,
     sentence,
@@ -34,9 +36,10 @@ def _sentences(card: CardType, ruleset: Ruleset) -> Iterator[str]:
         shield = ", each of which prevents one hit of damage" if ruleset.counters[kind] else ""
         yield f"Starts with {plural(count, f'{kind} counter')}{shield}."
     if "text" in record:
-        # A plug-in's card is code, so it brings its own words.
         yield record["text"]
         return
+    if "costChange" in record:
+        yield sentence(cost_text(Wording(dict(record)), "costChange"))
     if card.has_ability:
         aim, effect = (
             AIMS[record["ability"].get("aim", "nothing")].text,

@@ -25,14 +25,22 @@ from gamebatch.games.gwentstone.core.state import Attachment, Frame, State, oppo
 if TYPE_CHECKING:
     from gamebatch.games.gwentstone.core.effects.wording import Wording
 
-# Each moment, and how rules text speaks of it.
+# Each moment, and whose turn or round it is in rules text.
 MOMENTS = {
-    "turnEnd": (Moment("turnEnd", "either"), "the end of the turn"),
-    "yourTurnStart": (Moment("turnStart", "you"), "the start of your turn"),
-    "yourTurnEnd": (Moment("turnEnd", "you"), "the end of your turn"),
-    "opponentTurnStart": (Moment("turnStart", "opponent"), "the start of the opponent's turn"),
-    "opponentTurnEnd": (Moment("turnEnd", "opponent"), "the end of the opponent's turn"),
-    "roundStart": (Moment("roundStart", "either"), "the start of a round"),
+    "turnEnd": (Moment("turnEnd", "either"), "the"),
+    "yourTurnStart": (Moment("turnStart", "you"), "your"),
+    "yourTurnEnd": (Moment("turnEnd", "you"), "your"),
+    "opponentTurnStart": (Moment("turnStart", "opponent"), "the opponent's"),
+    "opponentTurnEnd": (Moment("turnEnd", "opponent"), "the opponent's"),
+    "roundStart": (Moment("roundStart", "either"), "the"),
+}
+_ORDINALS = {2: "second", 3: "third", 4: "fourth", 5: "fifth"}
+# How rules text says that each keyword is gained, and lost.
+_KEYWORD_TEXTS = {
+    "tank": ("is a tank", "is not a tank"),
+    "doubleattack": ("attacks twice a turn", "does not attack twice a turn"),
+    "untargetable": ("cannot be aimed at", "can be aimed at"),
+    "cannotattack": ("cannot attack", "can attack"),
 }
 KEYWORD_LIST = ListOf(Name("keyword", KEYWORDS))
 _AMOUNTS = ("attack", "health", "cost")
@@ -218,22 +226,38 @@ def _card_of(target: Unit | Card) -> Card | None:
 
 
 def modifier_text(words: "Wording") -> str:
-    """Such as "each neighbour has 1 attack more"."""
-    changes = []
-    for key in _AMOUNTS:
-        if key in words.written:
-            noun = "mana" if key == "cost" else key
-            direction = "less" if words.is_negative(key) else "more"
-            changes.append(f"{'costs' if key == 'cost' else 'has'} {words.magnitude(key, noun)} {direction}")
-    for key, verb in (("gains", "has"), ("loses", "lacks")):
-        changes += [f"{verb} {keyword}" for keyword in words.written.get(key, ())]
-    return f"{words.selector('target')} {' and '.join(changes)}"
+    """Such as "each neighbour has +1 attack"."""
+    from gamebatch.games.gwentstone.core.effects.wording import selector_text
+
+    written = words.written
+    changes = [f"has {words.signed(key, key)}" for key in ("attack", "health") if key in written]
+    if "cost" in written:
+        changes.append(cost_text(words, "cost"))
+    for key, column in (("gains", 0), ("loses", 1)):
+        changes += [_KEYWORD_TEXTS[fold(keyword)][column] for keyword in written.get(key, ())]
+    return f"{selector_text(written['target'], is_brief=True)} {' and '.join(changes)}"
+
+
+def cost_text(words: "Wording", key: str) -> str:
+    """Such as "costs 1 less for each enemy minion"."""
+    size, per = words.rate(key)
+    return f"costs {size} {'less' if words.is_negative(key) else 'more'}{per}"
 
 
 def _moment_text(words: "Wording") -> str:
-    moment = next(text for name, (_, text) in MOMENTS.items() if fold(name) == words.keyword("until"))
+    name = next(name for name in MOMENTS if fold(name) == words.keyword("until"))
+    moment, whose = MOMENTS[name]
+    edge = "end" if moment.event == "turnEnd" else "start"
+    period = "round" if moment.event == "roundStart" else "turn"
     times = words.written.get("times", 1)
-    return moment if times == 1 else f"{moment}, once that has come {words.expression('times')} times"
+    if times == 1:
+        # The end of a turn may be that of this one, but a start is always a later one's.
+        return f"the {edge} of {whose} {'next ' if edge == 'start' else ''}{period}"
+    if times == 2 and edge == "start":
+        return f"the start of {whose} {period} after next"
+    if times in tuple(_ORDINALS):
+        return f"the {edge} of {whose} {_ORDINALS[times]} {period} from now"
+    return f"the {edge} of {whose} {period} has come ({words.expression('times')}) times"
 
 
 def _duration_text(words: "Wording") -> str:

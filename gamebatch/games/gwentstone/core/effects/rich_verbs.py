@@ -59,6 +59,7 @@ def _models(source: Json, path: JsonPath, scope: Scope) -> Evaluator:
     return select
 
 
+_MODELS = ParameterType(SELECTOR, _models)
 _ZONE = ParameterType(Name("zone", zones.DESTINATIONS), lambda zone, path, scope: lambda state, frame: zone)
 _RECEIVER = ParameterType(Name("player", _WHOSE), _receiver)
 
@@ -93,7 +94,7 @@ class Create(RichVerb):
     name = "create"
     description = "Make new cards: by name, or copies of minions or cards."
     parameters = (
-        Parameter("card", ParameterType(SELECTOR, _models)),
+        Parameter("card", _MODELS),
         Parameter("to", _ZONE, "table"),
         Parameter("amount", NUMBER, 1),
         Parameter("player", PLAYER, "you"),
@@ -106,10 +107,21 @@ class Create(RichVerb):
             zones.create(state, model, to, player, frame.program.rule)
 
     def text(self, words: "Wording") -> str:
-        card = words.written["card"]
-        model = card if type(card) is str and card[:1].isupper() else words.selector("card")
         copies = "a copy" if words.written["amount"] == 1 else words.quantity("amount", "copies")
-        return f"put {copies} of {model} {_place_text(words)}"
+        return f"put {copies} of {words.card('card')} {_place_text(words)}"
+
+
+class Transform(RichVerb):
+    name = "transform"
+    description = "Turn minions into another minion, as that is printed. They do not die."
+    parameters = (Parameter("target", UNITS), Parameter("into", _MODELS))
+
+    def perform(self, state: State, frame: Frame, targets: list[Unit], models: list[Unit | Card]) -> None:
+        for minion in targets if models else ():
+            zones.transform(state, minion, models[0], frame.program.rule)
+
+    def text(self, words: "Wording") -> str:
+        return f"transform {words.selector('target')} into {words.card('into')}"
 
 
 class Heal(RichVerb):
@@ -122,7 +134,7 @@ class Heal(RichVerb):
             table.heal(state, unit, amount, frame.program.rule, frame.unit)
 
     def text(self, words: "Wording") -> str:
-        return f"give {words.selector('target')} back {words.quantity('amount', 'health')}"
+        return f"restore {words.quantity('amount', 'health')} to {words.selector('target')}"
 
 
 class Silence(RichVerb):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from gamebatch.documents.expressions import ExpressionError
 from gamebatch.documents.report import Report
-from gamebatch.documents.text import JsonPath, show, suggestion
+from gamebatch.documents.text import JsonPath, show, suggestion_or_list
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.ruleset import CardType, Lasting, Ruleset
 from gamebatch.games.gwentstone.core.state import Frame, State, opponent_of
@@ -54,8 +54,6 @@ class Usage:
         self.rule = rule
         self.is_rich = False
         self.lastings: list[Lasting] = []
-        # The tags that it asks about.
-        self.tags: list[str] = []
 
 
 class Scope:
@@ -212,7 +210,7 @@ def find_group(name: str, scope: Scope) -> tuple[Selector, Kind]:
     if name in GROUPS:
         scope.usage.is_rich |= name in RICH_GROUPS
         return GROUPS[name].select, GROUPS[name].kind
-    raise ExpressionError(f"unknown selector {show(name)}{suggestion(name, [*scope.names, *GROUPS])}")
+    raise ExpressionError(f"unknown selector {show(name)}{suggestion_or_list(name, [*scope.names, *GROUPS])}")
 
 
 def _bound(name: str) -> Selector:

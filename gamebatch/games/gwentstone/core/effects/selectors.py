@@ -21,10 +21,10 @@ from gamebatch.documents.expressions import (
 )
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import Deferred, Integer, expected
-from gamebatch.documents.text import Json, JsonPath, show, suggestion
+from gamebatch.documents.text import Json, JsonPath, show, suggestion, suggestion_or_list
 from gamebatch.games.gwentstone.core.effects.scope import GROUPS, Kind, Scope, Selector, find_group
 from gamebatch.games.gwentstone.core.events import announce
-from gamebatch.games.gwentstone.core.pieces import HERO_ROW
+from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Unit
 from gamebatch.games.gwentstone.core.rules import KEYWORDS, TANK
 from gamebatch.games.gwentstone.core.shuffle import pick_below
 from gamebatch.games.gwentstone.core.state import Frame, State, opponent_of
@@ -67,6 +67,17 @@ def _keyword_stat(keyword: str) -> Stat:
     return Stat(lambda unit: keyword in unit.keywords, bool)
 
 
+def _printed_keyword_stat(keyword: str) -> Stat:
+    return Stat(lambda card: keyword in card.type.keywords, bool)
+
+
+def _identity(selected: list[Any]) -> object:
+    """What `==` compares of a selection: its first member. An empty one equals nothing."""
+    if not selected:
+        return object()
+    return selected[0].entered if isinstance(selected[0], Unit) else selected[0]
+
+
 _CARD_STATS = {
     "name": Stat(lambda card: card.type.name, str),
     "mana": Stat(lambda card: card.mana, int),
@@ -76,6 +87,7 @@ _CARD_STATS = {
     "tank": Stat(lambda card: card.type.tank, bool),
     "front": Stat(lambda card: card.type.front, bool),
     "kind": Stat(lambda card: card.type.kind, str),
+    **{keyword: _printed_keyword_stat(keyword) for keyword in KEYWORDS if keyword != TANK},
 }
 _UNIT_STATS = _CARD_STATS | {
     "mana": Stat(lambda unit: unit.card.mana, int),
@@ -86,6 +98,7 @@ _UNIT_STATS = _CARD_STATS | {
     "spent": Stat(lambda unit: unit.spent, bool),
     "tank": Stat(lambda unit: unit.tank, bool),
     "row": Stat(lambda unit: unit.row, int),
+    "inFront": Stat(lambda unit: unit.row in (1, 2), bool),
     "wounds": Stat(lambda unit: max(0, unit.card.stats.health - unit.base("health")), int),
     "attacks": Stat(lambda unit: unit.marks.attacks, int),
     **{keyword: _keyword_stat(keyword) for keyword in KEYWORDS if keyword != TANK},
@@ -107,7 +120,9 @@ STATS = {
 FACTS = {
     "round": Fact(lambda state, frame: state.round, int, "the round's number"),
     "amount": Fact(lambda state, frame: frame.amount, int, "the damage taken"),
-    "thisRow": Fact(lambda state, frame: frame.row, int, "this row"),
+    "thisRow": Fact(
+        lambda state, frame: frame.unit.row if frame.unit and frame.row < 0 else frame.row, int, "this row"
+    ),
     "yourTurn": Fact(lambda state, frame: state.turn == frame.owner, bool, "it is your turn"),
     "you.mana": Fact(lambda state, frame: state.player(frame.owner).mana, int, "your mana"),
     "you.deck": Fact(lambda state, frame: len(state.player(frame.owner).deck), int, "the size of your deck"),
@@ -140,9 +155,11 @@ class CardVocabulary(Vocabulary):
             return FACTS[dotted].read, FACTS[dotted].type
         group, _, stat = dotted.partition(".")
         if group not in self.scope.names and group not in GROUPS:
-            known = [*FACTS, *(f"{name}.{stat}" for name in [*self.scope.names, *GROUPS] if stat)]
-            raise ExpressionError(f"unknown name {show(dotted)}{suggestion(dotted, known)}")
+            known = [*FACTS, *(f"{name}.{stat}" if stat else name for name in [*self.scope.names, *GROUPS])]
+            raise ExpressionError(f"unknown name {show(dotted)}{suggestion_or_list(dotted, known)}")
         select, kind = find_group(group, self.scope)
+        if not stat:
+            return (lambda state, frame: _identity(select(state, frame))), object
         read, result = self._stat(kind, stat)
         nothing = result()
 
@@ -161,7 +178,6 @@ class CardVocabulary(Vocabulary):
         if prefix == "counters" and counter in counters:
             return Stat(lambda unit: unit.counters.get(counter, 0), int)
         if prefix == "tags" and counter and kind is not Kind.HEROES:
-            self.scope.usage.tags.append(counter)
             return Stat(lambda card: counter in card.type.tags, bool)
         known = [*STATS[kind], *(f"counters.{name}" for name in counters)]
         hint = suggestion(stat, known) or f"; known: {', '.join(known)}"

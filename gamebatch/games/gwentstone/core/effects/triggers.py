@@ -27,6 +27,7 @@ _UNIT_FILTERS: dict[str, Filter] = {
 _HERO_FILTERS: dict[str, Filter] = {
     "ownHero": lambda unit, seen: seen.is_hero and seen.player == unit.owner,
     "enemyHero": lambda unit, seen: seen.is_hero and seen.player != unit.owner,
+    "anyone": lambda unit, seen: True,
 }
 _TURN_FILTERS: dict[str, Filter] = {
     "you": lambda unit, seen: seen.player == unit.owner,
@@ -50,6 +51,8 @@ class EventType(NamedTuple):
     # Whether its triggers run before it happens, and can cancel it.
     is_before: bool = False
     is_rich: bool = False
+    # Phrases of rules text, and what they become in a trigger on this event.
+    phrases: tuple[tuple[str, str], ...] = ()
 
 
 EVENT_TYPES = {
@@ -59,17 +62,47 @@ EVENT_TYPES = {
     "attacked": EventType(_UNIT_FILTERS | _HERO_FILTERS, "{} is attacked"),
     "frozen": EventType(_UNIT_FILTERS, "{} is frozen"),
     "summoned": EventType(_UNIT_FILTERS, "{} is summoned", is_rich=True),
-    "healed": EventType(_UNIT_FILTERS | _HERO_FILTERS, "{} is healed", has_amount=True, is_rich=True),
-    "dealtDamage": EventType(
-        _UNIT_FILTERS | _HERO_FILTERS, "{} deals damage", has_amount=True, other="target", is_rich=True
+    "healed": EventType(
+        _UNIT_FILTERS | _HERO_FILTERS,
+        "{} is healed",
+        has_amount=True,
+        is_rich=True,
+        phrases=(("the damage taken", "the health restored"),),
     ),
-    "wouldAttack": EventType(_UNIT_FILTERS, "{} would attack", other="target", is_before=True, is_rich=True),
+    "dealtDamage": EventType(
+        _UNIT_FILTERS | _HERO_FILTERS,
+        "{} deals damage",
+        has_amount=True,
+        other="target",
+        is_rich=True,
+        phrases=(("the damage taken", "the damage dealt"),),
+    ),
+    "wouldAttack": EventType(
+        _UNIT_FILTERS,
+        "{} would attack",
+        other="target",
+        is_before=True,
+        is_rich=True,
+        phrases=(("prevent that", "cancel the attack"),),
+    ),
     "wouldBeDamaged": EventType(
         _UNIT_FILTERS | _HERO_FILTERS, "{} would be damaged", has_amount=True, is_before=True, is_rich=True
     ),
-    "wouldDie": EventType(_UNIT_FILTERS, "{} would die", is_before=True, is_rich=True),
+    "wouldDie": EventType(
+        _UNIT_FILTERS,
+        "{} would die",
+        is_before=True,
+        is_rich=True,
+        phrases=(("prevent that", "it stays with 1 health"),),
+    ),
     # The subject of these two is the caster's hero.
-    "wouldCast": EventType(_TURN_FILTERS, "{} spell would be cast", is_before=True, is_rich=True),
+    "wouldCast": EventType(
+        _TURN_FILTERS,
+        "{} spell would be cast",
+        is_before=True,
+        is_rich=True,
+        phrases=(("prevent that", "counter it"),),
+    ),
     "cast": EventType(_TURN_FILTERS, "{} spell is cast", is_rich=True),
     "turnStart": EventType(_TURN_FILTERS, "at the start of {} turn", has_subject=False),
     "turnEnd": EventType(_TURN_FILTERS, "at the end of {} turn", has_subject=False),

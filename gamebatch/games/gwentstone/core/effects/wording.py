@@ -3,6 +3,7 @@
 Each verb and control word has its own wording, and makes it from the phrases of a `Wording`.
 """
 
+import re
 from collections.abc import Mapping
 
 from gamebatch.documents.expressions import (
@@ -17,7 +18,7 @@ from gamebatch.documents.expressions import (
 )
 from gamebatch.documents.text import Json, fold
 from gamebatch.games.gwentstone.core.effects.compiler import word_of
-from gamebatch.games.gwentstone.core.effects.scope import GROUPS
+from gamebatch.games.gwentstone.core.effects.scope import GROUPS, RICH_GROUPS
 from gamebatch.games.gwentstone.core.effects.selectors import FACTS
 from gamebatch.games.gwentstone.core.effects.triggers import EVENT_TYPES, default_filter
 from gamebatch.games.gwentstone.core.effects.words import Fields, Verb
@@ -39,6 +40,7 @@ _WHO = {
     "anyMinion": "a minion",
     "ownHero": "your hero",
     "enemyHero": "the enemy hero",
+    "anyone": "a minion or a hero",
     "you": "your",
     "opponent": "the opponent's",
     "either": "each",
@@ -49,7 +51,12 @@ _TRAITS = {
     "front": "of the front row",
     "frozen": "frozen",
     "spent": "spent",
+    "inFront": "in a front row",
+    "untargetable": "untargetable",
+    "doubleAttack": "able to attack twice",
+    "cannotAttack": "unable to attack",
 }
+_STAT_NOUNS = {"attacks": "number of attacks made", "wounds": "missing health"}
 _OPERATORS = {
     "+": "plus",
     "-": "minus",
@@ -78,11 +85,16 @@ class Wording:
         """Such as "each enemy minion"."""
         return selector_text(self.written[key])
 
+    def card(self, key: str) -> str:
+        """A card's name, or a selection."""
+        card = self.written[key]
+        return card if type(card) is str and card[:1].isupper() else self.selector(key)
+
     def one_of(self, key: str) -> str:
         """One member of a selection, such as "an enemy minion"."""
         text = self.selector(key)
         if not text.startswith("each "):
-            return text
+            return f"one of {text}" if _is_new_to_prompts(self.written[key]) else text
         noun = text.removeprefix("each ")
         return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"
 
@@ -106,6 +118,25 @@ class Wording:
         """Like `quantity`, with no minus sign in front."""
         amount = parse(self.written[key])
         return _quantity_text(_without_minus(amount) or amount, noun, plural)
+
+    def signed(self, key: str, noun: str) -> str:
+        """Such as "+2 attack", or "+1 health for each other Beast"."""
+        sign = "-" if self.is_negative(key) else "+"
+        size, per = self.rate(key)
+        return f"{sign}{size} {noun}{per}"
+
+    def rate(self, key: str) -> tuple[str, str]:
+        """An amount with no minus sign, as a size and what that is for, such as "2" and " for each enemy"."""
+        amount = parse(self.written[key])
+        match _without_minus(amount) or amount:
+            case Call("count", counted):
+                return "1", f" for {_counted_text(counted)}"
+            case Binary("*", Constant(size), Call("count", counted)):
+                return str(size), f" for {_counted_text(counted)}"
+            case Constant(size):
+                return str(size), ""
+            case other:
+                return f"({_tree_text(other)})", ""
 
     def is_opponent(self, key: str) -> bool:
         """Whether a key that names a player names the opponent."""
@@ -172,12 +203,43 @@ def _quantity_text(amount: Expression, noun: str, plural: str) -> str:
     return f"1 {noun}" if amount.value == 1 else f"{amount.value} {noun}{plural}"
 
 
-def selector_text(selector: Json) -> str:
+def _is_new_to_prompts(selector: Json) -> bool:
+    """Whether a selector starts from a group of section 10. The others' wording is pinned by references."""
+    return selector in RICH_GROUPS if type(selector) is str else _is_new_to_prompts(selector["from"])
+
+
+def _with_noun(group: str, condition: Expression) -> str:
+    """A group and a condition on it, such as "each tank in your deck" if one noun says that."""
+    match condition:
+        case Variable("it.minion" | "it.tank" as name):
+            noun = name.removeprefix("it.")
+        case Variable(name) if name.startswith("it.tags."):
+            noun = name.removeprefix("it.tags.")
+        case Binary("==", Variable("it.kind"), Constant(str(kind))):
+            noun = kind
+        case _:
+            noun = ""
+    found = re.fullmatch(r"(each [a-z ]*?)(?:card|minion)((?: in .*| from .*)?)", group)
+    if noun and found and " where " not in group:
+        return f"{found[1]}{noun}{found[2]}"
+    return f"{group} where {_tree_text(condition)}"
+
+
+def _counted_text(arguments: list[Expression]) -> str:
+    group = _tree_text(arguments[0])
+    return _with_noun(group, arguments[1]) if arguments[1:] else group
+
+
+def selector_text(selector: Json, is_brief: bool = False) -> str:
     if type(selector) is str:
         return GROUPS[selector].text if selector in GROUPS else _NAMES.get(selector, f"the {selector}")
     text = selector_text(selector["from"])
+    if type(selector["from"]) is not str:
+        text = f"each one of ({text})"
+    is_brief = is_brief or _is_new_to_prompts(selector)
     if selector.get("where") is not None:
-        text += f" where {expression_text(selector['where'])}"
+        condition = parse(selector["where"])
+        text = _with_noun(text, condition) if is_brief else f"{text} where {_tree_text(condition)}"
     for key, extreme in (("most", "highest"), ("least", "lowest")):
         if selector.get(key) is not None:
             measure = expression_text(selector[key]).removeprefix("its ")
@@ -187,6 +249,8 @@ def selector_text(selector: Json) -> str:
             text = f"the {key} {text.removeprefix('each ')}" if count == 1 else f"the {key} {count} of {text}"
     if selector.get("random") is not None:
         count = selector["random"]
+        if count > 1 and is_brief and text.startswith("each card "):
+            return f"{count} different random cards {text.removeprefix('each card ')}"
         text = f"a random {text.removeprefix('each ')}" if count == 1 else f"{count} at random of {text}"
     return text
 
@@ -207,12 +271,18 @@ def _tree_text(tree: Expression, nested: bool = False) -> str:
             return f"({_tree_text(then)} if {_tree_text(test)}, else {_tree_text(otherwise)})"
         case Call("count", [Variable(group), *condition]):
             where = "".join(f" where {_tree_text(test)}" for test in condition)
-            return f"the count of {selector_text(group)}{where}"
+            text = f"the count of {selector_text(group)}{where}"
+            return f"({text})" if nested and where else text
         case Call("sum", [Variable(group), term]):
-            return f"the sum, over {selector_text(group)}, of {_tree_text(term, nested=True)}"
+            text = f"the sum, over {selector_text(group)}, of {_tree_text(term, nested=True)}"
+            return f"({text})" if nested else text
         case Call(function, arguments):
             extreme = "least" if function == "min" else "greatest"
-            return f"the {extreme} of {' and '.join(map(_tree_text, arguments))}"
+            parts = (_tree_text(argument, nested=isinstance(argument, Call)) for argument in arguments)
+            text = f"the {extreme} of {' and '.join(parts)}"
+            return f"({text})" if nested else text
+        case Binary("==", Variable(name), Constant(0)) if name.endswith(".attacks"):
+            return f"{_name_text(name.removesuffix('.attacks'))} has not attacked"
         case Binary(symbol, left, right):
             text = f"{_tree_text(left, nested=True)} {_OPERATORS[symbol]} {_tree_text(right, nested=True)}"
             return f"({text})" if nested else text
@@ -222,12 +292,17 @@ def _name_text(dotted: str) -> str:
     if dotted in FACTS:
         return FACTS[dotted].text
     group, _, stat = dotted.partition(".")
+    if not stat:
+        return selector_text(group)
     holder = selector_text(group).replace("each ", "the first ", 1)
     if stat.startswith("tags."):
         return f"{holder} is tagged {stat.removeprefix('tags.')}"
     if stat in _TRAITS:
         return f"{holder} is {_TRAITS[stat]}"
     noun = f"{stat.removeprefix('counters.')} counters" if stat.startswith("counters.") else stat
+    noun = _STAT_NOUNS.get(noun, noun)
+    if group == "source":
+        return f"the {noun} of {holder}"
     return f"its {noun}" if group == "it" else f"{holder}'s {noun}"
 
 
@@ -236,14 +311,20 @@ def trigger_text(trigger: Mapping[str, Json]) -> str:
     of = fold(trigger.get("of") or default_filter(event))
     who = next(text for name, text in _WHO.items() if fold(name) == of)
     when = EVENT_TYPES[event].text.format(who)
-    if EVENT_TYPES[event].has_subject:
-        when = f"the first time each turn that {when}" if trigger.get("first") else f"when {when}"
-    if trigger.get("once"):
+    is_once, has_subject = trigger.get("once"), EVENT_TYPES[event].has_subject
+    if has_subject and trigger.get("first"):
+        when = f"{'once, ' if is_once else ''}the first time each turn that {when}"
+    elif has_subject:
+        when = f"the first time {when}" if is_once else f"when {when}"
+    elif is_once:
         when = f"once, {when}"
     if trigger.get("evenIfDead"):
         when += ", even if this card has died"
     condition = f", if {expression_text(trigger['if'])}" if "if" in trigger else ""
-    return sentence(f"{when}{condition}, {effect_text(trigger['effect'])}")
+    text = f"{when}{condition}, {effect_text(trigger['effect'])}"
+    for usual, here in EVENT_TYPES[event].phrases:
+        text = text.replace(usual, here)
+    return sentence(text)
 
 
 def aura_text(aura: Fields) -> str:
