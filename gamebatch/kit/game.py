@@ -185,6 +185,8 @@ class Reader(Generic[S, Setup]):
         self.game = game
         # The newest "formatVersion" of this game's scenarios.
         self.format_version = 1
+        # Commands that this game usually has, each with what has turned it off.
+        self.commands_off: Mapping[str, str] = {}
         # The keys beside "games", and those beside a game's "actions".
         self.file_fields: Mapping[str, Field] = {}
         needs_nothing = isinstance(game.setup, Record) and not game.setup.required

@@ -10,7 +10,7 @@ from gamebatch.documents.records import Field, Fields, Record, tagged_schema
 from gamebatch.documents.remembering import Remembering
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import ANYTHING, BOOLEAN, TEXT, Name, Shape, expected, read_tag, whole_number
-from gamebatch.documents.text import Json, JsonPath, fold
+from gamebatch.documents.text import Json, JsonPath, fold, show
 from gamebatch.kit.actions import Action, Argument
 from gamebatch.kit.game import AnyGame, Naming, NoMatchError, Reader
 from gamebatch.kit.scenarios import Options
@@ -95,7 +95,7 @@ class CommandShape(Remembering[Action[Any]]):
         self.commands = reader.game.commands
         self.saw_scripted = self.saw_expectation = False
         self.expect = expect_shape(reader)
-        self.names = Name("command", self.commands)
+        self.names = Name("command", [*self.commands, *reader.commands_off])
         every_key = {argument.key for cls in self.commands.values() for argument in cls.arguments.values()}
         self.records = {name: self._record(cls, every_key) for name, cls in self.commands.items()}
 
@@ -117,6 +117,11 @@ class CommandShape(Remembering[Action[Any]]):
     def build(self, value: Json, path: JsonPath, report: Report) -> Action[Any] | None:
         name = read_tag("command", self.names, value, path, report)
         if name is None:
+            return None
+        if name in self.reader.commands_off:
+            report.error(
+                (*path, "command"), f"{show(name)} is turned off by {self.reader.commands_off[name]}"
+            )
             return None
         cls = self.commands[name]
         self.reader.note_command(cls, path, report)

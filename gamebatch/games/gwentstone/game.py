@@ -42,6 +42,7 @@ class GwentStone(kit.Game[State, Opening]):
         """With no ruleset it is the classic edition, which has every card and command."""
         self.ruleset = ruleset or assemble("classic")
         self.commands = self.ruleset.commands
+        self.refusals = self.ruleset.refusals
         # Those of the file that it was read from, whether or not a game uses them.
         self.decks = decks
         # Whether a flag, a key, or a classic card or command settled the edition.

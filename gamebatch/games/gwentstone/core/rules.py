@@ -76,6 +76,8 @@ PLACE_SPELL = _refusal("5.9.1", "Cannot place a spell or a secret on table.")
 CANNOT_BE_AIMED_AT = _refusal("5.9.2", "Attacked card cannot be aimed at.")
 ATTACKER_CANNOT_ATTACK = _refusal("5.9.3", "Attacker card cannot attack.")
 
+# The number under which a pack may reword what getCardAtPosition says of an empty place.
+EMPTY_POSITION = "6.7"
 # By the winner: the number under which a pack may reword the ending, and its usual message.
 ENDINGS = {
     1: ("3.4.1", "Player one killed the enemy hero."),

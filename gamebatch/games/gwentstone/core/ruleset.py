@@ -137,6 +137,7 @@ class CardType:
         self.tags = frozenset(record.get("tags", ()))
         # Only effects make it: it is never dealt into a deck or offered from the pool.
         self.is_token: bool = record.get("token", False)
+        self.replaces: bool = record.get("replaces", False)
         self.front: bool = record.get("row") == "front"
         # The row it is placed in, by player number.
         self.home_rows = (-1, 2, 1) if self.front else (-1, 3, 0)
@@ -217,6 +218,15 @@ class Ruleset:
         self.has_reactions = bool(self.trigger_events) or self.is_rich
         self.moves = {name: cls for name, cls in commands.items() if issubclass(cls, Move)}
         self.move_finders = [(cls.candidates, cls.checks) for cls in self.moves.values()]
+
+    def reported(self, command: str, failed: Sequence[Refusal]) -> Refusal:
+        """The one of a command's failed checks that this game makes first, as this game words it."""
+        first = failed[0]
+        if order := self.settings.check_order.get(command):
+            # A plug-in's checks are not in the order, and come last.
+            first = next((each for rule in order for each in failed if each.rule == rule), first)
+        message = self.settings.messages.get(first.rule)
+        return Refusal(first.rule, message) if message else first
 
     def playable_cards(self) -> list[CardType]:
         """A pack's environment cards are registered in lite too, but only classic can play them."""

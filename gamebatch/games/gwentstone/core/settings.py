@@ -17,7 +17,7 @@ class Settings(NamedTuple):
     hand_limit: int | None = None
     # Only those that differ, by rule number. `Ruleset.refusals` and `Ruleset.endings` have them all.
     messages: Mapping[str, str] = {}
-    # For a command, the rules that it checks before its others, in order.
+    # For a command, all of its checks in their new order.
     check_order: Mapping[str, tuple[str, ...]] = {}
     commands_off: frozenset[str] = frozenset()
 

@@ -1,22 +1,37 @@
 """Rounds, turns and the end of the game (section 3 of the rules)."""
 
-from gamebatch.games.gwentstone.core.events import announce, announce_card, announce_time, announce_unit
+from gamebatch.games.gwentstone.core.events import (
+    announce,
+    announce_card,
+    announce_time,
+    announce_unit,
+    end_attachments_of,
+)
+from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.rules import GAME_OVER
 from gamebatch.games.gwentstone.core.state import NOTHING_YET, Player, State
 
 
 def start_round(state: State) -> None:
-    """Give each player the round's mana and a card."""
+    """Give each player the round's mana and cards. The first round also deals the opening hand."""
     state.round += 1
-    mana = min(state.round, state.ruleset.settings.max_round_mana)
+    settings = state.ruleset.settings
+    mana = min(state.round, settings.max_round_mana)
+    cards = settings.cards_per_round
+    if state.round == 1:
+        cards += settings.opening_hand
     for player in state.players:
         change_mana(state, player, mana, "3.1")
-        draw(state, player, "3.1")
+        for _ in range(cards):
+            draw(state, player, "3.1")
     if state.observed:
         announce_time(state, "roundStart", "3.1", None, round=state.round)
 
 
 def change_mana(state: State, player: Player, amount: int, rule: str) -> None:
+    """Add or take mana. What would go over the cap on stored mana is lost."""
+    if amount > 0 and (cap := state.ruleset.settings.max_mana) is not None:
+        amount = min(amount, cap - player.mana)
     player.mana += amount
     if state.observed and amount:
         announce(state, "manaChanged", rule, player.number, amount=amount, mana=player.mana)
@@ -26,9 +41,21 @@ def draw(state: State, player: Player, rule: str) -> None:
     """Move the top card of a player's deck to their hand, if there is one."""
     if player.deck:
         card = player.deck.popleft()
+        if state.ruleset.settings.hand_limit and discard_if_hand_is_full(state, player, card, rule):
+            return
         player.hand.append(card)
         if state.observed:
             announce_card(state, "drawn", rule, player.number, card)
+
+
+def discard_if_hand_is_full(state: State, player: Player, card: Card, rule: str) -> bool:
+    """Discard a card that is on its way to a full hand, and say whether that happened."""
+    limit = state.ruleset.settings.hand_limit
+    if limit is None or len(player.hand) < limit:
+        return False
+    end_attachments_of(state, card)
+    announce_card(state, "discarded", rule, player.number, card)
+    return True
 
 
 def pass_turn(state: State) -> None:

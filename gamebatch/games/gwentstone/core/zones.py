@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from gamebatch.games.gwentstone.core import modifiers, table
+from gamebatch.games.gwentstone.core import modifiers, table, turns
 from gamebatch.games.gwentstone.core.events import announce, announce_card, announce_unit, end_attachments_of
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.shuffle import pick_below
@@ -127,6 +127,8 @@ def _put(state: State, card: Card, to: str, receiver: Player, rule: str, origin:
         return
     if (row := _row_for(card, to, receiver)) is not None:
         table.place(state, card, row, rule, "summoned")
+        return
+    if to == "hand" and turns.discard_if_hand_is_full(state, receiver, card, rule):
         return
     zone = "deck" if to in DECK_PLACES else to
     is_unseen = origin in (*_HIDDEN_ZONES, "pool") and zone in _HIDDEN_ZONES

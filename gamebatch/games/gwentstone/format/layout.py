@@ -29,7 +29,9 @@ def _each_player(shape: Shape[Any], what: str) -> Field:
 
 class SetupShape(Shape[WrittenPosition]):
     def __init__(self, ruleset: Ruleset, evidence: EditionEvidence) -> None:
-        self.hero_health = ruleset.settings.hero_health
+        settings = ruleset.settings
+        self.hero_health = settings.hero_health
+        mana = COUNT if settings.max_mana is None else Integer(0, settings.max_mana)
         status = {
             "frozen": Field(BOOLEAN, "The minion cannot act until its owner's turn has ended."),
             "spent": Field(BOOLEAN, "The minion has already acted this turn."),
@@ -44,8 +46,8 @@ class SetupShape(Shape[WrittenPosition]):
         self.record = Record(
             {
                 "table": Field(ListOf(CardList(minion, most=ruleset.settings.row_size), ROWS, ROWS), rows),
-                "hands": _each_player(CardList(held), "The hands"),
-                "mana": _each_player(COUNT, "The mana"),
+                "hands": _each_player(CardList(held, most=settings.hand_limit), "The hands"),
+                "mana": _each_player(mana, "The mana"),
                 "heroHealth": _each_player(Integer(1), "The heroes' health"),
                 "heroSpent": _each_player(BOOLEAN, "Whether the heroes have acted this turn"),
                 "round": Field(Integer(1), "The round under way."),

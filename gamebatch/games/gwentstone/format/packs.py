@@ -1,6 +1,7 @@
 """Reading a pack of cards. Nothing in a pack is ever run as code, and nothing unknown is let through."""
 
 from functools import cache
+from typing import TYPE_CHECKING
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.records import Field, Record, tagged_schema
@@ -33,6 +34,9 @@ from gamebatch.games.gwentstone.core.effects.triggers import (
 from gamebatch.games.gwentstone.core.ruleset import Aura, Lasting, Program
 from gamebatch.games.gwentstone.format.kinds import AIMS, CARD_CLASSES, STAT_FIELDS, STAT_KEYS, PackCard
 
+if TYPE_CHECKING:
+    from gamebatch.games.gwentstone.format.house_rules import HouseRules
+
 CARD_RULE = "9.1"
 CARD_NAME = Pattern(r"\S(.{0,58}\S)?", "a name of 1 to 60 characters, with no space at either end")
 _KIND = Name("kind", CARD_CLASSES)
@@ -55,7 +59,8 @@ _PACK = Record(
         "description": Field(TEXT, "What the pack is about."),
         "counters": Field(MapOf(WORD, _COUNTER), "The types of counter that its cards use."),
         "deckLimits": Field(_DECK_LIMITS, "Limits on decks, which `gamebatch validate` reports on."),
-        "cards": Field(ListOf(Deferred("card")), "One record for each card.", required=True),
+        "cards": Field(ListOf(Deferred("card")), "One record for each card."),
+        "settings": Field(Deferred("settings"), "House rules: the game's numbers, messages and commands."),
     },
     closed=True,
 )
@@ -80,6 +85,13 @@ class Pack:
         self._declared_counters = MapOf(Name("counter", self.counters), COUNT)
         self.named_cards: list[NamedCard] = []
         cards = [self._read(card, ("cards", at), report) for at, card in enumerate(fields.get("cards", []))]
+        self.house_rules: HouseRules = {}
+        if "settings" in fields:
+            from gamebatch.games.gwentstone.format.house_rules import read_settings
+
+            self.house_rules = read_settings(fields["settings"], ("settings",), report)
+        elif type(document.value) is dict and document.value.get("cards") is None:
+            report.error((), '"cards" is missing; a pack has "cards", "settings" or both')
         report.raise_errors()
         self.cards = [card for card in cards if card]
 
@@ -158,6 +170,7 @@ def card_record(kind: str) -> Record:
         "kind": Field(_KIND, required=True),
         "text": Field(TEXT, "Its rules text, in place of the one that is made from its effects."),
         "tags": Field(ListOf(WORD), "Words that other cards can ask about, such as Beast."),
+        "replaces": Field(BOOLEAN, "It takes the place of the card that has this name."),
         "token": Field(BOOLEAN, "Only effects make it: tools never deal it, and no pool offers it."),
         "rule": Field(
             Pattern(r"[\w.-]{1,20}", "a rule's number"), f"What its events cite. Default: {CARD_RULE}."
@@ -171,7 +184,10 @@ def card_record(kind: str) -> Record:
 def pack_schema() -> dict[str, Json]:
     """Return the JSON Schema of a pack."""
     from gamebatch.games.gwentstone.core.effects.lasting import AURA
+    from gamebatch.games.gwentstone.format.house_rules import SETTINGS
 
     card = tagged_schema("kind", {kind: card_record(kind).schema() for kind in CARD_CLASSES})
     heading = {"$schema": SCHEMA_DIALECT, "title": "gamebatch card pack"}
-    return heading | _PACK.schema() | {"definitions": definitions() | {"card": card, "aura": AURA.schema()}}
+    parts = {"card": card, "aura": AURA.schema(), "settings": SETTINGS.schema()}
+    content = {"anyOf": [{"required": ["cards"]}, {"required": ["settings"]}]}
+    return heading | _PACK.schema() | content | {"definitions": definitions() | parts}

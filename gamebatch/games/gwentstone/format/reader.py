@@ -42,6 +42,12 @@ class GwentStoneReader(Reader[State, Opening]):
         self.file_fields = layout.file_fields(classic.ruleset, self.evidence)
         self.game_fields = layout.game_fields(classic.ruleset, self.evidence)
         self.names = Names(classic.ruleset)
+        self.commands_off = {
+            path[1]: f"the pack {show(pack.name)}"
+            for pack in classic.ruleset.packs
+            for path in pack.house_rules
+            if path[0] == "commandsOff"
+        }
 
     def naming(self, argument: Argument) -> Naming | None:
         return self.names.naming(argument)
@@ -80,7 +86,10 @@ class _RefusalRule(Name):
 
 
 def is_pack(document: Document) -> bool:
-    return type(document.value) is dict and "cards" in document.value and "games" not in document.value
+    value = document.value
+    if type(value) is not dict or "games" in value:
+        return False
+    return "cards" in value or ("settings" in value and ("name" in value or "formatVersion" in value))
 
 
 def refuse_other_files(document: Document) -> None:

@@ -10,6 +10,7 @@ from gamebatch.documents.text import fold, show, suggestion_or_list
 from gamebatch.games.gwentstone.core.commands import COMMANDS
 from gamebatch.games.gwentstone.core.commands.base import EDITIONS, Action
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.core.settings import STANDARD
 from gamebatch.games.gwentstone.format.kinds import HELD_KINDS
 from gamebatch.games.gwentstone.format.pack_finding import PackNotFoundError, find_pack, shipped_pack
 from gamebatch.games.gwentstone.format.packs import Pack
@@ -66,11 +67,13 @@ def _assemble(edition: str, packs: tuple[Pack, ...], plugins: tuple["Plugin", ..
         parts.add_spell_commands()
     for plugin in plugins:
         parts.add_plugin(plugin)
+    if any(pack.house_rules or any(card.replaces for card in pack.cards) for pack in packs):
+        parts.apply_house_rules(packs)
     for pack in packs:
         parts.check_named_cards(pack)
     if parts.problems:
         raise ScenarioError(parts.problems)
-    return Ruleset(edition, parts.cards, parts.commands, parts.counters, packs, plugins)
+    return Ruleset(edition, parts.cards, parts.commands, parts.counters, packs, plugins, parts.settings)
 
 
 def _added_cards(packs: tuple[Pack, ...], plugins: tuple["Plugin", ...]) -> Sequence[CardType]:
@@ -84,6 +87,7 @@ class _Parts:
             name: cls for name, cls in COMMANDS.items() if edition in cls.editions
         }
         self.counters: dict[str, bool] = {}
+        self.settings = STANDARD
         self.problems: list[Diagnostic] = []
         # Who has each name, by what it names and its spelling with case and spaces taken out.
         self._holders = {("command", fold(name)): "gamebatch" for name in COMMANDS}
@@ -99,7 +103,10 @@ class _Parts:
         if clash := self._clash("pack", pack.name, holder):
             self.problems.append(pack.document.diagnostic(("name",), clash))
         for index, card in enumerate(pack.cards):
+            if card.replaces:
+                continue
             if clash := self._clash("card", card.name, f"the pack {show(pack.name)}"):
+                clash += '; rename this card, or give it "replaces": true'
                 self.problems.append(pack.document.diagnostic(("cards", index, "name"), clash))
             self.cards[card.name] = card
         for kind, prevents_damage in pack.counters.items():
@@ -122,6 +129,18 @@ class _Parts:
         self.cards |= {card.name: card for card in plugin.cards}
         self.commands |= {cls.command: cls for cls in plugin.commands}
         self.counters = dict.fromkeys(plugin.counters, False) | self.counters
+
+    def apply_house_rules(self, packs: Sequence[Pack]) -> None:
+        """This comes after every card has been added, so that the order of packs does not matter."""
+        from gamebatch.games.gwentstone.format import house_rules
+
+        # A pack serves both editions, so in lite too it may replace a classic card.
+        known = {card.name: card for card in shipped_pack("classic").cards} | self.cards
+        self.cards |= house_rules.replacements(packs, known, self.problems)
+        self.settings = house_rules.combined_settings(packs, self.problems)
+        self.cards |= house_rules.heroes_with_health(self.cards, self.settings.hero_health)
+        for name in self.settings.commands_off:
+            self.commands.pop(name, None)
 
     def check_named_cards(self, pack: Pack) -> None:
         report = Report(pack.document, find_duplicates=False)

@@ -118,9 +118,9 @@ class Move(kit.Move[State]):
 
     def refusal(self, state: State) -> Refusal | None:
         if state.halt:
-            return state.halt
+            return state.ruleset.refusals[state.halt.rule]
         failed = self.checks(state)
-        return failed[0] if failed else None
+        return state.ruleset.reported(self.command, failed) if failed else None
 
     def perform(self, state: State) -> dict[str, Json] | None:
         refusal = self.refusal(state)

@@ -20,7 +20,8 @@ class Choose(Move):
     option: OptionIndex
 
     def refusal(self, state: State) -> Refusal | None:
-        return rules.GAME_OVER if state.is_over else next(iter(self.checks(state)), None)
+        failed = [rules.GAME_OVER] if state.is_over else self.checks(state)
+        return state.ruleset.reported(self.command, failed) if failed else None
 
     def checks(self, state: State) -> list[Refusal]:
         if state.choice is None:

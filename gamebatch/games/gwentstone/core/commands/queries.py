@@ -5,7 +5,7 @@ from typing import ClassVar
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands import base
 from gamebatch.games.gwentstone.core.commands.base import PlayerIndex, X, Y
-from gamebatch.games.gwentstone.core.rules import NO_CARD_ON_TABLE
+from gamebatch.games.gwentstone.core.rules import EMPTY_POSITION, NO_CARD_ON_TABLE
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.kit import Event
 
@@ -167,7 +167,9 @@ class GetCardAtPosition(PublicQuery):
 
     def answer(self, state: State) -> Json:
         minion = state.at((self.x, self.y))
-        return minion.to_output() if minion else NO_CARD_ON_TABLE.message
+        if minion is None:
+            return state.ruleset.settings.messages.get(EMPTY_POSITION, NO_CARD_ON_TABLE.message)
+        return minion.to_output()
 
 
 class GetPlayerOneWins(PublicQuery):

@@ -78,7 +78,9 @@ def state_shape(ruleset: Ruleset, is_view: bool) -> Record:
     card = CardShape(ruleset, EditionEvidence(), HELD_KINDS, "held", {"id": Field(TEXT)})
     cards = RememberedList(card)
     minion = _UnitShape(ruleset, "minion", attackDamage=_LARGE)
-    side: dict[str, Shape[Any]] = {"hero": _UnitShape(ruleset, "hero"), "mana": _LARGE}
+    hand = RememberedList(card, most=ruleset.settings.hand_limit)
+    mana = _LARGE if ruleset.settings.max_mana is None else Integer(0, ruleset.settings.max_mana)
+    side: dict[str, Shape[Any]] = {"hero": _UnitShape(ruleset, "hero"), "mana": mana}
     occurrence: dict[str, Shape[Any]] = {
         "event": TEXT,
         "player": Integer(0, 2),
@@ -98,10 +100,10 @@ def state_shape(ruleset: Ruleset, is_view: bool) -> Record:
     optional: dict[str, Shape[Any]] = {"winner": PLAYER, "resolving": _resolving_shape(ruleset, card)}
     if is_view:
         side |= {"handCount": COUNT, "deckCount": COUNT, "unseen": cards}
-        required |= {"player": PLAYER, "hand": cards}
+        required |= {"player": PLAYER, "hand": hand}
         optional |= {"currentPlayer": PLAYER, "choice": ANYTHING}
     else:
-        side |= {"hand": cards, "deck": cards}
+        side |= {"hand": hand, "deck": cards}
         required |= {"earlierWins": ListOf(COUNT, 2, 2), "generator": Integer(0, GENERATOR_MASK)}
     required["players"] = ListOf(closed_record(side), 2, 2)
     return closed_record(required, optional)
