@@ -54,9 +54,8 @@ def announce_attachment(state: State, event: str, rule: str, attached: Attachmen
         place = (
             {"row": attached.row} if attached.row >= 0 else {"on": attached.player} if attached.player else {}
         )
-        # A card that is not in play may be hidden.
-        is_private = attached.secret or (attached.card and not state.unit_of(attached.card))
-        seen_by = {"seenBy": [attached.owner]} if is_private else {}
+        knowers = _knowers(state, attached)
+        seen_by = {} if knowers is None else {"seenBy": knowers}
         announce(state, event, rule, attached.owner, effect=attached.lasting.card, **host, **place, **seen_by)
 
 
@@ -161,6 +160,19 @@ class _Holder(NamedTuple):
 
     entered: int
     owner: int
+
+
+def _knowers(state: State, attached: Attachment) -> list[int] | None:
+    """Who may know of an attached effect and of the card that has it, or None if both players may."""
+    if attached.secret:
+        return [attached.owner]
+    for player in state.players:
+        if attached.card in player.hand:
+            return [player.number]
+        if attached.card in player.deck:
+            return []
+    owners = [each.owner for each in state.attached if each.secret and each.secret is attached.card]
+    return owners or None
 
 
 def _about(event: str, unit: Unit) -> Occurrence:

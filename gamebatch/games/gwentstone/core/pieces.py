@@ -13,6 +13,8 @@ class Card:
     """One physical card. It never changes, so states and games share it."""
 
     __slots__ = ("id", "json", "mana", "stats", "type")
+    # The one player who knows what it is while it is out of sight, or 0 if it is on a deck list.
+    known_to = 0
 
     def __init__(self, id: str, type: CardType, stats: Stats, json: dict[str, Json] | None = None) -> None:
         self.id = id
@@ -24,6 +26,14 @@ class Card:
     def with_id(self, id: str) -> "Card":
         """Return another copy of this card, with an id of its own."""
         return Card(id, self.type, self.stats, self.json)
+
+
+class MadeCard(Card):
+    """A card that was made during the game, for the eyes of one player."""
+
+    def __init__(self, id: str, model: Card, known_to: int) -> None:
+        super().__init__(id, model.type, model.stats, model.json)
+        self.known_to = known_to
 
 
 class Marks(NamedTuple):

@@ -78,6 +78,8 @@ class Attachment(NamedTuple):
     times: int = 1
     # The card that it is, if it is a secret.
     secret: Card | None = None
+    # The mana that the secret cost, which is as hidden as the secret is.
+    paid: int = 0
 
 
 class Choice(NamedTuple):
@@ -264,6 +266,13 @@ class State(kit.State):
     def cost(self, card: Card) -> int:
         """What a card in a hand, or a hero's ability, costs now."""
         return self.costs.get(card, card.mana)
+
+    def paid_in_secret(self, player: int) -> int:
+        """The mana that a player's secrets cost. The opponent counts it as unspent."""
+        return sum(attached.paid for attached in self.attached if attached.owner == player)
+
+    def has_secret(self, player: int) -> bool:
+        return any(attached.secret and attached.owner == player for attached in self.attached)
 
     def unit_of(self, card: Card | None) -> Unit | None:
         """The unit that a card is, if it is in play."""

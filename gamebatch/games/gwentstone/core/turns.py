@@ -34,7 +34,9 @@ def change_mana(state: State, player: Player, amount: int, rule: str) -> None:
         amount = min(amount, cap - player.mana)
     player.mana += amount
     if state.observed and amount:
-        announce(state, "manaChanged", rule, player.number, amount=amount, mana=player.mana)
+        # The mana that is left would tell what a secret cost.
+        seen_by = {"seenBy": [player.number]} if state.attached and state.has_secret(player.number) else {}
+        announce(state, "manaChanged", rule, player.number, amount=amount, mana=player.mana, **seen_by)
 
 
 def draw(state: State, player: Player, rule: str) -> None:

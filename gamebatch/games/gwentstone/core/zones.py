@@ -4,7 +4,7 @@ from collections import deque
 
 from gamebatch.games.gwentstone.core import modifiers, table, turns
 from gamebatch.games.gwentstone.core.events import announce, announce_card, announce_unit, end_attachments_of
-from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
+from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, MadeCard, Unit
 from gamebatch.games.gwentstone.core.shuffle import pick_below
 from gamebatch.games.gwentstone.core.state import Attachment, Player, State
 
@@ -50,6 +50,8 @@ def create(state: State, model: Unit | Card, to: str, receiver: Player, rule: st
     if printed.type.kind == "hero" or not _can_go(state, printed, to, receiver):
         return
     card = printed.with_id(f"p{receiver.number}.made{state.entered}")
+    if isinstance(model, Card):
+        card = MadeCard(card.id, card, receiver.number)
     state.entered += 1
     if isinstance(model, Unit) and is_in_play and (row := _row_for(card, to, receiver)) is not None:
         _copy_minion(state, model, card, row, rule)
@@ -72,10 +74,10 @@ def transform(state: State, minion: Unit, model: Unit | Card, rule: str) -> None
     announce_unit(state, "became", rule, new, before=minion.type.name)
 
 
-def set_secret(state: State, card: Card, player: Player, rule: str) -> None:
+def set_secret(state: State, card: Card, player: Player, rule: str, paid: int = 0) -> None:
     """Put a secret into play. The opponent learns only that there is one."""
     announce(state, "secretSet", rule, player.number)
-    hidden = Attachment(card.type.lastings[0], player.number, 0, player=player.number, secret=card)
+    hidden = Attachment(card.type.lastings[0], player.number, 0, player=player.number, secret=card, paid=paid)
     modifiers.attach(state, hidden, rule)
 
 

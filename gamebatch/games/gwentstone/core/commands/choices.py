@@ -32,8 +32,11 @@ class Choose(Move):
         assert state.choice
         player, options = state.choice
         if state.events is not None:
+            option = describe_option(state, player, options[self.option])
+            # An option with a place in the hand says by that whose secret it is.
+            is_marked = "zone" in option and GetChoice().seen_by(state)
             announce(
-                state, "chosen", "5.7", player, option=describe_option(state, player, options[self.option])
+                state, "chosen", "5.7", player, option=option, **({"seenBy": [player]} if is_marked else {})
             )
         machine.answer(state, options[self.option])
 

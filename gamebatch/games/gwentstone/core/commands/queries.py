@@ -117,6 +117,10 @@ class GetPlayerMana(PublicQuery):
     def answer(self, state: State) -> Json:
         return state.player(self.player).mana
 
+    def seen_by(self, state: State) -> list[int] | None:
+        """The mana that is left would tell what a secret cost."""
+        return [self.player] if state.has_secret(self.player) else None
+
 
 class GetPlayerTurn(PublicQuery):
     """Show whose turn it is."""

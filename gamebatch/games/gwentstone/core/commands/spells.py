@@ -46,12 +46,15 @@ class _Cast(Move):
     def cast(self, state: State, target: Unit | None = None, row: int = -1) -> None:
         player = state.active
         card = player.hand.pop(self.hand_index)
-        turns.change_mana(state, player, -state.cost(card), self.rule)
+        cost = state.cost(card)
         end_attachments_of(state, card)
         if card.type.kind == "secret":
-            zones.set_secret(state, card, player, self.rule)
+            # It is set first, so that the payment is hidden with it.
+            zones.set_secret(state, card, player, self.rule, cost)
+            turns.change_mana(state, player, -cost, self.rule)
             machine.settle(state)
             return
+        turns.change_mana(state, player, -cost, self.rule)
         aim = {"target": target.card.id} if target else {"row": row} if row >= 0 else {}
         announce_card(state, "spellCast", self.rule, player.number, card, **aim)
         player.graveyard += (card,)

@@ -33,6 +33,10 @@ class Question:
     def __call__(self, state: State, frame: Frame) -> None:
         raise NotImplementedError
 
+    def chooser(self, frame: Frame) -> int:
+        """Return the player who is asked."""
+        return frame.owner
+
     def prompt(self) -> str:
         """Return the question as a sentence."""
         raise NotImplementedError

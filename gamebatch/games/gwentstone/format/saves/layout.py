@@ -22,14 +22,18 @@ from gamebatch.documents.shapes import (
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.games.gwentstone.core.commands.base import EDITIONS
 from gamebatch.games.gwentstone.core.pieces import Card
-from gamebatch.games.gwentstone.core.rules import ROWS
+from gamebatch.games.gwentstone.core.rules import KEYWORDS, ROWS
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
 from gamebatch.games.gwentstone.core.shuffle import GENERATOR_MASK
 from gamebatch.games.gwentstone.format.card_shapes import CardShape, EditionEvidence, WrittenCard
 from gamebatch.games.gwentstone.format.kinds import HELD_KINDS, STAT_FIELDS, with_stats
 from gamebatch.games.gwentstone.format.saves.versions import RESOLVING_VERSION, SAVE_VERSION, VIEW_VERSION
 
+# Each of these is made when a view is sampled, so a damaged count must not fill the memory.
+_MOST_UNKNOWN = 1_000_000
 _LARGE = Integer(0, 2**62)
+_SIGNED = Integer(-(2**62), 2**62)
+_KEYWORDS = ListOf(Name("keyword", KEYWORDS))
 _ROW = Integer(-1, ROWS - 1)
 
 
@@ -45,6 +49,17 @@ RULESET: dict[str, Shape[Any]] = {
 }
 
 
+_PLACE: dict[str, Shape[Any]] = {
+    "hand": PLAYER,
+    "deck": PLAYER,
+    "graveyard": PLAYER,
+    "index": COUNT,
+    "inPlay": _LARGE,
+    "secret": _LARGE,
+    "pool": BOOLEAN,
+}
+
+
 class _UnitShape(Remembering[WrittenCard]):
     """It reads as a card with the unit's present stats, and its other fields."""
 
@@ -54,13 +69,19 @@ class _UnitShape(Remembering[WrittenCard]):
         required = {key: STAT_FIELDS[key].shape for key in ("mana", "description", "colors")}
         required["name"] = Name(kind, (name for name, card in self.cards.items() if card.kind == kind))
         required |= {
-            "health": Integer(-(2**62), 2**62),
+            "health": _SIGNED,
             "frozen": BOOLEAN,
             "spent": BOOLEAN,
             "entered": _LARGE,
         }
         required |= {"counters": MapOf(Name("counter", ruleset.counters), Integer(1, 2**62)), **extra}
-        self.record = closed_record(required, {"id": TEXT, "tank": BOOLEAN})
+        stats = closed_record({"attackDamage": _LARGE, "health": _SIGNED})
+        optional: dict[str, Shape[Any]] = {"id": TEXT, "tank": BOOLEAN}
+        if ruleset.is_rich:
+            optional |= {"printed": stats, "base": stats, "keywords": _KEYWORDS, "silenced": BOOLEAN}
+            optional |= {"attacks": _LARGE, "attacksThisTurn": _LARGE, "used": ListOf(TEXT)}
+            optional |= {"cost": _LARGE, "knownTo": PLAYER, "now": closed_record({}, _PLACE)}
+        self.record = closed_record(required, optional)
 
     def build(self, value: Json, path: JsonPath, report: Report) -> WrittenCard | None:
         problems = report.count
@@ -68,14 +89,14 @@ class _UnitShape(Remembering[WrittenCard]):
         if fields is None or report.count > problems:
             return None
         card_type = self.cards[fields["name"]]
-        return WrittenCard(
-            Card(fields.get("id", ""), card_type, with_stats(card_type.defaults, fields)), fields
-        )
+        stats = with_stats(card_type.defaults, fields | fields.get("printed", {}))
+        return WrittenCard(Card(fields.get("id", ""), card_type, stats), fields)
 
 
 @lru_cache(maxsize=16)
 def state_shape(ruleset: Ruleset, is_view: bool) -> Record:
-    card = CardShape(ruleset, EditionEvidence(), HELD_KINDS, "held", {"id": Field(TEXT)})
+    extra = {"id": Field(TEXT), "cost": Field(_LARGE), "knownTo": Field(PLAYER)}
+    card = CardShape(ruleset, EditionEvidence(), HELD_KINDS, "held", extra)
     cards = RememberedList(card)
     minion = _UnitShape(ruleset, "minion", attackDamage=_LARGE)
     hand = RememberedList(card, most=ruleset.settings.hand_limit)
@@ -105,16 +126,40 @@ def state_shape(ruleset: Ruleset, is_view: bool) -> Record:
     else:
         side |= {"hand": hand, "deck": cards}
         required |= {"earlierWins": ListOf(COUNT, 2, 2), "generator": Integer(0, GENERATOR_MASK)}
-    required["players"] = ListOf(closed_record(side), 2, 2)
+    rich_side: dict[str, Shape[Any]] = {}
+    if ruleset.is_rich:
+        optional["attached"] = ListOf(_attachment_shape(card))
+        rich_side = (
+            {"graveyard": cards, "unknownCount": Integer(0, _MOST_UNKNOWN)}
+            if is_view
+            else {"graveyard": cards}
+        )
+    required["players"] = ListOf(closed_record(side, rich_side), 2, 2)
     return closed_record(required, optional)
+
+
+def _attachment_shape(card: Shape[Any]) -> Record:
+    host = _PLACE | {"card": card, "player": PLAYER, "row": Integer(0, ROWS - 1), "unseen": PLAYER}
+    modifier: dict[str, Shape[Any]] = {"attack": _SIGNED, "health": _SIGNED, "cost": _SIGNED}
+    return closed_record(
+        {"owner": PLAYER, "entered": _LARGE, "on": closed_record({}, host)},
+        {
+            "card": TEXT,
+            "effect": TEXT,
+            "until": TEXT,
+            "times": _LARGE,
+            "modifier": closed_record({}, modifier | {"gains": _KEYWORDS, "loses": _KEYWORDS}),
+            "isSecret": BOOLEAN,
+            "secret": card,
+            "paid": _LARGE,
+        },
+    )
 
 
 def _resolving_shape(ruleset: Ruleset, card: Shape[Any]) -> Record:
     hero = Name("hero", (name for name, card in ruleset.cards.items() if card.kind == "hero"))
     answer = Name("answer", ("yes", "no"))
-    item = closed_record(
-        {}, {"unit": _LARGE, "hand": PLAYER, "index": COUNT, "card": card, "hero": hero, "answer": answer}
-    )
+    item = closed_record({}, _PLACE | {"unit": _LARGE, "card": card, "hero": hero, "answer": answer})
     frame = closed_record(
         {
             "card": TEXT,
@@ -126,7 +171,7 @@ def _resolving_shape(ruleset: Ruleset, card: Shape[Any]) -> Record:
             "amount": _LARGE,
             "names": ListOf(closed_record({"name": TEXT, "items": ListOf(item)})),
         },
-        {"hash": TEXT, "at": TEXT, "self": item},
+        {"hash": TEXT, "at": TEXT, "self": item, "attachment": _LARGE},
     )
     departed = ListOf(_UnitShape(ruleset, "minion", attackDamage=_LARGE, row=Integer(0, ROWS - 1)))
     required: dict[str, Shape[Any]] = {

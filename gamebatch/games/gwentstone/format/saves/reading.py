@@ -1,7 +1,7 @@
 """JSON back to a state: a saved one as it was, or a view with its secrets dealt at random."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -12,14 +12,17 @@ from gamebatch.documents.records import Field, Record
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import show
 from gamebatch.games.gwentstone.core import table
+from gamebatch.games.gwentstone.core.pieces import Card, MadeCard
 from gamebatch.games.gwentstone.core.rules import GAME_OVER
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
-from gamebatch.games.gwentstone.core.state import Occurrence, State
-from gamebatch.games.gwentstone.format.card_shapes import numbered
+from gamebatch.games.gwentstone.core.state import Occurrence, Player, State, opponent_of
+from gamebatch.games.gwentstone.format.card_shapes import WrittenCard, numbered
 from gamebatch.games.gwentstone.format.pack_finding import OPT_IN_PACKS, pack_from_bytes, shipped_pack
 from gamebatch.games.gwentstone.format.rulesets import assemble, load_plugins
+from gamebatch.games.gwentstone.format.saves.attachments import restore_others, restore_secrets
 from gamebatch.games.gwentstone.format.saves.layout import RULESET, state_shape
 from gamebatch.games.gwentstone.format.saves.migrations import upgrade_save, upgrade_view
+from gamebatch.games.gwentstone.format.saves.places import guess_from_pool, unseen_cards
 from gamebatch.games.gwentstone.format.saves.resuming import Resumption, restore_unit
 from gamebatch.games.gwentstone.format.saves.versions import SAVE_VERSION, VIEW_VERSION, read_version
 
@@ -34,13 +37,29 @@ def restore(data: object, plugins: Sequence[str] = ()) -> State:
     state.earlier_wins = tuple(fields["earlierWins"])
     state.generator = fields["generator"]
     for player, side in zip(state.players, fields["players"], strict=True):
-        hand, deck = (
-            [card.with_id(given.get("id", "")) for card, given in side[key]] for key in ("hand", "deck")
-        )
-        player.hand, player.deck = hand, deque(deck)
+        player.hand = [_saved_card(state, written) for written in side["hand"]]
+        player.deck = deque(_saved_card(state, written) for written in side["deck"])
+        player.graveyard = tuple(_saved_card(state, written) for written in side.get("graveyard", ()))
+    attached = fields.get("attached", [])
+    secrets = {each["entered"]: _saved_card(state, each["secret"]) for each in attached if "secret" in each}
+    restore_secrets(state, attached, secrets, document)
+    restore_others(state, attached, document, None)
     if "resolving" in fields:
         Resumption(state, document, None).resume(fields["resolving"])
     return state
+
+
+def _saved_card(state: State, written: WrittenCard) -> Card:
+    card = written.card.with_id(written.fields.get("id", ""))
+    if "knownTo" in written.fields:
+        card = MadeCard(card.id, card, written.fields["knownTo"])
+    _restore_cost(state, card, written.fields)
+    return card
+
+
+def _restore_cost(state: State, card: Card, fields: Mapping[str, Any]) -> None:
+    if "cost" in fields:
+        state.costs = {**state.costs, card: fields["cost"]}
 
 
 def sample(view: object, rng: Random, plugins: Sequence[str] = ()) -> State:
@@ -48,19 +67,72 @@ def sample(view: object, rng: Random, plugins: Sequence[str] = ()) -> State:
     document = from_value("<view>", view)
     fields, state = _read(document, plugins, is_view=True)
     state.generator = rng.getrandbits(48)
-    for index, (player, side) in enumerate(zip(state.players, fields["players"], strict=True)):
-        known = fields["hand"] if player.number == fields["player"] else []
-        if (
-            len(known) + len(side["unseen"]) != side["handCount"] + side["deckCount"]
-            or len(known) > side["handCount"]
-        ):
-            raise document.error(("players", index), "the counts do not match the cards listed")
-        rng.shuffle(unseen := side["unseen"])
-        cards = numbered(known + unseen, f"p{player.number}.sample")
-        player.hand, player.deck = cards[: side["handCount"]], deque(cards[side["handCount"] :])
+    viewer, attached = fields["player"], fields.get("attached", [])
+    secrets = {
+        each["entered"]: each["secret"].card.with_id(f"secret{each['entered']}")
+        for each in attached
+        if "secret" in each
+    }
+    hidden = [each for each in attached if each.get("isSecret") and "secret" not in each]
+    for player in state.players:
+        numbers = [each["entered"] for each in hidden if each["owner"] == player.number]
+        secrets |= zip(numbers, _deal(state, player, fields, len(numbers), rng, document), strict=False)
+    for each in hidden:
+        if card := secrets.get(each["entered"]):
+            owner = state.player(each["owner"])
+            each["paid"] = min(card.mana, owner.mana)
+            owner.mana -= each["paid"]
+    restore_secrets(state, attached, secrets, document)
     if "resolving" in fields:
-        Resumption(state, document, rng).resume(fields["resolving"])
+        Resumption(state, document, rng, viewer).resume(fields["resolving"])
+    restore_others(state, attached, document, (viewer, rng))
+    if state.ruleset.is_rich:
+        _guess_costs(state, viewer)
+    for card, written in zip(state.player(viewer).hand, fields["hand"], strict=False):
+        _restore_cost(state, card, written.fields)
     return state
+
+
+def _deal(
+    state: State, player: Player, fields: Fields, secret_count: int, rng: Random, document: Document
+) -> list[Card]:
+    """Fill a player's zones from a view. Returns the cards that stand for the hidden secrets."""
+    index = player.number - 1
+    side = fields["players"][index]
+    known = fields["hand"] if player.number == fields["player"] else []
+    unseen, unknown_count = side["unseen"], side.get("unknownCount", 0)
+    misfit = document.error(("players", index), "the counts do not match the cards listed")
+    total = side["handCount"] + side["deckCount"] + secret_count
+    if len(known) + len(unseen) + unknown_count != total or len(known) > side["handCount"]:
+        raise misfit
+    rng.shuffle(unseen)
+    cards = numbered(known + unseen, f"p{player.number}.sample")
+    listed_secrets = [card for card in cards[len(known) :] if card.type.kind == "secret"]
+    for number in range(unknown_count):
+        # A secret that no listed card can be is one of the unknown cards.
+        model = guess_from_pool(state, rng, "secret" if len(listed_secrets) + number < secret_count else None)
+        if model is None:
+            raise misfit
+        made = MadeCard(f"p{player.number}.guess{number}", model, opponent_of(fields["player"]))
+        # Most such cards are made in a hand.
+        cards.insert(len(known), made)
+    secrets = [card for card in cards[len(known) :] if card.type.kind == "secret"] if secret_count else []
+    rng.shuffle(secrets)
+    secrets = sorted(secrets, key=lambda card: card.mana > player.mana)[:secret_count]
+    cards = [card for card in cards if card not in secrets] if secrets else cards
+    player.hand, player.deck = cards[: side["handCount"]], deque(cards[side["handCount"] :])
+    player.graveyard = tuple(numbered(side.get("graveyard", []), f"p{player.number}.buried"))
+    return secrets
+
+
+def _guess_costs(state: State, viewer: int) -> None:
+    """Work out what the guessed cards cost. All that the view shows stays as it shows it."""
+    from gamebatch.games.gwentstone.core.modifiers import recompute
+
+    twin = state.copy()
+    recompute(twin)
+    guessed = {card for player in state.players for card in unseen_cards(state, player, viewer)}
+    state.costs = {**state.costs, **{card: cost for card, cost in twin.costs.items() if card in guessed}}
 
 
 def _read(document: Document, plugins: Sequence[str], is_view: bool) -> tuple[Fields, State]:
@@ -71,6 +143,7 @@ def _read(document: Document, plugins: Sequence[str], is_view: bool) -> tuple[Fi
     fields = state_shape(ruleset, is_view).read_or_raise(value, (), report)
     state = _public_state(ruleset, fields)
     entered = [unit.entered for unit in state.units()]
+    entered += [attached["entered"] for attached in fields.get("attached", ())]
     if len(set(entered)) < len(entered) or max(entered) >= state.entered:
         raise document.error(("entered",), "each unit needs a number of its own, below this one")
     has_ended = state.winner or any(player.hero.health <= 0 for player in state.players)
@@ -108,10 +181,13 @@ def _public_state(ruleset: Ruleset, fields: Fields) -> State:
     state = State(ruleset, (heroes[0].card, heroes[1].card), [[], []], fields["startingPlayer"])
     for player, side in zip(state.players, fields["players"], strict=True):
         restore_unit(player.hero, side["hero"].fields)
+        _restore_cost(state, player.hero.card, side["hero"].fields)
         player.mana = side["mana"]
     for x, row in enumerate(fields["table"]):
         for card, status in row:
             restore_unit(table.add_minion(state, card, x), status)
+    for player in state.players:
+        player.tanks = len([minion for row in player.rows for minion in row if minion.tank])
     state.entered = fields["entered"]
     state.round = fields["round"]
     state.give_turn_to(fields["turn"])

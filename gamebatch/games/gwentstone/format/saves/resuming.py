@@ -1,5 +1,6 @@
 """Rebuilding the effects that wait on a choice."""
 
+from collections import deque
 from collections.abc import Mapping
 from random import Random
 from typing import Any
@@ -9,9 +10,10 @@ from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.text import show
 from gamebatch.games.gwentstone.core.effects import machine
 from gamebatch.games.gwentstone.core.effects.phases import PHASES
-from gamebatch.games.gwentstone.core.pieces import Card, Unit
+from gamebatch.games.gwentstone.core.pieces import Card, MadeCard, Marks, Unit
 from gamebatch.games.gwentstone.core.ruleset import Program, Ruleset
-from gamebatch.games.gwentstone.core.state import ROW_OWNERS, Frame, State
+from gamebatch.games.gwentstone.core.state import ROW_OWNERS, Frame, State, opponent_of
+from gamebatch.games.gwentstone.format.saves.places import card_at, guess_from_pool
 from gamebatch.games.gwentstone.format.saves.written import effect_hash, loops_around
 
 Fields = Mapping[str, Any]
@@ -23,7 +25,25 @@ def restore_unit(unit: Unit, fields: Fields) -> Unit:
     unit.entered, unit.counters = fields["entered"], fields["counters"]
     if not unit.card.id:
         unit.card = unit.card.with_id(f"unit{unit.entered}")
+    if "knownTo" in fields:
+        unit.card = MadeCard(unit.card.id, unit.card, fields["knownTo"])
+    if "base" in fields:
+        _restore_marks(unit, fields)
     return unit
+
+
+def _restore_marks(unit: Unit, fields: Fields) -> None:
+    if fields.get("silenced") and unit.type.is_minion:
+        unit.type = unit.type.silenced
+    unit.attack, unit.health = fields.get("attackDamage", unit.attack), fields["health"]
+    unit.tank, unit.keywords = fields.get("tank", False), frozenset(fields.get("keywords", ()))
+    unit.marks = Marks(
+        attack_bonus=unit.attack - fields["base"]["attackDamage"],
+        health_bonus=unit.health - fields["base"]["health"],
+        attacks=fields.get("attacks", 0),
+        attacks_this_turn=fields.get("attacksThisTurn", 0),
+        used=frozenset(fields.get("used", ())),
+    )
 
 
 def changed_card(document: Document, index: int, card: str) -> ScenarioError:
@@ -50,8 +70,9 @@ def programs_of(ruleset: Ruleset, card: str) -> list[Program]:
 class Resumption:
     """Rebuilds a state's stack and its pending choice from what is saved under `resolving`."""
 
-    def __init__(self, state: State, document: Document, rng: Random | None) -> None:
-        """`rng` fills in what a view hides."""
+    def __init__(self, state: State, document: Document, rng: Random | None, viewer: int = 0) -> None:
+        """`rng` fills in what is hidden from `viewer`."""
+        self.viewer = viewer
         self.state = state
         self.document = document
         self.rng = rng
@@ -63,6 +84,7 @@ class Resumption:
         for card, status in fields["departed"]:
             unit = restore_unit(Unit(card, ROW_OWNERS[status["row"]], status["row"], 0), status)
             unit.present = False
+            unit.card = card_at(state, status.get("now", {})) or unit.card
             self.units.setdefault(unit.entered, unit)
         state.steps = fields["steps"]
         for frame in fields["stack"]:
@@ -73,13 +95,71 @@ class Resumption:
             machine.ask(state, player, machine.rival_triggers(state))
         elif question and "options" in fields:
             machine.ask(state, player, [self._item(item, question.option_type) for item in fields["options"]])
+            if self.rng and any("deck" in item for item in fields["options"]):
+                self._arrange_decks(question)
         elif question and question.is_secret and self.rng:
-            machine.ask(state, player, self._fitting_cards(question, state.stack[-1], player))
+            machine.ask(state, player, self._hidden_options(question, player))
         if state.choice is None or not state.choice.options:
             raise self._error("the top of the stack has no choice to make")
         hand = state.player(player).hand
-        if question and question.is_secret and not all(card in hand for card in state.choice.options):
+        if question and question.is_from_hand and not all(card in hand for card in state.choice.options):
             raise self._error("an option is not in the chooser's hand")
+
+    def _hidden_options(self, question: machine.Question, chooser: int) -> list[Card]:
+        """Guess what the opponent is choosing from."""
+        frame = self.state.stack[-1]
+        if question.is_from_hand:
+            return self._fitting_cards(question, frame, chooser)
+        # What a search finds may have been dealt to the hand.
+        player = self.state.player(opponent_of(self.viewer))
+        free = [index for index, card in enumerate(player.deck) if card not in self.guessed]
+        for slot in range(len(player.hand) + 1):
+            if options := question.options(self.state, frame):
+                return options
+            if free and slot < len(player.hand) and player.hand[slot] not in self.guessed:
+                player.hand[slot], player.deck[free[0]] = player.deck[free[0]], player.hand[slot]
+        return [*self.state.player(chooser).deck] or [*self.state.player(opponent_of(chooser)).deck]
+
+    def _arrange_decks(self, question: machine.Question) -> None:
+        """If the options are the top or the bottom of a deck, put them there."""
+        state = self.state
+        assert state.choice
+        options = state.choice.options
+        for player in state.players:
+            dealt = list(player.deck)
+            offered = [card for card in dealt if card in options]
+            rest = [card for card in dealt if card not in options]
+            for order in (dealt, offered + rest, rest + offered, dealt):
+                player.deck = deque(order)
+                if set(question.options(state, state.stack[-1])) == set(options):
+                    return
+
+    def _seen_in_deck(self, holder: int, seen: Card) -> Card | None:
+        """Return a deck's card that is like one that the viewer saw there, taking it from the hand if need be."""
+        player = self.state.player(holder)
+        hand = player.hand if holder != self.viewer else []
+        free = [card for card in (*player.deck, *hand) if card not in self.guessed]
+        alike = [card for card in free if card.json == seen.json] or [card for card in free if card.known_to]
+        spare = [card for card in free if card in player.deck]
+        if not alike or not spare:
+            return None
+        card = alike[0]
+        if card in hand:
+            hand[hand.index(card)] = spare[0]
+            player.deck[player.deck.index(spare[0])] = card
+        if card.json != seen.json:
+            # It was made for the opponent, so the view lists it nowhere else.
+            index = player.deck.index(card)
+            card = player.deck[index] = MadeCard(card.id, seen, card.known_to)
+        self.guessed.append(card)
+        return card
+
+    def _guess_elsewhere(self, fields: Fields, rng: Random) -> Card | None:
+        """Pick a card for a place in a deck or outside the game that a view does not give in full."""
+        if "pool" in fields:
+            return guess_from_pool(self.state, rng)
+        deck = self.state.player(fields["deck"]).deck
+        return rng.choice(deck) if deck else None
 
     def _fitting_cards(self, question: machine.Question | None, frame: Frame, holder: int) -> list[Card]:
         """Return the options in a hidden hand, swapping in deck cards until there is one."""
@@ -97,8 +177,13 @@ class Resumption:
         """Pick a card to stand for one that the opponent chose in secret."""
         questions = (step for step in frame.program.steps if isinstance(step, machine.Question))
         cards = self._fitting_cards(
-            next((step for step in questions if step.binds == name), None), frame, holder
+            next((step for step in questions if step.binds == name and step.is_from_hand), None),
+            frame,
+            holder,
         )
+        cards = [card for card in cards if card in self.state.player(holder).hand] or self.state.player(
+            holder
+        ).hand
         if not cards or not self.rng:
             return None
         self.guessed.append(self.rng.choice(cards))
@@ -112,7 +197,12 @@ class Resumption:
             name = bound["name"]
             frame.names[name] = [self._bound_item(frame, name, item) for item in bound["items"]]
         frame.loops = [[self._item(item, Unit) for item in units] for units in fields["loops"]]
-        frame.amount = fields["amount"]
+        frame.amount, frame.attachment = fields["amount"], fields.get("attachment", 0)
+        if program.card:
+            card = self.state.ruleset.cards[program.card]
+            is_own = program in (card.ability, *(trigger.program for trigger in card.triggers))
+            if not is_own and not frame.attachment:
+                raise impossible_place(self.document, len(self.state.stack), program)
         frame.position = self._position(program, fields, is_top)
         if fields["waiting"]:
             # A trigger that has started lies under all that it raises, so neighbours that wait are one batch.
@@ -155,13 +245,14 @@ class Resumption:
         item: Any = fields.get("answer")
         if "unit" in fields:
             item = self.units.get(fields["unit"])
-        elif "card" in fields:
-            item = fields["card"].card.with_id("gone")
         elif "hero" in fields:
             item = self.state.ruleset.cards[fields["hero"]]
-        elif "hand" in fields and "index" in fields:
-            hand = self.state.player(fields["hand"]).hand
-            item = hand[fields["index"]] if fields["index"] < len(hand) else None
+        elif self.rng and "deck" in fields and "card" in fields:
+            item = self._seen_in_deck(fields["deck"], fields["card"].card)
+        elif self.rng and list(fields) in (["deck"], ["pool"]):
+            item = self._guess_elsewhere(fields, self.rng)
+        elif item is None:
+            item = card_at(self.state, fields)
         if wanted is None or not isinstance(item, wanted):
             raise self._error(f"{show(list(fields))} refers to nothing that could be there")
         return item
