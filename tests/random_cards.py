@@ -97,7 +97,7 @@ def random_cards(rng):
 
 
 def random_game(seed, most=50):
-    """Return the cards by name, and each state of a game with the move made in it. Writes to the current folder."""
+    """Return the cards by name, and each state of a game with its move. Writes to the current folder."""
     rng = random.Random(seed)
     cards = {record["name"]: record for record in random_cards(rng)}
     write(f"random{seed}.json", pack(*cards.values()))

@@ -44,10 +44,9 @@ def test_a_sample_gives_its_view_back_and_plays_on(seed):
 
 
 def rearranged(state, viewer, rng):
-    """The same game with the decks shuffled, and other cards for the opponent's hand, secrets and made cards."""
+    """The same game with shuffled decks, and other cards for the opponent's hand, secrets and made cards."""
     data = state.to_json()
     other = data["players"][2 - viewer]
-    hosts = [each["on"] for each in data["attached"]]
     for number, side in enumerate(data["players"], 1):
         zones = ["deck"] if number == viewer else ["deck", "hand"]
         places = [(zone, index) for zone in zones for index in range(len(side[zone]))]
@@ -57,7 +56,7 @@ def rearranged(state, viewer, rng):
             side[zone][index] = {"name": "Sentinel", "knownTo": 3 - viewer} if is_made else held
     for each in data["attached"]:
         spare = [at for at, held in enumerate(other["deck"]) if held["name"].startswith("Secret")]
-        if "secret" in each and each["owner"] != viewer and spare and hosts:
+        if "secret" in each and each["owner"] != viewer and spare:
             each["secret"], other["deck"][spare[0]] = other["deck"][spare[0]], each["secret"]
             other["mana"], each["paid"] = other["mana"] + each["paid"], 0
     return GameState.from_json(data | {"generator": 1})
@@ -183,7 +182,7 @@ def test_stats_are_base_plus_modifiers_after_every_step(seed, monkeypatch):
 
 def test_a_damaged_save_or_view_is_refused_or_plays_on():
     rng, outcomes = random.Random(2), Counter()
-    states = [state for seed in range(4) for state, _ in random_game(seed)[1] if state.attached]
+    states = [state for seed in range(4) for state, _ in random_game(seed)[1] if state.to_json()["attached"]]
     for number in range(500):
         state = rng.choice(states)
         data = state.to_json() if number % 2 else player_view(state, 1)
@@ -226,10 +225,14 @@ def test_the_opponent_cannot_tell_which_secret_was_set_even_by_its_cost():
 @pytest.mark.parametrize(("group", "verb"), [("deck", "move"), ("allCards", "create")])
 def test_the_opponent_cannot_tell_which_card_was_found(group, verb):
     finder = card("A", on("placed", do("choose", then=do(verb, card="chosen", to="hand"), **{"from": group})))
-    one, other = (
-        shown_to_two(
-            Table(finder, hands=[["A"], []], decks=[["Miraj", "Warden"], []]), place("A"), choose(index)
-        )
-        for index in (0, 1)
-    )
-    assert one == other
+    shown = []
+    for index in (0, 1):
+        game = Table(finder, hands=[["A"], []])
+        data = game.state.to_json()
+        data["players"][0]["deck"] = [{"name": "Warden", "id": "top"}, {"name": "Miraj", "id": "bottom"}]
+        game.state = GameState.from_json(data)
+        searching = shown_to_two(game, place("A"))
+        assert game.options() == sorted(game.options())
+        shown.append((searching, shown_to_two(game, choose(index))))
+    assert shown[0] == shown[1]
+    assert shown[0][0][1]["choice"]["options"] is None

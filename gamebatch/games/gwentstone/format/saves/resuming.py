@@ -135,7 +135,7 @@ class Resumption:
                     return
 
     def _seen_in_deck(self, holder: int, seen: Card) -> Card | None:
-        """Return a deck's card that is like one that the viewer saw there, taking it from the hand if need be."""
+        """Return a deck's card like one that the viewer saw there. It may have to come from the hand."""
         player = self.state.player(holder)
         hand = player.hand if holder != self.viewer else []
         free = [card for card in (*player.deck, *hand) if card not in self.guessed]

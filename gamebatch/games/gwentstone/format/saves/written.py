@@ -25,7 +25,12 @@ def loops_around(program: Program, place: str | None) -> int:
         return 0
     count = 0
     part = program.written
-    for key in place.split("/"):
+    keys, slot = place.split("/"), program.slot.split("/")
+    if "effect" in slot:
+        # The places of an attached effect start at the effect that attaches it.
+        keys = keys[len(slot) - slot.index("effect") :]
+        part = part["effect"] if slot[-1] == "then" else part
+    for key in keys:
         if type(part) is list:
             part = part[int(key)]
             continue
