@@ -24,6 +24,9 @@ from gamebatch.tools.viewer.skin import Skin
 @click.option("--ref", "reference", metavar="FILE", help="Mark where this expected output differs.")
 @click.option("--actual", metavar="FILE", help="Mark where this output of another engine differs.")
 @click.option("--skin", metavar="FILE", help="Extend the default look.")
+@click.option(
+    "--player", type=click.IntRange(0), metavar="N", help="Leave out all that this player may not know."
+)
 @reading_options
 def command(
     file: str,
@@ -32,13 +35,18 @@ def command(
     reference: str | None,
     actual: str | None,
     skin: str | None,
+    player: int | None,
     options: Options,
 ) -> None:
     """Watch a scenario in the browser, as one self-contained page."""
+    if player is not None and (reference or actual):
+        raise click.UsageError(
+            "--player cannot go with --ref or --actual, since an output shows hidden cards"
+        )
     with paused_gc():
         scenario = load_and_warn(file, options)
         outputs = Outputs(_read(reference, options), _read(actual, options))
-        page = replay_page(scenario, Skin(skin), games, outputs)
+        page = replay_page(scenario, Skin(skin), games, outputs, player=player)
     for remark in (*page.warnings, *page.notes):
         warn(remark)
     if output is not None:

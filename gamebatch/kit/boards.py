@@ -42,6 +42,10 @@ class Board(Generic[S]):
     def source(self) -> BoardSource:
         raise NotImplementedError
 
+    def keep_to(self, player: int) -> bool:
+        """Record from now on only what this player may know. False if the board cannot."""
+        return False
+
     def start_game(self) -> None:
         """Called before the first scene of each game."""
 

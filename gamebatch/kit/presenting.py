@@ -59,6 +59,14 @@ class Presenter(Generic[S, Setup]):
         """A legal move, as `play` lists it."""
         return self.command_text(move)
 
+    def play_notes(self, state: S, viewer: int | None) -> Iterable[str]:
+        """Lines that `play` shows under the drawing, such as what the pieces in sight do."""
+        return ()
+
+    def play_help(self, name: str) -> Iterable[str]:
+        """The lines with which `play` answers `help NAME`. With none, it gives its usual help."""
+        return ()
+
     def examples(self) -> Sequence[str]:
         """Commands as they are typed, for the help of `play`."""
         return [

@@ -9,7 +9,7 @@ import orjson
 
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.text import printable
-from gamebatch.kit import Action, Move, Query, Step
+from gamebatch.kit import Action, Move, Presenter, Query, Step
 from gamebatch.kit.parts import MissingPartError
 from gamebatch.kit.positions import players_on_turn
 from gamebatch.kit.presenting import drawing, may_know
@@ -70,12 +70,21 @@ class Prompt:
             examples = printable(", ".join(self.presenter.examples()))
             self.console.say(f"Type a move's number or a command: {examples}, or JSON.")
         self.console.say("Also: undo, show, save NAME, help, quit.")
+        if type(self.presenter).play_help is not Presenter.play_help:
+            self.console.say("help NAME says what the card or piece of that name does.")
+
+    def help_on(self, name: str) -> None:
+        lines = list(self.presenter.play_help(name)) if name else []
+        for line in lines:
+            self.console.say(printable(line))
+        if not lines:
+            self.help()
 
     def obey(self, line: str) -> None:
         word, _, rest = line.partition(" ")
         match word.lower():
             case "help" | "?":
-                self.help()
+                self.help_on(rest.strip().strip('"'))
             case "show" | "":
                 self.show()
             case "undo" | "u":
@@ -105,6 +114,8 @@ class Prompt:
     def show(self) -> None:
         state, say = self.session.state, self.console.say
         say("\n".join(["", *drawing(self.presenter, state, self.viewer), ""]))
+        if notes := list(self.presenter.play_notes(state, self.viewer)):
+            say("\n".join([*map(printable, notes), ""]))
         moves = self.moves()
         if moves is None:
             say("there are too many moves to list; type one")
@@ -180,7 +191,9 @@ class Prompt:
         # A joint move is not shown, since it holds the others' answers.
         if len(answers) == 1:
             (player,) = answers
-            self.console.say(f"{self.rivals.name(player)} plays {self.text_of(move)}")
+            self.presenter.observe(state)
+            text = self.presenter.private_text(move, self.rivals.person) or self.text_of(move)
+            self.console.say(f"{self.rivals.name(player)} plays {printable(text)}")
         if self.tell(move, by_hand=bool(persons_answer)).refusal and not persons_answer:
             raise file_error("--rules", "the game refused a move that it had offered to a bot")
 

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json, JsonPath, clip, printable, show
 from gamebatch.kit import START, Move, Presenter, Query, Step, step_path
 from gamebatch.kit.boards import Board
+from gamebatch.kit.presenting import may_know
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.kit.state import Event
 from gamebatch.tools.viewer.pool import Pool
@@ -15,7 +17,15 @@ _LONGEST_COMMENT = 2000
 
 
 class Recording:
-    def __init__(self, scenario: AnyScenario, presenter: Presenter[Any, Any], board: Board[Any]) -> None:
+    def __init__(
+        self,
+        scenario: AnyScenario,
+        presenter: Presenter[Any, Any],
+        board: Board[Any],
+        player: int | None = None,
+    ) -> None:
+        """With a `player`, only what they may know is recorded."""
+        self._player = player
         self.scenario = scenario
         self.pool = Pool()
         # Indices in the pool.
@@ -36,12 +46,14 @@ class Recording:
         if step.number == START:
             self._board.start_game()
             self.players[step.game] = list(step.state.player_numbers())
+            if self._player not in (None, *self.players[step.game]):
+                raise file_error("--player", f"game {step.game} has no player {self._player}")
             self._scene = self.pool.add(self._board.scene(step.state))
         elif isinstance(step.action, Move) and not step.refusal:
             self._board.moved(step.action)
             self._scene = self.pool.add(self._board.scene(step.state))
         document, path = self.scenario.document, step_path(step.game, step.number)
-        record = {
+        record: dict[str, Json] = {
             "game": step.game,
             "number": step.number,
             "line": document.locator.find(path).line,
@@ -49,6 +61,9 @@ class Recording:
             "told": self._told(step),
             "failures": self.scenario.failures_of(step.game, step.number),
         }
+        if self._player is not None:
+            # A comment or an expectation may speak of anything.
+            record |= {"comment": "", "failures": [], "told": _known_to(self._player, record["told"])}
         self._presenter.observe(step.state)
         parts = {key: self.pool.add(value) for key, value in record.items()}
         self.steps.append(self.pool.add_object(parts | {"scene": self._scene}))
@@ -74,6 +89,16 @@ class Recording:
         kept = {key: event[key] for key in ("event", "rule", *self._roles) if key in event}
         text = printable(self._presenter.event_text(event))
         return kept | {"text": text, "seenBy": _listed(self._presenter.event_seen_by(event))}
+
+
+def _known_to(player: int, told: dict[str, Json]) -> dict[str, Json]:
+    known = told | {"events": [event for event in told["events"] if may_know(player, event["seenBy"])]}
+    if not may_know(player, told["seenBy"]):
+        known["answer"] = None
+    if private := told.get("private", {}).get(str(player)):
+        known |= {"label": private, "command": None}
+    known.pop("private", None)
+    return known
 
 
 def _listed(seen_by: Sequence[int] | None) -> list[int] | None:

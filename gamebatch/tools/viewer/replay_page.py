@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from gamebatch.documents.errors import Diagnostic
+from gamebatch.documents.errors import Diagnostic, file_error
 from gamebatch.documents.text import Json, clip, plural, printable
 from gamebatch.kit import Game
 from gamebatch.kit.boards import BoardSource
@@ -49,8 +49,12 @@ def replay_page(
     notes: Sequence[str] = (),
     banner: str = "",
     generator: str = GAMEBATCH,
+    player: int | None = None,
 ) -> Page:
-    """`notes` are text for the page's header, and `banner` is HTML that goes above it."""
+    """`notes` are text for the page's header, and `banner` is HTML that goes above it.
+
+    A page for one `player` holds nothing that they may not know, so it marks no differences.
+    """
     outputs = outputs or Outputs()
     scenario.game(max(games, default=0))
     comparison = Comparison(scenario, outputs)
@@ -58,15 +62,17 @@ def replay_page(
     presenter = scenario.rules.presenter()
     scene = presenter.scene()
     board = presenter.board() or (SceneBoard(scene, scenario.rules) if scene else PlainBoard(presenter))
+    if player is not None and not board.keep_to(player):
+        raise file_error("--player", "this game's board cannot leave out what a player may not know")
     looks = skin.looks(board.skin_terms())
     warnings = looks.check_names(board.named_kinds()) if looks else []
-    recording = Recording(scenario, presenter, board)
+    recording = Recording(scenario, presenter, board, player)
     for step in trace(scenario, set(wanted)):
         if recording.has_room_for(step):
             recording.add(step)
             comparison.follow(step)
     pool = recording.pool
-    differences = [pool.add(difference) for difference in comparison.by_step()]
+    differences = [pool.add(difference) for difference in comparison.by_step() if player is None]
 
     notes = [*notes, *_omissions(recording, comparison, wanted, chosen=bool(games))]
     title = printable(os.path.basename(scenario.document.name))
@@ -74,6 +80,7 @@ def replay_page(
         "title": title,
         "rules": printable(presenter.title()),
         "notes": notes,
+        **({} if player is None else {"player": player}),
         "sideNames": [
             "gamebatch" if side is None else name
             for side, name in zip(outputs, ("reference", "actual"), strict=True)

@@ -4,10 +4,10 @@ from typing import NamedTuple, Self
 
 from gamebatch.games.gwentstone.core import table
 from gamebatch.games.gwentstone.core.effects import machine, phases
-from gamebatch.games.gwentstone.core.pieces import Card
+from gamebatch.games.gwentstone.core.pieces import NO_MARKS, Card, Marks
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
 from gamebatch.games.gwentstone.core.shuffle import shuffled
-from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.core.state import Attachment, State
 from gamebatch.kit import Script
 
 
@@ -17,6 +17,9 @@ class PlacedMinion(NamedTuple):
     frozen: bool
     spent: bool
     counters: dict[str, int]
+    wounds: int = 0
+    is_silenced: bool = False
+    marks: Marks = NO_MARKS
 
 
 class WrittenPosition(NamedTuple):
@@ -28,6 +31,9 @@ class WrittenPosition(NamedTuple):
     hero_spent: list[bool]
     round: int
     turn: int | None
+    graveyards: tuple[tuple[Card, ...], tuple[Card, ...]] = ((), ())
+    # The oldest first. They are all newer than the minions.
+    attached: tuple[Attachment, ...] = ()
 
 
 class Opening(NamedTuple):
@@ -88,10 +94,17 @@ def _arrange(state: State, setup: WrittenPosition) -> None:
     state.give_turn_to(setup.turn or state.starting_player)
     for index, player in enumerate(state.players):
         player.hand = list(setup.hands[index])
+        player.graveyard = setup.graveyards[index]
         player.mana = setup.mana[index]
         player.hero.health = setup.hero_health[index]
         player.hero.spent = setup.hero_spent[index]
     for placed in setup.minions:
         minion = table.add_minion(state, placed.card, placed.row)
         minion.frozen, minion.spent = placed.frozen, placed.spent
-        minion.counters = placed.counters
+        minion.counters, minion.marks = placed.counters, placed.marks
+        minion.health -= placed.wounds
+        if placed.is_silenced:
+            minion.type = minion.type.silenced
+    for attached in setup.attached:
+        state.attached += (attached._replace(entered=state.entered),)
+        state.entered += 1

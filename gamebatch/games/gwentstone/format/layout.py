@@ -22,6 +22,8 @@ from gamebatch.games.gwentstone.format.card_shapes import (
 from gamebatch.games.gwentstone.format.kinds import HELD_KINDS
 from gamebatch.games.gwentstone.format.pack_finding import PackShape
 
+_RICH_KEYS = ("graveyards", "secrets", "playerEffects", "rowEffects")
+
 
 def _each_player(shape: Shape[Any], what: str) -> Field:
     return Field(ListOf(shape, 2, 2), f"{what}: player one's, then player two's.")
@@ -40,6 +42,13 @@ class SetupShape(Shape[WrittenPosition]):
                 "Its counters, in place of those it starts with.",
             ),
         }
+        self.ruleset = ruleset
+        rich_fields = {}
+        if ruleset.is_rich:
+            from gamebatch.games.gwentstone.format import rich_setup
+
+            status |= rich_setup.minion_fields(ruleset)
+            rich_fields = rich_setup.position_fields(ruleset, evidence)
         minion = CardShape(ruleset, evidence, ("minion",), "on the table", REPEATED | status)
         held = CardShape(ruleset, evidence, HELD_KINDS, "in a hand")
         rows = "Four rows: player two's back and front, then player one's front and back."
@@ -52,7 +61,9 @@ class SetupShape(Shape[WrittenPosition]):
                 "heroSpent": _each_player(BOOLEAN, "Whether the heroes have acted this turn"),
                 "round": Field(Integer(1), "The round under way."),
                 "turn": Field(PLAYER, "Whose turn it is. Default: the starting player's."),
-            }
+                **rich_fields,
+            },
+            misplaced=dict.fromkeys(_RICH_KEYS, 'in a game with a pack that uses it, such as "arcana"'),
         )
 
     def schema(self) -> dict[str, Json]:
@@ -71,7 +82,7 @@ class SetupShape(Shape[WrittenPosition]):
                         f"{show(card.name)} is never placed in row {x}; its owner would put it in row {home}"
                     )
                     report.warn((*path, "table", x), cause)
-        return WrittenPosition(
+        position = WrittenPosition(
             minions=[_placed(written, x, y) for x, row in enumerate(table) for y, written in enumerate(row)],
             hands=[numbered(hand, f"p{n}.hand") for n, hand in enumerate(fields.get("hands", [[], []]), 1)],
             mana=fields.get("mana", [0, 0]),
@@ -80,6 +91,11 @@ class SetupShape(Shape[WrittenPosition]):
             round=fields.get("round", 1),
             turn=fields.get("turn"),
         )
+        if not self.ruleset.is_rich:
+            return position
+        from gamebatch.games.gwentstone.format import rich_setup
+
+        return rich_setup.completed(position, fields, self.ruleset, path, report)
 
 
 def _placed(written: WrittenCard, x: int, y: int) -> PlacedMinion:

@@ -67,6 +67,8 @@ def _assemble(edition: str, packs: tuple[Pack, ...], plugins: tuple["Plugin", ..
         parts.add_spell_commands()
     for plugin in plugins:
         parts.add_plugin(plugin)
+    if any(card.is_rich for card in parts.cards.values()):
+        parts.add_rich_queries()
     if any(pack.house_rules or any(card.replaces for card in pack.cards) for pack in packs):
         parts.apply_house_rules(packs)
     for pack in packs:
@@ -120,6 +122,14 @@ class _Parts:
 
         self.commands |= commands_in(spells)
         self._holders |= {("command", fold(name)): "gamebatch" for name in commands_in(spells)}
+
+    def add_rich_queries(self) -> None:
+        """A plug-in that has a command of the same name keeps it."""
+        from gamebatch.games.gwentstone.core.commands import rich_queries
+
+        for name, cls in commands_in(rich_queries).items():
+            if ("command", fold(name)) not in self._holders:
+                self.commands[name] = cls
 
     def add_plugin(self, plugin: "Plugin") -> None:
         holder = f"the plug-in {show(plugin.name)}"

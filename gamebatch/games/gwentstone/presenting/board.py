@@ -7,28 +7,38 @@ from zlib import crc32
 
 from gamebatch.documents.text import Json, clip
 from gamebatch.games.gwentstone.core.commands.choices import GetChoice
+from gamebatch.games.gwentstone.core.commands.rich_queries import keywords_of
 from gamebatch.games.gwentstone.core.effects.machine import describe_choice
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
-from gamebatch.games.gwentstone.core.state import Player, State
+from gamebatch.games.gwentstone.core.state import Attachment, Player, State
 from gamebatch.games.gwentstone.presenting.drawing import option_text
+from gamebatch.games.gwentstone.presenting.effect_labels import effect_label, effects_on
 from gamebatch.games.gwentstone.presenting.rules_text import rules_text
 from gamebatch.games.gwentstone.presenting.sentences import EVENT_NAMES
 from gamebatch.kit import Board, BoardSource, LookOf, SkinTerms
 
 _LONGEST_DESCRIPTION = 400
+_MOST_BURIED_NAMES = 40
+_MARKS = ("silence", "effects", "doubleAttack", "untargetable", "cannotAttack")
+_KINDS = ("minion", "hero", "environment", "spell", "secret")
 # What a skin's expressions can read of a card.
 _CARD_FACTS: dict[str, type] = {
     **dict.fromkeys(("name", "zone", "counterText"), str),
     **dict.fromkeys(("owner", "mana", "attack", "health", "baseAttack", "baseHealth", "nameHash"), int),
     **dict.fromkeys(("tank", "frozen", "spent", "hasAbility"), bool),
     "counters": dict,
+    # With a dot, these cannot clash with a calculation of a skin.
+    **{f"has.{mark}": bool for mark in _MARKS},
+    "printed.mana": int,
 }
 
 
 class CardTable(Board[State]):
     def __init__(self, ruleset: Ruleset) -> None:
         self._ruleset = ruleset
+        # The player whose knowledge is all that the page may hold, if any.
+        self._viewer: int | None = None
         # The names of the cards that are drawn on the page.
         self._names: set[str] = set()
         # A hand may hold thousands of cards, so it is recorded as a change to the one before.
@@ -38,6 +48,10 @@ class CardTable(Board[State]):
         self._hands: dict[int, list[Card]] = {}
         self._last_change: dict[int, int] = {}
 
+    def keep_to(self, player: int) -> bool:
+        self._viewer = player
+        return True
+
     def source(self) -> BoardSource:
         script = _asset("cards.js", "animation.js", "board.js")
         return BoardSource(_asset("board.html"), _asset("board.css"), script)
@@ -46,7 +60,7 @@ class CardTable(Board[State]):
         return SkinTerms(
             default=_asset("skin.json"),
             noun="card",
-            kinds={"minion": ("card",), "hero": ("card",), "environment": ("card",), "hidden": ()},
+            kinds={**dict.fromkeys(_KINDS, ("card",)), "hidden": ()},
             facts=_CARD_FACTS,
             reserved=("kind", "id", "description"),
             events=EVENT_NAMES,
@@ -62,7 +76,11 @@ class CardTable(Board[State]):
             card = self._ruleset.cards[name]
             text = rules_text(card, self._ruleset)
             cards.append({"name": name, "look": look_of(card.kind, name), "text": text})
-        return {"cards": cards, "hiddenLook": look_of("hidden", "")}
+        return {
+            "cards": cards,
+            "hiddenLook": look_of("hidden", ""),
+            "rowSize": self._ruleset.settings.row_size,
+        }
 
     def start_game(self) -> None:
         self._hands.clear()
@@ -71,24 +89,60 @@ class CardTable(Board[State]):
     def scene(self, state: State) -> Json:
         self._names |= {unit.type.name for unit in state.units()}
         changes = [change for player in state.players if (change := self._hand_change(player))]
-        return {
+        scene = {
             "round": state.round,
             "turn": state.turn,
             "over": state.is_over,
             "winner": state.winner,
-            "rows": [[_piece(minion, "table") for minion in row] for row in state.rows],
-            "players": list(map(self._side, state.players)),
-            "choice": _choice(state),
+            "rows": [[_in_play(state, minion, "table") for minion in row] for row in state.rows],
+            "players": [self._side(state, player) for player in state.players],
+            "choice": _choice(state, self._viewer),
             "handChanges": changes,
         }
+        if state.ruleset.is_rich:
+            scene["rowEffects"] = [self._effects(effects_on(state, row=x)) for x in range(len(state.rows))]
+        return scene
 
-    def _side(self, player: Player) -> dict[str, Json]:
-        return {
-            "hero": _piece(player.hero, "hero"),
+    def _side(self, state: State, player: Player) -> dict[str, Json]:
+        side = {
+            "hero": _in_play(state, player.hero, "hero"),
             "mana": player.mana,
             "deck": len(player.deck),
             "hand": self._last_change.get(player.number),
         }
+        if not state.ruleset.is_rich:
+            return side
+        attached = effects_on(state, player.number)
+        known_hand = player.hand if self._may_hold(player) else []
+        return side | {
+            "buried": len(player.graveyard),
+            "graveyard": [card.type.name for card in player.graveyard[-_MOST_BURIED_NAMES:]],
+            "secrets": [self._held(each.secret, player, "secret") for each in attached if each.secret],
+            "effects": self._effects([each for each in attached if not each.secret]),
+            "costs": {card.id: state.cost(card) for card in known_hand if card in state.costs},
+        }
+
+    def _may_hold(self, player: Player) -> bool:
+        """Whether the page may hold this player's hidden cards."""
+        return self._viewer in (None, player.number)
+
+    def _held(self, card: Card, player: Player, zone: str) -> dict[str, Json] | None:
+        """A card that only its player knows."""
+        if not self._may_hold(player):
+            return None
+        self._names.add(card.type.name)
+        return _piece(Unit(card, player.number, HERO_ROW, -1), zone)
+
+    def _effects(self, attached: list[Attachment]) -> list[Json]:
+        self._names |= {each.lasting.card for each in attached} & self._ruleset.cards.keys()
+        return [
+            {
+                "name": each.lasting.card,
+                "label": effect_label(each),
+                "times": each.lasting.until and each.times,
+            }
+            for each in attached
+        ]
 
     def _hand_change(self, player: Player) -> dict[str, Json] | None:
         """Record how a player's hand differs from the last scene's, if it does."""
@@ -103,10 +157,9 @@ class CardTable(Board[State]):
             "before": self._last_change.get(player.number),
             "start": start,
             "removed": removed,
-            "added": [_piece(Unit(card, player.number, HERO_ROW, -1), "hand") for card in added],
+            "added": [self._held(card, player, "hand") for card in added],
         }
         before[start : start + removed] = added
-        self._names |= {card.type.name for card in added}
         self._last_change[player.number] = self._change_count
         self._change_count += 1
         return change
@@ -116,19 +169,33 @@ def _asset(*names: str) -> str:
     return "\n".join((files(__package__) / "page" / name).read_text("utf-8") for name in names)
 
 
-def _choice(state: State) -> dict[str, Json] | None:
-    choice = describe_choice(state)
+def _choice(state: State, viewer: int | None) -> dict[str, Json] | None:
+    choice = describe_choice(state, viewer)
     if choice is None:
         return None
     return choice | {
-        "options": list(map(option_text, choice["options"])),
+        "options": list(map(option_text, choice["options"] or ())),
         "seenBy": GetChoice().seen_by(state),
     }
+
+
+def _in_play(state: State, unit: Unit, zone: str) -> dict[str, Json]:
+    piece = _piece(unit, zone)
+    if effects := [effect_label(attached) for attached in state.attached if attached.card is unit.card]:
+        piece["effects"] = effects
+    if unit.marks.attack_bonus or unit.marks.health_bonus:
+        piece["modifiers"] = [unit.marks.attack_bonus, unit.marks.health_bonus]
+    if unit.type.is_silenced:
+        piece["silenced"] = True
+    if zone == "hero" and unit.card in state.costs:
+        piece["cost"] = state.cost(unit.card)
+    return piece
 
 
 def _piece(unit: Unit, zone: str) -> dict[str, Json]:
     card = unit.card
     return {
+        **({"keywords": keywords_of(unit)} if unit.keywords else {}),
         "id": card.id,
         "name": card.type.name,
         "kind": card.type.kind,
@@ -140,10 +207,10 @@ def _piece(unit: Unit, zone: str) -> dict[str, Json]:
         "baseAttack": card.stats.attack,
         "baseHealth": card.stats.health,
         "nameHash": crc32(card.type.name.encode()) >> 2,
-        "tank": card.type.tank,
+        "tank": unit.tank,
         "frozen": unit.frozen,
         "spent": unit.spent,
-        "hasAbility": card.type.has_ability or bool(card.type.triggers),
+        "hasAbility": unit.type.has_ability or bool(unit.type.triggers or unit.type.auras),
         "counters": unit.counters,
         "counterText": ", ".join(f"{count} {kind}" for kind, count in sorted(unit.counters.items())),
         "description": clip(card.stats.description, _LONGEST_DESCRIPTION),

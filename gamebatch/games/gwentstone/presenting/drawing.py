@@ -4,21 +4,24 @@ import textwrap
 from collections.abc import Iterator
 
 from gamebatch.documents.text import Json, plural, printable
+from gamebatch.games.gwentstone.core.commands.rich_queries import keywords_of
 from gamebatch.games.gwentstone.core.effects.machine import describe_choice
 from gamebatch.games.gwentstone.core.pieces import Card, Unit
 from gamebatch.games.gwentstone.core.state import Player, State
+from gamebatch.games.gwentstone.presenting.effect_labels import effect_label, effects_on
 
 _ROW_NAMES = ("back", "front", "front", "back")
 _WIDTH = 100
 
 
 def draw_table(state: State, viewer: int | None = None) -> Iterator[str]:
-    """With a `viewer`, the other player's hand is only counted."""
+    """With a `viewer`, the other player's hand is only counted, and their secrets are not named."""
     one, two = state.players
     yield _headline(state)
-    yield from _side(two, hidden=viewer == 1)
+    yield from _side(state, two, viewer)
     yield from _table(state)
-    yield from _side(one, hidden=viewer == 2)
+    yield from _table_effects(state)
+    yield from _side(state, one, viewer)
     if choice := describe_choice(state, viewer):
         asker = f"{choice['card']} asks " if choice["card"] else ""
         yield printable(f"{asker}player {choice['player']}: {choice['prompt']}")
@@ -37,28 +40,62 @@ def _headline(state: State) -> str:
     return f"round {state.round}: player {state.current_player} to {'choose' if state.choice else 'move'}"
 
 
-def _side(player: Player, hidden: bool) -> Iterator[str]:
+def _side(state: State, player: Player, viewer: int | None) -> Iterator[str]:
+    hidden = viewer not in (None, player.number)
     hero = player.hero
-    status = ", ".join([f"{hero.health} health", f"ability {hero.card.mana} mana", *_marks(hero)])
+    status = ", ".join([f"{hero.health} health", f"ability {_cost_text(state, hero.card)}", *_marks(hero)])
     deck = plural(len(player.deck), "card")
     name = printable(hero.type.name)
     yield f"player {player.number}: {name} ({status}), {player.mana} mana, {deck} in deck"
-    # A no-break space keeps each card on one line.
-    cards = (f"[{index}] {card_text(card)}".replace(" ", "\xa0") for index, card in enumerate(player.hand))
-    hand = plural(len(player.hand), "card") if hidden else "  ".join(cards) or "empty"
-    for line in textwrap.wrap(hand, _WIDTH, initial_indent="  hand: ", subsequent_indent=" " * 8):
+    if hidden:
+        yield f"  hand: {plural(len(player.hand), 'card')}"
+    else:
+        cards = [f"[{index}] {_held_text(state, card)}" for index, card in enumerate(player.hand)]
+        yield from _listed("hand", cards or ["empty"])
+    yield from _listed(
+        "effects", [effect_label(each, viewer) for each in effects_on(state, player.number)], ";"
+    )
+    yield from _listed("on the hero", _labels_on(state, hero), ";")
+    # In other games no card can reach the graveyard, so it would only be noise.
+    if state.ruleset.is_rich:
+        yield from _listed("graveyard", [card.type.name for card in player.graveyard], ",")
+
+
+def _listed(title: str, items: list[str], separator: str = " ") -> Iterator[str]:
+    # A no-break space keeps each item on one line.
+    text = f"{separator} ".join(printable(item).replace(" ", "\xa0") for item in items)
+    start = f"  {title}: "
+    for line in textwrap.wrap(text, _WIDTH, initial_indent=start, subsequent_indent=" " * len(start)):
         yield line.replace("\xa0", " ")
 
 
-def card_text(card: Card) -> str:
+def _cost_text(state: State, card: Card) -> str:
+    cost = state.cost(card)
+    return f"{cost} mana" if cost == card.mana else f"{cost} mana, printed {card.mana}"
+
+
+def _held_text(state: State, card: Card) -> str:
     stats = f" {card.stats.attack}/{card.stats.health}" if card.type.is_minion else ""
-    return f"{printable(card.type.name)}{stats} ({card.mana} mana)"
+    return f"{card.type.name}{stats} ({_cost_text(state, card)})"
 
 
 def _marks(unit: Unit) -> list[str]:
+    attack, health = unit.marks.attack_bonus, unit.marks.health_bonus
+    modifiers = [f"({attack:+}/{health:+})"] if attack or health else []
     counters = [f"{kind}:{count}" for kind, count in sorted(unit.counters.items())]
-    flags = {"tank": unit.type.tank, "frozen": unit.frozen, "spent": unit.spent}
-    return [name for name, holds in flags.items() if holds] + counters
+    flags = {"silenced": unit.type.is_silenced, "frozen": unit.frozen, "spent": unit.spent}
+    return modifiers + keywords_of(unit) + [name for name, holds in flags.items() if holds] + counters
+
+
+def _labels_on(state: State, unit: Unit) -> list[str]:
+    return [effect_label(attached) for attached in state.attached if attached.card is unit.card]
+
+
+def _table_effects(state: State) -> Iterator[str]:
+    for x, row in enumerate(state.rows):
+        yield from _listed(f"on row {x}", list(map(effect_label, effects_on(state, row=x))), ";")
+        for y, minion in enumerate(row):
+            yield from _listed(f"on {printable(minion.type.name)} ({x},{y})", _labels_on(state, minion), ";")
 
 
 def _table(state: State) -> Iterator[str]:

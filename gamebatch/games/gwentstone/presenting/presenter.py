@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands.base import Action, AnyMove
+from gamebatch.games.gwentstone.core.commands.choices import Choose, GetChoice
 from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.format.pack_finding import pack_list
 from gamebatch.games.gwentstone.game import GwentStone
-from gamebatch.games.gwentstone.presenting import sentences
+from gamebatch.games.gwentstone.presenting import card_notes, sentences
 from gamebatch.games.gwentstone.presenting.drawing import draw_table
 from gamebatch.kit import Board, Event, Presenter
 
@@ -20,6 +21,8 @@ class GwentStonePresenter(Presenter[State, Opening]):
         super().__init__(game)
         # Events refer to other cards by id, and those may have left the table.
         self._names_by_id: dict[str, str] = {}
+        # The player who has a choice among hidden cards to make, if any.
+        self._secret_choosers: list[int] | None = None
 
     def title(self) -> str:
         return f"{self.game.ruleset.edition} edition"
@@ -29,6 +32,18 @@ class GwentStonePresenter(Presenter[State, Opening]):
 
     def command_text(self, action: Action) -> str:
         return sentences.command_text(action)
+
+    def private_text(self, action: Action, viewer: int) -> str | None:
+        """An option's number would tell how many cards a search has found."""
+        if isinstance(action, Choose) and self._secret_choosers and viewer not in self._secret_choosers:
+            return "choose (hidden)"
+        return None
+
+    def play_notes(self, state: State, viewer: int | None) -> Iterable[str]:
+        return card_notes.cards_in_sight(state, viewer)
+
+    def play_help(self, name: str) -> Iterable[str]:
+        return card_notes.look_up(name, self.game.ruleset)
 
     def move_label(self, move: AnyMove, state: State) -> str:
         return sentences.move_label(move, state)
@@ -54,6 +69,7 @@ class GwentStonePresenter(Presenter[State, Opening]):
 
     def observe(self, state: State) -> None:
         self._names_by_id |= {unit.card.id: unit.type.name for unit in state.units()}
+        self._secret_choosers = GetChoice().seen_by(state)
 
     def event_text(self, event: Event) -> str:
         if "card" in event:

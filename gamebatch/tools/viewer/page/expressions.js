@@ -26,6 +26,7 @@ function evaluate([node, ...parts], values) {
   if (node === "value") return parts[0];
   if (node === "call") return (parts[0] === "min" ? Math.min : Math.max)(...parts.slice(1).map(inner));
   if (node !== "name") return OPERATORS[node](...parts.map(inner));
+  if (Object.hasOwn(values, parts[0])) return values[parts[0]];
   const [name, ...path] = parts[0].split(".");
   if (!path.length) return values[name];
   const key = path.join(".");

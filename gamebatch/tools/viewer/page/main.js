@@ -38,6 +38,10 @@ function show(game, wanted) {
 
 // The games of one file may have different numbers of players.
 function listViews(game, wanted) {
+  if (REPLAY.player) {
+    byId("viewer").replaceChildren(html("option", { value: REPLAY.player }, `player ${REPLAY.player}'s view`));
+    return;
+  }
   const players = REPLAY.hasViews ? REPLAY.players[game] : [];
   const options = players.map((player) => html("option", { value: player }, `player ${player}'s view`));
   byId("viewer").replaceChildren(html("option", { value: 0 }, "everything"), ...options);

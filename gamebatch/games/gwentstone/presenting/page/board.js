@@ -1,7 +1,8 @@
 // The table, heroes and hands. Cards are matched by id from one scene to the next.
 
 const ROW_NAMES = ["back", "front", "front", "back"];
-const slots = ROW_NAMES.map((_, x) => [0, 1, 2, 3, 4].map((y) => html("div", { class: "slot", "data-x": x, "data-y": y })));
+const slots = [];
+const weather = ROW_NAMES.map((_, x) => html("div", { class: "weather", "data-row": x }));
 const FACE_DOWN = {
   kind: "hidden", name: "", zone: "hand", mana: 0, attack: 0, health: 0, baseAttack: 0, baseHealth: 0, nameHash: 0,
   tank: false, frozen: false, spent: false, hasAbility: false, counters: {}, counterText: "",
@@ -9,15 +10,22 @@ const FACE_DOWN = {
 const handChanges = [];
 let onBoard = new Map();
 
-byId("table").append(
-  html("div", {}),
-  ...slots[0].map((_, y) => html("div", { class: "axis" }, `y=${y}`)),
-  ...slots.flatMap((row, x) => [
-    ...(x === 2 ? [html("div", { id: "status" })] : []),
-    html("div", { class: "axis" }, `x=${x}`, html("small", {}, ROW_NAMES[x])),
-    ...row,
-  ]),
-);
+function layTable(rowSize) {
+  document.body.style.setProperty("--places", rowSize);
+  slots.push(...ROW_NAMES.map((_, x) => Array.from({ length: rowSize }, (_, y) => html("div", { class: "slot", "data-x": x, "data-y": y }))));
+  // The grid's first line has the numbers of the places, and its fourth the status.
+  weather.forEach((band, x) => (band.style.gridRow = `${x < 2 ? x + 2 : x + 3} / span 1`));
+  byId("table").append(
+    html("div", {}),
+    ...slots[0].map((_, y) => html("div", { class: "axis" }, `y=${y}`)),
+    ...slots.flatMap((row, x) => [
+      ...(x === 2 ? [html("div", { id: "status" })] : []),
+      html("div", { class: "axis" }, `x=${x}`, html("small", {}, ROW_NAMES[x])),
+      ...row,
+    ]),
+    ...weather,
+  );
+}
 
 // Each hand is stored as a change to the one before it.
 function cardsOfHand(place) {
@@ -33,7 +41,17 @@ function headline({ round, turn, over, winner, choice }) {
   return `Round ${round} · player ${choice ? `${choice.player} to choose` : `${turn} to move`}`;
 }
 
-function drawInfo(number, player, handSize, scene) {
+function graveyardTip(number, { buried, graveyard }) {
+  const earlier = buried > graveyard.length ? [`${buried - graveyard.length} earlier cards`] : [];
+  return [html("h2", {}, `Player ${number}'s graveyard`), html("p", {}, [...earlier, ...graveyard].join(", ") || "Empty.")];
+}
+
+function effectChip({ name, label, times }) {
+  const chip = html("span", { class: "chip", "aria-label": label }, html("span", {}, name), times ? html("small", {}, times) : null);
+  return withTip(chip, () => [html("h2", {}, name), html("p", {}, label), html("p", {}, html("b", {}, ART.cards.get(name)?.text))]);
+}
+
+function drawInfo(number, player, handSize, secrets, scene) {
   const info = byId(`info${number}`);
   const active = scene.over ? scene.winner : (scene.choice?.player ?? scene.turn);
   info.classList.toggle("active", active === number);
@@ -42,6 +60,9 @@ function drawInfo(number, player, handSize, scene) {
     html("div", { class: "mana" }, html("i", {}), html("b", {}, player.mana), " mana"),
     html("div", { class: "deck" }, html("i", {}), html("b", {}, player.deck), " deck"),
     html("div", { class: "hand-size" }, html("i", {}), html("b", {}, handSize), " hand"),
+    ...(player.graveyard ? [withTip(html("div", { class: "graveyard" }, html("i", {}), html("b", {}, player.buried), " buried"), () => graveyardTip(number, player))] : []),
+    ...(secrets.length ? [html("div", { class: "secrets", role: "group", "aria-label": "Secrets" }, secrets)] : []),
+    ...(player.effects ?? []).map(effectChip),
     html("div", { class: "active-mark" }, scene.over ? "★ winner" : "▸ to act"),
   );
 }
@@ -57,11 +78,14 @@ function drawBoard(scene, viewer) {
   };
   // Moving an element would take the focus from it.
   const put = (holder, card) => holder.firstChild !== card && holder.replaceChildren(...(card ? [card] : []));
+  weather.forEach((band, x) => band.replaceChildren(...(scene.rowEffects?.[x] ?? []).map(effectChip)));
   slots.forEach((row, x) => row.forEach((slot, y) => put(slot, scene.rows[x][y] ? cardFor(scene.rows[x][y]) : null)));
   scene.players.forEach((player, index) => {
     const owner = index + 1;
-    const faceDown = (at) => ({ ...FACE_DOWN, owner, id: `hidden${owner}.${at}` });
-    const hand = cardsOfHand(player.hand).map((piece, at) => cardFor(viewer && viewer !== owner ? faceDown(at) : piece));
+    const seen = (piece, zone, at) => (!piece || (viewer && viewer !== owner) ? { ...FACE_DOWN, zone, owner, id: `hidden${owner}.${zone}${at}` } : piece);
+    const priced = (piece) => (player.costs?.[piece.id] === undefined ? piece : { ...piece, cost: player.costs[piece.id] });
+    const hand = cardsOfHand(player.hand).map((piece, at) => cardFor(priced(seen(piece, "hand", at))));
+    const secrets = (player.secrets ?? []).map((piece, at) => cardFor(seen(piece, "secret", at)));
     const holder = byId(`hand${owner}`);
     // Only the places that hold another card are rebuilt, since a hand may be very long.
     const places = [...holder.children];
@@ -71,7 +95,7 @@ function drawBoard(scene, viewer) {
       else if (places[at].firstChild !== card) places[at].replaceChildren(card, at);
     });
     put(byId(`hero${owner}`), cardFor(player.hero));
-    drawInfo(owner, player, hand.length, scene);
+    drawInfo(owner, player, hand.length, secrets, scene);
   });
   byId("status").textContent = headline(scene);
   const pointedAt = document.querySelector(".card:focus, .card:hover");
@@ -93,6 +117,7 @@ function choiceDetails({ choice }, viewer) {
 
 function createBoard({ artwork, animations, scenes }) {
   Object.assign(ART, { cards: new Map(artwork.cards.map((card) => [card.name, card])), hiddenLook: artwork.hiddenLook, animations });
+  layTable(artwork.rowSize);
   for (const scene of new Set(scenes)) handChanges.push(...scene.handChanges);
   addEventListener("keydown", (event) => event.key === "Escape" && hideTip());
   return {

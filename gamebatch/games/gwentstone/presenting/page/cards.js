@@ -3,10 +3,20 @@
 // Filled in by `createBoard`.
 const ART = { cards: new Map(), hiddenLook: null, animations: {} };
 
+const KEYWORDS = { doubleAttack: "double attack", untargetable: "untargetable", cannotAttack: "cannot attack" };
+
+// What a skin's expressions read.
+function factsOf(piece) {
+  const keywords = Object.keys(KEYWORDS).map((keyword) => [`has.${keyword}`, Boolean(piece.keywords?.includes(keyword))]);
+  const marks = { "has.silence": Boolean(piece.silenced), "has.effects": Boolean(piece.effects), ...Object.fromEntries(keywords) };
+  return { ...piece, ...marks, mana: piece.cost ?? piece.mana, "printed.mana": piece.mana };
+}
+
 function statusText(piece) {
   const stats = { minion: [`${piece.attack} attack`, `${piece.health} health`], hero: [`${piece.health} health`] };
-  const marks = ["tank", "frozen", "spent"].filter((mark) => piece[mark]);
-  return [`${piece.mana} mana`, ...(stats[piece.kind] ?? []), ...marks, piece.counterText].filter(Boolean).join(", ");
+  const marks = ["tank", "silenced", "frozen", "spent"].filter((mark) => piece[mark]);
+  marks.push(...Object.keys(KEYWORDS).filter((keyword) => piece.keywords?.includes(keyword)).map((keyword) => KEYWORDS[keyword]));
+  return [piece.cost === undefined ? `${piece.mana} mana` : `${piece.cost} mana (printed ${piece.mana})`, ...(stats[piece.kind] ?? []), ...marks, piece.counterText].filter(Boolean).join(", ");
 }
 
 function drawCard(card, piece) {
@@ -14,7 +24,7 @@ function drawCard(card, piece) {
   card.piece = piece;
   card.tabIndex = piece.kind === "hidden" ? -1 : 0;
   card.setAttribute("aria-label", piece.kind === "hidden" ? "a hidden card" : `${piece.name}: ${statusText(piece)}`);
-  const art = svg("svg", { viewBox: "0 0 100 120", "aria-hidden": true }, drawLook(look, piece));
+  const art = svg("svg", { viewBox: "0 0 100 120", "aria-hidden": true }, drawLook(look, factsOf(piece)));
   card.replaceChildren(html("div", { class: "face" }, art, html("div", { class: "tint" })));
 }
 
@@ -25,6 +35,14 @@ function newCard(id) {
   return card;
 }
 
+// Gives anything but a card a tooltip.
+function withTip(element, content) {
+  element.tabIndex = 0;
+  for (const event of ["pointerenter", "focus"]) element.addEventListener(event, () => placeTip(element, content()));
+  for (const event of ["pointerleave", "blur"]) element.addEventListener(event, hideTip);
+  return element;
+}
+
 function hideTip() {
   byId("tip").hidden = true;
 }
@@ -32,15 +50,23 @@ function hideTip() {
 function showTip(card) {
   const { piece } = card;
   if (piece.kind === "hidden") return;
-  const tip = byId("tip");
-  tip.replaceChildren(
+  const text = ART.cards.get(piece.name).text || "No ability.";
+  const [attack, health] = (piece.modifiers ?? []).map((amount) => (amount < 0 ? amount : `+${amount}`));
+  placeTip(card, [
     html("h2", {}, piece.name),
     html("p", {}, statusText(piece)),
-    html("p", {}, html("b", {}, ART.cards.get(piece.name).text || "No ability.")),
+    html("p", {}, html(piece.silenced ? "s" : "b", {}, text)),
+    ...(piece.modifiers ? [html("p", {}, `Buffs and auras give ${attack} attack and ${health} health.`)] : []),
+    ...(piece.effects ?? []).map((label) => html("p", { class: "effect" }, label)),
     html("p", { class: "flavour" }, piece.description),
-  );
+  ]);
+}
+
+function placeTip(element, content) {
+  const tip = byId("tip");
+  tip.replaceChildren(...content);
   tip.hidden = false;
-  const [box, own] = [card.getBoundingClientRect(), tip.getBoundingClientRect()];
+  const [box, own] = [element.getBoundingClientRect(), tip.getBoundingClientRect()];
   const below = box.bottom + own.height + 8 < innerHeight;
   tip.style.left = `${Math.max(4, Math.min(box.left + (box.width - own.width) / 2, innerWidth - own.width - 4))}px`;
   tip.style.top = `${below ? box.bottom + 6 : Math.max(4, box.top - own.height - 6)}px`;
