@@ -17,7 +17,7 @@ def test_numbered_and_typed_moves_undo_and_saving(cli):
     result = cli("play", source, "--pack", "expansion", "--out", "suite", stdin="\n".join(typed))
     assert result.exit_code == 0
     for text in (
-        "0  placeCard handIdx=0  (Tin Man)",
+        "0  Place Tin Man ",
         "took back placeCard",
         "nothing to undo",
         "unknown command",

@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from gamebatch.kit import Options
+from gamebatch.replay.loading import load_settled
+from gamebatch.replay.loop import opening_state
 from tests.rich_positions import ATTACK, BOLT, BUSY, END, command, scenario
 from tests.support import write
 
@@ -82,10 +85,24 @@ def test_explain_words_and_draws_it_all(cli):
 
 def test_play_words_moves_and_cards_and_keeps_the_bots_secrets(cli):
     typed = "help grave tender\ngetPlayerSecrets 2\ngetCostsInHand 2\ngetAttachedEffects\n"
-    result = cli("play", write("game.json", scenario(BUSY)), "--against", "random", input=typed)
+    result = cli("play", write("game.json", scenario(BUSY)), "--against", "random", stdin=typed)
     for text in ("Attack Goliath with Twin Blade", "Cast Hailstorm at the enemy back row", "a secret"):
         assert text in result.stdout
     assert "\nEmber Bolt: " in result.stdout
     assert "Grave Tender (1/2 minion, back row, 5 mana): " in result.stdout
     assert "Tripwire" not in result.output
     assert "Curio Dealer" not in result.output
+
+
+def test_a_written_position_is_saved_whole():
+    loaded = load_settled(str(write("game.json", scenario(BUSY))), Options())
+    game = loaded.rules
+    saved = game.save(opening_state(loaded, 0))
+    _, restored = game.restore(json.loads(json.dumps(saved)), Options())
+    assert game.save(restored) == saved
+    assert restored.minion((0, 0)).keywords == {"cannotAttack"}
+
+
+def test_a_plain_game_has_no_new_queries(cli):
+    result = cli("run", write("game.json", scenario({}, command("getAttachedEffects"), packs=())))
+    assert "unknown command" in result.output

@@ -1,4 +1,4 @@
-"""The keys that a `setup` has in a game with the cards of section 10: graveyards, secrets, buffs and effects."""
+"""What a `setup` can also give in a game with the cards of section 10."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -22,11 +22,15 @@ _TIMES = Field(Integer(1, MAX_STAT), "How many more times the moment at which it
 _OWNER = Field(PLAYER, 'The player who attached it, who is its "you".')
 
 
-def written_buff(until: str | None) -> Lasting:
+def _written_buff(until: str | None) -> Lasting:
     """What a buff is that a position gives, and no card."""
     if until is None:
         return Lasting("", "setup", {})
     return Lasting("", f"setup/{until}", {"until": until}, MOMENTS[until][0])
+
+
+# By their slots, for saved games.
+WRITTEN_BUFFS = {buff.slot: buff for buff in map(_written_buff, (None, *MOMENTS))}
 
 
 def _modifier(fields: Mapping[str, Any]) -> Modifier:
@@ -64,7 +68,7 @@ class _BuffShape(Shape[Attachment]):
             report.error(path, 'this changes nothing; give "attack", "health", "gains" or "loses"')
         if "times" in fields and "until" not in fields:
             report.error((*path, "times"), '"times" needs "until"')
-        lasting = written_buff(fields.get("until"))
+        lasting = _written_buff(fields.get("until"))
         return Attachment(lasting, fields.get("owner", 0), 0, modifier=modifier, times=fields.get("times", 1))
 
 
@@ -212,7 +216,7 @@ def _on_rows_and_players(fields: Fields, ruleset: Ruleset) -> Iterator[Attachmen
 
 
 def _set(secret: Card, player: int) -> Attachment:
-    return Attachment(secret.type.lastings[0], player, 0, player=player, secret=secret)
+    return Attachment(secret.type.lastings[0], player, 0, player=player, secret=secret, paid=secret.mana)
 
 
 def _owned(effect: Attachment, side: int, ruleset: Ruleset) -> Attachment:

@@ -9,6 +9,7 @@ from gamebatch.documents.text import Json, show
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.ruleset import Lasting, Modifier
 from gamebatch.games.gwentstone.core.state import Attachment, State
+from gamebatch.games.gwentstone.format.rich_setup import WRITTEN_BUFFS
 from gamebatch.games.gwentstone.format.saves.places import card_at, place_of, unseen_cards
 
 Fields = Mapping[str, Any]
@@ -98,6 +99,8 @@ def restore_others(
 
 
 def _lasting(state: State, fields: Fields) -> Lasting | None:
+    if fields.get("card") == "":
+        return WRITTEN_BUFFS.get(fields.get("effect", ""))
     card = state.ruleset.cards.get(fields.get("card", ""))
     return next((each for each in card.lastings if each.slot == fields.get("effect")), None) if card else None
 

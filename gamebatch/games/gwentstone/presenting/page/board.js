@@ -16,6 +16,7 @@ function layTable(rowSize) {
   // The grid's first line has the numbers of the places, and its fourth the status.
   weather.forEach((band, x) => (band.style.gridRow = `${x < 2 ? x + 2 : x + 3} / span 1`));
   byId("table").append(
+    ...weather,
     html("div", {}),
     ...slots[0].map((_, y) => html("div", { class: "axis" }, `y=${y}`)),
     ...slots.flatMap((row, x) => [
@@ -23,7 +24,6 @@ function layTable(rowSize) {
       html("div", { class: "axis" }, `x=${x}`, html("small", {}, ROW_NAMES[x])),
       ...row,
     ]),
-    ...weather,
   );
 }
 
