@@ -140,6 +140,10 @@ class Game(Generic[S, Setup]):
         """Whether this is a file of the game's that is no scenario. Raises ScenarioError if it is unsound."""
         return False
 
+    def other_file_remarks(self, document: Document, options: Options) -> list[Diagnostic]:
+        """What `validate` should say of such a file that is sound."""
+        return []
+
     @optional_part("saved states")
     def save(self, state: S) -> dict[str, Json]:
         raise missing_part(Game.save)

@@ -22,8 +22,9 @@ _MOST_SCHEMA_NOTES = 3
 def validate(document: Document, options: Options) -> list[Diagnostic]:
     try:
         with reporting_game_errors():
-            if game_for(document, options).validate_other_file(document, options):
-                return []
+            game = game_for(document, options)
+            if game.validate_other_file(document, options):
+                return game.other_file_remarks(document, options)
             scenario = read_settled(document, options, thorough=True)
             open_rules = open_rule_warnings(scenario)
     except ScenarioError as error:

@@ -113,6 +113,12 @@ class GwentStone(kit.Game[State, Opening]):
             extended(self.ruleset, options, "classic", [Pack(document)])
         return is_pack(document)
 
+    def other_file_remarks(self, document: Document, options: kit.Options) -> list[Diagnostic]:
+        from gamebatch.games.gwentstone.format.pack_doubts import doubts
+
+        pack = Pack(document)
+        return doubts(pack, extended(self.ruleset, options, "classic", [pack]))
+
     def view(self, state: State, player: int) -> Json:
         from gamebatch.games.gwentstone.format.saves import writing
 

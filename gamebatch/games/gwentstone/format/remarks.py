@@ -53,7 +53,9 @@ def _doubts(scenario: GwentStoneScenario) -> Iterator[tuple[JsonPath, str]]:
         return
     for lite, classic in zip(trace(scenario), trace(_in_other_edition(scenario)), strict=True):
         if _changes(lite) != _changes(classic):
-            hero = show(lite.state.active.hero.type.name)
+            # The editions differ in their heroes, and in the cards that an effect can find.
+            by_hero = any(event["rule"] == "5.5" for event in lite.events)
+            hero = show(lite.state.active.hero.type.name) if by_hero else "a card"
             cause = (
                 f"the edition was only inferred to be lite, and in classic {hero} would act differently here"
             )
