@@ -11,14 +11,6 @@ CANCEL = do("cancel")
 CAST = {"command": "castSpell", "handIdx": 0}
 
 
-class Game(Table):
-    def play(self, *moves):
-        for move in moves:
-            result = gamebatch.apply(self.state, move)
-            assert result.ok, result.refusal
-            self.state = result.state
-
-
 def spell(effect, aim="nothing", mana=0, name="Spell"):
     return {"name": name, "kind": "spell", "mana": mana, "ability": {"aim": aim, "effect": effect}}
 
@@ -32,7 +24,7 @@ def named(name, group="minions"):
 
 
 def game(*cards, own=(), enemy=(), hand=()):
-    return Game(PLAIN, FOE, *cards, table=[list(enemy), [], [], list(own)], hands=[list(hand), []])
+    return Table(PLAIN, FOE, *cards, table=[list(enemy), [], [], list(own)], hands=[list(hand), []])
 
 
 def after(effect, *cards, **position):
