@@ -9,6 +9,7 @@ from gamebatch.documents.text import plural
 from gamebatch.kit import Options
 from gamebatch.replay.open_rules import open_rule_warnings
 from gamebatch.system.files import check_target
+from gamebatch.tools.conformance.suite_packs import replay_advice
 
 
 @click.command()
@@ -19,9 +20,12 @@ def command(file: str, output: str | None, options: Options) -> None:
     """Write a scenario in the plain format that other engines read."""
     scenario = load_and_warn(file, options)
     check_target(output)
-    emit(indented(scenario.rules.tester().export(scenario)), output)
-    for warning in open_rule_warnings(scenario):
+    tester = scenario.rules.tester()
+    emit(indented(tester.export(scenario)), output)
+    for warning in (*tester.export_changes(scenario), *open_rule_warnings(scenario)):
         warn(warning)
+    if advice := replay_advice(tester.packs(), options.plugins):
+        warn(Diagnostic(scenario.document.name, advice, severity="note"))
     if scenario.expectations:
         cause = f'the plain format has no "expect"; left out {plural(scenario.expectations, "expectation")}'
         warn(Diagnostic(scenario.document.name, cause, severity="note"))

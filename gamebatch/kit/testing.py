@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import Generic, NamedTuple
 
+from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.text import Json
 from gamebatch.kit.actions import Move, Query, S, Step
 from gamebatch.kit.cuts import Trial, drop_items, size_in_commands
@@ -19,6 +20,15 @@ class Blame(NamedTuple):
     command: str
     rule: str
     step: int
+
+
+class PackFile(NamedTuple):
+    """A pack that a game is played with."""
+
+    name: str
+    # As --pack takes it.
+    reference: str
+    file: str
 
 
 class Tester(Generic[S, Setup]):
@@ -74,6 +84,14 @@ class Tester(Generic[S, Setup]):
             for game, script in zip(written["games"], scenario.games, strict=True)
         ]
         return {key: value for key, value in written.items() if key != "reference"} | {"games": games}
+
+    def packs(self) -> list[PackFile]:
+        """The packs that exported and generated files are played with, and do not name."""
+        return []
+
+    def export_changes(self, scenario: Scenario[S, Setup]) -> list[Diagnostic]:
+        """A warning for each game that goes another way once it is exported."""
+        return []
 
     def blame(self, scenario: Scenario[S, Setup], steps: Sequence[Step[S]], other: Json) -> Blame:
         """What lies behind a difference at the last of a game's `steps`, where the engine wrote `other`.

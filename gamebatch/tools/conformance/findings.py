@@ -7,6 +7,7 @@ from gamebatch.documents.text import plural, printable
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loop import trace
 from gamebatch.tools.conformance.shrinker import Shrinker
+from gamebatch.tools.conformance.suite_packs import replay_advice
 from gamebatch.tools.golden.results import Result
 
 _MOST_LISTED = 40
@@ -17,6 +18,8 @@ def findings(shrinker: Shrinker) -> Iterator[str]:
     scenario = best.candidate.scenario
     engines = "each engine" if shrinker.trusted else "the engine"
     yield f"wrote {printable(shrinker.name)}: {best.size}, after {runs} of {engines}"
+    if advice := replay_advice(shrinker.packs, shrinker.options.plugins):
+        yield advice
     if scenario:
         yield from _commands(scenario)
     if shrinker.trusted or scenario is None:

@@ -66,9 +66,12 @@ def check_engine(
 
 def _plain_copy(case: Case, scenario: AnyScenario) -> bytes | None:
     """The scenario in the plain format and in UTF-8, or None if its file is that already."""
-    plain, document = scenario.rules.tester().export(scenario), scenario.document
+    tester = scenario.rules.tester()
+    plain, document = tester.export(scenario), scenario.document
     if same_values(plain, document.value) and read_bytes(case.input) == document.content:
         return None
+    if changes := tester.export_changes(scenario):
+        raise ScenarioError(changes)
     return indented(plain)
 
 

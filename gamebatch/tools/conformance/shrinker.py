@@ -11,6 +11,7 @@ from gamebatch.documents.text import Json
 from gamebatch.kit import Options
 from gamebatch.kit.cuts import FaultPlace, drop_items, size_in_commands, size_in_items
 from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.kit.testing import PackFile
 from gamebatch.replay.loading import read_settled
 from gamebatch.replay.loop import all_entries, trace
 from gamebatch.replay.rules import has_no_game, reporting_game_errors
@@ -88,6 +89,9 @@ class Shrinker:
         self.on_better = on_better
         # The engine whose output is right, unless that is our own.
         self.trusted: Engine | None = None
+        # Those that the result is played with, and does not name.
+        self.packs: list[PackFile] = []
+        self._picks_differ = False
         self.runs = 0
         self.is_done = False
         # A crash often follows from a state that was already wrong.
@@ -98,7 +102,7 @@ class Shrinker:
     def shrink(self, scenario: AnyScenario) -> None:
         """Shrink to where the engine differs from ours, with the game's own cuts."""
         tester = scenario.rules.tester()
-        self._source, self._whole = scenario.document.name, tester.export(scenario)
+        self._source, self._whole = scenario.document.name, self._export(scenario)
         with suppress(_OutOfRunsError):
             tester.shrink(scenario, self)
             self.is_done = True
@@ -109,7 +113,7 @@ class Shrinker:
         if scenario:
             # As in `check`, a file that cannot be exported is handed over as written.
             with suppress(ScenarioError):
-                self._whole = scenario.rules.tester().export(scenario)
+                self._whole = self._export(scenario)
 
         def size(value: Json) -> str:
             return size_in_commands(value) if scenario else size_in_items(value)
@@ -118,6 +122,15 @@ class Shrinker:
             self.start(self._whole, size(self._whole))
             drop_items(self._whole, lambda smaller: self.keeps(smaller, size(smaller)))
             self.is_done = True
+
+    def _export(self, scenario: AnyScenario) -> Json:
+        """The scenario in the plain format. That names no packs, so the options do from here on."""
+        tester = scenario.rules.tester()
+        plain = tester.export(scenario)
+        self.packs = tester.packs()
+        self.options = self.options._replace(packs=tuple(pack.reference for pack in self.packs))
+        self._picks_differ = bool(tester.export_changes(scenario))
+        return plain
 
     def start(self, scenario: Json, size: str) -> None:
         self._first = self._read(scenario)
@@ -157,6 +170,8 @@ class Shrinker:
             return "the two engines agree on this file, so there is nothing to shrink"
         if self._judge(self._read(self._whole)).fault:
             return "the engine fails only with the open rules or unused decks left in; try --open-rules"
+        if self._picks_differ:
+            return "the engine gets this file right in the plain format, where its random picks differ"
         return "the engine gets this file right, so there is nothing to shrink"
 
     def _attempt(self, value: Json, size: str) -> Failing | None:

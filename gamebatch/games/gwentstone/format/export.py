@@ -6,43 +6,76 @@ from itertools import islice
 from gamebatch.documents.document import MAX_ERRORS
 from gamebatch.documents.errors import Diagnostic, ScenarioError
 from gamebatch.documents.text import Json, show
-from gamebatch.games.gwentstone.core.commands import is_classic_only, is_course_command
+from gamebatch.games.gwentstone.core.commands import COMMANDS, is_classic_only, is_course_command
+from gamebatch.games.gwentstone.core.commands.choices import Choose, GetChoice
+from gamebatch.games.gwentstone.core.effects.machine import Question
 from gamebatch.games.gwentstone.core.opening import GameScript, Opening
 from gamebatch.games.gwentstone.core.pieces import Card
-from gamebatch.games.gwentstone.core.ruleset import Ruleset
+from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.core.shuffle import unshuffled
 from gamebatch.games.gwentstone.format.layout import DECK_INDEX_KEYS, DECK_KEYS, FORMAT_VERSION, HERO_KEYS
-from gamebatch.games.gwentstone.format.rulesets import assemble
 from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
 from gamebatch.kit import START, step_path
+from gamebatch.replay.loop import trace
 
 Deck = list[Card]
 
 
 def export(scenario: GwentStoneScenario) -> dict[str, Json]:
-    """The plain format, with the same output. Raises ScenarioError for what that format cannot say."""
+    """The plain format, which names no packs. Raises ScenarioError for what that format cannot say."""
     refused = list(islice(_unexportable(scenario), MAX_ERRORS))
     if refused:
         raise ScenarioError(refused)
-    games = [game._replace(setup=with_java_seed(game.setup)) for game in scenario.games]
+    games = _plain_games(scenario)
     replaced = {id(deck) for game in scenario.games for deck in game.setup.decks}
     replaced -= {id(deck) for game in games for deck in game.setup.decks}
     kept = [[deck for deck in decks if id(deck) not in replaced] for decks in game_of(scenario).decks]
     return plain_scenario(game_of(scenario).ruleset, games, kept)
 
 
+def _plain_games(scenario: GwentStoneScenario) -> list[GameScript]:
+    """The games as a plain file deals them. It has no version, so its random picks are those of version 1."""
+    return [
+        game._replace(setup=with_java_seed(game.setup)._replace(mixes_seed=False)) for game in scenario.games
+    ]
+
+
+def export_changes(scenario: GwentStoneScenario) -> list[Diagnostic]:
+    """A warning at each game's first step that goes another way in the plain format."""
+    ruleset = game_of(scenario).ruleset
+    if not ruleset.packs and not ruleset.plugins:
+        # Nothing else picks at random.
+        return []
+    first: dict[int, int] = {}
+    plain = scenario._replace(games=_plain_games(scenario))
+    for ours, theirs in zip(trace(scenario), trace(plain), strict=True):
+        if (ours.entry, ours.events) != (theirs.entry, theirs.events):
+            first.setdefault(ours.game, ours.number)
+    cause = (
+        "random picks go another way from here on in the plain format, which has no "
+        '"formatVersion" and only 32-bit seeds; its output may differ, so give it a reference of its own'
+    )
+    return [scenario.document.diagnostic(step_path(*place), cause, "warning") for place in first.items()]
+
+
+def has_choice(card: CardType) -> bool:
+    asks = any(isinstance(step, Question) for program in card.programs() for step in program.steps)
+    return asks or card.order_sensitive
+
+
+def is_for_other_engines(command: str, ruleset: Ruleset) -> bool:
+    """Whether an engine of this game must know the command: the course has it, or an added card needs it."""
+    if command in (Choose.command, GetChoice.command):
+        return bool(ruleset.plugins) or any(map(has_choice, ruleset.playable_cards()))
+    return is_course_command(command) or command not in COMMANDS
+
+
 def _unexportable(scenario: GwentStoneScenario) -> Iterator[Diagnostic]:
-    document = scenario.document
-    in_use = [*(card for side in game_of(scenario).decks for deck in side for card in deck)]
-    in_use += [hero for game in scenario.games for hero in game.setup.heroes]
-    for name in dict.fromkeys(card.type.name for card in in_use):
-        if name not in assemble("classic").cards:
-            yield Diagnostic(
-                document.name, f"the plain format has no packs or plug-ins, and so no {show(name)}"
-            )
+    document, ruleset = scenario.document, game_of(scenario).ruleset
+    known = {command for command in (*COMMANDS, *ruleset.commands) if is_for_other_engines(command, ruleset)}
     for index, game in enumerate(scenario.games):
         for number, action in enumerate(game.actions):
-            if not is_course_command(action.command):
+            if action.command not in known:
                 yield document.diagnostic(
                     step_path(index, number), f"the plain format has no {show(action.command)}"
                 )

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
+from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.export import export
+from gamebatch.games.gwentstone.format.export import export, export_changes
 from gamebatch.games.gwentstone.format.rulesets import in_edition
 from gamebatch.games.gwentstone.game import GwentStone, GwentStoneScenario
 from gamebatch.games.gwentstone.testing import goals
@@ -13,6 +14,7 @@ from gamebatch.games.gwentstone.testing.blame import blame
 from gamebatch.games.gwentstone.testing.director import draft_file
 from gamebatch.games.gwentstone.testing.shrinking import Shrinking
 from gamebatch.kit import Blame, Draft, Goal, Step, Tester, Trial
+from gamebatch.kit.testing import PackFile
 
 
 class GwentStoneTester(Tester[State, Opening]):
@@ -41,6 +43,15 @@ class GwentStoneTester(Tester[State, Opening]):
 
     def export(self, scenario: GwentStoneScenario) -> dict[str, Json]:
         return export(scenario)
+
+    def packs(self) -> list[PackFile]:
+        return [
+            PackFile(pack.name, pack.name if pack.shipped else pack.document.name, pack.document.name)
+            for pack in self.ruleset.packs
+        ]
+
+    def export_changes(self, scenario: GwentStoneScenario) -> list[Diagnostic]:
+        return export_changes(scenario)
 
     def blame(self, scenario: GwentStoneScenario, steps: Sequence[Step[State]], other: Json) -> Blame:
         return blame(scenario, steps, other)
