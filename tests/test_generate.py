@@ -8,7 +8,8 @@ import pytest
 import gamebatch
 from gamebatch.documents.document import decode
 from gamebatch.games.gwentstone.game import GAME
-from gamebatch.games.gwentstone.testing.checks import CHECKS, pairs
+from gamebatch.games.gwentstone.testing.checks import checks_in, pairs
+from gamebatch.games.gwentstone.testing.reachable import reachable
 from gamebatch.kit import Options
 from gamebatch.replay.loading import read_settled
 from gamebatch.tools.conformance.engine import Answer
@@ -107,7 +108,9 @@ def test_the_pairs_sought_are_those_that_the_rule_tests_can_stage():
         for second in rules[index + 1 :]
         if not first.startswith("5.0") and refusals.can_fail_together(kind, first, second)
     }
-    assert {pair for command in CHECKS for pair in pairs(command) if not pair[0].startswith("5.0")} == staged
+    checks = checks_in(reachable(GAME.ruleset))
+    found = {pair for command in checks for pair in pairs(command, checks[command])}
+    assert {pair for pair in found if not pair[0].startswith("5.0")} == staged
 
 
 def test_the_same_seed_gives_the_same_bytes_and_nothing_is_overwritten(cli):
@@ -127,7 +130,7 @@ def test_open_rules_and_packs_are_exercised_on_request(cli):
     cli(
         "generate", "--out", "s", "--edition", "classic", "--pack", "expansion", "--open-rules", "--files", 12
     )
-    assert {tuple(read(path)["packs"]) for path in Path("s/input").iterdir()} == {("expansion",)}
+    assert not any("packs" in read(path) for path in Path("s/input").iterdir())
     assert cli("check", "s", "--strict").exit_code == 0
     report = json.loads(cli("coverage", "s", "--open-rules", "--json").stdout)
     assert {"3.4", "4.14", "5.0.1", "5.0.2", "5.0.3", "5.0.4", "5.0.5", "5.0.6", "6.7", "6.9"} == set(
@@ -177,6 +180,6 @@ def test_a_suite_with_random_picks_is_written_as_it_was_played(cli):
     cards = [card | {"name": name, "triggers": [{"on": "placed", "effect": blow}]} for name in "ABCD"]
     write("gamblers.json", {"formatVersion": 1, "name": "gamblers", "cards": cards})
     cli("generate", "--out", ".", "--pack", "gamblers.json", "--files", 6)
-    assert {read(path)["formatVersion"] for path in Path("input").iterdir()} == {2}
+    assert not any("formatVersion" in read(path) for path in Path("input").iterdir())
     # Moves scripted for other picks would point at cards that are not there.
     assert json.loads(cli("coverage", "--json").stdout)["openRulesTouched"] == []

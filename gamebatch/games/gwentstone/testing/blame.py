@@ -7,7 +7,6 @@ from gamebatch.documents.long_lists import digest
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands.base import Move
 from gamebatch.games.gwentstone.core.commands.queries import Query
-from gamebatch.games.gwentstone.core.rules import REFUSALS
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.format.packs import CARD_RULE
 from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
@@ -57,7 +56,8 @@ def _rule_of_move(step: Step[State], move: Move, other: Json) -> str:
     said = other if type(other) is dict else {}
     if step.entry or "gameEnded" in said:
         return "3.4"
-    cited = (rule for rule in CHECKS.get(move.command, ()) if REFUSALS[rule].message == said.get("error"))
+    refusals = step.state.ruleset.refusals
+    cited = (rule for rule in CHECKS.get(move.command, ()) if refusals[rule].message == said.get("error"))
     return next(cited, move.rule if move.command in CHECKS else CARD_RULE)
 
 

@@ -1,14 +1,16 @@
 """Each move's checks, which of them can fail together, and which cases the rules leave open."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from gamebatch.games.gwentstone.core.commands import COMMANDS
+from gamebatch.games.gwentstone.core.commands import COMMANDS, spells
 from gamebatch.games.gwentstone.core.commands.base import Action, Move
 from gamebatch.games.gwentstone.core.commands.choices import Choose
 from gamebatch.games.gwentstone.core.commands.moves import CardUsesAbility
 from gamebatch.games.gwentstone.core.rules import REFUSALS
 from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.testing.reachable import Reachable
+from gamebatch.kit import commands_in
 
 
 def _checks_of(move: type[Move]) -> tuple[str, ...]:
@@ -19,14 +21,26 @@ def _checks_of(move: type[Move]) -> tuple[str, ...]:
         checks.append("5.0.2")
     if "cardAttacker" in keys:
         checks += ["5.0.3", "5.0.4"]
+    elif "cardAttacked" in keys:
+        checks.append("5.0.3")
     if move is CardUsesAbility:
         checks.append("5.0.5")
-    return (*checks, *(rule for rule in REFUSALS if rule.startswith(f"{move.rule}.")))
+    checks += [rule for rule in REFUSALS if rule.startswith(f"{move.rule}.")]
+    return (*checks, *_FOR_NEW_CARDS.get(move.command, ()))
+
+
+_FOR_NEW_CARDS = {
+    "placeCard": ("5.9.1",),
+    "cardUsesAttack": ("5.9.2", "5.9.3"),
+    "cardUsesAbility": ("5.9.2",),
+    "useAttackHero": ("5.9.3",),
+    "castSpellOnMinion": ("5.9.2",),
+}
 
 
 # In the order of section 5 of the rules, and then the end of a turn. Generated suites depend on the order.
 _MOVES = sorted(
-    (cls for cls in COMMANDS.values() if issubclass(cls, Move)),
+    (cls for cls in (COMMANDS | commands_in(spells)).values() if issubclass(cls, Move)),
     key=lambda move: (not move.rule.startswith("5."), move.rule),
 )
 CHECKS = {move.command: _checks_of(move) for move in _MOVES}
@@ -43,14 +57,29 @@ _NEVER_TOGETHER = (
     ({"5.3.3"}, {"5.3.4", "5.3.5"}),
     ({"5.5.3"}, {"5.5.4"}),
     ({"5.6.1"}, {"5.6.4"}),
+    ({"5.9.1"}, {"5.1.1", "5.1.3"}),
+    ({"5.8.4"}, {"5.8.5"}),
+    # Only an enemy's minion cannot be aimed at.
+    ({"5.9.2"}, {"5.2.1", "5.3.4", "5.8.4"}),
+    # A minion that cannot attack has seldom another way to act.
+    ({"5.9.3"}, _SPENT),
 )
 # With no card, or no ability, the later checks have nothing to look at.
-_FINAL = ("5.0.2", "5.0.3", "5.0.5")
+_FINAL = ("5.0.2", "5.0.3", "5.0.5", "5.8.1", "5.8.2")
 
 
-def pairs(command: str) -> Iterator[tuple[str, str]]:
-    """The pairs of a command's checks that can fail together, in a game of the built-in cards from decks."""
-    for first, second in combinations(CHECKS[command], 2):
+def checks_in(game: Reachable) -> dict[str, list[str]]:
+    """The moves that a game has, each with the checks that its cards can fail."""
+    return {
+        move: [rule for rule in rules if game.can_fail(move, rule)]
+        for move, rules in CHECKS.items()
+        if move in game.moves
+    }
+
+
+def pairs(command: str, checks: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """The pairs of a command's checks that can fail together, in a game from decks."""
+    for first, second in combinations(checks, 2):
         apart = any({first, second} & one and {first, second} & other for one, other in _NEVER_TOGETHER)
         if not apart and first not in _FINAL and command != Choose.command:
             yield first, second

@@ -92,7 +92,7 @@ def with_fights_baked_in(plans: Plans, ruleset: Ruleset) -> Plans:
     for intent in plan.intents[:turn_start]:
         events = take_step(state, intent.action).events
         dead |= {event["card"] for event in events if event["event"] == "died"}
-        if any(event["event"] in ("placed", "frozen", "stolen", "turnEnd") for event in events):
+        if any(event["event"] in ("placed", "frozen", "stolen", "turnEnd", "secretSet") for event in events):
             kept.append(intent)
     now = {
         unit.card.id: unit.card.stats._replace(attack=unit.attack, health=unit.health)

@@ -40,17 +40,20 @@ from gamebatch.games.gwentstone.core.opening import GameScript, Opening, deal
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.rules import ROWS
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.core.settings import STANDARD
 from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.export import Deck, plain_scenario, scenario_header
-from gamebatch.games.gwentstone.format.pack_finding import pack_list
+from gamebatch.games.gwentstone.format.export import Deck, has_choice, plain_scenario
 from gamebatch.games.gwentstone.testing.checks import CHECKS
 from gamebatch.games.gwentstone.testing.goals import queries, refusal_goals, setup_goals, step_goals
+from gamebatch.games.gwentstone.testing.reachable import reachable
 from gamebatch.kit import Draft, Goal, Script, Step, take_step
 
 _LAST_ROUND = 30
 _MOST_COMMANDS = 900
 _LOOK_AHEAD = 8
 _COLOURS = ("Red", "Green", "Blue", "Yellow", "White")
+# After these, only the whole table shows what has changed.
+_TABLE_EVENTS = {"died", "stolen", "placed", "summoned", "moved", "sent", "silenced", "expired", "cancelled"}
 # How likely each kind of move is in each phase of a game. Any other has the weight 1.
 Weights = dict[type[Action], float]
 _PEACEFUL: Weights = {PlaceCard: 30, EndPlayerTurn: 4, UseAttackHero: 0.1, CardUsesAttack: 0.4}
@@ -68,6 +71,8 @@ def draft_file(ruleset: Ruleset, draft: Draft) -> dict[str, Json]:
     """A scenario in the plain format. Any change in the order of its random draws changes every suite."""
     rng, dealer = draft.rng, _Dealer(ruleset, draft)
     size, decks_each = rng.choice((4, 7, 10, 13, 16)), rng.choice((1, 1, 2))
+    # Longer rows take more cards to fill.
+    size = max(size, size * ruleset.settings.row_size // STANDARD.row_size)
     top = rng.choice((2, 4, 7))
     decks = [[dealer.deck(player, size, top) for _ in range(decks_each)] for player in (1, 2)]
     games: list[GameScript] = []
@@ -78,7 +83,6 @@ def draft_file(ruleset: Ruleset, draft: Draft) -> dict[str, Json]:
             heroes=(dealer.hero(1), dealer.hero(2)),
             seed=rng.randrange(-(2**31), 2**31),
             starting_player=rng.randint(1, 2),
-            mixes_seed=bool(ruleset.packs),
         )
         draft.wanted.subtract(setup_goals(game, [earlier.setup for earlier in games[-3:]]))
         state = deal(ruleset, game)
@@ -86,14 +90,20 @@ def draft_file(ruleset: Ruleset, draft: Draft) -> dict[str, Json]:
         actions = _Director(draft, state, index).script(peace=rng.choice((0, 3, size)), war=rng.randrange(6))
         wins = state.wins()
         games.append(Script(game, actions))
-    return scenario_header(pack_list(ruleset.packs, draft.folder)) | plain_scenario(ruleset, games, decks)
+    return plain_scenario(ruleset, games, decks)
+
+
+def _moves_a_deck_card(event: dict[str, Json]) -> bool:
+    return bool(event["event"] == "sent" and "deck" in (event["origin"], event["zone"]))
 
 
 class _Dealer:
     def __init__(self, ruleset: Ruleset, draft: Draft) -> None:
         self.rng = draft.rng
         self.missed = " ".join(goal.name for goal in draft.missed)
-        usable = ruleset.playable_cards()
+        usable = reachable(ruleset).dealt
+        # How many times as much health heroes have as usual.
+        self.toughness = ruleset.settings.hero_health // STANDARD.hero_health
         self.heroes = [card for card in usable if card.kind == "hero"]
         self.cards = [card for card in usable if card.kind != "hero"]
 
@@ -121,6 +131,8 @@ class _Dealer:
         )
         if card.is_minion:
             stats = stats._replace(attack=rng.randint(0, top + 2), health=rng.randint(1, top))
+            if self.toughness > 1 and rng.random() < 0.3:
+                stats = stats._replace(attack=stats.attack * self.toughness + rng.randrange(2))
         return Card(id, card, stats)
 
     def hero(self, player: int) -> Card:
@@ -138,6 +150,10 @@ class _Director:
         self.state = state
         self.earlier_games = earlier_games
         self.actions: list[Action] = []
+        self.commands = reachable(state.ruleset).commands
+        cards = [card for side in state.players for card in (side.hero.card, *side.hand, *side.deck)]
+        # An engine need not know `choose` and `getChoice` for a game in which no card has a choice.
+        self.has_choices = any(has_choice(card.type) for card in cards)
 
     def script(self, peace: int, war: int) -> list[Action]:
         """Build up for `peace` rounds, trade blows for `war` more, and then go for the hero."""
@@ -145,7 +161,9 @@ class _Director:
         for player in (1, 2):
             self._ask(self.rng.choice([GetPlayerDeck(player), GetPlayerHero(player)]))
             self._ask(GetCardsInHand(player))
-        while not state.is_over and state.round <= _LAST_ROUND and len(self.actions) < _MOST_COMMANDS:
+        settings = state.ruleset.settings
+        last_round = max(_LAST_ROUND, settings.max_round_mana + 1, 4 * settings.row_size)
+        while not state.is_over and state.round <= last_round and len(self.actions) < _MOST_COMMANDS:
             self._try_refusals()
             if state.round <= peace:
                 weights = _PEACEFUL
@@ -163,6 +181,10 @@ class _Director:
         return self.actions
 
     def _allowed(self, action: Action) -> bool:
+        if action.command not in self.commands:
+            return False
+        if isinstance(action, Choose | GetChoice) and not (self.has_choices or self.state.choice):
+            return False
         if self.open_rules:
             return True
         return not aims_at_empty_row(action, self.state) and not open_rule(
@@ -204,10 +226,7 @@ class _Director:
                     self._ask(self.rng.choice([GetPlayerMana(player), GetCardsInHand(player)]))
 
     def _conceivable_moves(self) -> Iterator[Move]:
-        ruleset = self.state.ruleset
-        for cls in (ruleset.commands[name] for name in CHECKS if name in ruleset.commands):
-            if cls is Choose and not ruleset.packs:
-                continue
+        for cls in (self.commands[name] for name in CHECKS if name in self.commands):
             moves = shared_for_every_argument(cls, self.state)
             yield from self.rng.sample(moves, min(len(moves), 24))
             if cls is Choose or self.open_rules:
@@ -230,7 +249,7 @@ class _Director:
             self._play(query)
 
     def _any_query(self) -> Action:
-        cls = self.rng.choice(queries(self.state.ruleset))
+        cls = self.rng.choice(queries(self.state.ruleset) or [GetPlayerTurn])
         if cls is GetCardAtPosition and self.open_rules:
             return cls(
                 self.rng.randrange(ROWS + 1), self.rng.randrange(self.state.ruleset.settings.row_size + 2)
@@ -249,10 +268,10 @@ class _Director:
         touched = {
             event["card"]
             for event in step.events
-            if event["event"] in ("damaged", "changed", "countersChanged", "became")
+            if event["event"] in ("damaged", "changed", "countersChanged", "became", "healed")
         }
         minions = [minion for minion in state.minions() if minion.card.id in touched]
-        if kinds & {"died", "stolen", "placed", "summoned"} or len(minions) > 2:
+        if kinds & _TABLE_EVENTS or len(minions) > 2:
             yield GetCardsOnTable()
         else:
             yield from (GetCardAtPosition(*state.position_of(minion)) for minion in minions)
@@ -264,6 +283,9 @@ class _Director:
         )
         if kinds & {"drawn", "placed", "discarded"} and self.rng.random() < 0.3:
             yield GetCardsInHand(state.turn if "placed" in kinds else self.rng.randint(1, 2))
+        if kinds & {"sent", "spellCast", "secretSet"}:
+            yield from (GetCardsInHand(player) for player in (1, 2))
+        yield from (GetPlayerDeck(event["player"]) for event in step.events if _moves_a_deck_card(event))
         if isinstance(step.action, UseEnvironmentCard):
             yield GetEnvironmentCardsInHand(state.turn)
         if "turnStart" in kinds and self.rng.random() < 0.3:

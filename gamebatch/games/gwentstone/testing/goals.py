@@ -4,15 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands.base import Action, Query
-from gamebatch.games.gwentstone.core.commands.choices import Choose, GetChoice
 from gamebatch.games.gwentstone.core.commands.queries import is_about_a_hero
-from gamebatch.games.gwentstone.core.effects.machine import Question
 from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.core.rules import ROWS
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
-from gamebatch.games.gwentstone.core.settings import STANDARD
 from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.testing.checks import CHECKS, failing_checks, pairs
+from gamebatch.games.gwentstone.testing.checks import checks_in, failing_checks, pairs
+from gamebatch.games.gwentstone.testing.reachable import Reachable, move_for, reachable
 from gamebatch.kit import Goal, Step
 
 _LITE = {
@@ -29,8 +27,8 @@ _LITE = {
         "a minion thaws",
     ],
     "games": [
-        f"a round past {STANDARD.max_round_mana}",
-        f"over {STANDARD.max_round_mana} mana",
+        "a round past {most}",
+        "over {most} mana",
         "a round starts with an empty deck",
         "a negative seed",
         "a deck is used again",
@@ -47,44 +45,67 @@ _OPEN = ("3.4", "4.14", "6.7", "6.9")
 
 
 def all_goals(ruleset: Ruleset, open_rules: bool) -> list[Goal]:
-    classic = ruleset.edition == "classic"
-    cards = ruleset.playable_cards()
-    asks = any(map(_asks, cards))
+    game = reachable(ruleset)
+    checks = checks_in(game)
 
     def applies(rule: str) -> bool:
-        return (open_rules or not rule.startswith("5.0.")) and (classic or rule != "5.1.1")
+        return open_rules or not rule.startswith("5.0.")
 
-    moves = [
-        command for command in CHECKS if command in ruleset.commands and (asks or command != Choose.command)
-    ]
-    rules = {rule for command in moves for rule in CHECKS[command]} | ({"5.0.6"} if asks else set())
+    rules = {rule for made in checks.values() for rule in made} | ({"5.0.6"} if game.asks else set())
     goals = [Goal("refusals", rule) for rule in sorted(rules) if applies(rule)]
-    goals += [
-        _pair(command, *pair) for command in moves for pair in pairs(command) if all(map(applies, pair))
-    ]
-    for card in cards:
-        deeds = {"is placed": card.is_minion, "is used": card.has_ability, "triggers": card.triggers}
-        goals += [Goal("card effects", f"{card.name} {deed}") for deed, can in deeds.items() if can]
-    for table in (_LITE, _CLASSIC) if classic else (_LITE,):
-        goals += [Goal(group, name) for group, names in table.items() for name in names]
-    goals += [Goal("queries", query.command) for query in queries(ruleset) if asks or query is not GetChoice]
+    for command, made in checks.items():
+        goals += [_pair(command, *pair) for pair in pairs(command, made) if all(map(applies, pair))]
+    for card in game.cards:
+        goals += [Goal("card effects", f"{card.name} {deed}") for deed in _deeds(card, game)]
+    for table in (_LITE, _CLASSIC) if ruleset.edition == "classic" else (_LITE,):
+        for group, names in table.items():
+            goals += [Goal(group, name) for name in _in_this_game(group, names, ruleset)]
+    goals += [Goal("queries", query.command) for query in queries(ruleset)]
     goals += [Goal("open cases", rule) for rule in _OPEN if open_rules]
     groups = list(dict.fromkeys(goal.group for goal in goals))
     return sorted(goals, key=lambda goal: groups.index(goal.group))
 
 
+def _deeds(card: CardType, game: Reachable) -> list[str]:
+    use = "is cast" if card.kind in ("spell", "secret") else "is used"
+    deeds = {
+        "is placed": card.is_minion and not card.is_token and "placeCard" in game.moves,
+        use: move_for(card) in game.moves,
+        "triggers": bool(card.all_triggers()),
+        "runs out": any(lasting.until for lasting in card.lastings),
+    }
+    return [deed for deed, can in deeds.items() if can]
+
+
+def _in_this_game(group: str, names: list[str], ruleset: Ruleset) -> Iterator[str]:
+    """Those of a table's goals that the cards and the house rules allow, with this game's numbers."""
+    game, settings = reachable(ruleset), ruleset.settings
+    move_rules = {move.rule for move in game.moves.values()}
+    for name in names:
+        rule = name.split()[0]
+        needs = [
+            not rule.startswith("4.") or rule in game.card_rules,
+            not rule.startswith("5.") or rule in move_rules,
+            "tank" not in name or "tank" in game.traits,
+            not ("frozen" in name or "thaws" in name) or "freeze" in game.traits,
+            "attacked" not in name or "5.2" in move_rules,
+            group != "lethal damage" or "5.4" in move_rules,
+            not ("closes up" in name or "several" in name) or settings.row_size > 1,
+            "mana" not in name or settings.max_mana is None or settings.max_mana > settings.max_round_mana,
+            "empty deck" not in name or settings.cards_per_round > 0,
+        ]
+        if all(needs):
+            yield name.format(most=settings.max_round_mana)
+
+
 def queries(ruleset: Ruleset) -> list[type[Query]]:
-    """The queries that a suite asks: without packs or plug-ins, only those of the course's format."""
-    extended = bool(ruleset.packs or ruleset.plugins)
-    commands = ruleset.commands.values()
-    return [cls for cls in commands if issubclass(cls, Query) and (extended or cls.is_plain)]
+    """The queries that a suite asks: the course's, and those that the added cards and plug-ins need."""
+    return [cls for cls in reachable(ruleset).commands.values() if issubclass(cls, Query)]
 
 
-def _asks(card: CardType) -> bool:
-    return any(isinstance(step, Question) for program in card.programs() for step in program.steps)
-
-
-def _pair(command: str, first: str, second: str) -> Goal:
+def _pair(command: str, *rules: str) -> Goal:
+    """It has one name in whatever order the house rules put the two checks."""
+    first, second = sorted(rules)
     return Goal("pairs of checks", f"{command} {first} with {second}")
 
 
@@ -123,6 +144,16 @@ def _event_goals(event: dict[str, Json], step: Step[State]) -> Iterator[tuple[st
                 yield "full rows", f"row {event['x']}"
         case "triggered":
             yield "card effects", f"{event['name']} triggers"
+        case "effectTriggered":
+            yield "card effects", f"{event['effect']} triggers"
+        case "revealed":
+            yield "card effects", f"{event['name']} triggers"
+        case "expired":
+            yield "card effects", f"{event['effect']} runs out"
+        case "spellCast":
+            yield "card effects", f"{event['name']} is cast"
+        case "attached" if step.action and step.action.rule == "5.8":
+            yield "card effects", f"{event['effect']} is cast"
         case "used" if event is not step.events[-1]:
             yield "card effects", f"{event['name']} is used"
             if state.opponent.tanks:
@@ -173,7 +204,9 @@ def _round_goals(step: Step[State]) -> Iterator[str]:
         yield f"a round past {most}"
     if any(player.mana > most for player in step.state.players):
         yield f"over {most} mana"
-    if _count(step, "drawn") < 2:
+    if _count(step, "drawn") < 2 * step.state.ruleset.settings.cards_per_round and not all(
+        player.deck for player in step.state.players
+    ):
         yield "a round starts with an empty deck"
 
 

@@ -13,7 +13,7 @@ from gamebatch.games.gwentstone.core.commands.queries import (
     GetCardAtPosition,
 )
 from gamebatch.games.gwentstone.core.opening import GameScript, Opening, deal
-from gamebatch.games.gwentstone.core.pieces import Card
+from gamebatch.games.gwentstone.core.pieces import Card, Unit
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
 from gamebatch.games.gwentstone.core.shuffle import unshuffled
 from gamebatch.games.gwentstone.core.state import State
@@ -73,11 +73,24 @@ def _intent(action: Action, state: State) -> Intent:
         value = getattr(action, name)
         if argument.key == "handIdx" and value < len(state.active.hand):
             cards[name] = state.active.hand[value].id
+        elif argument.key == "option" and value < len(options := _option_ids(state)):
+            cards[name] = options[value]
         elif type(value) is tuple and (minion := state.at(value)):
             cards[name] = minion.card.id
     if isinstance(action, GetCardAtPosition) and (minion := state.at((action.x, action.y))):
         cards["at"] = minion.card.id
     return Intent(action, state.turn, cards, failing_checks(action, state))
+
+
+def _option_ids(state: State) -> list[str]:
+    """The cards that the pending choice offers, or nothing if its options are not distinct cards."""
+    offered = (
+        [item.card if isinstance(item, Unit) else item for item in state.choice.options]
+        if state.choice
+        else []
+    )
+    ids = [card.id for card in offered if isinstance(card, Card) and card.id]
+    return ids if len(set(ids)) == len(offered) else []
 
 
 def repaired(plans: list[Plan], ruleset: Ruleset, open_rules: bool) -> list[Plan] | None:
@@ -121,11 +134,12 @@ def _way_to(intent: Intent, state: State, earlier_games: int | None) -> list[Act
 def _reindexed(intent: Intent, state: State) -> Action | None:
     places: dict[str, Any] = {minion.card.id: state.position_of(minion) for minion in state.minions()}
     in_hand = {card.id: index for index, card in enumerate(state.active.hand)}
+    indices = {"handIdx": in_hand, "option": {id: index for index, id in enumerate(_option_ids(state))}}
     action = intent.action
     if "at" in intent.cards:
         return type(action)(*places[intent.cards["at"]]) if intent.cards["at"] in places else None
     values = [
-        (in_hand if argument.key == "handIdx" else places).get(intent.cards[name])
+        indices.get(argument.key, places).get(intent.cards[name])
         if name in intent.cards
         else getattr(action, name)
         for name, argument in action.arguments.items()
