@@ -24,7 +24,7 @@ def command(file: str, output: str | None, options: Options) -> None:
     emit(indented(tester.export(scenario)), output)
     for warning in (*tester.export_changes(scenario), *open_rule_warnings(scenario)):
         warn(warning)
-    if advice := replay_advice(tester.packs(), options.plugins):
+    if advice := replay_advice(list(tester.packs()), options.plugins):
         warn(Diagnostic(scenario.document.name, advice, severity="note"))
     if scenario.expectations:
         cause = f'the plain format has no "expect"; left out {plural(scenario.expectations, "expectation")}'

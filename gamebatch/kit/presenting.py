@@ -30,6 +30,12 @@ class Presenter(Generic[S, Setup]):
         """The rules in a few words, for headings."""
         return self.game.name
 
+    def rules_page(self) -> str:
+        """What `gamebatch rules` prints, as Markdown. By default, the game's commands and refusals."""
+        from gamebatch.kit.rules_page import declared_rules
+
+        return declared_rules(self.game)
+
     def position(self, state: S, viewer: int | None) -> Json:
         """What is shown of a state: the game's view, or else the state's attributes."""
         if not has_part(self.game, Game.view):

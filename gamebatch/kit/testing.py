@@ -22,15 +22,6 @@ class Blame(NamedTuple):
     step: int
 
 
-class PackFile(NamedTuple):
-    """A pack that a game is played with."""
-
-    name: str
-    # As --pack takes it.
-    reference: str
-    file: str
-
-
 class Tester(Generic[S, Setup]):
     """What `generate`, `coverage`, `export`, `check --engine` and `shrink` ask of a game.
 
@@ -85,9 +76,9 @@ class Tester(Generic[S, Setup]):
         ]
         return {key: value for key, value in written.items() if key != "reference"} | {"games": games}
 
-    def packs(self) -> list[PackFile]:
-        """The packs that exported and generated files are played with, and do not name."""
-        return []
+    def packs(self) -> dict[str, str]:
+        """The packs that plain files are played with and do not name: each one's file, by its --pack."""
+        return {}
 
     def export_changes(self, scenario: Scenario[S, Setup]) -> list[Diagnostic]:
         """A warning for each game that goes another way once it is exported."""

@@ -18,7 +18,7 @@ def findings(shrinker: Shrinker) -> Iterator[str]:
     scenario = best.candidate.scenario
     engines = "each engine" if shrinker.trusted else "the engine"
     yield f"wrote {printable(shrinker.name)}: {best.size}, after {runs} of {engines}"
-    if advice := replay_advice(shrinker.packs, shrinker.options.plugins):
+    if advice := replay_advice(shrinker.options.packs, shrinker.options.plugins):
         yield advice
     if scenario:
         yield from _commands(scenario)

@@ -11,7 +11,6 @@ from gamebatch.documents.text import Json
 from gamebatch.kit import Options
 from gamebatch.kit.cuts import FaultPlace, drop_items, size_in_commands, size_in_items
 from gamebatch.kit.scenarios import AnyScenario
-from gamebatch.kit.testing import PackFile
 from gamebatch.replay.loading import read_settled
 from gamebatch.replay.loop import all_entries, trace
 from gamebatch.replay.rules import has_no_game, reporting_game_errors
@@ -89,8 +88,6 @@ class Shrinker:
         self.on_better = on_better
         # The engine whose output is right, unless that is our own.
         self.trusted: Engine | None = None
-        # Those that the result is played with, and does not name.
-        self.packs: list[PackFile] = []
         self._picks_differ = False
         self.runs = 0
         self.is_done = False
@@ -127,8 +124,7 @@ class Shrinker:
         """The scenario in the plain format. That names no packs, so the options do from here on."""
         tester = scenario.rules.tester()
         plain = tester.export(scenario)
-        self.packs = tester.packs()
-        self.options = self.options._replace(packs=tuple(pack.reference for pack in self.packs))
+        self.options = self.options._replace(packs=tuple(tester.packs()))
         self._picks_differ = bool(tester.export_changes(scenario))
         return plain
 

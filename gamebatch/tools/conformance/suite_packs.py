@@ -4,11 +4,10 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from gamebatch.documents.text import printable
-from gamebatch.kit.testing import PackFile
 from gamebatch.replay.settings import SETTINGS_FILE, Settings
 from gamebatch.system.files import load, read_bytes
 
@@ -26,19 +25,19 @@ def _name_of(reference: str) -> str:
     return str(pack.get("name")) if type(pack) is dict else reference
 
 
-def pack_copies(packs: Sequence[PackFile], folder: str) -> dict[str, bytes]:
+def pack_copies(packs: Mapping[str, str], folder: str) -> dict[str, bytes]:
     """Each pack's content, by its path from the suite's folder. One that is in the suite stays there."""
     copies: dict[str, bytes] = {}
     home = os.path.join(os.path.realpath(folder), "")
-    for pack in packs:
-        file = os.path.realpath(pack.file)
-        if file.startswith(home) and pack.reference == pack.file:
+    for reference, source in packs.items():
+        file = os.path.realpath(source)
+        if file.startswith(home) and reference == source:
             path = file.removeprefix(home).replace(os.sep, "/")
         else:
-            stem = re.sub(r"[^a-z0-9]+", "-", pack.name.lower()).strip("-") or "pack"
+            stem = re.sub(r"[^a-z0-9]+", "-", _name_of(source).lower()).strip("-") or "pack"
             while (path := f"packs/{stem}.pack.json") in copies:
                 stem += "-"
-        copies[path] = read_bytes(pack.file)
+        copies[path] = read_bytes(source)
     return copies
 
 
@@ -73,9 +72,9 @@ def flags(packs: Sequence[str], plugins: Sequence[str]) -> str:
     )
 
 
-def replay_advice(packs: Sequence[PackFile], plugins: Sequence[str]) -> str | None:
+def replay_advice(packs: Sequence[str], plugins: Sequence[str]) -> str | None:
     """How to replay a plain file that was made with these, if it needs anything."""
     if not packs and not plugins:
         return None
-    advice = f"a plain file names no pack or plug-in; replay it with {flags([pack.reference for pack in packs], plugins)}"
+    advice = f"a plain file names no pack or plug-in; replay it with {flags(packs, plugins)}"
     return advice if plugins else f"{advice}, or in a suite whose {SETTINGS_FILE} lists its packs"

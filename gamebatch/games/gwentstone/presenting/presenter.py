@@ -51,6 +51,11 @@ class GwentStonePresenter(Presenter[State, Opening]):
     def examples(self) -> list[str]:
         return ["placeCard 0", "cardUsesAttack 2 0 1 0", "getPlayerMana 1"]
 
+    def rules_page(self) -> str:
+        from gamebatch.games.gwentstone.presenting.rules_page import rules_page
+
+        return rules_page(self.game.ruleset)
+
     def saved_header(self, folder: str) -> dict[str, Json]:
         ruleset = self.game.ruleset
         header: dict[str, Json] = {"edition": ruleset.edition}

@@ -14,7 +14,6 @@ from gamebatch.games.gwentstone.testing.blame import blame
 from gamebatch.games.gwentstone.testing.director import draft_file
 from gamebatch.games.gwentstone.testing.shrinking import Shrinking
 from gamebatch.kit import Blame, Draft, Goal, Step, Tester, Trial
-from gamebatch.kit.testing import PackFile
 
 
 class GwentStoneTester(Tester[State, Opening]):
@@ -44,11 +43,11 @@ class GwentStoneTester(Tester[State, Opening]):
     def export(self, scenario: GwentStoneScenario) -> dict[str, Json]:
         return export(scenario)
 
-    def packs(self) -> list[PackFile]:
-        return [
-            PackFile(pack.name, pack.name if pack.shipped else pack.document.name, pack.document.name)
+    def packs(self) -> dict[str, str]:
+        return {
+            pack.name if pack.shipped else pack.document.name: pack.document.name
             for pack in self.ruleset.packs
-        ]
+        }
 
     def export_changes(self, scenario: GwentStoneScenario) -> list[Diagnostic]:
         return export_changes(scenario)
