@@ -159,7 +159,7 @@ def test_a_wrong_spell_is_blamed_and_shrunk_to_a_plain_file(cli):
 
 
 def test_a_game_with_every_part_prints_the_whole_page(cli):
-    packs = ("expansion", "arcana", ROOT / "examples" / "refusals.pack.json")
+    packs = ("expansion", "arcana", ROOT / "tests" / "refusals.pack.json")
     printed = cli("rules", *(word for each in packs for word in ("--pack", each))).stdout
     rules, cards = printed.split("\n## The cards of this game\n")
     unlinked = re.sub(r"\[([^\]]+)\]\([\w-]+\.md.*?\)", r"\1", PAGE)

@@ -1,4 +1,4 @@
-"""The rules as a ruleset has them. docs/rules.md is the one source of their wording, and is filled in here."""
+"""The rules as a ruleset has them. Their wording has one source, docs/rules.md, which is filled in here."""
 
 import json
 import os
@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from gamebatch import _version
 from gamebatch.documents.markdown import code, row, table, text
 from gamebatch.documents.text import plural
+from gamebatch.games.gwentstone.core.commands import COMMANDS
 from gamebatch.games.gwentstone.core.rules import ENDINGS
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.core.settings import STANDARD, Settings
@@ -86,16 +87,16 @@ def _unused_rules(ruleset: Ruleset) -> list[str]:
     unused = list(_CLASSIC_RULES) if ruleset.edition == "lite" else []
     if not game.asks:
         unused += ["5.0.6", "5.7", "6.10"]
-    if "cast" not in game.traits:
+    if not any(move.rule == "5.8" for move in game.moves.values()):
         unused.append("5.8")
     unused += [rule for rule in ("5.9.1", "5.9.2", "5.9.3") if not game.can_fail("", rule)]
     if not _added_cards(ruleset):
         unused.append("9")
     if not ruleset.is_rich:
         unused += ["5.9", "10"]
-    off = ruleset.settings.commands_off
-    kept = {cls.rule for command, cls in ruleset.commands.items() if command not in off}
-    return unused + [cls.rule for cls in ruleset.commands.values() if cls.rule and cls.rule not in kept]
+    # A command that is turned off is not among the ruleset's.
+    kept = {cls.rule for cls in ruleset.commands.values()}
+    return unused + [cls.rule for cls in COMMANDS.values() if cls.rule and cls.rule not in kept]
 
 
 def _picks_at_random(ruleset: Ruleset) -> bool:
@@ -136,7 +137,7 @@ def _with_check_order(page: str, ruleset: Ruleset) -> str:
     sentences = []
     on_page = {found[1] for found in _ROW.finditer(page)}
     for command, first in ruleset.settings.check_order.items():
-        if command not in ruleset.commands or command in ruleset.settings.commands_off:
+        if command not in ruleset.commands:
             continue
         usual = CHECKS.get(command, ())
         opening = [rule for rule in usual if rule.startswith("5.0.") and rule not in first]

@@ -43,9 +43,7 @@ def move_for(card: CardType) -> str | None:
 class Reachable:
     def __init__(self, ruleset: Ruleset) -> None:
         self.commands = {
-            name: cls
-            for name, cls in ruleset.commands.items()
-            if name not in ruleset.settings.commands_off and is_for_other_engines(name, ruleset)
+            name: cls for name, cls in ruleset.commands.items() if is_for_other_engines(name, ruleset)
         }
         self.asks = Choose.command in self.commands
         self.moves = {name: cls for name, cls in self.commands.items() if issubclass(cls, Move)}
