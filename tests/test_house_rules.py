@@ -29,7 +29,7 @@ CHANGED = {
     "handLimit": 4,
     "messages": {rule: f"No: {rule}" for rule in [*REFUSALS, "3.4.1", "3.4.2", "9.7", "6.7"]},
     "checkOrder": {"placeCard": ["5.1.3"], "cardUsesAttack": ["5.2.4", "5.2.3", "5.0.4"]},
-    "commandsOff": ["useHeroAbility", "getPlayerDeck"],
+    "commandsOff": ["useHeroAbility", "getPlayerDeck", "getPlayerMana"],
 }
 
 
@@ -171,7 +171,7 @@ def test_messages_reach_endings_empty_places_and_expectations():
     assert said(scenario, pack(**CHANGED)) == ["No: 6.7", "No: 5.7.1", "No: 3.4.1", "No: 5.0.1"]
 
 
-@pytest.mark.parametrize("order", permutations(["5.0.4", "5.2.1", "5.2.2", "5.2.3"]))
+@pytest.mark.parametrize("order", list(permutations(["5.0.4", "5.2.1", "5.2.2", "5.2.3"])))
 def test_the_first_listed_check_that_fails_is_reported(order):
     attack = {"command": "cardUsesAttack", "cardAttacker": {"x": 0, "y": 0}, "cardAttacked": {"x": 3, "y": 0}}
     table = [[{"name": "Sentinel", "frozen": True, "spent": True}], [], [], ["Sentinel"]]
@@ -287,3 +287,40 @@ def test_a_pack_of_settings_alone_is_valid(cli):
     jsonschema.validate(read("house.json"), schema)
     assert not jsonschema.Draft7Validator(schema).is_valid(read(pack("bad", rowSize=0)))
     assert '"cards" is missing' in error_of(pack("empty"))
+
+
+def test_cards_lists_each_card_once_as_it_now_stands(cli):
+    listing = cli("cards", "--json", "--pack", pack(cards=[NEW_SENTINEL], heroHealth=9))
+    cards = json.loads(listing.output)["cards"]
+    assert [(card["pack"], card["health"]) for card in cards if card["name"] == "Sentinel"] == [("house", 9)]
+    assert [card["health"] for card in cards if card["kind"] == "hero"] == [9] * 4
+
+
+def test_a_tournament_plays_the_changed_game_and_its_games_replay(cli, tmp_path):
+    ability = {"aim": "enemyRow", "effect": {"do": "destroy", "target": "row"}}
+    heroes = [
+        {"name": name, "kind": "hero", "mana": 0, "ability": ability, "replaces": name != "Newcomer"}
+        for name in ("Lord Royce", "Newcomer")
+    ]
+    house = pack(
+        cards=[NEW_SENTINEL, *heroes], **CHANGED | {"commandsOff": ["getCardsOnTable", "useHeroAbility"]}
+    )
+    played = cli("tournament", "greedy", "random", "--games", 12, "-j1", "--pack", house, "--out", "out")
+    assert played.exit_code == 0
+    assert len(list(tmp_path.glob("out/**/ref/*.json"))) == 12
+    (suite,) = (folder.parent for folder in tmp_path.glob("out/**/ref"))
+    assert cli("check", suite).exit_code == 0
+    assert any("No: 3.4." in file.read_text() for file in suite.glob("ref/*.json"))
+
+
+@pytest.mark.parametrize("cost", [0, 1, 4])
+def test_the_cap_on_mana_does_not_give_away_what_a_secret_cost(cost):
+    trigger = {"on": "died", "of": "friendlyMinion", "effect": {"do": "draw"}}
+    secret = {"name": "Trap", "kind": "secret", "mana": cost, "triggers": [trigger]}
+    scenario = position(hands=[["Trap", minion(mana=2)], []], mana=[5, 0], round=3)
+    state = gamebatch.create_game(scenario, packs=[pack(cards=[secret], maxMana=5)])
+    seen = []
+    for move in ({"command": "castSpell", "handIdx": 0}, END, END, PLACE):
+        state.step(move)
+        seen.append(gamebatch.player_view(state, 2)["players"][0]["mana"])
+    assert seen == [5, 5, 5, 3]

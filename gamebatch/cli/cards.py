@@ -37,10 +37,9 @@ def command(
     options = with_settings(Options(edition, packs=packs, plugins=plugins), settings_in("."))
     ruleset = requested_ruleset(options, options.edition or "classic")
     sources = (shipped_pack("core"), shipped_pack(ruleset.edition), *ruleset.packs, *ruleset.plugins)
-    playable = set(ruleset.playable_cards())
-    cards = [
-        _listed(card, source.name, ruleset) for source in sources for card in source.cards if card in playable
-    ]
+    origins = {card.name: source.name for source in sources for card in source.cards}
+    origins |= {card.name: pack.name for pack in ruleset.packs for card in pack.cards if card.replaces}
+    cards = [_listed(card, origins[card.name], ruleset) for card in ruleset.playable_cards()]
     if as_json:
         emit(indented({"formatVersion": 1, "edition": ruleset.edition, "cards": cards}))
         return

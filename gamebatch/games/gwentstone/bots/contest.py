@@ -62,7 +62,8 @@ class GwentStoneContest(Contest[State, Opening]):
         return (moves[0], "choice") if ending is None else (ending, "turn")
 
     def last_queries(self) -> list[Action]:
-        return [self.pool.ruleset.commands[name](*values) for name, *values in _LAST_QUERIES]
+        commands = self.pool.ruleset.commands
+        return [commands[name](*values) for name, *values in _LAST_QUERIES if name in commands]
 
     def with_options(self, options: Options) -> GwentStoneContest:
         pool = default_pool(options)

@@ -32,11 +32,24 @@ def change_mana(state: State, player: Player, amount: int, rule: str) -> None:
     """Add or take mana. What would go over the cap on stored mana is lost."""
     if amount > 0 and (cap := state.ruleset.settings.max_mana) is not None:
         amount = min(amount, cap - player.mana)
+        _limit_hidden_payments(state, player, cap - player.mana - amount)
     player.mana += amount
     if state.observed and amount:
         # The mana that is left would tell what a secret cost.
         seen_by = {"seenBy": [player.number]} if state.attached and state.has_secret(player.number) else {}
         announce(state, "manaChanged", rule, player.number, amount=amount, mana=player.mana, **seen_by)
+
+
+def _limit_hidden_payments(state: State, player: Player, room: int) -> None:
+    """The opponent sees the mana as if secrets were free, so that sum must stop at the cap too."""
+    limited = []
+    for attached in state.attached:
+        paid = attached.paid
+        if attached.owner == player.number:
+            paid = min(paid, room)
+            room -= paid
+        limited.append(attached if paid == attached.paid else attached._replace(paid=paid))
+    state.attached = tuple(limited)
 
 
 def draw(state: State, player: Player, rule: str) -> None:
