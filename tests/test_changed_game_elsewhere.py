@@ -62,8 +62,8 @@ def test_a_changed_pack_replaces_the_suites_copy_only_with_force(cli):
 
 def test_a_suite_says_that_it_needs_its_plugin(cli):
     Path("extra.py").write_text(
-        "from gamebatch.plugin import Query\n\n\nclass GetSeven(Query):\n"
-        '    """Seven."""\n\n    command = "getSeven"\n\n    def answer(self, game):\n        return 7\n'
+        'from gamebatch import plugin\n\n\n@plugin.command("getSeven")\nclass GetSeven(plugin.Query):\n'
+        '    """Seven."""\n\n    def answer(self, game):\n        return 7\n'
     )
     assert "--plugin extra.py" in cli("generate", "--out", "s", "--plugin", "extra.py", "--files", 2).stdout
     assert "--plugin extra.py" in Path("s/gamebatch.toml").read_text()

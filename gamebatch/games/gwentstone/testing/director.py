@@ -7,6 +7,7 @@ from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands.base import (
     Action,
     Move,
+    Query,
     legal_moves,
     shared,
     shared_for_every_argument,
@@ -249,7 +250,9 @@ class _Director:
             self._play(query)
 
     def _any_query(self) -> Action:
-        cls = self.rng.choice(queries(self.state.ruleset) or [GetPlayerTurn])
+        # With every query turned off, `_ask` drops this one.
+        known: list[type[Query]] = queries(self.state.ruleset) or [GetPlayerTurn]
+        cls = self.rng.choice(known)
         if cls is GetCardAtPosition and self.open_rules:
             return cls(
                 self.rng.randrange(ROWS + 1), self.rng.randrange(self.state.ruleset.settings.row_size + 2)
