@@ -61,10 +61,10 @@ def test_a_path_is_relative_to_the_scenario_and_may_be_pinned(cli):
     assert "$.packs[0].sha256: the pack does not match this pin" in cli("run", source).stderr
 
 
-def test_the_expansion_is_opt_in_and_cannot_be_exported(cli):
+def test_the_expansion_is_opt_in_and_its_export_needs_it(cli):
     source = write("a.json", random_scenario(1, ["Snow Hare"], ["Lord Royce"]))
     assert 'unknown card "Snow Hare"' in cli("run", source).stderr
-    assert 'no "Snow Hare"' in cli("export", source, "--pack", "expansion").stderr
+    assert "replay it with --pack expansion" in cli("export", source, "--pack", "expansion").stderr
     assert 'did you mean "expansion"' in cli("run", source, "--pack", "expansoin").stderr
 
 
