@@ -106,3 +106,16 @@ def test_a_written_position_is_saved_whole():
 def test_a_plain_game_has_no_new_queries(cli):
     result = cli("run", write("game.json", scenario({}, command("getAttachedEffects"), packs=())))
     assert "unknown command" in result.output
+
+
+def test_a_plug_in_keeps_a_command_of_the_same_name(cli, tmp_path):
+    plugin = tmp_path / "own.py"
+    plugin.write_text(
+        "from gamebatch import plugin\n"
+        "@plugin.command('getAttachedEffects')\n"
+        "class GetAttachedEffects(plugin.Query):\n"
+        "    def answer(self, game):\n"
+        "        return 'mine'\n"
+    )
+    result = cli("run", write("game.json", scenario(BUSY, command("getAttachedEffects"))), "--plugin", plugin)
+    assert json.loads(result.stdout)[0]["output"] == "mine"

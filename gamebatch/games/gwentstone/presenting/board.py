@@ -147,7 +147,9 @@ class CardTable(Board[State]):
     def _hand_change(self, player: Player) -> dict[str, Json] | None:
         """Record how a player's hand differs from the last scene's, if it does."""
         before, hand = self._hands.setdefault(player.number, []), player.hand
-        start = _shared_start(before, hand) if _lost_cards(before, hand) else len(before)
+        # A card that comes back to a hand may look as if it had never left.
+        may_differ = self._ruleset.is_rich or _lost_cards(before, hand)
+        start = _shared_start(before, hand) if may_differ else len(before)
         if start == len(before) == len(hand):
             return None
         shared_end = _shared_start(before[start:][::-1], hand[start:][::-1])

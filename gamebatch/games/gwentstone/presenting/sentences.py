@@ -108,7 +108,9 @@ def _name_of(key: str, value: Json, state: State) -> str | None:
 
 
 def event_text(event: dict[str, Json], names_by_id: dict[str, str]) -> str:
-    words = {key: names_by_id.get(event[key], "a card") for key in ("source", "target") if key in event}
+    words: dict[str, str] = {
+        key: names_by_id.get(event[key], "a card") for key in ("source", "target") if key in event
+    }
     if "effect" in event:
         words["effect"] = f"{event['effect']}'s effect" if event["effect"] else "a buff"
         words["holder"] = _holder_text(event)
