@@ -14,7 +14,8 @@ from tests.mutation import mutated
 from tests.packs import END, Table, card, choose, do, on, place
 from tests.random_cards import random_game
 
-SEEDS = range(12)
+# In the last three, a view must agree with cards that its player has seen in a deck.
+SEEDS = [*range(9), 31, 69, 70]
 
 
 @pytest.fixture(autouse=True)

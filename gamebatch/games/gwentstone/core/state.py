@@ -267,9 +267,11 @@ class State(kit.State):
         """What a card in a hand, or a hero's ability, costs now."""
         return self.costs.get(card, card.mana)
 
-    def paid_in_secret(self, player: int) -> int:
-        """The mana that a player's secrets cost. The opponent counts it as unspent."""
-        return sum(attached.paid for attached in self.attached if attached.owner == player)
+    def mana_seen_by(self, viewer: int | None, player: Player) -> int:
+        """A player's mana. The opponent counts what secrets cost as unspent, until they are revealed."""
+        if viewer in (None, player.number):
+            return player.mana
+        return player.mana + sum(each.paid for each in self.attached if each.owner == player.number)
 
     def has_secret(self, player: int) -> bool:
         return any(attached.secret and attached.owner == player for attached in self.attached)

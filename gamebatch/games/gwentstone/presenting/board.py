@@ -11,7 +11,7 @@ from gamebatch.games.gwentstone.core.commands.rich_queries import keywords_of
 from gamebatch.games.gwentstone.core.effects.machine import describe_choice
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
-from gamebatch.games.gwentstone.core.state import Attachment, Player, State
+from gamebatch.games.gwentstone.core.state import Attachment, Player, State, opponent_of
 from gamebatch.games.gwentstone.presenting.drawing import option_text
 from gamebatch.games.gwentstone.presenting.effect_labels import effect_label, effects_on
 from gamebatch.games.gwentstone.presenting.rules_text import rules_text
@@ -106,7 +106,7 @@ class CardTable(Board[State]):
     def _side(self, state: State, player: Player) -> dict[str, Json]:
         side = {
             "hero": _in_play(state, player.hero, "hero"),
-            "mana": player.mana,
+            "mana": state.mana_seen_by(self._viewer, player),
             "deck": len(player.deck),
             "hand": self._last_change.get(player.number),
         }
@@ -115,6 +115,7 @@ class CardTable(Board[State]):
         attached = effects_on(state, player.number)
         known_hand = player.hand if self._may_hold(player) else []
         return side | {
+            "apparentMana": state.mana_seen_by(opponent_of(player.number), player),
             "buried": len(player.graveyard),
             "graveyard": [card.type.name for card in player.graveyard[-_MOST_BURIED_NAMES:]],
             "secrets": [self._held(each.secret, player, "secret") for each in attached if each.secret],

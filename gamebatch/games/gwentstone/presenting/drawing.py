@@ -46,7 +46,8 @@ def _side(state: State, player: Player, viewer: int | None) -> Iterator[str]:
     status = ", ".join([f"{hero.health} health", f"ability {_cost_text(state, hero.card)}", *_marks(hero)])
     deck = plural(len(player.deck), "card")
     name = printable(hero.type.name)
-    yield f"player {player.number}: {name} ({status}), {player.mana} mana, {deck} in deck"
+    mana = state.mana_seen_by(viewer, player)
+    yield f"player {player.number}: {name} ({status}), {mana} mana, {deck} in deck"
     if hidden:
         yield f"  hand: {plural(len(player.hand), 'card')}"
     else:

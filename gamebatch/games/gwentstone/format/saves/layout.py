@@ -159,7 +159,9 @@ def _attachment_shape(card: Shape[Any]) -> Record:
 def _resolving_shape(ruleset: Ruleset, card: Shape[Any]) -> Record:
     hero = Name("hero", (name for name, card in ruleset.cards.items() if card.kind == "hero"))
     answer = Name("answer", ("yes", "no"))
-    item = closed_record({}, _PLACE | {"unit": _LARGE, "card": card, "hero": hero, "answer": answer})
+    item = closed_record(
+        {}, _PLACE | {"unit": _LARGE, "seen": COUNT, "card": card, "hero": hero, "answer": answer}
+    )
     frame = closed_record(
         {
             "card": TEXT,

@@ -23,7 +23,7 @@ from gamebatch.games.gwentstone.format.saves.attachments import restore_others, 
 from gamebatch.games.gwentstone.format.saves.layout import RULESET, state_shape
 from gamebatch.games.gwentstone.format.saves.migrations import upgrade_save, upgrade_view
 from gamebatch.games.gwentstone.format.saves.places import guess_from_pool, unseen_cards
-from gamebatch.games.gwentstone.format.saves.resuming import Resumption, restore_unit
+from gamebatch.games.gwentstone.format.saves.resuming import Resumption, restore_unit, seen_in_decks
 from gamebatch.games.gwentstone.format.saves.versions import SAVE_VERSION, VIEW_VERSION, read_version
 
 Fields = dict[str, Any]
@@ -107,16 +107,22 @@ def _deal(
         raise misfit
     rng.shuffle(unseen)
     cards = numbered(known + unseen, f"p{player.number}.sample")
-    listed_secrets = [card for card in cards[len(known) :] if card.type.kind == "secret"]
+    secrets = [card for card in cards[len(known) :] if card.type.kind == "secret"]
+    for holder, seen in seen_in_decks(fields.get("resolving", {})).values():
+        # A card that was seen in the deck is not in play.
+        alike = [card for card in secrets if holder == player.number and card.json == seen.json]
+        if alike:
+            secrets.remove(alike[0])
     for number in range(unknown_count):
         # A secret that no listed card can be is one of the unknown cards.
-        model = guess_from_pool(state, rng, "secret" if len(listed_secrets) + number < secret_count else None)
+        model = guess_from_pool(state, rng, "secret" if len(secrets) < secret_count else None)
         if model is None:
             raise misfit
         made = MadeCard(f"p{player.number}.guess{number}", model, opponent_of(fields["player"]))
         # Most such cards are made in a hand.
         cards.insert(len(known), made)
-    secrets = [card for card in cards[len(known) :] if card.type.kind == "secret"] if secret_count else []
+        if made.type.kind == "secret":
+            secrets.append(made)
     rng.shuffle(secrets)
     secrets = sorted(secrets, key=lambda card: card.mana > player.mana)[:secret_count]
     cards = [card for card in cards if card not in secrets] if secrets else cards

@@ -46,6 +46,17 @@ def _restore_marks(unit: Unit, fields: Fields) -> None:
     )
 
 
+def seen_in_decks(resolving: Fields) -> dict[int, tuple[int, Card]]:
+    """Return the cards that a view has seen in decks, by their numbers, each with the deck's player."""
+    bound = (names["items"] for frame in resolving.get("stack", ()) for names in frame["names"])
+    items = [*resolving.get("options", ()), *(item for items in bound for item in items)]
+    return {
+        item["seen"]: (item["deck"], item["card"].card)
+        for item in items
+        if item.keys() == {"deck", "card", "seen"}
+    }
+
+
 def changed_card(document: Document, index: int, card: str) -> ScenarioError:
     """The error for the frame at `index`, whose card is not what it was."""
     cause = (
@@ -78,6 +89,7 @@ class Resumption:
         self.rng = rng
         self.units = {unit.entered: unit for unit in state.units()}
         self.guessed: list[Card] = []
+        self.seen: dict[int, Card | None] = {}
 
     def resume(self, fields: Fields) -> None:
         state = self.state
@@ -87,6 +99,8 @@ class Resumption:
             unit.card = card_at(state, status.get("now", {})) or unit.card
             self.units.setdefault(unit.entered, unit)
         state.steps = fields["steps"]
+        if self.rng:
+            self.seen = {number: self._seen_in_deck(*seen) for number, seen in seen_in_decks(fields).items()}
         for frame in fields["stack"]:
             state.stack.append(self._frame(frame, is_top=frame is fields["stack"][-1]))
         question = machine.pending_question(state)
@@ -168,7 +182,13 @@ class Resumption:
         for index in range(len(player.deck) + 1):
             if question and (options := question.options(self.state, frame)):
                 return options
-            if question and self.rng and free and index < len(player.deck):
+            if (
+                question
+                and self.rng
+                and free
+                and index < len(player.deck)
+                and player.deck[index] not in self.guessed
+            ):
                 slot = self.rng.choice(free)
                 player.hand[slot], player.deck[index] = player.deck[index], player.hand[slot]
         return player.hand[:]
@@ -247,8 +267,8 @@ class Resumption:
             item = self.units.get(fields["unit"])
         elif "hero" in fields:
             item = self.state.ruleset.cards[fields["hero"]]
-        elif self.rng and "deck" in fields and "card" in fields:
-            item = self._seen_in_deck(fields["deck"], fields["card"].card)
+        elif "seen" in fields:
+            item = self.seen.get(fields["seen"])
         elif self.rng and list(fields) in (["deck"], ["pool"]):
             item = self._guess_elsewhere(fields, self.rng)
         elif item is None:

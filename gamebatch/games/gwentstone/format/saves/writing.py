@@ -33,7 +33,7 @@ def view(state: State, viewer: int) -> dict[str, Json]:
         listed = [card for card in unseen if not is_unknown(card, viewer)]
         known = {
             "hero": _unit(state, player.hero, viewer),
-            "mana": player.mana + (0 if player.number == viewer else state.paid_in_secret(player.number)),
+            "mana": state.mana_seen_by(viewer, player),
             "handCount": len(player.hand),
             "deckCount": len(player.deck),
             "unseen": [card.json for card in sorted(listed, key=lambda card: (card.type.name, card.stats))],
@@ -144,6 +144,8 @@ class _Resolving:
         self.state = state
         self.viewer = viewer
         self.departed: dict[int, Unit] = {}
+        # A number for each card that the viewer has seen in a deck, since its index is hidden.
+        self.seen: dict[Card, int] = {}
 
     def to_json(self) -> dict[str, Json]:
         state = self.state
@@ -203,5 +205,8 @@ class _Resolving:
                 self.departed[item.entered] = item
             return {"unit": item.entered}
         if isinstance(item, Card):
-            return place_of(self.state, item, self.viewer, is_known)
+            place = place_of(self.state, item, self.viewer, is_known)
+            if "deck" in place and "card" in place:
+                place["seen"] = self.seen.setdefault(item, len(self.seen))
+            return place
         return {"answer": item} if isinstance(item, str) else {"hero": item.name}

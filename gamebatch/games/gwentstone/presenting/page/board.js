@@ -95,7 +95,8 @@ function drawBoard(scene, viewer) {
       else if (places[at].firstChild !== card) places[at].replaceChildren(card, at);
     });
     put(byId(`hero${owner}`), cardFor(player.hero));
-    drawInfo(owner, player, hand.length, secrets, scene);
+    const mana = viewer && viewer !== owner ? (player.apparentMana ?? player.mana) : player.mana;
+    drawInfo(owner, { ...player, mana }, hand.length, secrets, scene);
   });
   byId("status").textContent = headline(scene);
   const pointedAt = document.querySelector(".card:focus, .card:hover");
