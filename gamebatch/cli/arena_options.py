@@ -12,6 +12,7 @@ from gamebatch.cli.console import progress, say, warn
 from gamebatch.cli.options import SECONDS, Command, jobs_option
 from gamebatch.documents.text import printable
 from gamebatch.figures import Table
+from gamebatch.system.user_code import is_file_reference
 from gamebatch.tools.arena.external import Limits
 from gamebatch.tools.arena.matches import Played
 from gamebatch.tools.arena.scheduling import Workers
@@ -52,6 +53,11 @@ def limit_options(command: Command) -> Command:
         return command(limits=Limits(move_time, start_time, memory, bot_output), **others)
 
     return with_limits
+
+
+def plugin_references(plugins: tuple[str, ...]) -> tuple[str, ...]:
+    """The plug-ins as a worker in any folder can find them."""
+    return tuple(os.path.abspath(each) if is_file_reference(each) else each for each in plugins)
 
 
 def check_games(games: int, players: int) -> int:

@@ -4,9 +4,9 @@ import os
 import click
 from click.core import ParameterSource
 
-from gamebatch.cli.arena_options import check_games, match_options, print_table, watch_games
+from gamebatch.cli.arena_options import check_games, match_options, plugin_references, print_table, watch_games
 from gamebatch.cli.console import warn
-from gamebatch.cli.options import edition_option, pack_option, rules_option
+from gamebatch.cli.options import edition_option, pack_option, plugin_option, rules_option
 from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.text import printable
 from gamebatch.kit import Options
@@ -37,6 +37,7 @@ from gamebatch.tools.arena.tournament import run_tournament
 @rules_option
 @edition_option
 @pack_option
+@plugin_option
 def command(
     bots: tuple[str, ...],
     folder: str,
@@ -51,6 +52,7 @@ def command(
     rules: str | None,
     edition: str | None,
     packs: tuple[str, ...],
+    plugins: tuple[str, ...],
 ) -> None:
     """Play bots all against all, and rate them.
 
@@ -58,7 +60,7 @@ def command(
     A folder stands for all the bots in it.
     Every game has random and search, and greedy is GwentStone's.
     """
-    options, game = Options(edition, packs=packs, rules=rules), find_game(rules)
+    options, game = Options(edition, packs=packs, plugins=plugins, rules=rules), find_game(rules)
     if decks is None:
         contest = game.contest().with_options(options)
     else:
@@ -73,7 +75,7 @@ def command(
         games = math.ceil(games / players) * players
     check_games(games, players)
     fixture = Fixture(
-        entrants(bots, contest), reference_to(game), contest.settings(), seed, rounds, limits, players=players
+        entrants(bots, contest), reference_to(game), contest.settings(), seed, rounds, limits, players=players, plugins=plugin_references(plugins)
     )
     leaderboard = run_tournament(fixture, contest, games, folder, not no_save, workers, watch_games)
     print_table(leaderboard_table(leaderboard))

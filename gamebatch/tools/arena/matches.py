@@ -40,12 +40,15 @@ class Fixture(NamedTuple):
     version: str = __version__
     # How many bots play in each game. More than two make a melee.
     players: int = 2
+    # Absolute paths, or the names of entry points. Stored settings never say what code to load.
+    plugins: tuple[str, ...] = ()
 
     def matchups(self) -> list[Group]:
         return groups(len(self.entrants), self.players, self.seed)
 
     def contest(self) -> Contest[Any, Any]:
-        return find_game(self.rules).contest().with_settings(self.settings)
+        settings = self.settings | {"plugins": self.plugins} if self.plugins else self.settings
+        return find_game(self.rules).contest().with_settings(settings)
 
 
 class Played(NamedTuple):

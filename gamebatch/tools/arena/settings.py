@@ -23,6 +23,7 @@ def new_settings(fixture: Fixture, games: int, save: bool) -> Settings:
     return {
         "formatVersion": FOLDER_VERSION,
         **_game_identity(fixture.rules),
+        **({"plugins": _plugin_identities(fixture.plugins)} if fixture.plugins else {}),
         "bots": [entrant.identity() for entrant in fixture.entrants],
         **({"players": fixture.players} if fixture.players > 2 else {}),
         "games": games,
@@ -46,12 +47,16 @@ def _game_identity(rules: str) -> Settings:
     return {"rules": {"name": game.name, "files": code_checksums(files)}}
 
 
+def _plugin_identities(plugins: tuple[str, ...]) -> list[Json]:
+    return [code_checksums([each]) if os.path.isabs(each) else each for each in plugins]
+
+
 def resumed_settings(stored: Document, asked: Settings) -> Settings:
     """The stored settings in today's format. Raises an error if the command asks for others."""
     settings = migrated(stored)
     # No flag sets this, so a folder goes on as it began.
     asked = orjson.loads(orjson.dumps(asked | {"mixesSeed": settings["mixesSeed"]}))
-    for key in ("rules", "players", *asked, "edition", "packs"):
+    for key in ("rules", "players", "plugins", *asked, "edition", "packs"):
         if settings.get(key) != asked.get(key):
             change = _change(key, settings.get(key), asked.get(key))
             cause = f"this folder's tournament has other settings{change}; use another --out"
@@ -63,6 +68,8 @@ def _change(key: str, before: Json, now: Json) -> str:
     if key == "rules":
         is_edited = type(before) is dict and now and before.get("name") == now["name"]
         return f" (the game {show(now['name'])} is edited)" if is_edited else " (it is of another game)"
+    if key == "plugins":
+        return " (a plug-in is new, edited or left out)"
     if key == "players":
         return f" ({show(before or 2)} players in a game, not {now or 2})"
     if key == "bots" and type(before) is list:

@@ -1,4 +1,4 @@
-"""Sending the files of bots and of a user's game to a cluster's worker, and playing there."""
+"""Sending the files of bots, plug-ins and a user's game to a cluster's worker, and playing there."""
 
 import os
 import pickle
@@ -26,8 +26,8 @@ class Parcel(NamedTuple):
     files: dict[str, bytes]
 
     @property
-    def has_game_file(self) -> bool:
-        return self.fixture.rules in self.files
+    def has_game_code(self) -> bool:
+        return any(each in self.files for each in (self.fixture.rules, *self.fixture.plugins))
 
     def unpack(self, folder: str) -> Fixture:
         """The same fixture, from copies of the files in `folder`."""
@@ -36,13 +36,16 @@ class Parcel(NamedTuple):
         for entrant, paths in zip(self.fixture.entrants, self.paths, strict=True):
             words = (copy_path(paths[word], folder) if word in paths else word for word in entrant.words)
             entrants.append(entrant._replace(words=tuple(words)))
-        rules = copy_path(self.fixture.rules, folder) if self.has_game_file else self.fixture.rules
-        return self.fixture._replace(entrants=tuple(entrants), rules=rules)
+        rules, *plugins = (
+            copy_path(each, folder) if each in self.files else each
+            for each in (self.fixture.rules, *self.fixture.plugins)
+        )
+        return self.fixture._replace(entrants=tuple(entrants), rules=rules, plugins=tuple(plugins))
 
 
 def pack(fixture: Fixture) -> Parcel:
     paths = [entrant.paths() for entrant in fixture.entrants]
-    files = belongings([fixture.rules]) if os.path.isabs(fixture.rules) else {}
+    files = belongings([each for each in (fixture.rules, *fixture.plugins) if os.path.isabs(each)])
     for own in paths:
         files |= belongings(own.values())
     return Parcel(fixture, paths, files)
@@ -55,7 +58,7 @@ def play_on_worker(parcel: Parcel, numbers: Sequence[int]) -> list[Played]:
         raise file_error("--scheduler", cause)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         fixture = parcel.unpack(folder)
-        if not parcel.has_game_file:
+        if not parcel.has_game_code:
             return list(play_here(fixture, numbers))
         # Python cannot unload the game's modules, and the next run may bring edited ones.
         result = _play_in_new_process(fixture, numbers, Path(folder, "batch.pickle"))

@@ -46,7 +46,8 @@ def run_tournament(
         workers.notify(f"playing {schedule}: {plural(games, 'game')} for each group, {total:,} in all")
     standings = Standings([entrant.name for entrant in fixture.entrants], fixture.players)
     highlights = Highlights()
-    replays = Replays(folder, fixture.contest().options._replace(rules=fixture.rules))
+    options = fixture.contest().options._replace(rules=fixture.rules, plugins=fixture.plugins)
+    replays = Replays(folder, options)
     with open_store(folder, new_settings(fixture, games, save)) as store:
         for record in store.finished(standings.names, total):
             standings.add(record)

@@ -15,6 +15,10 @@ SEARCH_NODES = 1500
 _BEAM = 5
 _LINES_ANSWERED = 12
 _LONGEST_TURN = 30
+# What a hero at full health is worth, whatever the house rules make that health.
+_WHOLE_HERO = 15
+# More than a card in hand, so that a card whose effect comes later is worth playing.
+_WAITING_EFFECT = 1.5
 
 
 def score(state: State, player: int) -> float:
@@ -25,11 +29,21 @@ def score(state: State, player: int) -> float:
         return _WIN if state.winner == player else -_WIN
     one, two = state.players
     own, enemy = (one, two) if player == 1 else (two, one)
-    return _strength(own) - _strength(enemy)
+    return _strength(state, own) - _strength(state, enemy)
 
 
-def _strength(player: Player) -> float:
-    total = 0.5 * player.hero.health + 0.5 * len(player.hand)
+def _strength(state: State, player: Player) -> float:
+    settings = state.ruleset.settings
+    cards = len(player.hand)
+    if settings.hand_limit is not None:
+        # A card that leaves no room for the next draw adds nothing.
+        cards = min(cards, max(0, settings.hand_limit - settings.cards_per_round))
+    total = _WHOLE_HERO / settings.hero_health * player.hero.health + 0.5 * cards
+    for attached in state.attached:
+        # A change to attack or health is counted with the minion that has it.
+        shows_in_stats = attached.modifier and (attached.modifier.attack or attached.modifier.health)
+        if attached.owner == player.number and not shows_in_stats:
+            total += _WAITING_EFFECT
     for row in player.rows:
         for minion in row:
             total += (
@@ -47,19 +61,38 @@ def _after(state: State, move: AnyMove) -> State:
     return following
 
 
+def _outcome(state: State, move: AnyMove) -> State:
+    """The position after a move. A spell that asks something has done nothing yet, so it gets an answer."""
+    following = _after(state, move)
+    for _ in range(_LONGEST_TURN):
+        if not (following.ruleset.is_rich and following.choice):
+            break
+        legal_moves(following)[0].take_effect(following)
+    return following
+
+
 def _best_move(state: State, moves: Sequence[AnyMove]) -> AnyMove:
     """Ending the turn is scored as doing nothing, since what the next round brings is not its doing."""
     player = state.current_player
     now = score(state, player) + 1e-9
-    return max(moves, key=lambda move: now if move.command == _END else score(_after(state, move), player))
+    return max(moves, key=lambda move: now if move.command == _END else score(_outcome(state, move), player))
 
 
-class GreedyBot(Bot[State]):
+class _SamplingBot(Bot[State]):
+    def __init__(self, plugins: Sequence[str] = ()) -> None:
+        """A view names its plug-ins, but only the caller may say where they are loaded from."""
+        super().__init__()
+        self.plugins = plugins
+
+
+class GreedyBot(_SamplingBot):
     """Makes the move that most improves the position, until none does."""
 
     def choose(self, turn: Turn[State]) -> AnyMove:
         moves = turn.moves or []
-        return moves[0] if len(moves) == 1 else _best_move(sample(turn.view(), self.rng), moves)
+        if len(moves) == 1:
+            return moves[0]
+        return _best_move(sample(turn.view(), self.rng, self.plugins), moves)
 
 
 class _Line(NamedTuple):
@@ -69,7 +102,7 @@ class _Line(NamedTuple):
     plan: tuple[tuple[object, AnyMove], ...]
 
 
-class SearchBot(Bot[State]):
+class SearchBot(_SamplingBot):
     """Plans its whole turn by beam search in a sampled state, and tries the best against a greedy reply.
 
     Its budget is a number of positions, not a time, so it plays alike on any machine.
@@ -86,7 +119,7 @@ class SearchBot(Bot[State]):
             return moves[0]
         seen = turn.view()
         if not self.plan or self.plan[0][0] != _seen_in(seen) or self.plan[0][1] not in moves:
-            self.plan = list(self._search(sample(seen, self.rng)).plan)
+            self.plan = list(self._search(sample(seen, self.rng, self.plugins)).plan)
         return self.plan.pop(0)[1]
 
     def _search(self, root: State) -> _Line:

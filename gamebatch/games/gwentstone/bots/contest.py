@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
+from functools import cached_property, partial
 from random import Random
 from typing import Literal
 
+from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.bots.builtin import GreedyBot, SearchBot
+from gamebatch.games.gwentstone.bots.changes import Change
 from gamebatch.games.gwentstone.bots.deals import (
     Pool,
     Side,
@@ -19,6 +22,7 @@ from gamebatch.games.gwentstone.bots.deals import (
 )
 from gamebatch.games.gwentstone.core.commands.base import Action, AnyMove, legal_moves
 from gamebatch.games.gwentstone.core.opening import Opening
+from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.format.export import plain_scenario, scenario_header
 from gamebatch.games.gwentstone.format.layout import FORMAT_VERSION
@@ -39,25 +43,35 @@ class GwentStoneContest(Contest[State, Opening]):
     mixes_seed = True
     # For a balance report: the decks change seats between a pair's games, and records tell of the draws.
     measures_decks = False
+    # For a what-if report: the change to the side that sits first in a pair's first game.
+    change: Change | None = None
 
     @cached_property
     def pool(self) -> Pool:
         return default_pool(self.options)
 
     def bots(self) -> Mapping[str, Callable[[], Bot[State]]]:
-        return {"random": Bot, "greedy": GreedyBot, "search": SearchBot}
+        plugins = [plugin.reference for plugin in self.pool.ruleset.plugins]
+        return {"random": Bot, "greedy": partial(GreedyBot, plugins), "search": partial(SearchBot, plugins)}
 
     def deal(self, rng: Random, players: int = 2, leg: int = 0) -> Deal[State, Opening]:
         sides = self.pool.draw_sides(rng, mirrors=not self.measures_decks)
+        if self.change:
+            while not self.change.is_held_by(sides[0]):
+                sides = self.pool.draw_sides(rng, mirrors=False)
+            sides[0] = self.change.applied_to(sides[0], self.pool.ruleset)
         if self.measures_decks and leg == 1:
             sides.reverse()
         return _PoolDeal(self, sides, rng.randrange(2**31))
 
     def choices(self, state: State, player: int) -> list[AnyMove]:
-        return legal_moves(state)
+        moves = legal_moves(state)
+        if not moves and state.ruleset.plugins and not state.is_over:
+            raise file_error("--plugin", f"the checks leave player {player} no move in round {state.round}")
+        return moves
 
     def substitute(self, state: State, player: int) -> tuple[AnyMove, Literal["turn", "choice"]]:
-        moves = legal_moves(state)
+        moves = self.choices(state, player)
         ending = next((move for move in moves if move.command == "endPlayerTurn"), None)
         return (moves[0], "choice") if ending is None else (ending, "turn")
 
@@ -72,12 +86,20 @@ class GwentStoneContest(Contest[State, Opening]):
     def with_decks(self, load: Callable[[], GwentStoneScenario]) -> GwentStoneContest:
         return dealing_from(pool_of(load()))
 
+    def with_change(self, change: Change) -> GwentStoneContest:
+        contest = copy(self)
+        contest.change = change
+        return contest
+
     def settings(self) -> dict[str, Json]:
         settings = {"mixesSeed": self.mixes_seed, "pool": self.pool.to_json()}
+        if self.change:
+            settings["change"] = self.change._asdict()
         return settings | {"measuresDecks": True} if self.measures_decks else settings
 
     def with_settings(self, settings: Mapping[str, Json]) -> GwentStoneContest:
-        contest = dealing_from(pool_from_json(settings["pool"]))
+        contest = dealing_from(pool_from_json(settings["pool"], settings.get("plugins", ())))
+        contest.change = Change(**settings["change"]) if "change" in settings else None
         contest.mixes_seed = settings["mixesSeed"]
         contest.measures_decks = settings.get("measuresDecks", False)
         return contest
@@ -92,7 +114,9 @@ class GwentStoneContest(Contest[State, Opening]):
 
     def saved_files(self) -> dict[str, bytes]:
         packs = enumerate(self.pool.ruleset.packs)
-        return {_pack_path(index): pack.document.content or b"" for index, pack in packs if not pack.shipped}
+        files = {_pack_path(index): pack.document.content or b"" for index, pack in packs if not pack.shipped}
+        plugins = self.pool.ruleset.plugins
+        return files | {f"plugins/{each.name}.py": each.source for each in plugins if each.source}
 
 
 def dealing_from(pool: Pool, options: Options | None = None) -> GwentStoneContest:
@@ -126,6 +150,12 @@ class _PoolDeal(Deal[State, Opening]):
         }
         if self.contest.measures_decks:
             record["order"] = [[card.type.name for card in deck] for deck in self.setup.dealt_decks()]
-            players = zip(self.setup.decks, state.players, strict=True)
-            record["drawn"] = [len(deck) - len(player.deck) for deck, player in players]
+            players = zip(self.setup.dealt_decks(), state.players, strict=True)
+            record["drawn"] = [_cards_drawn(dealt, player.deck) for dealt, player in players]
         return record
+
+
+def _cards_drawn(dealt: Sequence[Card], left: Iterable[Card]) -> int:
+    """How far down its shuffle a deck was drawn. Effects may also have put cards in, or taken some out."""
+    places = {card.id: place for place, card in enumerate(dealt)}
+    return min((places[card.id] for card in left if card.id in places), default=len(dealt))

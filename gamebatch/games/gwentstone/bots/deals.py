@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gamebatch.documents.document import Document, decode, from_value
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.report import Report
-from gamebatch.documents.text import Json
+from gamebatch.documents.text import Json, show
 from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
@@ -75,11 +75,11 @@ class Pool(NamedTuple):
         }
 
 
-def pool_from_json(value: dict[str, Json]) -> Pool:
+def pool_from_json(value: dict[str, Json], plugins: Sequence[str] = ()) -> Pool:
     document = from_value("<decks>", value)
     rules = Document(document.name, document.value["rules"])
     read_version(rules, POOL_VERSION)
-    ruleset = read_ruleset(rules)
+    ruleset = read_ruleset(rules, plugins)
     shape, report = (
         CardShape(ruleset, EditionEvidence(), (*HELD_KINDS, "hero"), "here"),
         Report(document),
@@ -97,12 +97,22 @@ def pool_from_json(value: dict[str, Json]) -> Pool:
 
 def pool_of(scenario: GwentStoneScenario) -> Pool:
     """Both players' decks, and the heroes of its games, or every hero if it has none."""
+    pool = _listed_pool(scenario)
+    holders = {**pool.decks, "a game": list(pool.heroes.values())}
+    for holder, cards in holders.items():
+        if tokens := [card.type.name for card in cards if card.type.is_token]:
+            cause = f"{holder} has {show(tokens[0])}, which is a token, and tokens are never dealt"
+            raise file_error(scenario.document.name, cause)
+    return pool
+
+
+def _listed_pool(scenario: GwentStoneScenario) -> Pool:
     sides = zip(DECK_KEYS, game_of(scenario).decks, strict=True)
     decks = {f"{key}[{index}]": deck for key, side in sides for index, deck in enumerate(side)}
     if not any(decks.values()):
         raise file_error(scenario.document.name, "this scenario has no decks to play with")
     listed = [hero for game in scenario.games for hero in game.setup.heroes]
-    every = [_plain(card) for card in game_of(scenario).ruleset.cards.values() if card.kind == "hero"]
+    every = [_plain(card) for card in _dealt(game_of(scenario).ruleset) if card.kind == "hero"]
     distinct = {(hero.type.name, hero.mana): hero for hero in listed or every}
     names = [name for name, _ in distinct]
     heroes = {
@@ -113,28 +123,36 @@ def pool_of(scenario: GwentStoneScenario) -> Pool:
 
 
 def default_pool(options: Options) -> Pool:
-    """The shipped decks. The cards of any packs are shared out among them, and classic adds its own."""
+    """The shipped decks. The cards of packs and plug-ins are shared out among them, and classic adds its own."""
     document = decode("default decks", (files("gamebatch.games.gwentstone.bots") / "decks.json").read_bytes())
-    pool = pool_of(read_settled(document, options))
-    added = [card for pack in pool.ruleset.packs for card in pack.cards if card.kind != "hero"]
+    pool = _listed_pool(read_settled(document, options))
+    dealt = _dealt(pool.ruleset)
+    sources = (*pool.ruleset.packs, *pool.ruleset.plugins)
+    new = [card for source in sources for card in source.cards if card in dealt]
+    # A card that replaces one of the shipped decks' is in them already.
+    listed = {card.type for deck in pool.decks.values() for card in deck}
+    added = [card for card in new if card.kind != "hero" and card not in listed]
     edition = options.edition or ("lite" if all(card.kind != "environment" for card in added) else "classic")
     if edition != pool.ruleset.edition:
         return default_pool(options._replace(edition=edition))
     if edition == "classic":
         added += [
-            card for card in pool.ruleset.cards.values() if card.kind == "environment" and card not in added
+            card for card in dealt if card.kind == "environment" and card not in added
         ]
     added = [card for card in added if card.kind != "environment" or edition == "classic"]
     share = max(min(len(added), _PACK_CARDS_IN_A_DECK), math.ceil(len(added) / len(pool.decks)))
     supply = cycle(map(_plain, added))
     decks = {
-        f"default {index}": deck + list(islice(supply, share))
+        f"default {index}": [card for card in deck if card.type in dealt] + list(islice(supply, share))
         for index, deck in enumerate(pool.decks.values())
     }
-    heroes = {
-        card.name: _plain(card) for pack in pool.ruleset.packs for card in pack.cards if card.kind == "hero"
-    }
-    return pool._replace(decks=decks, heroes=pool.heroes | heroes)
+    heroes = {name: hero for name, hero in pool.heroes.items() if hero.type in dealt}
+    heroes |= {card.name: _plain(card) for card in new if card.kind == "hero"}
+    return pool._replace(decks=decks, heroes=heroes)
+
+
+def _dealt(ruleset: Ruleset) -> list[CardType]:
+    return [card for card in ruleset.cards.values() if not card.is_token]
 
 
 def _plain(card: CardType) -> Card:

@@ -48,6 +48,7 @@ class Plugin:
     def __init__(self, reference: str, source: bytes | None) -> None:
         """`source` is a file's content, or None for an entry point."""
         self.reference = reference
+        self.source = source
         self.name = os.path.splitext(os.path.basename(reference))[0] if source is not None else reference
         self.file = reference
         with self.blamed():

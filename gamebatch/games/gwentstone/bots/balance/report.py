@@ -13,6 +13,7 @@ from gamebatch.games.gwentstone.bots.balance.card_effects import (
     first_cards,
     weights,
 )
+from gamebatch.games.gwentstone.bots.balance.tally import Tally, seat_score
 from gamebatch.games.gwentstone.bots.balance.warnings import warnings_for
 from gamebatch.games.gwentstone.bots.balance.win_rates import Strengths, WinRate
 
@@ -73,35 +74,20 @@ class Balance:
         self._hero_strengths = Strengths(self._heroes)
         self._cards: defaultdict[str, _CardEffects] = defaultdict(_CardEffects)
         self._cards_by_deck: defaultdict[tuple[str, str], _CardEffects] = defaultdict(_CardEffects)
-        self._ends: Counter[str] = Counter()
-        self._faults: Counter[str] = Counter()
-        self._first_faults: dict[str, dict[str, Json]] = {}
-        self._lost_turns = 0
-        self._pairs_left_out = 0
+        self._tally = Tally()
         self._pair: list[dict[str, Json]] = []
 
     def add(self, record: dict[str, Json]) -> None:
-        self._ends[record["end"]] += 1
-        for fault in record["faults"]:
-            cause = fault["cause"]
-            self._faults[cause] += 1
-            first = {"cause": cause, "game": record["game"], "detail": fault["detail"]}
-            self._first_faults.setdefault(cause, first)
         self._pair.append(record)
         if len(self._pair) < 2:
             return
-        # A forfeit is the bot's doing, and says nothing of the cards.
-        if any(game["end"] in ("forfeit", "void") for game in self._pair):
-            self._pairs_left_out += 1
-        else:
+        if self._tally.count(self._pair):
             self._add_pair(*self._pair)
         self._pair = []
 
     def _add_pair(self, game: dict[str, Json], swapped: dict[str, Json]) -> None:
-        # Any fault that does not forfeit the game costs a turn.
-        self._lost_turns += len(game["faults"]) + len(swapped["faults"])
         for seat, name in enumerate(_SEATS):
-            self._seats[name].add(fmean([_score(game, seat), _score(swapped, seat)]))
+            self._seats[name].add(fmean([seat_score(game, seat), seat_score(swapped, seat)]))
         one, other = _side(game, 0, swapped, 1), _side(game, 1, swapped, 0)
         self._add_win_rates(one, other)
         expectations = [(one, self._expected(one, other)), (other, self._expected(other, one))]
@@ -143,15 +129,7 @@ class Balance:
     def report(self, bot: str) -> dict[str, Json]:
         names = sorted({name for copies in self._copies.values() for name in copies})
         report = {
-            "formatVersion": 1,
-            "bot": bot,
-            "games": self._ends.total(),
-            "ends": dict(sorted(self._ends.items())),
-            "pairs": self._seats["first"].pairs,
-            "pairsLeftOut": self._pairs_left_out,
-            "lostTurns": self._lost_turns,
-            "faults": dict(sorted(self._faults.items())),
-            "firstFaults": list(self._first_faults.values()),
+            **self._tally.heading(bot),
             "decks": sorted(_rows(self._decks), key=_best_first),
             "heroes": sorted(_rows(self._heroes), key=_best_first),
             "seats": _rows(self._seats),
@@ -169,20 +147,13 @@ class Balance:
         return {"name": name, **self._cards[name].to_json(), "byDeck": by_deck}
 
 
-def _score(game: dict[str, Json], seat: int) -> float:
-    """Seats count from 0 here, and from 1 in `winningSeat`."""
-    if game["winningSeat"] is None:
-        return 0.5
-    return 1 if game["winningSeat"] == seat + 1 else 0
-
-
 def _side(game: dict[str, Json], seat: int, swapped: dict[str, Json], swapped_seat: int) -> _Side:
     return _Side(
         game["decks"][seat],
         game["heroes"][seat],
         game["order"][seat],
         [game["drawn"][seat], swapped["drawn"][swapped_seat]],
-        [_score(game, seat), _score(swapped, swapped_seat)],
+        [seat_score(game, seat), seat_score(swapped, swapped_seat)],
     )
 
 

@@ -57,7 +57,7 @@ def _faults(report: dict[str, Json]) -> Iterator[tuple[str, str, str]]:
 
 def _lopsided(report: dict[str, Json]) -> Iterator[tuple[str, str, str]]:
     for group, (subject, advice) in _LOPSIDED.items():
-        rates = [(row["name"], row["winRate"]) for row in report[group] if row["pairs"]]
+        rates = [(row["name"], row["winRate"]) for row in report.get(group, ()) if row["pairs"]]
         strong = [
             (name, rate) for name, rate in rates if rate["value"] >= _LOPSIDED_HIGH and rate["low"] > 0.5
         ]
