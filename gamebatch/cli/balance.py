@@ -13,7 +13,12 @@ from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json, printable
 from gamebatch.games.gwentstone.bots.balance.report import Balance
 from gamebatch.games.gwentstone.bots.balance.tables import balance_tables, page_values
-from gamebatch.games.gwentstone.bots.balance.what_if import WhatIf, difference_table, what_if_table, whose_win_rate
+from gamebatch.games.gwentstone.bots.balance.what_if import (
+    WhatIf,
+    difference_table,
+    what_if_table,
+    whose_win_rate,
+)
 from gamebatch.games.gwentstone.bots.changes import Change, read_changes
 from gamebatch.games.gwentstone.bots.contest import GwentStoneContest, dealing_from
 from gamebatch.games.gwentstone.bots.deals import Pool, pool_of
@@ -41,7 +46,9 @@ _GAMES_AT_A_TIME = 2000
 @click.option(
     "--vary", multiple=True, metavar="CARD.STAT=RANGE", help='Try other values, as in "Goliath.mana=1..6".'
 )
-@click.option("--swap", multiple=True, metavar="CARD=OTHER", help="Try another card in its place. Repeatable.")
+@click.option(
+    "--swap", multiple=True, metavar="CARD=OTHER", help="Try another card in its place. Repeatable."
+)
 @match_options(1000, "How many games to play, for each change that is tried.")
 @rules_option
 @edition_option
@@ -76,7 +83,13 @@ def command(
     for path in paths:
         check_target(path)
     fixture = Fixture(
-        entrants([bot, bot], contest), reference_to(game), contest.settings(), seed, rounds, limits, plugins=plugin_references(plugins)
+        entrants([bot, bot], contest),
+        reference_to(game),
+        contest.settings(),
+        seed,
+        rounds,
+        limits,
+        plugins=plugin_references(plugins),
     )
     if folder:
         make_folder(folder)

@@ -4,7 +4,13 @@ import os
 import click
 from click.core import ParameterSource
 
-from gamebatch.cli.arena_options import check_games, match_options, plugin_references, print_table, watch_games
+from gamebatch.cli.arena_options import (
+    check_games,
+    match_options,
+    plugin_references,
+    print_table,
+    watch_games,
+)
 from gamebatch.cli.console import warn
 from gamebatch.cli.options import edition_option, pack_option, plugin_option, rules_option
 from gamebatch.cli.running import load_and_warn
@@ -75,7 +81,14 @@ def command(
         games = math.ceil(games / players) * players
     check_games(games, players)
     fixture = Fixture(
-        entrants(bots, contest), reference_to(game), contest.settings(), seed, rounds, limits, players=players, plugins=plugin_references(plugins)
+        entrants(bots, contest),
+        reference_to(game),
+        contest.settings(),
+        seed,
+        rounds,
+        limits,
+        players=players,
+        plugins=plugin_references(plugins),
     )
     leaderboard = run_tournament(fixture, contest, games, folder, not no_save, workers, watch_games)
     print_table(leaderboard_table(leaderboard))

@@ -143,7 +143,8 @@ class Contest(Generic[S, Setup]):
 
     def with_settings(self, settings: Mapping[str, Json]) -> Contest[S, Setup]:
         """The contest that gave these `settings`."""
-        return self.with_options(Options(settings.get("edition"), packs=tuple(settings.get("packs", ()))))
+        packs, plugins = tuple(settings.get("packs", ())), tuple(settings.get("plugins", ()))
+        return self.with_options(Options(settings.get("edition"), packs=packs, plugins=plugins))
 
     def saved_header(self) -> dict[str, Json]:
         """The first keys of each scenario that a tournament saves in its input/ folder."""

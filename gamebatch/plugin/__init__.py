@@ -8,14 +8,18 @@ from gamebatch.games.gwentstone.core.commands.base import (
     PlayerIndex,
 )
 from gamebatch.games.gwentstone.plugins.bases import (
+    Check,
     Environment,
     Hero,
     Minion,
     Move,
     Number,
     Query,
+    Secret,
     SpecialMinion,
+    Spell,
     card,
+    check,
     command,
 )
 from gamebatch.games.gwentstone.plugins.context import Context, Piece
@@ -25,6 +29,7 @@ __all__ = [
     "AffectedRow",
     "Attacked",
     "Attacker",
+    "Check",
     "Context",
     "Environment",
     "HandIndex",
@@ -36,7 +41,10 @@ __all__ = [
     "PlayerIndex",
     "Query",
     "Refusal",
+    "Secret",
     "SpecialMinion",
+    "Spell",
     "card",
+    "check",
     "command",
 ]

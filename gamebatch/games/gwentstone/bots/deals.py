@@ -123,7 +123,7 @@ def _listed_pool(scenario: GwentStoneScenario) -> Pool:
 
 
 def default_pool(options: Options) -> Pool:
-    """The shipped decks. The cards of packs and plug-ins are shared out among them, and classic adds its own."""
+    """The shipped decks. They share out the cards of packs and plug-ins, and classic adds its own."""
     document = decode("default decks", (files("gamebatch.games.gwentstone.bots") / "decks.json").read_bytes())
     pool = _listed_pool(read_settled(document, options))
     dealt = _dealt(pool.ruleset)
@@ -136,9 +136,7 @@ def default_pool(options: Options) -> Pool:
     if edition != pool.ruleset.edition:
         return default_pool(options._replace(edition=edition))
     if edition == "classic":
-        added += [
-            card for card in dealt if card.kind == "environment" and card not in added
-        ]
+        added += [card for card in dealt if card.kind == "environment" and card not in added]
     added = [card for card in added if card.kind != "environment" or edition == "classic"]
     share = max(min(len(added), _PACK_CARDS_IN_A_DECK), math.ceil(len(added) / len(pool.decks)))
     supply = cycle(map(_plain, added))

@@ -214,7 +214,7 @@ class Ruleset:
         self.shields = sorted(kind for kind, prevents in counters.items() if prevents)
         self.trigger_events = {trigger.event for card in cards.values() for trigger in card.all_triggers()}
         # Only then are modifiers kept up, so that other games pay nothing for them.
-        self.is_rich = any(card.is_rich for card in cards.values())
+        self.is_rich = any(part.is_rich for part in (*cards.values(), *plugins))
         self.has_reactions = bool(self.trigger_events) or self.is_rich
         self.moves = {name: cls for name, cls in commands.items() if issubclass(cls, Move)}
         self.move_finders = [(cls.candidates, cls.checks) for cls in self.moves.values()]

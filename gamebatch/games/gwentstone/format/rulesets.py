@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
@@ -63,15 +64,17 @@ def _assemble(edition: str, packs: tuple[Pack, ...], plugins: tuple["Plugin", ..
     parts = _Parts(edition)
     for pack in (shipped_pack("core"), shipped_pack(edition), *packs):
         parts.add_pack(pack)
-    if any(card.kind in ("spell", "secret") for card in _added_cards(packs, plugins)):
-        parts.add_spell_commands()
     for plugin in plugins:
         parts.add_plugin(plugin)
-    if any(card.is_rich for card in parts.cards.values()):
-        parts.add_rich_queries()
+    if any(card.kind in ("spell", "secret") for card in _added_cards(packs, plugins)):
+        parts.add_commands("spells")
+    if any(part.is_rich for part in (*parts.cards.values(), *plugins)):
+        parts.add_commands("rich_queries")
+    for plugin in plugins:
+        parts.add_checks(plugin)
     if any(pack.house_rules or any(card.replaces for card in pack.cards) for pack in packs):
         parts.apply_house_rules(packs)
-    for pack in packs:
+    for pack in (*packs, *(pack for plugin in plugins for pack in plugin.packs)):
         parts.check_named_cards(pack)
     if parts.problems:
         raise ScenarioError(parts.problems)
@@ -117,28 +120,29 @@ class _Parts:
                 self.problems.append(pack.document.diagnostic(("counters", kind), clash))
             self.counters[kind] = prevents_damage
 
-    def add_spell_commands(self) -> None:
-        from gamebatch.games.gwentstone.core.commands import spells
-
-        self.commands |= commands_in(spells)
-        self._holders |= {("command", fold(name)): "gamebatch" for name in commands_in(spells)}
-
-    def add_rich_queries(self) -> None:
-        """A plug-in that has a command of the same name keeps it."""
-        from gamebatch.games.gwentstone.core.commands import rich_queries
-
-        for name, cls in commands_in(rich_queries).items():
-            if ("command", fold(name)) not in self._holders:
-                self.commands[name] = cls
+    def add_commands(self, module: str) -> None:
+        """Commands that only some games import. A plug-in that has a command of the same name keeps it."""
+        found = commands_in(import_module(f"gamebatch.games.gwentstone.core.commands.{module}"))
+        self.commands |= {
+            name: cls for name, cls in found.items() if ("command", fold(name)) not in self._holders
+        }
 
     def add_plugin(self, plugin: "Plugin") -> None:
         holder = f"the plug-in {show(plugin.name)}"
-        clashes = [self._clash("card", card.name, holder) for card in plugin.cards]
+        cards = [*plugin.cards, *plugin.sources]
+        clashes = [self._clash("card", card.name, holder) for card in cards]
         clashes += [self._clash("command", cls.command, holder) for cls in plugin.commands]
         self.problems += [Diagnostic(plugin.reference, clash) for clash in clashes if clash]
-        self.cards |= {card.name: card for card in plugin.cards}
+        self.cards |= {card.name: card for card in cards}
         self.commands |= {cls.command: cls for cls in plugin.commands}
         self.counters = dict.fromkeys(plugin.counters, False) | self.counters
+
+    def add_checks(self, plugin: "Plugin") -> None:
+        from gamebatch.games.gwentstone.plugins.checks import add_check
+
+        for check in plugin.checks:
+            if problem := add_check(check, self.commands):
+                self.problems.append(Diagnostic(plugin.reference, problem))
 
     def apply_house_rules(self, packs: Sequence[Pack]) -> None:
         """This comes after every card has been added, so that the order of packs does not matter."""

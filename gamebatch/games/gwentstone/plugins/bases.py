@@ -1,15 +1,30 @@
 """What plug-ins inherit from. The decorators only mark a class, for the loader to find."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from gamebatch.documents.shapes import Integer
 from gamebatch.games.gwentstone.plugins.context import Context, Piece
 from gamebatch.kit import Argument, Refusal
 
-MARK = "_gamebatch_name"
+MARK = "_gamebatch_mark"
 _MOST_NUMBERS = 1000
 T = TypeVar("T", bound=type)
+
+
+class Mark(NamedTuple):
+    """What a decorator was given."""
+
+    name: str
+    is_rich: bool
+    effects: Mapping[str, Any]
+    # Keys of a pack's card.
+    keys: dict[str, Any]
+
+
+def mark_of(cls: type) -> Mark:
+    mark: Mark = getattr(cls, MARK)
+    return mark
 
 
 class Move:
@@ -30,6 +45,14 @@ class Query:
         raise NotImplementedError
 
 
+class Check:
+    """More checks on a move that exists. Its annotated attributes are the arguments that it reads."""
+
+    def checks(self, game: Context) -> Iterable[Refusal]:
+        """Yield a Refusal for each reason why the move cannot be made. The first is reported."""
+        raise NotImplementedError
+
+
 def Number(key: str, least: int, most: int) -> Argument:
     """An argument of your own: `size: Annotated[int, Number("size", 1, 3)]`."""
     if not 0 <= most - least < _MOST_NUMBERS:
@@ -44,8 +67,7 @@ class CardBase:
 
 
 class InPlay(CardBase):
-    """It may define on_placed, on_died, on_damaged, on_attacked, on_frozen, on_turn_start, on_turn_end and
-    on_round_start, each taking the game."""
+    """It may define a hook for each event, such as on_died or on_turn_start, which takes the game."""
 
     # The counters it starts with. A type is declared by naming it here, if only with 0.
     counters: ClassVar[dict[str, int]] = {}
@@ -80,24 +102,53 @@ class Environment(CardBase, AimsAtRow):
     pass
 
 
-def command(name: str) -> Callable[[T], T]:
-    """Register a Move or a Query under its JSON name."""
-    return _marker("command", name, (Move, Query))
+class Spell(CardBase):
+    aim: ClassVar[str] = "nothing"
+
+    def ability(self, game: Context, target: Any) -> None:
+        """`target` is a Piece, a row's number or None, as `aim` says."""
+        raise NotImplementedError
 
 
-def card(name: str) -> Callable[[T], T]:
-    """Register a Minion, SpecialMinion, Hero or Environment under its name."""
-    return _marker("card", name, (Minion, Hero, Environment))
+class Secret(CardBase):
+    """Its triggers are given to `card`, and their effects may name its methods."""
 
 
-def _marker(decorator: str, name: str, bases: tuple[type, ...]) -> Callable[[T], T]:
+def command(name: str, *, rich: bool = False, effects: Mapping[str, Any] | None = None) -> Callable[[T], T]:
+    """Register a Move or a Query under its JSON name. `rich` and `effects` are as for `card`."""
+    return _marker("command", Mark(name, rich or bool(effects), effects or {}, {}), (Move, Query))
+
+
+def card(
+    name: str, *, rich: bool = False, effects: Mapping[str, Any] | None = None, **keys: Any
+) -> Callable[[T], T]:
+    """Register a card under its name. `keys` are those of a pack's card, such as `auras` or `tags`.
+
+    `effects` are effects as data, by the names that `game.do` takes. They, or `rich`, turn on
+    section 10 of the rules.
+    """
+    mark = Mark(name, rich or bool(effects), effects or {}, keys)
+    return _marker("card", mark, (Minion, Hero, Environment, Spell, Secret))
+
+
+def check(command: str, *, rich: bool = False) -> Callable[[T], T]:
+    """Add a Check to the move of this name."""
+    return _marker("check", Mark(command, rich, {}, {}), (Check,))
+
+
+def _marker(decorator: str, given: Mark, bases: tuple[type, ...]) -> Callable[[T], T]:
+    name = given.name
+    if not isinstance(given.effects, Mapping):
+        raise TypeError('give each effect a name: effects={"name": effect}')
+    if "kind" in given.keys:
+        raise TypeError("a card's kind comes from its base class")
     if not isinstance(name, str) or not name.strip():
         raise TypeError(f'give the name: @{decorator}("name")')
 
     def mark(cls: T) -> T:
         if not issubclass(cls, bases):
             raise TypeError(f"a {decorator} inherits from {' or '.join(base.__name__ for base in bases)}")
-        setattr(cls, MARK, name)
+        setattr(cls, MARK, given)
         return cls
 
     return mark

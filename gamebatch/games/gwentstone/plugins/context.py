@@ -1,35 +1,45 @@
 """What a plug-in can see and do: read-only pieces, and the verbs of the effect language."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from operator import index
 from typing import Any
 
+from gamebatch.documents.document import copy_json
 from gamebatch.documents.expressions import saturate
 from gamebatch.documents.text import suggestion
-from gamebatch.games.gwentstone.core.effects import verbs
+from gamebatch.games.gwentstone.core import modifiers, zones
+from gamebatch.games.gwentstone.core.effects import rich_verbs, verbs
 from gamebatch.games.gwentstone.core.effects.scope import GROUPS
+from gamebatch.games.gwentstone.core.effects.triggers import EVENT_TYPES
 from gamebatch.games.gwentstone.core.effects.words import SIDE, STAT, Verb
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
-from gamebatch.games.gwentstone.core.rules import ROWS
+from gamebatch.games.gwentstone.core.rules import ROWS, TANK
 from gamebatch.games.gwentstone.core.ruleset import CardType
 from gamebatch.games.gwentstone.core.shuffle import pick_below
 from gamebatch.games.gwentstone.core.state import Frame, Player, State, opponent_of
+from gamebatch.games.gwentstone.format.kinds import HELD_KINDS
+from gamebatch.games.gwentstone.plugins.effects import Effect
 
 
 class Piece:
-    """A minion, a hero or a card in hand, as it was when it was looked up."""
+    """A minion, a hero or a card in another zone, as it was when it was looked up."""
 
     __slots__ = (
         "_item",
+        "_output",
         "attack",
+        "cost",
         "counters",
         "frozen",
         "health",
+        "keywords",
+        "kind",
         "mana",
         "name",
         "owner",
         "position",
         "spent",
+        "tags",
         "tank",
     )
 
@@ -41,11 +51,21 @@ class Piece:
         self.mana = unit.card.mana
         self.attack = unit.attack
         self.health = unit.health
-        self.tank = unit.type.tank
+        self.cost = state.cost(unit.card)
+        self.kind = unit.type.kind
+        self.tags = unit.type.tags
+        self.keywords = unit.keywords | {TANK} if unit.tank else unit.keywords
+        self.tank = unit.tank
+        self._output = item.to_output() if isinstance(item, Unit) else item.json
         self.frozen = unit.frozen
         self.spent = unit.spent
         self.counters = dict(unit.counters)
         self.position = state.position_of(unit) if unit.present and unit.row != HERO_ROW else None
+
+    def to_json(self) -> dict[str, Any]:
+        """The card as the output shows it."""
+        output: dict[str, Any] = copy_json(self._output)
+        return output
 
     def __setattr__(self, name: str, value: object) -> None:
         if hasattr(self, name):
@@ -65,7 +85,16 @@ Pieces = Piece | Iterable[Piece] | None
 class Context:
     """The game, from the side of the player whose move or card this is."""
 
-    def __init__(self, state: State, frame: Frame, may_change: bool) -> None:
+    def __init__(
+        self,
+        state: State,
+        frame: Frame,
+        may_change: bool,
+        effects: Mapping[str, Effect] | None = None,
+        event: str | None = None,
+    ) -> None:
+        self._effects = effects or {}
+        self._event = EVENT_TYPES[event] if event else None
         self._state = state
         self._frame = frame
         self._may_change = may_change
@@ -83,6 +112,11 @@ class Context:
         """The minion or hero whose ability or trigger this is."""
         return self._piece(self._frame.unit)
 
+    @property
+    def amount(self) -> int:
+        """The size of the event that raised this trigger, such as the damage."""
+        return self._frame.amount
+
     def mana_of(self, player: str = "you") -> int:
         return self._side(player).mana
 
@@ -96,10 +130,14 @@ class Context:
         """A group of the effect language, such as "enemyMinions" or "hand"; in a trigger, also "source"."""
         known = [name for name in GROUPS if name not in ("row", "otherHeroes")] + list(self._frame.names)
         _require(group, known, "group")
+        if group in ("graveyard", "enemyGraveyard"):
+            self._require_rich(group)
         items = (
             GROUPS[group].select(self._state, self._frame) if group in GROUPS else self._frame.names[group]
         )
-        holder = opponent_of(self.player) if group == "enemyHand" else self.player
+        holder = (
+            opponent_of(self.player) if group in ("enemyHand", "enemyDeck", "enemyGraveyard") else self.player
+        )
         return [Piece(item, holder, self._state) for item in items]
 
     def random(self, below: int) -> int:
@@ -160,8 +198,60 @@ class Context:
     def become(self, hero: str, player: str = "you") -> None:
         self._do(verbs.Become(), [self._card_type(hero, "hero")], self._side(player))
 
+    def heal(self, target: Pieces, amount: int) -> None:
+        self._do(rich_verbs.Heal(), _items(target, Unit), _number(amount))
+
+    def silence(self, target: Pieces) -> None:
+        self._do(rich_verbs.Silence(), _items(target, Unit))
+
+    def move(self, card: Pieces, to: str, player: str = "owner") -> None:
+        receiver = None if player == "owner" else self._side(player)
+        self._do(rich_verbs.Move(), _items(card, Unit, Card), _zone(to), receiver)
+
+    def create(self, card: str | Pieces, to: str = "table", amount: int = 1, player: str = "you") -> None:
+        if isinstance(card, str):
+            named = self._card_type(card, *HELD_KINDS)
+            models = [Card("", named, named.defaults)]
+        else:
+            models = _items(card, Unit, Card)
+        self._do(rich_verbs.Create(), models, _zone(to), _number(amount), self._side(player))
+
+    def cancel(self) -> None:
+        if not (self._event and self._event.is_before):
+            raise RuntimeError("only a trigger before the fact, such as on_would_die, can cancel")
+        self._do(rich_verbs.Cancel())
+
+    def change(self, amount: int) -> None:
+        if not (self._event and self._event.is_before and self._event.has_amount):
+            raise RuntimeError("only a trigger on wouldBeDamaged can change an amount")
+        self._do(rich_verbs.Change(), _number(amount))
+
+    def do(
+        self, effect: str, target: Pieces = None, card: Pieces = None, row: int | None = None, amount: int = 0
+    ) -> None:
+        """Run one of this class's `effects`, which knows the other arguments by their names."""
+        self._require_change()
+        if not isinstance(effect, str):
+            raise TypeError('do takes a name; give the decorator effects={"name": effect}')
+        program, needs_row = self._effects[_require(effect, self._effects, "effect")]
+        if (needs_row or row is not None) and row not in range(ROWS):
+            raise ValueError(f"the effect {effect!r} needs a row from 0 to {ROWS - 1}, not {row!r}")
+        names = {"target": _items(target, Unit), "card": _items(card, Card)}
+        frame = Frame(program, self.player, self._frame.unit, names, -1 if row is None else row)
+        frame.amount = _number(amount)
+        while frame.position < len(program.steps):
+            frame.position += 1
+            program.steps[frame.position - 1](self._state, frame)
+            modifiers.recompute(self._state)
+
+    def _require_rich(self, word: str) -> None:
+        if not self._state.ruleset.is_rich:
+            raise RuntimeError(f"to use {word}, give this class's decorator rich=True")
+
     def _do(self, verb: Verb, *arguments: object) -> None:
         self._require_change()
+        if verb.is_rich:
+            self._require_rich(verb.name)
         verb.perform(self._state, self._frame, *arguments)
 
     def _require_change(self) -> None:
@@ -175,15 +265,20 @@ class Context:
         yours = _require(player, SIDE.spellings.values(), "player") == "you"
         return self._state.player(self.player if yours else opponent_of(self.player))
 
-    def _card_type(self, name: str, kind: str) -> CardType:
+    def _card_type(self, name: str, *kinds: str) -> CardType:
         cards = self._state.ruleset.cards
-        return cards[_require(name, [card.name for card in cards.values() if card.kind == kind], kind)]
+        known = [card.name for card in cards.values() if card.kind in kinds]
+        return cards[_require(name, known, kinds[0] if len(kinds) == 1 else "card")]
 
 
 def _require(word: str, known: Iterable[str], noun: str) -> str:
     if word not in known:
         raise ValueError(f"unknown {noun} {word!r}{suggestion(str(word), known)}")
     return word
+
+
+def _zone(name: str) -> str:
+    return _require(name, zones.DESTINATIONS, "zone")
 
 
 def _stat(name: str) -> str:
@@ -194,10 +289,10 @@ def _number(amount: int) -> int:
     return saturate(int(index(amount)))
 
 
-def _items(pieces: Pieces, wanted: type) -> list[Any]:
+def _items(pieces: Pieces, *wanted: type) -> list[Any]:
     items = [
         getattr(piece, "_item", None) for piece in ([pieces] if isinstance(pieces, Piece) else pieces or ())
     ]
     if not all(isinstance(item, wanted) for item in items):
-        raise TypeError(f"this verb takes {'pieces in play' if wanted is Unit else 'cards in a hand'}")
+        raise TypeError(f"this verb takes {'pieces in play' if Unit in wanted else 'cards in a hand'}")
     return items

@@ -3,26 +3,24 @@
 import inspect
 import os
 import sys
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
-from difflib import get_close_matches
 from functools import cache
 from typing import Any, ClassVar
 
-from gamebatch.documents.document import copy_json, from_value
+from gamebatch.documents.document import copy_json
 from gamebatch.documents.errors import ScenarioError, file_error
-from gamebatch.documents.report import Report
 from gamebatch.documents.text import Json, suggestion
 from gamebatch.games.gwentstone.core.commands import base
 from gamebatch.games.gwentstone.core.effects import machine
-from gamebatch.games.gwentstone.core.effects.triggers import EVENTS, default_filter
-from gamebatch.games.gwentstone.core.pieces import Unit
-from gamebatch.games.gwentstone.core.ruleset import Program, RuleStep, Trigger
+from gamebatch.games.gwentstone.core.ruleset import Program
 from gamebatch.games.gwentstone.core.state import Frame, State
-from gamebatch.games.gwentstone.format.kinds import CARD_CLASSES, PackCard
-from gamebatch.games.gwentstone.format.packs import CARD_RULE, card_record
+from gamebatch.games.gwentstone.format.packs import CARD_RULE, Pack
 from gamebatch.games.gwentstone.plugins import bases
-from gamebatch.games.gwentstone.plugins.context import Context, Piece
+from gamebatch.games.gwentstone.plugins.cards import read_card, source_card
+from gamebatch.games.gwentstone.plugins.context import Context
+from gamebatch.games.gwentstone.plugins.effects import Effect
+from gamebatch.games.gwentstone.plugins.inspection import refuse_near_misses, require_method
 from gamebatch.kit import Argument, Refusal
 from gamebatch.system.files import read_bytes
 from gamebatch.system.user_code import (
@@ -34,14 +32,6 @@ from gamebatch.system.user_code import (
 )
 
 ENTRY_POINTS = "gamebatch.plugins"
-_HOOKS = {"on_" + "".join(f"_{c.lower()}" if c.isupper() else c for c in event): event for event in EVENTS}
-_KINDS = {
-    bases.SpecialMinion: "specialMinion",
-    bases.Minion: "minion",
-    bases.Hero: "hero",
-    bases.Environment: "environment",
-}
-_UNIT_NAMES = dict.fromkeys(("target", "subject", "source", "neighbours"), Unit)
 
 
 class Plugin:
@@ -56,11 +46,24 @@ class Plugin:
             self.file = getattr(module, "__file__", None) or reference
             members = (value for value in vars(module).values() if inspect.isclass(value))
             marked = [cls for cls in dict.fromkeys(members) if bases.MARK in vars(cls)]
-            self.cards = [_card(cls, self) for cls in marked if issubclass(cls, bases.CardBase)]
-            self.commands = [_command(cls, self) for cls in marked if not issubclass(cls, bases.CardBase)]
+            self._read(marked)
         if not marked:
-            raise file_error(reference, "this plug-in has no class with @command or @card")
-        self.counters = [kind for card in self.cards for kind in card.record.get("counters", ())]
+            raise file_error(reference, "this plug-in has no class with @command, @card or @check")
+
+    def _read(self, marked: list[Any]) -> None:
+        cards = [cls for cls in marked if issubclass(cls, bases.CardBase)]
+        checks = [cls for cls in marked if issubclass(cls, bases.Check)]
+        commands = [cls for cls in marked if cls not in cards and cls not in checks]
+        given = [bases.mark_of(cls).keys.get("counters", getattr(cls, "counters", {})) for cls in cards]
+        self.counters = [kind for counters in given if isinstance(counters, dict) for kind in counters]
+        # Each card is read as a pack of its own.
+        self.packs: list[Pack] = []
+        self.effects: dict[type, dict[str, Effect]] = {}
+        self.cards = [read_card(cls, self) for cls in cards]
+        self.sources = [source_card(cls, self) for cls in commands if bases.mark_of(cls).effects]
+        self.commands = [_command(cls, self) for cls in commands]
+        self.checks = [_command(cls, self) for cls in checks]
+        self.is_rich = any(bases.mark_of(cls).is_rich for cls in marked)
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -100,7 +103,8 @@ class _Adapter(base.Action):
         with self.plugin.blamed():
             instance = self.written()
             vars(instance).update({name: getattr(self, name) for name in self.arguments})
-            game = Context(state, Frame(self.program, state.turn, None, {}), may_change=method == "effect")
+            frame = Frame(self.program, state.turn, None, {})
+            game = Context(state, frame, method == "effect", self.plugin.effects.get(self.written, {}))
             return finish(getattr(instance, method)(game))
 
     def __reduce__(self) -> Any:
@@ -157,10 +161,13 @@ _TAKEN_NAMES = (
 
 
 def _command(cls: Any, plugin: Plugin) -> type[base.Action]:
-    name = getattr(cls, bases.MARK)
-    is_move = issubclass(cls, bases.Move)
-    _require_method(cls, "effect" if is_move else "answer")
-    _refuse_near_misses(cls, ["checks"] if is_move else [])
+    name = bases.mark_of(cls).name
+    is_move = not issubclass(cls, bases.Query)
+    if not issubclass(cls, bases.Check):
+        require_method(cls, "effect" if is_move else "answer")
+    elif cls.checks is bases.Check.checks:
+        raise TypeError(f"{cls.__name__} needs a method named checks")
+    refuse_near_misses(cls, ["checks"] if is_move else [])
     arguments: dict[str, Argument] = {}
     for ancestor in reversed(cls.__mro__):
         arguments |= Argument.declared_by(ancestor)
@@ -192,68 +199,3 @@ def _command(cls: Any, plugin: Plugin) -> type[base.Action]:
     }
     members["program"] = Program("", name, CARD_RULE, ())
     return type(cls.__name__, (_MoveAdapter if is_move else _QueryAdapter,), members)
-
-
-def _require_method(cls: type, name: str) -> None:
-    if getattr(cls, name).__module__ == bases.__name__:
-        raise TypeError(f"{cls.__name__} needs a method named {name}")
-    if inspect.isgeneratorfunction(getattr(cls, name)) or inspect.iscoroutinefunction(getattr(cls, name)):
-        raise TypeError(f"{cls.__name__}.{name} must be a plain method, with no yield or async")
-
-
-def _refuse_near_misses(cls: type, optional: Collection[str]) -> None:
-    """An optional method that is misspelt would never be called."""
-    absent = [name for name in optional if getattr(cls, name, None) in (None, bases.Move.checks)]
-    for name in (name for name in dir(cls) if name[0] != "_" and name not in optional):
-        if callable(getattr(cls, name)) and (meant := get_close_matches(name.lower(), absent, 1, 0.8)):
-            raise TypeError(
-                f'{cls.__name__}.{name} is never called; did you mean "{meant[0]}"? Start a helper with _'
-            )
-
-
-def _refuse_strays(cls: type, parent: type) -> None:
-    """A stat that is misspelt, or is not for this kind of card, would be ignored in silence."""
-    known = [name for name in dir(parent) if name[0] != "_"]
-    for name in (name for name in dir(cls) if name[0].islower() and name not in known):
-        if name == "ability" or not callable(getattr(cls, name)):
-            hint = suggestion(name, known) or "; start a name of your own with _ or a capital"
-            raise TypeError(f"a {parent.__name__} has no {name}{hint}")
-
-
-def _card(cls: Any, plugin: Plugin) -> PackCard:
-    parent = next(parent for parent in _KINDS if issubclass(cls, parent))
-    kind = _KINDS[parent]
-    _refuse_strays(cls, parent)
-    keys = ("mana", "health", "description", "colors", "row", "tank", "counters")
-    source = {"name": getattr(cls, bases.MARK), "kind": kind}
-    source |= {key: getattr(cls, key) for key in keys if hasattr(cls, key)}
-    if hasattr(cls, "attack"):
-        source["attackDamage"] = cls.attack
-    if kind != "minion":
-        source["ability"] = {"aim": cls.aim, "effect": []}
-    report = Report(from_value(f"{plugin.reference}: {cls.__name__}", source), strict=True)
-    record = card_record(kind).read_or_raise(report.document.value, (), report)
-    card = CARD_CLASSES[kind](record | {"text": " ".join((cls.__doc__ or "").split())})
-    if kind != "minion":
-        card.ability = _program(cls, plugin, "ability")
-    hooks = [name for name in dir(cls) if name.startswith("on_")]
-    if unknown := [name for name in hooks if name not in _HOOKS or kind == "environment"]:
-        raise TypeError(f"{cls.__name__} cannot have {unknown[0]}{suggestion(unknown[0], _HOOKS)}")
-    _refuse_near_misses(cls, _HOOKS)
-    card.triggers = tuple(
-        Trigger(event, EVENTS[event][default_filter(event)], False, _program(cls, plugin, hook))
-        for hook, event in ((hook, _HOOKS[hook]) for hook in hooks)
-    )
-    return card
-
-
-def _program(cls: type, plugin: Plugin, method: str) -> Program:
-    _require_method(cls, method)
-
-    def step(state: State, frame: Frame) -> None:
-        targets: list[object] = [Piece(unit, unit.owner, state) for unit in frame.names.get("target", [])]
-        aim = (targets or [frame.row]) if method == "ability" else []
-        with plugin.blamed():
-            getattr(cls(), method)(Context(state, frame, may_change=True), *aim)
-
-    return Program(getattr(cls, bases.MARK), method, CARD_RULE, [RuleStep(step, "call")], _UNIT_NAMES)
