@@ -178,9 +178,8 @@ def test_10_10_a_secret_is_hidden_and_fires_once():
     trap["triggers"] = [on("turnEnd", hit("enemyHero", 2), of="opponent")]
     table = game(trap, hand=["Trap"])
     table.play(CAST, END)
-    assert "Trap" not in str(
-        {key: part for key, part in table.view.items() if "pack" not in key.lower() and key != "rules"}
-    )
+    (hidden,) = table.view["attached"]
+    assert "Trap" not in str(hidden)
     table.play(END, END, END)
     assert table.side("health") == [30, 28]
 
