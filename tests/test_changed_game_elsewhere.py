@@ -197,6 +197,7 @@ def test_the_page_has_the_house_rules_and_keeps_their_text_as_text(cli):
     assert r'{"gameEnded": "One \"wins\"."}' in page
     assert page.index("| 5.1.3 |") < page.index("| 5.1.2 |") < page.index("| 5.1.1 |")
     assert "| 4.1 | Berserker |" in page
+    assert page.count("Replaced") == 1
     assert r"| \*Star\* \[x\] |" in page
     assert not re.search(r"five minions|\| 5\.5|### `useHeroAbility", page)
 

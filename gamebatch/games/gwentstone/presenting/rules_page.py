@@ -12,7 +12,6 @@ from gamebatch.games.gwentstone.core.commands import COMMANDS
 from gamebatch.games.gwentstone.core.rules import ENDINGS
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.core.settings import STANDARD, Settings
-from gamebatch.games.gwentstone.format.pack_finding import shipped_pack
 from gamebatch.games.gwentstone.presenting.rules_text import rules_text
 from gamebatch.games.gwentstone.testing.checks import CHECKS
 from gamebatch.games.gwentstone.testing.reachable import reachable
@@ -76,11 +75,6 @@ def changed_phrases(settings: Settings) -> Iterator[tuple[str, str]]:
         yield "neither mana nor hands have an upper limit", f"{mana}. {hand}"
 
 
-def _added_cards(ruleset: Ruleset) -> list[CardType]:
-    built_in = [*shipped_pack("core").cards, *shipped_pack(ruleset.edition).cards]
-    return [card for card in ruleset.playable_cards() if card not in built_in]
-
-
 def _unused_rules(ruleset: Ruleset) -> list[str]:
     """The rules that cannot matter in this game. Each stands also for those numbered below it."""
     game = reachable(ruleset)
@@ -90,7 +84,7 @@ def _unused_rules(ruleset: Ruleset) -> list[str]:
     if not any(move.rule == "5.8" for move in game.moves.values()):
         unused.append("5.8")
     unused += [rule for rule in ("5.9.1", "5.9.2", "5.9.3") if not game.can_fail("", rule)]
-    if not _added_cards(ruleset):
+    if not reachable(ruleset).added:
         unused.append("9")
     if not ruleset.is_rich:
         unused += ["5.9", "10"]
@@ -100,7 +94,7 @@ def _unused_rules(ruleset: Ruleset) -> list[str]:
 
 
 def _picks_at_random(ruleset: Ruleset) -> bool:
-    records = json.dumps([dict(card.record) for card in _added_cards(ruleset)], default=str)
+    records = json.dumps([dict(card.record) for card in reachable(ruleset).added], default=str)
     return bool(ruleset.plugins) or '"random":' in records or '"to": "deck"' in records
 
 
@@ -171,7 +165,7 @@ def _reworded_row(found: re.Match[str], ruleset: Ruleset) -> str:
         return row([rule, *cells[:-1], code(ruleset.refusals[rule].message)]) + "\n"
     if not rule.startswith("4."):
         return found[0]
-    added = {card.name for card in _added_cards(ruleset)}
+    added = {card.name for card in reachable(ruleset).added}
     names = cells[0].split(", ")
     replaced = ", ".join(name for name in names if name in added)
     usual = ", ".join(name for name in names if name not in added)
@@ -191,7 +185,7 @@ def _this_game(ruleset: Ruleset) -> str:
 
 
 def _additions(ruleset: Ruleset) -> Iterator[str]:
-    if cards := _added_cards(ruleset):
+    if cards := reachable(ruleset).added:
         yield "## The cards of this game"
         yield "These come with those of section 4. A scenario may give a card other mana, attack and health."
         heading = ("name", "kind", "mana", "attack", "health", "what it does")

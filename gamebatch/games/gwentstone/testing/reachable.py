@@ -53,12 +53,12 @@ class Reachable:
         # A token comes into play only through a card that names it.
         self.cards = [card for card in playable if not card.is_token or card.name in named]
         self.traits = {trait for card in self.cards for trait in self._traits(card)}
-        built_in = [*shipped_pack("core").cards, *shipped_pack(ruleset.edition).cards]
+        self.added = [card for card in playable if not _is_built_in(card, ruleset.edition)]
         # The rules of section 4 whose cards are neither replaced nor left without their command.
         self.card_rules = {
             card.record.get("rule")
-            for card in built_in
-            if card in self.dealt and move_for(card) in self.moves
+            for card in playable
+            if card not in self.added and move_for(card) in self.moves
         }
 
     def _traits(self, card: CardType) -> Iterator[str]:
@@ -80,6 +80,13 @@ class Reachable:
 
     def can_fail(self, move: str, rule: str) -> bool:
         return rule not in _NEEDS or _NEEDS[rule].format(move=move) in self.traits
+
+
+def _is_built_in(card: CardType, edition: str) -> bool:
+    """By its record, since house rules may give a built-in hero other health."""
+    return any(
+        card.record == usual.record for name in ("core", edition) for usual in shipped_pack(name).cards
+    )
 
 
 def _effects(written: Json) -> Iterator[str]:
