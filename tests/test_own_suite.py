@@ -60,8 +60,9 @@ def test_the_naive_model_replays_the_export_to_the_reference(path):
 
 def test_every_command_is_carried_out():
     commands = {command for _, command, refusal, _ in steps() if refusal is None}
-    assert len(commands) == 21
-    assert commands == {path.stem for path in (ROOT / "actions").glob("*.json")}
+    built_in = {path.stem for path in (ROOT / "actions").glob("*.json")}
+    assert len(built_in) >= 21
+    assert built_in | {"castSpell", "castSpellOnMinion", "castSpellOnRow"} <= commands
 
 
 def test_every_card_is_used_or_placed_if_it_has_no_ability():
