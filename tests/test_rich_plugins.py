@@ -57,8 +57,8 @@ def _plugin(cli):
     write("mine.py", PLUGIN)
 
 
-def scenario(table, *actions):
-    setup = {"table": [[], [], [], table], "mana": [5, 0], "hands": [["Bolt", IMP], []]}
+def scenario(table, *actions, hand=("Bolt", IMP)):
+    setup = {"table": [[], [], [], table], "mana": [5, 0], "hands": [hand, []]}
     start = {"playerOneHero": "Lord Royce", "playerTwoHero": "King Mudface", "setup": setup}
     return str(write("a.json", {"games": [{"startGame": start, "actions": list(actions)}]}))
 
@@ -92,7 +92,7 @@ def test_legal_moves_follow_checks(table, may_place):
 def test_a_new_verb_needs_a_rich_game():
     source = "from gamebatch import plugin\n@plugin.command('mend')\nclass Mend(plugin.Move):\n"
     write("poor.py", source + "    def effect(self, game): game.heal(game.select('ownHero'), 1)")
-    result = invoke("run", scenario([IMP], {"command": "mend"}), "--plugin", "poor.py")
+    result = invoke("run", scenario([IMP], {"command": "mend"}, hand=[]), "--plugin", "poor.py")
     assert "rich=True" in result.stderr
 
 
