@@ -22,14 +22,14 @@ class Cheer(plugin.Move):
         game.mana(-1)
         game.do("up", target=game.select("friendlyMinions"), amount=2)
 
-@plugin.card("Wall", tags=["Stone"], auras=[{"target": "neighbours", "health": 3}])
+@plugin.card("Wall", data={"tags": ["Stone"], "auras": [{"target": "neighbours", "health": 3}]})
 class Wall(plugin.Minion):
     health = 4
 
     def on_would_be_damaged(self, game):
         game.change(game.amount - 1)
 
-@plugin.card("Trap", triggers=[{"on": "wouldAttack", "of": "enemyMinion", "effect": "spring"}])
+@plugin.card("Trap", data={"triggers": [{"on": "wouldAttack", "of": "enemyMinion", "effect": "spring"}]})
 class Trap(plugin.Secret):
     def spring(self, game):
         game.cancel()

@@ -111,7 +111,7 @@ class Spell(CardBase):
 
 
 class Secret(CardBase):
-    """Its triggers are given to `card`, and their effects may name its methods."""
+    """Its triggers are in the `data` of `card`, and their effects may name its methods."""
 
 
 def command(name: str, *, rich: bool = False, effects: Mapping[str, Any] | None = None) -> Callable[[T], T]:
@@ -120,14 +120,18 @@ def command(name: str, *, rich: bool = False, effects: Mapping[str, Any] | None 
 
 
 def card(
-    name: str, *, rich: bool = False, effects: Mapping[str, Any] | None = None, **keys: Any
+    name: str,
+    *,
+    rich: bool = False,
+    effects: Mapping[str, Any] | None = None,
+    data: Mapping[str, Any] | None = None,
 ) -> Callable[[T], T]:
-    """Register a card under its name. `keys` are those of a pack's card, such as `auras` or `tags`.
+    """Register a card under its name. `data` has keys of a pack's card, such as `auras` or `tags`.
 
     `effects` are effects as data, by the names that `game.do` takes. They, or `rich`, turn on
     section 10 of the rules.
     """
-    mark = Mark(name, rich or bool(effects), effects or {}, keys)
+    mark = Mark(name, rich or bool(effects), effects or {}, dict(data or {}))
     return _marker("card", mark, (Minion, Hero, Environment, Spell, Secret))
 
 
