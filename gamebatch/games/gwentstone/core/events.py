@@ -164,14 +164,17 @@ class _Holder(NamedTuple):
 
 def _knowers(state: State, attached: Attachment) -> list[int] | None:
     """Who may know of an attached effect and of the card that has it, or None if both players may."""
-    if attached.secret:
-        return [attached.owner]
+    return [attached.owner] if attached.secret else knowers_of(state, attached.card)
+
+
+def knowers_of(state: State, card: Card | None) -> list[int] | None:
+    """Who may know of a card where it is now, or None if both players may."""
     for player in state.players:
-        if attached.card in player.hand:
+        if card in player.hand:
             return [player.number]
-        if attached.card in player.deck:
+        if card in player.deck:
             return []
-    owners = [each.owner for each in state.attached if each.secret and each.secret is attached.card]
+    owners = [each.owner for each in state.attached if each.secret and each.secret is card]
     return owners or None
 
 

@@ -4,6 +4,7 @@ from gamebatch.games.gwentstone.core.events import (
     announce_card,
     announce_unit,
     end_attachments_of,
+    knowers_of,
     propose,
     raise_triggers,
 )
@@ -204,7 +205,10 @@ def has_room(state: State, card: Card, row: int) -> bool:
     """Whether a row can take a card. If not, that is announced."""
     if len(state.rows[row]) < state.ruleset.settings.row_size:
         return True
-    announce_card(state, "noRoom", "9.10", ROW_OWNERS[row], card, row=row)
+    # The event is for the row's player, unless the card is hidden from them.
+    owner, knowers = ROW_OWNERS[row], knowers_of(state, card)
+    seen_by = {} if knowers is None or owner in knowers else {"seenBy": knowers}
+    announce_card(state, "noRoom", "9.10", owner, card, row=row, **seen_by)
     return False
 
 

@@ -148,8 +148,9 @@ class Buff(Word):
         def step(state: State, frame: Frame) -> None:
             new = Attachment(lasting, frame.owner, 0, times=times(state, frame))
             for target, modifier in affected(state, frame):
-                if card := _card_of(target):
-                    modifiers.attach(state, new._replace(card=card, modifier=modifier), frame.program.rule)
+                if reached := _reached(state, target, modifier):
+                    card, part = reached
+                    modifiers.attach(state, new._replace(card=card, modifier=part), frame.program.rule)
 
         return [RuleStep(step, place_of(path))]
 
@@ -219,10 +220,17 @@ def _is_whole(part: Json) -> bool:
     return part is not None and ("target" in part or ("on" in part and "effect" in part))
 
 
-def _card_of(target: Unit | Card) -> Card | None:
+def _reached(state: State, target: Unit | Card, modifier: Modifier) -> tuple[Card, Modifier] | None:
+    """The card that a buff is attached to, and how much of the buff. None if the target has gone."""
     if isinstance(target, Card):
-        return target
-    return target.card if target.present else None
+        is_held = any(target in player.hand or target in player.deck for player in state.players)
+        return (target, modifier) if is_held or state.unit_of(target) else None
+    if target.present:
+        return target.card, modifier
+    # A returned minion is as printed again (rule 10.12), but a cost can only be meant for the hand.
+    if modifier.cost and any(target.card in player.hand for player in state.players):
+        return target.card, Modifier(0, 0, modifier.cost, frozenset(), frozenset())
+    return None
 
 
 def modifier_text(words: "Wording") -> str:
@@ -230,7 +238,8 @@ def modifier_text(words: "Wording") -> str:
     from gamebatch.games.gwentstone.core.effects.wording import selector_text
 
     written = words.written
-    changes = [f"has {words.signed(key, key)}" for key in ("attack", "health") if key in written]
+    stats = [words.signed(key, key) for key in ("attack", "health") if key in written]
+    changes = [f"has {' and '.join(stats)}"] if stats else []
     if "cost" in written:
         changes.append(cost_text(words, "cost"))
     for key, column in (("gains", 0), ("loses", 1)):

@@ -33,6 +33,7 @@ def _expire(state: State, frame: Frame) -> None:
 def _declare_attack(state: State, frame: Frame) -> None:
     if frame.unit and "wouldAttack" in state.ruleset.trigger_events:
         goes_on = propose(state, "wouldAttack", frame.unit, {"target": frame.names["target"]}) is not None
+        goes_on = goes_on and frame.unit.present
         frame.names["target"] = [unit for unit in frame.names["target"] if goes_on and unit.present]
     for target in frame.names.get("target", []):
         announce_unit(state, "attacked", _attack_rule(target), target, frame.unit)

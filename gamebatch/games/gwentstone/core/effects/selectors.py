@@ -154,6 +154,11 @@ class CardVocabulary(Vocabulary):
         if dotted in FACTS:
             return FACTS[dotted].read, FACTS[dotted].type
         group, _, stat = dotted.partition(".")
+        if group == "it" and group not in self.scope.names:
+            raise ExpressionError(
+                '"it" is known only in a selector, a modifier, count and sum; '
+                'to work out an amount for each target, use "forEach" and "each"'
+            )
         if group not in self.scope.names and group not in GROUPS:
             known = [*FACTS, *(f"{name}.{stat}" if stat else name for name in [*self.scope.names, *GROUPS])]
             raise ExpressionError(f"unknown name {show(dotted)}{suggestion_or_list(dotted, known)}")

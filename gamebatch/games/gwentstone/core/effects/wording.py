@@ -161,7 +161,8 @@ class Wording:
 
 def sentence(text: str) -> str:
     """Add a capital and a full stop."""
-    return f"{text[:1].upper()}{text[1:]}."
+    stop = "" if text.endswith('."') else "."
+    return f"{text[:1].upper()}{text[1:]}{stop}"
 
 
 def effect_text(effect: Json) -> str:
@@ -230,6 +231,12 @@ def _counted_text(arguments: list[Expression]) -> str:
     return _with_noun(group, arguments[1]) if arguments[1:] else group
 
 
+def _plural(group: str) -> str | None:
+    """Such as "spells in your deck" for "each spell in your deck", if the noun is a usual one."""
+    found = re.fullmatch(r"each ((?:other |friendly |enemy )*(?:card|minion|spell|secret|tank))( .*)?", group)
+    return f"{found[1]}s{found[2] or ''}" if found else None
+
+
 def selector_text(selector: Json, is_brief: bool = False) -> str:
     if type(selector) is str:
         return GROUPS[selector].text if selector in GROUPS else _NAMES.get(selector, f"the {selector}")
@@ -246,11 +253,12 @@ def selector_text(selector: Json, is_brief: bool = False) -> str:
             text = f"the {text.removeprefix('each ')} with the {extreme} {measure}"
     for key in ("first", "last"):
         if (count := selector.get(key)) is not None:
-            text = f"the {key} {text.removeprefix('each ')}" if count == 1 else f"the {key} {count} of {text}"
+            kept = text.removeprefix("each ") if count == 1 else f"{count} {_plural(text) or f'of {text}'}"
+            text = f"the {key} {kept}"
     if selector.get("random") is not None:
         count = selector["random"]
-        if count > 1 and is_brief and text.startswith("each card "):
-            return f"{count} different random cards {text.removeprefix('each card ')}"
+        if count > 1 and is_brief and (several := _plural(text)):
+            return f"{count} different random {several}"
         text = f"a random {text.removeprefix('each ')}" if count == 1 else f"{count} at random of {text}"
     return text
 
