@@ -205,6 +205,8 @@ class Ruleset:
         self.packs = packs
         self.plugins = plugins
         self.settings = settings
+        # Nearly every move reads it, and a field of `settings` takes longer to reach.
+        self.row_size = settings.row_size
         # The messages as this game words them: refusals by rule, and endings by winner.
         messages = settings.messages
         self.refusals = REFUSALS | {
@@ -222,6 +224,8 @@ class Ruleset:
     def reported(self, command: str, failed: Sequence[Refusal]) -> Refusal:
         """The one of a command's failed checks that this game makes first, as this game words it."""
         first = failed[0]
+        if self.settings is STANDARD:
+            return first
         if order := self.settings.check_order.get(command):
             # A plug-in's checks are not in the order, and come last.
             first = next((each for rule in order for each in failed if each.rule == rule), first)

@@ -120,7 +120,8 @@ def remove(state: State, minion: Unit) -> None:
     """Take a minion out of play, with all that is attached to it, and with no event."""
     _leave_row(state, minion)
     minion.present = False
-    end_attachments_of(state, minion.card)
+    if state.attached:
+        end_attachments_of(state, minion.card)
 
 
 def silence(state: State, minion: Unit, rule: str, source: Unit | None) -> None:
@@ -180,7 +181,7 @@ def mirror_row(row: int) -> int:
 
 
 def mirror_row_is_full(state: State, row: int) -> bool:
-    return len(state.rows[mirror_row(row)]) >= state.ruleset.settings.row_size
+    return len(state.rows[mirror_row(row)]) >= state.ruleset.row_size
 
 
 def move_to_mirror_row(state: State, minion: Unit, rule: str, source: Unit | None) -> None:
@@ -203,7 +204,7 @@ def change_row(state: State, minion: Unit, row: int, event: str, rule: str, sour
 
 def has_room(state: State, card: Card, row: int) -> bool:
     """Whether a row can take a card. If not, that is announced."""
-    if len(state.rows[row]) < state.ruleset.settings.row_size:
+    if len(state.rows[row]) < state.ruleset.row_size:
         return True
     # The event is for the row's player, unless the card is hidden from them.
     owner, knowers = ROW_OWNERS[row], knowers_of(state, card)

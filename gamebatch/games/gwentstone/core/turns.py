@@ -22,8 +22,9 @@ def start_round(state: State) -> None:
         cards += settings.opening_hand
     for player in state.players:
         change_mana(state, player, mana, "3.1")
-        for _ in range(cards):
-            draw(state, player, "3.1")
+        if player.deck:
+            for _ in range(cards):
+                draw(state, player, "3.1")
     if state.observed:
         announce_time(state, "roundStart", "3.1", None, round=state.round)
 

@@ -68,7 +68,7 @@ def _assemble(edition: str, packs: tuple[Pack, ...], plugins: tuple["Plugin", ..
         parts.add_plugin(plugin)
     if any(card.kind in ("spell", "secret") for card in _added_cards(packs, plugins)):
         parts.add_commands("spells")
-    if any(part.is_rich for part in (*parts.cards.values(), *plugins)):
+    if any(card.is_rich for card in parts.cards.values()) or any(plugin.is_rich for plugin in plugins):
         parts.add_commands("rich_queries")
     for plugin in plugins:
         parts.add_checks(plugin)

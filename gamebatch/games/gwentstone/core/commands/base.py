@@ -58,7 +58,7 @@ def _options(state: State) -> range:
 
 
 def _places(state: State) -> range:
-    return range(state.ruleset.settings.row_size)
+    return range(state.ruleset.row_size)
 
 
 def _rows(state: State) -> range:
@@ -123,11 +123,9 @@ class Move(kit.Move[State]):
         return state.ruleset.reported(self.command, failed) if failed else None
 
     def perform(self, state: State) -> dict[str, Json] | None:
-        refusal = self.refusal(state)
-        if refusal is not None:
-            entry = self.echo.copy()
-            entry["error"] = refusal.message
-            return entry
+        # Most moves are accepted, and this spares them a call.
+        if (state.halt or self.checks(state)) and (refusal := self.refusal(state)):
+            return self.echo | {"error": refusal.message}
         self.take_effect(state)
         return {"gameEnded": state.ruleset.endings[state.winner]} if state.is_over else None
 

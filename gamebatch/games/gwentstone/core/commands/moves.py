@@ -41,12 +41,9 @@ class PlaceCard(Move):
         failed = []
         if not card.type.is_minion:
             failed.append(rules.PLACE_ENVIRONMENT if card.type.kind == "environment" else rules.PLACE_SPELL)
-        if state.costs.get(card, card.mana) > player.mana:
+        if (state.cost(card) if state.costs else card.mana) > player.mana:
             failed.append(rules.PLACE_MANA)
-        if (
-            card.type.is_minion
-            and len(state.rows[card.type.home_rows[state.turn]]) >= state.ruleset.settings.row_size
-        ):
+        if card.type.is_minion and len(state.rows[card.type.home_rows[state.turn]]) >= state.ruleset.row_size:
             failed.append(rules.PLACE_ROW_FULL)
         return failed
 
@@ -59,9 +56,11 @@ class PlaceCard(Move):
 
     @classmethod
     def candidates(cls, state: State) -> Iterable[Move]:
+        if state.costs:
+            return super().candidates(state)
         found, mana = [], state.active.mana
         for index, card in enumerate(state.active.hand):
-            if card.mana <= mana or state.costs:
+            if card.mana <= mana:
                 found.append(shared(cls, index))
         return found
 
@@ -105,7 +104,7 @@ class CardUsesAttack(Move):
         found: list[Move] = []
         if attackers := unspent(state):
             moves, targets = (
-                by_attacker_and_target(cls, state.ruleset.settings.row_size),
+                by_attacker_and_target(cls, state.ruleset.row_size),
                 minions_of(state, state.opponent.number, state.opponent.tanks),
             )
             for attacker in attackers:
@@ -159,10 +158,10 @@ class CardUsesAbility(Move):
     @classmethod
     def candidates(cls, state: State) -> Iterable[Move]:
         found: list[Move] = []
-        size = state.ruleset.settings.row_size
         for x in ROWS_OF[state.turn]:
             for user in state.rows[x]:
                 if not user.spent and user.type.has_ability:
+                    size = state.ruleset.row_size
                     moves = by_attacker_and_target(cls, size)[x * size + state.rows[x].index(user)]
                     side = state.opponent if user.type.aims_at_enemies else state.active
                     for target in minions_of(state, side.number, user.type.aims_at_enemies and side.tanks):
@@ -201,9 +200,9 @@ class UseAttackHero(Move):
 
     @classmethod
     def candidates(cls, state: State) -> Iterable[Move]:
-        if state.opponent.tanks:
+        if state.opponent.tanks or not (attackers := unspent(state)):
             return ()
-        return map(by_attacker(cls, state.ruleset.settings.row_size).__getitem__, unspent(state))
+        return map(by_attacker(cls, state.ruleset.row_size).__getitem__, attackers)
 
 
 class UseHeroAbility(Move):
@@ -217,7 +216,7 @@ class UseHeroAbility(Move):
     def checks(self, state: State) -> list[Refusal]:
         hero = state.active.hero
         failed = []
-        if state.costs.get(hero.card, hero.card.mana) > state.active.mana:
+        if (state.cost(hero.card) if state.costs else hero.card.mana) > state.active.mana:
             failed.append(rules.HERO_MANA)
         if hero.spent:
             failed.append(rules.HERO_SPENT)
@@ -263,7 +262,7 @@ class UseEnvironmentCard(Move):
         failed = []
         if card.type.kind != "environment":
             failed.append(rules.NOT_ENVIRONMENT)
-        if state.costs.get(card, card.mana) > player.mana:
+        if state.cost(card) > player.mana:
             failed.append(rules.ENVIRONMENT_MANA)
         if ROW_OWNERS[self.row] == state.turn:
             failed.append(rules.ENVIRONMENT_NOT_ENEMY_ROW)

@@ -32,7 +32,7 @@ def unspent(state: State) -> list[int]:
     """The active player's minions that have not acted."""
     found = []
     for x in ROWS_OF[state.turn]:
-        here = x * state.ruleset.settings.row_size
+        here = x * state.ruleset.row_size
         for minion in state.rows[x]:
             if not minion.spent:
                 found.append(here)
@@ -43,7 +43,7 @@ def unspent(state: State) -> list[int]:
 def minions_of(state: State, player: int, only_tanks: int = 0) -> list[int]:
     found = []
     for x in ROWS_OF[player]:
-        here = x * state.ruleset.settings.row_size
+        here = x * state.ruleset.row_size
         for minion in state.rows[x]:
             if not only_tanks or minion.tank:
                 found.append(here)

@@ -75,6 +75,7 @@ def _after_step(state: State) -> None:
 def resolve(state: State) -> None:
     """Take steps until the stack is empty, a choice is pending or the game is over."""
     stack = state.stack
+    after_step = _after_step if state.ruleset.is_rich else turns.end_if_a_hero_fell
     while not state.halt:
         if state.raised:
             _stack_raised(state)
@@ -94,7 +95,7 @@ def resolve(state: State) -> None:
                 state.steps += 1
             frame.position += 1
             frame.program.steps[frame.position - 1](state, frame)
-            _after_step(state)
+            after_step(state)
 
 
 def _stack_raised(state: State) -> None:
