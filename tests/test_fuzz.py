@@ -59,8 +59,8 @@ def has_a_leniency(scenario):
 
 def test_the_schema_and_the_deserializer_accept_the_same_files():
     rng = random.Random(2)
-    # The pack is given as --pack gives it, so that its cards are known even where "packs" is damaged.
-    options = Options(strict=True, packs=("expansion",))
+    # The packs are given as --pack gives them, so that their cards are known even where "packs" is damaged.
+    options = Options(strict=True, packs=("expansion", "arcana"))
     validator = Draft7Validator(scenario_schema(find_game(None), options))
     verdicts = Counter()
     for _ in range(400):

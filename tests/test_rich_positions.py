@@ -94,7 +94,7 @@ def test_play_words_moves_and_cards_and_keeps_the_bots_secrets(cli):
     assert "Curio Dealer" not in result.output
 
 
-def test_a_written_position_is_saved_whole():
+def test_a_written_position_is_saved_whole(cli):
     loaded = load_settled(str(write("game.json", scenario(BUSY))), Options())
     game = loaded.rules
     saved = game.save(opening_state(loaded, 0))

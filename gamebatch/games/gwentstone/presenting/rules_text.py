@@ -45,7 +45,7 @@ def _sentences(card: CardType, ruleset: Ruleset) -> Iterator[str]:
             AIMS[record["ability"].get("aim", "nothing")].text,
             effect_text(record["ability"]["effect"]),
         )
-        yield f"Use on {aim}: {effect}." if aim else sentence(effect)
+        yield sentence(f"use on {aim}: {effect}" if aim else effect)
     if card.needs_mirror_room:
         yield "The mirror row must have room."
     if text := lasting_text(record):
