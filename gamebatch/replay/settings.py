@@ -1,6 +1,7 @@
 """A suite's gamebatch.toml: finding it, and what it holds. It is data, and never loads code."""
 
 import os
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from gamebatch.documents.document import Document
@@ -10,6 +11,7 @@ SETTINGS_FILE = "gamebatch.toml"
 SUITE_FOLDERS = ("input", "ref")
 NAME = "{name}"
 MAX_DECIMALS = 15
+DEFAULT_POINTS = 1.0
 
 
 class Settings(NamedTuple):
@@ -26,6 +28,18 @@ class Settings(NamedTuple):
     results: tuple[str, ...] = ("out_{name}.json",)
     # Globs for the folders below this one in which no suite is looked for.
     exclude: tuple[str, ...] = ()
+    # Name patterns with their points, in the file's order. None if there is no [points] table.
+    points: tuple[tuple[str, float], ...] | None = None
+    # Name patterns of the cases whose contents students never see.
+    hidden: tuple[str, ...] = ()
+
+    def points_of(self, name: str) -> float:
+        """What the case of this name is worth: the first pattern that matches counts."""
+        matching = (points for pattern, points in self.points or () if name_fits(name, pattern))
+        return next(matching, DEFAULT_POINTS)
+
+    def is_hidden(self, name: str) -> bool:
+        return any(name_fits(name, pattern) for pattern in self.hidden)
 
     def case_name(self, file_name: str) -> str | None:
         """What stands for {name} in an input's file name, or None if that does not fit the pattern."""
@@ -34,6 +48,15 @@ class Settings(NamedTuple):
         if len(stem) > len(before + after) and stem.startswith(before) and stem.endswith(after):
             return stem.removeprefix(before).removesuffix(after)
         return None
+
+
+def name_fits(name: str, pattern: str) -> bool:
+    """Plain text may be anywhere in a case's name. A glob must fit all of it, or all after a slash."""
+    name, pattern = name.casefold(), pattern.casefold()
+    if pattern in f"{name}.json":
+        return True
+    globs = (pattern, f"*/{pattern}")
+    return any(fnmatchcase(spelling, glob) for spelling in (name, f"{name}.json") for glob in globs)
 
 
 def settings_in(folder: str) -> Settings:

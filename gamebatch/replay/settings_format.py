@@ -7,7 +7,8 @@ from functools import lru_cache
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.records import Field, Fields, Record
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import TEXT, Integer, ListOf, Name, Pattern, Version
+from gamebatch.documents.shapes import TEXT, Integer, ListOf, Name, Pattern, Shape, Version, expected
+from gamebatch.documents.text import Json, JsonPath
 from gamebatch.documents.toml import decode_toml
 from gamebatch.kit.game import AnyGame
 from gamebatch.kit.scenarios import Options
@@ -20,6 +21,34 @@ _FILE_NAME = Pattern(
     f'a file name with {NAME} in it and no folder, such as "{NAME}_output.json"',
 )
 _FOLDER = Pattern(r"(?![/\\]|\.\.)[^\x00]+", 'a folder below this one, such as "target" or "docs/*"')
+_NAMES = Pattern(r"[^\x00]+", 'part of a name, or a glob such as "*_big_game"')
+_MAX_POINTS = 1_000_000
+
+
+class _Points(Shape[tuple[tuple[str, float], ...]]):
+    """The [points] table, in the file's order."""
+
+    def read(self, value: Json, path: JsonPath, report: Report) -> tuple[tuple[str, float], ...] | None:
+        if type(value) is not dict:
+            expected('a [points] table, with lines such as "big_game" = 10', value, path, report)
+            return None
+        table = []
+        for pattern, points in value.items():
+            place = (*path, pattern)
+            if not pattern:
+                report.error(place, 'a pattern cannot be empty; "*" matches every name', at_key=True)
+            elif type(points) in (int, float) and 0 <= points <= _MAX_POINTS:
+                table.append((pattern, float(points)))
+            elif type(points) is dict:
+                report.error(place, "a pattern with a dot in it needs double quotes", at_key=True)
+            elif pattern in _shape().fields and type(points) not in (int, float):
+                report.error(place, f'"{pattern}" belongs above [points]', at_key=True)
+            elif type(points) is float:
+                # JSON, in which values are shown, has no nan or inf.
+                report.error(place, f"expected a number from 0 to {_MAX_POINTS}, found {points:g}")
+            else:
+                expected(f"a number from 0 to {_MAX_POINTS}", points, place, report)
+        return tuple(table)
 
 
 def _shape() -> Record:
@@ -35,6 +64,8 @@ def _shape() -> Record:
             "ref": Field(_FILE_NAME),
             "result": Field(_FILE_NAME),
             "exclude": Field(ListOf(_FOLDER)),
+            "points": Field(_Points()),
+            "hidden": Field(ListOf(_NAMES)),
         },
         closed=True,
         misplaced=dict.fromkeys(("plugin", "plugins", "engine"), "on the command line, since it runs code"),
@@ -64,6 +95,8 @@ def read_settings(path: str, content: bytes, working_folder: str) -> Settings:
         packs,
         fields.get("decimals"),
         exclude=tuple(folder.replace("\\", "/") for folder in fields.get("exclude", ())),
+        points=fields.get("points"),
+        hidden=tuple(fields.get("hidden", ())),
     )
     if "input" in fields:
         settings = settings._replace(

@@ -63,6 +63,14 @@ def error_result(case: Case, status: str, cause: str, error: ScenarioError) -> R
     return Result(case, status, cause, tuple(str(error).split("\n")), first.file, line)
 
 
+class Score(NamedTuple):
+    earned: float
+    max: float
+    # The cases that -k left out, and what they are worth.
+    left_out: int = 0
+    left_out_points: float = 0.0
+
+
 class Outcome(NamedTuple):
     folder: str
     results: list[Result]
@@ -79,6 +87,8 @@ class Outcome(NamedTuple):
     notes: Sequence[Diagnostic] = ()
     # What stopped the check before it had a result.
     error: str | None = None
+    # None unless the suite has a [points] table.
+    score: Score | None = None
 
     @property
     def other_engine(self) -> str | None:

@@ -34,6 +34,12 @@ class Suite(NamedTuple):
     loose: list[str]
     # What the walk left out.
     notes: list[Diagnostic]
+    # Those of each suite.
+    settings: list[Settings]
+
+    @property
+    def has_points(self) -> bool:
+        return any(settings.points is not None for settings in self.settings)
 
     def files(self) -> list[str]:
         return [path for case in self.cases for path in (case.input, case.reference)] + self.orphans
@@ -48,7 +54,7 @@ def find_suite(folder: str) -> Suite:
     """The cases of each folder that holds input/ or ref/, at any depth."""
     if not os.path.isdir(folder):
         raise file_error(folder, "expected a folder that holds input/ and ref/")
-    suite = Suite([], [], [], [])
+    suite = Suite([], [], [], [], [])
     roots: list[str] = []
     excluded: list[tuple[str, str]] = []
     for listing in walk(folder, once=True):
@@ -68,6 +74,7 @@ def find_suite(folder: str) -> Suite:
                 suite.notes.append(_note(link, "this link leads nowhere, and is left out"))
         if is_suite:
             roots.append(listing.relative)
+            suite.settings.append(settings)
             _pair(here, listing.relative, settings, suite)
         elif not is_nested:
             suite.loose.extend(listing.relative + name for name in listing.json_files)

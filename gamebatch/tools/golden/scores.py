@@ -1,0 +1,101 @@
+"""What a suite's cases are worth, and the score that a check earns."""
+
+import os
+import posixpath
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from gamebatch.documents.errors import Diagnostic
+from gamebatch.documents.text import JsonPath, plural, show
+from gamebatch.replay.settings import Settings, name_fits, settings_for
+from gamebatch.tools.golden.results import PASSED, Result, Score
+from gamebatch.tools.golden.suite import Case, Suite
+
+
+class Worth(NamedTuple):
+    points: float
+    hidden: bool
+
+
+def worth_of(case: Case) -> Worth:
+    """By the settings of the case's own suite, whichever folder it was found from."""
+    settings = settings_for(case.input)
+    name = _own_name(case, settings)
+    return Worth(settings.points_of(name), settings.is_hidden(name))
+
+
+def _own_name(case: Case, settings: Settings) -> str:
+    if settings.document is None:
+        return case.name
+    inputs = os.path.join(os.path.dirname(settings.document.name), "input")
+    folder, file_name = posixpath.split(os.path.relpath(case.input, inputs).replace(os.sep, "/"))
+    return posixpath.join(folder, settings.case_name(file_name) or file_name)
+
+
+def total(points: Iterable[float]) -> float:
+    """A sum in which 0.1 and 0.2 make 0.3."""
+    return round(float(sum(points)), 9)
+
+
+def plain_number(points: float) -> float:
+    """A whole number as an int, so that it is written with no ".0"."""
+    return int(points) if points == int(points) else points
+
+
+def points_text(points: float) -> str:
+    return f"{points:.6f}".rstrip("0").removesuffix(".")
+
+
+def score_of(suite: Suite, results: list[Result]) -> Score | None:
+    """None if the suite gives no points. Its cases that have no result count as left out."""
+    if not suite.has_points:
+        return None
+    checked = {result.case for result in results}
+    points = {case: worth_of(case).points for case in suite.cases}
+    left_out = [points[case] for case in suite.cases if case not in checked]
+    return Score(
+        total(points[result.case] for result in results if result.status == PASSED),
+        total(points[case] for case in checked),
+        len(left_out),
+        total(left_out),
+    )
+
+
+def score_line(score: Score) -> str:
+    line = f"score: {points_text(score.earned)}/{points_text(score.max)}"
+    if score.left_out:
+        line += f"; -k left out {plural(score.left_out, 'test')} worth {points_text(score.left_out_points)}"
+    return line
+
+
+def pattern_notes(suite: Suite) -> list[Diagnostic]:
+    """A note for each pattern of [points] or `hidden` that has no effect."""
+    notes = []
+    for settings in suite.settings:
+        if settings.document is None or not (settings.points or settings.hidden):
+            continue
+        file = os.path.abspath(settings.document.name)
+        names = [_own_name(case, settings) for case in suite.cases if _settings_file(case) == file]
+        for path, message, at_key in _idle_patterns(settings, names):
+            notes.append(settings.document.diagnostic(path, message, "note", at_key))
+    return notes
+
+
+def _settings_file(case: Case) -> str | None:
+    document = settings_for(case.input).document
+    return None if document is None else os.path.abspath(document.name)
+
+
+def _idle_patterns(settings: Settings, names: list[str]) -> Iterable[tuple[JsonPath, str, bool]]:
+    """Each with its place, what is wrong, and whether the place is a key."""
+    for index, pattern in enumerate(settings.hidden):
+        if not any(name_fits(name, pattern) for name in names):
+            yield ("hidden", index), f"{show(pattern)} matches no test, so it hides nothing", False
+    taken: set[str] = set()
+    for pattern, _ in settings.points or ():
+        matched = {name for name in names if name_fits(name, pattern)}
+        if not matched:
+            yield ("points", pattern), f"{show(pattern)} matches no test", True
+        elif matched <= taken and pattern != "*":
+            yield ("points", pattern), f"{show(pattern)} matches only tests that earlier patterns take", True
+        taken |= matched

@@ -1,0 +1,1 @@
+"""Grading a class: each submission's marks, the gradebook and the feedback."""

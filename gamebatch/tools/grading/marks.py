@@ -1,0 +1,79 @@
+"""What a submission earned, as plain data that goes to and from JSON."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from gamebatch.documents.text import Json
+from gamebatch.tools.golden.results import PASSED, Result
+from gamebatch.tools.golden.scores import total
+
+OK = "ok"
+SKIPPED = "skipped"
+
+
+class Mark(NamedTuple):
+    """One submission's result in one test."""
+
+    test: str
+    points: float
+    max: float
+    hidden: bool = False
+    # "passed", "failed" for a wrong output, "skipped", or a cause such as "crash" or "timeout".
+    status: str = PASSED
+    # A short label that students with the same fault share.
+    fault: str = ""
+    details: tuple[str, ...] = ()
+    # The text of the smallest scenario that shows the fault.
+    example: str | None = None
+
+    def for_student(self) -> "Mark":
+        """Of a hidden test, only the name, the points and whether it passed or was skipped."""
+        if not self.hidden:
+            return self
+        # An engine that has read the test can choose how to fail, so even that is kept back.
+        status = self.status if self.status in (PASSED, SKIPPED) else "failed"
+        return Mark(self.test, self.points, self.max, True, status)
+
+    def to_json(self) -> dict[str, Json]:
+        return {**self._asdict(), "details": list(self.details)}
+
+    @classmethod
+    def from_json(cls, value: Json) -> "Mark":
+        return cls(**{**value, "details": tuple(value["details"])})
+
+
+class Grade(NamedTuple):
+    submission: str
+    # "ok", or why its tests were not run, such as "build-failed" or "bad-zip".
+    status: str = OK
+    cause: tuple[str, ...] = ()
+    # One for each test, also if it was not run.
+    marks: tuple[Mark, ...] = ()
+
+    @property
+    def score(self) -> float:
+        return total(mark.points for mark in self.marks)
+
+    @property
+    def max(self) -> float:
+        return total(mark.max for mark in self.marks)
+
+    def to_json(self) -> dict[str, Json]:
+        return {**self._asdict(), "cause": list(self.cause), "marks": [mark.to_json() for mark in self.marks]}
+
+    @classmethod
+    def from_json(cls, value: Json) -> "Grade":
+        marks = tuple(map(Mark.from_json, value["marks"]))
+        return cls(value["submission"], value["status"], tuple(value["cause"]), marks)
+
+
+# Gives the class's grades afresh at each call, so that they are never all in memory.
+Grades = Callable[[], Iterator[Grade]]
+
+
+def mark_of(result: Result, points: float, hidden: bool) -> Mark:
+    if result.status == PASSED:
+        return Mark(result.case.name, points, points, hidden)
+    status = "failed" if result.cause in (None, "mismatch") else str(result.cause)
+    fault = str(result.fault) if result.fault else ""
+    return Mark(result.case.name, 0.0, points, hidden, status, fault, result.details)
