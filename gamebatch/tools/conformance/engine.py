@@ -53,11 +53,14 @@ class CannotStartError(LocatedError):
 
 
 class Engine:
-    def __init__(self, command: str, timeout: float) -> None:
-        self.words = processes.split_command(command, "--engine")
+    """A command, as a line or as its words, that runs in `folder`, or else in the current one."""
+
+    def __init__(self, command: str | Sequence[str], timeout: float, folder: str | None = None) -> None:
+        self.words = processes.split_command(command, "--engine") if isinstance(command, str) else [*command]
         self.timeout = timeout
+        self.folder = folder
         self.placeholders = {name for word in self.words for name in _PLACEHOLDER.findall(word)}
-        for name in re.findall(r"\{(\w+)\}", command):
+        for name in re.findall(r"\{(\w+)\}", " ".join(self.words)):
             if name not in self.placeholders and (hint := suggestion(name, ("input", "output"))):
                 raise file_error("--engine", f"unknown placeholder {{{printable(name)}}}{hint}")
         self.cancelled = threading.Event()
@@ -79,12 +82,18 @@ class Engine:
                 paths["input"] = os.path.join(tempfile.mkdtemp(dir=folder), os.path.basename(name))
                 with open(paths["input"], "wb") as file:
                     file.write(content)
+            self._prepare(paths, folder)
             # Another layout, such as a deeper indent, may make the same entries many times as long.
             longest_output = 10 * expected_bytes
             answer = self._wait(paths, limit=longest_output + _SPARE_BYTES) or self._read(paths, any_json)
             if answer.entries is not None:
                 return answer
             return self._with_evidence(answer, paths, longest_output)
+
+    def _prepare(self, paths: dict[str, str], scratch: str) -> None:
+        """Settle where one run takes place, as `paths["folder"]`. `scratch` is removed after the run."""
+        if self.folder is not None:
+            paths["folder"] = self.folder
 
     def _wait(self, paths: dict[str, str], limit: int) -> Answer | None:
         words = [_PLACEHOLDER.sub(lambda match: paths[match[1]], word) for word in self.words]
@@ -98,7 +107,9 @@ class Engine:
             unbuffered = {"PYTHONUNBUFFERED": "1"} if "output" in self.placeholders else {}
             environment = {**unbuffered, **os.environ}
             try:
-                process = processes.start(words, stdin=stdin, stdout=stdout, stderr=stderr, env=environment)
+                process = processes.start(
+                    words, stdin=stdin, stdout=stdout, stderr=stderr, env=environment, cwd=paths.get("folder")
+                )
             except OSError as error:
                 cause = f"cannot start {printable(words[0])}: {error.strerror}"
                 raise CannotStartError([Diagnostic("--engine", cause)]) from None

@@ -1,0 +1,155 @@
+"""Compiling a project into the cache."""
+
+import json
+import os
+import re
+import shutil
+import tempfile
+import zipfile
+from pathlib import Path
+from typing import NamedTuple
+
+from gamebatch._version import __version__
+from gamebatch.documents.errors import file_error
+from gamebatch.documents.text import plural, printable
+from gamebatch.tools.conformance.java.cache import cache_folder, digest, digest_of, keep_jar, publish
+from gamebatch.tools.conformance.java.failures import explain, missing_libraries
+from gamebatch.tools.conformance.java.libraries import MavenError, has_lombok, maven_jars, own_jars
+from gamebatch.tools.conformance.java.project import Project, Source
+from gamebatch.tools.conformance.java.toolchain import Jdk, run_tool
+
+LAUNCHER = "GamebatchLauncher"
+_LAUNCHER_SOURCE = Path(__file__).with_name(f"{LAUNCHER}.java")
+# Lombok works inside the compiler, which has been closed to older Lomboks since Java 16.
+_OPEN_TO_LOMBOK = [
+    f"-J--add-opens=jdk.compiler/com.sun.tools.javac.{package}=ALL-UNNAMED"
+    for package in ("code", "comp", "file", "jvm", "main", "model", "parser", "processing", "tree", "util")
+]
+# The errors are read, so they must be in English and in UTF-8.
+_JAVAC_FLAGS = ["-J-Duser.language=en", "-J-Dfile.encoding=UTF-8", "-J-Dstderr.encoding=UTF-8"]
+_QUICK_START = ["-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData"]
+
+
+class Build(NamedTuple):
+    # It holds the classes and resources, and its manifest names the libraries.
+    jar: str
+    main_class: str
+    notes: list[str]
+
+
+def build(project: Project, given: list[Path], jdk: Jdk) -> Build:
+    """`given` is what --classpath names."""
+    cache = cache_folder()
+    folder = cache / _key(project, given, jdk)
+    if not folder.exists():
+        with tempfile.TemporaryDirectory(prefix="building-", dir=cache, ignore_cleanup_errors=True) as work:
+            publish(_Builder(project, given, jdk, Path(work)).build(), folder)
+    notes = json.loads((folder / "notes.json").read_bytes())
+    return Build(str(folder / "project.jar"), project.main.class_name, notes)
+
+
+def _key(project: Project, given: list[Path], jdk: Jdk) -> str:
+    """Everything that a build depends on. Where the project lies is no part of it."""
+    others = [*project.jars, *project.poms, *filter(None, [project.lombok_config]), _LAUNCHER_SOURCE]
+    return digest_of(
+        [
+            (__version__, jdk.version),
+            [(str(source.path), source.text) for source in project.sources],
+            [(name, digest(file)) for name, file in project.resources.items()],
+            [(file.name, digest(file)) for file in others],
+            [(str(entry), digest(entry)) for entry in given],
+        ]
+    )
+
+
+class _Builder:
+    """One build in `work`, a folder of the cache. The project itself is only read."""
+
+    def __init__(self, project: Project, given: list[Path], jdk: Jdk, work: Path) -> None:
+        self.project = project
+        self.given = given
+        self.jdk = jdk
+        self.work = work
+        self.classes = work / "classes"
+        jars, self.notes = own_jars(project)
+        self.kept = self._keep(jars)
+
+    def build(self) -> Path:
+        """The finished folder."""
+        project = self.project
+        if project.lombok_config:
+            shutil.copyfile(project.lombok_config, self.work / "lombok.config")
+        shutil.copyfile(_LAUNCHER_SOURCE, self.work / _LAUNCHER_SOURCE.name)
+        errors = self._compile(project.sources)
+        if errors and project.poms and missing_libraries(project, errors):
+            try:
+                self.kept = self._keep(maven_jars(project, self.work)) + self.kept
+                errors = self._compile(project.sources)
+            except MavenError as error:
+                self.notes.append(str(error))
+        # Everything is tried first, since a class may be loaded by its name alone.
+        if errors and len(needed := project.needed_by_main()) < len(project.sources):
+            errors = self._compile(needed)
+            unused = [printable(str(source.path)) for source in project.sources if source not in needed]
+            if not errors:
+                self.notes.append(
+                    f"not all of it compiles, so {plural(len(unused), 'file')} that Main does not use "
+                    f"had to be left out: {', '.join(unused)}"
+                )
+        if errors:
+            raise file_error(project.folder, explain(project, self.jdk, errors, self.notes))
+        return self._pack()
+
+    def _keep(self, jars: list[Path]) -> list[Path]:
+        return [keep_jar(jar, self.work.parent, self.work) for jar in jars]
+
+    def _compile(self, sources: list[Source]) -> str:
+        """What the compiler printed if it failed, or else ""."""
+        shutil.rmtree(self.classes, ignore_errors=True)
+        self.classes.mkdir()
+        libraries = [*map(str, self.given), *map(_from_a_build, self.kept)]
+        lombok = next((entry for entry in libraries if has_lombok(self.work / entry)), None)
+        arguments = ["-d", "classes", "-encoding", "UTF-8", "-g", "-parameters", "-nowarn"]
+        # With a source path, javac takes no sources from the libraries.
+        arguments += ["-sourcepath", "classes", "-cp", os.pathsep.join(["classes", *libraries])]
+        arguments += ["-processorpath", lombok] if lombok else ["-proc:none"]
+        arguments += [_LAUNCHER_SOURCE.name, *self._copy(sources)]
+        # In a file, since a command line is short on Windows.
+        quoted = ['"' + re.sub(r'(["\\])', r"\\\1", argument) + '"' for argument in arguments]
+        (self.work / "arguments").write_text("\n".join(quoted), "utf-8", "surrogateescape")
+        opened = _OPEN_TO_LOMBOK if lombok and self.jdk.release >= 16 else []
+        words = [self.jdk.javac, *_JAVAC_FLAGS, *_QUICK_START, *opened, "@arguments"]
+        succeeded, printed = run_tool(words, self.work)
+        if succeeded:
+            return ""
+        copy = re.compile(r"^sources[/\\](\d+)[/\\].*?\.java(?=:)", re.MULTILINE)
+        return copy.sub(lambda match: str(sources[int(match[1])].path), printed) or "javac failed silently"
+
+    def _copy(self, sources: list[Source]) -> list[str]:
+        """Copies in UTF-8, in numbered folders, whatever the project's folders are called."""
+        names = [f"sources/{number}/{source.path.name}" for number, source in enumerate(sources)]
+        for name, source in zip(names, sources, strict=True):
+            (self.work / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.work / name).write_bytes(source.text.encode())
+        return names
+
+    def _pack(self) -> Path:
+        folder = self.work / "finished"
+        folder.mkdir()
+        given = [entry.as_uri() + ("/" if entry.is_dir() else "") for entry in self.given]
+        class_path = " ".join(["Class-Path:", *given, *map(_from_a_build, self.kept)]) + " "
+        # A manifest's lines hold 72 bytes at the most, and go on after a space.
+        lines = "\n ".join(class_path[start : start + 70] for start in range(0, len(class_path), 70))
+        classes = {file.relative_to(self.classes).as_posix(): file for file in self.classes.rglob("*.class")}
+        with zipfile.ZipFile(folder / "project.jar", "w") as jar:
+            jar.writestr("META-INF/MANIFEST.MF", f"Manifest-Version: 1.0\n{lines}\n")
+            for name, file in (self.project.resources | classes).items():
+                if name.upper() != "META-INF/MANIFEST.MF":
+                    jar.writestr(name.encode(errors="replace").decode(), file.read_bytes())
+        (folder / "notes.json").write_text(json.dumps(self.notes), "utf-8")
+        return folder
+
+
+def _from_a_build(kept: Path) -> str:
+    """The way to a kept jar from any build's folder."""
+    return f"../jars/{kept.name}"

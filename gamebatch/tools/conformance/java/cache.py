@@ -1,0 +1,59 @@
+"""The user's cache of builds. Its entries are named by their content, and appear whole or not at all."""
+
+import hashlib
+import os
+import shutil
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from gamebatch.documents.errors import file_error
+
+
+def cache_folder() -> Path:
+    folder = Path(os.environ.get("GAMEBATCH_CACHE") or _user_cache() / "gamebatch", "java").absolute()
+    try:
+        (folder / "jars").mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        cause = f"cannot keep builds here: {error.strerror}; GAMEBATCH_CACHE names another folder"
+        raise file_error(str(folder), cause) from None
+    return folder
+
+
+def _user_cache() -> Path:
+    home = Path(os.path.expanduser("~"))
+    if sys.platform == "win32":
+        folder = os.environ.get("LOCALAPPDATA") or home / "AppData" / "Local"
+    elif sys.platform == "darwin":
+        folder = os.environ.get("XDG_CACHE_HOME") or home / "Library" / "Caches"
+    else:
+        folder = os.environ.get("XDG_CACHE_HOME") or home / ".cache"
+    return Path(folder)
+
+
+def digest(path: Path) -> str:
+    """Of a file, or of the classes in a folder."""
+    if path.is_dir():
+        return digest_of([(str(file), digest(file)) for file in sorted(path.rglob("*.class"))])
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+
+
+def digest_of(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:32]
+
+
+def keep_jar(jar: Path, cache: Path, scratch: Path) -> Path:
+    """A copy that outlives the project. A whole class shares one copy of the skeleton's jars."""
+    kept = cache / "jars" / f"{digest(jar)}.jar"
+    if not kept.exists():
+        publish(shutil.copyfile(jar, scratch / kept.name), kept)
+    return kept
+
+
+def publish(made: Path, target: Path) -> None:
+    """Move a finished file or folder into place. If another process was first, its copy is as good."""
+    with suppress(OSError):
+        made.rename(target)
+    if not target.exists():
+        made.rename(target)

@@ -1,0 +1,56 @@
+"""Finding the JDK, and running its tools and Maven."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from gamebatch.documents.errors import file_error
+from gamebatch.documents.text import printable
+from gamebatch.system import processes
+
+_TOOL_SECONDS = 300
+_MOST_PRINTED_BYTES = 1 << 20
+
+
+class Jdk(NamedTuple):
+    javac: str
+    java: str
+    # Such as "17.0.15", and 17.
+    version: str
+    release: int
+
+
+def find_jdk() -> Jdk:
+    """The JDK that JAVA_HOME names, or else the one on the PATH."""
+    home = os.environ.get("JAVA_HOME")
+    for javac in (home and shutil.which("javac", path=os.path.join(home, "bin")), shutil.which("javac")):
+        if not javac:
+            continue
+        # The java on the PATH may be older than the compiler.
+        java = shutil.which("java", path=os.path.dirname(os.path.realpath(javac))) or shutil.which("java")
+        # macOS has a javac even with no JDK, which then tells no version.
+        version = re.search(r"^javac ((?:1\.)?(\d+)\S*)", run_tool([javac, "-version"])[1], re.MULTILINE)
+        if java and version:
+            return Jdk(os.path.abspath(javac), os.path.abspath(java), version[1], int(version[2]))
+    raise file_error(
+        "--java", "no JDK was found: install one (a JRE has no javac), and put it on the PATH or in JAVA_HOME"
+    )
+
+
+def run_tool(words: Sequence[str], folder: Path | None = None) -> tuple[bool, str]:
+    """Whether it succeeded, and what it printed."""
+    with tempfile.TemporaryFile() as log:
+        process = processes.start(words, stdin=subprocess.DEVNULL, stdout=log, stderr=log, cwd=folder)
+        try:
+            code = process.wait(_TOOL_SECONDS)
+        except subprocess.TimeoutExpired:
+            raise file_error("--java", f"{printable(words[0])} timed out after {_TOOL_SECONDS} s") from None
+        finally:
+            processes.end_group(process)
+        log.seek(0)
+        return code == 0, log.read(_MOST_PRINTED_BYTES).decode(errors="replace").replace("\r\n", "\n")
