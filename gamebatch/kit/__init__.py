@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from gamebatch.kit.chance import Chance
     from gamebatch.kit.contest import Contest, Deal
     from gamebatch.kit.cuts import FaultPlace, Trial
-    from gamebatch.kit.goals import Draft, Goal
+    from gamebatch.kit.goals import Draft, Goal, Topic
     from gamebatch.kit.presenting import Presenter
     from gamebatch.kit.scenes import Scene, Thing
     from gamebatch.kit.testing import Blame, Tester
@@ -82,6 +82,7 @@ __all__ = [
     "Step",
     "Tester",
     "Thing",
+    "Topic",
     "Trial",
     "Turn",
     "cards_in",
@@ -100,7 +101,7 @@ _LOADED_LATER = {
     "chance": ("Chance",),
     "contest": ("Contest", "Deal"),
     "cuts": ("FaultPlace", "Trial"),
-    "goals": ("Draft", "Goal"),
+    "goals": ("Draft", "Goal", "Topic"),
     "presenting": ("Presenter",),
     "scenes": ("Scene", "Thing"),
     "testing": ("Blame", "Tester"),

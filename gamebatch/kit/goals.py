@@ -33,6 +33,24 @@ class Draft(NamedTuple):
     folder: str
 
 
+class Topic(NamedTuple):
+    """One step of the ladder that `generate --graded` writes."""
+
+    # Its files are named after it. `--only` picks it by its name or by one of its rules.
+    name: str
+    rules: tuple[str, ...]
+    # Files are added while they meet more of these.
+    goals: tuple[Goal, ...]
+    # What each file is worth, the least number of files, and the games in each.
+    points: int = 1
+    files: int = 2
+    games: int = 1
+    # Whether its files may touch the game's open rules.
+    open_rules: bool = False
+    # Whether it also seeks the goals that earlier topics missed.
+    takes_leftovers: bool = False
+
+
 REFUSALS, COMMANDS, ENDINGS, OPEN_CASES = "refusals", "commands", "endings", "open cases"
 MOVE_AFTER_THE_END = Goal(ENDINGS, "a move after the end")
 

@@ -10,7 +10,7 @@ from gamebatch.kit.actions import Move, Query, S, Step
 from gamebatch.kit.cuts import Trial, drop_items, size_in_commands
 from gamebatch.kit.director import Director, choose_ending, draw_setup
 from gamebatch.kit.game import Game
-from gamebatch.kit.goals import Draft, Goal, general_goals, general_step_goals
+from gamebatch.kit.goals import Draft, Goal, Topic, general_goals, general_step_goals
 from gamebatch.kit.scenarios import START, Scenario, Setup
 
 
@@ -66,6 +66,14 @@ class Tester(Generic[S, Setup]):
             carry = self.game.carry(state)
             games.append({"startGame": written, "actions": [action.to_json() for action in actions]})
         return {"games": games}
+
+    def topics(self, open_rules: bool) -> list[Topic]:
+        """The topics of a graded suite, from the easiest. Without any, `generate --graded` is refused."""
+        return []
+
+    def draft_topic(self, topic: Topic, draft: Draft) -> dict[str, Json]:
+        """A new scenario that uses only this topic and the earlier ones that it needs."""
+        return self.draft(draft)
 
     def export(self, scenario: Scenario[S, Setup]) -> dict[str, Json]:
         """The scenario as other engines read it: with its names settled, and no "expect"."""

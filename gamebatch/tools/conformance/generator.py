@@ -22,6 +22,12 @@ _TIMES_WANTED = 4
 _SPARE_DRAFTS = 300
 
 
+def header_for(game: AnyGame) -> dict[str, Json]:
+    """A scenario can name only a built-in game, and need not name the default."""
+    rules = reference_to(game)
+    return {"rules": rules} if rules in built_in_names() and rules != DEFAULT_RULES else {}
+
+
 class Generator:
     def __init__(self, game: AnyGame, seed: int, open_rules: bool = False) -> None:
         self.tester = game.tester()
@@ -31,9 +37,7 @@ class Generator:
         self.wanted = Counter(dict.fromkeys(self.goals, _TIMES_WANTED))
         # What the files' names start with.
         self.prefix = re.sub(r"[^\w-]+", "-", self.tester.edition() or game.name.lower())
-        # A scenario can name only a built-in game, and need not name the default.
-        rules = reference_to(game)
-        self._header = {"rules": rules} if rules in built_in_names() and rules != DEFAULT_RULES else {}
+        self._header = header_for(game)
 
     def missed(self, wanted: Counter[Goal] | None = None) -> list[Goal]:
         return [goal for goal in self.goals if (wanted or self.wanted)[goal] == _TIMES_WANTED]

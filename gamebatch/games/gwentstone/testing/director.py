@@ -70,7 +70,7 @@ _FINISHING: Weights = {PlaceCard: 8, EndPlayerTurn: 0.2, UseAttackHero: 60, Card
 
 def draft_file(ruleset: Ruleset, draft: Draft) -> dict[str, Json]:
     """A scenario in the plain format. Any change in the order of its random draws changes every suite."""
-    rng, dealer = draft.rng, _Dealer(ruleset, draft)
+    rng, dealer = draft.rng, Dealer(ruleset, draft)
     size, decks_each = rng.choice((4, 7, 10, 13, 16)), rng.choice((1, 1, 2))
     # Longer rows take more cards to fill.
     size = max(size, size * ruleset.settings.row_size // STANDARD.row_size)
@@ -88,7 +88,7 @@ def draft_file(ruleset: Ruleset, draft: Draft) -> dict[str, Json]:
         draft.wanted.subtract(setup_goals(game, [earlier.setup for earlier in games[-3:]]))
         state = deal(ruleset, game)
         state.earlier_wins = wins
-        actions = _Director(draft, state, index).script(peace=rng.choice((0, 3, size)), war=rng.randrange(6))
+        actions = Director(draft, state, index).script(peace=rng.choice((0, 3, size)), war=rng.randrange(6))
         wins = state.wins()
         games.append(Script(game, actions))
     return plain_scenario(ruleset, games, decks)
@@ -98,7 +98,7 @@ def _moves_a_deck_card(event: dict[str, Json]) -> bool:
     return bool(event["event"] == "sent" and "deck" in (event["origin"], event["zone"]))
 
 
-class _Dealer:
+class Dealer:
     def __init__(self, ruleset: Ruleset, draft: Draft) -> None:
         self.rng = draft.rng
         self.missed = " ".join(goal.name for goal in draft.missed)
@@ -141,7 +141,7 @@ class _Dealer:
         return Card(f"p{player}.hero", hero, hero.defaults._replace(mana=self.rng.choice((1, 1, 2, 3, 6))))
 
 
-class _Director:
+class Director:
     """Plays one game."""
 
     def __init__(self, draft: Draft, state: State, earlier_games: int) -> None:
@@ -160,10 +160,8 @@ class _Director:
         """Build up for `peace` rounds, trade blows for `war` more, and then go for the hero."""
         state = self.state
         for player in (1, 2):
-            self._ask(self.rng.choice([GetPlayerDeck(player), GetPlayerHero(player)]))
-            self._ask(GetCardsInHand(player))
-        settings = state.ruleset.settings
-        last_round = max(_LAST_ROUND, settings.max_round_mana + 1, 4 * settings.row_size)
+            self._show_start(player)
+        last_round = self._last_round()
         while not state.is_over and state.round <= last_round and len(self.actions) < _MOST_COMMANDS:
             self._try_refusals()
             if state.round <= peace:
@@ -180,6 +178,14 @@ class _Director:
         for query in (GetPlayerTurn(), GetPlayerOneWins(), GetPlayerTwoWins(), GetTotalGamesPlayed()):
             self._ask(query)
         return self.actions
+
+    def _show_start(self, player: int) -> None:
+        self._ask(self.rng.choice([GetPlayerDeck(player), GetPlayerHero(player)]))
+        self._ask(GetCardsInHand(player))
+
+    def _last_round(self) -> int:
+        settings = self.state.ruleset.settings
+        return max(_LAST_ROUND, settings.max_round_mana + 1, 4 * settings.row_size)
 
     def _allowed(self, action: Action) -> bool:
         if action.command not in self.commands:

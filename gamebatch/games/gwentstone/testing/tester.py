@@ -13,7 +13,9 @@ from gamebatch.games.gwentstone.testing import goals
 from gamebatch.games.gwentstone.testing.blame import blame
 from gamebatch.games.gwentstone.testing.director import draft_file
 from gamebatch.games.gwentstone.testing.shrinking import Shrinking
-from gamebatch.kit import Blame, Draft, Goal, Step, Tester, Trial
+from gamebatch.games.gwentstone.testing.topic_director import draft_in_scope
+from gamebatch.games.gwentstone.testing.topics import rungs
+from gamebatch.kit import Blame, Draft, Goal, Step, Tester, Topic, Trial
 
 
 class GwentStoneTester(Tester[State, Opening]):
@@ -39,6 +41,13 @@ class GwentStoneTester(Tester[State, Opening]):
 
     def draft(self, draft: Draft) -> dict[str, Json]:
         return draft_file(self.ruleset, draft)
+
+    def topics(self, open_rules: bool) -> list[Topic]:
+        return [rung.topic for rung in rungs(self.ruleset, open_rules)]
+
+    def draft_topic(self, topic: Topic, draft: Draft) -> dict[str, Json]:
+        scope = dict(rungs(self.ruleset, topic.open_rules))[topic]
+        return draft_in_scope(self.ruleset, scope, draft) if scope else self.draft(draft)
 
     def export(self, scenario: GwentStoneScenario) -> dict[str, Json]:
         return export(scenario)
