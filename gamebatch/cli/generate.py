@@ -1,12 +1,14 @@
 import os
+from typing import NamedTuple
 
 import click
+from click.core import ParameterSource
 
 from gamebatch.cli.console import progress, say, warn
 from gamebatch.cli.options import open_rules_option, pack_option, plugin_option, rules_option
 from gamebatch.documents.document import indented
 from gamebatch.documents.errors import file_error
-from gamebatch.documents.text import plural, printable
+from gamebatch.documents.text import Json, plural, printable
 from gamebatch.games.gwentstone.core.commands.base import EDITIONS
 from gamebatch.kit import Options
 from gamebatch.replay.loading import with_settings
@@ -21,7 +23,9 @@ from gamebatch.tools.conformance.generator import (
     MAX_GAMES_IN_ALL,
     Generator,
 )
+from gamebatch.tools.conformance.ladder import Ladder
 from gamebatch.tools.conformance.suite_packs import flags, joined_packs, pack_copies, settings_text
+from gamebatch.tools.conformance.suite_points import with_points
 from gamebatch.tools.golden.references import reference_for
 
 
@@ -45,6 +49,13 @@ from gamebatch.tools.golden.references import reference_for
     metavar="N",
     help=f"Games in each file. A suite has at most {MAX_GAMES_IN_ALL:,} in all.",
 )
+@click.option("--graded", is_flag=True, help="Write short files by topic, with points, for partial credit.")
+@click.option(
+    "--only",
+    multiple=True,
+    metavar="TOPIC",
+    help="With --graded, only these topics or rule numbers. Repeat it, or use commas.",
+)
 @open_rules_option
 @pack_option
 @plugin_option
@@ -56,12 +67,19 @@ def command(
     seed: int,
     files: int,
     games: int,
+    graded: bool,
+    only: tuple[str, ...],
     open_rules: bool,
     packs: tuple[str, ...],
     plugins: tuple[str, ...],
     force: bool,
 ) -> None:
     """Write a suite that reaches every rule, for testing another engine."""
+    if only and not graded:
+        raise click.UsageError("--only needs --graded")
+    for name in ("files", "games"):
+        if graded and click.get_current_context().get_parameter_source(name) is not ParameterSource.DEFAULT:
+            raise click.UsageError(f"--{name} does not go with --graded, where the topics decide it")
     if files * games > MAX_GAMES_IN_ALL:
         raise click.UsageError(
             f"--files times --games is {files * games:,} games, over the limit of {MAX_GAMES_IN_ALL:,}"
@@ -72,40 +90,93 @@ def command(
     if packs and settings.packs:
         # The settings hold for every file of the suite, so the packs that it has stay in play.
         options = options._replace(packs=joined_packs(settings, packs))
-    generator = Generator(game.with_options(options), seed, open_rules)
-    copies = pack_copies(generator.tester.packs(), folder)
-    inputs = os.path.join(folder, "input")
-    paths = [_paths(folder, f"{generator.prefix}_{seed}_{index:03}", settings) for index in range(files)]
-    targets = [*(path for pair in paths for path in pair), *_changed(folder, copies)]
-    if not force and (taken := next(filter(os.path.lexists, targets), None)):
-        raise file_error(taken, "this file exists, so nothing was written; --force replaces it")
-    if copies or plugins:
-        _carry_packs(folder, copies, settings, plugins)
+    game = game.with_options(options)
     # The files imply their edition, and the suite's settings name the packs.
-    reading = Options(plugins=plugins, rules=options.rules)
+    suite = _Suite(folder, settings, Options(plugins=plugins, rules=options.rules), force)
+    if graded:
+        _write_ladder(suite, Ladder(game, seed, open_rules, only))
+    else:
+        _write_mixed(suite, Generator(game, seed, open_rules), seed, files, games)
+    if plugins:
+        say(f"the suite loads no code by itself, so check it with {flags((), plugins)}")
+
+
+class _Suite(NamedTuple):
+    folder: str
+    settings: Settings
+    reading: Options
+    force: bool
+
+    @property
+    def inputs(self) -> str:
+        return os.path.join(self.folder, "input")
+
+    def prepare(self, names: list[str], packs: dict[str, str], points: dict[str, int]) -> None:
+        """Make sure that nothing is in the way. Then put the packs and the points in the suite."""
+        folder, plugins = self.folder, self.reading.plugins
+        copies = pack_copies(packs, folder)
+        paths = [path for name in names for path in _paths(folder, name, self.settings)]
+        if not self.force and (
+            taken := next(filter(os.path.lexists, [*paths, *_changed(folder, copies)]), None)
+        ):
+            raise file_error(taken, "this file exists, so nothing was written; --force replaces it")
+        if copies or plugins or points:
+            text = settings_text(self.settings, list(copies), plugins)
+            text = with_points(text, points, os.path.join(folder, SETTINGS_FILE))
+            for path, content in _changed(folder, copies | {SETTINGS_FILE: text.encode()}).items():
+                make_folder(os.path.dirname(path))
+                write_file(path, content, replaces_input=True)
+
+    def write(self, name: str, scenario: dict[str, Json]) -> None:
+        source, reference = _paths(self.folder, name, self.settings)
+        content = indented(scenario)
+        # Only now, so that a game that lacks a part leaves nothing behind.
+        make_folder(self.inputs)
+        write_file(reference, reference_for(source, content, self.reading))
+        write_file(source, content)
+
+
+def _write_mixed(suite: _Suite, generator: Generator, seed: int, files: int, games: int) -> None:
+    names = [f"{generator.prefix}_{seed}_{index:03}" for index in range(files)]
+    suite.prepare(names, generator.tester.packs(), {})
     with progress("generating", files) as advance:
-        for (source, reference), scenario in zip(paths, generator.files(files, games, inputs), strict=True):
-            content = indented(scenario)
-            # Only now, so that a game that lacks a part leaves nothing behind.
-            make_folder(inputs)
-            write_file(reference, reference_for(source, content, reading))
-            write_file(source, content)
+        for name, scenario in zip(names, generator.files(files, games, suite.inputs), strict=True):
+            suite.write(name, scenario)
             advance()
     missed = generator.missed()
     reached = f"{len(generator.goals) - len(missed)} of {len(generator.goals)} goals"
-    say(f"wrote {plural(files, 'scenario')} to {printable(folder)}, reaching {reached}")
-    if plugins:
-        say(f"the suite loads no code by itself, so check it with {flags((), plugins)}")
+    say(f"wrote {plural(files, 'scenario')} to {printable(suite.folder)}, reaching {reached}")
     if missed:
         warn("`gamebatch coverage` names the rest; more --files may reach them")
 
 
-def _carry_packs(folder: str, copies: dict[str, bytes], settings: Settings, plugins: tuple[str, ...]) -> None:
-    """Put the packs in the suite, and name them in its settings."""
-    text = settings_text(settings, list(copies), plugins).encode()
-    for path, content in _changed(folder, copies | {SETTINGS_FILE: text}).items():
-        make_folder(os.path.dirname(path))
-        write_file(path, content, replaces_input=True)
+def _write_ladder(suite: _Suite, ladder: Ladder) -> None:
+    # The names are known only once the files are drafted, and the files are few and short.
+    scenarios: dict[str, dict[str, Json]] = {}
+    with progress("generating", len(ladder.topics)) as advance:
+        for topic in ladder.topics:
+            scenarios.update(ladder.files(topic, suite.inputs))
+            advance()
+    suite.prepare(list(scenarios), ladder.tester.packs(), ladder.points())
+    for name, scenario in scenarios.items():
+        suite.write(name, scenario)
+    total = sum(map(settings_in(suite.folder).points_of, scenarios))
+    reached = f"{len(ladder.met.intersection(ladder.goals))} of {len(ladder.goals)} goals"
+    say(
+        f"wrote {plural(len(scenarios), 'scenario')} on {plural(len(ladder.topics), 'topic')} "
+        f"to {printable(suite.folder)}, worth {total:g} points, reaching {reached}"
+    )
+    if ladder.left_out:
+        say(f"--only left out {printable(', '.join(topic.name for topic in ladder.left_out))}")
+    if ladder.missed():
+        warn(
+            "some goals of these topics were missed; `gamebatch coverage` names them, and another --seed may reach them"
+        )
+    cases = filter(None, map(suite.settings.case_name, os.listdir(suite.inputs)))
+    if others := [name for name in cases if name not in scenarios]:
+        warn(
+            f"the suite also has {plural(len(others), 'other scenario')}, whose points are not in this total"
+        )
 
 
 def _changed(folder: str, files: dict[str, bytes]) -> dict[str, bytes]:

@@ -161,7 +161,9 @@ class _Ladder:
                     commands.append(_ENVIRONMENT)
                 claims = [re.escape(card.name) + " ", re.escape(rule) + r"\b", f"{move_rule} while"]
                 claims += commands + (["a minion thaws"] if card in freezers else [])
-                goals = [goal for goal in self._named(f": ({'|'.join(claims)})") if goal.name != _FROZEN_THEFT]
+                goals = [
+                    goal for goal in self._named(f": ({'|'.join(claims)})") if goal.name != _FROZEN_THEFT
+                ]
                 self._add(f"{group}-{_slug(card)}", rules, goals, self._around(card, commands))
         cards = [*self.plain, *self._under("4.12", "4.13")]
         commands = [*_PLACING, "useEnvironmentCard", _FROZEN]
@@ -183,7 +185,9 @@ class _Ladder:
             if card.kind == "environment":
                 commands.append(_ENVIRONMENT)
             asks = "|queries: getChoice" if has_choice(card) else ""
-            goals = self._named(f": {re.escape(card.name)} (is placed|is used|is cast|triggers|runs out)${asks}")
+            goals = self._named(
+                f": {re.escape(card.name)} (is placed|is used|is cast|triggers|runs out)${asks}"
+            )
             self._add(f"card-{_slug(card)}", (), goals, self._around(card, commands))
 
     def _refusals(self, checks: Sequence[str]) -> list[Goal]:
