@@ -169,9 +169,7 @@ def _write_ladder(suite: _Suite, ladder: Ladder) -> None:
     if ladder.left_out:
         say(f"--only left out {printable(', '.join(topic.name for topic in ladder.left_out))}")
     if ladder.missed():
-        warn(
-            "some goals of these topics were missed; `gamebatch coverage` names them, and another --seed may reach them"
-        )
+        warn("`gamebatch coverage` names the goals that were missed; another --seed may reach them")
     cases = filter(None, map(suite.settings.case_name, os.listdir(suite.inputs)))
     if others := [name for name in cases if name not in scenarios]:
         warn(

@@ -10,6 +10,7 @@ from contextlib import suppress
 from gamebatch.documents.text import printable
 from gamebatch.replay.settings import SETTINGS_FILE, Settings
 from gamebatch.system.files import load, read_bytes
+from gamebatch.tools.conformance.suite_points import POINTS_HEADER
 
 _PLUGINS_NOTE = "# This suite needs code, which only a flag can load:"
 
@@ -55,8 +56,10 @@ def settings_text(settings: Settings, packs: Sequence[str], plugins: Sequence[st
 
 
 def _packs_statement(lines: list[str]) -> slice:
-    """The lines that set `packs`, or else the end of the file."""
+    """The lines that set `packs`, or else the place for them: before [points], or at the end."""
     for start, line in enumerate(lines):
+        if POINTS_HEADER.match(line):
+            return slice(start, start)
         if re.match(r"""\s*["']?packs["']?\s*=""", line):
             for end in range(start + 1, len(lines) + 1):
                 with suppress(tomllib.TOMLDecodeError):

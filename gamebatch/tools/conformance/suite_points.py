@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from gamebatch.documents.errors import file_error
 
-_HEADER = re.compile(r"""\s*\[\s*["']?points["']?\s*\]""")
+POINTS_HEADER = re.compile(r"""\s*\[\s*["']?points["']?\s*\]""")
 
 
 def with_points(text: str, points: Mapping[str, int], path: str) -> str:
@@ -16,7 +16,7 @@ def with_points(text: str, points: Mapping[str, int], path: str) -> str:
     added = {pattern: worth for pattern, worth in points.items() if pattern not in old.get("points", {})}
     if not added:
         return text
-    if "points" in old and not any(map(_HEADER.match, text.split("\n"))):
+    if "points" in old and not any(map(POINTS_HEADER.match, text.split("\n"))):
         raise file_error(path, "write the points under a line [points], so that more can be added to them")
     ending = "\r\n" if "\r\n" in text else "\n"
     lines = text.removesuffix(ending).split(ending) if text else []
