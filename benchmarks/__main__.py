@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import arena, failures, growth, long_replays, measure, playouts, replay, seeking
+from benchmarks import arena, failures, grading, growth, long_replays, measure, playouts, replay, seeking
 
 BENCHMARKS = {
     "small": replay.small,
@@ -24,6 +24,7 @@ BENCHMARKS = {
     "boats": arena.boats,
     "memory": arena.memory,
     "strength": arena.strength,
+    "grading": grading.grading,
 }
 _ONLY_MEMORY = ("failing-diff", "failing-check", "failing-engine", "long-replay")
 

@@ -13,6 +13,7 @@ from gamebatch.cli.options import SECONDS, Command, jobs_option
 from gamebatch.documents.text import printable
 from gamebatch.figures import Table
 from gamebatch.system.user_code import is_file_reference
+from gamebatch.system.workers import usable_cores
 from gamebatch.tools.arena.external import Limits
 from gamebatch.tools.arena.matches import Played
 from gamebatch.tools.arena.scheduling import Workers
@@ -106,8 +107,7 @@ def match_options(games: int, games_help: str, *, in_pairs: bool = True) -> Call
         @limit_options
         @functools.wraps(command)
         def with_workers(jobs: int | None, scheduler: str | None, **others: Any) -> Any:
-            cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-            return command(workers=Workers(jobs or min(cores or 1, 61), scheduler, warn), **others)
+            return command(workers=Workers(jobs or usable_cores(), scheduler, warn), **others)
 
         return with_workers
 

@@ -16,6 +16,7 @@ SECTIONS = {
     "Run and check": ("run", "check", "diff", "view"),
     "Write scenarios": ("init", "validate", "explain", "export", "schema"),
     "Test another engine": ("generate", "coverage", "shrink"),
+    "Run a course": ("grade",),
     "Design cards": ("cards", "rules", "balance"),
     "Play, and write bots": ("play", "tournament"),
     "Make a game of your own": ("invariants",),

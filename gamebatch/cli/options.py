@@ -25,7 +25,7 @@ class _Seconds(click.FloatRange):
 SECONDS = _Seconds(0.001, 86400)
 
 
-def _size(ctx: click.Context, param: click.Parameter, text: str | None) -> int:
+def size_in_bytes(ctx: click.Context, param: click.Parameter, text: str | None) -> int:
     if text is None:
         return MAX_BYTES
     match = re.fullmatch(r"([0-9]{1,15}) ?(?:([KMG])I?)?B?", text.upper())
@@ -35,7 +35,10 @@ def _size(ctx: click.Context, param: click.Parameter, text: str | None) -> int:
 
 
 max_size_option = click.option(
-    "--max-size", metavar="SIZE", callback=_size, help="The largest file to read, such as 4G. Default: 1G."
+    "--max-size",
+    metavar="SIZE",
+    callback=size_in_bytes,
+    help="The largest file to read, such as 4G. Default: 1G.",
 )
 rules_option = click.option(
     "--rules",
@@ -84,6 +87,12 @@ timeout_option = click.option(
     show_default=True,
     metavar="SECONDS",
     help="How long the engine may take over one file.",
+)
+java_option = click.option(
+    "--java", metavar="PROJECT", help="Build this Java project, and use its Main.action as the engine."
+)
+classpath_option = click.option(
+    "--classpath", metavar="JARS", help="Libraries for --java: jars or folders of jars, as Java lists them."
 )
 
 

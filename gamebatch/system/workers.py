@@ -5,11 +5,20 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 
 from gamebatch.documents.errors import file_error
+
+_CLEAN_UP_SECONDS = 5
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # Windows can wait for no more workers than this.
+    return min(cores or 1, 61)
 
 
 @contextmanager
@@ -49,4 +58,8 @@ def _start_worker() -> None:
 def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
+        if sys.platform != "win32" and callable(signal.getsignal(signal.SIGTERM)):
+            # It has programs of its own to end first. On Windows they end with it.
+            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+            time.sleep(_CLEAN_UP_SECONDS)
         os._exit(1)

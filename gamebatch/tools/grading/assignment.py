@@ -1,0 +1,137 @@
+"""What every submission is graded by: a sound suite, and the way to build and run."""
+
+import hashlib
+import os
+import shutil
+from typing import NamedTuple
+
+from gamebatch._version import __version__
+from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
+from gamebatch.documents.text import plural, printable
+from gamebatch.kit import Options
+from gamebatch.replay.loading import with_settings
+from gamebatch.replay.settings import settings_for
+from gamebatch.system.processes import split_command
+from gamebatch.tools.conformance.engine import Answer, Engine
+from gamebatch.tools.conformance.java.libraries import read_classpath
+from gamebatch.tools.conformance.java.toolchain import find_jdk
+from gamebatch.tools.conformance.judging import check_engine
+from gamebatch.tools.golden.scores import pattern_notes, worth_of
+from gamebatch.tools.golden.suite import Case, Suite, find_suite
+from gamebatch.tools.grading.submissions import digest
+
+_MOST_SHOWN = 5
+
+
+class Method(NamedTuple):
+    """How a submission is built and run, as the flags give it."""
+
+    # None for a Java project.
+    engine: str | None
+    build: str | None
+    classpath: str | None
+    timeout: float
+    build_timeout: float
+    # After how many time-outs in a row the remaining tests are skipped.
+    max_timeouts: int | None
+    max_unpacked: int
+    shrink: bool
+
+    def commands(self) -> dict[str, list[str]]:
+        """The words of each command, by its flag."""
+        given = {"--build": self.build, "--engine": self.engine}
+        return {flag: split_command(text, flag) for flag, text in given.items() if text is not None}
+
+    def words(self) -> list[str]:
+        return [word for words in self.commands().values() for word in words]
+
+
+class Task(NamedTuple):
+    """One test of the suite, and what it is worth."""
+
+    case: Case
+    points: float
+    hidden: bool
+
+
+class Assignment(NamedTuple):
+    suite: Suite
+    tasks: list[Task]
+    options: Options
+    method: Method
+    # A hash of all that can change a verdict. Points cannot.
+    key: str
+
+
+class _NoEngine(Engine):
+    """Answers nothing, so that any other failure is the suite's own."""
+
+    def run(
+        self, name: str, content: bytes | None = None, expected_bytes: int = 0, any_json: bool = False
+    ) -> Answer:
+        return Answer(None, "missing-output")
+
+
+def read_assignment(folder: str, options: Options, method: Method) -> tuple[Assignment, list[Diagnostic]]:
+    """Also gives notes and warnings. Raises ScenarioError if no submission could be graded fairly."""
+    jdk = find_jdk() if method.engine is None else None
+    _check_commands(method)
+    teachers_files = _teachers_files(method)
+    suite = find_suite(folder)
+    if not suite.cases:
+        raise file_error(folder, "no scenario found under input/")
+    notes = [*suite.notes, *pattern_notes(suite)]
+    problems: list[tuple[str, ...]] = [(f"{printable(path)} has no input",) for path in suite.orphans]
+    extensions: set[str] = set()
+    for result in check_engine(suite.cases, options, _NoEngine("none", method.timeout), jobs=1):
+        notes += result.warnings
+        extensions.update(result.extensions)
+        if result.cause != "missing-output":
+            problems.append(result.details)
+    if problems:
+        raise _broken_suite(folder, problems)
+    tasks = [Task(case, *worth_of(case)) for case in suite.cases]
+    named = [*sorted(extensions), *options.plugins, options.rules or "", *teachers_files]
+    facts = (__version__, jdk, method, [_facts(task, options) for task in tasks], list(map(_content, named)))
+    key = hashlib.sha256(ascii(facts).encode()).hexdigest()
+    return Assignment(suite, tasks, options, method, key), notes
+
+
+def _broken_suite(folder: str, problems: list[tuple[str, ...]]) -> ScenarioError:
+    lines = [f"nobody was graded, since the suite has {plural(len(problems), 'problem')}:"]
+    lines += [line for details in problems[:_MOST_SHOWN] for line in details]
+    if len(problems) > _MOST_SHOWN:
+        lines.append("gamebatch check lists them all")
+    return file_error(folder, "\n  ".join(lines))
+
+
+def _check_commands(method: Method) -> None:
+    """A program that this machine lacks is no student's fault."""
+    if method.engine is not None:
+        Engine(method.engine, method.timeout)
+    for flag, (program, *_) in method.commands().items():
+        is_in_submission = os.path.dirname(program) and not os.path.isabs(program)
+        if not is_in_submission and not shutil.which(program):
+            advice = "a program of the submission's own is written ./NAME"
+            raise file_error(flag, f"cannot find the program {printable(program)}; {advice}")
+
+
+def _teachers_files(method: Method) -> list[str]:
+    """The scripts and jars outside the submissions that the flags name."""
+    files = [word for word in method.words() if os.path.isabs(word)]
+    for entry in read_classpath(method.classpath):
+        files += map(str, sorted(entry.rglob("*")) if entry.is_dir() else [entry])
+    return files
+
+
+def _facts(task: Task, options: Options) -> object:
+    case = task.case
+    # Packs count by their content, since their paths change with the working folder.
+    read_with = with_settings(options, settings_for(case.input))
+    how = (read_with.edition, read_with.decimals, os.path.basename(read_with.rules or ""))
+    packs = [_content(pack) or pack for pack in read_with.packs]
+    return case.name, task.hidden, _content(case.input), _content(case.reference), how, packs
+
+
+def _content(path: str) -> str | None:
+    return digest(path) if os.path.isfile(path) else None

@@ -1,0 +1,114 @@
+"""From a submission's working copy to an engine that is never shown the answers."""
+
+import os
+import subprocess
+import tempfile
+import time
+from contextlib import suppress
+
+from gamebatch.documents.document import decode, indented
+from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.text import Json, printable
+from gamebatch.system import processes
+from gamebatch.system.files import read_bytes
+from gamebatch.tools.conformance.engine import Answer, Engine
+from gamebatch.tools.conformance.java import java_engine
+from gamebatch.tools.grading.assignment import Method
+
+_MAX_LOG_BYTES = 32 << 20
+_TAIL_BYTES = 1 << 14
+_TAIL_LINES = 30
+_POLL_SECONDS = 0.05
+
+
+class BuildError(Exception):
+    """Its arguments are the lines that say why."""
+
+
+class BlindEngine(Engine):
+    """Hands another engine a copy of each input, so that it learns no path into the suite and no `expect`."""
+
+    def __init__(self, engine: Engine) -> None:
+        super().__init__("blind", engine.timeout)
+        self.engine = engine
+        self.cancelled = engine.cancelled
+
+    def run(
+        self, name: str, content: bytes | None = None, expected_bytes: int = 0, any_json: bool = False
+    ) -> Answer:
+        content = read_bytes(name) if content is None else content
+        # With no game, an input may mean anything by "expect".
+        if not any_json:
+            written = decode(name, content).value
+            if (blind := _without_answers(written)) != written:
+                content = indented(blind)
+        return self.engine.run(name, content, expected_bytes, any_json)
+
+
+def _without_answers(value: Json) -> Json:
+    if isinstance(value, dict):
+        return {
+            key: _without_answers(item) for key, item in value.items() if key not in ("expect", "comment")
+        }
+    return list(map(_without_answers, value)) if isinstance(value, list) else value
+
+
+def build(project: str, method: Method) -> tuple[Engine, list[str]]:
+    """Also gives notes on what the build left out. Raises BuildError."""
+    if method.engine is None:
+        try:
+            engine = java_engine(project, method.classpath, method.timeout)
+        except ScenarioError as error:
+            text = from_project(str(error).removeprefix(f"{printable(project)}: error: "), project)
+            raise BuildError(*text.split("\n")) from None
+        return BlindEngine(engine), [from_project(note.message, project) for note in engine.notes]
+    commands = method.commands()
+    if "--build" in commands:
+        _run_build(_located(commands["--build"], project), project, method.build_timeout)
+    return BlindEngine(Engine(_located(commands["--engine"], project), method.timeout, project)), []
+
+
+def from_project(text: str, project: str) -> str:
+    """The text with the working copy's paths as the student knows them."""
+    return text.replace(os.path.join(project, ""), "").replace(project, ".")
+
+
+def _located(words: list[str], project: str) -> list[str]:
+    """Windows would look for ./NAME in our working folder, and not in the program's."""
+    program = os.path.normpath(os.path.join(project, words[0])) if os.path.dirname(words[0]) else words[0]
+    if program.startswith(project):
+        # A zip made on Windows marks no file as a program.
+        with suppress(OSError):
+            os.chmod(program, 0o755)
+    return [program, *words[1:]]
+
+
+def _run_build(words: list[str], project: str, timeout: float) -> None:
+    with tempfile.TemporaryFile() as log:
+        try:
+            process = processes.start(words, cwd=project, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+        except OSError as error:
+            program = printable(from_project(words[0], project))
+            raise BuildError(f"cannot start {program}: {error.strerror}") from None
+        try:
+            failure = _wait(process, log.fileno(), timeout)
+        finally:
+            processes.end_group(process)
+        if failure:
+            log.seek(max(0, os.fstat(log.fileno()).st_size - _TAIL_BYTES))
+            lines = processes.last_lines(log.read(_TAIL_BYTES), _TAIL_LINES)
+            raise BuildError(f"the build {failure}", *(f"  {from_project(line, project)}" for line in lines))
+
+
+def _wait(process: processes.Process, log: int, timeout: float) -> str | None:
+    """How the build failed, if it did."""
+    deadline = time.monotonic() + timeout
+    while True:
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(_POLL_SECONDS)
+        if process.returncode is not None:
+            return processes.exit_text(process.returncode) if process.returncode else None
+        if os.fstat(log).st_size > _MAX_LOG_BYTES:
+            return f"printed over {_MAX_LOG_BYTES >> 20} MiB"
+        if time.monotonic() > deadline:
+            return f"timed out after {timeout:g} s; --build-timeout gives it more"

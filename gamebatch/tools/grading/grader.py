@@ -1,0 +1,127 @@
+"""Grading one submission."""
+
+import os
+import re
+import tempfile
+from contextlib import closing
+
+from gamebatch.documents.errors import LocatedError
+from gamebatch.documents.text import plural, printable
+from gamebatch.replay.loading import load_input, read_settled
+from gamebatch.tools.conformance.engine import CannotStartError, Engine
+from gamebatch.tools.conformance.judging import check_engine
+from gamebatch.tools.conformance.shrinker import Shrinker
+from gamebatch.tools.golden.results import Fault, Result
+from gamebatch.tools.grading.assignment import Assignment, Method, Task
+from gamebatch.tools.grading.building import BuildError, build, from_project
+from gamebatch.tools.grading.marks import OK, SKIPPED, Grade, Mark, mark_of
+from gamebatch.tools.grading.submissions import Submission, working_copy
+from gamebatch.tools.grading.zips import BadZipError
+
+_MOST_NAMED = 10
+# Shrinking these would cost the whole time or output limit, run after run.
+_TOO_SLOW_TO_SHRINK = ("timeout", "endless-output")
+
+
+def grade_submission(submission: Submission, assignment: Assignment) -> Grade:
+    method = assignment.method
+    notes: tuple[str, ...] = ()
+    with tempfile.TemporaryDirectory(prefix="gamebatch-", ignore_cleanup_errors=True) as scratch:
+        try:
+            project, left_out = working_copy(
+                submission.path, os.path.realpath(scratch), method.max_unpacked, _own_folders(method)
+            )
+            notes = _left_out_notes(left_out)
+            engine, build_notes = build(project, method)
+        except BadZipError as error:
+            return ungraded(submission, assignment, "bad-zip", error.args)
+        except BuildError as error:
+            return ungraded(submission, assignment, "build-failed", (*error.args, *notes))
+        return _tested(submission, assignment, engine, project, (*notes, *build_notes))
+
+
+def ungraded(submission: Submission, assignment: Assignment, status: str, cause: tuple[str, ...]) -> Grade:
+    """The grade of a submission on which no test could be run."""
+    return Grade(submission.name, status, cause, tuple(_skipped(task, ()) for task in assignment.tasks))
+
+
+def _skipped(task: Task, details: tuple[str, ...]) -> Mark:
+    return Mark(task.case.name, 0.0, task.points, task.hidden, SKIPPED, details=details)
+
+
+def _own_folders(method: Method) -> set[str]:
+    """The names of folders that are part of a project, and so do not wrap it."""
+    if method.engine is None:
+        return {"src"}
+    relative = (word for word in method.words() if not os.path.isabs(word))
+    # A dot ends the package of `python -m game.main`.
+    return {
+        re.split(separators, os.path.normpath(word))[0]
+        for word in relative
+        for separators in (r"[/\\]", r"\.")
+    }
+
+
+def _left_out_notes(paths: list[str]) -> tuple[str, ...]:
+    if not paths:
+        return ()
+    names = ", ".join(map(printable, paths[:_MOST_NAMED]))
+    more = f" and {len(paths) - _MOST_NAMED} more" if len(paths) > _MOST_NAMED else ""
+    return (f"left out, as links or special files: {names}{more}",)
+
+
+def _tested(
+    submission: Submission, assignment: Assignment, engine: Engine, project: str, notes: tuple[str, ...]
+) -> Grade:
+    # Hidden tests come last, so that nothing that an engine keeps of them can show in another's feedback.
+    tasks = sorted(assignment.tasks, key=lambda task: task.hidden)
+    results: dict[str, Result] = {}
+    status, cause, timeouts = OK, "", 0
+    try:
+        with closing(check_engine([task.case for task in tasks], assignment.options, engine, 1)) as found:
+            for result in found:
+                results[result.case.name] = result._replace(actual=None)
+                timeouts = timeouts + 1 if result.cause == "timeout" else 0
+                if timeouts == assignment.method.max_timeouts and len(results) < len(tasks):
+                    status, cause = (
+                        "timed-out",
+                        f"tests were skipped after {plural(timeouts, 'time-out')} in a row",
+                    )
+                    break
+    except CannotStartError as error:
+        status, cause = "cannot-start", from_project(error.diagnostics[0].message, project)
+    causes = (cause,) if cause else ()
+    marks = {
+        task.case.name: mark_of(results[task.case.name], task.points, task.hidden)
+        if task.case.name in results
+        else _skipped(task, causes)
+        for task in assignment.tasks
+    }
+    if assignment.method.shrink:
+        # The end of a check cancels its engine.
+        engine.cancelled.clear()
+        shown = [results[task.case.name] for task in tasks if task.case.name in results and not task.hidden]
+        for name, example in _examples(shown, assignment, engine).items():
+            marks[name] = marks[name]._replace(example=example)
+    return Grade(submission.name, status, (*causes, *notes), tuple(marks.values()))
+
+
+def _examples(results: list[Result], assignment: Assignment, engine: Engine) -> dict[str, str]:
+    """Each fault's smallest scenario, by the name of the test that it was cut from."""
+    examples = {}
+    done: set[Fault] = set()
+    for result in sorted(results, key=lambda result: os.path.getsize(result.case.input)):
+        if result.fault is None or result.fault in done or not result.has_game:
+            continue
+        if result.cause in _TOO_SLOW_TO_SHRINK:
+            continue
+        try:
+            document, options = load_input(result.case.input, assignment.options)
+            shrinker = Shrinker(engine, os.path.basename(result.case.input), options)
+            shrinker.shrink(read_settled(document, options))
+        except LocatedError:
+            # The fault does not show in this file's plain form. Another file may show it.
+            continue
+        done.add(result.fault)
+        examples[result.case.name] = shrinker.best.candidate.content.decode()
+    return examples

@@ -1,0 +1,94 @@
+"""Grading a class on several cores, each submission only if it or the assignment has changed."""
+
+import os
+import signal
+import sys
+from collections.abc import Generator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from itertools import islice
+from typing import NamedTuple
+
+from gamebatch.documents.text import printable
+from gamebatch.replay.rules import reporting_game_errors
+from gamebatch.system.files import forget_inputs
+from gamebatch.system.workers import process_pool
+from gamebatch.tools.golden.results import PASSED
+from gamebatch.tools.grading.assignment import Assignment
+from gamebatch.tools.grading.feedback import write_feedback
+from gamebatch.tools.grading.grader import grade_submission, ungraded
+from gamebatch.tools.grading.marks import Grade
+from gamebatch.tools.grading.records import Record, Records
+from gamebatch.tools.grading.submissions import Submission, fingerprint
+
+
+class Graded(NamedTuple):
+    grade: Grade
+    # False if an earlier run's record still holds.
+    is_new: bool
+
+
+def grade_class(
+    submissions: list[Submission], assignment: Assignment, records: Records, jobs: int
+) -> Generator[Graded, None, None]:
+    """Gives each grade when it is ready, by which time its record and feedback are written."""
+    jobs = min(jobs, len(submissions))
+    if jobs == 1:
+        yield from (_bring_up_to_date(submission, assignment, records) for submission in submissions)
+        return
+    waiting = iter(submissions)
+    running: set[Future[Graded]] = set()
+    with process_pool(jobs) as pool:
+        while True:
+            # Only a few wait in the pool, so that memory does not grow with the class.
+            for submission in islice(waiting, 2 * jobs - len(running)):
+                running.add(pool.submit(_in_worker, submission, assignment, records))
+            if not running:
+                return
+            done, running = wait(running, return_when=FIRST_COMPLETED)
+            yield from (future.result() for future in done)
+
+
+def _in_worker(submission: Submission, assignment: Assignment, records: Records) -> Graded:
+    """A worker that is told to stop first ends the student's program, and deletes its copy."""
+
+    def stop(number: int, frame: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        sys.exit(1)
+
+    forget_inputs()
+    signal.signal(signal.SIGTERM, stop)
+    try:
+        with reporting_game_errors():
+            return _bring_up_to_date(submission, assignment, records)
+    except SystemExit:
+        os._exit(1)
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+def _bring_up_to_date(submission: Submission, assignment: Assignment, records: Records) -> Graded:
+    old = records.load(submission.name)
+    try:
+        key = f"{assignment.key} {fingerprint(submission.path)}"
+        if old and old.key == key:
+            graded = Graded(_with_points(old.grade, assignment), is_new=False)
+        else:
+            graded = Graded(grade_submission(submission, assignment), is_new=True)
+    except (OSError, RecursionError, MemoryError) as error:
+        # The machine may be at fault, so the next run tries again.
+        key, cause = "", f"it could not be graded: {printable(str(error) or type(error).__name__)}"
+        graded = Graded(ungraded(submission, assignment, "error", (cause,)), is_new=True)
+    record, folder = Record(key, graded.grade), records.feedback_folder(submission.name)
+    if record != old or not os.path.isdir(folder):
+        write_feedback(folder, graded.grade, assignment.suite)
+        records.save(record)
+    return graded
+
+
+def _with_points(grade: Grade, assignment: Assignment) -> Grade:
+    """The same verdicts, for what the tests are worth now."""
+    marks = (
+        mark._replace(points=task.points if mark.status == PASSED else 0.0, max=task.points)
+        for mark, task in zip(grade.marks, assignment.tasks, strict=True)
+    )
+    return grade._replace(marks=tuple(marks))
