@@ -58,3 +58,4 @@ def test_an_installed_copy_works_outside_the_checkout(source, tmp_path):
     assert json.loads(output) == [{"command": "getPlayerTurn", "output": 1}]
     assert (site / "gamebatch" / "py.typed").exists()
     assert (site / "gamebatch" / "games" / "boats" / "host.cjs").exists()
+    assert (site / "gamebatch" / "tools" / "conformance" / "java" / "GamebatchLauncher.java").exists()

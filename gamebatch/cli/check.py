@@ -10,7 +10,15 @@ from click.core import ParameterSource
 from gamebatch.cli.check_output import tell, tell_failure, tell_outcome
 from gamebatch.cli.check_reports import Reports
 from gamebatch.cli.console import ask, progress, warn
-from gamebatch.cli.options import decimals_option, jobs_option, reading_options, timeout_option
+from gamebatch.cli.engine_choice import EngineChoice
+from gamebatch.cli.options import (
+    classpath_option,
+    decimals_option,
+    java_option,
+    jobs_option,
+    reading_options,
+    timeout_option,
+)
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.text import plural, printable
 from gamebatch.kit import Options
@@ -41,6 +49,8 @@ _POLL_SECONDS = 0.25
 @click.option(
     "--engine", metavar="CMD", help="Check this engine instead: 'java -jar mine.jar {input} {output}'."
 )
+@java_option
+@classpath_option
 @click.option("--results", metavar="DIR", help="Check the out_NAME.json files in this folder instead.")
 @decimals_option
 @timeout_option
@@ -56,6 +66,8 @@ def command(
     html: str | None,
     as_json: bool,
     engine: str | None,
+    java: str | None,
+    classpath: str | None,
     results: str | None,
     decimals: int | None,
     timeout: float,
@@ -64,21 +76,25 @@ def command(
 ) -> int:
     """Replay DIR/input and compare it with DIR/ref."""
     options = options._replace(decimals=decimals)
+    choice = EngineChoice(engine, java, classpath)
     if watch:
+        if java is not None or classpath is not None:
+            raise click.UsageError("give only one of --watch and --java")
         if update or review or engine is not None or results is not None:
             raise click.UsageError("give only one of --watch and --update, --review, --engine or --results")
         if junit or html or as_json:
             raise click.UsageError("--watch writes no reports")
         return _watch(folder, pattern, jobs or 1, options)
 
-    outcome = Outcome(folder, [], [], pattern, [], datetime.now().astimezone(), engine, results)
+    outcome = Outcome(folder, [], [], pattern, [], datetime.now().astimezone(), choice.name, results)
     wanted = Reports(junit, html, as_json)
     with wanted.stating_errors(outcome), reporting_game_errors():
         wanted.begin(outcome)
         if update and review:
             raise click.UsageError("give only one of --update and --review")
-        if engine is not None and results is not None:
-            raise click.UsageError("give only one of --engine and --results")
+        choice.refuse_conflicts()
+        if choice.name is not None and results is not None:
+            raise click.UsageError(f"give only one of {choice.flags()[0]} and --results")
         suite = find_suite(folder)
         protect([*suite.files(), *_files_of_another_engine(engine, results)])
         check_target(junit)
@@ -87,7 +103,7 @@ def command(
         cases = suite.matching(pattern).cases
         if outcome.other_engine:
             checked: Iterable[Result] = _of_another_engine(
-                cases, outcome, timeout, jobs or 1, options, update or review, html is not None
+                cases, outcome, choice, timeout, jobs or 1, options, update or review, html is not None
             )
         else:
             _require_some_game(cases, options)
@@ -98,7 +114,7 @@ def command(
             _collect(checked, outcome, as_json)
         outcome = outcome._replace(orphans=suite.orphans, notes=suite.notes)
         has_timeout = click.get_current_context().get_parameter_source("timeout") != ParameterSource.DEFAULT
-        hints = Hints(outcome, options, timeout if has_timeout else None, html)
+        hints = Hints(outcome, options, timeout if has_timeout else None, html, choice.flags())
         index = wanted.write_files(hints)
     tell_outcome(hints, as_json)
     if index:
@@ -130,20 +146,22 @@ def _files_of_another_engine(engine: str | None, results: str | None) -> list[st
 def _of_another_engine(
     cases: list[Case],
     outcome: Outcome,
+    choice: EngineChoice,
     timeout: float,
     jobs: int,
     options: Options,
     updating: bool,
     keep_outputs: bool,
 ) -> list[Result]:
-    from gamebatch.tools.conformance.engine import Engine
     from gamebatch.tools.conformance.judging import check_engine, check_results
 
+    engine = None if choice.name is None else choice.engine(timeout)
+
     def judged() -> Generator[Result, None, None]:
-        if outcome.engine is None:
+        if engine is None:
             yield from check_results(cases, options, outcome.results_folder or "", updating)
         else:
-            yield from check_engine(cases, options, Engine(outcome.engine, timeout), jobs, updating)
+            yield from check_engine(cases, options, engine, jobs, updating)
 
     checked = []
     with progress("checking", len(cases)) as advance, closing(judged()) as found:

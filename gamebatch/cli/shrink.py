@@ -1,7 +1,15 @@
 import click
 
 from gamebatch.cli.console import say, warn
-from gamebatch.cli.options import decimals_option, open_rules_option, reading_options, timeout_option
+from gamebatch.cli.engine_choice import EngineChoice
+from gamebatch.cli.options import (
+    classpath_option,
+    decimals_option,
+    java_option,
+    open_rules_option,
+    reading_options,
+    timeout_option,
+)
 from gamebatch.kit import Options
 from gamebatch.replay.loading import load_input, read_settled
 from gamebatch.replay.rules import has_no_game
@@ -13,13 +21,9 @@ from gamebatch.tools.conformance.shrinker import DEFAULT_RUNS, Failing, Shrinker
 
 @click.command()
 @click.argument("file")
-@click.option(
-    "--engine",
-    "engine_command",
-    required=True,
-    metavar="CMD",
-    help="The engine, as `check --engine` takes it.",
-)
+@click.option("--engine", "engine_command", metavar="CMD", help="The engine, as `check --engine` takes it.")
+@java_option
+@classpath_option
 @click.option(
     "--against",
     "trusted_command",
@@ -41,7 +45,9 @@ from gamebatch.tools.conformance.shrinker import DEFAULT_RUNS, Failing, Shrinker
 @reading_options
 def command(
     file: str,
-    engine_command: str,
+    engine_command: str | None,
+    java: str | None,
+    classpath: str | None,
     trusted_command: str | None,
     output: str,
     max_runs: int,
@@ -51,6 +57,10 @@ def command(
     options: Options,
 ) -> None:
     """Cut a scenario that another engine gets wrong down to a few commands."""
+    choice = EngineChoice(engine_command, java, classpath)
+    choice.refuse_conflicts()
+    if choice.name is None:
+        raise click.UsageError("Missing option '--engine' or '--java'.")
     document, options = load_input(file, options._replace(decimals=decimals))
     if has_no_game(options) and trusted_command is None:
         raise click.UsageError(
@@ -59,7 +69,7 @@ def command(
     scenario = None if has_no_game(options) else read_settled(document, options)
     for warning in scenario.warnings if scenario else ():
         warn(warning)
-    engine = Engine(engine_command, timeout)
+    engine = choice.engine(timeout)
     with errors_of_against():
         trusted = None if trusted_command is None else Engine(trusted_command, timeout)
     protect(engine.words + (trusted.words if trusted else []))

@@ -1,5 +1,6 @@
 """The commands that a check suggests. They keep the flags that the check was given."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from gamebatch.documents.errors import ScenarioError
@@ -17,6 +18,8 @@ class Hints(NamedTuple):
     # As --timeout and --html gave them, if they were given.
     timeout: float | None = None
     html: str | None = None
+    # The flags that gave the engine, where they are not just --engine.
+    engine_flags: Sequence[str] = ()
 
     def next_step(self, result: Result) -> str:
         """One line that says how to see, accept or shrink a failure, or "" if there is nothing to add."""
@@ -58,7 +61,7 @@ class Hints(NamedTuple):
         if outcome.pattern is not None:
             words += ["-k", outcome.pattern]
         if not result.has_game and outcome.engine is not None:
-            words += ["--engine", outcome.engine, *self._timeout_flag()]
+            words += [*self._engine_flags(), *self._timeout_flag()]
         if not result.has_game and outcome.results_folder is not None:
             words += ["--results", outcome.results_folder]
         if self.options.decimals is not None:
@@ -70,7 +73,7 @@ class Hints(NamedTuple):
         engine = self.outcome.engine
         if engine is None or not result.fault or not result.has_game or not self._can_shrink(result):
             return ""
-        words = ["--engine", engine, "-o", "small.json", *self._timeout_flag()]
+        words = [*self._engine_flags(), "-o", "small.json", *self._timeout_flag()]
         return self.command("shrink", result.case.input, *words)
 
     def _can_shrink(self, result: Result) -> bool:
@@ -82,6 +85,9 @@ class Hints(NamedTuple):
         except ScenarioError:
             return False
         return bool(scenario.games) and not result.agrees_with_us
+
+    def _engine_flags(self) -> Sequence[str]:
+        return self.engine_flags or ["--engine", self.outcome.engine or ""]
 
     def _timeout_flag(self) -> list[str]:
         return [] if self.timeout is None else ["--timeout", f"{self.timeout:g}"]

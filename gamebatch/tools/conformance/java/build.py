@@ -73,6 +73,7 @@ class _Builder:
         self.classes = work / "classes"
         jars, self.notes = own_jars(project)
         self.kept = self._keep(jars)
+        self.may_ask_maven = bool(project.poms)
 
     def build(self) -> Path:
         """The finished folder."""
@@ -80,16 +81,10 @@ class _Builder:
         if project.lombok_config:
             shutil.copyfile(project.lombok_config, self.work / "lombok.config")
         shutil.copyfile(_LAUNCHER_SOURCE, self.work / _LAUNCHER_SOURCE.name)
-        errors = self._compile(project.sources)
-        if errors and project.poms and missing_libraries(project, errors):
-            try:
-                self.kept = self._keep(maven_jars(project, self.work)) + self.kept
-                errors = self._compile(project.sources)
-            except MavenError as error:
-                self.notes.append(str(error))
+        errors = self._compile_or_fetch(project.sources)
         # Everything is tried first, since a class may be loaded by its name alone.
         if errors and len(needed := project.needed_by_main()) < len(project.sources):
-            errors = self._compile(needed)
+            errors = self._compile_or_fetch(needed)
             unused = [printable(str(source.path)) for source in project.sources if source not in needed]
             if not errors:
                 self.notes.append(
@@ -102,6 +97,19 @@ class _Builder:
 
     def _keep(self, jars: list[Path]) -> list[Path]:
         return [keep_jar(jar, self.work.parent, self.work) for jar in jars]
+
+    def _compile_or_fetch(self, sources: list[Source]) -> str:
+        """Compile. Maven is slow and needs the network, so it is asked only once a library is missing."""
+        errors = self._compile(sources)
+        if not (self.may_ask_maven and missing_libraries(self.project, errors)):
+            return errors
+        self.may_ask_maven = False
+        try:
+            self.kept = self._keep(maven_jars(self.project, self.work)) + self.kept
+        except MavenError as error:
+            self.notes.append(str(error))
+            return errors
+        return self._compile(sources)
 
     def _compile(self, sources: list[Source]) -> str:
         """What the compiler printed if it failed, or else ""."""

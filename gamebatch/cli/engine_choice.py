@@ -1,0 +1,45 @@
+"""The engine that `check` and `shrink` are given: a command, or a Java project."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import click
+
+from gamebatch.cli.console import warn
+
+if TYPE_CHECKING:
+    from gamebatch.tools.conformance.engine import Engine
+
+
+class EngineChoice(NamedTuple):
+    command: str | None
+    java: str | None
+    classpath: str | None
+
+    @property
+    def name(self) -> str | None:
+        """What reports call the engine, if one was given."""
+        return self.command if self.java is None else self.java
+
+    def flags(self) -> list[str]:
+        """The flags that give this engine again."""
+        given = zip(("--engine", "--java", "--classpath"), self, strict=True)
+        return [word for flag, value in given if value is not None for word in (flag, value)]
+
+    def refuse_conflicts(self) -> None:
+        if self.command is not None and self.java is not None:
+            raise click.UsageError("give only one of --engine and --java")
+        if self.classpath is not None and self.java is None:
+            raise click.UsageError("--classpath needs --java")
+
+    def engine(self, timeout: float) -> "Engine":
+        """The engine, built if it is a Java project."""
+        if self.java is None:
+            from gamebatch.tools.conformance.engine import Engine
+
+            return Engine(self.command or "", timeout)
+        from gamebatch.tools.conformance.java import java_engine
+
+        engine = java_engine(self.java, self.classpath, timeout)
+        for note in engine.notes:
+            warn(note)
+        return engine

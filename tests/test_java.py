@@ -1,0 +1,237 @@
+"""Small projects in each layout, built with the real compiler and Debian's Jackson and Lombok."""
+
+import os
+import shutil
+import sys
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from gamebatch.documents.errors import ScenarioError
+from gamebatch.tools.conformance.engine import Engine
+from gamebatch.tools.conformance.java import build, java_engine
+from gamebatch.tools.conformance.java.libraries import read_classpath
+from gamebatch.tools.conformance.java.project import read_project
+from gamebatch.tools.conformance.java.toolchain import find_jdk
+from tests.support import plain_scenario, read, require, write
+
+DEBIAN = Path("/usr/share/java")
+JACKSON = [DEBIAN / f"jackson-{part}.jar" for part in ("core", "databind", "annotations")]
+LOMBOK = DEBIAN / "lombok.jar"
+POM = "<project><properties><maven.compiler.source>21</maven.compiler.source></properties></project>"
+MAPPER = "import com.fasterxml.jackson.databind.ObjectMapper;"
+
+
+@pytest.fixture(autouse=True)
+def _own_cache_and_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("GAMEBATCH_CACHE", str(tmp_path / "the cache"))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def jdk():
+    require(shutil.which("javac"), "no JDK is installed")
+    require(all(jar.exists() for jar in [*JACKSON, LOMBOK]), "Debian's Jackson and Lombok are not installed")
+    return find_jdk()
+
+
+def main(body="", package="main", imports="", modifiers="public static"):
+    return f"""package {package};
+import java.io.*; import java.nio.file.*; import java.util.*; {imports}
+public final class Main {{
+    {modifiers} void action(final String name, final String out) throws Exception {{
+        {body}
+    }}
+}}"""
+
+
+def writing(value):
+    return f"new ObjectMapper().writeValue(new File(out), {value});"
+
+
+def answer(project, classpath=None):
+    result = java_engine(project, classpath, 60).run("one.json", b"[7]")
+    assert result.entries is not None, result.details
+    return result.entries
+
+
+def refusal(project, classpath=None):
+    with pytest.raises(ScenarioError) as raised:
+        java_engine(project, classpath, 60)
+    return str(raised.value)
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in Path(folder).rglob("*")}
+
+
+def fake_maven(monkeypatch, script):
+    if sys.platform == "win32":
+        pytest.skip("the stand-in for Maven is a shell script")
+    write("bin/mvn", f"#!/bin/sh\n{script}\n").chmod(0o755)
+    monkeypatch.setenv("PATH", os.path.abspath("bin") + os.pathsep + os.environ["PATH"])
+
+
+def test_an_untidy_project_with_its_own_jars(jdk):
+    root = Path("Ștefan's tema 1/proiect")
+    values = """List.of(new cards.Card(3), cards.Card.WORD, new File("input").list(),
+        Files.readString(Path.of("input", name)), Class.forName("cards.ByName").getSimpleName(),
+        new String(Main.class.getResourceAsStream("/note.txt").readAllBytes()))"""
+    litter = 'Files.writeString(Path.of("result/litter"), "");'
+    source = main(litter + writing(values), imports=MAPPER, modifiers="static")
+    write(root / "src/main/Main.java", source.encode("utf-8-sig"))
+    card = """package cards; @lombok.Getter @lombok.AllArgsConstructor
+        public class Card { public static final String WORD = "ţară"; private int mana; }"""
+    write(root / "src/cards/Card.java", card.encode("cp1250"))
+    write(root / "src/cards/ByName.java", "package cards; class ByName {}")
+    write(root / "src/note.txt", "a resource")
+    write(root / "backup/cards/Card.java", "package cards; public class Card {}")
+    write(root / "test/CardTest.java", "import org.junit.Test; class CardTest {}")
+    write(root.parent / "__MACOSX/src/main/Main.java", b"\0\5")
+    write(root / "input/one.json", '["stale"]')
+    write(root / "input/two.json", "[]")
+    (root / "my lib").mkdir()
+    for jar in [*JACKSON, LOMBOK]:
+        shutil.copyfile(jar, root / "my lib" / jar.name)
+    with zipfile.ZipFile(root / "checkstyle-all.jar", "w") as bundle:
+        bundle.writestr("com/puppycrawl/tools/checkstyle/Main.class", b"")
+        bundle.writestr("com/fasterxml/jackson/databind/ObjectMapper.class", b"would break the build")
+    before = contents(root.parent)
+    assert answer(str(root.parent)) == [{"mana": 3}, "ţară", ["one.json"], "[7]", "ByName", "a resource"]
+    assert contents(root.parent) == before
+
+
+def test_maven_gives_the_jars_and_writes_nothing_in_the_project(jdk, monkeypatch):
+    jars = os.pathsep.join(map(str, JACKSON))
+    fake_maven(monkeypatch, f"test -f pom.xml && mkdir target && printf %s '{jars}' > classpath.txt")
+    write("p/pom.xml", POM)
+    body = writing('List.of(Main.class.getResource("/a/b.txt") != null)')
+    write("p/src/main/java/org/poo/main/Main.java", main(body, "org.poo.main", MAPPER))
+    write("p/src/main/resources/a/b.txt", "")
+    write("p/src/test/java/Broken.java", "not Java")
+    before = contents("p")
+    assert answer("p") == [True]
+    assert contents("p") == before
+
+
+def test_a_missing_library_is_named_with_what_maven_said(jdk, monkeypatch):
+    fake_maven(monkeypatch, "echo '[ERROR] no network'; exit 1")
+    write("p/pom.xml", POM)
+    write("p/src/main/Main.java", main(writing("1"), imports=MAPPER))
+    message = refusal("p")
+    assert "a library is missing: no jar has com.fasterxml.jackson.databind;" in message
+    assert "[ERROR] no network" in message
+
+
+def test_check_suggests_a_shrink_that_works(jdk, cli):
+    write("p/src/main/Main.java", main(writing("List.of()"), imports=MAPPER))
+    write("p/src/main/Draft.java", "package main; class Draft { int }")
+    write("suite/input/a.json", plain_scenario("getPlayerTurn", "getPlayerTurn"))
+    write("suite/ref/ref_a.json", [{"command": "getPlayerTurn", "output": 1}] * 2)
+    flags = ["--java", "p", "--classpath", str(DEBIAN / "jackson-*.jar")]
+    checked = cli("check", "suite", *flags)
+    assert checked.exit_code == 1
+    assert "1 file that Main does not use had to be left out: src/main/Draft.java" in checked.stderr
+    assert "a.json --java p --classpath " in checked.output
+    assert "--engine" not in checked.output
+    assert cli("shrink", "suite/input/a.json", *flags, "-o", "small.json", "--max-runs", 3).exit_code == 0
+    assert read("small.json")["games"][0]["actions"] == [{"command": "getPlayerTurn"}]
+
+
+def test_builds_are_shared_by_content_even_at_the_same_time(jdk, monkeypatch):
+    source = main('Files.writeString(Path.of(out), "[1]");')
+    for project in "abc":
+        write(f"{project}/src/main/Main.java", source)
+    with ThreadPoolExecutor() as pool:
+        assert list(pool.map(answer, "ab")) == [[1], [1]]
+    with monkeypatch.context() as patch:
+        patch.setattr(sys.modules[build.__module__], "run_tool", None)
+        assert answer("c") == [1]
+    write("c/src/main/Main.java", main('throw new IllegalStateException("mine");'))
+    crashed = java_engine("c", None, 60).run("one.json", b"[]")
+    assert crashed.cause == "crash"
+    assert crashed.signature == "java.lang.IllegalStateException at main.Main.action(Main.java:5)"
+
+
+def test_a_compile_error_has_its_place_and_is_not_blamed_on_the_jdk(jdk):
+    write("p/pom.xml", POM)
+    write("p/src/main/Main.java", main('int mana = "three";', imports="import cards.Card;"))
+    message = refusal("p")
+    assert message.startswith("p: error: the project does not compile")
+    assert "src/main/Main.java:2: error: package cards does not exist" in message
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "new ArrayList<String>().getFirst();",
+        "Object o = name; switch (o) { case String s -> {} default -> {} }",
+        "record P(int x) {} Object o = name; if (o instanceof P(int x)) {}",
+    ],
+)
+def test_too_old_a_jdk(jdk, body):
+    write("p/pom.xml", POM)
+    write("p/src/main/Main.java", main(body))
+    if jdk.release >= 21:
+        assert java_engine("p", None, 60).notes == []
+    else:
+        assert f"the JDK is too old: it is {jdk.version}, and the project needs Java 21" in refusal("p")
+
+
+def test_no_jdk(monkeypatch, tmp_path):
+    write("p/src/main/Main.java", main())
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.delenv("JAVA_HOME", raising=False)
+    assert "no JDK was found" in refusal("p")
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({}, "there is no such folder"),
+        ({"README": ""}, "there are no Java sources"),
+        ({"src/Game.java": "class Game {}"}, "there is no Main.java"),
+        ({"src/Main.java": "class Main { /* void action(String a, String b) */ }"}, "src/Main.java lacks it"),
+        ({"a/src/main/Main.java": main(), "b/src/main/Main.java": main()}, "more than one Main.action"),
+    ],
+)
+def test_what_is_no_project(files, cause):
+    for name, text in files.items():
+        write(f"p/{name}", text)
+    assert cause in refusal("p")
+
+
+def test_the_nearest_main_is_taken():
+    for folder in ("src/main/java", "old/src", "out"):
+        write(f"p/{folder}/main/Main.java", main())
+    assert [str(source.path) for source in read_project("p").sources] == ["src/main/java/main/Main.java"]
+
+
+@pytest.mark.parametrize(("entry", "cause"), [("none.jar", "there is no jar"), ("text.jar", "is not a jar")])
+def test_a_wrong_classpath(entry, cause):
+    write("text.jar", "text")
+    with pytest.raises(ScenarioError, match=cause):
+        read_classpath(entry)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("check --java p --engine e", "only one of --engine and --java"),
+        ("check --java p --results r", "only one of --java and --results"),
+        ("check --java p --watch", "only one of --watch and --java"),
+        ("check --classpath lib", "--classpath needs --java"),
+        ("shrink a.json -o b.json", "'--engine' or '--java'"),
+    ],
+)
+def test_flags_that_do_not_go_together(cli, words, cause):
+    result = cli(*words.split())
+    assert result.exit_code == 2
+    assert cause in result.stderr
+
+
+def test_an_engine_runs_in_its_folder():
+    write("there/engine.py", "print('[5]')")
+    assert Engine([sys.executable, "engine.py"], 60, "there").run("a.json", b"[]").entries == [5]
