@@ -1,0 +1,78 @@
+"""grades.csv and grades.json: a row for each submission, written as the grades are read."""
+
+import csv
+import io
+import os
+from collections.abc import Iterable, Iterator, Sequence
+
+import orjson
+
+from gamebatch.documents.text import Json, printable
+from gamebatch.system.files import make_folder, write_file
+from gamebatch.tools.golden.scores import plain_number, points_text
+from gamebatch.tools.grading.marks import Grade, Grades, Mark
+
+CSV_FILE = "grades.csv"
+JSON_FILE = "grades.json"
+FORMAT_VERSION = 1
+# Without it Excel reads the file in the system's old code page.
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+
+
+def write_gradebook(out: str, tests: Sequence[str], grades: Grades) -> None:
+    make_folder(out)
+    write_file(os.path.join(out, CSV_FILE), _csv(tests, grades()))
+    write_file(os.path.join(out, JSON_FILE), _json(tests, grades()))
+
+
+def _csv(tests: Sequence[str], grades: Iterable[Grade]) -> Iterator[bytes]:
+    yield _BYTE_ORDER_MARK + _row(["submission", "score", "max", "status", *map(_text_cell, tests)])
+    for grade in grades:
+        earned = {mark.test: mark.points for mark in grade.marks}
+        totals = [points_text(grade.score), points_text(grade.max)]
+        by_test = [points_text(earned.get(test, 0)) for test in tests]
+        yield _row([_text_cell(grade.submission), *totals, _text_cell(grade.status), *by_test])
+
+
+def _row(cells: list[str]) -> bytes:
+    line = io.StringIO()
+    csv.writer(line).writerow(cells)
+    return line.getvalue().encode()
+
+
+def _text_cell(text: str) -> str:
+    """An apostrophe goes before whatever a spreadsheet would run as a formula."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _json(tests: Sequence[str], grades: Iterable[Grade]) -> Iterator[bytes]:
+    names = orjson.dumps(list(map(printable, tests)))
+    yield b'{\n  "formatVersion": %d,\n  "tests": %s,\n  "submissions": [' % (FORMAT_VERSION, names)
+    separator = b"\n    "
+    for grade in grades:
+        yield separator + orjson.dumps(_submission(grade))
+        separator = b",\n    "
+    yield b"\n  ]\n}\n"
+
+
+def _submission(grade: Grade) -> dict[str, Json]:
+    return {
+        "submission": printable(grade.submission),
+        "score": plain_number(grade.score),
+        "max": plain_number(grade.max),
+        "status": grade.status,
+        "cause": list(map(printable, grade.cause)),
+        "tests": list(map(_test, grade.marks)),
+    }
+
+
+def _test(mark: Mark) -> dict[str, Json]:
+    return {
+        "name": printable(mark.test),
+        "score": plain_number(mark.points),
+        "max": plain_number(mark.max),
+        "status": mark.status,
+        "hidden": mark.hidden,
+        "fault": printable(mark.fault) or None,
+    }
