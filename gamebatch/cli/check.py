@@ -25,12 +25,13 @@ from gamebatch.kit import Options
 from gamebatch.replay.loading import load_input, require_game, with_settings
 from gamebatch.replay.rules import has_no_game, reporting_game_errors
 from gamebatch.replay.settings import SETTINGS_FILE, settings_for
-from gamebatch.system.files import check_target, protect
+from gamebatch.system.files import protect
 from gamebatch.tools.golden import report_files
 from gamebatch.tools.golden.check import check_cases
 from gamebatch.tools.golden.hints import Hints
 from gamebatch.tools.golden.references import can_write_reference, write_reference
 from gamebatch.tools.golden.results import PASSED, Outcome, Result
+from gamebatch.tools.golden.scores import pattern_notes, score_of
 from gamebatch.tools.golden.suite import Case, by_name, find_suite
 from gamebatch.tools.golden.watch import Watcher
 
@@ -45,6 +46,7 @@ _POLL_SECONDS = 0.25
 @click.option("--watch", is_flag=True, help="Keep running, and check again whatever changes.")
 @click.option("--junit", metavar="FILE", help="Also write a JUnit XML report.")
 @click.option("--html", metavar="DIR", help="Also write an index, and a page for each failure.")
+@click.option("--gradescope", metavar="FILE", help="Also write Gradescope's results.json.")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON report instead of text.")
 @click.option(
     "--engine", metavar="CMD", help="Check this engine instead: 'java -jar mine.jar {input} {output}'."
@@ -64,6 +66,7 @@ def command(
     watch: bool,
     junit: str | None,
     html: str | None,
+    gradescope: str | None,
     as_json: bool,
     engine: str | None,
     java: str | None,
@@ -82,28 +85,29 @@ def command(
             raise click.UsageError("give only one of --watch and --java")
         if update or review or engine is not None or results is not None:
             raise click.UsageError("give only one of --watch and --update, --review, --engine or --results")
-        if junit or html or as_json:
+        if junit or html or gradescope or as_json:
             raise click.UsageError("--watch writes no reports")
         return _watch(folder, pattern, jobs or 1, options)
 
     outcome = Outcome(folder, [], [], pattern, [], datetime.now().astimezone(), choice.name, results)
-    wanted = Reports(junit, html, as_json)
+    wanted = Reports(junit, html, as_json, gradescope)
     with wanted.stating_errors(outcome), reporting_game_errors():
         wanted.begin(outcome)
         if update and review:
             raise click.UsageError("give only one of --update and --review")
+        if gradescope is not None and (update or review):
+            raise click.UsageError("give only one of --gradescope and --update or --review")
         choice.refuse_conflicts()
         if choice.name is not None and results is not None:
             raise click.UsageError(f"give only one of {choice.flags()[0]} and --results")
         suite = find_suite(folder)
         protect([*suite.files(), *_files_of_another_engine(engine, results)])
-        check_target(junit)
-        report_files.refuse_junit_in_suite(junit, outcome, suite)
+        wanted.refuse_targets(outcome, suite)
         report_files.refuse_output_in_suite(suite)
         cases = suite.matching(pattern).cases
         if outcome.other_engine:
             checked: Iterable[Result] = _of_another_engine(
-                cases, outcome, choice, timeout, jobs or 1, options, update or review, html is not None
+                cases, outcome, choice, timeout, jobs or 1, options, update or review, wanted
             )
         else:
             _require_some_game(cases, options)
@@ -112,7 +116,8 @@ def command(
             _update(checked, outcome, review, as_json, options)
         else:
             _collect(checked, outcome, as_json)
-        outcome = outcome._replace(orphans=suite.orphans, notes=suite.notes)
+            outcome = outcome._replace(score=score_of(suite, outcome.results))
+        outcome = outcome._replace(orphans=suite.orphans, notes=[*suite.notes, *pattern_notes(suite)])
         has_timeout = click.get_current_context().get_parameter_source("timeout") != ParameterSource.DEFAULT
         hints = Hints(outcome, options, timeout if has_timeout else None, html, choice.flags())
         index = wanted.write_files(hints)
@@ -151,7 +156,7 @@ def _of_another_engine(
     jobs: int,
     options: Options,
     updating: bool,
-    keep_outputs: bool,
+    wanted: Reports,
 ) -> list[Result]:
     from gamebatch.tools.conformance.judging import check_engine, check_results
 
@@ -160,6 +165,10 @@ def _of_another_engine(
     def judged() -> Generator[Result, None, None]:
         if engine is None:
             yield from check_results(cases, options, outcome.results_folder or "", updating)
+        elif wanted.gradescope is not None:
+            from gamebatch.tools.grading.gradescope import check_submission
+
+            yield from check_submission(cases, options, engine, jobs)
         else:
             yield from check_engine(cases, options, engine, jobs, updating)
 
@@ -167,7 +176,7 @@ def _of_another_engine(
     with progress("checking", len(cases)) as advance, closing(judged()) as found:
         for result in found:
             # Only pages and new references need a failing case's whole output.
-            checked.append(result if keep_outputs or updating else result._replace(actual=None))
+            checked.append(result if wanted.html is not None or updating else result._replace(actual=None))
             advance()
     return checked
 
@@ -177,7 +186,8 @@ def _watch(folder: str, pattern: str | None, jobs: int, options: Options) -> int
     shown: object = None
     while True:
         try:
-            suite = find_suite(folder).matching(pattern)
+            unfiltered = find_suite(folder)
+            suite = unfiltered.matching(pattern)
         except ScenarioError as error:
             # Settings that are being edited are waited for, as a scenario is.
             if os.path.basename(error.diagnostics[0].file) != SETTINGS_FILE:
@@ -195,7 +205,8 @@ def _watch(folder: str, pattern: str | None, jobs: int, options: Options) -> int
             _collect(check_cases(stale, options, jobs), fresh, as_json=False)
             for result in fresh.results:
                 watcher.record(result)
-            whole = fresh._replace(results=[watcher.results[case] for case in suite.cases])
+            results = [watcher.results[case] for case in suite.cases]
+            whole = fresh._replace(results=results, score=score_of(unfiltered, results))
             tell_outcome(Hints(whole, options))
             warn(f"checked {plural(len(stale), 'file')}; watching for changes, until Ctrl-C")
             shown = suite

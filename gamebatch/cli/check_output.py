@@ -9,6 +9,7 @@ from gamebatch.documents.text import plural, printable
 from gamebatch.tools.golden import reports
 from gamebatch.tools.golden.hints import Hints
 from gamebatch.tools.golden.results import ERROR, PASSED, Outcome, Result
+from gamebatch.tools.golden.scores import score_line
 
 
 def tell(label: str, colour: str, text: str, as_json: bool = False) -> None:
@@ -55,6 +56,8 @@ def tell_outcome(hints: Hints, as_json: bool = False) -> None:
     if outcome.updated and outcome.other_engine:
         say(f"the new references are {outcome.other_engine}, taken on trust")
     say(reports.summary(outcome), colour="red" if outcome.exit_code else "green")
+    if outcome.score:
+        say(score_line(outcome.score))
 
 
 def _tell_fault(fault: str, failures: list[Result]) -> Result:

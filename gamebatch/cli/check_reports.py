@@ -1,5 +1,6 @@
 """The reports of `check`, which say how it ended even if that was an error."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
@@ -9,10 +10,11 @@ import click
 from gamebatch.cli.check_output import tell_machines
 from gamebatch.documents.errors import LocatedError, ScenarioError
 from gamebatch.documents.text import printable
-from gamebatch.system.files import write_file
+from gamebatch.system.files import check_target, write_file
 from gamebatch.tools.golden import report_files, reports
 from gamebatch.tools.golden.hints import Hints
 from gamebatch.tools.golden.results import Outcome
+from gamebatch.tools.golden.suite import Suite
 
 
 class Reports(NamedTuple):
@@ -21,20 +23,36 @@ class Reports(NamedTuple):
     junit: str | None
     html: str | None
     as_json: bool
+    gradescope: str | None
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The paths of those that are one file, by their flags."""
+        given = {"--junit": self.junit, "--gradescope": self.gradescope}
+        return {flag: path for flag, path in given.items() if path is not None}
 
     def begin(self, outcome: Outcome) -> None:
         """Take away those of an earlier check."""
-        report_files.refuse_shared_paths(*self)
+        report_files.refuse_shared_paths(self.files, self.html, self.as_json)
         report_files.mark_junit_unfinished(self.junit, outcome)
+        if self.gradescope and os.path.isfile(self.gradescope):
+            self._stop_gradescope(outcome._replace(error=report_files.UNFINISHED))
         if self.html is not None:
             from gamebatch.tools.viewer import failure_pages
 
             failure_pages.begin(outcome, self.html)
 
+    def refuse_targets(self, outcome: Outcome, suite: Suite) -> None:
+        """Raise ScenarioError, before any work is done, if a report may not be written."""
+        for flag, path in self.files.items():
+            check_target(path)
+            report_files.refuse_report_in_suite(flag, path, outcome, suite)
+
     def write_files(self, hints: Hints) -> str | None:
         """Returns the path of the pages' index, if there is one."""
         if self.junit:
             write_file(self.junit, reports.junit_report(hints.outcome))
+        self._write_gradescope(hints.outcome)
         if self.html is None:
             return None
         from gamebatch.tools.viewer import failure_pages
@@ -50,6 +68,8 @@ class Reports(NamedTuple):
             stopped = outcome._replace(error=_cause_of(error))
             with suppress(ScenarioError):
                 self._stop_junit(stopped)
+            with suppress(ScenarioError):
+                self._stop_gradescope(stopped)
             # After Ctrl-C the index rightly says that the check is unfinished.
             if self.html is not None and isinstance(error, Exception):
                 from gamebatch.tools.viewer import failure_pages
@@ -61,9 +81,21 @@ class Reports(NamedTuple):
 
     def _stop_junit(self, stopped: Outcome) -> None:
         if self.junit:
-            report_files.refuse_shared_paths(*self)
-            report_files.refuse_junit_in_suite(self.junit, stopped)
+            report_files.refuse_shared_paths(self.files, self.html, self.as_json)
+            report_files.refuse_report_in_suite("--junit", self.junit, stopped)
             report_files.write_stopped_junit(self.junit, stopped)
+
+    def _stop_gradescope(self, stopped: Outcome) -> None:
+        if self.gradescope and report_files.is_free_for_gradescope(self.gradescope):
+            report_files.refuse_shared_paths(self.files, self.html, self.as_json)
+            report_files.refuse_report_in_suite("--gradescope", self.gradescope, stopped)
+            self._write_gradescope(stopped)
+
+    def _write_gradescope(self, outcome: Outcome) -> None:
+        if self.gradescope:
+            from gamebatch.tools.grading.gradescope import gradescope_report
+
+            write_file(self.gradescope, gradescope_report(outcome))
 
 
 def _cause_of(error: BaseException) -> str:

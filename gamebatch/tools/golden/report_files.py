@@ -1,6 +1,7 @@
 """Where a check's reports may be written, and keeping an old one from passing for a new one."""
 
 import os
+import re
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -12,34 +13,37 @@ from gamebatch.tools.golden.reports import junit_report
 from gamebatch.tools.golden.results import Outcome
 from gamebatch.tools.golden.suite import Suite
 
+UNFINISHED = "the check is unfinished: it is still running, or it was interrupted"
 _OPENING_BYTES = 200
 
 
-def refuse_shared_paths(junit: str | None, html: str | None, as_json: bool) -> None:
-    """Raise ScenarioError if one report would replace another."""
-    if junit is None:
-        return
-    target = _resolved(junit)
-    if html is not None:
-        index, cases = (_resolved(os.path.join(html, name)) for name in ("index.html", "cases"))
-        if index.is_relative_to(target) or target.is_relative_to(cases):
-            raise file_error(junit, "--html writes here too; give --junit another path")
-    if as_json and (junit == "/dev/stdout" or _is_standard_output(junit)):
-        raise file_error(junit, "--json prints here too; give --junit another path")
-    if (summary := os.environ.get("GITHUB_STEP_SUMMARY")) and _resolved(summary) == target:
-        raise file_error(junit, "GitHub's job summary is written here too; give --junit another path")
+def refuse_shared_paths(files: dict[str, str], html: str | None, as_json: bool) -> None:
+    """Raise ScenarioError if one report would replace another. `files` has each report's path by its flag."""
+    taken: dict[Path, str] = {}
+    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        taken[_resolved(summary)] = "GitHub's job summary is written"
+    for flag, path in files.items():
+        target = _resolved(path)
+        if html is not None:
+            index, cases = (_resolved(os.path.join(html, name)) for name in ("index.html", "cases"))
+            if index.is_relative_to(target) or target.is_relative_to(cases):
+                taken[target] = "--html writes"
+        if as_json and (path == "/dev/stdout" or _is_standard_output(path)):
+            taken[target] = "--json prints"
+        if target in taken:
+            raise file_error(path, f"{taken[target]} here too; give {flag} another path")
+        taken[target] = f"{flag} writes"
 
 
-def refuse_junit_in_suite(junit: str | None, outcome: Outcome, suite: Suite | None = None) -> None:
+def refuse_report_in_suite(flag: str, path: str, outcome: Outcome, suite: Suite | None = None) -> None:
     """Raise ScenarioError if the next check would read the report as a file of the suite."""
-    if junit is None:
-        return
-    for target in (Path(os.path.abspath(junit)), _resolved(junit)):
+    for target in (Path(os.path.abspath(path)), _resolved(path)):
         if target.name == SETTINGS_FILE:
-            raise file_error(junit, "a suite's settings have this name; give --junit another")
+            raise file_error(path, f"a suite's settings have this name; give {flag} another")
         if target.suffix.lower() == ".json" and _is_read(target, outcome, suite):
             cause = "a check would read this report as a scenario, a reference or an output"
-            raise file_error(junit, f"{cause}; write it elsewhere, or end its name in .xml")
+            other_name = ", or end its name in .xml" if flag == "--junit" else ""
+            raise file_error(path, f"{cause}; write it elsewhere{other_name}")
 
 
 def _is_read(target: Path, outcome: Outcome, suite: Suite | None) -> bool:
@@ -63,14 +67,18 @@ def refuse_output_in_suite(suite: Suite) -> None:
 def mark_junit_unfinished(junit: str | None, outcome: Outcome) -> None:
     """Replace an earlier check's report, so that it does not stand even if this process is killed."""
     if junit is not None and b'<testsuite name="gamebatch"' in _opening(junit):
-        cause = "the check is unfinished: it is still running, or it was interrupted"
-        write_file(junit, junit_report(outcome._replace(error=cause)))
+        write_file(junit, junit_report(outcome._replace(error=UNFINISHED)))
 
 
 def write_stopped_junit(junit: str, outcome: Outcome) -> None:
     """A check that stops early has not met all its inputs, so it replaces no file but an XML one."""
     if _opening(junit).lstrip()[:1] in (b"", b"<"):
         write_file(junit, junit_report(outcome))
+
+
+def is_free_for_gradescope(path: str) -> bool:
+    """Whether it holds nothing or earlier results, and so is no input that the check has yet to meet."""
+    return bool(re.match(rb'\s*(\{\s*(\}|"(score|tests|output)")|$)', _opening(path)))
 
 
 def _opening(path: str) -> bytes:

@@ -1,7 +1,8 @@
 """An outcome as a summary line, as JSON and as JUnit XML."""
 
 from gamebatch.documents.text import Json, plural, printable
-from gamebatch.tools.golden.results import ERROR, FAILED, PASSED, Outcome
+from gamebatch.tools.golden.results import ERROR, FAILED, PASSED, Outcome, Result, Score
+from gamebatch.tools.golden.scores import plain_number, worth_of
 
 ORPHAN = "this reference has no input"
 STOPPED = "the check stopped with an error"
@@ -43,6 +44,7 @@ def json_report(outcome: Outcome) -> dict[str, Json]:
             "details": result.details,
             "warnings": list(map(str, result.warnings)),
             "updated": result.case.reference in updated,
+            **(_points(result) if outcome.score else {}),
         }
         for result in outcome.results
     ]
@@ -62,6 +64,21 @@ def json_report(outcome: Outcome) -> dict[str, Json]:
         "updated": list(map(printable, outcome.updated)),
         "updatedFrom": (outcome.other_engine or "gamebatch") if outcome.updated else None,
         "notes": list(map(str, outcome.notes)),
+        **({"score": _score(outcome.score)} if outcome.score else {}),
+    }
+
+
+def _points(result: Result) -> dict[str, Json]:
+    points, hidden = worth_of(result.case)
+    earned = points if result.status == PASSED else 0
+    return {"score": plain_number(earned), "max": plain_number(points), "hidden": hidden}
+
+
+def _score(score: Score) -> dict[str, Json]:
+    return {
+        "earned": plain_number(score.earned),
+        "max": plain_number(score.max),
+        "leftOut": plain_number(score.left_out_points),
     }
 
 

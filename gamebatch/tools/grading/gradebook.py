@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
 import orjson
@@ -15,6 +16,7 @@ from gamebatch.tools.grading.marks import Grade, Grades, Mark
 CSV_FILE = "grades.csv"
 JSON_FILE = "grades.json"
 FORMAT_VERSION = 1
+_COLUMNS = ("submission", "score", "max", "status")
 # Without it Excel reads the file in the system's old code page.
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
@@ -26,7 +28,7 @@ def write_gradebook(out: str, tests: Sequence[str], grades: Grades) -> None:
 
 
 def _csv(tests: Sequence[str], grades: Iterable[Grade]) -> Iterator[bytes]:
-    yield _BYTE_ORDER_MARK + _row(["submission", "score", "max", "status", *map(_text_cell, tests)])
+    yield _BYTE_ORDER_MARK + _row([*_COLUMNS, *map(_heading, tests)])
     for grade in grades:
         earned = {mark.test: mark.points for mark in grade.marks}
         totals = [points_text(grade.score), points_text(grade.max)]
@@ -34,15 +36,23 @@ def _csv(tests: Sequence[str], grades: Iterable[Grade]) -> Iterator[bytes]:
         yield _row([_text_cell(grade.submission), *totals, _text_cell(grade.status), *by_test])
 
 
+def _heading(test: str) -> str:
+    """Programs find a column by its name, so a test may not take one of ours."""
+    return _text_cell(f"{test} (test)" if test.lower() in _COLUMNS else test)
+
+
 def _row(cells: list[str]) -> bytes:
     line = io.StringIO()
-    csv.writer(line).writerow(cells)
+    # In much of Europe Excel splits at a bare semicolon, and what follows one could be a formula.
+    quoting = csv.QUOTE_ALL if any(";" in cell for cell in cells) else csv.QUOTE_MINIMAL
+    csv.writer(line, quoting=quoting).writerow(cells)
     return line.getvalue().encode()
 
 
 def _text_cell(text: str) -> str:
     """An apostrophe goes before whatever a spreadsheet would run as a formula."""
-    text = printable(text)
+    # macOS keeps a letter and its accent apart, and Excel would not match that with a typed name.
+    text = unicodedata.normalize("NFC", printable(text))
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 

@@ -1,11 +1,27 @@
 """A check as Gradescope's results.json, which the student reads."""
 
+from collections.abc import Iterator
+
 from gamebatch.documents.document import indented
 from gamebatch.documents.text import Json, printable
+from gamebatch.kit import Options
+from gamebatch.tools.conformance.engine import Engine
+from gamebatch.tools.conformance.judging import check_engine
 from gamebatch.tools.golden.results import PASSED, Outcome, Result
-from gamebatch.tools.golden.scores import plain_number, total, worth_of
+from gamebatch.tools.golden.scores import plain_number, score_line, total, worth_of
+from gamebatch.tools.golden.suite import Case
+from gamebatch.tools.grading.building import BlindEngine
 from gamebatch.tools.grading.marks import mark_of
 from gamebatch.tools.grading.redaction import redacted
+
+
+def check_submission(cases: list[Case], options: Options, engine: Engine, jobs: int) -> Iterator[Result]:
+    """Hidden tests start when the others have ended, so that the engine cannot repeat one where it shows."""
+    for hidden in (False, True):
+        # The end of a check cancels its engine.
+        engine.cancelled.clear()
+        batch = [case for case in cases if worth_of(case).hidden == hidden]
+        yield from check_engine(batch, options, BlindEngine(engine), jobs)
 
 
 def gradescope_report(outcome: Outcome) -> bytes:
@@ -15,6 +31,8 @@ def gradescope_report(outcome: Outcome) -> bytes:
     report: dict[str, Json] = {"score": plain_number(total(test["score"] for test in tests))}
     if problem:
         report["output"] = "\n".join(map(printable, redacted(problem.split("\n"))))
+    elif outcome.score and outcome.score.left_out:
+        report["output"] = score_line(outcome.score)
     # What `check` prints shows the differences of hidden tests too.
     report |= {"output_format": "text", "stdout_visibility": "hidden", "tests": tests}
     return indented(report)
