@@ -75,7 +75,7 @@ FAULTS = {
     "decks stay shuffled for the next game": Fault(
         "            self.heroes[player] = {**fresh",
         "            deck[:] = self.decks[player]\n            self.heroes[player] = {**fresh",
-        "2.2",
+        "2.1",
     ),
     "wins are forgotten": Fault(
         "Game(scenario, game, classic, wins)", "Game(scenario, game, classic, {1: 0, 2: 0})", "6.8"

@@ -1,6 +1,6 @@
 import json
 import re
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
@@ -74,7 +74,8 @@ def test_every_fault_is_blamed_on_its_rule_and_shrinks(cli):
     for name, fault in FAULTS.items():
         content, expected = first_failure(name, 1)
         scenario, engine = read_settled(decode("a.json", content), Options()), InProcess(name)
-        found = judge_answer(Case("a", "a.json", ""), scenario, expected, engine.run("", content)).fault
+        case, run = Case("a", "a.json", ""), partial(engine.run, "")
+        found = judge_answer(case, scenario, expected, run(content), rerun=run).fault
         assert fault.rule in (None, found.rule), name
         shrinker = Shrinker(engine, "small.json", Options())
         shrinker.shrink(scenario)

@@ -32,6 +32,8 @@ class Tester(Generic[S, Setup]):
     # What `shrink` advises when a fault needs no command to show, and when it needs several games.
     start_advice = "check the --engine command, then how it starts a game"
     carry_advice = "so look at what the engine keeps from one game to the next"
+    # The queries that rightly show earlier games, so that a wrong answer is no sign of state left over.
+    carried_queries: tuple[str, ...] = ()
 
     def __init__(self, game: Game[S, Setup]) -> None:
         self.game = game

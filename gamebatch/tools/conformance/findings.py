@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from gamebatch.documents.text import plural, printable
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loop import trace
+from gamebatch.tools.conformance.form import WRONG_FORM
 from gamebatch.tools.conformance.shrinker import Shrinker
 from gamebatch.tools.conformance.suite_packs import replay_advice
 from gamebatch.tools.golden.results import Result
@@ -84,3 +85,5 @@ def _deciding_rule(result: Result, scenario: AnyScenario) -> Iterator[str]:
         refusal = scenario.rules.refusals.get(fault.rule)
         message = f": {refusal.message}" if refusal else ""
         yield printable(f"decided by rule {fault.rule}, at {fault.command}{message}")
+    elif fault == WRONG_FORM:
+        yield "no rule is at fault, but the output's form: a key's name or a value's type"

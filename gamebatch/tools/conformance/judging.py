@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 import orjson
@@ -18,7 +19,9 @@ from gamebatch.replay.loop import all_entries
 from gamebatch.replay.rules import has_no_game
 from gamebatch.system.files import load, read_bytes
 from gamebatch.tools.conformance.blame import blame
+from gamebatch.tools.conformance.carry_over import Isolation, Rerun
 from gamebatch.tools.conformance.engine import Answer, Engine, read_answer
+from gamebatch.tools.conformance.form import WRONG_FORM, has_wrong_form
 from gamebatch.tools.conformance.no_game import find_command, first_difference
 from gamebatch.tools.conformance.unfinished import Locate, with_progress
 from gamebatch.tools.golden.check import (
@@ -56,9 +59,12 @@ def check_engine(
         answer = engine.run(case.input, content, expected_bytes)
         return answer._replace(details=answer.details + remark)
 
+    def check(case: Case) -> Result:
+        return judged(case, options, _Judge(case, run, updating, partial(engine.run, case.input)).judge)
+
     pool = ThreadPoolExecutor(jobs)
     try:
-        yield from pool.map(lambda case: judged(case, options, _Judge(case, run, updating).judge), cases)
+        yield from pool.map(check, cases)
     finally:
         engine.cancelled.set()
         pool.shutdown(cancel_futures=True)
@@ -97,6 +103,8 @@ class _Judge(NamedTuple):
     case: Case
     source: Source
     updating: bool
+    # None when there are only outputs, and no engine to run.
+    rerun: Rerun | None = None
 
     def judge(self, document: Document, options: Options) -> Result:
         if has_no_game(options):
@@ -123,7 +131,7 @@ class _Judge(NamedTuple):
         answer = self.source(case, scenario, len(orjson.dumps(expected)))
         if scenario is None:
             return judge_without_game(case, document, expected, answer, options.decimals)
-        result = judge_answer(case, scenario, expected, answer, options.decimals)
+        result = judge_answer(case, scenario, expected, answer, options.decimals, self.rerun)
         if result.cause == "mismatch" and same_values(played_output(scenario), answer.entries):
             return result._replace(agrees_with_us=True)
         return result
@@ -138,16 +146,26 @@ class _Judge(NamedTuple):
 
 
 def judge_answer(
-    case: Case, scenario: AnyScenario, expected: list[Json], answer: Answer, decimals: int | None = None
+    case: Case,
+    scenario: AnyScenario,
+    expected: list[Json],
+    answer: Answer,
+    decimals: int | None = None,
+    rerun: Rerun | None = None,
 ) -> Result:
+    """With `rerun`, a failure after the first game is tried again with that game alone."""
+    isolation = Isolation(scenario, rerun, decimals) if rerun else None
     if answer.entries is None:
-        return _unfinished(
+        result = _unfinished(
             case,
             answer,
             expected,
             lambda index, entry: spot_of(scenario, find_origin(scenario, index, entry)),
             decimals,
         )
+        if isolation and answer.cause == "crash" and isolation.explains_crash():
+            return isolation.blamed(result)
+        return result
     mismatch = compare(expected, answer.entries, decimals)
     if mismatch is None:
         return Result(case)
@@ -155,8 +173,13 @@ def judge_answer(
     theirs = answer.entries[first.actual] if first.actual < len(answer.entries) else None
     origin = find_origin(scenario, first.expected, theirs)
     result = mismatch_result(case, mismatch, spot_of(scenario, origin))._replace(actual=answer.content)
+    ours = expected[first.expected] if first.expected < len(expected) else None
+    if has_wrong_form(rounded(ours, decimals), rounded(theirs, decimals)):
+        return result._replace(fault=WRONG_FORM)
     if origin is None:
         return result._replace(fault=Fault("mismatch", signature="output after the last command"))
+    if isolation and isolation.explains_difference(origin, first.expected, expected):
+        return isolation.blamed(result, origin.game)
     blamed = blame(scenario, origin, theirs)
     return result._replace(fault=Fault("mismatch", blamed.command, blamed.rule), blamed_step=blamed.step)
 

@@ -15,7 +15,7 @@ from gamebatch.replay.loading import read_settled
 from gamebatch.replay.loop import all_entries, trace
 from gamebatch.replay.rules import has_no_game, reporting_game_errors
 from gamebatch.tools.conformance.coverage import upcoming_open_rule
-from gamebatch.tools.conformance.engine import Engine
+from gamebatch.tools.conformance.engine import Answer, Engine
 from gamebatch.tools.conformance.judging import judge_answer, judge_without_game
 from gamebatch.tools.golden.results import Result
 from gamebatch.tools.golden.suite import Case
@@ -210,13 +210,20 @@ class Shrinker:
             raise _NoTrustedOutputError([])
         return result
 
+    def _rerun(self, content: bytes, expected_bytes: int) -> Answer:
+        # The first input is judged in full, or there would be no result.
+        if self.runs >= self.max_runs and len(self._results) > 1:
+            raise _OutOfRunsError
+        self.runs += 1
+        return self.engine.run(self.name, content, expected_bytes)
+
     def _run(self, candidate: Candidate) -> Result:
         case, content, decimals = Case(self.name, self.name, ""), candidate.content, self.options.decimals
         if self.trusted is None:
             assert candidate.scenario
             expected = all_entries(candidate.scenario)
             answer = self.engine.run(self.name, content, len(indented(expected)))
-            return judge_answer(case, candidate.scenario, expected, answer, decimals)
+            return judge_answer(case, candidate.scenario, expected, answer, decimals, self._rerun)
         any_json = candidate.scenario is None
         with errors_of_against():
             right = self.trusted.run(self.name, content, len(content), any_json)

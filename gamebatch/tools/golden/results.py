@@ -21,10 +21,9 @@ class Fault(NamedTuple):
     signature: str = ""
 
     def __str__(self) -> str:
-        if self.rule:
-            return printable(f"{self.command}, rule {self.rule}")
         if self.command:
-            return printable(f"{self.command}, {self.signature}" if self.signature else self.command)
+            rule = f"rule {self.rule}" if self.rule else ""
+            return printable(", ".join(filter(None, (self.command, rule, self.signature))))
         return printable(f"{self.cause}: {self.signature}") if self.signature else self.cause
 
 

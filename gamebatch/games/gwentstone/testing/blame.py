@@ -1,18 +1,19 @@
 """Which command and rule lie behind a difference. A query only shows what an earlier move did."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from gamebatch.documents.long_lists import digest
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands.base import Move
-from gamebatch.games.gwentstone.core.commands.queries import Query
+from gamebatch.games.gwentstone.core.commands.queries import GetCardAtPosition, Query
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.format.packs import CARD_RULE
 from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
+from gamebatch.games.gwentstone.testing.aspects import cards_in, differing_aspects, differing_names
 from gamebatch.games.gwentstone.testing.checks import CHECKS
-from gamebatch.kit import START, Blame, Step
+from gamebatch.kit import START, Blame, Event, Step
 
+_Happening = tuple[Step[State], Event]
 _DEALING = Blame("startGame", "2.1", START)
 
 
@@ -38,7 +39,7 @@ def _changed_by_an_earlier_game(unplayed: Json, scenario: GwentStoneScenario, ga
     if game == 0:
         return False
     written = {digest(card.json) for deck in scenario.games[game].setup.decks for card in deck}
-    has_changed = any(digest(card) not in written for card in _cards(unplayed))
+    has_changed = any(digest(card) not in written for card in cards_in(unplayed))
     return has_changed and _have_the_right_keys(unplayed, scenario)
 
 
@@ -47,7 +48,7 @@ def _have_the_right_keys(output: Json, scenario: GwentStoneScenario) -> bool:
     forms = {
         name: card.output(card.defaults).keys() for name, card in game_of(scenario).ruleset.cards.items()
     }
-    return all(card.keys() == forms.get(str(card["name"])) for card in _cards(output))
+    return all(card.keys() == forms.get(str(card["name"])) for card in cards_in(output))
 
 
 def _rule_of_move(step: Step[State], move: Move, other: Json) -> str:
@@ -62,25 +63,39 @@ def _rule_of_move(step: Step[State], move: Move, other: Json) -> str:
 
 
 def _earlier_cause(steps: Sequence[Step[State]], query: Query, theirs: Json) -> Blame | None:
-    """The last event, since this query last agreed, that touched what now differs."""
-    ours = (steps[-1].entry or {}).get("output")
-    names = _differing_names(ours, theirs)
-    suspects = [
-        (step, event)
-        for step in _since_last_asked(steps, query)
-        for event in reversed(step.events)
-        if query.is_changed_by(event, step.state)
-    ]
-    named = [suspect for suspect in suspects if suspect[1].get("name") in names]
-    if not suspects or (query.is_a_selection and not names):
+    suspect = next(_suspects(steps, query, theirs), None)
+    if suspect is None:
         return None
-    step, event = (named or suspects)[0]
+    step, event = suspect
     if step.action is None:
         return Blame("startGame", "2.2" if event["event"] == "drawn" else "2.3", START)
-    left_dead = any(type(card.get("health")) is int and card["health"] <= 0 for card in _cards(theirs))
+    left_dead = any(type(card.get("health")) is int and card["health"] <= 0 for card in cards_in(theirs))
     if event["event"] == "died" and left_dead:
         return Blame("any move", "1.3", step.number)
     return Blame(step.action.command, event["rule"], step.number)
+
+
+def _suspects(steps: Sequence[Step[State]], query: Query, theirs: Json) -> Iterator[_Happening]:
+    """The likeliest first: what touched the very field that differs, then its card, then the answer."""
+    last = steps[-1]
+    recent = list(_latest_first(_since_last_asked(steps, query)))
+    aspects = differing_aspects(query, last.state, theirs)
+    # These queries may now show a card that they did not show when they last agreed.
+    shows_a_part = query.is_a_selection or isinstance(query, GetCardAtPosition)
+    stats = [aspect for aspect in aspects if shows_a_part and aspect.field in ("attack", "health")]
+    for wanted, happenings in ((aspects, recent), (stats, _latest_first(reversed(steps)))):
+        for step, event in happenings:
+            if any(aspect.is_touched_by(event) for aspect in wanted):
+                yield step, event
+    names = differing_names((last.entry or {}).get("output"), theirs)
+    shown = [(step, event) for step, event in recent if query.is_changed_by(event, step.state)]
+    yield from ((step, event) for step, event in shown if event.get("name") in names)
+    if names or not query.is_a_selection:
+        yield from shown
+
+
+def _latest_first(steps_backwards: Iterable[Step[State]]) -> Iterator[_Happening]:
+    return ((step, event) for step in steps_backwards for event in reversed(step.events))
 
 
 def _since_last_asked(steps: Sequence[Step[State]], query: Query) -> Iterator[Step[State]]:
@@ -88,17 +103,3 @@ def _since_last_asked(steps: Sequence[Step[State]], query: Query) -> Iterator[St
         if step.action == query:
             return
         yield step
-
-
-def _differing_names(ours: Json, theirs: Json) -> list[Json]:
-    cards = {digest(card): card for card in (*_cards(ours), *_cards(theirs))}
-    left, right = (Counter(map(digest, _cards(side))) for side in (ours, theirs))
-    return [cards[key]["name"] for key in (left - right) + (right - left)]
-
-
-def _cards(output: Json) -> Iterator[dict[str, Json]]:
-    if type(output) is dict and "name" in output:
-        yield output
-    elif type(output) is list:
-        for item in output:
-            yield from _cards(item)

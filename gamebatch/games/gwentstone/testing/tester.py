@@ -21,6 +21,7 @@ from gamebatch.kit import Blame, Draft, Goal, Step, Tester, Topic, Trial
 class GwentStoneTester(Tester[State, Opening]):
     start_advice = "check the --engine command, then its dealing (rule 2.1)"
     carry_advice = "and only the wins may carry over (rule 2.1)"
+    carried_queries = ("getPlayerOneWins", "getPlayerTwoWins", "getTotalGamesPlayed")
 
     def __init__(self, game: GwentStone) -> None:
         super().__init__(game)
