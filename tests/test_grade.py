@@ -15,7 +15,7 @@ import pytest
 from gamebatch.tools.grading.records import Records
 from gamebatch.tools.grading.zips import unpack
 from tests.faulty_engines import source_with
-from tests.support import ROOT, has_ended, plain_scenario, position, read, write
+from tests.support import ROOT, has_ended, plain_scenario, position, read, require, write
 
 PYTHON = f'"{sys.executable}" -S'
 ECHO = "import sys\ntext = open(sys.argv[1]).read()\n"
@@ -73,7 +73,7 @@ def test_each_scores_what_it_earned(grade):
     write("class/broken.zip", "not a zip")
     write("class/late.rar", "")
     assert "late.rar: note: left out" in grade(jobs=2)
-    fives = dict.fromkeys(["wrong", "crashes", "floods"], (5, "ok"))
+    fives = {"wrong": (5, "ok"), "crashes": (5, "crash"), "floods": (5, "endless-output")}
     assert gradebook() == {"Ștefan": (7, "ok"), "broken": (0, "bad-zip"), **fives}
     assert statuses("floods") == ["passed", "endless-output", "passed"]
     assert "KeyError" in feedback("crashes")
@@ -85,8 +85,11 @@ def test_the_forms_of_a_submission(grade):
     zipped("class/ana.zip", {"tema/main.py": RIGHT, "__MACOSX/tema/._main.py": "", ".DS_Store": ""})
     zipped("class/windows.ZIP", {"tema\\main.py": RIGHT})
     zipped("class/moodle/sent.zip", {"main.py": RIGHT})
+    write("class/moodle/onlinetext.html", "")
+    zipped("class/papers.zip", {"tema/main.py": RIGHT, "README": "", "report.pdf": ""})
     assert "graded as ana.zip" in grade()
-    assert gradebook() == {"ana": (5, "ok"), **dict.fromkeys(["ana.zip", "windows", "moodle"], (7, "ok"))}
+    right = dict.fromkeys(["ana.zip", "windows", "moodle", "papers"], (7, "ok"))
+    assert gradebook() == {"ana": (5, "crash"), **right}
 
 
 def test_a_folder_that_the_command_names_is_no_wrapper(grade):
@@ -123,8 +126,10 @@ def test_links_are_not_followed_out(grade):
     link = zipfile.ZipInfo("main.py")
     link.external_attr = (stat.S_IFLNK | 0o777) << 16
     zipped("class/packed.zip", {link: os.path.abspath(right)})
-    assert grade().count("left out, as links or special files: main.py") == 2
-    assert gradebook() == {"inside": (7, "ok"), "outside": (0, "ok"), "packed": (0, "ok")}
+    grade()
+    for name in ("outside", "packed"):
+        assert "left out, as links or special files: main.py" in feedback(name)
+    assert gradebook() == {"inside": (7, "ok"), "outside": (0, "crash"), "packed": (0, "crash")}
 
 
 def test_a_build_runs_in_a_copy(grade):
@@ -161,23 +166,88 @@ def test_a_rerun_grades_only_what_changed(grade):
     assert sorted(os.listdir("out/feedback")) == ["ana", "bob"]
     write("suite/gamebatch.toml", 'rules = "none"\n[points]\n"*" = 111\n')
     assert "0 graded" in grade()
-    assert gradebook() == {"ana": (333, "ok"), "bob": (222, "ok")}
+    assert gradebook() == {"ana": (333, "ok"), "bob": (222, "crash")}
     assert "222" in feedback("bob")
     assert "2 graded" in grade("--timeout", "20")
     write("suite/ref/ref_a.json", [])
     grade("--timeout", "20")
-    assert gradebook() == {"ana": (222, "ok"), "bob": (111, "ok")}
+    assert gradebook() == {"ana": (222, "ok"), "bob": (111, "crash")}
+
+
+def test_a_rerun_runs_only_the_tests_that_changed(grade, tmp_path):
+    log = tmp_path / "log"
+    write("class/ana/main.py", f"{RIGHT}open({str(log)!r}, 'a').write(''.join(filter(str.isalpha, text)))")
+    grade()
+    write("suite/ref/ref_b.json", [])
+    write("suite/input/d.json", ["d"])
+    write("suite/ref/ref_d.json", ["d"])
+    os.remove("suite/input/a.json")
+    os.remove("suite/ref/ref_a.json")
+    grade()
+    assert log.read_text() == "abc" + "bd"
+    assert gradebook() == {"ana": (4 + 1, "ok")}
+    grade(engine=f"{PYTHON} ./main.py {{input}}")
+    assert log.read_text() == "abc" + "bd" + "bcd"
+
+
+def test_a_skipped_test_is_run_once_the_time_outs_are_gone(grade):
+    write("class/ana/main.py", but_on_b("import time; time.sleep(60)"))
+    grade("--timeout", "1", "--max-timeouts", "1")
+    assert statuses("ana") == ["passed", "timeout", "skipped"]
+    write("suite/input/b.json", [])
+    write("suite/ref/ref_b.json", [])
+    grade("--timeout", "1", "--max-timeouts", "1")
+    assert gradebook() == {"ana": (7, "ok")}
+
+
+def test_how_a_hidden_test_failed_is_for_the_teacher_alone(grade):
+    write("suite/gamebatch.toml", 'hidden = ["b"]')
+    write("class/ana/main.py", but_on_b("sys.exit(1)"))
+    assert "crashed in 1 test" in grade("--rules", "none")
+    assert gradebook() == {"ana": (2, "crash")}
+    assert "crash" not in feedback("ana")
+
+
+def test_the_same_crash_is_one_fault_of_the_class(grade):
+    for name in ("ana", "bob"):
+        write(f"class/{name}/main.py", but_on_b("raise KeyError('lost')"))
+    grade()
+    [fault] = {Records("out").grade(name).marks[1].fault for name in ("ana", "bob")}
+    assert "KeyError" in fault
+
+
+def test_odd_outputs_cost_only_their_test(grade):
+    odd = {"deep": "'[' * 5000 + ']' * 5000", "nested": "'[' * 900 + ']' * 900", "huge": "'[1e999]'"}
+    for name, text in {**odd, "surrogate": ascii(r'["\ud800"]'), "nothing": "''"}.items():
+        write(f"class/{name}/main.py", but_on_b(f"text = {text}"))
+    grade()
+    assert [score for score, _ in gradebook().values()] == [5] * 5
+
+
+def test_java_projects(grade, cli, monkeypatch, tmp_path):
+    require(shutil.which("javac"), "no JDK is installed")
+    monkeypatch.setenv("GAMEBATCH_CACHE", str(tmp_path / "cache"))
+    source = """package main; import java.nio.file.*;
+    public class Main { public static void action(String name, String out) throws Exception {
+        Files.write(Paths.get(out), Files.readAllBytes(Paths.get("input", name)));
+    } }"""
+    zipped("class/ana.zip", {"tema/src/main/Main.java": source, "tema/input/a.json": "[]"})
+    write("class/bob/src/main/Main.java", source.replace(")));", ")))"))
+    assert cli("grade", "suite", "class", "--out", "out", "--java").exit_code == 0
+    assert gradebook() == {"ana": (7, "ok"), "bob": (0, "build-failed")}
+    assert "Main.java:3" in feedback("bob")
 
 
 @posix_only
-def test_a_kill_leaves_no_engine_and_the_next_run_resumes(grade, tmp_path):
+@pytest.mark.parametrize("jobs", ["-j1", "-j2"])
+def test_a_kill_leaves_no_engine_and_the_next_run_resumes(grade, tmp_path, jobs):
     write("class/ana/main.py", RIGHT)
     pid = tmp_path / "pid"
     write(
         "class/bob/main.py",
         f"import os, time\nopen({str(pid)!r}, 'w').write(str(os.getpid()))\ntime.sleep(60)",
     )
-    words = ["grade", "suite", "class", "--out", "out", "-j2", "--engine", f"{PYTHON} main.py {{input}}"]
+    words = ["grade", "suite", "class", "--out", "out", jobs, "--engine", f"{PYTHON} main.py {{input}}"]
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     with subprocess.Popen([sys.executable, "-m", "gamebatch", *words], env=environment) as runner:
         while runner.poll() is None and not (Records("out").load("ana") and pid.exists() and pid.read_text()):
@@ -228,10 +298,8 @@ def test_examples_come_only_from_tests_that_are_shown(grade, cli):
     cli("check", "suite", "--update")
     write("suite/gamebatch.toml", 'hidden = ["secret"]')
     write("class/ana/right.py", source_with())
-    write(
-        "class/ana/main.py",
-        f"{ECHO}assert 'getTotalGamesPlayed' not in text\nimport runpy\nrunpy.run_path('right.py', None, '__main__')",
-    )
+    fault = "assert 'getTotalGamesPlayed' not in text"
+    write("class/ana/main.py", f"{ECHO}{fault}\nimport runpy\nrunpy.run_path('right.py', None, '__main__')")
     grade("--shrink", engine=f"{PYTHON} main.py {{input}} {{output}}")
     secret, shown = Records("out").grade("ana").marks
     assert secret.example is None

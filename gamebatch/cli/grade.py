@@ -118,15 +118,14 @@ def command(
             advance()
 
     def grades() -> Iterator[Grade]:
-        return (records.grade(submission.name) for submission in submissions)
+        return (records.grade(submission.name).with_unanswered() for submission in submissions)
 
     tests = [task.case.name for task in assignment.tasks]
     write_gradebook(out, tests, grades)
     write_class_page(out, tests, grades, lambda name: f"{FEEDBACK}/{name}/{PAGE}")
     counts = ", ".join(f"{count} {status}" for status, count in sorted(statuses.items()))
-    say(
-        f"{plural(len(submissions), 'submission')}: {counts}; {new} graded, {len(submissions) - new} unchanged"
-    )
+    unchanged = len(submissions) - new
+    say(f"{plural(len(submissions), 'submission')}: {counts}; {new} graded, {unchanged} unchanged")
     warn(f"wrote grades.csv, grades.json, index.html and feedback/ in {printable(out)}")
 
 

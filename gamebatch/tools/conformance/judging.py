@@ -1,7 +1,7 @@
 """Checking another engine's output against a suite, and grouping its failures into faults."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
@@ -44,7 +44,7 @@ Source = Callable[[Case, AnyScenario | None, int], Answer]
 
 def check_engine(
     cases: list[Case], options: Options, engine: Engine, jobs: int, updating: bool = False
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """With `updating`, a case with no usable reference is run too, and its result holds the output."""
 
     def run(case: Case, scenario: AnyScenario | None, expected_bytes: int) -> Answer:

@@ -16,6 +16,7 @@ from gamebatch.tools.conformance.engine import Answer, Engine
 from gamebatch.tools.conformance.java.libraries import read_classpath
 from gamebatch.tools.conformance.java.toolchain import find_jdk
 from gamebatch.tools.conformance.judging import check_engine
+from gamebatch.tools.golden.results import Result
 from gamebatch.tools.golden.scores import pattern_notes, worth_of
 from gamebatch.tools.golden.suite import Case, Suite, find_suite
 from gamebatch.tools.grading.submissions import digest
@@ -52,6 +53,8 @@ class Task(NamedTuple):
     case: Case
     points: float
     hidden: bool
+    # A hash of all in this test that can change its verdict. Points cannot.
+    key: str
 
 
 class Assignment(NamedTuple):
@@ -59,7 +62,7 @@ class Assignment(NamedTuple):
     tasks: list[Task]
     options: Options
     method: Method
-    # A hash of all that can change a verdict. Points cannot.
+    # A hash of all that can change the verdict of every test.
     key: str
 
 
@@ -82,18 +85,16 @@ def read_assignment(folder: str, options: Options, method: Method) -> tuple[Assi
         raise file_error(folder, "no scenario found under input/")
     notes = [*suite.notes, *pattern_notes(suite)]
     problems: list[tuple[str, ...]] = [(f"{printable(path)} has no input",) for path in suite.orphans]
-    extensions: set[str] = set()
+    tasks = []
     for result in check_engine(suite.cases, options, _NoEngine("none", method.timeout), jobs=1):
         notes += result.warnings
-        extensions.update(result.extensions)
+        tasks.append(Task(result.case, *worth_of(result.case), _test_key(result, options)))
         if result.cause != "missing-output":
             problems.append(result.details)
     if problems:
         raise _broken_suite(folder, problems)
-    tasks = [Task(case, *worth_of(case)) for case in suite.cases]
-    named = [*sorted(extensions), *options.plugins, options.rules or "", *teachers_files]
-    facts = (__version__, jdk, method, [_facts(task, options) for task in tasks], list(map(_content, named)))
-    key = hashlib.sha256(ascii(facts).encode()).hexdigest()
+    named = [*options.plugins, options.rules or "", *teachers_files]
+    key = _hash(__version__, jdk, method, *map(_content, named))
     return Assignment(suite, tasks, options, method, key), notes
 
 
@@ -124,13 +125,18 @@ def _teachers_files(method: Method) -> list[str]:
     return files
 
 
-def _facts(task: Task, options: Options) -> object:
-    case = task.case
+def _test_key(result: Result, options: Options) -> str:
+    case = result.case
     # Packs count by their content, since their paths change with the working folder.
     read_with = with_settings(options, settings_for(case.input))
     how = (read_with.edition, read_with.decimals, os.path.basename(read_with.rules or ""))
     packs = [_content(pack) or pack for pack in read_with.packs]
-    return case.name, task.hidden, _content(case.input), _content(case.reference), how, packs
+    files = map(_content, (case.input, case.reference, *sorted(result.extensions)))
+    return _hash(case.name, worth_of(case).hidden, how, packs, *files)
+
+
+def _hash(*facts: object) -> str:
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]
 
 
 def _content(path: str) -> str | None:

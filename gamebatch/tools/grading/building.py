@@ -28,9 +28,10 @@ class BuildError(Exception):
 class BlindEngine(Engine):
     """Hands another engine a copy of each input, so that it learns no path into the suite and no `expect`."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, project: str) -> None:
         super().__init__("blind", engine.timeout)
         self.engine = engine
+        self.project = project
         self.cancelled = engine.cancelled
 
     def run(
@@ -42,7 +43,10 @@ class BlindEngine(Engine):
             written = decode(name, content).value
             if (blind := _without_answers(written)) != written:
                 content = indented(blind)
-        return self.engine.run(name, content, expected_bytes, any_json)
+        answer = self.engine.run(name, content, expected_bytes, any_json)
+        # The working copy's path would make the same crash look different for each student.
+        details = tuple(from_project(line, self.project) for line in answer.details)
+        return answer._replace(details=details, signature=from_project(answer.signature, self.project))
 
 
 def _without_answers(value: Json) -> Json:
@@ -57,15 +61,16 @@ def build(project: str, method: Method) -> tuple[Engine, list[str]]:
     """Also gives notes on what the build left out. Raises BuildError."""
     if method.engine is None:
         try:
-            engine = java_engine(project, method.classpath, method.timeout)
+            java = java_engine(project, method.classpath, method.timeout)
         except ScenarioError as error:
             text = from_project(str(error).removeprefix(f"{printable(project)}: error: "), project)
             raise BuildError(*text.split("\n")) from None
-        return BlindEngine(engine), [from_project(note.message, project) for note in engine.notes]
+        return BlindEngine(java, project), [from_project(note.message, project) for note in java.notes]
     commands = method.commands()
     if "--build" in commands:
         _run_build(_located(commands["--build"], project), project, method.build_timeout)
-    return BlindEngine(Engine(_located(commands["--engine"], project), method.timeout, project)), []
+    engine = Engine(_located(commands["--engine"], project), method.timeout, project)
+    return BlindEngine(engine, project), []
 
 
 def from_project(text: str, project: str) -> str:

@@ -11,7 +11,7 @@ from gamebatch.replay.loading import load_input, read_settled
 from gamebatch.tools.conformance.engine import CannotStartError, Engine
 from gamebatch.tools.conformance.judging import check_engine
 from gamebatch.tools.conformance.shrinker import Shrinker
-from gamebatch.tools.golden.results import Fault, Result
+from gamebatch.tools.golden.results import PASSED, Fault, Result
 from gamebatch.tools.grading.assignment import Assignment, Method, Task
 from gamebatch.tools.grading.building import BuildError, build, from_project
 from gamebatch.tools.grading.marks import OK, SKIPPED, Grade, Mark, mark_of
@@ -23,7 +23,8 @@ _MOST_NAMED = 10
 _TOO_SLOW_TO_SHRINK = ("timeout", "endless-output")
 
 
-def grade_submission(submission: Submission, assignment: Assignment) -> Grade:
+def grade_submission(submission: Submission, assignment: Assignment, known: dict[str, Mark]) -> Grade:
+    """`known` has, by name, the marks that an earlier run gave to the same files in the same tests."""
     method = assignment.method
     notes: tuple[str, ...] = ()
     with tempfile.TemporaryDirectory(prefix="gamebatch-", ignore_cleanup_errors=True) as scratch:
@@ -37,7 +38,7 @@ def grade_submission(submission: Submission, assignment: Assignment) -> Grade:
             return ungraded(submission, assignment, "bad-zip", error.args)
         except BuildError as error:
             return ungraded(submission, assignment, "build-failed", (*error.args, *notes))
-        return _tested(submission, assignment, engine, project, (*notes, *build_notes))
+        return _tested(submission, assignment, engine, project, (*notes, *build_notes), known)
 
 
 def ungraded(submission: Submission, assignment: Assignment, status: str, cause: tuple[str, ...]) -> Grade:
@@ -51,11 +52,9 @@ def _skipped(task: Task, details: tuple[str, ...]) -> Mark:
 
 def _own_folders(method: Method) -> set[str]:
     """The names of folders that are part of a project, and so do not wrap it."""
-    if method.engine is None:
-        return {"src"}
     relative = (word for word in method.words() if not os.path.isabs(word))
     # A dot ends the package of `python -m game.main`.
-    return {
+    return {"src"} | {
         re.split(separators, os.path.normpath(word))[0]
         for word in relative
         for separators in (r"[/\\]", r"\.")
@@ -71,39 +70,51 @@ def _left_out_notes(paths: list[str]) -> tuple[str, ...]:
 
 
 def _tested(
-    submission: Submission, assignment: Assignment, engine: Engine, project: str, notes: tuple[str, ...]
+    submission: Submission,
+    assignment: Assignment,
+    engine: Engine,
+    project: str,
+    notes: tuple[str, ...],
+    known: dict[str, Mark],
 ) -> Grade:
+    method = assignment.method
     # Hidden tests come last, so that nothing that an engine keeps of them can show in another's feedback.
     tasks = sorted(assignment.tasks, key=lambda task: task.hidden)
-    results: dict[str, Result] = {}
+    kept = {name: mark for name, mark in known.items() if _spares_a_run(mark, method)}
+    cases = [task.case for task in tasks if task.case.name not in kept]
+    marks: dict[str, Mark] = {}
+    shown: list[Result] = []
     status, cause, timeouts = OK, "", 0
     try:
-        with closing(check_engine([task.case for task in tasks], assignment.options, engine, 1)) as found:
-            for result in found:
-                results[result.case.name] = result._replace(actual=None)
-                timeouts = timeouts + 1 if result.cause == "timeout" else 0
-                if timeouts == assignment.method.max_timeouts and len(results) < len(tasks):
-                    status, cause = (
-                        "timed-out",
-                        f"tests were skipped after {plural(timeouts, 'time-out')} in a row",
-                    )
+        with closing(check_engine(cases, assignment.options, engine, 1)) as results:
+            for task in tasks:
+                if timeouts == method.max_timeouts:
+                    status = "timed-out"
+                    cause = f"tests were skipped after {plural(timeouts, 'time-out')} in a row"
                     break
+                if (mark := kept.get(task.case.name)) is None:
+                    result = next(results)._replace(actual=None)
+                    mark = mark_of(result, task.points, task.hidden)
+                    shown += [] if task.hidden else [result]
+                marks[mark.test] = mark
+                timeouts = timeouts + 1 if mark.status == "timeout" else 0
     except CannotStartError as error:
         status, cause = "cannot-start", from_project(error.diagnostics[0].message, project)
-    causes = (cause,) if cause else ()
-    marks = {
-        task.case.name: mark_of(results[task.case.name], task.points, task.hidden)
-        if task.case.name in results
-        else _skipped(task, causes)
-        for task in assignment.tasks
-    }
-    if assignment.method.shrink:
+    if method.shrink:
         # The end of a check cancels its engine.
         engine.cancelled.clear()
-        shown = [results[task.case.name] for task in tasks if task.case.name in results and not task.hidden]
         for name, example in _examples(shown, assignment, engine).items():
             marks[name] = marks[name]._replace(example=example)
-    return Grade(submission.name, status, (*causes, *notes), tuple(marks.values()))
+    causes = (cause,) if cause else ()
+    in_order = tuple(marks.get(task.case.name) or _skipped(task, causes) for task in assignment.tasks)
+    return Grade(submission.name, status, (*causes, *notes), in_order)
+
+
+def _spares_a_run(mark: Mark, method: Method) -> bool:
+    if mark.status == SKIPPED:
+        return False
+    # A fault's example may have been cut from a test that has changed since.
+    return not method.shrink or mark.hidden or mark.status in (PASSED, *_TOO_SLOW_TO_SHRINK)
 
 
 def _examples(results: list[Result], assignment: Assignment, engine: Engine) -> dict[str, str]:
@@ -115,13 +126,21 @@ def _examples(results: list[Result], assignment: Assignment, engine: Engine) -> 
             continue
         if result.cause in _TOO_SLOW_TO_SHRINK:
             continue
-        try:
-            document, options = load_input(result.case.input, assignment.options)
-            shrinker = Shrinker(engine, os.path.basename(result.case.input), options)
-            shrinker.shrink(read_settled(document, options))
-        except LocatedError:
-            # The fault does not show in this file's plain form. Another file may show it.
-            continue
-        done.add(result.fault)
-        examples[result.case.name] = shrinker.best.candidate.content.decode()
+        # The suite asks for what it shows, so an open rule stays in where the fault needs it.
+        for open_rules in (False, True):
+            if example := _example(result.case.input, assignment, engine, open_rules):
+                done.add(result.fault)
+                examples[result.case.name] = example
+                break
     return examples
+
+
+def _example(path: str, assignment: Assignment, engine: Engine, open_rules: bool) -> str | None:
+    """None if the fault does not show in this file's plain form."""
+    try:
+        document, options = load_input(path, assignment.options)
+        shrinker = Shrinker(engine, os.path.basename(path), options, open_rules)
+        shrinker.shrink(read_settled(document, options))
+    except LocatedError:
+        return None
+    return shrinker.best.candidate.content.decode()

@@ -1,14 +1,22 @@
 """What a submission earned, as plain data that goes to and from JSON."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from gamebatch.documents.text import Json
+from gamebatch.documents.text import Json, plural
 from gamebatch.tools.golden.results import PASSED, Result
 from gamebatch.tools.golden.scores import total
 
 OK = "ok"
 SKIPPED = "skipped"
+_NO_ANSWER = {
+    "crash": "crashed",
+    "timeout": "timed out",
+    "endless-output": "wrote without end",
+    "missing-output": "wrote no output",
+    "malformed-output": "wrote an output that cannot be read",
+}
 
 
 class Mark(NamedTuple):
@@ -34,6 +42,10 @@ class Mark(NamedTuple):
         status = self.status if self.status in (PASSED, SKIPPED) else "failed"
         return Mark(self.test, self.points, self.max, True, status)
 
+    def worth(self, points: float) -> "Mark":
+        """The same verdict, for what the test is worth now."""
+        return self._replace(points=points if self.status == PASSED else 0.0, max=points)
+
     def to_json(self) -> dict[str, Json]:
         return {**self._asdict(), "details": list(self.details)}
 
@@ -44,7 +56,7 @@ class Mark(NamedTuple):
 
 class Grade(NamedTuple):
     submission: str
-    # "ok", or why its tests were not run, such as "build-failed" or "bad-zip".
+    # "ok", or why tests were not run or got no answer, such as "build-failed" or "crash".
     status: str = OK
     cause: tuple[str, ...] = ()
     # One for each test, also if it was not run.
@@ -57,6 +69,15 @@ class Grade(NamedTuple):
     @property
     def max(self) -> float:
         return total(mark.max for mark in self.marks)
+
+    def with_unanswered(self, count_hidden: bool = True) -> "Grade":
+        """Where every test was run but some got no answer, the commonest cause becomes the status."""
+        counted = (mark.status for mark in self.marks if count_hidden or not mark.hidden)
+        causes = Counter(status for status in counted if status in _NO_ANSWER).most_common()
+        if self.status != OK or not causes:
+            return self
+        told = ", ".join(f"{_NO_ANSWER[cause]} in {plural(count, 'test')}" for cause, count in causes)
+        return self._replace(status=causes[0][0], cause=(f"the engine {told}", *self.cause))
 
     def to_json(self) -> dict[str, Json]:
         return {**self._asdict(), "cause": list(self.cause), "marks": [mark.to_json() for mark in self.marks]}

@@ -20,8 +20,10 @@ _RECORDS = ".gamebatch-grades"
 
 
 class Record(NamedTuple):
-    # A hash of the submission and the assignment, or "" if it is to be graded again.
+    # A hash of the submission and the way it is run, or "" if it is to be graded again.
     key: str
+    # The key of each mark's test.
+    tests: list[str]
     grade: Grade
 
 
@@ -60,7 +62,7 @@ class Records(NamedTuple):
         return _read(self._path(name))
 
     def save(self, record: Record) -> None:
-        stored = {"formatVersion": _FORMAT_VERSION, "key": record.key, "grade": record.grade.to_json()}
+        stored = {"formatVersion": _FORMAT_VERSION, **record._asdict(), "grade": record.grade.to_json()}
         write_file(self._path(record.grade.submission), orjson.dumps(stored))
 
     def grade(self, name: str) -> Grade:
@@ -78,7 +80,7 @@ def _read(path: str) -> Record | None:
         with open(path, "rb") as file:
             stored = orjson.loads(file.read())
         if stored["formatVersion"] == _FORMAT_VERSION:
-            return Record(stored["key"], Grade.from_json(stored["grade"]))
+            return Record(stored["key"], stored["tests"], Grade.from_json(stored["grade"]))
     except (OSError, ValueError, KeyError, TypeError):
         pass
     return None

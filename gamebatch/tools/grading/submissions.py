@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import unicodedata
 from collections.abc import Collection, Iterator
@@ -10,6 +11,9 @@ from typing import NamedTuple
 from gamebatch.documents.errors import Diagnostic, file_error
 from gamebatch.documents.text import printable
 from gamebatch.tools.grading.zips import CLUTTER, unpack
+
+# What students put beside a project, or beside its zip.
+_PAPER = re.compile(r"(readme|license).*|.*\.(md|pdf|docx?|odt)|onlinetext\.html", re.IGNORECASE)
 
 
 class Submission(NamedTuple):
@@ -91,12 +95,12 @@ def is_inside(path: str, folder: str) -> bool:
 def working_copy(path: str, scratch: str, max_bytes: int, kept: Collection[str]) -> tuple[str, list[str]]:
     """Copy or unpack a submission below `scratch`. Gives the project's folder, and the paths left out.
 
-    A folder that only wraps the project is entered, unless its name is in `kept`. Raises BadZipError.
+    A folder that only wraps the project is entered, unless it is named in `kept`. Raises BadZipError.
     """
     copy = os.path.join(scratch, "submission")
     left_out = unpack(path, copy, max_bytes) if os.path.isfile(path) else _copy(path, copy)
     project = _unwrapped(copy, kept)
-    names = _visible(project)
+    names = _beyond_papers(project, kept)
     # Moodle gives each student a folder that holds the zip they sent.
     if os.path.isdir(path) and len(names) == 1 and _is_zip(inner := os.path.join(project, names[0])):
         copy = os.path.join(scratch, "unpacked")
@@ -122,12 +126,19 @@ def _copy(source: str, target: str) -> list[str]:
     return left_out
 
 
-def _visible(folder: str) -> list[str]:
-    return [name for name in os.listdir(folder) if not name.startswith(".")]
+def _beyond_papers(folder: str, kept: Collection[str]) -> list[str]:
+    """Its entries, other than dot files and such papers as a README."""
+
+    def is_paper(name: str) -> bool:
+        return (
+            name not in kept and bool(_PAPER.fullmatch(name)) and os.path.isfile(os.path.join(folder, name))
+        )
+
+    return [name for name in os.listdir(folder) if not name.startswith(".") and not is_paper(name)]
 
 
 def _unwrapped(folder: str, kept: Collection[str]) -> str:
-    while len(names := _visible(folder)) == 1 and names[0] not in kept:
+    while len(names := _beyond_papers(folder, kept)) == 1 and names[0] not in kept:
         inner = os.path.join(folder, names[0])
         if os.path.islink(inner) or not os.path.isdir(inner):
             break

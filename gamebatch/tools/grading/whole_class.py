@@ -12,11 +12,10 @@ from gamebatch.documents.text import printable
 from gamebatch.replay.rules import reporting_game_errors
 from gamebatch.system.files import forget_inputs
 from gamebatch.system.workers import process_pool
-from gamebatch.tools.golden.results import PASSED
 from gamebatch.tools.grading.assignment import Assignment
-from gamebatch.tools.grading.feedback import write_feedback
+from gamebatch.tools.grading.feedback import PAGE, write_feedback
 from gamebatch.tools.grading.grader import grade_submission, ungraded
-from gamebatch.tools.grading.marks import Grade
+from gamebatch.tools.grading.marks import Grade, Mark
 from gamebatch.tools.grading.records import Record, Records
 from gamebatch.tools.grading.submissions import Submission, fingerprint
 
@@ -32,11 +31,9 @@ def grade_class(
 ) -> Generator[Graded, None, None]:
     """Gives each grade when it is ready, by which time its record and feedback are written."""
     jobs = min(jobs, len(submissions))
-    if jobs == 1:
-        yield from (_bring_up_to_date(submission, assignment, records) for submission in submissions)
-        return
     waiting = iter(submissions)
     running: set[Future[Graded]] = set()
+    # Even one job has a worker, which is left to end a student's program if this process is killed.
     with process_pool(jobs) as pool:
         while True:
             # Only a few wait in the pool, so that memory does not grow with the class.
@@ -68,27 +65,28 @@ def _in_worker(submission: Submission, assignment: Assignment, records: Records)
 
 def _bring_up_to_date(submission: Submission, assignment: Assignment, records: Records) -> Graded:
     old = records.load(submission.name)
+    tests = [task.key for task in assignment.tasks]
     try:
         key = f"{assignment.key} {fingerprint(submission.path)}"
-        if old and old.key == key:
-            graded = Graded(_with_points(old.grade, assignment), is_new=False)
+        known = _known_marks(old, assignment) if old and old.key == key else {}
+        if old and known and old.tests == tests:
+            grade, is_new = old.grade._replace(marks=tuple(known.values())), False
         else:
-            graded = Graded(grade_submission(submission, assignment), is_new=True)
+            grade, is_new = grade_submission(submission, assignment, known), True
     except (OSError, RecursionError, MemoryError) as error:
         # The machine may be at fault, so the next run tries again.
         key, cause = "", f"it could not be graded: {printable(str(error) or type(error).__name__)}"
-        graded = Graded(ungraded(submission, assignment, "error", (cause,)), is_new=True)
-    record, folder = Record(key, graded.grade), records.feedback_folder(submission.name)
-    if record != old or not os.path.isdir(folder):
-        write_feedback(folder, graded.grade, assignment.suite)
+        grade, is_new = ungraded(submission, assignment, "error", (cause,)), True
+    record, folder = Record(key, tests, grade), records.feedback_folder(submission.name)
+    if record != old or not os.path.isfile(os.path.join(folder, PAGE)):
+        write_feedback(folder, grade.with_unanswered(count_hidden=False), assignment.suite)
         records.save(record)
-    return graded
+    return Graded(grade.with_unanswered(), is_new)
 
 
-def _with_points(grade: Grade, assignment: Assignment) -> Grade:
-    """The same verdicts, for what the tests are worth now."""
-    marks = (
-        mark._replace(points=task.points if mark.status == PASSED else 0.0, max=task.points)
-        for mark, task in zip(grade.marks, assignment.tasks, strict=True)
-    )
-    return grade._replace(marks=tuple(marks))
+def _known_marks(old: Record, assignment: Assignment) -> dict[str, Mark]:
+    """By name, the marks of the tests that have not changed."""
+    marks = dict(zip(old.tests, old.grade.marks, strict=False))
+    return {
+        task.case.name: marks[task.key].worth(task.points) for task in assignment.tasks if task.key in marks
+    }
