@@ -64,6 +64,14 @@ def test_a_formula_stays_text(name):
     assert header[4] == row[0] == f"'{name}"
 
 
+def test_names_that_a_spreadsheet_would_misread():
+    grades = [Grade("a;=1+1"), Grade("S\N{COMBINING COMMA BELOW}tefan")]
+    write_gradebook("out", ["score"], lambda: iter(grades))
+    assert rows()[0] == ["submission", "score", "max", "status", "score (test)"]
+    assert [row[0] for row in rows()[1:]] == ["a;=1+1", "\N{LATIN CAPITAL LETTER S WITH COMMA BELOW}tefan"]
+    assert b'\n"a;=1+1",' in Path("out/grades.csv").read_bytes()
+
+
 def test_an_empty_class():
     write_gradebook("out", TESTS, lambda: iter([]))
     write_class_page("out", TESTS, lambda: iter([]))
@@ -80,7 +88,7 @@ def test_the_class_page_counts_students_and_not_failures():
     ]
     write_class_page("out", TESTS, lambda: iter(grades), lambda name: f"feedback/{name}/index.html")
     page = Path("out/index.html").read_text("utf-8")
-    assert re.findall(r"<tr><td>(\w+)</td><td>(\d)</td><td>([\d.]+)", page) == [
+    assert re.findall(r"<b>(\w+)</b> <small>(\d) students?, points lost: ([\d.]+)", page) == [
         ("shared", "2", "0.8"),
         ("own", "1", "1"),
     ]

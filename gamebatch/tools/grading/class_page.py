@@ -10,13 +10,14 @@ from urllib.parse import quote
 from gamebatch.system.files import make_folder, write_file
 from gamebatch.tools.golden.results import PASSED
 from gamebatch.tools.golden.scores import points_text
-from gamebatch.tools.grading.marks import OK, Grade, Grades
-from gamebatch.tools.viewer.html import fill, render
+from gamebatch.tools.grading.marks import OK, SKIPPED, Grade, Grades
+from gamebatch.tools.viewer.html import asset, document, fill
 
 PAGE = "index.html"
+_TITLE = "Class results"
 _BANDS = 10
 _MOST_FAULTS = 15
-_MOST_NAMED = 8
+_MOST_TESTS = 5
 # Where the template leaves room for the grid's rows. Users' text is escaped, so it cannot hold this.
 _ROWS = b"<!-- rows -->"
 
@@ -24,9 +25,10 @@ _ROWS = b"<!-- rows -->"
 @dataclass
 class _SharedFault:
     label: str
-    students: int = 0
+    # What the first student's first failure looked like.
+    sample: tuple[str, ...]
     points_lost: float = 0.0
-    first_names: list[str] = field(default_factory=list)
+    students: list[str] = field(default_factory=list)
 
 
 class _Summary:
@@ -35,8 +37,10 @@ class _Summary:
     def __init__(self) -> None:
         self.scores: list[float] = []
         self.max = 0.0
-        self.statuses: Counter[str] = Counter()
+        # Those on whom not every test was run, without their marks.
+        self.stopped: list[Grade] = []
         self.passes: Counter[str] = Counter()
+        self.runs: Counter[str] = Counter()
         self.hidden: set[str] = set()
         self.faults: dict[str, _SharedFault] = {}
 
@@ -44,25 +48,31 @@ class _Summary:
         self.scores.append(grade.score)
         self.max = max(self.max, grade.max)
         if grade.status != OK:
-            self.statuses[grade.status] += 1
+            self.stopped.append(grade._replace(marks=()))
         self.passes.update(mark.test for mark in grade.marks if mark.status == PASSED)
+        self.runs.update(mark.test for mark in grade.marks if mark.status != SKIPPED)
         self.hidden.update(mark.test for mark in grade.marks if mark.hidden)
-        for label in {mark.fault for mark in grade.marks if mark.fault}:
-            fault = self.faults.setdefault(label, _SharedFault(label))
-            fault.students += 1
-            fault.points_lost += sum(mark.max - mark.points for mark in grade.marks if mark.fault == label)
-            if len(fault.first_names) < _MOST_NAMED:
-                fault.first_names.append(grade.submission)
+        for mark in grade.marks:
+            if mark.fault:
+                fault = self.faults.setdefault(mark.fault, _SharedFault(mark.fault, mark.details))
+                fault.points_lost += mark.max - mark.points
+                if fault.students[-1:] != [grade.submission]:
+                    fault.students.append(grade.submission)
 
-    def bands(self) -> list[tuple[str, int]]:
+    def bands(self) -> list[int]:
         """How many scored in each tenth of the points, and then how many have them all."""
         counts = Counter(int(round(_BANDS * score / (self.max or 1), 9)) for score in self.scores)
-        labels = [f"{band * 10}\N{EN DASH}{band * 10 + 9}%" for band in range(_BANDS)] + ["100%"]
-        return [(label, counts[band]) for band, label in enumerate(labels)]
+        return [counts[band] for band in range(_BANDS + 1)]
 
     def commonest_faults(self) -> list[_SharedFault]:
-        ranked = sorted(self.faults.values(), key=lambda one: (-one.students, -one.points_lost, one.label))
-        return ranked[:_MOST_FAULTS]
+        faults = self.faults.values()
+        return sorted(faults, key=lambda one: (-len(one.students), -one.points_lost, one.label))[
+            :_MOST_FAULTS
+        ]
+
+    def hardest_tests(self) -> list[tuple[str, int]]:
+        """With how many failed each. A test that was not run counts as no failure."""
+        return (self.runs - self.passes).most_common(_MOST_TESTS)
 
 
 def write_class_page(
@@ -72,15 +82,16 @@ def write_class_page(
     summary = _Summary()
     for grade in grades():
         summary.add(grade)
-    page = render(
+    body = fill(
         "grading/class.html",
-        "Class results",
+        title=_TITLE,
         summary=summary,
         mean=round(fmean(summary.scores or [0]), 2),
         median=median(summary.scores or [0]),
         tests=tests,
         points=points_text,
     )
+    page = document(_TITLE, body, script=asset("class.js"))
 
     def chunks() -> Iterator[bytes]:
         before, after = page.split(_ROWS)

@@ -1,4 +1,4 @@
-"""A student's feedback folder: a page, the inputs that failed, and the smallest examples."""
+"""A student's feedback folder: a page, the tests that failed, and the smallest examples."""
 
 import os
 import shutil
@@ -11,18 +11,19 @@ from gamebatch.tools.golden.results import PASSED
 from gamebatch.tools.golden.scores import points_text
 from gamebatch.tools.golden.suite import Case, Suite
 from gamebatch.tools.grading.marks import OK, SKIPPED, Grade, Mark
-from gamebatch.tools.grading.redaction import input_name, redacted
+from gamebatch.tools.grading.redaction import input_name, redacted, reference_name
 from gamebatch.tools.viewer.html import render
 
 PAGE = "index.html"
-_OWN_FOLDERS = ("input", "examples")
+_OWN_FOLDERS = ("input", "ref", "examples")
 
 
 class _Failure(NamedTuple):
     number: int
     test: str
     details: tuple[str, ...]
-    input_link: str | None
+    # The test's files, by what the page calls them.
+    links: dict[str, str]
 
 
 class _Fault(NamedTuple):
@@ -84,8 +85,13 @@ def _remove_earlier_files(folder: str) -> None:
 
 
 def _failure(folder: str, number: int, mark: Mark, case: Case | None) -> _Failure:
-    link = _write(folder, input_name(case), read_bytes(case.input)) if case else None
-    return _Failure(number, mark.test, redacted(mark.details, case), link)
+    links = {}
+    if case:
+        links["input"] = _write(folder, input_name(case), read_bytes(case.input))
+        # A scenario with an `expect` needs no reference.
+        if os.path.exists(case.reference):
+            links["reference"] = _write(folder, reference_name(case), read_bytes(case.reference))
+    return _Failure(number, mark.test, redacted(mark.details, case), links)
 
 
 def _write_example(folder: str, name: str, marks: list[Mark]) -> str | None:

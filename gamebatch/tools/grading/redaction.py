@@ -18,6 +18,10 @@ def input_name(case: Case) -> str:
     return f"input/{case.name}.json"
 
 
+def reference_name(case: Case) -> str:
+    return f"ref/ref_{case.name}.json"
+
+
 def redacted(lines: Iterable[str], case: Case | None = None) -> tuple[str, ...]:
     """The lines with the files of `case` named as in a suite, and other paths cut to their last name."""
     text = "\n".join(lines)
@@ -25,7 +29,7 @@ def redacted(lines: Iterable[str], case: Case | None = None) -> tuple[str, ...]:
         return ()
     folders = [os.getcwd(), os.path.expanduser("~"), tempfile.gettempdir()]
     if case:
-        for path, name in ((case.input, input_name(case)), (case.reference, f"ref/ref_{case.name}.json")):
+        for path, name in ((case.input, input_name(case)), (case.reference, reference_name(case))):
             for spelling in (os.path.abspath(path), path):
                 text = text.replace(printable(spelling), printable(name))
     # A path is taken to end at a space, so the spaces go from the folders that we know of.
