@@ -14,7 +14,7 @@ from gamebatch.tools.conformance.engine import Engine
 from gamebatch.tools.conformance.java import build, java_engine
 from gamebatch.tools.conformance.java.libraries import read_classpath
 from gamebatch.tools.conformance.java.project import read_project
-from gamebatch.tools.conformance.java.toolchain import find_jdk
+from gamebatch.tools.conformance.java.toolchain import Jdk, find_jdk, newer_jdk, run_tool
 from tests.support import plain_scenario, read, require, write
 
 DEBIAN = Path("/usr/share/java")
@@ -167,7 +167,7 @@ def test_a_compile_error_has_its_place_and_is_not_blamed_on_the_jdk(jdk):
     "body",
     [
         "new ArrayList<String>().getFirst();",
-        "Object o = name; switch (o) { case String s -> {} default -> {} }",
+        "Object o = name; switch (o) { case String s when s.isEmpty() -> {} default -> {} }",
         "record P(int x) {} Object o = name; if (o instanceof P(int x)) {}",
     ],
 )
@@ -178,6 +178,74 @@ def test_too_old_a_jdk(jdk, body):
         assert java_engine("p", None, 60).notes == []
     else:
         assert f"the JDK is too old: it is {jdk.version}, and the project needs Java 21" in refusal("p")
+
+
+def test_preview_features_are_turned_on(jdk):
+    body = 'switch ((Object) name) { case String s -> Files.writeString(Path.of(out), "[1]"); default -> {} }'
+    write("p/src/main/Main.java", main(body))
+    assert answer("p") == [1]
+
+
+def test_a_newer_jdk_beside_this_one_is_found(tmp_path):
+    for name, version in [("a", "17.0.2"), ("b", "21.0.1"), ("c", "1.8.0")]:
+        write(f"jvm/{name}/release", f'JAVA_VERSION="{version}"')
+        for program in ("javac", "javac.exe"):
+            write(f"jvm/{name}/bin/{program}", "").chmod(0o755)
+    write("jvm/jre/release", 'JAVA_VERSION="25"')
+    assert newer_jdk(Jdk("jvm/a/bin/javac", "", "17.0.2", 17)) == (tmp_path / "jvm/b").resolve()
+    assert newer_jdk(Jdk("jvm/b/bin/javac", "", "21.0.1", 21)) is None
+
+
+def test_libraries_that_action_does_not_need_may_be_missing(jdk):
+    imports = "import checker.Checker; import checker.*;"
+    source = main('Files.writeString(Path.of(out), "[" + new Card().mana + "]");', imports=imports)
+    runs_checker = 'public static void main(String[] a) { if (a[0] != "}") { new Checker(); } }}'
+    write("p/src/main/Main.java", source[:-1] + runs_checker)
+    checker = "package checker; import org.junit.Assert; public class Checker extends Assert {}"
+    write("p/src/checker/Checker.java", checker)
+    card = "package main; import static org.junit.Assert.fail; class Card { int mana = 2; }"
+    write("p/src/main/Card.java", card)
+    write("p/src/main/Card 2.java", card)
+    assert answer("p") == [2]
+    assert "no jar has org.junit, which Main.action does not" in java_engine("p", None, 60).notes[0].message
+    write("p/src/main/Card.java", card.replace("2;", "2; { fail(); }"))
+    assert "a library is missing: no jar has org.junit;" in refusal("p")
+
+
+def test_a_lombok_that_nothing_uses_is_not_run(jdk):
+    write("p/src/main/Main.java", main('Files.writeString(Path.of(out), "[1]", StandardOpenOption.APPEND);'))
+    with zipfile.ZipFile("p/lombok.jar", "w") as jar:
+        jar.writestr("lombok/Getter.class", b"")
+        jar.writestr("META-INF/services/javax.annotation.processing.Processor", "lombok.WouldFail")
+    assert answer("p") == [1]
+
+
+def test_diacritics_in_paths_under_a_plain_locale(jdk, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C")
+    monkeypatch.setenv("GAMEBATCH_CACHE", "Ștefan/cache")
+    write("Ștefan/p/src/main/Main.java", main(writing("List.of(1)"), imports=MAPPER))
+    for jar in JACKSON:
+        shutil.copyfile(jar, f"Ștefan/{jar.name}")
+    assert answer("Ștefan/p", "Ștefan") == [1]
+
+
+def test_a_library_that_is_missed_only_in_the_run_is_named(jdk):
+    write("Lib.java", "package org.a; public class Lib { public static void go() { new B(); } } class B {}")
+    assert run_tool([jdk.javac, "-d", "classes", "Lib.java"], Path.cwd())[0]
+    os.remove("classes/org/a/B.class")
+    write("p/src/main/Main.java", main("org.a.Lib.go();"))
+    details = java_engine("p", "classes", 60).run("one.json", b"[]").details
+    assert "a library is missing: no jar has org.a.B;" in details[-1]
+
+
+@pytest.mark.parametrize(
+    ("taken", "stale"), [("tema/src", "out/src"), ("tema", "target/src"), ("src/main/java", "src")]
+)
+def test_a_stale_main_is_passed_over(taken, stale):
+    write("p/pom.xml", POM)
+    for folder in (taken, stale):
+        write(f"p/{folder}/main/Main.java", main())
+    assert str(read_project("p").main.path) == f"{taken}/main/Main.java"
 
 
 def test_no_jdk(monkeypatch, tmp_path):

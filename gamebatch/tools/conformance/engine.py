@@ -59,6 +59,8 @@ class Engine:
         self.words = processes.split_command(command, "--engine") if isinstance(command, str) else [*command]
         self.timeout = timeout
         self.folder = folder
+        # What it gets on top of our environment.
+        self.variables: dict[str, str] = {}
         self.placeholders = {name for word in self.words for name in _PLACEHOLDER.findall(word)}
         for name in re.findall(r"\{(\w+)\}", " ".join(self.words)):
             if name not in self.placeholders and (hint := suggestion(name, ("input", "output"))):
@@ -105,7 +107,7 @@ class Engine:
             # Python buffers what it prints to a file, and loses that when it is ended. That is worth the
             # speed only where standard output is the output itself.
             unbuffered = {"PYTHONUNBUFFERED": "1"} if "output" in self.placeholders else {}
-            environment = {**unbuffered, **os.environ}
+            environment = {**unbuffered, **os.environ, **self.variables}
             try:
                 process = processes.start(
                     words, stdin=stdin, stdout=stdout, stderr=stderr, env=environment, cwd=paths.get("folder")

@@ -10,6 +10,8 @@ public final class GamebatchLauncher {
         Class<?> main = Class.forName(args[0]);
         Method action = main.getDeclaredMethod("action", String.class, String.class);
         action.setAccessible(true);
+        // The course's own main method creates the file before it calls action.
+        new File(args[2]).createNewFile();
         int code = 0;
         try {
             Object instance = null;
@@ -22,6 +24,11 @@ public final class GamebatchLauncher {
         } catch (InvocationTargetException wrapped) {
             System.err.print("Exception in thread \"main\" ");
             wrapped.getCause().printStackTrace();
+            if (wrapped.getCause() instanceof NoClassDefFoundError
+                    && wrapped.getCause().getCause() instanceof ClassNotFoundException) {
+                System.err.println("a library is missing: no jar has " + wrapped.getCause().getCause().getMessage()
+                        + "; put its jar in lib/, or give --classpath");
+            }
             code = 1;
         }
         System.out.flush();

@@ -9,7 +9,7 @@ from gamebatch.tools.conformance.engine import Engine
 from gamebatch.tools.conformance.java.build import LAUNCHER, Build, build
 from gamebatch.tools.conformance.java.libraries import read_classpath
 from gamebatch.tools.conformance.java.project import read_project
-from gamebatch.tools.conformance.java.toolchain import find_jdk
+from gamebatch.tools.conformance.java.toolchain import UTF8_PATHS, find_jdk
 
 _JVM_FLAGS = (
     # A run is short, so a quick start counts for more than the best code.
@@ -27,8 +27,9 @@ class JavaEngine(Engine):
     """Calls `Main.action` in a scratch folder, whose input/ holds only the file of that run."""
 
     def __init__(self, java: str, built: Build, project: str, timeout: float) -> None:
-        words = [java, *_JVM_FLAGS, "-cp", built.jar, LAUNCHER, built.main_class, "{input}", "{output}"]
-        super().__init__(words, timeout)
+        words = [java, *_JVM_FLAGS, *built.flags, "-cp", built.jar, LAUNCHER, built.main_class]
+        super().__init__([*words, "{input}", "{output}"], timeout)
+        self.variables = UTF8_PATHS
         # What the build left out.
         self.notes = [Diagnostic(project, note, severity="warning") for note in built.notes]
 

@@ -17,6 +17,7 @@ from gamebatch.tools.conformance.java.failures import explain, missing_libraries
 from gamebatch.tools.conformance.java.libraries import MavenError, has_lombok, maven_jars, own_jars
 from gamebatch.tools.conformance.java.project import Project, Source
 from gamebatch.tools.conformance.java.toolchain import Jdk, run_tool
+from gamebatch.tools.conformance.java.trimming import sources_without, used_sources
 
 LAUNCHER = "GamebatchLauncher"
 _LAUNCHER_SOURCE = Path(__file__).with_name(f"{LAUNCHER}.java")
@@ -27,6 +28,7 @@ _OPEN_TO_LOMBOK = [
 ]
 # The errors are read, so they must be in English and in UTF-8.
 _JAVAC_FLAGS = ["-J-Duser.language=en", "-J-Dfile.encoding=UTF-8", "-J-Dstderr.encoding=UTF-8"]
+_PREVIEW = "--enable-preview"
 _QUICK_START = ["-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData"]
 
 
@@ -35,6 +37,8 @@ class Build(NamedTuple):
     jar: str
     main_class: str
     notes: list[str]
+    # What java needs to load these classes.
+    flags: list[str]
 
 
 def build(project: Project, given: list[Path], jdk: Jdk) -> Build:
@@ -44,8 +48,8 @@ def build(project: Project, given: list[Path], jdk: Jdk) -> Build:
     if not folder.exists():
         with tempfile.TemporaryDirectory(prefix="building-", dir=cache, ignore_cleanup_errors=True) as work:
             publish(_Builder(project, given, jdk, Path(work)).build(), folder)
-    notes = json.loads((folder / "notes.json").read_bytes())
-    return Build(str(folder / "project.jar"), project.main.class_name, notes)
+    facts = json.loads((folder / "build.json").read_bytes())
+    return Build(str(folder / "project.jar"), project.main.class_name, facts["notes"], facts["flags"])
 
 
 def _key(project: Project, given: list[Path], jdk: Jdk) -> str:
@@ -74,6 +78,7 @@ class _Builder:
         jars, self.notes = own_jars(project)
         self.kept = self._keep(jars)
         self.may_ask_maven = bool(project.poms)
+        self.uses_preview = False
 
     def build(self) -> Path:
         """The finished folder."""
@@ -83,17 +88,31 @@ class _Builder:
         shutil.copyfile(_LAUNCHER_SOURCE, self.work / _LAUNCHER_SOURCE.name)
         errors = self._compile_or_fetch(project.sources)
         # Everything is tried first, since a class may be loaded by its name alone.
-        if errors and len(needed := project.needed_by_main()) < len(project.sources):
-            errors = self._compile_or_fetch(needed)
-            unused = [printable(str(source.path)) for source in project.sources if source not in needed]
-            if not errors:
-                self.notes.append(
-                    f"not all of it compiles, so {plural(len(unused), 'file')} that Main does not use "
-                    f"had to be left out: {', '.join(unused)}"
-                )
+        sources = project.sources
+        if errors and len(needed := used_sources(project)) < len(sources):
+            sources = needed
+            errors = self._compile_or_fetch(sources)
+        missing = missing_libraries(project, errors)
+        if missing and (trimmed := sources_without(project, missing)) != sources:
+            sources = trimmed
+            errors = self._compile(sources)
         if errors:
             raise file_error(project.folder, explain(project, self.jdk, errors, self.notes))
+        self._note_changes(sources, missing)
         return self._pack()
+
+    def _note_changes(self, compiled: list[Source], missing: list[str]) -> None:
+        if missing:
+            self.notes.append(f"no jar has {', '.join(missing)}, which Main.action does not need")
+        paths = {source.path for source in compiled}
+        unused = [printable(str(source.path)) for source in self.project.sources if source.path not in paths]
+        if unused:
+            self.notes.append(
+                f"not all of it compiles, so {plural(len(unused), 'file')} that Main does not use "
+                f"had to be left out: {', '.join(unused)}"
+            )
+        if self.uses_preview:
+            self.notes.append(f"turned on the preview features of JDK {self.jdk.version}, which it needs")
 
     def _keep(self, jars: list[Path]) -> list[Path]:
         return [keep_jar(jar, self.work.parent, self.work) for jar in jars]
@@ -113,11 +132,20 @@ class _Builder:
 
     def _compile(self, sources: list[Source]) -> str:
         """What the compiler printed if it failed, or else ""."""
+        errors = self._run_javac(sources, [])
+        preview = [_PREVIEW, "-source", str(self.jdk.release)]
+        self.uses_preview = f"use {_PREVIEW}" in errors or "is a preview API" in errors
+        # A preview is not quite what a later Java accepts, so only the first errors can be trusted.
+        return "" if self.uses_preview and not self._run_javac(sources, preview) else errors
+
+    def _run_javac(self, sources: list[Source], flags: list[str]) -> str:
         shutil.rmtree(self.classes, ignore_errors=True)
         self.classes.mkdir()
         libraries = [*map(str, self.given), *map(_from_a_build, self.kept)]
-        lombok = next((entry for entry in libraries if has_lombok(self.work / entry)), None)
-        arguments = ["-d", "classes", "-encoding", "UTF-8", "-g", "-parameters", "-nowarn"]
+        # An old Lombok stops a newer compiler, even if nothing uses it.
+        wanted = any(re.search(r"\blombok\s*\.", source.code) for source in sources)
+        lombok = next((entry for entry in libraries if wanted and has_lombok(self.work / entry)), None)
+        arguments = [*flags, "-d", "classes", "-encoding", "UTF-8", "-g", "-parameters", "-nowarn"]
         # With a source path, javac takes no sources from the libraries.
         arguments += ["-sourcepath", "classes", "-cp", os.pathsep.join(["classes", *libraries])]
         arguments += ["-processorpath", lombok] if lombok else ["-proc:none"]
@@ -154,7 +182,8 @@ class _Builder:
             for name, file in (self.project.resources | classes).items():
                 if name.upper() != "META-INF/MANIFEST.MF":
                     jar.writestr(name.encode(errors="replace").decode(), file.read_bytes())
-        (folder / "notes.json").write_text(json.dumps(self.notes), "utf-8")
+        facts = {"notes": self.notes, "flags": [_PREVIEW] if self.uses_preview else []}
+        (folder / "build.json").write_text(json.dumps(facts), "utf-8")
         return folder
 
 

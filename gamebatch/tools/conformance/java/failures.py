@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from gamebatch.documents.text import plural, printable
 from gamebatch.tools.conformance.java.project import Project
-from gamebatch.tools.conformance.java.toolchain import Jdk
+from gamebatch.tools.conformance.java.toolchain import Jdk, newer_jdk
 
 _ERRORS_SHOWN = 5
 _LINES_OF_AN_ERROR = 6
@@ -49,6 +49,8 @@ def _is_library(package: str) -> bool:
 
 def explain(project: Project, jdk: Jdk, printed: str, remarks: Sequence[str]) -> str:
     """The cause, then the compiler's first errors. `remarks` say why a library may be missing."""
+    # The JVM's remarks on Lombok would push the cause out of sight.
+    printed = re.sub(r"^WARNING: .*\n", "", printed, flags=re.MULTILINE)
     errors = re.split(r"\n(?=.*\b(?:error|warning): |\d+ (?:error|warning)s?$)", printed, flags=re.MULTILINE)
     errors = [error for error in errors if "error: " in error.split("\n")[0]] or [printed.strip()]
     newer = [error for error in errors if _needs_newer_java(error, jdk)]
@@ -57,13 +59,17 @@ def explain(project: Project, jdk: Jdk, printed: str, remarks: Sequence[str]) ->
         asked = _asked_release(project)
         wanted = f"Java {asked}, as its pom.xml asks" if asked > jdk.release else "a newer Java"
         cause = f"the JDK is too old: it is {jdk.version}, and the project needs {wanted}"
-        return _with_errors(f"{cause}; install that, and put it on the PATH or in JAVA_HOME", newer)
+        advice = "install that, and put it on the PATH or in JAVA_HOME"
+        if installed := newer_jdk(jdk):
+            advice = f"set JAVA_HOME to a newer JDK, such as {printable(str(installed))}"
+        return _with_errors(f"{cause}; {advice}", newer)
     if missing := missing_libraries(project, printed):
         names = ", ".join(missing[:4]) + (" and more" if len(missing) > 4 else "")
         cause = f"a library is missing: no jar has {names}; put its jar in lib/, or give --classpath"
         return "\n  ".join([cause, *remarks])
     if re.search(r"(Error|Exception)\b.*(lombok|com\.sun\.tools\.javac)|\bat lombok\.", printed):
-        cause = f"this Lombok does not work with JDK {jdk.version}; give a newer one with --classpath"
+        cause = f"this Lombok does not work with JDK {jdk.version}; give a newer one with --classpath, "
+        cause += "or an older JDK in JAVA_HOME"
         return _with_errors(cause, errors[:1])
     return _with_errors("the project does not compile", errors)
 

@@ -25,7 +25,7 @@ class Source(NamedTuple):
     # Within the project.
     path: PurePosixPath
     text: str
-    # The text without its comments and strings.
+    # The text with spaces in place of its comments and strings.
     code: str
     package: str
 
@@ -42,6 +42,15 @@ class Source(NamedTuple):
                 folder = folder.parent
         return folder
 
+    def blanked(self, start: int, end: int) -> "Source":
+        """Without that part. All else stays on its line."""
+        text, code = (old[:start] + _blank(old[start:end]) + old[end:] for old in (self.text, self.code))
+        return self._replace(text=text, code=code)
+
+
+def _blank(text: str) -> str:
+    return re.sub(r"[^\r\n]", " ", text)
+
 
 class Project(NamedTuple):
     folder: str
@@ -57,8 +66,11 @@ class Project(NamedTuple):
     def needed_by_main(self) -> list[Source]:
         """The sources that Main names, those that they name, and so on."""
         declaring: dict[str, list[Source]] = {}
+        classes = {(source.package, source.path.stem) for source in self.sources}
         for source in self.sources:
             declared = re.findall(r"\b(?:class|interface|enum|record)\s+([\w$]+)", source.code)
+            # A copy such as "Card 2.java" declares a class that has a file of its own.
+            declared = [name for name in declared if (source.package, name) not in classes]
             for name in {source.path.stem, *declared}:
                 declaring.setdefault(name, []).append(source)
         needed = [self.main]
@@ -79,17 +91,18 @@ def read_project(folder: str) -> Project:
         raise file_error(folder, f"{problem}; --java takes the folder of a Java project")
     files = list(_files(folder))
     sources = [_read_source(folder, path) for path in files if _is_source(path)]
-    sources = [source for source in sources if not _TEST_IMPORT.search(source.code)]
-    main = _find_main(folder, sources)
+    main = _find_main(folder, sources, files)
     # A class may be there twice, as in a backup. The copy beside Main counts.
     by_name: dict[str, Source] = {}
-    for source in sorted(sources, key=lambda source: (source != main, source.root != main.root)):
+    for source in sorted(
+        sources, key=lambda source: (source != main, source.root != main.root, _is_built(source))
+    ):
         by_name.setdefault(source.class_name, source)
 
     def above_main(name: str) -> list[Path]:
         return [Path(folder, parent, name) for parent in main.path.parents if parent / name in files]
 
-    return Project(
+    project = Project(
         folder,
         main,
         list(by_name.values()),
@@ -98,6 +111,15 @@ def read_project(folder: str) -> Project:
         above_main("pom.xml"),
         next(iter(above_main("lombok.config")), None),
     )
+    tests = [source for source in project.sources if _TEST_IMPORT.search(source.code)]
+    # What Main uses is no test, whatever it imports.
+    unused = set(tests).difference(project.needed_by_main() if tests else ())
+    return project._replace(sources=[source for source in project.sources if source not in unused])
+
+
+def _is_built(source: Source) -> bool:
+    """Whether it is a copy that a build left."""
+    return not _STALE_FOLDERS.isdisjoint(source.root.parts)
 
 
 def _files(folder: str) -> Iterator[PurePosixPath]:
@@ -116,7 +138,7 @@ def _is_source(path: PurePosixPath) -> bool:
 
 def _read_source(folder: str, path: PurePosixPath) -> Source:
     text = _decode(Path(folder, path).read_bytes())
-    code = _COMMENT_OR_TEXT.sub(" ", text)
+    code = _COMMENT_OR_TEXT.sub(lambda match: _blank(match[0]), text)
     package = re.search(r"\bpackage\s+([\w$.]+)\s*;", code)
     return Source(path, text, code, package[1] if package else "")
 
@@ -131,7 +153,7 @@ def _decode(content: bytes) -> str:
         return content.removeprefix(codecs.BOM_UTF8).decode("cp1250", "replace")
 
 
-def _find_main(folder: str, sources: list[Source]) -> Source:
+def _find_main(folder: str, sources: list[Source], files: list[PurePosixPath]) -> Source:
     if not sources:
         raise file_error(folder, "there are no Java sources in this folder")
     named = [source for source in sources if source.path.stem == "Main"]
@@ -140,10 +162,15 @@ def _find_main(folder: str, sources: list[Source]) -> Source:
         where = printable(str(named[0].path)) + " lacks it" if named else "there is no Main.java"
         raise file_error(folder, f"cannot find Main.action(String name, String outputPath): {where}")
 
-    def rank(source: Source) -> tuple[bool, bool, int]:
+    def rank(source: Source) -> tuple[int, ...]:
         parts = source.root.parts
         depth = parts.index("src") if "src" in parts else len(parts)
-        return source.package not in _COURSE_PACKAGES, "src" not in parts, depth
+        # A project that was moved to Maven may still have its old sources.
+        by_maven = (
+            parts[depth:] == ("src", "main", "java") and PurePosixPath(*parts[:depth], "pom.xml") in files
+        )
+        foreign = source.package not in _COURSE_PACKAGES
+        return foreign, _is_built(source), "src" not in parts, depth, not by_maven
 
     best = [source for source in mains if rank(source) == min(map(rank, mains))]
     if len(best) > 1:

@@ -4,8 +4,10 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +17,8 @@ from gamebatch.system import processes
 
 _TOOL_SECONDS = 300
 _MOST_PRINTED_BYTES = 1 << 20
+# On Linux, Java reads paths by the locale, and under a plain or missing one it cannot open "Ștefan".
+UTF8_PATHS = {"LC_ALL": "C.UTF-8"} if sys.platform == "linux" else {}
 
 
 class Jdk(NamedTuple):
@@ -42,10 +46,30 @@ def find_jdk() -> Jdk:
     )
 
 
+def newer_jdk(jdk: Jdk) -> Path | None:
+    """The folder of the newest JDK that is installed beside this one, if it is newer."""
+    home = Path(os.path.realpath(jdk.javac)).parent.parent
+    on_macos = home.parts[-2:] == ("Contents", "Home")
+    others = home.parents[2].glob("*/Contents/Home/release") if on_macos else home.parent.glob("*/release")
+    found = []
+    for file in others:
+        with suppress(OSError):
+            version = re.search(r'^JAVA_VERSION="(\d+)', file.read_text("utf-8", "replace"), re.MULTILINE)
+            if (
+                version
+                and int(version[1]) > jdk.release
+                and shutil.which("javac", path=file.with_name("bin"))
+            ):
+                found.append((int(version[1]), file.parent))
+    return max(found)[1] if found else None
+
+
 def run_tool(words: Sequence[str], folder: Path | None = None) -> tuple[bool, str]:
     """Whether it succeeded, and what it printed."""
     with tempfile.TemporaryFile() as log:
-        process = processes.start(words, stdin=subprocess.DEVNULL, stdout=log, stderr=log, cwd=folder)
+        process = processes.start(
+            words, stdin=subprocess.DEVNULL, stdout=log, stderr=log, cwd=folder, env=os.environ | UTF8_PATHS
+        )
         try:
             code = process.wait(_TOOL_SECONDS)
         except subprocess.TimeoutExpired:
