@@ -28,7 +28,7 @@ class BuildError(Exception):
 class BlindEngine(Engine):
     """Hands another engine a copy of each input, so that it learns no path into the suite and no `expect`."""
 
-    def __init__(self, engine: Engine, project: str) -> None:
+    def __init__(self, engine: Engine, project: str | None = None) -> None:
         super().__init__("blind", engine.timeout)
         self.engine = engine
         self.project = project
@@ -44,6 +44,8 @@ class BlindEngine(Engine):
             if (blind := _without_answers(written)) != written:
                 content = indented(blind)
         answer = self.engine.run(name, content, expected_bytes, any_json)
+        if self.project is None:
+            return answer
         # The working copy's path would make the same crash look different for each student.
         details = tuple(from_project(line, self.project) for line in answer.details)
         return answer._replace(details=details, signature=from_project(answer.signature, self.project))

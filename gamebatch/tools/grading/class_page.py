@@ -37,7 +37,7 @@ class _Summary:
     def __init__(self) -> None:
         self.scores: list[float] = []
         self.max = 0.0
-        # Those on whom not every test was run, without their marks.
+        # Those that gave no answer to some test, without their marks.
         self.stopped: list[Grade] = []
         self.passes: Counter[str] = Counter()
         self.runs: Counter[str] = Counter()
