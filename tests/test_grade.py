@@ -3,6 +3,7 @@
 import csv
 import os
 import shutil
+import signal
 import stat
 import subprocess
 import sys
@@ -249,10 +250,11 @@ def test_a_kill_leaves_no_engine_and_the_next_run_resumes(grade, tmp_path, jobs)
     )
     words = ["grade", "suite", "class", "--out", "out", jobs, "--engine", f"{PYTHON} main.py {{input}}"]
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
-    with subprocess.Popen([sys.executable, "-m", "gamebatch", *words], env=environment) as runner:
+    command = [sys.executable, "-m", "gamebatch", *words]
+    with subprocess.Popen(command, env=environment, start_new_session=True) as runner:
         while runner.poll() is None and not (Records("out").load("ana") and pid.exists() and pid.read_text()):
             time.sleep(0.05)
-        runner.kill()
+        os.killpg(runner.pid, signal.SIGKILL)
     assert has_ended(int(pid.read_text()))
     write("class/bob/main.py", RIGHT)
     assert "1 graded, 1 unchanged" in grade()

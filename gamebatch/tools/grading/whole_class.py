@@ -52,6 +52,9 @@ def _in_worker(submission: Submission, assignment: Assignment, records: Records)
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         sys.exit(1)
 
+    if sys.platform != "win32" and os.getsid(0) != os.getpid():
+        # A closed terminal, or a kill of the whole job, would end this worker before it could do so.
+        os.setsid()
     forget_inputs()
     signal.signal(signal.SIGTERM, stop)
     try:
