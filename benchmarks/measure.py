@@ -12,9 +12,10 @@ GAMEBATCH = (sys.executable, "-m", "gamebatch")
 _LAUNCHER = """
 import subprocess, sys, time
 started = time.perf_counter()
-code = subprocess.run(sys.argv[2:], stdout=subprocess.DEVNULL).returncode
-if code != int(sys.argv[1]):
-    sys.exit(f"expected exit code {sys.argv[1]}, got {code}")
+run = subprocess.run(sys.argv[2:], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+if run.returncode != int(sys.argv[1]):
+    sys.stderr.buffer.write(run.stderr)
+    sys.exit(f"expected exit code {sys.argv[1]}, got {run.returncode}")
 seconds, peak = time.perf_counter() - started, 0
 if sys.platform != "win32":
     import resource
