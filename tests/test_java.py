@@ -117,12 +117,12 @@ def test_maven_gives_the_jars_and_writes_nothing_in_the_project(jdk, monkeypatch
 
 
 def test_a_missing_library_is_named_with_what_maven_said(jdk, monkeypatch):
-    fake_maven(monkeypatch, "echo '[ERROR] no network'; exit 1")
+    fake_maven(monkeypatch, r"printf '\033[0m[ERROR] no network'; exit 1")
     write("p/pom.xml", POM)
     write("p/src/main/Main.java", main(writing("1"), imports=MAPPER))
     message = refusal("p")
     assert "a library is missing: no jar has com.fasterxml.jackson.databind;" in message
-    assert "[ERROR] no network" in message
+    assert "pom.xml names: [ERROR] no network" in message
 
 
 def test_check_suggests_a_shrink_that_works(jdk, cli):
@@ -218,6 +218,18 @@ def test_a_lombok_that_nothing_uses_is_not_run(jdk):
         jar.writestr("lombok/Getter.class", b"")
         jar.writestr("META-INF/services/javax.annotation.processing.Processor", "lombok.WouldFail")
     assert answer("p") == [1]
+
+
+def test_lombok_is_missed_without_an_import(jdk):
+    write("p/src/main/Main.java", main(modifiers="@lombok.SneakyThrows static"))
+    assert "a library is missing: no jar has lombok;" in refusal("p")
+
+
+def test_a_damaged_jar_is_named(jdk):
+    write("p/src/main/Main.java", main(imports=MAPPER))
+    with zipfile.ZipFile("p/damaged.jar", "w") as jar:
+        jar.writestr("com/fasterxml/jackson/databind/ObjectMapper.class", b"no class")
+    assert "damaged.jar" in refusal("p")
 
 
 def test_diacritics_in_paths_under_a_plain_locale(jdk, monkeypatch):

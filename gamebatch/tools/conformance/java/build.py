@@ -75,6 +75,8 @@ class _Builder:
         self.jdk = jdk
         self.work = work
         self.classes = work / "classes"
+        # The compiler knows a jar only by the name of its copy.
+        self.jar_names: dict[str, str] = {}
         jars, self.notes = own_jars(project)
         self.kept = self._keep(jars)
         self.may_ask_maven = bool(project.poms)
@@ -115,7 +117,9 @@ class _Builder:
             self.notes.append(f"turned on the preview features of JDK {self.jdk.version}, which it needs")
 
     def _keep(self, jars: list[Path]) -> list[Path]:
-        return [keep_jar(jar, self.work.parent, self.work) for jar in jars]
+        kept = [keep_jar(jar, self.work.parent, self.work) for jar in jars]
+        self.jar_names |= {copy.name: jar.name for copy, jar in zip(kept, jars, strict=True)}
+        return kept
 
     def _compile_or_fetch(self, sources: list[Source]) -> str:
         """Compile. Maven is slow and needs the network, so it is asked only once a library is missing."""
@@ -158,6 +162,8 @@ class _Builder:
         succeeded, printed = run_tool(words, self.work)
         if succeeded:
             return ""
+        for kept, name in self.jar_names.items():
+            printed = printed.replace(kept, name)
         copy = re.compile(r"^sources[/\\](\d+)[/\\].*?\.java(?=:)", re.MULTILINE)
         return copy.sub(lambda match: str(sources[int(match[1])].path), printed) or "javac failed silently"
 

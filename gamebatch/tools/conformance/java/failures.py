@@ -32,7 +32,7 @@ def missing_libraries(project: Project, printed: str) -> list[str]:
     # Under org or com, it takes two words to tell whose a package is.
     families = {_family(package) for package in own} | {"java"}
     named = re.findall(r"error: package ([\w.]+) does not exist\n\s*import\b", printed)
-    named += re.findall(r"error: package ([a-z]+\.[\w.]+) does not exist", printed)
+    named += re.findall(r"error: package (lombok|[a-z]+\.[\w.]+) does not exist", printed)
     named += re.findall(r"class file for ([\w.$]+) not found", printed)
     return sorted({name for name in named if _family(name) not in families and _is_library(name)})
 

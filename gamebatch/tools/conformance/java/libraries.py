@@ -1,6 +1,7 @@
 """The jars of a build: those of --classpath, the project's own, and Maven's."""
 
 import os
+import re
 import shutil
 import tempfile
 import zipfile
@@ -84,6 +85,8 @@ def maven_jars(project: Project, scratch: Path) -> list[Path]:
     succeeded, printed = run_tool([os.path.abspath(maven), *goal, *flags], folder)
     listing = folder / "classpath.txt"
     if not succeeded or not listing.exists():
+        # Some Mavens print colour codes even in batch mode.
+        printed = re.sub(r"\x1b\[[\d;]*m", "", printed)
         lines = [line for line in printed.splitlines() if line.strip()]
         told = next((line for line in lines if "ERROR" in line), lines[0] if lines else "it printed nothing")
         raise MavenError(f"Maven could not fetch what pom.xml names: {printable(told[:400])}")
