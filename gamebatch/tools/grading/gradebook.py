@@ -44,8 +44,8 @@ def _heading(test: str) -> str:
 def _row(cells: list[str]) -> bytes:
     line = io.StringIO()
     # In much of Europe Excel splits at a bare semicolon, and what follows one could be a formula.
-    quoting = csv.QUOTE_ALL if any(";" in cell for cell in cells) else csv.QUOTE_MINIMAL
-    csv.writer(line, quoting=quoting).writerow(cells)
+    has_semicolon = any(";" in cell for cell in cells)
+    csv.writer(line, quoting=csv.QUOTE_ALL if has_semicolon else csv.QUOTE_MINIMAL).writerow(cells)
     return line.getvalue().encode()
 
 
