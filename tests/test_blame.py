@@ -191,7 +191,8 @@ def test_state_that_carries_over_is_one_fault(name):
 
 def test_outputs_alone_do_not_show_that_state_carries_over():
     found = faults_of(LEFT_OVERS["mana"], can_rerun=False)
-    assert found and CARRIED not in found
+    assert found
+    assert CARRIED not in found
 
 
 def test_a_broken_rule_is_neither():

@@ -39,7 +39,7 @@ def _objects_differ(ours: dict[str, Json], theirs: dict[str, Json], has_fixed_ke
 
 
 def _values_differ(ours: Json, theirs: Json, has_fixed_type: bool) -> bool:
-    """A query's answer may rightly take several forms, such as a card or a message. A card's field has one."""
+    """A query's answer may take several forms, such as a card or a message. A card's field has one."""
     # A game may keep a list as a tuple, which is written the same.
     if type(ours) is tuple:
         ours = list(ours)
