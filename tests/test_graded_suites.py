@@ -26,6 +26,16 @@ IN_ONE_ABILITY = {
     "environment-winterfell": ('minion["frozen"] = True  # 4.12', "pass"),
     "environment-heart-hound": ("mirror.append(row.pop(row.index(stolen)))", "pass"),
 }
+LEFT_OVER = {
+    "a static turn counter": (
+        "        if self.turn == self.first:\n",
+        "        Game.turns = getattr(Game, 'turns', 0) + 1\n        if Game.turns % 2 == 0:\n",
+    ),
+    "cards are not copied": (
+        "map(fresh, deck)",
+        "[card.update(frozen=False, spent=False) or card for card in deck]",
+    ),
+}
 LADDERS = [(edition, seed) for edition in ("lite", "classic") for seed in (0, 1)]
 
 
@@ -42,6 +52,19 @@ def passes(play, text, expected):
         return play(json.loads(text)) == expected
     except (IndexError, AssertionError):
         return False
+
+
+def engine_with(old, new):
+    assert SOURCE.count(old) == 1
+
+    def play(scenario):
+        # Each file gets a new process.
+        engine = {"__name__": "faulty"}
+        exec(code, engine)
+        return engine["play"](scenario)
+
+    code = compile(SOURCE.replace(old, new), "engine", "exec")
+    return play
 
 
 def topics_in(folder):
@@ -61,13 +84,25 @@ def test_a_fault_in_one_ability_fails_its_topic_and_keeps_70_percent(edition, se
     for name, (old, new) in IN_ONE_ABILITY.items():
         if edition == "lite" and name.startswith("environment"):
             continue
-        assert SOURCE.count(old) == 1
-        engine = {"__name__": "faulty"}
-        exec(SOURCE.replace(old, new), engine)
-        failed = [topic for topic, *file in files if not passes(engine["play"], *file)]
+        play = engine_with(old, new)
+        failed = [topic for topic, *file in files if not passes(play, *file)]
         own = {topic.name for topic in failed if not topic.name.startswith(("refusals", "long", "stealing"))}
         assert own == {name}
         assert sum(topic.points for topic in failed) <= 0.3 * sum(file[0].points for file in files), name
+
+
+@pytest.mark.parametrize(("edition", "seed"), LADDERS)
+@pytest.mark.parametrize("name", LEFT_OVER)
+def test_what_a_game_leaves_behind_fails_several_games(name, edition, seed):
+    play = engine_with(*LEFT_OVER[name])
+    failed = {topic.name for topic, *file in ladder_of(edition, seed) if not passes(play, *file)}
+    assert failed - {"long-games"} == {"several-games"}
+
+
+def test_a_game_in_which_nothing_freezes_reaches_every_goal(cli):
+    write("calm.json", {"formatVersion": 1, "name": "calm", "settings": {"commandsOff": ["useHeroAbility"]}})
+    said = cli("generate", "--out", "s", "--graded", "--pack", "calm.json").stdout.split()
+    assert said[-4] == said[-2]
 
 
 def test_early_topics_use_only_the_moves_that_they_need():

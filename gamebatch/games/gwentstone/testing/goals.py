@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands.base import Action, Query
-from gamebatch.games.gwentstone.core.commands.queries import is_about_a_hero
+from gamebatch.games.gwentstone.core.commands.queries import GetFrozenCardsOnTable, is_about_a_hero
 from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.core.rules import ROWS
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
@@ -60,7 +60,9 @@ def all_goals(ruleset: Ruleset, open_rules: bool) -> list[Goal]:
     for table in (_LITE, _CLASSIC) if ruleset.edition == "classic" else (_LITE,):
         for group, names in table.items():
             goals += [Goal(group, name) for name in _in_this_game(group, names, ruleset)]
-    goals += [Goal("queries", query.command) for query in queries(ruleset)]
+    # A query meets its goal only with an answer that is not empty.
+    always_empty = [] if "freeze" in game.traits else [GetFrozenCardsOnTable]
+    goals += [Goal("queries", query.command) for query in queries(ruleset) if query not in always_empty]
     goals += [Goal("open cases", rule) for rule in _OPEN if open_rules]
     groups = list(dict.fromkeys(goal.group for goal in goals))
     return sorted(goals, key=lambda goal: groups.index(goal.group))

@@ -1,5 +1,7 @@
 """Drafting a short file that keeps to one topic of a graded suite."""
 
+from collections.abc import Iterator
+
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands.base import Action
 from gamebatch.games.gwentstone.core.commands.queries import GetCardsInHand, GetPlayerDeck, GetPlayerHero
@@ -10,8 +12,8 @@ from gamebatch.games.gwentstone.format.export import plain_scenario
 from gamebatch.games.gwentstone.testing.checks import failing_checks
 from gamebatch.games.gwentstone.testing.director import Dealer, Director
 from gamebatch.games.gwentstone.testing.goals import setup_goals
-from gamebatch.games.gwentstone.testing.topics import Scope
-from gamebatch.kit import Draft, Script
+from gamebatch.games.gwentstone.testing.topics import AFTER_A_WOUND, AFTER_HALF_A_ROUND, Scope
+from gamebatch.kit import Draft, Goal, Script
 
 
 def draft_in_scope(ruleset: Ruleset, scope: Scope, draft: Draft) -> dict[str, Json]:
@@ -34,7 +36,16 @@ def draft_in_scope(ruleset: Ruleset, scope: Scope, draft: Draft) -> dict[str, Js
         state.earlier_wins = wins
         games.append(Script(game, _TopicDirector(draft, state, index, scope).short_script()))
         wins = state.wins()
+        if index < draft.games - 1:
+            draft.wanted.subtract(_left_behind(game, state))
     return plain_scenario(ruleset, games, [[deck] for deck in decks])
+
+
+def _left_behind(game: Opening, state: State) -> Iterator[Goal]:
+    if state.turn != game.starting_player:
+        yield AFTER_HALF_A_ROUND
+    if any(minion.health < minion.card.stats.health for minion in state.minions()):
+        yield AFTER_A_WOUND
 
 
 class _TopicDirector(Director):
@@ -43,9 +54,7 @@ class _TopicDirector(Director):
         self.scope = scope
 
     def short_script(self) -> list[Action]:
-        # Only games with nothing else to attack go straight for the hero.
-        races = "useAttackHero" in self.scope.commands and "cardUsesAttack" not in self.scope.commands
-        return self.script(self.scope.peace, war=0 if races else self.scope.rounds)
+        return self.script(self.scope.peace, war=self.scope.rounds if self.scope.peace else 0)
 
     def _last_round(self) -> int:
         return self.scope.rounds

@@ -21,6 +21,9 @@ _COUNTS = ("getPlayerOneWins", "getPlayerTwoWins", "getTotalGamesPlayed")
 _FROZEN = "getFrozenCardsOnTable"
 _ENVIRONMENT = "getEnvironmentCardsInHand"
 _FROZEN_THEFT = "4.13 steals a frozen minion"
+# What a game must leave behind to show a static turn counter, and cards that were not copied.
+AFTER_HALF_A_ROUND = Goal("games", "a game follows one that stopped mid-round")
+AFTER_A_WOUND = Goal("games", "a game follows one that left a minion wounded")
 
 
 class Scope(NamedTuple):
@@ -33,7 +36,7 @@ class Scope(NamedTuple):
     commands: Sequence[str]
     refusals: Sequence[str] = ()
     rounds: int = 5
-    # The rounds in which the players mostly place cards.
+    # The rounds in which the players mostly place cards. With none, they go straight for the hero.
     peace: int = 2
     # About the highest attack and health. Low ones make ties, and high ones end a game soon.
     top: int = 3
@@ -226,8 +229,11 @@ class _Ladder:
 
     def add_whole_games(self) -> None:
         goals = self._named(f"used again|{'|'.join(_COUNTS)}")
-        self._add("several-games", ("2.1", "6.8", "6.9"), goals, self._race((*_WINNING, *_COUNTS)), games=3)
-        topic = Topic("long-games", (), tuple(self.unclaimed), points=4, files=3, takes_leftovers=True)
+        left_behind = {"endPlayerTurn": AFTER_HALF_A_ROUND, "cardUsesAttack": AFTER_A_WOUND}
+        goals += [goal for move, goal in left_behind.items() if move in self.game.commands]
+        scope = self._race((*_WINNING, "cardUsesAttack", *_COUNTS))
+        self._add("several-games", ("2.1", "6.8", "6.9"), goals, scope, games=3)
+        topic = Topic("long-games", (), tuple(self.unclaimed), 4, files=3, games=2, takes_leftovers=True)
         self.rungs.append(Rung(topic, None))
 
 
