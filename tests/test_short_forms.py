@@ -181,6 +181,7 @@ def test_export_leaves_a_course_file_as_it_is(cli, course):
         assert json.loads(cli("export", path).stdout) == read(path)
 
 
-def test_export_refuses_a_setup_by_name(cli):
+def test_an_export_has_no_setup(cli):
     result = cli("export", write("a.json", position()))
-    assert (result.exit_code, 'no "setup"' in result.stderr) == (2, True)
+    assert result.exit_code == 0
+    assert "setup" not in json.loads(result.stdout)["games"][0]["startGame"]

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from gamebatch.kit.goals import Draft, Goal, Topic
     from gamebatch.kit.presenting import Presenter
     from gamebatch.kit.scenes import Scene, Thing
-    from gamebatch.kit.testing import Blame, Tester
+    from gamebatch.kit.testing import Blame, Exported, Tester
 
 __all__ = [
     "BOOLEAN",
@@ -52,6 +52,7 @@ __all__ = [
     "Deal",
     "Draft",
     "Event",
+    "Exported",
     "FaultPlace",
     "Field",
     "Game",
@@ -104,7 +105,7 @@ _LOADED_LATER = {
     "goals": ("Draft", "Goal", "Topic"),
     "presenting": ("Presenter",),
     "scenes": ("Scene", "Thing"),
-    "testing": ("Blame", "Tester"),
+    "testing": ("Blame", "Exported", "Tester"),
 }
 
 if not TYPE_CHECKING:

@@ -22,6 +22,16 @@ class Blame(NamedTuple):
     step: int
 
 
+class Exported(NamedTuple):
+    """A scenario as `export` writes it."""
+
+    plain: dict[str, Json]
+    # Warnings and notes on what differs from the scenario as it was written.
+    remarks: tuple[Diagnostic, ...] = ()
+    # Each expectation that it would fail, and each move whose acceptance changes. A suite leaves it out.
+    faults: tuple[Diagnostic, ...] = ()
+
+
 class Tester(Generic[S, Setup]):
     """What `generate`, `coverage`, `export`, `check --engine` and `shrink` ask of a game.
 
@@ -85,6 +95,10 @@ class Tester(Generic[S, Setup]):
             for game, script in zip(written["games"], scenario.games, strict=True)
         ]
         return {key: value for key, value in written.items() if key != "reference"} | {"games": games}
+
+    def export_with_openings(self, scenario: Scenario[S, Setup]) -> Exported:
+        """As `export`, but moves may stand in for a position, so the output may differ."""
+        return Exported(self.export(scenario), tuple(self.export_changes(scenario)))
 
     def packs(self) -> dict[str, str]:
         """The packs that plain files are played with and do not name: each one's file, by its --pack."""

@@ -23,10 +23,17 @@ Deck = list[Card]
 
 def export(scenario: GwentStoneScenario) -> dict[str, Json]:
     """The plain format, which names no packs. Raises ScenarioError for what that format cannot say."""
-    refused = list(islice(_unexportable(scenario), MAX_ERRORS))
-    if refused:
+    refuse_unexportable(scenario)
+    return exported_games(scenario, _plain_games(scenario))
+
+
+def refuse_unexportable(scenario: GwentStoneScenario, takes_setups: bool = False) -> None:
+    if refused := list(islice(_unexportable(scenario, takes_setups), MAX_ERRORS)):
         raise ScenarioError(refused)
-    games = _plain_games(scenario)
+
+
+def exported_games(scenario: GwentStoneScenario, games: Sequence[GameScript]) -> dict[str, Json]:
+    """The scenario with these games in place of its own. It keeps the decks that they do not replace."""
     replaced = {id(deck) for game in scenario.games for deck in game.setup.decks}
     replaced -= {id(deck) for game in games for deck in game.setup.decks}
     kept = [[deck for deck in decks if id(deck) not in replaced] for decks in game_of(scenario).decks]
@@ -34,10 +41,12 @@ def export(scenario: GwentStoneScenario) -> dict[str, Json]:
 
 
 def _plain_games(scenario: GwentStoneScenario) -> list[GameScript]:
-    """The games as a plain file deals them. It has no version, so its random picks are those of version 1."""
-    return [
-        game._replace(setup=with_java_seed(game.setup)._replace(mixes_seed=False)) for game in scenario.games
-    ]
+    return list(map(plain_game, scenario.games))
+
+
+def plain_game(game: GameScript) -> GameScript:
+    """The game as a plain file deals it. That has no version, so its random picks are those of version 1."""
+    return game._replace(setup=with_java_seed(game.setup)._replace(mixes_seed=False))
 
 
 def export_changes(scenario: GwentStoneScenario) -> list[Diagnostic]:
@@ -49,7 +58,9 @@ def export_changes(scenario: GwentStoneScenario) -> list[Diagnostic]:
     first: dict[int, int] = {}
     plain = scenario._replace(games=_plain_games(scenario))
     for ours, theirs in zip(trace(scenario), trace(plain), strict=True):
-        if (ours.entry, ours.events) != (theirs.entry, theirs.events):
+        # A game with a "setup" gets an opening, which is judged by itself.
+        has_setup = scenario.games[ours.game].setup.position is not None
+        if not has_setup and (ours.entry, ours.events) != (theirs.entry, theirs.events):
             first.setdefault(ours.game, ours.number)
     cause = (
         "random picks go another way from here on in the plain format, which has no "
@@ -70,7 +81,7 @@ def is_for_other_engines(command: str, ruleset: Ruleset) -> bool:
     return is_course_command(command) or command not in COMMANDS
 
 
-def _unexportable(scenario: GwentStoneScenario) -> Iterator[Diagnostic]:
+def _unexportable(scenario: GwentStoneScenario, takes_setups: bool) -> Iterator[Diagnostic]:
     document, ruleset = scenario.document, game_of(scenario).ruleset
     known = {command for command in (*COMMANDS, *ruleset.commands) if is_for_other_engines(command, ruleset)}
     for index, game in enumerate(scenario.games):
@@ -79,8 +90,8 @@ def _unexportable(scenario: GwentStoneScenario) -> Iterator[Diagnostic]:
                 yield document.diagnostic(
                     step_path(index, number), f"the plain format has no {show(action.command)}"
                 )
-        if game.setup.position:
-            cause = 'the plain format has no "setup"; reach the position from decks and moves instead'
+        if game.setup.position and not takes_setups:
+            cause = 'the plain format has no "setup"; `gamebatch export` turns it into decks and moves'
             yield document.diagnostic((*step_path(index, START), "setup"), cause, at_key=True)
 
 
@@ -106,7 +117,7 @@ def plain_scenario(
 ) -> dict[str, Json]:
     """Shuffled games with every field written. Their decks follow any that are given."""
     sides = [_DeckList(side) for side in decks]
-    written = [_plain_game(game, sides) for game in games]
+    written = [_written_game(game, sides) for game in games]
     if ruleset.edition == "classic" and not _looks_classic(games, sides):
         # The format has no key for the edition, so a deck that no game uses implies it.
         card = next(card for card in ruleset.cards.values() if card.kind == "environment")
@@ -138,7 +149,7 @@ class _DeckList:
         }
 
 
-def _plain_game(script: GameScript, sides: list[_DeckList]) -> dict[str, Json]:
+def _written_game(script: GameScript, sides: list[_DeckList]) -> dict[str, Json]:
     game = script.setup
     indices = {
         key: side.index(deck) for key, side, deck in zip(DECK_INDEX_KEYS, sides, game.decks, strict=True)

@@ -12,10 +12,11 @@ from gamebatch.games.gwentstone.game import GwentStone, GwentStoneScenario
 from gamebatch.games.gwentstone.testing import goals
 from gamebatch.games.gwentstone.testing.blame import blame
 from gamebatch.games.gwentstone.testing.director import draft_file
+from gamebatch.games.gwentstone.testing.openings.exporting import export_with_openings
 from gamebatch.games.gwentstone.testing.shrinking import Shrinking
 from gamebatch.games.gwentstone.testing.topic_director import draft_in_scope
 from gamebatch.games.gwentstone.testing.topics import rungs
-from gamebatch.kit import Blame, Draft, Goal, Step, Tester, Topic, Trial
+from gamebatch.kit import Blame, Draft, Exported, Goal, Step, Tester, Topic, Trial
 
 
 class GwentStoneTester(Tester[State, Opening]):
@@ -52,6 +53,9 @@ class GwentStoneTester(Tester[State, Opening]):
 
     def export(self, scenario: GwentStoneScenario) -> dict[str, Json]:
         return export(scenario)
+
+    def export_with_openings(self, scenario: GwentStoneScenario) -> Exported:
+        return export_with_openings(scenario)
 
     def packs(self) -> dict[str, str]:
         return {

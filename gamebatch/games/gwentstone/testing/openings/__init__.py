@@ -1,0 +1,1 @@
+"""Reaching a written position from decks and moves, for engines that know no "setup"."""
