@@ -211,8 +211,8 @@ class Shrinker:
         return result
 
     def _rerun(self, content: bytes, expected_bytes: int) -> Answer:
-        # The first input is judged in full, or there would be no result.
-        if self.runs >= self.max_runs and len(self._results) > 1:
+        # Until there is a failing input, each is judged in full, or there would be no result.
+        if self.runs >= self.max_runs and hasattr(self, "best"):
             raise _OutOfRunsError
         self.runs += 1
         return self.engine.run(self.name, content, expected_bytes)
