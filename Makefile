@@ -8,10 +8,13 @@ BIN := .venv/bin
 endif
 FILE ?= input/tanks.json
 
-.PHONY: run test test-lowest json-service lint benchmark
+.PHONY: run serve test test-lowest json-service lint benchmark
 
 run: .venv/.run-ready
 	@$(BIN)/gamebatch run "$(FILE)"
+
+serve: .venv/.web-ready
+	@$(BIN)/gamebatch serve $(ARGS)
 
 test: .venv/.dev-ready
 	$(BIN)/python -m pytest -n auto
@@ -41,6 +44,10 @@ benchmark: .venv/.dev-ready
 .venv/.run-ready: pyproject.toml | .venv/pyvenv.cfg
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -e . >&2
 	@touch $@
+
+.venv/.web-ready: pyproject.toml | .venv/pyvenv.cfg
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -e ".[web]" >&2
+	@touch $@ .venv/.run-ready
 
 .venv/.dev-ready: pyproject.toml | .venv/pyvenv.cfg
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -e ".[dev]" >&2

@@ -21,6 +21,7 @@ PLAIN_TESTS = [
     "tests/arena/test_isolation.py",
 ]
 CLUSTER_TESTS = ["tests/arena", "-k", "cluster"]
+WEB_TESTS = ["tests/server", "-m", "not browser"]
 
 
 def at_lowest(requirement: str) -> str:
@@ -39,8 +40,13 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         venv.create(folder, with_pip=True)
         python = Path(folder, "Scripts" if sys.platform == "win32" else "bin", "python")
-        # The extra comes second, so that what it brings along cannot hide what a plain install lacks.
-        for requirements, tests in ((plain, PLAIN_TESTS), (plain + extras["cluster"], CLUSTER_TESTS)):
+        # Extras come later, so that what they bring along cannot hide what a plain install lacks.
+        rounds = [
+            (plain, PLAIN_TESTS),
+            (plain + extras["web"], WEB_TESTS),
+            (plain + extras["cluster"], CLUSTER_TESTS),
+        ]
+        for requirements, tests in rounds:
             pins = list(map(at_lowest, requirements))
             print("With", *pins, flush=True)
             install = ["pip", "install", "--quiet", "--disable-pip-version-check", "-e", ".", *pins]

@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -26,3 +29,28 @@ def cli(tmp_path, monkeypatch):
     """Runs the command line in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
     return invoke
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = (
+        os.environ.get("GAMEBATCH_BROWSER", ""),
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+        "chrome",
+    )
+    program = next(filter(None, map(shutil.which, filter(None, names))), None)
+    require(program, "no Chromium on PATH; install it, or name a browser in GAMEBATCH_BROWSER")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        yield playwright.chromium.launch(executable_path=program, args=quiet)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in getattr(item, "fixturenames", ()):
+            item.add_marker("browser")

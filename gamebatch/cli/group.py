@@ -18,7 +18,7 @@ SECTIONS = {
     "Test another engine": ("generate", "coverage", "shrink"),
     "Run a course": ("grade",),
     "Design cards": ("cards", "rules", "balance"),
-    "Play, and write bots": ("play", "tournament"),
+    "Play, and write bots": ("serve", "play", "tournament"),
     "Make a game of your own": ("invariants",),
 }
 

@@ -1,28 +1,8 @@
-import os
-import shutil
 from pathlib import Path
 
 import pytest
 
-from tests.support import require, write
-
-
-@pytest.fixture(scope="session")
-def browser():
-    names = (
-        os.environ.get("GAMEBATCH_BROWSER", ""),
-        "chromium",
-        "chromium-browser",
-        "google-chrome",
-        "chrome",
-    )
-    program = next(filter(None, map(shutil.which, filter(None, names))), None)
-    require(program, "no Chromium on PATH; install it, or name a browser in GAMEBATCH_BROWSER")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        yield playwright.chromium.launch(executable_path=program, args=quiet)
+from tests.support import write
 
 
 @pytest.fixture

@@ -28,11 +28,17 @@ def document(
     script: str = "",
     data: bytes = b"null",
     generator: str = GAMEBATCH,
+    is_served: bool = False,
 ) -> bytes:
-    """A whole page, with `data` as JSON for its script. Only that script may run, and nothing be fetched."""
+    """A whole page, with `data` as JSON for its script.
+
+    Only that script may run. It can fetch nothing, or if the page `is_served`, only from its own server.
+    """
     style = asset("theme.css") + (asset("report.css") if style is None else style)
     digest = b64encode(sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; img-src data:"
+    if is_served:
+        policy += "; connect-src 'self'; form-action 'self'"
     opening = (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
         f'<meta name="generator" content="{generator}">\n'

@@ -1,0 +1,76 @@
+import os
+import webbrowser
+from importlib.util import find_spec
+from threading import Thread
+
+import click
+
+from gamebatch.cli.console import say, warn
+from gamebatch.cli.options import edition_option, pack_option, plugin_option
+from gamebatch.documents.errors import file_error
+from gamebatch.kit import Options
+
+_WEB_EXTRA = ("starlette", "uvicorn", "websockets")
+
+
+@click.command()
+@click.argument("given", metavar="[FILE_OR_SUITE]", required=False)
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 8642, or else any free port."
+)
+@click.option("--data", metavar="DIR", help="Keep games and decks here. Default: .gamebatch in your home.")
+@click.option(
+    "--host", default="127.0.0.1", metavar="ADDRESS", help="Open it to a network, such as with 0.0.0.0."
+)
+@click.option("--skin", metavar="FILE", help="Extend the default look.")
+@click.option("--no-open", is_flag=True, help="Do not open a browser.")
+@edition_option
+@pack_option
+@plugin_option
+def command(
+    given: str | None,
+    port: int | None,
+    data: str | None,
+    host: str,
+    skin: str | None,
+    no_open: bool,
+    edition: str | None,
+    packs: tuple[str, ...],
+    plugins: tuple[str, ...],
+) -> None:
+    """Play, build decks, spectate and record tests in the browser."""
+    if not all(map(find_spec, _WEB_EXTRA)):
+        raise file_error("serve", 'this needs the extra "web": pip install ".[web]" in the checkout')
+    if given is not None and not os.path.exists(given):
+        raise file_error(given, "there is no such file or folder; `gamebatch init` makes a suite")
+    if not host.strip():
+        raise file_error("--host", "this is empty; give an address, such as 0.0.0.0")
+    from gamebatch.cli.web_app import open_site, sections
+    from gamebatch.tools.server import hosting
+    from gamebatch.tools.server.app import create_app
+    from gamebatch.tools.server.guards import is_loopback
+    from gamebatch.tools.server.visitors import Visitors
+
+    options = Options(edition, packs=packs, plugins=plugins)
+    folder = data or os.path.join(os.path.expanduser("~"), ".gamebatch")
+    is_local = is_loopback(host)
+    with open_site(given, options, skin, folder) as site, hosting.listen(host, port) as listener:
+        visitors = Visitors(site.database, all_are_owners=is_local)
+        app = create_app(site, sections(site), visitors, None if is_local else hosting.machine_names(host))
+        addresses = hosting.addresses(host, listener.getsockname()[1])
+        first_page = "/record" if given else "/"
+        link = addresses[0] + (first_page if is_local else f"/owner/{visitors.owner_key}")
+
+        def announce() -> None:
+            if is_local:
+                say(f"Serving at {link}")
+            else:
+                warn("warning: anyone on the network can play and watch, and nothing is encrypted")
+                say(f"Serving at {' and '.join(addresses)}")
+                say(f"The owner's link, which can read and write the suite: {link}")
+            warn("Ctrl-C stops it.")
+            if not no_open:
+                # Some browsers keep their caller waiting until they close.
+                Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+
+        hosting.run(app, listener, site.limits, announce)

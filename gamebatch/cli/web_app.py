@@ -1,0 +1,26 @@
+"""Joins the server's sections to GwentStone's side of each. It needs the extra "web"."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from gamebatch.games.gwentstone.game import GAME
+from gamebatch.games.gwentstone.web.live import LiveTable
+from gamebatch.kit import Options
+from gamebatch.tools.server.boards import BoardPages
+from gamebatch.tools.server.database import open_database
+from gamebatch.tools.server.site import Section, Site
+from gamebatch.tools.viewer.skin import Skin
+
+
+@contextmanager
+def open_site(given: str | None, options: Options, skin_file: str | None, folder: str) -> Iterator[Site]:
+    game = GAME.with_options(options)
+    skin = Skin(skin_file)
+    with closing(open_database(folder)) as database:
+        yield Site(game, options, skin, database, given)
+
+
+def sections(site: Site) -> list[Section]:
+    boards = BoardPages(LiveTable(GAME.with_options(site.options)), site.skin)
+    del boards
+    return []

@@ -1,0 +1,52 @@
+"""What one server accepts. docs/serve.md states these."""
+
+from collections import OrderedDict
+from time import monotonic
+from typing import NamedTuple
+
+_MOST_REMEMBERED_CLIENTS = 10_000
+
+
+class Limits(NamedTuple):
+    request_bytes: int = 1 << 20
+    requests_a_second: float = 30
+    request_burst: int = 120
+    message_bytes: int = 4096
+    messages_a_second: float = 20
+    message_burst: int = 60
+    name_length: int = 40
+
+
+class Allowance:
+    """A token bucket: `burst` uses at once, and then `per_second`."""
+
+    def __init__(self, per_second: float, burst: int) -> None:
+        self._per_second = per_second
+        self._burst = burst
+        self._left = float(burst)
+        self._counted_at = monotonic()
+
+    def take(self) -> bool:
+        now = monotonic()
+        self._left = min(self._burst, self._left + (now - self._counted_at) * self._per_second)
+        self._counted_at = now
+        if self._left < 1:
+            return False
+        self._left -= 1
+        return True
+
+
+class Allowances:
+    """An allowance for each client. Those that have been quiet longest are forgotten first."""
+
+    def __init__(self, per_second: float, burst: int) -> None:
+        self._per_second = per_second
+        self._burst = burst
+        self._by_client: OrderedDict[str, Allowance] = OrderedDict()
+
+    def take(self, client: str) -> bool:
+        allowance = self._by_client.pop(client, None) or Allowance(self._per_second, self._burst)
+        self._by_client[client] = allowance
+        if len(self._by_client) > _MOST_REMEMBERED_CLIENTS:
+            self._by_client.popitem(last=False)
+        return allowance.take()
