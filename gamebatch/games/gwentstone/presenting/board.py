@@ -1,5 +1,6 @@
 """The table in the viewer: what is recorded for the scripts in page/ to draw."""
 
+from collections.abc import Iterable
 from importlib.resources import files
 from itertools import compress, count
 from operator import is_not
@@ -51,6 +52,10 @@ class CardTable(Board[State]):
     def keep_to(self, player: int) -> bool:
         self._viewer = player
         return True
+
+    def include(self, names: Iterable[str]) -> None:
+        """Give these cards artwork, whether or not a scene has them."""
+        self._names.update(names)
 
     def source(self) -> BoardSource:
         script = _asset("cards.js", "animation.js", "board.js")

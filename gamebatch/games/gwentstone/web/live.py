@@ -1,0 +1,158 @@
+"""A game in progress as the viewer's board draws it, for a player, a spectator or a test's author."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from importlib.resources import files
+from itertools import count
+from typing import NamedTuple
+
+from gamebatch.documents.text import Json, printable
+from gamebatch.games.gwentstone.core.commands.base import AnyMove
+from gamebatch.games.gwentstone.core.opening import Opening
+from gamebatch.games.gwentstone.game import GwentStone
+from gamebatch.games.gwentstone.presenting.board import CardTable
+from gamebatch.games.gwentstone.web import gestures
+from gamebatch.kit import BoardSource, Event, LookOf, Refusal, SkinTerms
+
+_ROLES = ("card", "source", "target")
+_MOST_LOGGED = 300
+
+
+class _Told(NamedTuple):
+    event: Event
+    text: str
+    seen_by: Sequence[int] | None
+
+    def is_for(self, viewer: int | None) -> bool:
+        return viewer is None or self.seen_by is None or viewer in self.seen_by
+
+
+class LiveTable:
+    def __init__(self, game: GwentStone) -> None:
+        self._game = game
+        self._board = CardTable(game.ruleset)
+        # Every card, since a list of those in one game would tell what the decks hold.
+        self._board.include(game.ruleset.cards)
+
+    def source(self) -> BoardSource:
+        board = self._board.source()
+        script = "\n".join([board.script, _asset("spots.js", "dragging.js", "live.js")])
+        return BoardSource(board.markup + _asset("live.html"), board.style + _asset("live.css"), script)
+
+    def skin_terms(self) -> SkinTerms:
+        return self._board.skin_terms()
+
+    def artwork(self, look_of: LookOf) -> Json:
+        return self._board.artwork(look_of)
+
+    def follow(self, setup: Opening) -> "LiveGame":
+        return LiveGame(self._game, setup)
+
+
+class LiveGame:
+    """A viewer is a player's number, 0 for a spectator, or None for one who may see everything."""
+
+    def __init__(self, game: GwentStone, setup: Opening) -> None:
+        self._game = game
+        self._presenter = game.presenter()
+        self._move_count = 0
+        self._latest: list[_Told] = []
+        self._log: deque[_Told] = deque(maxlen=_MOST_LOGGED)
+        self._sights: dict[int, _Sight] = {}
+        events: list[Event] = []
+        self.state = game.new_state(setup, events=events)
+        self._tell(events)
+
+    def move_for(self, action: str, source: str, target: str) -> AnyMove | None:
+        """The move, legal or not, that a gesture of the player to move stands for."""
+        return gestures.move_for(self.state, self._game.legal_moves(self.state), action, source, target)
+
+    def play(self, move: AnyMove) -> Refusal | None:
+        if refusal := move.refusal(self.state):
+            return refusal
+        events: list[Event] = []
+        self.state.listen(events)
+        move.take_effect(self.state)
+        self.state.listen(None)
+        self._move_count += 1
+        self._tell(events)
+        return None
+
+    def frame(self, viewer: int | None) -> Json:
+        """The table, the last move's events and what the viewer can do: only what they may know."""
+        state = self.state
+        board = CardTable(state.ruleset)
+        if viewer is not None:
+            board.keep_to(viewer)
+        scene = board.scene(state)
+        events = [
+            {"event": told.event["event"], "text": told.text}
+            | {role: told.event[role] for role in _ROLES if role in told.event}
+            for told in self._latest
+            if told.is_for(viewer)
+        ]
+        if viewer is not None:
+            self._sights.setdefault(viewer, _Sight()).rename(scene, events, self._move_count)
+        offers = []
+        if viewer is None or (viewer == state.current_player and not state.is_over):
+            offers = gestures.offers(state, self._game.legal_moves(state), with_mistakes=viewer is None)
+        return {"scene": scene, "events": events, "offers": offers, "viewer": viewer}
+
+    def log(self, viewer: int | None) -> list[str]:
+        """The latest events that the viewer may know, the last move's included."""
+        return [told.text for told in self._log if told.is_for(viewer)]
+
+    def _tell(self, events: list[Event]) -> None:
+        presenter = self._presenter
+        self._latest = [
+            _Told(event, printable(presenter.event_text(event)), presenter.event_seen_by(event))
+            for event in events
+        ]
+        self._log += self._latest
+        presenter.observe(self.state)
+
+
+class _Sight:
+    """One viewer's names for the cards that they see.
+
+    A card's own id gives its place in the written deck. These count cards as they come into sight, and a
+    card that leaves it is forgotten, so nobody can follow one through a hand or a deck.
+    """
+
+    def __init__(self) -> None:
+        self._numbers = count()
+        self._move_count = -1
+        self._before: dict[str, str] = {}
+        self._now: dict[str, str] = {}
+
+    def rename(self, scene: Json, events: list[Json], move_count: int) -> None:
+        if move_count != self._move_count:
+            self._before = self._now if move_count == self._move_count + 1 else {}
+            self._now = {}
+            self._move_count = move_count
+        for piece in _pieces(scene):
+            own = piece["id"]
+            if own not in self._now:
+                self._now[own] = self._before.get(own) or f"c{next(self._numbers)}"
+            piece["id"] = self._now[own]
+        for side in scene["players"]:
+            if "costs" in side:
+                side["costs"] = {self._now[own]: cost for own, cost in side["costs"].items()}
+        for event in events:
+            for role in _ROLES:
+                if role in event:
+                    event[role] = self._now.get(event[role]) or self._before.get(event[role])
+
+
+def _pieces(scene: Json) -> Iterator[Json]:
+    for row in scene["rows"]:
+        yield from row
+    for side in scene["players"]:
+        yield side["hero"]
+        yield from filter(None, side.get("secrets", ()))
+    for change in scene["handChanges"]:
+        yield from filter(None, change["added"])
+
+
+def _asset(*names: str) -> str:
+    return "\n".join((files(__package__) / "page" / name).read_text("utf-8") for name in names)
