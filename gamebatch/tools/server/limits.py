@@ -15,6 +15,12 @@ class Limits(NamedTuple):
     messages_a_second: float = 20
     message_burst: int = 60
     name_length: int = 40
+    # docs/decks.md states those of decks.
+    decks: int = 5000
+    decks_of_a_visitor: int = 50
+    deck_cards: int = 100
+    deck_bytes: int = 32_768
+    trials: int = 8
 
 
 class Allowance:

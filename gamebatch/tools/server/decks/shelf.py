@@ -1,0 +1,133 @@
+"""The decks that a visitor can reach: the starter decks, and their own."""
+
+import secrets
+from typing import NamedTuple, Protocol
+
+import orjson
+
+from gamebatch.documents.text import Json
+from gamebatch.tools.server.messages import RefusedError
+from gamebatch.tools.server.site import Site
+
+
+class DeckRules(Protocol):
+    """A deck is an object that only the game reads."""
+
+    def starters(self) -> dict[str, Json]: ...
+
+    def hero_name(self, deck: Json) -> str: ...
+
+    def problems(self, deck: Json) -> list[str]:
+        """Sentences that say why the deck cannot be played here."""
+
+    def changed_cards(self, deck: Json) -> list[str]:
+        """The names of the cards whose numbers are not those of their pack."""
+
+    def header(self) -> dict[str, Json]:
+        """What a scenario must say to be played by this server's rules."""
+
+
+class Shelved(NamedTuple):
+    id: str
+    name: str
+    deck: Json
+    # It counts the saves, so that a page cannot replace a save that it has not seen. A starter deck has 0.
+    revision: int = 0
+
+
+class Shelf:
+    def __init__(self, site: Site, deck_rules: DeckRules) -> None:
+        self._database = site.database
+        self._limits = site.limits
+        self._rules = deck_rules
+        self._starters = {
+            f"starter-{number}": Shelved(f"starter-{number}", name, deck)
+            for number, (name, deck) in enumerate(deck_rules.starters().items(), 1)
+        }
+
+    def choices(self, visitor_id: str) -> list[Json]:
+        """The starter decks, and then the visitor's own."""
+        rows = self._database.execute(
+            "SELECT id, name, deck, revision FROM decks WHERE visitor = ? ORDER BY rowid", (visitor_id,)
+        )
+        own = [Shelved(id, name, orjson.loads(deck), revision) for id, name, deck, revision in rows]
+        return [self._choice(each) for each in [*self._starters.values(), *own]]
+
+    def playable(self, visitor_id: str, deck_id: str, allow_changed: bool = False) -> Json:
+        """The deck with its name and header. Against another person, leave `allow_changed` out."""
+        found = self.find(visitor_id, deck_id)
+        if problems := self._rules.problems(found.deck):
+            raise RefusedError(400, f'"{found.name}" cannot be played. {problems[0]}')
+        if not allow_changed and (changed := self._rules.changed_cards(found.deck)):
+            raise RefusedError(
+                400,
+                f'"{found.name}" has changed stats on {", ".join(changed)}, '
+                "so it cannot be played against another person.",
+            )
+        return {**found.deck, "name": found.name, "header": self._rules.header()}
+
+    def find(self, visitor_id: str, deck_id: str) -> Shelved:
+        """Someone else's deck is refused just as one that does not exist."""
+        if deck_id in self._starters:
+            return self._starters[deck_id]
+        row = self._database.execute(
+            "SELECT name, deck, revision FROM decks WHERE visitor = ? AND id = ?", (visitor_id, deck_id)
+        ).fetchone()
+        if row is None:
+            raise RefusedError(404, "You have no such deck. It may have been deleted.")
+        return Shelved(deck_id, row["name"], orjson.loads(row["deck"]), row["revision"])
+
+    def add(self, visitor_id: str, decks: list[tuple[str, Json]]) -> list[Shelved]:
+        """Stores all of these named decks, or none."""
+        self._require_room(visitor_id, len(decks))
+        added = [Shelved(secrets.token_hex(8), name, deck, 1) for name, deck in decks]
+        rows = [(each.id, visitor_id, each.name, self._stored(each.deck)) for each in added]
+        with self._database:
+            self._database.executemany("INSERT INTO decks VALUES (?, ?, ?, ?, 1)", rows)
+        return added
+
+    def replace(self, visitor_id: str, new: Shelved) -> Shelved:
+        """`new` has the revision that it was made from."""
+        self._require_unchanged(visitor_id, new.id, new.revision)
+        with self._database:
+            self._database.execute(
+                "UPDATE decks SET name = ?, deck = ?, revision = revision + 1 WHERE id = ?",
+                (new.name, self._stored(new.deck), new.id),
+            )
+        return new._replace(revision=new.revision + 1)
+
+    def remove(self, visitor_id: str, deck_id: str, revision: int) -> None:
+        self._require_unchanged(visitor_id, deck_id, revision)
+        with self._database:
+            self._database.execute("DELETE FROM decks WHERE id = ?", (deck_id,))
+
+    def _choice(self, shelved: Shelved) -> Json:
+        return {
+            "id": shelved.id,
+            "name": shelved.name,
+            "hero": self._rules.hero_name(shelved.deck),
+            "problem": next(iter(self._rules.problems(shelved.deck)), None),
+            "isChanged": bool(self._rules.changed_cards(shelved.deck)),
+            "isStarter": shelved.id in self._starters,
+        }
+
+    def _require_unchanged(self, visitor_id: str, deck_id: str, revision: int) -> None:
+        if deck_id in self._starters:
+            raise RefusedError(403, "A starter deck stays as it is. Save a copy of it.")
+        if self.find(visitor_id, deck_id).revision != revision:
+            raise RefusedError(409, "This deck was changed in another tab.")
+
+    def _require_room(self, visitor_id: str, wanted: int) -> None:
+        limits, count = self._limits, "SELECT count(*) FROM decks"
+        (own,) = self._database.execute(f"{count} WHERE visitor = ?", (visitor_id,)).fetchone()
+        if own + wanted > limits.decks_of_a_visitor:
+            cause = f"You may keep {limits.decks_of_a_visitor} decks, and this would make {own + wanted}."
+            raise RefusedError(400, f"{cause} Nothing was added.")
+        if self._database.execute(count).fetchone()[0] + wanted > limits.decks:
+            raise RefusedError(400, f"This server keeps {limits.decks:,} decks at the most, and is full.")
+
+    def _stored(self, deck: Json) -> str:
+        content = orjson.dumps(deck)
+        if len(content) > self._limits.deck_bytes:
+            raise RefusedError(413, f"A deck may have {self._limits.deck_bytes:,} bytes of JSON at the most.")
+        return content.decode()
