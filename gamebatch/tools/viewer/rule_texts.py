@@ -12,7 +12,7 @@ _MARKUP = re.compile(
 def rule_texts(rules_page: str) -> dict[str, str]:
     """Plain sentences by rule number, from a presenter's `rules_page()`.
 
-    A rule is a paragraph that starts with its number in bold, or a row of a table whose first column is `rule`.
+    A rule is a paragraph that starts with its number in bold, or a table's row under the column `rule`.
     """
     texts: dict[str, str] = {}
     for block in re.split(r"\n\s*\n", rules_page):
