@@ -137,7 +137,7 @@ class CardTable(Board[State]):
         if not self._may_hold(player):
             return None
         self._names.add(card.type.name)
-        return _piece(Unit(card, player.number, HERO_ROW, -1), zone)
+        return piece_of(Unit(card, player.number, HERO_ROW, -1), zone)
 
     def _effects(self, attached: list[Attachment]) -> list[Json]:
         self._names |= {each.lasting.card for each in attached} & self._ruleset.cards.keys()
@@ -188,7 +188,7 @@ def _choice(state: State, viewer: int | None) -> dict[str, Json] | None:
 
 
 def _in_play(state: State, unit: Unit, zone: str) -> dict[str, Json]:
-    piece = _piece(unit, zone)
+    piece = piece_of(unit, zone)
     if effects := [effect_label(attached) for attached in state.attached if attached.card is unit.card]:
         piece["effects"] = effects
     if unit.marks.attack_bonus or unit.marks.health_bonus:
@@ -200,7 +200,7 @@ def _in_play(state: State, unit: Unit, zone: str) -> dict[str, Json]:
     return piece
 
 
-def _piece(unit: Unit, zone: str) -> dict[str, Json]:
+def piece_of(unit: Unit, zone: str) -> dict[str, Json]:
     card = unit.card
     return {
         **({"keywords": keywords_of(unit)} if unit.keywords else {}),
