@@ -4,10 +4,14 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from gamebatch.games.gwentstone.game import GAME
+from gamebatch.games.gwentstone.web.decks import DeckRules
 from gamebatch.games.gwentstone.web.live import LiveTable
+from gamebatch.games.gwentstone.web.matches import MatchRules
 from gamebatch.kit import Options
 from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.server.database import open_database
+from gamebatch.tools.server.decks.shelf import Shelf
+from gamebatch.tools.server.matches.section import Matches
 from gamebatch.tools.server.site import Section, Site
 from gamebatch.tools.viewer.skin import Skin
 
@@ -22,5 +26,6 @@ def open_site(given: str | None, options: Options, skin_file: str | None, folder
 
 def sections(site: Site) -> list[Section]:
     boards = BoardPages(LiveTable(GAME.with_options(site.options)), site.skin)
-    del boards
-    return []
+    deck_rules = DeckRules(site.options, site.limits.deck_cards)
+    matches = Matches(site, MatchRules(site.options), Shelf(site, deck_rules), boards)
+    return [matches.section()]

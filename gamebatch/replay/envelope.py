@@ -49,10 +49,12 @@ class ScenarioShape(Record):
         )
 
 
-def read_scenario(document: Document, options: Options, thorough: bool = False) -> AnyScenario:
+def read_scenario(
+    document: Document, options: Options, thorough: bool = False, game: AnyGame | None = None
+) -> AnyScenario:
     """Raises ScenarioError with every problem found. `thorough` finds duplicate keys at any size."""
     _refuse_an_output(document)
-    reader = game_for(document, options).reader(document, options)
+    reader = (game or game_for(document, options)).reader(document, options)
     if type(document.value) is not dict:
         raise document.error((), _NO_SCENARIO)
     report = Report(document, options.strict, thorough)

@@ -24,7 +24,7 @@ def usable_cores() -> int:
 @contextmanager
 def process_pool(jobs: int) -> Iterator[ProcessPoolExecutor]:
     # Spawning works the same on every system, and hands no open files or threads to the workers.
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), start_worker)
     try:
         _start_with_ctrl_c_held(pool, jobs)
         yield pool
@@ -50,7 +50,18 @@ def _start_with_ctrl_c_held(pool: ProcessPoolExecutor, jobs: int) -> None:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start_worker() -> None:
+def lower_priority() -> None:
+    """Let other processes go first."""
+    if sys.platform == "win32":
+        import psutil
+
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        os.nice(5)
+
+
+def start_worker() -> None:
+    """What a worker process calls first."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -8,8 +8,8 @@ def serve(tmp_path):
     """Starts `gamebatch serve` in the test's folder, and fails the test if it prints a traceback."""
     servers = []
 
-    def serve(*arguments):
-        servers.append(Server(tmp_path, *arguments))
+    def serve(*arguments, **limits):
+        servers.append(Server(tmp_path, *arguments, **limits))
         return servers[-1]
 
     yield serve

@@ -4,10 +4,18 @@ import http.client
 import json
 import re
 import subprocess
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
 from tests.support import GAMEBATCH
+
+_WITH_LIMITS = """
+from gamebatch.cli import main
+from gamebatch.tools.server.limits import Limits
+Limits.__new__.__defaults__ = Limits(**{})
+main()
+"""
 
 
 class Answer(NamedTuple):
@@ -21,7 +29,8 @@ class Answer(NamedTuple):
 
 
 class Server:
-    def __init__(self, folder, *arguments):
+    def __init__(self, folder, *arguments, **limits):
+        self.limits = limits
         self.folder = Path(folder)
         self.data = self.folder / "data"
         self.arguments = list(map(str, arguments))
@@ -34,7 +43,7 @@ class Server:
         flags = ["--no-open", "--port", str(self.port), "--data", str(self.data)]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
-                [*GAMEBATCH, "serve", *flags, *self.arguments],
+                [*self._program(), "serve", *flags, *self.arguments],
                 cwd=self.folder,
                 stdout=subprocess.PIPE,
                 stderr=log,
@@ -45,6 +54,9 @@ class Server:
         assert found, self.log.read_text()
         self.port = int(found[1])
         self.url = f"http://127.0.0.1:{self.port}"
+
+    def _program(self):
+        return [sys.executable, "-c", _WITH_LIMITS.format(self.limits)] if self.limits else GAMEBATCH
 
     def owner_path(self):
         """For a server with --host."""

@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gamebatch.tools.server.limits import Allowances, Limits
-from gamebatch.tools.server.visitors import Visitors
+from gamebatch.tools.server.visitors import Visitors, visitor_of
 
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -26,6 +26,12 @@ def is_loopback(host: str) -> bool:
         return ip_address(host).is_loopback
     except ValueError:
         return host.lower() == "localhost"
+
+
+def client_of(connection: HTTPConnection) -> str:
+    """Whom a limit is counted against. A client can make up cookies, so on a network it is the address."""
+    address = connection.client.host if connection.client else ""
+    return visitor_of(connection).id if is_loopback(address) else address
 
 
 class Guards:
@@ -45,9 +51,8 @@ class Guards:
         if cause := self._foreign(connection):
             return await _refuse(403, cause, scope, receive, send)
         visitor, cookie = self._visitors.identify(connection)
-        address = connection.client.host if connection.client else ""
-        # A client can make up cookies, so on a network its address counts.
-        if not self._allowances.take(visitor.id if is_loopback(address) else address):
+        scope = {**scope, "visitor": visitor}
+        if not self._allowances.take(client_of(HTTPConnection(scope))):
             return await _refuse(429, "Too many requests. Wait a moment.", scope, receive, send)
 
         async def send_with_headers(message: Message) -> None:
@@ -58,7 +63,7 @@ class Guards:
                     headers.append("Set-Cookie", cookie)
             await send(message)
 
-        return await self._app({**scope, "visitor": visitor}, receive, send_with_headers)
+        return await self._app(scope, receive, send_with_headers)
 
     def _foreign(self, connection: HTTPConnection) -> str | None:
         """Why this request is taken for another site's, if it is."""

@@ -15,6 +15,25 @@ class Limits(NamedTuple):
     messages_a_second: float = 20
     message_burst: int = 60
     name_length: int = 40
+    chat_length: int = 300
+    chat_a_second: float = 1
+    chat_burst: int = 5
+    chat_lines: int = 100
+    games: int = 1000
+    games_of_a_visitor: int = 10
+    moves_in_a_game: int = 2000
+    kept_seconds: float = 30 * 24 * 3600
+    # On a full server, a game that has had no move for this long makes way for a new one.
+    abandoned_seconds: float = 15 * 60
+    unwatched_seconds: float = 60
+    sockets: int = 800
+    sockets_of_a_visitor: int = 20
+    spectators: int = 300
+    spectators_of_a_game: int = 50
+    waiting_messages: int = 100
+    bot_processes: int = 8
+    bot_seconds: float = 10
+    bot_pause_seconds: float = 0.9
     # docs/decks.md states those of decks.
     decks: int = 5000
     decks_of_a_visitor: int = 50

@@ -24,7 +24,7 @@ class Recording:
         board: Board[Any],
         player: int | None = None,
     ) -> None:
-        """With a `player`, only what they may know is recorded."""
+        """With a `player`, only what they may know is recorded. Player 0 is a spectator."""
         self._player = player
         self.scenario = scenario
         self.pool = Pool()
@@ -46,7 +46,7 @@ class Recording:
         if step.number == START:
             self._board.start_game()
             self.players[step.game] = list(step.state.player_numbers())
-            if self._player not in (None, *self.players[step.game]):
+            if self._player not in (None, 0, *self.players[step.game]):
                 raise file_error("--player", f"game {step.game} has no player {self._player}")
             self._scene = self.pool.add(self._board.scene(step.state))
         elif isinstance(step.action, Move) and not step.refusal:
@@ -72,7 +72,7 @@ class Recording:
     def _told(self, step: Step[Any]) -> dict[str, Json]:
         action = step.action
         answer = {key: value for key, value in (step.entry or {}).items() if key in ("output", "gameEnded")}
-        players = self.players[step.game]
+        players = self.players[step.game] if self._player is None else [self._player]
         texts = {player: self._presenter.private_text(action, player) for player in players} if action else {}
         private = {str(player): printable(text) for player, text in texts.items() if text is not None}
         return {

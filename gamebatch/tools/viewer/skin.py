@@ -57,6 +57,10 @@ class Skin:
         self._document = load(path) if path else None
         self._latest: Looks | None = None
 
+    def __getstate__(self) -> dict[str, object]:
+        # Compiled expressions do not pickle.
+        return vars(self) | {"_latest": None}
+
     def looks(self, terms: SkinTerms | None) -> "Looks | None":
         """None for a board that takes no skin. Raises ScenarioError if the skin does not fit."""
         if terms is None:

@@ -38,8 +38,10 @@ function show(game, wanted) {
 
 // The games of one file may have different numbers of players.
 function listViews(game, wanted) {
-  if (REPLAY.player) {
-    byId("viewer").replaceChildren(html("option", { value: REPLAY.player }, `player ${REPLAY.player}'s view`));
+  if (REPLAY.player !== undefined) {
+    const whose = REPLAY.player ? `player ${REPLAY.player}` : "a spectator";
+    // To a board, 0 means everything, and any other number without a seat sees only what is public.
+    byId("viewer").replaceChildren(html("option", { value: REPLAY.player || -1 }, `${whose}'s view`));
     return;
   }
   const players = REPLAY.hasViews ? REPLAY.players[game] : [];

@@ -86,7 +86,7 @@ function sideBySide({ sides, fields }) {
 
 function drawDetail(step, viewer) {
   const { told, difference } = step;
-  const secret = html("p", {}, `Player ${viewer} cannot see this.`);
+  const secret = html("p", {}, `${viewer > 0 ? `Player ${viewer}` : "A spectator"} cannot see this.`);
   const visible = canSee(told, viewer);
   const events = told.events.filter((event) => canSee(event, viewer));
   const parts = [

@@ -1,0 +1,1 @@
+"""Playing and watching: the lobby, the seats, the sockets and the bots."""

@@ -1,0 +1,267 @@
+"""A game that someone has open: its moves, and what each browser is told of it."""
+
+import asyncio
+import logging
+import secrets
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import Any, NamedTuple
+
+import orjson
+
+from gamebatch.documents.errors import LocatedError
+from gamebatch.documents.text import Json, inert
+from gamebatch.kit import Move
+from gamebatch.kit.game import AnyGame
+from gamebatch.tools.server.boards import LiveGame
+from gamebatch.tools.server.limits import Limits
+from gamebatch.tools.server.matches.bots import Bots
+from gamebatch.tools.server.matches.rules import MatchRules
+from gamebatch.tools.server.matches.store import SEATS, SPECTATOR, Match, Store, StoredMove
+from gamebatch.tools.server.matches.watchers import TRY_AGAIN, Watcher
+from gamebatch.tools.server.messages import RefusedError
+
+_LOG = logging.getLogger(__name__)
+
+
+class Services(NamedTuple):
+    rules: MatchRules
+    store: Store
+    bots: Bots
+    limits: Limits
+
+
+def may_join(match: Match, visitor: str, invitation: str | None) -> bool:
+    if match.status != "open" or match.belongs_to(visitor):
+        return False
+    given, wanted = (invitation or "").encode(), (match.invitation or "").encode()
+    return match.is_listed or secrets.compare_digest(given, wanted)
+
+
+class Room:
+    """No method waits between reading the game and changing it, so moves cannot interleave."""
+
+    def __init__(self, match: Match, services: Services) -> None:
+        self.match = match
+        self.watchers: list[Watcher] = []
+        self._rules, self._store, self._bots, self._limits = services
+        self._game: AnyGame | None = None
+        self._live: LiveGame | None = None
+        # The present frame of each viewer who has needed one.
+        self._frames: dict[int, orjson.Fragment] = {}
+        self._bot_task: asyncio.Task[None] | None = None
+        # Held while the game is loaded.
+        self.loading = asyncio.Lock()
+        # How many are waiting for that.
+        self.arrivals = 0
+
+    @property
+    def needs_game(self) -> bool:
+        return self._live is None and self.match.status != "open"
+
+    def begin(self, game: AnyGame, live: LiveGame) -> None:
+        self._game, self._live = game, live
+        self._frames.clear()
+        self.match.round = live.state.round_number()
+        # The server may have been killed between the last move and its result.
+        self._note_ending()
+        self.announce(with_history=True)
+        self._wake_bot()
+
+    def enter(self, watcher: Watcher) -> None:
+        self.watchers.append(watcher)
+        shared = self._shared()
+        for each in self.watchers:
+            self._tell(each, shared, with_history=each is watcher)
+        self._wake_bot()
+
+    def leave(self, watcher: Watcher) -> None:
+        self.watchers.remove(watcher)
+        self.announce()
+        if not self.watchers:
+            self._stop_bot()
+
+    def close(self, code: int) -> None:
+        self._stop_bot()
+        for watcher in self.watchers:
+            watcher.close(code)
+
+    def move(self, watcher: Watcher, version: int, gesture: Json) -> None:
+        seats = self._own_seats(watcher)
+        live = self._running()
+        if version != self.match.version:
+            watcher.refuse("The game has moved on since then.")
+            return self._tell(watcher, self._shared())
+        # This comes first, since even a refusal's rule would tell of the other player's hand.
+        if self._to_move() not in seats:
+            raise RefusedError(409, "It is not your turn.")
+        with self._forgotten_on_failure():
+            move = live.move_for(gesture["action"], gesture["from"], gesture["to"])
+            if move is None:
+                watcher.refuse("There is no such move.")
+            elif refusal := self._play(move):
+                watcher.refuse(*refusal)
+        return None
+
+    def chat(self, watcher: Watcher, text: str) -> None:
+        seat = self._acting_seat(watcher)
+        self._store.add_chat(self.match, seat, text, self._limits.chat_lines)
+        for each in self.watchers:
+            each.send({"type": "chat", "name": self.match.seat(seat).name, "seat": seat, "text": text})
+
+    def concede(self, watcher: Watcher) -> None:
+        self._running()
+        if self.match.mode == "bots" and self.match.belongs_to(watcher.visitor):
+            return self.finish(None, "The game was stopped.")
+        seat = self._acting_seat(watcher)
+        (winner,) = set(SEATS) - {seat}
+        return self.finish(winner, f"{self.match.seat(seat).name} conceded.")
+
+    def finish(self, winner: int | None, cause: str) -> None:
+        self._end(winner, cause)
+        self._stop_bot()
+        self.announce()
+
+    def announce(self, is_move: bool = False, with_history: bool = False) -> None:
+        shared = self._shared(is_move)
+        for watcher in self.watchers:
+            self._tell(watcher, shared, with_history)
+
+    def _own_seats(self, watcher: Watcher) -> list[int]:
+        if seats := self.match.seats_of(watcher.visitor):
+            return seats
+        raise RefusedError(403, "Only the players can do that.")
+
+    def _acting_seat(self, watcher: Watcher) -> int:
+        self._own_seats(watcher)
+        return self._viewer(watcher)
+
+    def _viewer(self, watcher: Watcher) -> int:
+        seats, to_move = self.match.seats_of(watcher.visitor), self._to_move()
+        if to_move is not None and to_move in seats:
+            return to_move
+        return seats[0] if seats else SPECTATOR
+
+    def _running(self) -> LiveGame:
+        if self.match.result:
+            raise RefusedError(409, "The game is over.")
+        if self._live is None:
+            raise RefusedError(409, "The game has not begun.")
+        return self._live
+
+    def _to_move(self) -> int | None:
+        if self._live is None or self.match.result:
+            return None
+        return self._live.state.players_to_move()[0]
+
+    def _play(self, move: Move[Any]) -> tuple[str, str] | None:
+        """Gives the message and the rule that refuse the move, if any."""
+        live = self._running()
+        if refusal := live.play(move):
+            return refusal.message, refusal.rule
+        stored = StoredMove(move.to_json(), self._rules.checksum(live.state))
+        self._store.add_move(self.match, stored, live.state.round_number())
+        self._frames.clear()
+        self._note_ending()
+        self.announce(is_move=True)
+        self._wake_bot()
+        return None
+
+    def _note_ending(self) -> None:
+        if self._live is None or self.match.result:
+            return
+        state = self._live.state
+        if outcome := state.outcome():
+            self._end(outcome.winner, state.ending(outcome))
+        elif self.match.version >= self._limits.moves_in_a_game:
+            self._end(None, f"The game was stopped after {self.match.version:,} moves.")
+
+    def _end(self, winner: int | None, cause: str) -> None:
+        self._store.update(self.match, result={"winner": winner, "cause": cause})
+        self._frames.clear()
+
+    @contextmanager
+    def _forgotten_on_failure(self) -> Iterator[None]:
+        """A move that is half made or not stored must never show. Browsers reconnect to the stored game."""
+        try:
+            yield
+        except (LocatedError, sqlite3.Error) as error:
+            _LOG.error("error: a move in game %s failed: %s", self.match.id, inert(str(error)))
+            self._live = None
+            if isinstance(error, LocatedError):
+                self._end(None, "The game was stopped by an error in its rules.")
+            for watcher in self.watchers:
+                watcher.refuse("The server could not make that move.")
+            self.close(TRY_AGAIN)
+
+    def _shared(self, is_move: bool = False) -> dict[str, Json]:
+        match = self.match
+        present = [watcher.visitor for watcher in self.watchers]
+        seated = [seat.visitor for seat in match.seats]
+        online = {
+            str(at): bool(seat.bot) or seat.visitor in present for at, seat in enumerate(match.seats, 1)
+        }
+        asking = [number for number, seat in enumerate(match.seats, 1) if seat.wants_rematch]
+        return {
+            "type": "state",
+            "version": match.version,
+            "isMove": is_move,
+            "status": match.status,
+            "mode": match.mode,
+            "names": match.names,
+            "online": dict.fromkeys(map(str, SEATS), False) | online,
+            "spectators": sum(visitor not in seated for visitor in present),
+            "toMove": self._to_move(),
+            "result": match.result,
+            "rematch": {"askedBy": asking, "game": match.rematch},
+        }
+
+    def _tell(self, watcher: Watcher, shared: dict[str, Json], with_history: bool = False) -> None:
+        match, viewer = self.match, self._viewer(watcher)
+        is_inviting = match.status == "open" and watcher.visitor == match.creator
+        own: dict[str, Json] = {
+            "seats": match.seats_of(watcher.visitor),
+            "isMine": match.belongs_to(watcher.visitor),
+            "canJoin": may_join(match, watcher.visitor, watcher.invitation),
+            "invitation": f"/games/{match.id}?invitation={match.invitation}" if is_inviting else None,
+            "frame": self._frame(viewer),
+        }
+        if with_history:
+            own |= {"log": self._live.log(viewer) if self._live else [], "chat": self._store.chat(match)}
+        watcher.send(shared | own)
+
+    def _frame(self, viewer: int) -> orjson.Fragment | None:
+        if self._live is None:
+            return None
+        if viewer not in self._frames:
+            frame = self._live.frame(viewer)
+            if self.match.result:
+                frame["offers"] = []
+            self._frames[viewer] = orjson.Fragment(orjson.dumps(frame))
+        return self._frames[viewer]
+
+    def _bot_to_move(self) -> tuple[int, str] | None:
+        seat = self._to_move()
+        bot = seat and self.match.seat(seat).bot
+        return (seat, bot) if seat and bot else None
+
+    def _wake_bot(self) -> None:
+        is_awake = self._bot_task is not None and not self._bot_task.done()
+        if self.watchers and not is_awake and self._bot_to_move():
+            self._bot_task = asyncio.create_task(self._play_for_bots())
+
+    def _stop_bot(self) -> None:
+        if self._bot_task:
+            self._bot_task.cancel()
+            self._bot_task = None
+
+    async def _play_for_bots(self) -> None:
+        with self._forgotten_on_failure():
+            while self._game and (turn := self._bot_to_move()):
+                seat, bot = turn
+                due = monotonic() + self._limits.bot_pause_seconds
+                move = await self._bots.choose(bot, self._game, self._running().state, seat)
+                await asyncio.sleep(due - monotonic())
+                self._play(move)

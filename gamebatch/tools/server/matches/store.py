@@ -1,0 +1,149 @@
+"""Games as the database holds them: a deal, and the moves since."""
+
+import sqlite3
+from dataclasses import dataclass, field
+from hashlib import sha256
+from time import time
+from typing import NamedTuple
+
+import orjson
+
+from gamebatch.documents.text import Json
+
+SEATS = (1, 2)
+SPECTATOR = 0
+
+
+@dataclass
+class Seat:
+    name: str
+    # A seat has a visitor or a bot.
+    visitor: str | None = None
+    bot: str | None = None
+    wants_rematch: bool = False
+
+
+@dataclass
+class Match:
+    id: str
+    mode: str
+    creator: str
+    # Whose limit of games it counts against.
+    clients: list[str]
+    # The key of its edition and packs.
+    rules: str
+    # The second is missing while the game is open.
+    seats: list[Seat]
+    invitation: str | None = None
+    is_listed: bool = False
+    # It has "winner" and "cause".
+    result: dict[str, Json] | None = None
+    rematch: str | None = None
+    # The number of moves.
+    version: int = 0
+    round: int | None = None
+    touched: float = field(default_factory=time)
+
+    @property
+    def status(self) -> str:
+        if self.result:
+            return "over"
+        return "running" if len(self.seats) == len(SEATS) else "open"
+
+    @property
+    def names(self) -> dict[str, str | None]:
+        taken = {str(number): seat.name for number, seat in enumerate(self.seats, 1)}
+        return dict.fromkeys(map(str, SEATS)) | taken
+
+    def seat(self, number: int) -> Seat:
+        return self.seats[number - 1]
+
+    def seats_of(self, visitor: str) -> list[int]:
+        return [number for number, seat in enumerate(self.seats, 1) if seat.visitor == visitor]
+
+    def belongs_to(self, visitor: str) -> bool:
+        return visitor == self.creator or bool(self.seats_of(visitor))
+
+
+class StoredMove(NamedTuple):
+    command: Json
+    # That of the state after it.
+    checksum: int
+
+
+class Store:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def matches(self) -> list[Match]:
+        return [self._match(orjson.loads(row["record"])) for row in self._rows("SELECT record FROM matches")]
+
+    def _match(self, record: dict[str, Json]) -> Match:
+        match = Match(**record)
+        match.seats = [Seat(**seat) for seat in record["seats"]]
+        # A move adds one row, and leaves the game's record as it was.
+        query = "SELECT number, round, made FROM moves WHERE match = ? ORDER BY number DESC LIMIT 1"
+        for last in self._rows(query, match.id):
+            match.version, match.round = last["number"], last["round"]
+            match.touched = max(match.touched, last["made"])
+        return match
+
+    def add_rules(self, description: Json) -> str:
+        content = orjson.dumps(description)
+        key = sha256(content).hexdigest()
+        with self._database:
+            self._database.execute("DELETE FROM rules WHERE key NOT IN (SELECT rules FROM matches)")
+            self._database.execute("INSERT OR IGNORE INTO rules VALUES (?, ?)", (key, content))
+        return key
+
+    def rules(self, key: str) -> Json:
+        return orjson.loads(self._rows("SELECT description FROM rules WHERE key = ?", key)[0][0])
+
+    def add(self, match: Match, deal: Json) -> None:
+        """`deal` is a scenario with no actions, or while the game is open, its creator's deck."""
+        values = (match.id, match.rules, orjson.dumps(match), orjson.dumps(deal))
+        with self._database:
+            self._database.execute("INSERT INTO matches VALUES (?, ?, ?, ?)", values)
+
+    def update(self, match: Match, deal: Json = None, **changes: Json) -> None:
+        """Store these changes of its fields, and only then make them."""
+        changes["touched"] = time()
+        values = (orjson.dumps(vars(match) | changes), deal and orjson.dumps(deal), match.id)
+        with self._database:
+            self._database.execute(
+                "UPDATE matches SET record = ?, deal = coalesce(?, deal) WHERE id = ?", values
+            )
+        vars(match).update(changes)
+
+    def remove(self, match: Match) -> None:
+        with self._database:
+            self._database.execute("DELETE FROM matches WHERE id = ?", (match.id,))
+
+    def deal(self, match: Match) -> Json:
+        return orjson.loads(self._rows("SELECT deal FROM matches WHERE id = ?", match.id)[0][0])
+
+    def add_move(self, match: Match, move: StoredMove, round_number: int | None) -> None:
+        now = time()
+        values = (match.id, match.version + 1, orjson.dumps(move.command), move.checksum, round_number, now)
+        with self._database:
+            self._database.execute("INSERT INTO moves VALUES (?, ?, ?, ?, ?, ?)", values)
+        match.version, match.round, match.touched = match.version + 1, round_number, now
+
+    def moves(self, match: Match) -> list[StoredMove]:
+        rows = self._rows("SELECT command, checksum FROM moves WHERE match = ? ORDER BY number", match.id)
+        return [StoredMove(orjson.loads(command), checksum) for command, checksum in rows]
+
+    def add_chat(self, match: Match, seat: int, text: str, kept: int) -> None:
+        newest = "SELECT id FROM chat WHERE match = ?1 ORDER BY id DESC LIMIT ?2"
+        with self._database:
+            self._database.execute("INSERT INTO chat VALUES (NULL, ?, ?, ?)", (match.id, seat, text))
+            self._database.execute(
+                f"DELETE FROM chat WHERE match = ?1 AND id NOT IN ({newest})", (match.id, kept)
+            )
+
+    def chat(self, match: Match) -> list[Json]:
+        rows = self._rows("SELECT seat, text FROM chat WHERE match = ? ORDER BY id", match.id)
+        return [{"name": match.seat(seat).name, "seat": seat, "text": text} for seat, text in rows]
+
+    def _rows(self, query: str, *values: str) -> list[sqlite3.Row]:
+        return self._database.execute(query, values).fetchall()
