@@ -83,6 +83,14 @@ def find_suite(folder: str) -> Suite:
     return suite
 
 
+def own_suite(folder: str) -> Suite:
+    """The cases of this folder's input/ alone, with no search for other suites."""
+    settings = settings_in(folder)
+    suite = Suite([], [], [], [], [settings])
+    _pair(folder, "", settings, suite)
+    return suite
+
+
 def _is_excluded(relative: str, excluded: list[tuple[str, str]]) -> bool:
     """Each glob comes with the folder of the settings that give it."""
     return any(

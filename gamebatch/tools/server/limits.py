@@ -34,6 +34,15 @@ class Limits(NamedTuple):
     bot_processes: int = 8
     bot_seconds: float = 10
     bot_pause_seconds: float = 0.9
+    # The recorder's, which docs/recorder.md states. A guest is anyone without the owner's link.
+    opened_bytes: int = 8_000_000
+    owner_scenario_bytes: int = 700_000
+    guest_scenario_bytes: int = 100_000
+    owner_items: int = 50_000
+    guest_items: int = 1000
+    owner_seconds: float = 30
+    guest_seconds: float = 1
+    waiting_edits: int = 16
     # docs/decks.md states those of decks.
     decks: int = 5000
     decks_of_a_visitor: int = 50

@@ -1,0 +1,136 @@
+"""Writing GwentStone's scenarios for the recorder, in the short forms of docs/format.md."""
+
+import os
+import re
+from functools import cached_property, lru_cache
+
+from gamebatch.documents.text import Json, fold
+from gamebatch.games.gwentstone.core.commands.base import EDITIONS
+from gamebatch.games.gwentstone.core.effects.machine import describe_choice
+from gamebatch.games.gwentstone.core.opening import Opening
+from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.format.kinds import HELD_KINDS
+from gamebatch.games.gwentstone.format.layout import HERO_KEYS
+from gamebatch.games.gwentstone.format.pack_finding import OPT_IN_PACKS, pack_list
+from gamebatch.games.gwentstone.game import GwentStone, game_with
+from gamebatch.games.gwentstone.presenting.rules_page import rules_page
+from gamebatch.games.gwentstone.web import arranging, expecting
+from gamebatch.games.gwentstone.web.live import LiveTable
+
+_ON_TABLE = ("cardAttacker", "cardAttacked")
+_RULE_ROW = re.compile(r"^\| (\d+(?:\.\d+)+) \| (.*?) \|", re.MULTILINE)
+# Enough for any shipped card, so that a new test's first move is not refused.
+_STARTING_MANA = 10
+
+
+def author_of(game: object) -> "Author":
+    assert isinstance(game, GwentStone)
+    return _author_for(game.ruleset)
+
+
+@lru_cache(maxsize=8)
+def _author_for(ruleset: Ruleset) -> "Author":
+    return Author(ruleset)
+
+
+class Author:
+    def __init__(self, ruleset: Ruleset) -> None:
+        self._ruleset = ruleset
+        self.table = LiveTable(game_with(ruleset))
+
+    def blank_game(self) -> Json:
+        heroes = [card.name for card in self._ruleset.cards.values() if card.kind == "hero"]
+        most = self._ruleset.settings.max_mana
+        mana = _STARTING_MANA if most is None else min(most, _STARTING_MANA)
+        start = dict(zip(HERO_KEYS, heroes, strict=False))
+        return {"startGame": start | {"setup": {"mana": [mana, mana]}}, "actions": []}
+
+    def palette(self) -> Json:
+        ruleset = self._ruleset
+        shipped = {pack.name for pack in ruleset.packs if pack.shipped}
+        return {
+            "cards": [_listed(card) for card in ruleset.cards.values() if card.kind in HELD_KINDS],
+            "heroes": [card.name for card in ruleset.cards.values() if card.kind == "hero"],
+            "edition": ruleset.edition,
+            "editions": list(EDITIONS),
+            "packs": {name: name in shipped for name in OPT_IN_PACKS},
+            "subjects": expecting.subjects(ruleset),
+        }
+
+    def position(self, setup: Opening) -> Json:
+        return arranging.position(setup)
+
+    def arrange(self, scenario: Json, game: int, setup: Opening, change: Json, folder: str) -> None:
+        arranging.Arranger(self._ruleset, scenario, game, setup, folder).apply(change)
+
+    def short_form(self, command: Json, state: State) -> Json:
+        return dict(_named(key, value, state) for key, value in command.items())
+
+    def without_ambiguity(self, written: Json, plain: Json, state: State) -> Json:
+        spelt_out = dict(written)
+        for key in _ON_TABLE:
+            if type(written.get(key)) is str:
+                name, is_unique = _minion_at(plain[key], state)
+                if not is_unique and fold(name) == fold(written[key]):
+                    spelt_out[key] = plain[key]
+        return spelt_out
+
+    def expectations(self, subject: str, state: State) -> list[Json]:
+        return expecting.queries_for(subject, state)
+
+    def rule_texts(self) -> dict[str, str]:
+        return self._rule_texts
+
+    @cached_property
+    def _rule_texts(self) -> dict[str, str]:
+        return {rule: when.replace("`", "") for rule, when in _RULE_ROW.findall(rules_page(self._ruleset))}
+
+    def add_packs(self, scenario: Json, folder: str) -> None:
+        own = scenario.get("packs") or []
+        known = set(map(arranging.pack_reference, own))
+        scenario["packs"] = own + [each for each in pack_list(self._ruleset.packs, folder) if each not in known]
+        scenario["games"] = scenario.pop("games", [])
+
+    def move_packs(self, scenario: Json, old_folder: str, new_folder: str) -> None:
+        for index, pack in enumerate(scenario.get("packs") or []):
+            if (reference := arranging.pack_reference(pack)) not in OPT_IN_PACKS:
+                file = os.path.realpath(os.path.join(old_folder, reference.replace("\\", "/")))
+                path = os.path.relpath(file, os.path.realpath(new_folder)).replace(os.sep, "/")
+                scenario["packs"][index] = path if type(pack) is str else pack | {"path": path}
+
+    def names_files(self, scenario: Json) -> bool:
+        packs = scenario.get("packs") if type(scenario) is dict else None
+        return type(packs) is list and any(pack not in OPT_IN_PACKS for pack in packs)
+
+
+def _listed(card: CardType) -> Json:
+    stats = card.defaults
+    return {"name": card.name, "kind": card.kind, "mana": stats.mana} | (
+        {"attack": stats.attack, "health": stats.health} if card.is_minion else {}
+    )
+
+
+def _named(key: str, value: Json, state: State) -> tuple[str, Json]:
+    """An argument by name, if that name would find the same card or option."""
+    if key == "handIdx":
+        names = [card.type.name for card in state.active.hand]
+        if value < len(names) and names.index(names[value]) == value:
+            return "card", names[value]
+    elif key in _ON_TABLE:
+        name, is_unique = _minion_at(value, state)
+        if is_unique:
+            return key, name
+    elif key == "option" and (choice := describe_choice(state)):
+        names = [option["name"] for option in choice["options"]]
+        name = names[value]
+        if type(name) is str and name[:1].isalpha() and [fold(str(n)) for n in names].count(fold(name)) == 1:
+            return key, name
+    return key, value
+
+
+def _minion_at(place: Json, state: State) -> tuple[str, bool]:
+    """Its name, and whether no other minion has it."""
+    minion = state.at((place["x"], place["y"]))
+    name = minion.type.name if minion else ""
+    return name, sum(each.type.name == name for each in state.minions()) == 1

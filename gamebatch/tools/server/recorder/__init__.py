@@ -1,0 +1,1 @@
+"""Record a test. The page keeps the scenario and its history; the server keeps nothing between requests."""

@@ -1,0 +1,114 @@
+"""A scenario that is being written. It is played as far as it can be, so that a broken step can be mended."""
+
+from time import monotonic
+from typing import Any, NamedTuple
+
+from gamebatch.documents.document import decode
+from gamebatch.documents.report import Report
+from gamebatch.documents.text import Json, fold, show
+from gamebatch.kit import Move, Options, Refusal, State, Step
+from gamebatch.kit.actions import Action, Entry
+from gamebatch.replay.commands import Scripted
+from gamebatch.replay.envelope import read_scenario
+from gamebatch.replay.loading import with_settings
+from gamebatch.replay.settings import Settings
+from gamebatch.replay.verdicts import failures
+from gamebatch.tools.server.boards import LiveGame
+from gamebatch.tools.server.messages import RefusedError
+from gamebatch.tools.server.recorder.author import Author, AuthorOf
+
+
+class Desk(NamedTuple):
+    """How one request's scenario is read."""
+
+    # Where it lies, or would: the paths of its packs start from there.
+    path: str
+    options: Options
+    settings: Settings
+    # The name of the one game that can be recorded.
+    rules: str
+    author_of: AuthorOf
+    # On the clock of `monotonic`.
+    deadline: float
+
+    def check_time(self) -> None:
+        if monotonic() > self.deadline:
+            raise RefusedError(413, "This scenario takes too long to play here.")
+
+
+class Played(NamedTuple):
+    """What came of one command. It has no action if it could not be played."""
+
+    action: Action[Any] | None
+    entry: Entry | None = None
+    refusal: Refusal | None = None
+    # How its expectation fails, or why it cannot be played.
+    problems: tuple[str, ...] = ()
+
+
+class Draft:
+    def __init__(self, text: str, desk: Desk) -> None:
+        """Raises ScenarioError if the text cannot be read."""
+        document = decode(desk.path, text.encode())
+        options = with_settings(desk.options, desk.settings, document)
+        own_rules = document.value.get("rules") if type(document.value) is dict else None
+        if fold(rules := str(own_rules or options.rules or desk.rules)) != fold(desk.rules):
+            raise RefusedError(
+                400, f"Only {desk.rules} can be recorded, and this scenario's rules are {show(rules)}."
+            )
+        self.text = text
+        self.desk = desk
+        self.scenario = read_scenario(document, options)
+        if not self.scenario.games:
+            raise document.error(("games",), "there is no game to record in")
+        self.value: Json = document.value
+        self.author: Author = desk.author_of(self.scenario.rules)
+        self.games: list[list[Played]] = []
+        self._carries: list[Json] = [None]
+        for index in range(len(self.scenario.games)):
+            self._play_game(index)
+
+    def written(self, game: int) -> list[Json]:
+        commands: list[Json] = self.value["games"][game]["actions"]
+        return commands
+
+    def playable(self, game: int) -> int:
+        """How many of a game's commands can be played."""
+        return sum(played.action is not None for played in self.games[game])
+
+    def live(self, game: int, step: int) -> LiveGame:
+        """The game after `step` of its commands."""
+        live = self.author.table.follow(self.scenario.games[game].setup)
+        if self._carries[game] is not None:
+            self.scenario.rules.inherit(live.state, self._carries[game])
+        for played in self.games[game][:step]:
+            self.desk.check_time()
+            if isinstance(played.action, Move):
+                live.play(played.action)
+        return live
+
+    def _play_game(self, index: int) -> None:
+        self.desk.check_time()
+        setup, commands = self.scenario.games[index]
+        state = self.scenario.rules.new_state(setup, self._carries[index])
+        steps: list[Played] = []
+        for command in commands:
+            self.desk.check_time()
+            is_stuck = steps and steps[-1].action is None
+            steps.append(Played(None) if is_stuck else self._play(command, state, index))
+        self.games.append(steps)
+        self._carries.append(self.scenario.rules.carry(state))
+
+    def _play(self, command: Action[Any], state: State, game: int) -> Played:
+        rules, action, expect = self.scenario.rules, command, {}
+        if isinstance(command, Scripted):
+            report = Report(self.scenario.document, find_duplicates=False)
+            resolved = command.resolve(state, (), report)
+            if resolved is None:
+                return Played(None, problems=tuple(error.message for error in report.errors))
+            action, expect = resolved, command.fields.get("expect", {})
+        open_rule = rules.open_rule(action, state, game) if expect else None
+        refusal = action.refusal(state)
+        entry = action.perform(state)
+        found = failures(expect, Step(game, 0, action, entry, refusal, [], state), rules, open_rule)
+        return Played(action, entry, refusal, tuple(cause for _, cause in found))

@@ -1,0 +1,99 @@
+// New, Open, Save and Download.
+
+// A name from the first move, so that a test can be saved without typing.
+function suggestedName() {
+  const move = view.steps.find((step) => step.refusal) ?? view.steps.find((step) => step.isMove);
+  const words = move ? `${move.command.replace(/[A-Z]/g, "-$&")} ${move.arguments} ${move.refusal?.rule ?? ""}` : "new-test";
+  return words.toLowerCase().match(/[\p{L}\p{N}]+/gu).join("-").slice(0, 60).replace(/-$/, "");
+}
+
+const chosenName = () => byId("name").value.trim().replace(/\.json$/i, "") || suggestedName();
+
+function drawFile() {
+  const { name, file, text } = versions.now;
+  if (document.activeElement !== byId("name")) byId("name").value = name ?? "";
+  byId("name").placeholder = suggestedName();
+  const state = text === versions.savedText ? "Saved as" : "Changed since";
+  const where = file ? `${state} ${file} in ${DATA.root}` : `Not saved yet. Save writes into ${DATA.root}`;
+  byId("where").textContent = DATA.isOwner ? where : "Only the owner's link can open and save the suite's files.";
+}
+
+async function openFile(file) {
+  const answer = await call("POST", "/api/record/open", { file, kit: kit?.key });
+  versions.mode = "play";
+  versions.savedText = answer.note ? null : answer.text;
+  accept(answer, answer);
+  if (answer.note) notify(answer.note, "good");
+}
+
+async function chooseFile() {
+  const files = await call("GET", "/api/record/tests");
+  const list = () => {
+    const found = files.filter((file) => file.toLowerCase().includes(byId("filter").value.toLowerCase()));
+    const choices = found.map((file) => button(file, () => {
+      byId("opener").close();
+      inTurn(() => leaveFor(() => openFile(file)));
+    }));
+    byId("tests").replaceChildren(...(choices.length ? choices : [html("p", { class: "hint" }, "No scenario was found.")]));
+  };
+  byId("filter").oninput = list;
+  byId("filter").onkeydown = (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    byId("tests").querySelector("button")?.click();
+  };
+  list();
+  byId("opener").showModal();
+}
+
+async function leaveFor(another) {
+  const hasChanges = versions.past.length && versions.now.text !== versions.savedText;
+  await another();
+  if (hasChanges) notify("The last test was not saved. Undo brings it back.", "good");
+}
+
+async function startNew() {
+  const answer = await call("POST", "/api/record/show", { kit: kit?.key });
+  versions.mode = "setup";
+  [pickedId, destination] = [null, DESTINATIONS[0]];
+  accept(answer, {});
+}
+
+async function save() {
+  const { text, file } = versions.now;
+  const request = { text, file, name: chosenName() };
+  let answer = await call("POST", "/api/record/save", request);
+  while (answer.existing) {
+    if (!(await confirmed(`Replace ${answer.existing.join(" and ")}?`, "Replace"))) return;
+    answer = await call("POST", "/api/record/save", { ...request, replace: answer.existing });
+  }
+  versions.savedText = answer.text;
+  // Undo should not take back the name, unless earlier versions have paths that start elsewhere.
+  const saved = { file: answer.file, name: request.name };
+  if (answer.text === text) {
+    for (const version of [...versions.past, ...versions.future]) if (version.test === versions.now.test) Object.assign(version, saved);
+    Object.assign(versions.now, saved);
+  }
+  await load({ ...versions.now, ...saved, text: answer.text });
+  notify(`Saved ${answer.saved.join(" and ")}.${DATA.hasPlugins ? " Check it with the same --plugin." : ""}`, "good");
+}
+
+function download() {
+  const address = URL.createObjectURL(new Blob([versions.now.text], { type: "application/json" }));
+  html("a", { href: address, download: `${chosenName().split("/").at(-1)}.json` }).click();
+  URL.revokeObjectURL(address);
+}
+
+function startFiles() {
+  byId("saving").addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (view) inTurn(DATA.isOwner ? save : download);
+  });
+  byId("name").addEventListener("input", () => {
+    versions.now.name = byId("name").value;
+    timeline.keep();
+  });
+  byId("download").addEventListener("click", () => view && inTurn(download));
+  byId("new").addEventListener("click", () => inTurn(() => leaveFor(startNew)));
+  byId("open")?.addEventListener("click", reporting(chooseFile));
+}

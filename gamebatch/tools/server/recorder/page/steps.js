@@ -1,0 +1,77 @@
+// The list of steps, and the scenario's JSON.
+
+// Scrolls a list, and never the page.
+function reveal(holder, element) {
+  if (!element) return;
+  const [outer, inner] = [holder.getBoundingClientRect(), element.getBoundingClientRect()];
+  const margin = Math.min(40, outer.height / 5);
+  if (inner.bottom > outer.bottom - margin) holder.scrollTop += inner.bottom - outer.bottom + margin;
+  else if (inner.top < outer.top) holder.scrollTop += inner.top - outer.top - margin;
+}
+
+function stepTools(step, after) {
+  const later = view.steps.length - after;
+  const tool = (label, kind, attributes) => button(label, (event) => event.detail < 2 && edit(kind, undefined, after), attributes);
+  const canExpect = step?.isPlayed && !step.refusal && (!step.expect || step.problems.length > 0);
+  const label = step?.expect ? "Expect what happens now" : step?.isMove ? "Expect success" : "Expect this output";
+  return html("div", { class: "buttons" },
+    canExpect && tool(label, "expectOutcome"),
+    step && tool("Delete", "delete", { class: "danger" }),
+    later > 0 && tool(`Delete ${later} later`, "deleteLater", { class: "danger" }),
+    !step && view.problems.length > 1 && tool("Delete game", "deleteGame", { class: "danger" }));
+}
+
+function stepItem(step, index) {
+  const after = index + 1;
+  const isCurrent = after === view.step;
+  const title = step
+    ? [html("small", {}, index), html("span", {}, html("b", {}, step.command), " ", step.arguments)]
+    : [html("small", {}), html("span", {}, html("b", {}, "Start"))];
+  const classes = [after > view.step && "later", step?.problems.length && "failing"].filter(Boolean).join(" ");
+  return html("li", { class: classes, "aria-current": isCurrent ? "step" : undefined },
+    button(title, () => goTo(view.game, after), { class: "step" }),
+    step?.comment && html("p", { class: "hint" }, step.comment),
+    step?.result && html("code", {}, `→ ${step.result}`),
+    step?.refusal && refusalButton(step, after),
+    step?.expect && html("code", { class: "expected" }, `${step.problems.length ? "✗" : step.isPlayed ? "✓" : "?"} ${step.expect}`),
+    (step?.problems ?? []).map((problem) => html("p", { class: "problem" }, problem)),
+    (isCurrent || step?.problems.length > 0) && stepTools(step, after));
+}
+
+function drawSteps() {
+  const hadFocus = byId("steps").contains(document.activeElement);
+  byId("steps").replaceChildren(stepItem(null, -1), ...view.steps.map(stepItem));
+  const current = byId("steps").querySelector("[aria-current]");
+  reveal(byId("steps"), current);
+  if (hadFocus) current.firstChild.focus({ preventScroll: true });
+  const games = view.problems.map((count, game) => html("option", { value: game }, `Game ${game}${count ? " ✗" : ""}`));
+  byId("games").replaceChildren(...games, html("option", { value: "add" }, "Add a game"));
+  byId("games").value = view.game;
+  byId("warnings").replaceChildren(...view.warnings.map((warning) => html("li", {}, warning)));
+}
+
+function drawJson() {
+  const lines = view.text.trimEnd().split("\n");
+  const [before, after] = [lines.slice(0, view.line - 1), lines.slice(view.line)];
+  const mark = html("mark", {}, lines[view.line - 1]);
+  byId("json").replaceChildren(...before.length ? [`${before.join("\n")}\n`] : [], mark, ["", ...after].join("\n"));
+  reveal(byId("json"), mark);
+}
+
+function startSteps() {
+  byId("games").addEventListener("change", ({ target }) => (target.value === "add" ? edit("addGame") : goTo(Number(target.value), LAST_STEP)));
+  byId("edit-json").addEventListener("click", () => {
+    byId("json-text").value = versions.now?.text ?? "";
+    byId("json-error").textContent = "";
+    byId("json-editor").showModal();
+  });
+  byId("apply-json").addEventListener("click", () => inTurn(async () => {
+    try {
+      await load({ ...versions.now, text: byId("json-text").value });
+      byId("json-editor").close();
+    } catch (error) {
+      if (error.status === undefined) throw error;
+      byId("json-error").textContent = error.message;
+    }
+  }));
+}

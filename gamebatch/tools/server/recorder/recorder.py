@@ -1,0 +1,181 @@
+"""The recorder's work, apart from HTTP. It blocks, so it runs in a thread."""
+
+import os
+from functools import lru_cache
+from hashlib import sha256
+from time import monotonic
+
+import orjson
+
+from gamebatch.documents.document import decode, output_chunks, to_utf8
+from gamebatch.documents.records import Fields
+from gamebatch.documents.shapes import whole_number
+from gamebatch.documents.text import Json, fold, show
+from gamebatch.kit import Options
+from gamebatch.replay.loading import with_settings
+from gamebatch.replay.loop import replay
+from gamebatch.replay.rules import find_game
+from gamebatch.replay.settings import Settings, settings_for
+from gamebatch.system.files import read_bytes
+from gamebatch.tools.server.boards import BoardPages
+from gamebatch.tools.server.messages import RefusedError
+from gamebatch.tools.server.recorder.author import Author, AuthorOf
+from gamebatch.tools.server.recorder.drafts import Desk, Draft
+from gamebatch.tools.server.recorder.edits import Cursor, edited
+from gamebatch.tools.server.recorder.layout import scenario_text
+from gamebatch.tools.server.recorder.showing import shown
+from gamebatch.tools.server.recorder.suite_files import SuiteFiles, write_together
+from gamebatch.tools.server.site import Site
+
+_LAST_STEP = 2**31 - 1
+
+
+class Recorder:
+    def __init__(self, site: Site, author_of: AuthorOf) -> None:
+        self.files = SuiteFiles(site.given)
+        self._site = site
+        self._author_of = author_of
+        self._author = author_of(site.game)
+        self._kit_of = lru_cache(maxsize=8)(self._kit)
+
+    def show(self, request: Fields, is_owner: bool) -> Json:
+        """The scenario after the request's edit, if it has one. With no text it is a new one."""
+        desk = self._owner_desk(self.files.path_of(request.get("file"))) if is_owner else self._guest_desk()
+        text = request["text"] if "text" in request else self._blank(desk, is_owner)
+        self._admit(text, is_owner)
+        draft = Draft(text, desk)
+        at = Cursor(request["game"], request["step"]).within(draft)
+        if "edit" in request:
+            draft, at = edited(draft, at, request["edit"])
+            self._admit(draft.text, is_owner)
+        return self._answer(draft, at, request)
+
+    def open(self, request: Fields) -> Json:
+        file, names = request["file"], self.files.names()
+        if file not in names:
+            raise RefusedError(404, f"The suite has no scenario {show(file)}.")
+        desk = self._owner_desk(self.files.path_of(file))
+        if os.path.isfile(desk.path) and os.path.getsize(desk.path) > self._site.limits.opened_bytes:
+            raise RefusedError(413, f"{file} is too large for the recorder. `gamebatch view` shows it.")
+        content = to_utf8(desk.path, read_bytes(desk.path))
+        value = decode(desk.path, content).value
+        # It is read as it stands first, so that an error names a line of the file.
+        flagged = desk._replace(options=self._site.options)
+        original = Draft(content.decode(), flagged)
+        self._write_flags(value, desk)
+        text = scenario_text(value)
+        self._admit(text, is_owner=True)
+        draft = Draft(text, desk)
+        at = Cursor(0, _LAST_STEP).within(draft)
+        note = "The server's --edition or --pack is now in the scenario." if value != original.value else None
+        return self._answer(draft, at, request) | {"file": file, "name": names[file], "note": note}
+
+    def save(self, request: Fields) -> Json:
+        """Writes nothing, and lists the files, if there are some that the request does not say to replace."""
+        case = self.files.case_for(request["name"])
+        text, old_path = request["text"], self.files.path_of(request.get("file"))
+        self._admit(text, is_owner=True)
+        draft = Draft(text, self._owner_desk(old_path))
+        if os.path.dirname(old_path) != os.path.dirname(case.input):
+            draft = self._moved(draft, case.input)
+        for game, steps in enumerate(draft.games):
+            for number, played in enumerate(steps):
+                if played.problems:
+                    where = f"step {number} of game {game}"
+                    raise RefusedError(400, f"Not saved, since {where} fails: {played.problems[0]}")
+        contents = {case.input: draft.text.encode()}
+        if draft.scenario.needs_reference or os.path.lexists(case.reference):
+            contents[case.reference] = b"".join(output_chunks(replay(draft.scenario)))
+        existing = [self.files.file_of(path) for path in contents if os.path.lexists(path)]
+        if not set(existing) <= set(request["replace"]):
+            return {"existing": existing}
+        write_together(contents)
+        files = list(map(self.files.file_of, contents))
+        return {"saved": files, "file": files[0], "text": draft.text}
+
+    def _moved(self, draft: Draft, path: str) -> Draft:
+        """The same scenario in another folder, whose suite may have other settings."""
+        old, desk = draft.desk, self._owner_desk(path)
+        old_folder, value = os.path.dirname(old.path), draft.value
+        if _played_by(old.settings) != _played_by(desk.settings):
+            header = draft.scenario.rules.presenter().saved_header(old_folder)
+            value = {"packs": [], **header, "rules": fold(old.rules)} | value
+        draft.author.move_packs(value, old_folder, os.path.dirname(path))
+        is_same = value == decode(path, draft.text.encode()).value
+        return Draft(draft.text if is_same else scenario_text(value), desk)
+
+    def _owner_desk(self, path: str) -> Desk:
+        """It reads as `gamebatch check` will, so the server's edition and packs must be in the scenario."""
+        options = Options(plugins=self._site.options.plugins)
+        return self._desk(path, options, settings_for(path), self._site.limits.owner_seconds)
+
+    def _guest_desk(self) -> Desk:
+        options = self._site.options._replace(edition=None)
+        return self._desk("scenario.json", options, Settings(), self._site.limits.guest_seconds)
+
+    def _desk(self, path: str, options: Options, settings: Settings, seconds: float) -> Desk:
+        return Desk(path, options, settings, self._site.game.name, self._author_of, monotonic() + seconds)
+
+    def _blank(self, desk: Desk, is_owner: bool) -> str:
+        value: dict[str, Json] = {}
+        if desk.settings.rules not in (None, fold(desk.rules)):
+            value["rules"] = fold(desk.rules)
+        options = with_settings(self._site.options._replace(rules=desk.rules), desk.settings)
+        game = find_game(desk.rules).with_options(options)
+        header = game.presenter().saved_header(os.path.dirname(desk.path))
+        if "packs" in header:
+            # Random picks are fair only from this version on.
+            value["formatVersion"] = game.reader(None, Options()).format_version
+        if "rules" in value or desk.settings.edition is None:
+            value["edition"] = header["edition"]
+        if is_owner:
+            self._write_flags(value, desk)
+        elif "packs" in header and not self._author.names_files(header):
+            value["packs"] = header["packs"]
+        return scenario_text(value | {"games": [self._author_of(game).blank_game()]})
+
+    def _write_flags(self, value: Json, desk: Desk) -> None:
+        flags = self._site.options
+        if flags.edition:
+            value["edition"] = flags.edition
+        if flags.packs:
+            # A scenario's own list takes the place of its suite's.
+            inherited = desk.settings.packs if value.get("packs") is None else ()
+            game = find_game(desk.rules).with_options(Options(packs=(*inherited, *flags.packs)))
+            self._author_of(game).add_packs(value, os.path.dirname(desk.path))
+
+    def _admit(self, text: str, is_owner: bool) -> None:
+        """Refuse what is too much, before any of it is built."""
+        limits, content = self._site.limits, text.encode()
+        most_bytes = limits.owner_scenario_bytes if is_owner else limits.guest_scenario_bytes
+        if len(content) > most_bytes:
+            raise RefusedError(413, f"The recorder takes a scenario of {most_bytes:,} bytes at the most.")
+        value = decode("scenario.json", content).value
+        most_items = limits.owner_items if is_owner else limits.guest_items
+        if _items(value) > most_items:
+            raise RefusedError(413, f"The recorder takes {most_items:,} cards and other items at the most.")
+        if not is_owner and self._author.names_files(value):
+            raise RefusedError(403, "Only the owner can name a pack's file. Others can name a shipped pack.")
+
+    def _answer(self, draft: Draft, at: Cursor, request: Fields) -> dict[str, Json]:
+        kit = self._kit_of(draft.author)
+        return shown(draft, at) | ({} if kit["key"] == request.get("kit") else {"kit": kit})
+
+    def _kit(self, author: Author) -> dict[str, Json]:
+        """What the page needs once for each ruleset."""
+        kit = {"art": BoardPages(author.table, self._site.skin).art, "palette": author.palette()}
+        return kit | {"key": sha256(orjson.dumps(kit)).hexdigest()}
+
+
+def _played_by(settings: Settings) -> tuple[object, ...]:
+    return settings.rules, settings.edition, settings.packs
+
+
+def _items(value: Json) -> int:
+    """The items of all lists, each as often as its "count" says. A command is one."""
+    if type(value) is list:
+        return sum(1 + _items(item) for item in value)
+    if type(value) is not dict:
+        return 0
+    copies = max(whole_number(value.get("count")) or 1, 1)
+    return copies * (1 + sum(_items(item) for key, item in value.items() if key != "expect")) - 1

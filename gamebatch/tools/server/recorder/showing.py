@@ -1,0 +1,55 @@
+"""What the page shows of a draft."""
+
+from gamebatch.documents.text import Json, clip, format_path
+from gamebatch.kit import Move, step_path
+from gamebatch.tools.server.recorder.drafts import Draft, Played
+from gamebatch.tools.server.recorder.edits import Cursor
+from gamebatch.tools.server.recorder.layout import one_line
+
+_WIDTH = 160
+
+
+def shown(draft: Draft, at: Cursor) -> dict[str, Json]:
+    scenario = draft.scenario
+    pairs = zip(draft.written(at.game), draft.games[at.game], strict=True)
+    path = step_path(at.game, at.step - 1) if at.step else ("games", at.game, "startGame")
+    place = scenario.document.diagnostic(path, "").place
+    return {
+        # As text, since a browser would round a 64-bit seed.
+        "text": draft.text,
+        "game": at.game,
+        "step": at.step,
+        "line": place and place.line,
+        "frame": draft.live(*at).frame(None),
+        "position": draft.author.position(scenario.games[at.game].setup),
+        "steps": [_step(draft, command, played) for command, played in pairs],
+        "problems": [sum(bool(played.problems) for played in game) for game in draft.games],
+        "warnings": [f"{format_path(each.path or ())}: {each.message}" for each in scenario.warnings],
+    }
+
+
+def _step(draft: Draft, command: Json, played: Played) -> dict[str, Json]:
+    arguments = {key: value for key, value in command.items() if key not in ("command", "expect", "comment")}
+    step = {
+        "command": command["command"],
+        "arguments": clip(", ".join(map(_argument, arguments.items())), _WIDTH),
+        "isMove": isinstance(played.action, Move),
+        "isPlayed": played.action is not None,
+        "problems": played.problems,
+    }
+    for key in ("comment", "expect"):
+        if command.get(key) is not None:
+            step[key] = clip(command[key] if type(command[key]) is str else one_line(command[key]), _WIDTH)
+    if refusal := played.refusal:
+        step["refusal"] = refusal._asdict() | {"when": draft.author.rule_texts().get(refusal.rule)}
+    elif played.entry and "expect" not in step:
+        result = played.entry.get("output", played.entry.get("gameEnded"))
+        step["result"] = clip(one_line(draft.scenario.rules.presenter().brief_output(result)), _WIDTH)
+    return step
+
+
+def _argument(item: tuple[str, Json]) -> str:
+    key, value = item
+    if type(value) is dict:
+        return f"({', '.join(map(one_line, value.values()))})"
+    return value if type(value) is str else f"{key} {one_line(value)}"
