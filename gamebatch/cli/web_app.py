@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from gamebatch.games.gwentstone.game import GAME
+from gamebatch.games.gwentstone.web.authoring import author_of
 from gamebatch.games.gwentstone.web.decks import DeckRules
 from gamebatch.games.gwentstone.web.live import LiveTable
 from gamebatch.games.gwentstone.web.matches import MatchRules
@@ -12,6 +13,7 @@ from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.server.database import open_database
 from gamebatch.tools.server.decks.shelf import Shelf
 from gamebatch.tools.server.matches.section import Matches
+from gamebatch.tools.server.recorder.section import recorder_section
 from gamebatch.tools.server.site import Section, Site
 from gamebatch.tools.viewer.skin import Skin
 
@@ -28,4 +30,4 @@ def sections(site: Site) -> list[Section]:
     boards = BoardPages(LiveTable(GAME.with_options(site.options)), site.skin)
     deck_rules = DeckRules(site.options, site.limits.deck_cards)
     matches = Matches(site, MatchRules(site.options), Shelf(site, deck_rules), boards)
-    return [matches.section()]
+    return [recorder_section(site, boards, author_of), matches.section()]

@@ -1,8 +1,7 @@
 """Writing GwentStone's scenarios for the recorder, in the short forms of docs/format.md."""
 
 import os
-import re
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from gamebatch.documents.text import Json, fold
 from gamebatch.games.gwentstone.core.commands.base import EDITIONS
@@ -14,12 +13,10 @@ from gamebatch.games.gwentstone.format.kinds import HELD_KINDS
 from gamebatch.games.gwentstone.format.layout import HERO_KEYS
 from gamebatch.games.gwentstone.format.pack_finding import OPT_IN_PACKS, pack_list
 from gamebatch.games.gwentstone.game import GwentStone, game_with
-from gamebatch.games.gwentstone.presenting.rules_page import rules_page
 from gamebatch.games.gwentstone.web import arranging, expecting
 from gamebatch.games.gwentstone.web.live import LiveTable
 
 _ON_TABLE = ("cardAttacker", "cardAttacked")
-_RULE_ROW = re.compile(r"^\| (\d+(?:\.\d+)+) \| (.*?) \|", re.MULTILINE)
 # Enough for any shipped card, so that a new test's first move is not refused.
 _STARTING_MANA = 10
 
@@ -79,17 +76,12 @@ class Author:
     def expectations(self, subject: str, state: State) -> list[Json]:
         return expecting.queries_for(subject, state)
 
-    def rule_texts(self) -> dict[str, str]:
-        return self._rule_texts
-
-    @cached_property
-    def _rule_texts(self) -> dict[str, str]:
-        return {rule: when.replace("`", "") for rule, when in _RULE_ROW.findall(rules_page(self._ruleset))}
-
     def add_packs(self, scenario: Json, folder: str) -> None:
         own = scenario.get("packs") or []
         known = set(map(arranging.pack_reference, own))
-        scenario["packs"] = own + [each for each in pack_list(self._ruleset.packs, folder) if each not in known]
+        scenario["packs"] = own + [
+            each for each in pack_list(self._ruleset.packs, folder) if each not in known
+        ]
         scenario["games"] = scenario.pop("games", [])
 
     def move_packs(self, scenario: Json, old_folder: str, new_folder: str) -> None:

@@ -53,8 +53,8 @@ def queries_for(subject: str, state: State) -> list[Json]:
             queries.append(_expecting(state, "getFrozenCardsOnTable"))
         return queries
     if found := _HERO.fullmatch(subject):
-        keys = (found[2],) if found[2] else ("health", "counters")
-        return [_expecting(state, "getPlayerHero", (int(found[1]),), keys)]
+        shown = (found[2],) if found[2] else ("health", "counters")
+        return [_expecting(state, "getPlayerHero", (int(found[1]),), shown)]
     if not any(subject in group for group in subjects(state.ruleset)):
         raise file_error("expect", f"this game has no query for {show(subject)}")
     command, *player = subject.split(":")

@@ -1,6 +1,6 @@
 """What a game supplies so that its tests can be recorded."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, Protocol
 
 from gamebatch.documents.text import Json
@@ -34,9 +34,6 @@ class Author(Protocol):
 
     def expectations(self, subject: str, state: Any) -> list[Json]:
         """Queries that expect what the page shows of the thing that was clicked."""
-
-    def rule_texts(self) -> Mapping[str, str]:
-        """When each rule refuses a move."""
 
     def add_packs(self, scenario: Json, folder: str) -> None:
         """Make the written scenario name every pack of this ruleset."""

@@ -1,9 +1,9 @@
 """The recorder's work, apart from HTTP. It blocks, so it runs in a thread."""
 
 import os
-from functools import lru_cache
 from hashlib import sha256
 from time import monotonic
+from weakref import WeakKeyDictionary
 
 import orjson
 
@@ -26,6 +26,7 @@ from gamebatch.tools.server.recorder.layout import scenario_text
 from gamebatch.tools.server.recorder.showing import shown
 from gamebatch.tools.server.recorder.suite_files import SuiteFiles, write_together
 from gamebatch.tools.server.site import Site
+from gamebatch.tools.viewer.rule_texts import rule_texts
 
 _LAST_STEP = 2**31 - 1
 
@@ -36,7 +37,7 @@ class Recorder:
         self._site = site
         self._author_of = author_of
         self._author = author_of(site.game)
-        self._kit_of = lru_cache(maxsize=8)(self._kit)
+        self._kits: WeakKeyDictionary[Author, dict[str, Json]] = WeakKeyDictionary()
 
     def show(self, request: Fields, is_owner: bool) -> Json:
         """The scenario after the request's edit, if it has one. With no text it is a new one."""
@@ -158,13 +159,20 @@ class Recorder:
             raise RefusedError(403, "Only the owner can name a pack's file. Others can name a shipped pack.")
 
     def _answer(self, draft: Draft, at: Cursor, request: Fields) -> dict[str, Json]:
-        kit = self._kit_of(draft.author)
+        kit = self._kit(draft)
         return shown(draft, at) | ({} if kit["key"] == request.get("kit") else {"kit": kit})
 
-    def _kit(self, author: Author) -> dict[str, Json]:
+    def _kit(self, draft: Draft) -> dict[str, Json]:
         """What the page needs once for each ruleset."""
-        kit = {"art": BoardPages(author.table, self._site.skin).art, "palette": author.palette()}
-        return kit | {"key": sha256(orjson.dumps(kit)).hexdigest()}
+        author = draft.author
+        if author not in self._kits:
+            kit = {
+                "art": BoardPages(author.table, self._site.skin).art,
+                "palette": author.palette(),
+                "rules": rule_texts(draft.scenario.rules.presenter().rules_page()),
+            }
+            self._kits[author] = kit | {"key": sha256(orjson.dumps(kit)).hexdigest()}
+        return self._kits[author]
 
 
 def _played_by(settings: Settings) -> tuple[object, ...]:

@@ -41,7 +41,7 @@ def _step(draft: Draft, command: Json, played: Played) -> dict[str, Json]:
         if command.get(key) is not None:
             step[key] = clip(command[key] if type(command[key]) is str else one_line(command[key]), _WIDTH)
     if refusal := played.refusal:
-        step["refusal"] = refusal._asdict() | {"when": draft.author.rule_texts().get(refusal.rule)}
+        step["refusal"] = refusal._asdict()
     elif played.entry and "expect" not in step:
         result = played.entry.get("output", played.entry.get("gameEnded"))
         step["result"] = clip(one_line(draft.scenario.rules.presenter().brief_output(result)), _WIDTH)

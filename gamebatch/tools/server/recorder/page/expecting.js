@@ -57,7 +57,8 @@ function drawSubjects() {
 function refusalButton({ refusal, expect, problems }, step) {
   const isExpected = expect && !problems.length;
   return button([
-    html("b", {}, `Rule ${refusal.rule}`), refusal.when && ` (${refusal.when})`, `: ${refusal.message} `,
+    html("b", {}, `Rule ${refusal.rule}`), `: ${refusal.message} `,
+    html("small", {}, kit.rules[refusal.rule]), " ",
     html("em", {}, isExpected ? "✓ expected" : "Click to expect it."),
   ], () => edit("expectOutcome", undefined, step), { class: "refused" });
 }

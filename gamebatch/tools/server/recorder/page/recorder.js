@@ -3,7 +3,7 @@
 const LAST_STEP = 2 ** 31 - 1;
 const MODES = ["setup", "play", "expect"];
 const ADVICE = {
-  setup: "Click a card of the list, or drag it onto a row or a hand. Then choose Play.",
+  setup: "Click a card in the list to add it, or drag it onto the table or a hand. Then choose Play.",
   play: "Move for either side: pick a card and its target, or drag it. Illegal moves are recorded too.",
   expect: "Click a card, one of its numbers, a hero, the mana or an empty place to expect it.",
 };

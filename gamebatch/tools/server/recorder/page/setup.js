@@ -64,6 +64,8 @@ function redraw(holder, key, children) {
     holder.dataset.key = key;
     return holder.replaceChildren(...children);
   }
+  // The fields are ahead of this answer if another edit is waiting.
+  if (waiting > 1 && !hasFailed) return;
   for (const fresh of html("div", {}, children).querySelectorAll("input, select")) {
     const old = holder.querySelector(`[id="${fresh.id}"]`);
     if (old.type === "checkbox") old.checked = fresh.checked;

@@ -50,12 +50,18 @@ function drawSteps() {
   byId("warnings").replaceChildren(...view.warnings.map((warning) => html("li", {}, warning)));
 }
 
+// A line that wraps goes on under its own start.
+function jsonLine(line, index) {
+  const element = html(index + 1 === view.line ? "mark" : "span", {}, `${line}\n`);
+  element.style.setProperty("--indent", `${line.search(/\S/) + 1}ch`);
+  return element;
+}
+
 function drawJson() {
-  const lines = view.text.trimEnd().split("\n");
-  const [before, after] = [lines.slice(0, view.line - 1), lines.slice(view.line)];
-  const mark = html("mark", {}, lines[view.line - 1]);
-  byId("json").replaceChildren(...before.length ? [`${before.join("\n")}\n`] : [], mark, ["", ...after].join("\n"));
-  reveal(byId("json"), mark);
+  const lines = document.createDocumentFragment();
+  view.text.trimEnd().split("\n").forEach((line, index) => lines.append(jsonLine(line, index)));
+  byId("json").replaceChildren(lines);
+  reveal(byId("json"), byId("json").querySelector("mark"));
 }
 
 function startSteps() {

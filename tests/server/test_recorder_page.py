@@ -1,0 +1,163 @@
+"""Recording tests in Chromium."""
+
+import json
+
+from tests.support import invoke, position, read, write
+
+
+def settled(page):
+    page.wait_for_selector("body[aria-busy=false]")
+    return page
+
+
+def click(page, target, **options):
+    """A selector, or the name of a button."""
+    is_selector = target.startswith(("#", "."))
+    found = page.locator(target) if is_selector else page.get_by_role("button", name=target, exact=True)
+    found.click(**options)
+    settled(page)
+
+
+def slot(x, y):
+    return f".slot[data-x='{x}'][data-y='{y}']"
+
+
+def written(page):
+    return json.loads(settled(page).locator("#json").text_content())
+
+
+def setup_of(page):
+    return written(page)["games"][0]["startGame"]["setup"]
+
+
+def actions_of(page):
+    return written(page)["games"][0]["actions"]
+
+
+def query(command, output, **arguments):
+    return {"command": command, **arguments, "expect": {"output": output}}
+
+
+def test_a_first_test_takes_eight_clicks_and_no_typing(serve, visit, tmp_path):
+    page = settled(visit(serve(), "/record"))
+    for target in ("Berserker", "P2 table", "Goliath", "Play", slot(3, 0), slot(1, 0)):
+        click(page, target)
+    click(page, slot(1, 0), button="right")
+    click(page, "Save")
+
+    name = "card-uses-attack-berserker-goliath"
+    assert read(tmp_path / f"input/{name}.json")["games"][0]["actions"] == [
+        {"command": "cardUsesAttack", "cardAttacker": "Berserker", "cardAttacked": "Goliath"},
+        query("getCardAtPosition", {"name": "Goliath", "attackDamage": 1, "health": 7 - 2}, x=1, y=0),
+    ]
+    assert read(tmp_path / f"ref/ref_{name}.json")[0]["output"]["health"] == 7 - 2
+    assert invoke("check", tmp_path, "--strict").exit_code == 0
+
+
+def test_setting_up_by_drag_search_and_fields_survives_a_reload_with_its_history(serve, visit):
+    page = settled(visit(serve(), "/record"))
+    page.get_by_role("button", name="Warden", exact=True).drag_to(page.locator(slot(1, 3)))
+    page.locator("#card-health").fill("2")
+    page.locator("#card-frozen").check()
+    page.get_by_role("button", name="Berserker", exact=True).drag_to(page.locator("#hand2"))
+    page.locator("#search").fill("ripp")
+    page.keyboard.press("Enter")
+    page.locator("#heroHealth-2").fill("4")
+    page.locator("#heroHealth-2").blur()
+    page.locator("#turn").select_option("2")
+    expected = {
+        "mana": [10, 10],
+        "table": [[], [{"name": "Warden", "health": 2, "frozen": True}], ["The Ripper"], []],
+        "hands": [[], ["Berserker"]],
+        "heroHealth": [30, 4],
+    }
+    assert setup_of(page) == expected | {"turn": 2}
+
+    page.reload()
+    settled(page).keyboard.press("Control+z")
+    assert setup_of(page) == expected
+    page.reload()
+    click(settled(page), "Redo")
+    assert setup_of(page) == expected | {"turn": 2}
+
+    page.locator("#heroHealth-1").fill("0")
+    page.keyboard.press("Enter")
+    assert "That cannot be done" in settled(page).locator("#notice").inner_text()
+    assert page.locator("#heroHealth-1").input_value() == "30"
+    click(page, "#hand2 .card")
+    click(page, "Remove")
+    assert "hands" not in setup_of(page)
+
+
+def test_a_refusal_and_numbers_become_expectations(serve, visit, tmp_path):
+    write(tmp_path / "input/a.json", position(table=[["Sentinel"], ["Goliath"], ["Miraj"], []], mana=[3, 4]))
+    page = settled(visit(serve("input/a.json"), "/record"))
+    click(page, slot(2, 0))
+    click(page, slot(0, 0))
+    refusal = page.locator("#prompt").inner_text()
+    assert "Rule 5.2.4: Attacked card is not of type 'Tank'." in refusal
+    assert "the enemy has a tank, and the target is not one" in refusal
+    click(page, "#prompt .refused")
+    click(page, "Expect")
+    box = page.locator(f"{slot(1, 0)} text", has_text="7").bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    for target in ("#info2 .mana", "#hero2", "#hand1", slot(3, 2)):
+        click(page, target)
+
+    attack = {"command": "cardUsesAttack", "cardAttacker": "Miraj", "cardAttacked": "Sentinel"}
+    assert actions_of(page) == [
+        attack | {"expect": {"rule": "5.2.4"}},
+        query("getCardAtPosition", {"name": "Goliath", "health": 7}, x=1, y=0),
+        query("getPlayerMana", 4, playerIdx=2),
+        query("getPlayerHero", {"health": 30}, playerIdx=2),
+        query("getCardsInHand", [], playerIdx=1),
+        query("getCardsOnTable", [["Sentinel"], ["Goliath"], ["Miraj"], []]),
+    ]
+
+
+def test_an_opened_scenario_goes_on_from_a_step_and_is_replaced_only_on_request(serve, visit, tmp_path):
+    scenario = position({"command": "endPlayerTurn", "comment": "<img src=x>"}, {"command": "getPlayerTurn"})
+    scenario["games"][0]["startGame"]["shuffleSeed"] = 2**63 - 1
+    path = write(tmp_path / "input/old.json", scenario)
+    before = path.read_bytes()
+    page = settled(visit(serve(), "/record"))
+    click(page, "Open…")
+    click(page, "input/old.json")
+    assert "<img src=x>" in page.locator("#steps").inner_text()
+    click(page, "#steps li:nth-child(2) .step")
+    click(page, "End turn")
+
+    page.locator("#save").click()
+    click(page, "Cancel")
+    assert path.read_bytes() == before
+    page.locator("#save").click()
+    click(page, "Replace")
+    scenario["games"][0]["actions"].insert(1, {"command": "endPlayerTurn"})
+    assert read(path) == scenario
+    assert read(tmp_path / "ref/ref_old.json") == [{"command": "getPlayerTurn", "output": 1}]
+
+
+def test_the_json_can_be_edited_and_a_pack_brings_its_cards(serve, visit):
+    page = settled(visit(serve(), "/record"))
+    click(page, "Edit…")
+    page.locator("#json-text").fill('{"games": [,]}')
+    click(page, "Apply")
+    assert ":1:" in page.locator("#json-error").inner_text()
+    page.locator("#json-text").fill(json.dumps(position(table=[[], [], ["Warden"], []])))
+    click(page, "Apply")
+    page.locator("#pack-arcana").check()
+    click(page, "Twin Blade")
+    assert written(page)["packs"] == ["arcana"]
+    assert page.locator(f"{slot(2, 1)} .card").get_attribute("aria-label").startswith("Twin Blade")
+
+
+def test_a_guest_on_a_phone_records_and_downloads(serve, visit):
+    phone = {"viewport": {"width": 390, "height": 800}, "has_touch": True}
+    page = settled(visit(serve("--host", "0.0.0.0"), "/record", **phone))
+    assert page.locator("#save, #open").count() == 0
+    for target in ("P1 hand", "Warden", "Play", "#hand1 .card", slot(2, 0)):
+        click(page, target)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    with page.expect_download() as download:
+        click(page, "Download")
+    assert read(download.value.path())["games"][0]["actions"] == [{"command": "placeCard", "card": "Warden"}]
