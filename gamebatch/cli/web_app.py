@@ -8,10 +8,12 @@ from gamebatch.games.gwentstone.web.authoring import author_of
 from gamebatch.games.gwentstone.web.decks import DeckRules
 from gamebatch.games.gwentstone.web.live import LiveTable
 from gamebatch.games.gwentstone.web.matches import MatchRules
+from gamebatch.games.gwentstone.web.welcome import Welcome
 from gamebatch.kit import Options
 from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.server.database import open_database
 from gamebatch.tools.server.decks.shelf import Shelf
+from gamebatch.tools.server.lobby.section import lobby_section
 from gamebatch.tools.server.matches.section import Matches
 from gamebatch.tools.server.recorder.section import recorder_section
 from gamebatch.tools.server.site import Section, Site
@@ -30,4 +32,5 @@ def sections(site: Site) -> list[Section]:
     boards = BoardPages(LiveTable(GAME.with_options(site.options)), site.skin)
     deck_rules = DeckRules(site.options, site.limits.deck_cards)
     matches = Matches(site, MatchRules(site.options), Shelf(site, deck_rules), boards)
-    return [recorder_section(site, boards, author_of), matches.section()]
+    lobby = lobby_section(site, boards, matches.boards_for, Welcome(GAME.with_options(site.options)))
+    return [recorder_section(site, boards, author_of), matches.section(), lobby]

@@ -139,9 +139,11 @@ class Room:
         return self._viewer(watcher)
 
     def _viewer(self, watcher: Watcher) -> int:
-        seats, to_move = self.match.seats_of(watcher.visitor), self._to_move()
-        if to_move is not None and to_move in seats:
-            return to_move
+        seats, result = self.match.seats_of(watcher.visitor), self.match.result
+        # A shared screen stays with the winner, so that the last blow is seen.
+        at_screen: int | None = result["winner"] if result else self._to_move()
+        if at_screen is not None and at_screen in seats:
+            return at_screen
         return seats[0] if seats else SPECTATOR
 
     def _running(self) -> LiveGame:
@@ -228,7 +230,9 @@ class Room:
             "invitation": f"/games/{match.id}?invitation={match.invitation}" if is_inviting else None,
             "frame": self._frame(viewer),
         }
-        if with_history:
+        # On a shared screen the log changes hands with the frame.
+        if with_history or viewer != watcher.viewer:
+            watcher.viewer = viewer
             own |= {"log": self._live.log(viewer) if self._live else [], "chat": self._store.chat(match)}
         watcher.send(shared | own)
 

@@ -20,7 +20,7 @@ from gamebatch.tools.server.messages import RefusedError, read_message
 from gamebatch.tools.server.visitors import visitor_of
 
 _LOG = logging.getLogger(__name__)
-_NEEDED = {"move": ("version", "gesture"), "chat": ("text",), "concede": (), "rematch": ()}
+_NEEDED = {"move": ("version", "gesture"), "chat": ("text",), "concede": (), "rematch": (), "ping": ()}
 _MESSAGE = Record(
     {
         "type": Field(Name("type", _NEEDED), required=True),
@@ -81,6 +81,9 @@ class Sockets:
                 raise RefusedError(400, f'A {kind} message needs "{key}".')
         if kind == "move":
             room.move(watcher, message["version"], message["gesture"])
+        elif kind == "ping":
+            # A page cannot see the protocol's own pings.
+            watcher.send({"type": "pong"})
         elif kind == "concede":
             self._lobby.concede(room, watcher)
         elif kind == "rematch":

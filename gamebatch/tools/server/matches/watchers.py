@@ -17,6 +17,8 @@ class Watcher:
         self.visitor = visitor
         self.client = client
         self.invitation = invitation
+        # Whose log it was last sent.
+        self.viewer: int | None = None
         self._most_waiting = most_waiting
         # Messages, and last of all a code to close with.
         self._outbox: asyncio.Queue[str | int] = asyncio.Queue()

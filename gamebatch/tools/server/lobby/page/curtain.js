@@ -1,0 +1,98 @@
+// What stands in front of the board: an invitation, a hand-over or the result.
+
+const curtain = html("section", { id: "curtain", hidden: "" });
+byId("board").before(curtain);
+
+// A curtain that `hidesGame` takes the board and the log from sight, from the keyboard and from screen readers.
+function drawCurtain(title, content, { hidesGame = true } = {}) {
+  const heading = html("h2", { id: "curtain-title", tabindex: -1 }, title);
+  curtain.replaceChildren(html("div", { class: "panel", role: "group", "aria-labelledby": heading.id }, heading, content));
+  curtain.className = hidesGame ? "felt" : "";
+  curtain.hidden = false;
+  document.body.classList.toggle("veiled", hidesGame);
+  // Not a button: the key that ended the turn may still be down.
+  if (document.activeElement !== byId("words")) heading.focus();
+}
+
+function liftCurtain() {
+  curtain.hidden = true;
+  curtain.replaceChildren();
+  document.body.classList.remove("veiled");
+}
+
+const lobbyLink = () => html("a", { class: "button", href: "/" }, "Back to the lobby");
+const buttons = (...children) => html("div", { class: "buttons" }, ...children);
+
+async function copy(field) {
+  field.select();
+  // The clipboard API is missing on plain http, except on this machine.
+  const isCopied = await navigator.clipboard?.writeText(field.value).then(() => true, () => false);
+  if (isCopied || document.execCommand("copy")) notify("The link is copied.", "good");
+  else notify("The browser would not copy it. The link is selected: copy it yourself.");
+}
+
+function showInvitation(path, onCancel) {
+  const link = html("input", { id: "invitation", readonly: "", value: location.origin + path, "aria-label": "Invitation link" });
+  link.addEventListener("focus", () => link.select());
+  const isLoopback = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
+  const reach = "This address works only on this computer. To invite someone on your network, "
+    + "start the server with --host 0.0.0.0 and open the address that it prints.";
+  drawCurtain("Waiting for an opponent", [
+    html("p", {}, "Send this link to the person you want to play. The game starts when they join."),
+    html("div", { class: "joined" }, link, button("Copy link", () => copy(link), { class: "primary" })),
+    isLoopback && html("p", { class: "hint" }, reach),
+    buttons(button("Cancel the game", onCancel)),
+  ]);
+}
+
+async function showJoining(state) {
+  const name = keepValue(html("input", { id: "name", maxlength: DATA.nameLength, placeholder: "Optional" }), "name");
+  const deck = html("select", { id: "deck" });
+  const join = html("button", { class: "primary", disabled: "" }, "Join the game");
+  const form = html("form", { class: "fields" }, html("label", {}, "Your name", name), html("label", {}, "Your deck", deck), join);
+  form.addEventListener("submit", reporting(async (event) => {
+    event.preventDefault();
+    const invitation = new URLSearchParams(location.search).get("invitation") ?? undefined;
+    join.disabled = true;
+    try {
+      await call("POST", `/api${gamePath(DATA.id)}/join`, { name: name.value, deck: deck.value, invitation });
+      location.replace(gamePath(DATA.id));
+    } catch (error) {
+      join.disabled = false;
+      throw error;
+    }
+  }));
+  drawCurtain([seatName(state, 1), " invites you to a game"], form);
+  deck.append(...deckOptions((await call("GET", "/api/lobby")).decks, { isAgainstPerson: true }));
+  keepValue(deck, "deck");
+  join.disabled = false;
+}
+
+function showWaiting(state) {
+  const about = html("p", {}, "The free seat needs an invitation. Stay, and you can watch when the game starts.");
+  drawCurtain([seatName(state, 1), " is waiting for an opponent"], [about, buttons(lobbyLink())]);
+}
+
+function showHandOver(state, onReady) {
+  // The second click of a doubled "End turn" must not show the next hand.
+  const ready = button("Show my cards", (event) => event.detail < 2 && onReady(), { class: "primary" });
+  const about = html("p", {}, "The cards stay hidden until the other player has looked away.");
+  drawCurtain(["Pass the screen to ", seatName(state, state.toMove)], [about, buttons(ready)]);
+}
+
+function showResult(state, actions) {
+  const hasWon = state.seats.includes(state.result.winner);
+  const content = [
+    html("p", {}, state.result.cause),
+    html("div", { id: "result-actions", class: "buttons" }, actions),
+    buttons(button("Look at the table", liftCurtain, { class: "quiet" }), html("a", { href: "/" }, "Back to the lobby")),
+  ];
+  drawCurtain(outcome(state), content, { hidesGame: false });
+  curtain.firstChild.classList.add("result", hasWon || !state.seats.length ? "won" : "lost");
+}
+
+function showGone(cause = "It was cancelled or cleared away.") {
+  drawCurtain("This game is gone", [html("p", {}, cause), buttons(lobbyLink())]);
+  byId("side").inert = true;
+  byId("turn").textContent = "No game";
+}

@@ -1,0 +1,125 @@
+// A game's page. States from the server wait in line, so that each move is animated in its turn.
+
+// With more moves waiting than this, as in a tab that was hidden, the board skips ahead.
+const MOST_ANIMATED = 8;
+const OFFLINE = "You are offline, so that was not sent.";
+const waiting = [];
+let shown = null;
+let isAnimating = false;
+let isCancelled = false;
+let isMoveUnanswered = false;
+// On a shared screen, the player whose cards may be seen.
+let seatAtScreen = null;
+
+const liveBoard = createLiveBoard(DATA.art, {
+  onGesture(gesture) {
+    isMoveUnanswered = server.send({ type: "move", version: shown.version, gesture });
+    if (!isMoveUnanswered) liveBoard.refuse({ message: OFFLINE });
+  },
+});
+const server = connect(`${gamePath(DATA.id)}/socket${location.search}`, {
+  onMessage: receive,
+  onGone: (cause) => (isCancelled ? location.replace("/") : showGone(cause)),
+});
+
+function tell(message) {
+  const isSent = server.send(message);
+  if (!isSent) notify(OFFLINE);
+  return isSent;
+}
+
+function receive(message) {
+  if (message.type === "chat") addLines(byId("chat"), [chatLine(message)]);
+  if (message.type === "refused") showRefusal(message);
+  if (message.type !== "state") return;
+  if (message.chat) addLines(byId("chat"), message.chat.map(chatLine), { replaces: true });
+  if (message.isMove || message.log) isMoveUnanswered = false;
+  waiting.push(message);
+  showWaitingStates();
+}
+
+function showRefusal(refusal) {
+  if (isMoveUnanswered) liveBoard.refuse(refusal);
+  else notify(refusal.message);
+  isMoveUnanswered = false;
+}
+
+async function showWaitingStates() {
+  if (isAnimating) return;
+  isAnimating = true;
+  try {
+    while (waiting.length) await show(waiting.shift());
+  } finally {
+    isAnimating = false;
+  }
+}
+
+async function show(state) {
+  const before = shown;
+  shown = state;
+  drawStanding(state);
+  if (state.status === "open") return showOpenGame(state);
+  const isNewTable = Boolean(state.log) || state.version !== before.version || state.status !== before.status;
+  if (state.mode === "local" && state.status === "running" && state.toMove !== seatAtScreen) {
+    drawLog(state);
+    if (isNewTable) handOver(state);
+    return;
+  }
+  if (isNewTable) {
+    if (state.status === "running" || before?.status !== "over") liftCurtain();
+    drawLog(state);
+    const isInStep = state.isMove && state.frame.viewer === before?.frame?.viewer;
+    const milliseconds = drawTable(state, isInStep && !document.hidden && waiting.length <= MOST_ANIMATED);
+    if (milliseconds) await new Promise((resolve) => setTimeout(resolve, milliseconds));
+  }
+  if (state.status === "over") showEnd(state, before);
+}
+
+function drawTable(state, animate) {
+  const isOver = state.status === "over";
+  const text = isOwnTurn(state) ? "" : `${turnText(state)}${isOver ? "" : ". Meanwhile, pick a card to read it."}`;
+  const milliseconds = liveBoard.show(state.frame, { animate, names: state.names, text });
+  if (isOwnTurn(state) && !recall("knowsRules") && hasChanged("guide", "offered")) byId("guide").showModal();
+  return milliseconds;
+}
+
+function showOpenGame(state) {
+  if (!hasChanged("opening", [state.invitation, state.canJoin])) return;
+  if (state.invitation) showInvitation(state.invitation, cancel);
+  else if (state.canJoin) reporting(showJoining)(state);
+  else showWaiting(state);
+}
+
+function cancel() {
+  isCancelled = tell({ type: "concede" });
+}
+
+function handOver(state) {
+  seatAtScreen = null;
+  showHandOver(state, () => {
+    seatAtScreen = shown.toMove;
+    liftCurtain();
+    drawTable(shown, false);
+    byId("log").scrollTop = byId("log").scrollHeight;
+  });
+}
+
+function showEnd(state, before) {
+  const isRematchNew = before?.status === "over" && !before.rematch.game && state.rematch.game;
+  if (isRematchNew && state.isMine) return location.assign(gamePath(state.rematch.game));
+  if (!hasChanged("rematch", state.rematch)) return;
+  const actions = () => endActions(state, () => tell({ type: "rematch" }));
+  byId("endings").replaceChildren(...actions());
+  if (before?.status === "over") byId("result-actions")?.replaceChildren(...actions());
+  else showResult(state, actions());
+}
+
+byId("concede").addEventListener("click", async () => {
+  const questions = { local: `Concede for ${nameOf(shown, shown.toMove)}?`, bots: "Stop this game?" };
+  if (await confirmed(questions[shown.mode] ?? "Concede this game?", byId("concede").textContent)) tell({ type: "concede" });
+});
+byId("say").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const text = byId("words").value.trim();
+  if (text && tell({ type: "chat", text })) byId("words").value = "";
+});

@@ -1,0 +1,48 @@
+// What the lobby and a game's page have in common.
+
+// A browser may forbid storage, and then nothing is remembered.
+function recall(key) {
+  try {
+    return localStorage.getItem(`gamebatch.${key}`);
+  } catch {
+    return null;
+  }
+}
+
+function remember(key, value) {
+  try {
+    localStorage.setItem(`gamebatch.${key}`, value);
+  } catch {}
+}
+
+// Makes a field keep its value from one visit to the next.
+function keepValue(field, key) {
+  const kept = recall(key);
+  const isOffered = !field.options || [...field.options].some((option) => option.value === kept && !option.disabled);
+  if (kept !== null && isOffered) field.value = kept;
+  field.oninput = () => remember(key, field.value);
+  return field;
+}
+
+function deckOptions(decks, { isAgainstPerson = false } = {}) {
+  return decks.map(({ id, name, problem, isChanged }) => {
+    const obstacle = problem ? "not playable yet" : isAgainstPerson && isChanged && "has changed cards";
+    const attributes = { value: id, disabled: obstacle ? "" : undefined, title: problem ?? undefined };
+    return html("option", attributes, obstacle ? `${name} (${obstacle})` : name);
+  });
+}
+
+const gamePath = (id) => `/games/${encodeURIComponent(id)}`;
+const nameOf = (game, seat) => game.names[seat] ?? "A free seat";
+const seatName = (game, seat) => html("bdi", { class: `seat${seat}` }, nameOf(game, seat));
+
+// Whether `value` differs from the last one given for `key`. Drawing again for nothing would lose the focus.
+const lastDrawn = new Map();
+function hasChanged(key, value) {
+  const [before, now] = [lastDrawn.get(key), JSON.stringify(value)];
+  lastDrawn.set(key, now);
+  return before !== now;
+}
+
+byId("open-guide").addEventListener("click", () => byId("guide").showModal());
+byId("guide").addEventListener("close", () => remember("knowsRules", "yes"));

@@ -1,0 +1,82 @@
+// The column beside the board: whose turn it is, who is here, the log and the chat.
+
+const MOST_LINES = 300;
+const PAGE_TITLE = document.title;
+
+const ownSeat = (state) => (state.seats.length === 1 ? state.seats[0] : null);
+const isOwnTurn = (state) => state.status === "running" && state.seats.includes(state.toMove);
+
+function outcome(state) {
+  const { winner } = state.result;
+  if (!winner) return "No winner";
+  return winner === ownSeat(state) ? "You win!" : `${nameOf(state, winner)} wins`;
+}
+
+function turnText(state) {
+  if (state.status === "open") return "Waiting for an opponent";
+  if (state.status === "over") return outcome(state);
+  return state.toMove === ownSeat(state) ? "Your turn" : `${nameOf(state, state.toMove)}'s turn`;
+}
+
+function playerLine(state, seat) {
+  const isAway = state.names[seat] !== null && !state.online[seat];
+  const note = seat === ownSeat(state) ? "you" : isAway && "away";
+  const presence = state.online[seat] ? "here" : "";
+  return html("li", { class: presence }, seatName(state, seat), note && html("span", { class: "hint" }, note));
+}
+
+function drawStanding(state) {
+  const text = turnText(state);
+  // A screen reader announces every change.
+  if (hasChanged("turn", text)) byId("turn").textContent = text;
+  byId("turn").classList.toggle("own", isOwnTurn(state));
+  document.title = `${text} - ${PAGE_TITLE}`;
+  byId("players").replaceChildren(playerLine(state, 1), playerLine(state, 2));
+  const watchers = [!state.seats.length && "You are a spectator", state.spectators > 0 && `${state.spectators} watching`];
+  byId("watchers").textContent = watchers.filter(Boolean).join(" · ");
+  byId("concede").hidden = state.status !== "running" || !state.isMine;
+  byId("concede").textContent = state.mode === "bots" ? "Stop the game" : "Concede";
+  byId("talk").hidden = state.mode !== "person";
+  byId("say").hidden = !state.seats.length;
+}
+
+// A list follows its end, unless the reader has scrolled back.
+function addLines(list, lines, { replaces = false } = {}) {
+  const follows = replaces || list.scrollHeight - list.scrollTop - list.clientHeight < 30;
+  if (replaces) list.replaceChildren();
+  list.append(...lines);
+  while (list.children.length > MOST_LINES) list.firstChild.remove();
+  if (follows) list.scrollTop = list.scrollHeight;
+}
+
+// Events call the players by number.
+function logLine(state, text) {
+  const parts = text.split(/\bplayer ([12])\b/i);
+  return html("li", {}, parts.map((part, at) => (at % 2 ? seatName(state, part) : part)));
+}
+
+function drawLog(state) {
+  const texts = state.log ?? (state.isMove ? state.frame.events.map((event) => event.text) : []);
+  addLines(byId("log"), texts.map((text) => logLine(state, text)), { replaces: Boolean(state.log) });
+}
+
+function chatLine({ name, seat, text }) {
+  return html("li", {}, html("bdi", { class: `seat${seat}` }, name), ": ", html("span", {}, text));
+}
+
+function rematchControl(state, onAsk) {
+  const { askedBy, game } = state.rematch;
+  if (game) return html("a", { class: "button primary", href: gamePath(game) }, "Go to the rematch");
+  if (!state.isMine) return null;
+  if (state.seats.some((seat) => askedBy.includes(seat))) return html("button", { disabled: "" }, "Rematch asked for…");
+  return button(askedBy.length && state.mode === "person" ? "Accept the rematch" : "Rematch", onAsk, { class: "primary" });
+}
+
+function endActions(state, onRematch) {
+  const path = gamePath(DATA.id);
+  return [
+    rematchControl(state, onRematch),
+    html("a", { class: "button", href: `${path}/replay`, target: "_blank" }, "Open in the viewer"),
+    state.isMine && html("a", { class: "button", href: `${path}/scenario.json`, download: "" }, "Download"),
+  ].filter(Boolean);
+}

@@ -1,0 +1,59 @@
+"""The lobby at /, and a game's page."""
+
+from collections.abc import Callable
+from importlib.resources import files
+from typing import Protocol
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from gamebatch.documents.text import Json
+from gamebatch.tools.server.boards import BoardPages
+from gamebatch.tools.server.pages import page
+from gamebatch.tools.server.site import Section, Site
+from gamebatch.tools.viewer.html import fill
+
+
+class Welcome(Protocol):
+    """How a game presents itself to a newcomer."""
+
+    name: str
+    tagline: str
+
+    def how_to_play(self) -> dict[str, str]:
+        """A few short paragraphs, by their headings."""
+
+    def heroes(self) -> Json:
+        """What `portrait_script` needs to draw each hero, by its name."""
+
+    def portrait_script(self) -> str:
+        """It follows the board's script, and defines `portrait(art, hero)`, which gives an element."""
+
+
+def lobby_section(
+    site: Site, boards: BoardPages, boards_for: Callable[[str], BoardPages], welcome: Welcome
+) -> Section:
+    """`boards_for` gives what draws the game with an id, or raises RefusedError."""
+    values = {"welcome": welcome, "limits": site.limits}
+    lobby_body = fill("server/lobby.html", **values)
+    lobby_style = _asset("shared.css", "lobby.css")
+    lobby_script = "\n".join([boards.script, welcome.portrait_script(), _asset("shared.js", "lobby.js")])
+    lobby_data = {"art": boards.art, "heroes": welcome.heroes()}
+    game_side = fill("server/game.html", **values)
+    game_style = _asset("shared.css", "game.css")
+    game_script = _asset("shared.js", "connection.js", "curtain.js", "side.js", "game.js")
+
+    async def lobby(request: Request) -> Response:
+        return page(request, welcome.name, lobby_body, lobby_style, lobby_script, lobby_data)
+
+    async def game(request: Request) -> Response:
+        game_id = request.path_params["id"]
+        data: dict[str, Json] = {"id": game_id, "nameLength": site.limits.name_length}
+        return boards_for(game_id).page(request, welcome.name, game_side, game_style, game_script, data)
+
+    return Section([Route("/", lobby), Route("/games/{id}", game)])
+
+
+def _asset(*names: str) -> str:
+    return "\n".join((files(__package__) / "page" / name).read_text("utf-8") for name in names)
