@@ -6,7 +6,18 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import arena, failures, grading, growth, long_replays, measure, playouts, replay, seeking
+from benchmarks import (
+    arena,
+    failures,
+    grading,
+    growth,
+    long_replays,
+    measure,
+    playouts,
+    replay,
+    seeking,
+    serving,
+)
 
 BENCHMARKS = {
     "small": replay.small,
@@ -25,6 +36,7 @@ BENCHMARKS = {
     "memory": arena.memory,
     "strength": arena.strength,
     "grading": grading.grading,
+    "serving": serving.serving,
 }
 _ONLY_MEMORY = ("failing-diff", "failing-check", "failing-engine", "long-replay")
 

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import ExitStack
+from time import monotonic, sleep
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -62,6 +63,13 @@ class Tab:
         with pytest.raises(ConnectionClosed) as closed:
             self.await_type("nothing")
         return closed.value.rcvd and closed.value.rcvd.code
+
+
+def eventually(condition):
+    deadline = monotonic() + 30
+    while not condition():
+        assert monotonic() < deadline
+        sleep(0.05)
 
 
 def ask_for_game(visitor, mode, **fields):

@@ -4,7 +4,7 @@ import asyncio
 import os
 from contextlib import closing
 from random import Random
-from time import monotonic, sleep
+from time import monotonic
 
 import psutil
 import pytest
@@ -13,7 +13,7 @@ from gamebatch.games.gwentstone.game import GAME
 from gamebatch.kit import Options
 from gamebatch.tools.server.matches.bots import Bots
 from gamebatch.tools.server.matches.workers import JobError, Workers
-from tests.server.matches.playing import FAST, Tab, any_gesture, arrive, new_game
+from tests.server.matches.playing import FAST, Tab, any_gesture, arrive, eventually, new_game
 from tests.support import write
 
 
@@ -36,13 +36,6 @@ def pass_turns(tab, turns):
 def thinkers(server):
     children = psutil.Process(server.process.pid).children(recursive=True)
     return [child for child in children if "--multiprocessing-fork" in child.cmdline()]
-
-
-def eventually(condition):
-    deadline = monotonic() + 30
-    while not condition():
-        assert monotonic() < deadline
-        sleep(0.05)
 
 
 def test_a_bot_beats_a_player_who_only_passes_and_plays_again(server):
