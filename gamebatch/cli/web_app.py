@@ -5,13 +5,14 @@ from contextlib import closing, contextmanager
 
 from gamebatch.games.gwentstone.game import GAME
 from gamebatch.games.gwentstone.web.authoring import author_of
-from gamebatch.games.gwentstone.web.decks import DeckRules
+from gamebatch.games.gwentstone.web.deck_builder import DeckBuilder
 from gamebatch.games.gwentstone.web.live import LiveTable
 from gamebatch.games.gwentstone.web.matches import MatchRules
 from gamebatch.games.gwentstone.web.welcome import Welcome
 from gamebatch.kit import Options
 from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.server.database import open_database
+from gamebatch.tools.server.decks.routes import decks_section
 from gamebatch.tools.server.decks.shelf import Shelf
 from gamebatch.tools.server.lobby.section import lobby_section
 from gamebatch.tools.server.matches.section import Matches
@@ -30,7 +31,9 @@ def open_site(given: str | None, options: Options, skin_file: str | None, folder
 
 def sections(site: Site) -> list[Section]:
     boards = BoardPages(LiveTable(GAME.with_options(site.options)), site.skin)
-    deck_rules = DeckRules(site.options, site.limits.deck_cards)
-    matches = Matches(site, MatchRules(site.options), Shelf(site, deck_rules), boards)
+    builder = DeckBuilder(site.options, site.limits.deck_cards)
+    shelf = Shelf(site, builder)
+    matches = Matches(site, MatchRules(site.options), shelf, boards)
     lobby = lobby_section(site, boards, matches.boards_for, Welcome(GAME.with_options(site.options)))
-    return [recorder_section(site, boards, author_of), matches.section(), lobby]
+    decks = decks_section(site, boards, shelf, builder)
+    return [recorder_section(site, boards, author_of), matches.section(), lobby, decks]

@@ -48,7 +48,9 @@ class Limits(NamedTuple):
     decks_of_a_visitor: int = 50
     deck_cards: int = 100
     deck_bytes: int = 32_768
-    trials: int = 8
+    trials: int = 2
+    trial_games: int = 2000
+    trial_seconds: float = 300
 
 
 class Allowance:

@@ -44,6 +44,7 @@ class Shelf:
             f"starter-{number}": Shelved(f"starter-{number}", name, deck)
             for number, (name, deck) in enumerate(deck_rules.starters().items(), 1)
         }
+        self._starter_choices = [self._choice(each) for each in self._starters.values()]
 
     def choices(self, visitor_id: str) -> list[Json]:
         """The starter decks, and then the visitor's own."""
@@ -51,7 +52,7 @@ class Shelf:
             "SELECT id, name, deck, revision FROM decks WHERE visitor = ? ORDER BY rowid", (visitor_id,)
         )
         own = [Shelved(id, name, orjson.loads(deck), revision) for id, name, deck, revision in rows]
-        return [self._choice(each) for each in [*self._starters.values(), *own]]
+        return [*self._starter_choices, *map(self._choice, own)]
 
     def playable(self, visitor_id: str, deck_id: str, allow_changed: bool = False) -> Json:
         """The deck with its name and header. Against another person, leave `allow_changed` out."""

@@ -1,0 +1,57 @@
+// Import and export.
+
+function showImportError(message) {
+  byId("import-errors").textContent = message;
+  byId("import-errors").hidden = !message;
+}
+
+async function openImport() {
+  if (!(await mayLeaveDraft())) return;
+  showImportError("");
+  byId("importing").showModal();
+}
+
+async function importText(file, text) {
+  let answer;
+  try {
+    answer = await call("POST", "/api/decks/import", { file, text });
+  } catch (error) {
+    return showImportError(error.message);
+  }
+  const { added, notes } = answer;
+  byId("import-text").value = "";
+  byId("importing").close();
+  await refreshShelf();
+  await openDeck(added[0].id);
+  const names = `Added: ${added.map(({ name }) => name).join(", ")}.`;
+  byId("imported-title").textContent = added.length === 1 ? "1 deck imported" : `${added.length} decks imported`;
+  byId("import-notes").replaceChildren(...[names, ...notes].map((note) => html("li", {}, note)));
+  byId("imported").showModal();
+}
+
+async function importFile() {
+  const [file] = byId("import-file").files;
+  if (!file) return;
+  let text;
+  try {
+    text = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
+  } catch {
+    return showImportError(`${file.name} cannot be read as UTF-8 text.`);
+  } finally {
+    // The same file can then be picked again, once it is mended.
+    byId("import-file").value = "";
+  }
+  await importText(file.name, text);
+}
+
+async function openExport() {
+  const scenario = await call("POST", "/api/decks/export", content());
+  const link = byId("download");
+  URL.revokeObjectURL(link.href);
+  link.href = URL.createObjectURL(new Blob([JSON.stringify(scenario, null, 2), "\n"], { type: "application/json" }));
+  link.download = `${draft.name.trim()}.json`;
+  const lines = writtenDeck().cards.map((card) => `  ${JSON.stringify(card)}`);
+  byId("export-text").value = `[\n${lines.join(",\n")}\n]`;
+  byId("exporting").showModal();
+  byId("export-text").select();
+}

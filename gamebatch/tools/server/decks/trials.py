@@ -1,0 +1,153 @@
+"""Trying a deck: each trial plays in a worker process of its own, which gives way to live games."""
+
+import os
+import secrets
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
+from contextlib import suppress
+from threading import Event, Thread
+from time import monotonic
+from typing import Protocol, TypeVar
+
+import psutil
+
+from gamebatch.documents.text import Json
+from gamebatch.system.workers import process_pool
+from gamebatch.tools.server.limits import Limits
+from gamebatch.tools.server.messages import RefusedError
+
+T = TypeVar("T")
+_SECONDS_BETWEEN_CHECKS = 0.05
+_MOST_KEPT_RESULTS = 200
+
+
+class Pairing(Protocol):
+    """It is sent to the worker, so it must pickle."""
+
+    def play(self, opponent: int, seed: int) -> tuple[float, float]:
+        """The deck's scores in a pair of games against this opponent, counted from 0."""
+
+
+class Tally(Protocol):
+    def add(self, scores: tuple[float, float]) -> None: ...
+
+    def to_json(self) -> dict[str, Json]: ...
+
+
+class _CutShortError(Exception):
+    """Its message is a sentence for the visitor."""
+
+
+class Trial:
+    """Its thread only waits for the worker. Each report is a new object, so that any thread can read it."""
+
+    def __init__(
+        self, pairing: Pairing, tally: Callable[[], Tally], opponents: Sequence[str], games: int, about: Json
+    ) -> None:
+        """`games` is the number against each opponent, and `about` is repeated in each report."""
+        self._pairing = pairing
+        self._total = tally()
+        self._opponents = [(name, tally()) for name in opponents]
+        self._pairs = games // 2 * len(opponents)
+        self._about = about
+        self._played = 0
+        self._stop = Event()
+        self._update(is_running=True)
+
+    def start(self, seconds: float) -> None:
+        self._deadline = monotonic() + seconds
+        self._thread = Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Blocks until the worker is gone."""
+        self._stop.set()
+        self._thread.join()
+
+    def _run(self) -> None:
+        cause = None
+        try:
+            with process_pool(1) as pool:
+                # An error that left this block would end the server's other workers too.
+                cause = self._play_or_explain(pool)
+        except OSError as error:
+            cause = f"No process could be started for the games: {error}"
+        finally:
+            self._update(is_running=False, cause=cause)
+
+    def _play_or_explain(self, pool: ProcessPoolExecutor) -> str | None:
+        try:
+            self._play(pool, psutil.Process(pool.submit(_give_way).result()))
+        except _CutShortError as error:
+            return str(error)
+        except (BrokenExecutor, psutil.NoSuchProcess):
+            return "The process that played the games was ended, perhaps for lack of memory."
+        except Exception as error:
+            return f"A game could not be played: {error}"
+        return None
+
+    def _play(self, pool: ProcessPoolExecutor, worker: psutil.Process) -> None:
+        for number in range(self._pairs):
+            # In turn, so that a trial that is cut short is still spread evenly.
+            opponent = number % len(self._opponents)
+            scores = self._result(pool.submit(self._pairing.play, opponent, secrets.randbits(64)), worker)
+            self._total.add(scores)
+            self._opponents[opponent][1].add(scores)
+            self._played += len(scores)
+            self._update(is_running=True)
+
+    def _result(self, future: Future[T], worker: psutil.Process) -> T:
+        while not self._stop.is_set() and monotonic() < self._deadline:
+            if wait([future], _SECONDS_BETWEEN_CHECKS).done:
+                return future.result()
+        # A game may never end, if a plug-in is at fault.
+        with suppress(psutil.NoSuchProcess):
+            worker.kill()
+        raise _CutShortError("Stopped." if self._stop.is_set() else "Stopped at the server's time limit.")
+
+    def _update(self, is_running: bool, cause: str | None = None) -> None:
+        self.report: dict[str, Json] = {
+            **self._about,
+            "isRunning": is_running,
+            "cause": cause,
+            "played": self._played,
+            "planned": self._pairs * 2,
+            "total": self._total.to_json(),
+            "opponents": [{"name": name, **tally.to_json()} for name, tally in self._opponents],
+        }
+
+
+class Trials:
+    """Each visitor's latest trial. None of this is stored."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._by_visitor: dict[str, Trial] = {}
+
+    def latest(self, visitor_id: str) -> Trial | None:
+        return self._by_visitor.get(visitor_id)
+
+    def running(self) -> dict[str, Trial]:
+        return {visitor: trial for visitor, trial in self._by_visitor.items() if trial.report["isRunning"]}
+
+    def start(self, visitor_id: str, trial: Trial) -> None:
+        running = self.running()
+        if visitor_id in running:
+            raise RefusedError(409, "You are trying a deck already. Stop that first.")
+        if len(running) >= self._limits.trials:
+            raise RefusedError(503, "The server is busy trying other decks. Try again in a minute.")
+        self._by_visitor.pop(visitor_id, None)
+        if len(self._by_visitor) >= _MOST_KEPT_RESULTS:
+            del self._by_visitor[next(each for each in self._by_visitor if each not in running)]
+        trial.start(self._limits.trial_seconds)
+        self._by_visitor[visitor_id] = trial
+
+
+def _give_way() -> int:
+    """Gives the worker the lowest priority, and returns its id."""
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
+    else:
+        os.nice(19)
+    return os.getpid()
