@@ -23,8 +23,8 @@ from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import Deferred, Integer, expected
 from gamebatch.documents.text import Json, JsonPath, show, suggestion, suggestion_or_list
 from gamebatch.games.gwentstone.core.effects.scope import GROUPS, Kind, Scope, Selector, find_group
-from gamebatch.games.gwentstone.core.events import announce
-from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Unit
+from gamebatch.games.gwentstone.core.events import announce, knowers_of
+from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.rules import KEYWORDS, TANK
 from gamebatch.games.gwentstone.core.shuffle import pick_below
 from gamebatch.games.gwentstone.core.state import Frame, State, opponent_of
@@ -289,7 +289,15 @@ def _extreme(select: Selector, pick: Callable[[list[int]], int], measure: Evalua
         scores = [measure(state, frame) for frame.it in candidates]
         best = pick(scores)
         if state.observed and scores.count(best) > 1:
-            announce(state, "tied", frame.program.rule, frame.owner, count=scores.count(best))
+            seen_by = _seen_by(state, candidates)
+            announce(state, "tied", frame.program.rule, frame.owner, count=scores.count(best), **seen_by)
         return [candidates[scores.index(best)]]
 
     return extreme
+
+
+def _seen_by(state: State, candidates: list[Any]) -> dict[str, Json]:
+    """A tie among hidden cards is told only to a player who knows them all."""
+    known = (knowers_of(state, card) for card in candidates if isinstance(card, Card))
+    knowers = [set(players) for players in known if players is not None]
+    return {"seenBy": sorted(set.intersection(*knowers))} if knowers else {}
