@@ -4,21 +4,42 @@ A spot is "hand:PLAYER:INDEX", "card:X:Y", "hero:PLAYER", "row:X" or "option:IND
 """
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
-from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.commands.base import AnyMove, occupied, shared
+from gamebatch.documents.text import Json, printable
+from gamebatch.games.gwentstone.core.commands.base import AnyMove, Move, occupied, shared
+from gamebatch.games.gwentstone.core.commands.choices import Choose
+from gamebatch.games.gwentstone.core.commands.moves import (
+    CardUsesAbility,
+    CardUsesAttack,
+    EndPlayerTurn,
+    PlaceCard,
+    UseAttackHero,
+    UseEnvironmentCard,
+    UseHeroAbility,
+)
 from gamebatch.games.gwentstone.core.commands.spells import CastSpell, CastSpellOnMinion, CastSpellOnRow
-from gamebatch.games.gwentstone.core.effects.machine import describe_option
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.rules import ROWS
 from gamebatch.games.gwentstone.core.state import State, opponent_of
-from gamebatch.games.gwentstone.presenting.sentences import command_text
+from gamebatch.games.gwentstone.web.options import options_of
 
-_WITH_GESTURES = {
-    *("placeCard", "useEnvironmentCard", "castSpell", "castSpellOnMinion", "castSpellOnRow"),
-    *("cardUsesAttack", "useAttackHero", "cardUsesAbility", "useHeroAbility", "choose", "endPlayerTurn"),
+_FROM_HAND: dict[type[Move], str] = {
+    PlaceCard: "Place",
+    UseEnvironmentCard: "Use on a row",
+    CastSpell: "Cast",
+    CastSpellOnMinion: "Cast at a minion",
+    CastSpellOnRow: "Cast at a row",
 }
+_WITH_GESTURES = (
+    *_FROM_HAND,
+    *(CardUsesAttack, UseAttackHero, CardUsesAbility, UseHeroAbility, Choose, EndPlayerTurn),
+)
+# Spots, each with the arguments that aiming at it adds to a move.
+_Aims = dict[str, tuple[Json, ...]]
+_NO_AIM: _Aims = {"": ()}
+_ROWS: _Aims = {f"row:{x}": (x,) for x in range(ROWS)}
 
 
 class Action(NamedTuple):
@@ -33,110 +54,149 @@ class Action(NamedTuple):
     lands_on: str = ""
     # Whether it is the wrong thing to do with this card, which only a test would try.
     is_mistake: bool = False
+    # For an option that is a card out of sight: its `name`, and its `facts` in words.
+    card: dict[str, str] | None = None
 
 
-def offers(state: State, legal: list[AnyMove], with_mistakes: bool) -> list[Json]:
+def offers(state: State, with_mistakes: bool) -> list[Json]:
     """What the page needs to offer every action, and to light its legal targets."""
-    offered = []
-    for action in actions(state, legal):
-        if with_mistakes or not action.is_mistake:
-            targets = [spot for spot, move in action.moves.items() if move.refusal(state) is None]
-            about = {"action": action.name, "label": action.label, "from": action.source}
-            aims = {"aims": list(action.moves), "legal": targets, "landsOn": action.lands_on}
-            offered.append(about | aims | {"isMistake": action.is_mistake})
-    return offered
+    is_choosing = state.choice and not with_mistakes
+    actions = _options(state) if is_choosing else _actions(state, with_mistakes)
+    return [_offer(state, action) for action in actions]
 
 
-def move_for(state: State, legal: list[AnyMove], name: str, source: str, target: str) -> AnyMove | None:
-    for action in actions(state, legal):
+def move_for(state: State, name: str, source: str, target: str) -> AnyMove | None:
+    # Most gestures are no mistakes, and those are far fewer to go through.
+    for action in chain(_actions(state, with_mistakes=False), _actions(state, with_mistakes=True)):
         if (action.name, action.source) == (name, source):
             return action.moves.get(target)
     return None
 
 
-def actions(state: State, legal: list[AnyMove]) -> Iterator[Action]:
+def _offer(state: State, action: Action) -> Json:
+    refusals = {spot: move.refusal(state) for spot, move in action.moves.items()}
+    legal = [spot for spot, refusal in refusals.items() if refusal is None]
+    offer: dict[str, Json] = {
+        "action": action.name,
+        "label": action.label,
+        "from": action.source,
+        "aims": list(action.moves),
+        "legal": legal,
+        "landsOn": action.lands_on,
+        "isMistake": action.is_mistake,
+    }
+    if not legal:
+        # An attack on the hero is refused for what the attacker lacks, whatever else is on the table.
+        at_hero = refusals.get(f"hero:{opponent_of(state.turn)}")
+        reasons = {refusal.message for refusal in ([at_hero] if at_hero else refusals.values()) if refusal}
+        offer["why"] = reasons.pop() if len(reasons) == 1 else "It has no legal target."
+    if action.card:
+        offer["card"] = action.card
+    return offer
+
+
+def _actions(state: State, with_mistakes: bool) -> Iterator[Action]:
     """Those of the player to move. A command that the game has turned off is left out."""
-    every = (*_options(state), *_from_hand(state), *_on_table(state), *_buttons(state, legal))
-    return (action for action in every if action.moves)
+    every = chain(
+        _options(state),
+        [Action("endPlayerTurn", "End turn", "", _moves(state, EndPlayerTurn, _NO_AIM))],
+        _from_hand(state, with_mistakes),
+        _on_table(state, with_mistakes),
+        _plugged_in(state),
+    )
+    return (action for action in every if action.moves and (with_mistakes or not action.is_mistake))
 
 
-def _moves(state: State, command: str, arguments: dict[str, tuple[Json, ...]]) -> dict[str, AnyMove]:
-    cls = state.ruleset.moves.get(command)
-    return {spot: shared(cls, *values) for spot, values in arguments.items()} if cls else {}
+def _moves(state: State, command: type[Move], aims: _Aims, *first: Json) -> dict[str, AnyMove]:
+    cls = state.ruleset.moves.get(command.command)
+    # A plug-in may take the name of a command that this game lacks.
+    if cls is None or not issubclass(cls, command):
+        return {}
+    return {spot: shared(cls, *first, *values) for spot, values in aims.items()}
 
 
-def _at_cards(state: State, *first: Json) -> dict[str, tuple[Json, ...]]:
-    return {f"card:{x}:{y}": (*first, (x, y)) for x, y in occupied(state)}
-
-
-def _at_rows(*first: Json) -> dict[str, tuple[Json, ...]]:
-    return {f"row:{x}": (*first, x) for x in range(ROWS)}
+def _at_cards(state: State) -> _Aims:
+    return {f"card:{x}:{y}": ((x, y),) for x, y in occupied(state)}
 
 
 def _options(state: State) -> Iterator[Action]:
-    if state.choice:
-        for index, option in enumerate(state.choice.options):
-            about = describe_option(state, state.choice.player, option)
-            moves = _moves(state, "choose", {_spot_of(about, state.choice.player): (index,)})
-            yield Action("choose", str(about["name"]), f"option:{index}", moves)
+    for index, option in enumerate(options_of(state)):
+        moves = _moves(state, Choose, {option.spot: (index,)})
+        yield Action("choose", option.label, f"option:{index}", moves, card=option.card)
 
 
-def _spot_of(option: dict[str, Json], player: int) -> str:
-    if "handIdx" in option:
-        return f"hand:{player}:{option['handIdx']}"
-    if "x" in option:
-        return f"card:{option['x']}:{option['y']}"
-    return f"hero:{option['playerIdx']}" if "playerIdx" in option else ""
-
-
-def _from_hand(state: State) -> Iterator[Action]:
-    # During the other player's choice, this hand is not the chooser's to see.
-    if state.current_player != state.turn:
-        return
+def _from_hand(state: State, with_mistakes: bool) -> Iterator[Action]:
+    aims: dict[type[Move], _Aims] = {
+        UseEnvironmentCard: _ROWS,
+        CastSpellOnMinion: _at_cards(state),
+        CastSpellOnRow: _ROWS,
+    }
     for index, card in enumerate(state.active.hand):
         source, usual = f"hand:{state.turn}:{index}", _command_for(card)
         home = f"row:{card.type.home_rows[state.turn]}" if card.type.is_minion else ""
-        ways: dict[str, tuple[str, dict[str, tuple[Json, ...]]]] = {
-            "placeCard": ("Place", {"": (index,)}),
-            "useEnvironmentCard": ("Use on a row", _at_rows(index)),
-            "castSpell": ("Set" if card.type.kind == "secret" else "Cast", {"": (index,)}),
-            "castSpellOnMinion": ("Cast at a minion", _at_cards(state, index)),
-            "castSpellOnRow": ("Cast at a row", _at_rows(index)),
-        }
-        for command, (label, arguments) in ways.items():
-            if command == usual or state.ruleset.is_rich or not command.startswith("cast"):
-                yield Action(
-                    command, label, source, _moves(state, command, arguments), home, command != usual
-                )
+        for command in _FROM_HAND if with_mistakes else [usual]:
+            label = "Set" if command is usual and card.type.kind == "secret" else _FROM_HAND[command]
+            moves = _moves(state, command, aims.get(command, _NO_AIM), index)
+            yield Action(command.command, label, source, moves, home, is_mistake=command is not usual)
 
 
-def _command_for(card: Card) -> str:
+def _command_for(card: Card) -> type[Move]:
     if card.type.is_minion:
-        return "placeCard"
+        return PlaceCard
     if card.type.kind == "environment":
-        return "useEnvironmentCard"
-    return next(
-        cls.command for cls in (CastSpellOnMinion, CastSpellOnRow, CastSpell) if card.type.aim in cls.aims
-    )
+        return UseEnvironmentCard
+    return next(cls for cls in (CastSpellOnMinion, CastSpellOnRow, CastSpell) if card.type.aim in cls.aims)
 
 
-def _on_table(state: State) -> Iterator[Action]:
-    for x, y in occupied(state):
-        minion, source = state.rows[x][y], f"card:{x}:{y}"
+def _on_table(state: State, with_mistakes: bool) -> Iterator[Action]:
+    cards, hero = _at_cards(state), f"hero:{opponent_of(state.turn)}"
+    empty_places: _Aims = {
+        f"row:{x}": ((x, len(row)),) for x, row in enumerate(state.rows) if len(row) < state.ruleset.row_size
+    }
+    for source, (place,) in cards.items():
+        minion = state.minion(place)
         is_enemy = minion.owner != state.turn
-        attacks = _moves(state, "cardUsesAttack", _at_cards(state, (x, y)))
-        attacks |= _moves(state, "useAttackHero", {f"hero:{opponent_of(state.turn)}": ((x, y),)})
-        yield Action("attack", "Attack", source, attacks, is_mistake=is_enemy)
-        abilities = _moves(state, "cardUsesAbility", _at_cards(state, (x, y)))
-        yield Action(
-            "ability", "Use ability", source, abilities, is_mistake=is_enemy or not minion.type.has_ability
+        if is_enemy and not with_mistakes:
+            continue
+        attacks = _moves(state, CardUsesAttack, cards, place) | _moves(
+            state, UseAttackHero, {hero: ()}, place
         )
-    yield Action("ability", "Use ability", f"hero:{state.turn}", _moves(state, "useHeroAbility", _at_rows()))
+        yield Action("attack", "Attack", source, attacks, is_mistake=is_enemy)
+        if minion.type.has_ability or with_mistakes:
+            abilities = _moves(state, CardUsesAbility, cards, place)
+            is_mistake = is_enemy or not minion.type.has_ability
+            yield Action("ability", "Use ability", source, abilities, is_mistake=is_mistake)
+        if with_mistakes:
+            misses = _moves(state, CardUsesAttack, empty_places, place)
+            yield Action("miss", "Aim at an empty place", source, misses, is_mistake=True)
+    yield Action("ability", "Use ability", f"hero:{state.turn}", _moves(state, UseHeroAbility, _ROWS))
 
 
-def _buttons(state: State, legal: list[AnyMove]) -> Iterator[Action]:
-    yield Action("endPlayerTurn", "End turn", "", _moves(state, "endPlayerTurn", {"": ()}))
-    # A plug-in's moves.
-    for move in legal:
-        if move.command not in _WITH_GESTURES:
-            yield Action(command_text(move), command_text(move), "", {"": move})
+def _plugged_in(state: State) -> Iterator[Action]:
+    """A plug-in's moves. One that is legal nowhere now counts as a mistake."""
+    grouped: dict[tuple[str, str], dict[str, AnyMove]] = {}
+    for cls in state.ruleset.moves.values():
+        if not issubclass(cls, _WITH_GESTURES):
+            for move in cls.candidates(state):
+                label, source, aim = _as_gesture(state, move)
+                grouped.setdefault((label, source), {})[aim] = move
+    for (label, source), moves in grouped.items():
+        is_mistake = all(move.refusal(state) for move in moves.values())
+        yield Action(f"plugin {label}", label, source, moves, is_mistake=is_mistake)
+
+
+def _as_gesture(state: State, move: AnyMove) -> tuple[str, str, str]:
+    """The card that a move names first is its source, and the next card or row its aim. The rest is said."""
+    values = {argument.key: getattr(move, name) for name, argument in move.arguments.items()}
+    spots = {}
+    if values.get("handIdx") in range(len(state.active.hand)):
+        spots["handIdx"] = f"hand:{state.turn}:{values['handIdx']}"
+    for key in ("cardAttacker", "cardAttacked"):
+        if type(values.get(key)) is tuple:
+            spots[key] = "card:{}:{}".format(*values[key])
+    if spots and values.get("affectedRow") in range(ROWS):
+        spots["affectedRow"] = f"row:{values['affectedRow']}"
+    pointed = list(spots)[:2]
+    source, aim, *_ = *(spots[key] for key in pointed), "", ""
+    said = (f"{key}={value}" for key, value in values.items() if key not in pointed)
+    return printable(" ".join([move.command, *said])), source, aim

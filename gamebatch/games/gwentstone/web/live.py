@@ -1,6 +1,6 @@
 """A game in progress as the viewer's board draws it, for a player, a spectator or a test's author."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from itertools import count
@@ -16,6 +16,7 @@ from gamebatch.kit import BoardSource, Event, LookOf, Refusal, SkinTerms
 
 _ROLES = ("card", "source", "target")
 _MOST_LOGGED = 300
+_SCRIPTS = ("spots.js", "dragging.js", "lights.js", "prompt.js", "live.js")
 
 
 class _Told(NamedTuple):
@@ -25,6 +26,12 @@ class _Told(NamedTuple):
 
     def is_for(self, viewer: int | None) -> bool:
         return viewer is None or self.seen_by is None or viewer in self.seen_by
+
+    def card_hidden_from(self, viewer: int) -> str | None:
+        """The id of the card that this event takes out of the viewer's sight, if any."""
+        zone = self.event["zone"] if self.event["event"] == "sent" else None
+        is_hidden = zone == "deck" or (zone == "hand" and self.event["player"] != viewer)
+        return self.event["card"] if is_hidden else None
 
 
 class LiveTable:
@@ -36,7 +43,7 @@ class LiveTable:
 
     def source(self) -> BoardSource:
         board = self._board.source()
-        script = "\n".join([board.script, _asset("spots.js", "dragging.js", "live.js")])
+        script = "\n".join([board.script, _asset(*_SCRIPTS)])
         return BoardSource(board.markup + _asset("live.html"), board.style + _asset("live.css"), script)
 
     def skin_terms(self) -> SkinTerms:
@@ -53,7 +60,6 @@ class LiveGame:
     """A viewer is a player's number, 0 for a spectator, or None for one who may see everything."""
 
     def __init__(self, game: GwentStone, setup: Opening) -> None:
-        self._game = game
         self._presenter = game.presenter()
         self._move_count = 0
         self._latest: list[_Told] = []
@@ -65,7 +71,7 @@ class LiveGame:
 
     def move_for(self, action: str, source: str, target: str) -> AnyMove | None:
         """The move, legal or not, that a gesture of the player to move stands for."""
-        return gestures.move_for(self.state, self._game.legal_moves(self.state), action, source, target)
+        return gestures.move_for(self.state, action, source, target)
 
     def play(self, move: AnyMove) -> Refusal | None:
         if refusal := move.refusal(self.state):
@@ -85,17 +91,18 @@ class LiveGame:
         if viewer is not None:
             board.keep_to(viewer)
         scene = board.scene(state)
+        known = [told for told in self._latest if told.is_for(viewer)]
         events = [
             {"event": told.event["event"], "text": told.text}
             | {role: told.event[role] for role in _ROLES if role in told.event}
-            for told in self._latest
-            if told.is_for(viewer)
+            for told in known
         ]
         if viewer is not None:
-            self._sights.setdefault(viewer, _Sight()).rename(scene, events, self._move_count)
+            lost = [told.card_hidden_from(viewer) for told in known]
+            self._sights.setdefault(viewer, _Sight(viewer)).rename(scene, events, lost, self._move_count)
         offers = []
         if viewer is None or (viewer == state.current_player and not state.is_over):
-            offers = gestures.offers(state, self._game.legal_moves(state), with_mistakes=viewer is None)
+            offers = gestures.offers(state, with_mistakes=viewer is None)
         return {"scene": scene, "events": events, "offers": offers, "viewer": viewer}
 
     def log(self, viewer: int | None) -> list[str]:
@@ -119,13 +126,15 @@ class _Sight:
     card that leaves it is forgotten, so nobody can follow one through a hand or a deck.
     """
 
-    def __init__(self) -> None:
-        self._numbers = count()
+    def __init__(self, viewer: int) -> None:
+        # One screen may show two players' frames in turn, so no two viewers share a name.
+        self._names = (f"v{viewer}c{number}" for number in count())
         self._move_count = -1
         self._before: dict[str, str] = {}
         self._now: dict[str, str] = {}
 
-    def rename(self, scene: Json, events: list[Json], move_count: int) -> None:
+    def rename(self, scene: Json, events: list[Json], lost: list[str | None], move_count: int) -> None:
+        """`lost` has, for each event, the card that it takes out of sight. That card may be back by now."""
         if move_count != self._move_count:
             self._before = self._now if move_count == self._move_count + 1 else {}
             self._now = {}
@@ -133,15 +142,23 @@ class _Sight:
         for piece in _pieces(scene):
             own = piece["id"]
             if own not in self._now:
-                self._now[own] = self._before.get(own) or f"c{next(self._numbers)}"
+                is_followed = own in self._before and own not in lost
+                self._now[own] = self._before[own] if is_followed else next(self._names)
             piece["id"] = self._now[own]
         for side in scene["players"]:
             if "costs" in side:
                 side["costs"] = {self._now[own]: cost for own, cost in side["costs"].items()}
-        for event in events:
-            for role in _ROLES:
-                if role in event:
-                    event[role] = self._now.get(event[role]) or self._before.get(event[role])
+        self._rename_events(events, lost)
+
+    def _rename_events(self, events: list[Json], lost: list[str | None]) -> None:
+        before, losses_to_come = dict(self._before), Counter(lost)
+        for event, hidden in zip(events, lost, strict=True):
+            for role in event.keys() & _ROLES:
+                own = event[role]
+                event[role] = before.get(own) if losses_to_come[own] else self._now.get(own, before.get(own))
+            if hidden:
+                losses_to_come[hidden] -= 1
+                before.pop(hidden, None)
 
 
 def _pieces(scene: Json) -> Iterator[Json]:

@@ -3,11 +3,17 @@
 // `onGesture({action, from, to})` must lead to `show` or `refuse`; until then the board takes no other.
 // `onSpot(spot, event)` sees each click or Enter on the board first, and returns true to keep it.
 
+const MOST_BUTTONS_IN_LINE = 3;
+const FOCUS_ORDER = [
+  "#board .target[tabindex='0']", "#choices button", "#board .hand .ready", "#board .ready", "#turn-buttons button",
+];
+
 function createLiveBoard({ artwork, animations }, { onGesture, onSpot = () => false }) {
   const board = createBoard({ artwork, animations, scenes: [] });
   const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   let frame = null;
   let idleText = "";
+  let playerNames = {};
   // The spot that is picked, its action, and whether the user chose that action themselves.
   let picked = null;
   let refusal = null;
@@ -16,10 +22,11 @@ function createLiveBoard({ artwork, animations }, { onGesture, onSpot = () => fa
 
   const offersFrom = (spot) => frame.offers.filter((offer) => offer.from === spot);
   const options = () => frame.offers.filter((offer) => offer.action === "choose");
+  const optionsAt = (spot) => options().filter((offer) => offer.aims.includes(spot));
   const canAct = (spot) => offersFrom(spot).some((offer) => !offer.isMistake);
 
   function pick(spot) {
-    const usual = spot ? offersFrom(spot).filter((offer) => !offer.isMistake) : [];
+    const usual = spot && !options().length ? offersFrom(spot).filter((offer) => !offer.isMistake) : [];
     const isCard = spot && pieceAt(spot) && pieceAt(spot).kind !== "hidden";
     picked = isCard ? { spot, offer: usual.find((offer) => offer.legal.length) ?? usual[0], isPinned: false } : null;
     refusal = null;
@@ -33,13 +40,20 @@ function createLiveBoard({ artwork, animations }, { onGesture, onSpot = () => fa
     onGesture({ action: offer.action, from: offer.from, to });
   }
 
+  // Whether a click is meant for the picked card's action, and not to pick or read another card.
+  function isAimed(spot) {
+    const { offer, isPinned } = picked;
+    if (isPutDown(offer) && offer.landsOn) return spot.startsWith("row:");
+    const isLit = legalSpots(offer).some((lit) => lit === spot || lit === rowOf(spot));
+    return isLit || isPinned || (picked.spot !== spot && !canAct(spot));
+  }
+
   function point(spot) {
-    const option = options().find((offer) => offer.aims.includes(spot));
-    if (option && !picked?.isPinned) return send(option, spot);
-    const aim = picked?.offer && aimAt(picked.offer, spot);
-    const isLit = picked?.offer && legalSpots(picked.offer).some((lit) => lit === spot || lit === rowOf(spot));
-    const isMeant = isLit || picked?.isPinned || (picked?.spot !== spot && !canAct(spot));
-    if (aim !== undefined && isMeant) return send(picked.offer, aim);
+    const there = picked?.isPinned ? [] : optionsAt(spot);
+    // Of several options on one card, the buttons tell which is meant.
+    if (there.length === 1) return send(there[0], spot);
+    const aim = picked?.offer && !there.length ? aimAt(picked.offer, spot) : undefined;
+    if (aim !== undefined && isAimed(spot)) return send(picked.offer, aim);
     pick(picked?.spot === spot ? null : spot);
   }
 
@@ -60,69 +74,60 @@ function createLiveBoard({ artwork, animations }, { onGesture, onSpot = () => fa
   }
 
   function offerButton(offer, className) {
-    const element = html("button", { type: "button", class: className }, offer.label);
+    const element = html("button", { type: "button", class: className }, offerContent(offer));
     if (offer === picked?.offer && !offer.aims.includes("")) element.setAttribute("aria-pressed", true);
+    if (offer.action === "choose") showsItsCard(element, offer.aims[0]);
     // A doubled click or a held key must not end the next turn too.
     element.addEventListener("click", (event) => event.detail < 2 && choose(offer));
     element.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
     return element;
   }
 
-  function promptLines() {
-    const { choice } = frame.scene;
-    const asked = choice && [html("b", {}, choice.card ? `${choice.card} asks: ` : ""), choice.prompt];
-    const piece = picked && pieceAt(picked.spot);
-    if (refusal) return [html("p", { class: "refusal" }, refusal.message, " ", html("small", {}, refusal.rule && `Rule ${refusal.rule}`)), asked && html("p", {}, asked)];
-    if (piece) {
-      const about = html("p", {}, html("b", {}, piece.name), " ", html("small", {}, statusText(piece)));
-      return [about, html("p", {}, ART.cards.get(piece.name).text || "No ability.")];
-    }
-    if (asked) return [html("p", {}, options().length ? null : `Player ${choice.player} is choosing. `, asked)];
-    return [html("p", {}, idleText || advice())];
+  function showsItsCard(element, spot) {
+    for (const event of ["pointerenter", "focus"]) element.addEventListener(event, () => markSpots([spot], "pointed"));
+    for (const event of ["pointerleave", "blur"]) element.addEventListener(event, () => clearMarks(["pointed"]));
   }
 
-  function advice() {
-    if (frame.scene.over || !frame.offers.length) return "Pick a card to read it.";
-    const hasMove = frame.offers.some((offer) => offer.from && offer.legal.length);
-    return hasMove ? "Pick a glowing card, then a lit target, or drag it there." : "Nothing more can be played. End the turn.";
+  function promptLines() {
+    const question = questionLine(frame.scene, options().length > 0, playerNames);
+    if (refusal) return [refusalLine(refusal), question];
+    if (picked) return [options().length > 0 && question, ...cardLines(pieceAt(picked.spot), picked.offer)];
+    return [question ?? html("p", {}, idleText || advice(frame))];
   }
 
   function light() {
-    for (const element of byId("board").querySelectorAll(".ready, .picked, .target")) {
-      element.classList.remove("ready", "picked", "target");
-    }
-    const mark = (spots, name) => spots.flatMap(elementsAt).forEach((element) => element.classList.add(name));
-    const targets = picked?.offer ? legalSpots(picked.offer) : options().flatMap((offer) => offer.aims).filter(Boolean);
-    if (!targets.length) mark(frame.offers.filter((offer) => offer.legal.length).map((offer) => offer.from), "ready");
-    mark(picked ? [picked.spot] : [], "picked");
-    mark(targets, "target");
-    // The keyboard reaches a row through its last place, which is empty unless the row is full.
-    slots.forEach((row, x) => {
-      const isAimed = targets.includes(`row:${x}`) || (picked?.isPinned && picked.offer.aims.includes(`row:${x}`));
-      const door = row.find((slot) => !slot.firstChild) ?? row.at(-1);
-      for (const slot of row) {
-        const attributes = { tabindex: 0, role: "button", "aria-label": `player ${x < 2 ? 2 : 1}'s ${ROW_NAMES[x]} row` };
-        for (const [name, value] of Object.entries(attributes)) {
-          if (isAimed && slot === door) slot.setAttribute(name, value);
-          else slot.removeAttribute(name);
-        }
-      }
-    });
-    for (const card of byId("board").querySelectorAll(".card[tabindex='0']")) card.setAttribute("role", "button");
+    const offer = picked?.offer;
+    const targets = offer ? legalSpots(offer) : options().flatMap((option) => option.aims).filter(Boolean);
+    clearMarks();
+    if (!targets.length) markSpots(frame.offers.filter((each) => each.legal.length).map((each) => each.from), "ready");
+    markSpots(picked ? [picked.spot] : [], "picked");
+    markTargets(targets, Boolean(offer && isPutDown(offer) && offer.landsOn));
+    openRows(picked?.isPinned ? offer.aims : targets);
+    speakMarks();
+  }
+
+  function offeredNow() {
+    if (!picked) return options();
+    const there = optionsAt(picked.spot);
+    return [...(there.length ? there : options()), ...offersFrom(picked.spot)];
   }
 
   function drawControls() {
-    const offered = picked ? offersFrom(picked.spot) : options();
-    const isStuck = !frame.offers.some((offer) => offer.from && offer.legal.length);
+    const style = (offer, usual) => (offer.isMistake ? "mistake" : usual);
+    const offered = offeredNow();
+    const turnStyle = hasCardToPlay(frame.offers) ? "" : "primary";
     byId("prompt").replaceChildren(...promptLines().filter(Boolean));
-    byId("choices").replaceChildren(...offered.map((offer) => offerButton(offer, offer.isMistake ? "mistake" : "")));
-    byId("turn-buttons").replaceChildren(...offersFrom("").map((offer) => offerButton(offer, isStuck ? "primary" : "")));
+    byId("choices").classList.toggle("cards", offered.some((offer) => offer.card));
+    byId("choices").classList.toggle("many", offered.length > MOST_BUTTONS_IN_LINE);
+    byId("choices").replaceChildren(...offered.map((offer) => offerButton(offer, style(offer, ""))));
+    byId("turn-buttons").replaceChildren(...offersFrom("").map((offer) => offerButton(offer, style(offer, turnStyle))));
     light();
   }
 
   function focusNext() {
-    const choices = ["#board .target[tabindex='0']", "#choices button", "#board .hand .ready", "#board .ready", "#turn-buttons button"];
-    choices.map((selector) => document.querySelector(selector)).find(Boolean)?.focus();
+    // Buttons come first where a card alone cannot say which option is meant.
+    const stops = picked && !picked.offer ? ["#choices button"] : FOCUS_ORDER;
+    stops.map((selector) => document.querySelector(selector)).find(Boolean)?.focus();
   }
 
   // Moves keep the focus on the board, but never take it from a field beside it.
@@ -143,11 +148,15 @@ function createLiveBoard({ artwork, animations }, { onGesture, onSpot = () => fa
       event.preventDefault();
       if (event.repeat || onSpot(spot, event)) return;
       point(spot);
-      if (picked?.offer && !isWaiting) focusNext();
+      if (picked && !picked.offer?.why && !isWaiting) focusNext();
     }
   }
 
-  const dragging = allowDragging({ canDrag: (spot) => Boolean(frame) && canAct(spot), onLift: (spot) => picked?.spot === spot || pick(spot), onDrop: drop });
+  const dragging = allowDragging({
+    canDrag: (spot) => Boolean(frame) && !isWaiting && !options().length && canAct(spot),
+    onLift: (spot) => picked?.spot === spot || pick(spot),
+    onDrop: drop,
+  });
   byId("board").addEventListener("click", (event) => {
     const spot = spotOf(event.target);
     if (!frame || (spot && onSpot(spot, event))) return;
@@ -163,20 +172,30 @@ function createLiveBoard({ artwork, animations }, { onGesture, onSpot = () => fa
     // the players' names by number, and `text` replaces the advice under the board.
     show(next, { animate = false, bottom = next.viewer || 1, names = {}, text = "" } = {}) {
       const keepsFocus = usesKeys && hasFocus();
-      [frame, idleText, picked, refusal, isWaiting] = [next, text, null, null, false];
-      dragging.cancel();
+      // The same table may come again, as when a spectator joins. That must not take a card from a player's hand.
+      const isSame = !isWaiting && !animate && next.viewer !== null && JSON.stringify(next) === JSON.stringify(frame);
+      [frame, idleText, playerNames, isWaiting] = [isSame ? frame : next, text, names, false];
+      if (!isSame) {
+        [picked, refusal] = [null, null];
+        dragging.cancel();
+      }
+      // Marks would be copied with a card that lingers, and would change its measured size.
+      clearMarks();
       turnTable(bottom === 2);
       handChanges.splice(0, Infinity, ...frame.scene.handChanges);
       const animation = animate && !reducedMotion.matches ? { events: frame.events, speed: 1 } : null;
       // A frame has left out what is hidden, so the board need hide nothing.
       const busy = board.draw({ scene: frame.scene, viewer: 0, animation });
-      for (const [number, name] of Object.entries(names)) byId(`info${number}`).firstChild.textContent = name;
+      for (const [number, name] of Object.entries(names)) {
+        if (name) byId(`info${number}`).querySelector("h2").textContent = name;
+      }
       drawControls();
-      if (keepsFocus) focusNext();
+      if (keepsFocus && (!isSame || document.activeElement === document.body)) focusNext();
       return busy;
     },
     // Shows why the last gesture was refused: a `message`, and perhaps a `rule`.
     refuse(why) {
+      if (!frame) return;
       const source = picked && elementsAt(picked.spot)[0];
       [picked, refusal, isWaiting] = [null, why, false];
       drawControls();

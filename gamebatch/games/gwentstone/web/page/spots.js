@@ -19,16 +19,20 @@ function elementsAt(spot) {
 const pieceAt = (spot) => elementsAt(spot)[0]?.piece;
 const rowOf = (spot) => (/^(card|row):/.test(spot) ? `row:${spot.split(":")[1]}` : null);
 
+// Whether an action is aimed at nothing, and is made by putting a card from the hand on the table.
+const isPutDown = (offer) => offer.aims.includes("") && offer.from.startsWith("hand:");
+
 // What pointing at a spot means for an action: one of its aims, or undefined.
 function aimAt(offer, spot) {
-  const isDrop = offer.aims.includes("") && rowOf(spot);
-  return isDrop ? "" : [spot, rowOf(spot)].find((aim) => offer.aims.includes(aim));
+  if (isPutDown(offer)) return rowOf(spot) ? "" : undefined;
+  return [spot, rowOf(spot)].find((aim) => offer.aims.includes(aim));
 }
 
 // The spots to light for an action.
 function legalSpots(offer) {
+  if (!isPutDown(offer)) return offer.legal.filter(Boolean);
   const anywhere = offer.landsOn ? [offer.landsOn] : slots.map((_, x) => `row:${x}`);
-  return offer.legal.flatMap((aim) => (aim === "" ? anywhere : [aim]));
+  return offer.legal.length ? anywhere : [];
 }
 
 // Puts player 2 at the bottom, or player 1.

@@ -1,0 +1,37 @@
+// The words under the board: the question, the picked card, a refusal, or advice.
+
+const rulesOf = (name) => ART.cards.get(name)?.text || "No ability.";
+
+function questionLine({ choice }, isAsked, names) {
+  if (!choice) return null;
+  const waiting = !isAsked && `${names[choice.player] || `Player ${choice.player}`} is choosing. `;
+  return html("p", {}, waiting, choice.card && html("b", {}, `${choice.card} asks: `), choice.prompt);
+}
+
+function refusalLine({ message, rule }) {
+  return html("p", { class: "refusal" }, message, rule ? html("small", {}, ` Rule ${rule}`) : null);
+}
+
+// `offer` is what the card is about to do, if anything.
+function cardLines(piece, offer) {
+  const text = piece.silenced ? html("s", {}, rulesOf(piece.name)) : rulesOf(piece.name);
+  return [
+    html("p", {}, html("b", {}, piece.name), " ", html("small", {}, statusText(piece))),
+    offer?.why && html("p", { class: "why" }, offer.why),
+    html("p", {}, text),
+  ];
+}
+
+const hasCardToPlay = (offers) => offers.some((offer) => offer.from && offer.legal.length);
+
+function advice({ scene, offers }) {
+  if (scene.over || !offers.length) return "Pick a card to read it.";
+  if (!hasCardToPlay(offers)) return "Nothing more can be played. End the turn.";
+  return "Pick a card marked \u25b2 and then a target, or drag it there.";
+}
+
+// An option that is a card out of sight brings its stats and its rules.
+function offerContent({ label, card }) {
+  if (!card) return [label];
+  return [html("b", {}, label), html("small", {}, card.facts), html("span", {}, rulesOf(card.name))];
+}
