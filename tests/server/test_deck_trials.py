@@ -3,6 +3,7 @@
 import sys
 import time
 from random import Random
+from statistics import fmean
 
 import psutil
 import pytest
@@ -55,24 +56,34 @@ def start_long(visitor):
     return worker
 
 
-@pytest.mark.parametrize("truths", [[0.5], [0.9], [0.03], [0.2, 0.5, 0.7, 0.95]])
-@pytest.mark.parametrize("pairs", [10, 25])
+def simulated(rng, truths, pairs, decided_by_the_deal):
+    """Whether a trial's interval holds the true rate, and its width. Each opponent has its own truth."""
+    tally = Tally()
+    for rate in truths * pairs:
+        first = rng.random() < rate
+        tally.add((first, first if rng.random() < decided_by_the_deal else rng.random() < rate))
+    estimate = tally.to_json()["rate"]
+    return estimate["low"] <= fmean(truths) <= estimate["high"], estimate["high"] - estimate["low"]
+
+
+@pytest.mark.parametrize("opponents", [1, 4])
 @pytest.mark.parametrize("decided_by_the_deal", [0, 0.6, 1])
-def test_the_interval_holds_the_true_rate_95_times_in_100(truths, pairs, decided_by_the_deal):
-    rng, runs, truth = Random(1), 400, sum(truths) / len(truths)
-    held = width = 0
-    for _ in range(runs):
-        tally = Tally()
-        for rate in truths * pairs:
-            first = rng.random() < rate
-            tally.add((first, first if rng.random() < decided_by_the_deal else rng.random() < rate))
-        estimate = tally.to_json()["rate"]
-        held += estimate["low"] <= truth <= estimate["high"]
-        width += estimate["high"] - estimate["low"]
-    # Three standard errors below 95%.
-    assert held / runs >= 0.917
+def test_the_interval_holds_the_true_rate_95_times_in_100(opponents, decided_by_the_deal):
+    rng, pairs = Random(1), 10
+    truths = ([rng.random() for _ in range(opponents)] for _ in range(1000))
+    held, widths = zip(*(simulated(rng, each, pairs, decided_by_the_deal) for each in truths), strict=True)
+    # Two standard errors below 95%.
+    assert fmean(held) >= 0.936
     # A score's deviation is at most a half.
-    assert width / runs <= 1.96 / (pairs * len(truths)) ** 0.5
+    assert fmean(widths) <= 1.96 / (pairs * opponents) ** 0.5
+
+
+@pytest.mark.parametrize("truth", [0.03, 0.5, 0.9])
+@pytest.mark.parametrize("pairs", [10, 25])
+def test_the_interval_is_not_far_off_at_any_one_rate(truth, pairs):
+    """Wins are whole numbers, so some rates do worse: 10 pairs that the deal decides cover 0.9 in 93%."""
+    rng = Random(1)
+    assert fmean(simulated(rng, [truth], pairs, 1)[0] for _ in range(1000)) >= 0.91
 
 
 def test_wins_losses_and_draws_are_counted_for_the_deck_on_trial(serve):

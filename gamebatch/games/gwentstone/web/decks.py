@@ -24,7 +24,8 @@ from gamebatch.games.gwentstone.game import GAME
 from gamebatch.kit import Options
 
 _STARTER_NAMES = ("All-rounder", "Raiders", "Shield wall", "Tricksters")
-_STARTER_HEROES = ("Lord Royce", "General Kocioraw", "King Mudface", "Empress Thorina")
+# At her printed cost Empress Thorina wins nearly every game, so no starter deck has her.
+_STARTER_HEROES = ("Lord Royce", "General Kocioraw", "King Mudface", "General Kocioraw")
 
 
 class Deck(NamedTuple):
