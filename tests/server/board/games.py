@@ -12,6 +12,38 @@ from tests.random_cards import random_cards
 from tests.support import position, write
 
 KINDS = ("classic", "expansion", "arcana", "random")
+PLUGIN = """
+from typing import Annotated
+from gamebatch import plugin
+
+@plugin.command("castSpell")
+class Cheer(plugin.Move):
+    size: Annotated[int, plugin.Number("size", 1, 2)]
+
+    def checks(self, game):
+        if self.size > 1:
+            yield plugin.Refusal("my.1", "Too loud.")
+
+    def effect(self, game):
+        game.mana(self.size)
+
+@plugin.command("throw")
+class Throw(plugin.Move):
+    held: plugin.HandIndex
+    target: plugin.Attacked
+
+    def checks(self, game):
+        if self.target[0] > 1:
+            yield plugin.Refusal("my.2", "That is yours.")
+
+    def effect(self, game):
+        game.mana(1)
+
+@plugin.check("placeCard")
+class Never(plugin.Check):
+    def checks(self, game):
+        yield plugin.Refusal("my.3", "Not today.")
+"""
 
 
 def rules_and_setup(scenario, plugins=()):

@@ -28,8 +28,8 @@ PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobil
 class Host:
     """It shows the game to the player to move, or with `is_author`, to one who sees everything."""
 
-    def __init__(self, context, scenario, is_author=False):
-        rules, setup = rules_and_setup(scenario)
+    def __init__(self, context, scenario, is_author=False, plugins=()):
+        rules, setup = rules_and_setup(scenario, plugins)
         table = LiveTable(rules)
         self.game, self.is_author = table.follow(setup), is_author
         self.made, self.errors = [], []

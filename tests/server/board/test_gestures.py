@@ -8,40 +8,7 @@ import pytest
 
 from gamebatch.games.gwentstone.core.rules import REFUSALS
 from tests.packs import card, do, hit, on
-from tests.server.board.games import KINDS, dealt, follow, gestures, make, rules_and_setup, staged
-
-PLUGIN = """
-from typing import Annotated
-from gamebatch import plugin
-
-@plugin.command("castSpell")
-class Cheer(plugin.Move):
-    size: Annotated[int, plugin.Number("size", 1, 2)]
-
-    def checks(self, game):
-        if self.size > 1:
-            yield plugin.Refusal("my.1", "Too loud.")
-
-    def effect(self, game):
-        game.mana(self.size)
-
-@plugin.command("throw")
-class Throw(plugin.Move):
-    held: plugin.HandIndex
-    target: plugin.Attacked
-
-    def checks(self, game):
-        if self.target[0] > 1:
-            yield plugin.Refusal("my.2", "That is yours.")
-
-    def effect(self, game):
-        game.mana(1)
-
-@plugin.check("placeCard")
-class Never(plugin.Check):
-    def checks(self, game):
-        yield plugin.Refusal("my.3", "Not today.")
-"""
+from tests.server.board.games import KINDS, PLUGIN, dealt, follow, gestures, make, rules_and_setup, staged
 
 
 @pytest.fixture(autouse=True)

@@ -1,10 +1,12 @@
 """The live board in Chromium."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.packs import card, do, hit, on
 from tests.rules.games import END, ability, attack, attack_hero, cast, hero_ability, place, position
-from tests.server.board.games import staged
+from tests.server.board.games import PLUGIN, staged
 from tests.server.board.host import DESKTOP, PHONE, Clicks, Host, Keys, MouseDrags, Taps, TouchDrags
 
 TABLE = [["Sentinel", "Sentinel"], ["Goliath"], ["The Ripper"], ["Berserker", "Disciple"]]
@@ -16,8 +18,8 @@ def host(browser, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     hosts = []
 
-    def host(scenario, screen=DESKTOP, is_author=False, motion="reduce"):
-        hosts.append(Host(browser.new_context(**screen, reduced_motion=motion), scenario, is_author))
+    def host(scenario, screen=DESKTOP, motion="reduce", **options):
+        hosts.append(Host(browser.new_context(**screen, reduced_motion=motion), scenario, **options))
         return hosts[-1]
 
     yield host
@@ -204,3 +206,15 @@ def test_arrow_keys_move_as_the_table_is_seen(host):
     for key, spot in [("ArrowRight", "card:0:1"), ("ArrowUp", "card:1:0"), ("ArrowUp", "card:2:0")]:
         board.page.keyboard.press(key)
         assert board.page.evaluate("spotOf(document.activeElement)") == spot
+
+
+def test_a_plugins_move_is_made_only_through_its_button(host):
+    Path("board_moves.py").write_text(PLUGIN)
+    board = host(staged(packs=(), table=TABLE, hands=[["Warden"], []]), plugins=("board_moves.py",))
+    MouseDrags(board).aim("hand:1:0", "card:0:0")
+    assert board.answered(1) == [place(0)]
+    assert board.prompt() == "Not today. Rule my.3"
+    Clicks(board).aim("hand:1:0", "card:0:0", "throw")
+    assert board.answered(2)[-1] == {"command": "throw", "handIdx": 0, "cardAttacked": position((0, 0))}
+    board.button("castSpell size=1").click()
+    assert board.answered(3)[-1] == {"command": "castSpell", "size": 1}

@@ -56,6 +56,8 @@ class Action(NamedTuple):
     is_mistake: bool = False
     # For an option that is a card out of sight: its `name`, and its `facts` in words.
     card: dict[str, str] | None = None
+    # Whether its button must be pressed first, since nobody would expect a plain click or drag to do it.
+    needs_button: bool = False
 
 
 def offers(state: State, with_mistakes: bool) -> list[Json]:
@@ -90,6 +92,8 @@ def _offer(state: State, action: Action) -> Json:
         at_hero = refusals.get(f"hero:{opponent_of(state.turn)}")
         reasons = {refusal.message for refusal in ([at_hero] if at_hero else refusals.values()) if refusal}
         offer["why"] = reasons.pop() if len(reasons) == 1 else "It has no legal target."
+    if action.needs_button:
+        offer["needsButton"] = True
     if action.card:
         offer["card"] = action.card
     return offer
@@ -182,7 +186,7 @@ def _plugged_in(state: State) -> Iterator[Action]:
                 grouped.setdefault((label, source), {})[aim] = move
     for (label, source), moves in grouped.items():
         is_mistake = all(move.refusal(state) for move in moves.values())
-        yield Action(f"plugin {label}", label, source, moves, is_mistake=is_mistake)
+        yield Action(f"plugin {label}", label, source, moves, is_mistake=is_mistake, needs_button=True)
 
 
 def _as_gesture(state: State, move: AnyMove) -> tuple[str, str, str]:

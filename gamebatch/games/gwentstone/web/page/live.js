@@ -23,10 +23,11 @@ function createLiveBoard({ artwork, animations }, { onGesture, onSpot = () => fa
   const offersFrom = (spot) => frame.offers.filter((offer) => offer.from === spot);
   const options = () => frame.offers.filter((offer) => offer.action === "choose");
   const optionsAt = (spot) => options().filter((offer) => offer.aims.includes(spot));
+  const usualOffers = (spot) => offersFrom(spot).filter((offer) => !offer.isMistake && !offer.needsButton);
   const canAct = (spot) => offersFrom(spot).some((offer) => !offer.isMistake);
 
   function pick(spot) {
-    const usual = spot && !options().length ? offersFrom(spot).filter((offer) => !offer.isMistake) : [];
+    const usual = spot && !options().length ? usualOffers(spot) : [];
     const isCard = spot && pieceAt(spot) && pieceAt(spot).kind !== "hidden";
     picked = isCard ? { spot, offer: usual.find((offer) => offer.legal.length) ?? usual[0], isPinned: false } : null;
     refusal = null;
@@ -60,7 +61,7 @@ function createLiveBoard({ artwork, animations }, { onGesture, onSpot = () => fa
   // A card that is dropped where only its other action is legal does that one.
   function drop(spot) {
     if (!spot || !picked?.offer || spot === picked.spot) return;
-    const usual = offersFrom(picked.spot).filter((offer) => !offer.isMistake);
+    const usual = usualOffers(picked.spot);
     const offer = [picked.offer, ...usual].find((each) => each.legal.includes(aimAt(each, spot))) ?? picked.offer;
     if (aimAt(offer, spot) !== undefined) send(offer, aimAt(offer, spot));
   }

@@ -22,7 +22,7 @@ function cardLines(piece, offer) {
   ];
 }
 
-const hasCardToPlay = (offers) => offers.some((offer) => offer.from && offer.legal.length);
+const hasCardToPlay = (offers) => offers.some((offer) => offer.action !== "endPlayerTurn" && offer.legal.length);
 
 function advice({ scene, offers }) {
   if (scene.over || !offers.length) return "Pick a card to read it.";
