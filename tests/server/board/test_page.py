@@ -218,3 +218,10 @@ def test_a_plugins_move_is_made_only_through_its_button(host):
     assert board.answered(2)[-1] == {"command": "throw", "handIdx": 0, "cardAttacked": position((0, 0))}
     board.button("castSpell size=1").click()
     assert board.answered(3)[-1] == {"command": "castSpell", "size": 1}
+
+
+def test_a_finger_can_drag_one_card_while_another_is_picked(host):
+    board = host(staged(table=TABLE), PHONE)
+    board.at("card:2:0").tap()
+    TouchDrags(board).aim("card:3:0", "card:1:0")
+    assert board.answered(1) == [attack((3, 0), (1, 0))]

@@ -1,6 +1,6 @@
 // Marking what can act, what is picked and where it can go. live.css draws the marks.
 
-const MARKS = ["ready", "picked", "target", "in-range", "pointed"];
+const MARKS = ["movable", "ready", "picked", "target", "in-range", "pointed"];
 
 function markSpots(spots, name) {
   for (const element of spots.flatMap(elementsAt)) element.classList.add(name);

@@ -99,8 +99,10 @@ function createLiveBoard({ artwork, animations }, { onGesture, onSpot = () => fa
   function light() {
     const offer = picked?.offer;
     const targets = offer ? legalSpots(offer) : options().flatMap((option) => option.aims).filter(Boolean);
+    const sources = frame.offers.filter((each) => each.legal.length).map((each) => each.from);
     clearMarks();
-    if (!targets.length) markSpots(frame.offers.filter((each) => each.legal.length).map((each) => each.from), "ready");
+    markSpots(sources, "movable");
+    if (!targets.length) markSpots(sources, "ready");
     markSpots(picked ? [picked.spot] : [], "picked");
     markTargets(targets, Boolean(offer && isPutDown(offer) && offer.landsOn));
     openRows(picked?.isPinned ? offer.aims : targets);
