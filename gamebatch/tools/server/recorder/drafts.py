@@ -1,6 +1,6 @@
 """A scenario that is being written. It is played as far as it can be, so that a broken step can be mended."""
 
-from time import monotonic
+from time import thread_time
 from typing import Any, NamedTuple
 
 from gamebatch.documents.document import decode
@@ -28,11 +28,11 @@ class Desk(NamedTuple):
     # The name of the one game that can be recorded.
     rules: str
     author_of: AuthorOf
-    # On the clock of `monotonic`.
+    # In `thread_time`, so that a busy machine refuses nothing more.
     deadline: float
 
     def check_time(self) -> None:
-        if monotonic() > self.deadline:
+        if thread_time() > self.deadline:
             raise RefusedError(413, "This scenario takes too long to play here.")
 
 

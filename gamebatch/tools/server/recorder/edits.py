@@ -153,7 +153,7 @@ _EDITS: dict[str, Callable[[Draft, Cursor, Json], Cursor]] = {
 EDIT = Record({"kind": Field(Name("edit", _EDITS), required=True), "value": Field(ANYTHING)}, closed=True)
 
 
-def edited(draft: Draft, at: Cursor, edit: Fields) -> tuple[Draft, Cursor]:
+def edited(draft: Draft, at: Cursor, edit: Fields, read: Callable[[str], Draft]) -> tuple[Draft, Cursor]:
     """The draft that comes of an edit. The old one is used up."""
     # Held with its command, so that no new command can get the id of a deleted one.
     meanings = {
@@ -163,7 +163,7 @@ def edited(draft: Draft, at: Cursor, edit: Fields) -> tuple[Draft, Cursor]:
     }
     try:
         at = _EDITS[edit["kind"]](draft, at, edit.get("value"))
-        new = Draft(scenario_text(draft.value), draft.desk)
+        new = read(scenario_text(draft.value))
     except ScenarioError as error:
         cause = next(each.message for each in error.diagnostics if each.severity == "error")
         raise RefusedError(400, f"That cannot be done: {cause}.") from None
@@ -174,5 +174,5 @@ def edited(draft: Draft, at: Cursor, edit: Fields) -> tuple[Draft, Cursor]:
         command, plain = meanings[id(commands[stuck])]
         commands[stuck] = new.author.without_ambiguity(command, plain, new.live(at.game, stuck).state)
         if commands[stuck] != command:
-            new = Draft(scenario_text(draft.value), draft.desk)
+            new = read(scenario_text(draft.value))
     return new, at

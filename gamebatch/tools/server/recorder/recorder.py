@@ -2,7 +2,7 @@
 
 import os
 from hashlib import sha256
-from time import monotonic
+from time import thread_time
 from weakref import WeakKeyDictionary
 
 import orjson
@@ -16,7 +16,7 @@ from gamebatch.replay.loading import with_settings
 from gamebatch.replay.loop import replay
 from gamebatch.replay.rules import find_game
 from gamebatch.replay.settings import Settings, settings_for
-from gamebatch.system.files import read_bytes
+from gamebatch.system.files import make_folder, read_bytes
 from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.server.messages import RefusedError
 from gamebatch.tools.server.recorder.author import Author, AuthorOf
@@ -42,13 +42,15 @@ class Recorder:
     def show(self, request: Fields, is_owner: bool) -> Json:
         """The scenario after the request's edit, if it has one. With no text it is a new one."""
         desk = self._owner_desk(self.files.path_of(request.get("file"))) if is_owner else self._guest_desk()
-        text = request["text"] if "text" in request else self._blank(desk, is_owner)
-        self._admit(text, is_owner)
-        draft = Draft(text, desk)
+
+        def read(text: str) -> Draft:
+            self._admit(text, is_owner)
+            return Draft(text, desk)
+
+        draft = read(request["text"] if "text" in request else self._blank(desk, is_owner))
         at = Cursor(request["game"], request["step"]).within(draft)
         if "edit" in request:
-            draft, at = edited(draft, at, request["edit"])
-            self._admit(draft.text, is_owner)
+            draft, at = edited(draft, at, request["edit"], read)
         return self._answer(draft, at, request)
 
     def open(self, request: Fields) -> Json:
@@ -61,7 +63,7 @@ class Recorder:
         content = to_utf8(desk.path, read_bytes(desk.path))
         value = decode(desk.path, content).value
         # It is read as it stands first, so that an error names a line of the file.
-        flagged = desk._replace(options=self._site.options)
+        flagged = desk._replace(options=self._flags_for(value, desk))
         original = Draft(content.decode(), flagged)
         self._write_flags(value, desk)
         text = scenario_text(value)
@@ -77,19 +79,20 @@ class Recorder:
         text, old_path = request["text"], self.files.path_of(request.get("file"))
         self._admit(text, is_owner=True)
         draft = Draft(text, self._owner_desk(old_path))
-        if os.path.dirname(old_path) != os.path.dirname(case.input):
-            draft = self._moved(draft, case.input)
-        for game, steps in enumerate(draft.games):
-            for number, played in enumerate(steps):
-                if played.problems:
-                    where = f"step {number} of game {game}"
-                    raise RefusedError(400, f"Not saved, since {where} fails: {played.problems[0]}")
-        contents = {case.input: draft.text.encode()}
-        if draft.scenario.needs_reference or os.path.lexists(case.reference):
-            contents[case.reference] = b"".join(output_chunks(replay(draft.scenario)))
-        existing = [self.files.file_of(path) for path in contents if os.path.lexists(path)]
+        _require_passing(draft)
+        has_reference = draft.scenario.needs_reference or os.path.lexists(case.reference)
+        paths = [case.input, case.reference] if has_reference else [case.input]
+        existing = [self.files.file_of(path) for path in paths if os.path.lexists(path)]
         if not set(existing) <= set(request["replace"]):
             return {"existing": existing}
+        if os.path.dirname(old_path) != os.path.dirname(case.input):
+            # A pack's path cannot start from a folder that is missing.
+            make_folder(os.path.dirname(case.input))
+            draft = self._moved(draft, case.input)
+            _require_passing(draft)
+        contents = {case.input: draft.text.encode()}
+        if has_reference:
+            contents[case.reference] = b"".join(output_chunks(replay(draft.scenario)))
         write_together(contents)
         files = list(map(self.files.file_of, contents))
         return {"saved": files, "file": files[0], "text": draft.text}
@@ -100,7 +103,11 @@ class Recorder:
         old_folder, value = os.path.dirname(old.path), draft.value
         if _played_by(old.settings) != _played_by(desk.settings):
             header = draft.scenario.rules.presenter().saved_header(old_folder)
-            value = {"packs": [], **header, "rules": fold(old.rules)} | value
+            if desk.settings.packs:
+                header.setdefault("packs", [])
+            if desk.settings.rules:
+                header["rules"] = fold(old.rules)
+            value = header | value
         draft.author.move_packs(value, old_folder, os.path.dirname(path))
         is_same = value == decode(path, draft.text.encode()).value
         return Draft(draft.text if is_same else scenario_text(value), desk)
@@ -115,13 +122,13 @@ class Recorder:
         return self._desk("scenario.json", options, Settings(), self._site.limits.guest_seconds)
 
     def _desk(self, path: str, options: Options, settings: Settings, seconds: float) -> Desk:
-        return Desk(path, options, settings, self._site.game.name, self._author_of, monotonic() + seconds)
+        return Desk(path, options, settings, self._site.game.name, self._author_of, thread_time() + seconds)
 
     def _blank(self, desk: Desk, is_owner: bool) -> str:
         value: dict[str, Json] = {}
         if desk.settings.rules not in (None, fold(desk.rules)):
             value["rules"] = fold(desk.rules)
-        options = with_settings(self._site.options._replace(rules=desk.rules), desk.settings)
+        options = with_settings(self._flags_for(value, desk)._replace(rules=desk.rules), desk.settings)
         game = find_game(desk.rules).with_options(options)
         header = game.presenter().saved_header(os.path.dirname(desk.path))
         if "packs" in header:
@@ -135,14 +142,19 @@ class Recorder:
             value["packs"] = header["packs"]
         return scenario_text(value | {"games": [self._author_of(game).blank_game()]})
 
-    def _write_flags(self, value: Json, desk: Desk) -> None:
+    def _flags_for(self, value: Json, desk: Desk) -> Options:
+        """The server's options. Its packs are added to those that the scenario gets from its suite."""
         flags = self._site.options
+        if flags.packs and type(value) is dict and value.get("packs") is None:
+            return flags._replace(packs=(*desk.settings.packs, *flags.packs))
+        return flags
+
+    def _write_flags(self, value: Json, desk: Desk) -> None:
+        flags = self._flags_for(value, desk)
         if flags.edition:
             value["edition"] = flags.edition
         if flags.packs:
-            # A scenario's own list takes the place of its suite's.
-            inherited = desk.settings.packs if value.get("packs") is None else ()
-            game = find_game(desk.rules).with_options(Options(packs=(*inherited, *flags.packs)))
+            game = find_game(desk.rules).with_options(Options(packs=flags.packs))
             self._author_of(game).add_packs(value, os.path.dirname(desk.path))
 
     def _admit(self, text: str, is_owner: bool) -> None:
@@ -173,6 +185,15 @@ class Recorder:
             }
             self._kits[author] = kit | {"key": sha256(orjson.dumps(kit)).hexdigest()}
         return self._kits[author]
+
+
+def _require_passing(draft: Draft) -> None:
+    for game, steps in enumerate(draft.games):
+        for number, played in enumerate(steps):
+            if played.problems:
+                raise RefusedError(
+                    400, f"Not saved: step {number} of game {game} fails: {played.problems[0]}"
+                )
 
 
 def _played_by(settings: Settings) -> tuple[object, ...]:

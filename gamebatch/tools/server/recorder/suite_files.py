@@ -34,8 +34,8 @@ class SuiteFiles:
         return os.path.relpath(path, self.root).replace(os.sep, "/")
 
     def path_of(self, file: str | None) -> str:
-        """With no file, a place for a test that has not been saved."""
-        path = os.path.normpath(os.path.join(self.root, file or "input/new.json"))
+        """A test with no file yet lies in the suite's folder, since input/ may not exist."""
+        path = os.path.normpath(os.path.join(self.root, file or "new.json"))
         if "\0" in path or Path(self.root) not in Path(path).parents:
             raise RefusedError(400, f"{show(file)} is not in the suite.")
         return path

@@ -121,6 +121,9 @@ function draw(animate = false) {
   const text = isAmid ? "A move goes in after this step. The later steps are kept, and played again." : ADVICE[mode];
   board.show(mode === "play" ? view.frame : { ...view.frame, offers: [] }, { animate, text });
   if (last?.refusal) byId("prompt").replaceChildren(refusalButton(last, view.step));
+  else if (last?.expect && last.isPlayed && !last.problems.length) {
+    byId("prompt").replaceChildren(html("p", {}, `${last.command} expects `, html("code", {}, last.expect)));
+  }
   drawSetup();
   drawSteps();
   drawJson();

@@ -1,0 +1,248 @@
+"""The recorder and the suite's files."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from gamebatch.documents.errors import ScenarioError
+from gamebatch.games.gwentstone.web.authoring import author_of
+from gamebatch.kit import Options
+from gamebatch.replay.settings import Settings
+from gamebatch.tools.server.messages import RefusedError
+from gamebatch.tools.server.recorder.drafts import Desk, Draft
+from gamebatch.tools.server.recorder.layout import scenario_text
+from gamebatch.tools.server.recorder.suite_files import SuiteFiles, write_together
+from tests.server.recording import Tab
+from tests.support import invoke, position, read, write
+
+TURN = {"command": "getPlayerTurn"}
+PACK = {"formatVersion": 1, "name": "tough", "settings": {"heroHealth": 40}}
+
+
+def files_in(folder):
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*.json"))
+
+
+def passes(folder):
+    result = invoke("check", folder)
+    assert result.exit_code == 0, result.output
+    return True
+
+
+def test_save_follows_the_suites_settings(serve, tmp_path):
+    suite = tmp_path / "suite"
+    settings = 'edition = "lite"\npacks = ["tough.json"]\ninput = "in_{name}.json"\nref = "{name}_ok.json"\n'
+    write(suite / "gamebatch.toml", settings)
+    write(suite / "tough.json", PACK)
+    tab = Tab(serve("suite").visitor()).show().edit("expect", "hero:1")
+    assert tab.kit["palette"]["edition"] == "lite"
+    assert tab.game["actions"][0]["expect"] == {"output": {"health": 40}}
+    assert tab.save("heroes/a").json["saved"] == ["input/heroes/in_a.json", "ref/heroes/a_ok.json"]
+    assert not {"edition", "packs"} & read(suite / "input/heroes/in_a.json").keys()
+    assert passes(suite)
+
+
+def test_the_servers_flags_are_written_so_that_a_plain_check_passes(serve, tmp_path):
+    write(tmp_path / "packs/tough.json", PACK)
+    write(tmp_path / "suite/gamebatch.toml", 'packs = ["arcana"]\n')
+    write(tmp_path / "suite/input/old.json", position(TURN, table=[[], [], ["Twin Blade"], []]))
+    server = serve("suite", "--pack", "packs/tough.json", "--edition", "lite")
+    new = Tab(server.visitor()).show().edit("expect", "hero:2")
+    assert new.save("deep/new").status == 200
+    saved = read(tmp_path / "suite/input/deep/new.json")
+    assert saved["packs"] == ["arcana", "../../../packs/tough.json"]
+    assert saved["edition"] == "lite"
+
+    old = Tab(server.visitor()).open("input/old.json")
+    assert "--pack" in old.view["note"]
+    assert "saved" in old.edit("expect", "hero:2").save("old", ["input/old.json"]).json
+    assert passes(tmp_path / "suite")
+
+
+def test_a_pack_file_works_in_a_folder_that_is_no_suite_yet(serve, tmp_path):
+    write(tmp_path / "tough.json", PACK)
+    assert (
+        "saved" in Tab(serve("--pack", "tough.json").visitor()).show().edit("expect", "hero:1").save("a").json
+    )
+    assert read(tmp_path / "ref/ref_a.json")[0]["output"]["health"] == 40
+    assert passes(tmp_path)
+
+
+def test_a_test_saved_into_another_suite_keeps_its_rules(serve, tmp_path):
+    write(tmp_path / "all/one/gamebatch.toml", 'edition = "lite"\npacks = ["tough.json"]\n')
+    write(tmp_path / "all/one/tough.json", PACK)
+    write(tmp_path / "all/one/input/a.json", position(TURN))
+    write(tmp_path / "all/two/gamebatch.toml", 'packs = ["arcana"]\n')
+    (tmp_path / "all/two/input").mkdir()
+    tab = Tab(serve("all").visitor()).open("one/input/a.json").edit("expect", "hero:1")
+    assert tab.view["steps"][1]["expect"] == '{"output": {"health": 40}}'
+    assert tab.save("two/b").json["saved"] == ["two/input/b.json", "two/ref/ref_b.json"]
+    assert read(tmp_path / "all/two/input/b.json")["packs"] == ["../../one/tough.json"]
+    assert passes(tmp_path / "all/two")
+
+
+@pytest.mark.parametrize(
+    ("given", "root", "file"),
+    [
+        (None, ".", None),
+        ("suite", "suite", None),
+        ("suite/input", "suite", None),
+        ("suite/input/deep/a.json", "suite", "input/deep/a.json"),
+        ("loose/b.json", "loose", "b.json"),
+    ],
+)
+def test_which_folder_is_the_suite(tmp_path, monkeypatch, given, root, file):
+    write(tmp_path / "suite/input/deep/a.json", position())
+    write(tmp_path / "loose/b.json", position())
+    monkeypatch.chdir(tmp_path)
+    files = SuiteFiles(given)
+    assert Path(files.root).samefile(root)
+    assert files.given_file == file
+    assert list(files.names()) == {".": [], "suite": ["input/deep/a.json"], "loose": ["b.json"]}[root]
+
+
+def test_a_loose_file_is_saved_into_a_suite_beside_it(serve, tmp_path):
+    write(tmp_path / "work/tough.json", PACK)
+    path = write(tmp_path / "work/a.json", position(TURN) | {"packs": [{"path": "tough.json"}]})
+    before = path.read_bytes()
+    tab = Tab(serve("work/a.json").visitor()).open("a.json")
+    assert tab.save(tab.view["name"]).json["saved"] == ["input/a.json", "ref/ref_a.json"]
+    assert path.read_bytes() == before
+    assert passes(tmp_path / "work")
+
+
+def test_continuing_a_scenario_loses_nothing(serve, tmp_path):
+    start = {"playerOneHero": "Lord Royce", "playerTwoHero": "King Mudface", "shuffleSeed": -(2**63)}
+    decks = {"nrDecks": 1, "decks": [[{"name": "berserker", "count": 3, "mana": 1, "comment": "ș"}]]}
+    first = {"startGame": start, "actions": [TURN | {"expect": {"output": "1"}}, TURN], "comment": [1, 2.5]}
+    second = {"startGame": start, "startingPlayer": 2, "actions": [TURN | {"note": "unknown"}]}
+    scenario = {"comment": "top", "playerOneDecks": decks, "playerTwoDecks": decks, "games": [first, second]}
+    write(tmp_path / "input/a.json", json.dumps(scenario).encode("utf-16"))
+    write(tmp_path / "ref/a.json", [])
+    tab = Tab(serve().visitor()).open("input/a.json")
+    assert 'unknown key "note"' in tab.view["warnings"][0]
+    assert (
+        "dealt from decks"
+        in tab.ask(edit={"kind": "arrange", "value": {"do": "add", "subject": "Miraj"}}).json["error"]
+    )
+    tab.show(step=1).move("placeCard", "hand:1:0")
+
+    both = ["input/a.json", "ref/a.json"]
+    assert tab.save("a").json == {"existing": both}
+    assert tab.save("a", both[:1]).json == {"existing": both}
+    assert read(tmp_path / "ref/a.json") == []
+    assert tab.save("a", both).json["saved"] == both
+    first["actions"].insert(1, {"command": "placeCard", "card": "Berserker"})
+    assert read(tmp_path / "input/a.json") == scenario
+    assert passes(tmp_path)
+
+
+def test_the_layout_keeps_the_value_of_every_shipped_scenario():
+    paths = list((Path(__file__).parents[2] / "input").rglob("*.json"))
+    assert paths
+    for path in paths:
+        assert json.loads(scenario_text(read(path))) == read(path)
+
+
+def test_a_scenario_that_wants_no_reference_gets_none(serve, tmp_path):
+    write(tmp_path / "input/a.json", position(TURN | {"expect": {"output": 1}}) | {"reference": False})
+    assert Tab(serve().visitor()).open("input/a.json").save("b").json["saved"] == ["input/b.json"]
+
+
+def test_a_file_that_cannot_be_recorded_says_why(serve, tmp_path):
+    write(tmp_path / "input/broken.json", '{"edition": "lite",\n"games": [\n{"actions": 3}]}')
+    write(tmp_path / "input/boats.json", {"rules": "boats", "games": []})
+    visitor = serve().visitor()
+    assert "broken.json:3:" in visitor.post("/api/record/open", {"file": "input/broken.json"}).json["error"]
+    assert "Only GwentStone" in visitor.post("/api/record/open", {"file": "input/boats.json"}).json["error"]
+
+
+def test_nothing_outside_the_suite_is_opened_or_written(serve, tmp_path):
+    suite = tmp_path / "suite"
+    write(tmp_path / "outside.json", position())
+    write(suite / "input/ref_x.json", position())
+    write(suite / "ref/ref_x.json", [])
+    tab = Tab(serve("suite").visitor()).show()
+    names = [
+        "../../outside",
+        str(tmp_path / "b"),
+        "a/../../b",
+        "a\\b",
+        ".hidden",
+        "",
+        "a//b",
+        "C:a",
+        "NUL",
+        "a\0",
+    ]
+    # The reference of "x" is taken by "ref_x".
+    for name in (*names, "x"):
+        assert tab.save(name, ["ref/ref_x.json"]).status == 400, name
+    assert tab.visitor.post("/api/record/open", {"file": "../outside.json"}).status == 404
+    assert tab.ask(file="../outside.json").status == 400
+    assert files_in(tmp_path) == ["outside.json", "suite/input/ref_x.json", "suite/ref/ref_x.json"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+def test_a_link_out_of_the_suite_is_not_written_through(serve, tmp_path):
+    (tmp_path / "elsewhere").mkdir()
+    (tmp_path / "suite").mkdir()
+    (tmp_path / "suite/ref").symlink_to(tmp_path / "elsewhere")
+    assert "out of the suite" in Tab(serve("suite").visitor()).show().save("a").json["error"]
+    assert files_in(tmp_path) == []
+
+
+def test_an_input_is_put_back_if_its_reference_cannot_be_written(tmp_path):
+    old, new = write(tmp_path / "old.json", "old"), tmp_path / "new.json"
+    write(tmp_path / "ref", "a file, where a folder should be")
+    with pytest.raises(ScenarioError):
+        write_together({str(path): b"changed" for path in (old, new, tmp_path / "ref/a.json")})
+    assert old.read_text() == "old"
+    assert not new.exists()
+
+
+def test_on_a_network_only_the_owner_touches_files(serve, tmp_path):
+    write(tmp_path / "input/private.json", position(TURN))
+    write(tmp_path / "gamebatch.toml", 'packs = ["tough.json"]\n')
+    write(tmp_path / "tough.json", PACK)
+    server = serve("input/private.json", "--host", "0.0.0.0")
+    guest = Tab(server.visitor()).show(file="input/private.json").edit("expect", "hero:1")
+    assert guest.game["actions"][0]["expect"] == {"output": {"health": 30}}
+    assert guest.save("a").status == 403
+    assert guest.visitor.get("/api/record/tests").status == 403
+    assert guest.visitor.post("/api/record/open", {"file": "input/private.json"}).status == 403
+    page = guest.visitor.get("/record").content.decode()
+    assert "private.json" not in page
+    assert tmp_path.name not in page
+
+    def with_packs(*packs):
+        return guest.ask(text=json.dumps(position() | {"packs": packs}))
+
+    assert with_packs("arcana").status == 200
+    for pack in (
+        "tough.json",
+        "missing.json",
+        {"path": "tough.json"},
+        {"name": "arcana", "sha256": "0" * 64},
+    ):
+        assert with_packs("arcana", pack).status == 403
+
+    owner = server.visitor()
+    owner.get(server.owner_path())
+    assert owner.get("/api/record/tests").json == ["input/private.json"]
+    assert "saved" in Tab(owner).open("input/private.json").save("a").json
+
+
+def test_a_guest_cannot_keep_the_server_busy(serve):
+    guest = Tab(serve("--host", "0.0.0.0").visitor())
+    crowd = position(hands=[[{"name": "Warden", "count": "1000"}] * 500, []])
+    for scenario in (crowd, position(*[TURN] * 1001), position() | {"comment": "a" * 100_000}):
+        assert guest.ask(text=json.dumps(scenario)).status == 413
+
+
+def test_playing_stops_at_the_deadline():
+    desk = Desk("a.json", Options(), Settings(), "GwentStone", author_of, deadline=-1)
+    with pytest.raises(RefusedError, match="too long"):
+        Draft(json.dumps(position(TURN)), desk)
