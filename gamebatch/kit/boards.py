@@ -34,6 +34,8 @@ class SkinTerms(NamedTuple):
     events: tuple[str, ...]
     # The details of an event that an animation can act on. The first is the default.
     roles: tuple[str, ...]
+    # The keys that a `dict` fact can have, where they are known. Reading any other gets a warning.
+    table_keys: Mapping[str, tuple[str, ...]] | None = None
 
 
 class Board(Generic[S]):

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from gamebatch.documents.expressions import as_list, compile_tree, parse
-from gamebatch.tools.viewer.skin import SkinVocabulary
+from gamebatch.tools.viewer.skin_expressions import SkinVocabulary
 from tests.packs import attack
 from tests.support import ROOT, position, write
 

@@ -33,6 +33,8 @@ class Recording:
         # By game: the number of commands recorded, and the players.
         self.lengths: dict[int, int] = {}
         self.players: dict[int, list[int]] = {}
+        # The numbers of the rules that the steps cite.
+        self.cited: set[str] = set()
         self._presenter = presenter
         self._board = board
         terms = board.skin_terms()
@@ -64,6 +66,8 @@ class Recording:
         if self._player is not None:
             # A comment or an expectation may speak of anything.
             record |= {"comment": "", "failures": [], "told": _known_to(self._player, record["told"])}
+        told = record["told"]
+        self.cited.update(str(each.get("rule")) for each in (*told["events"], told["refusal"]) if each)
         self._presenter.observe(step.state)
         parts = {key: self.pool.add(value) for key, value in record.items()}
         self.steps.append(self.pool.add_object(parts | {"scene": self._scene}))

@@ -17,6 +17,7 @@ from gamebatch.tools.viewer.html import asset, document
 from gamebatch.tools.viewer.ownership import GAMEBATCH
 from gamebatch.tools.viewer.plain_board import PlainBoard
 from gamebatch.tools.viewer.recording import Recording
+from gamebatch.tools.viewer.rule_texts import rule_texts
 from gamebatch.tools.viewer.scene_board import SceneBoard
 from gamebatch.tools.viewer.skin import Skin
 
@@ -65,7 +66,7 @@ def replay_page(
     if player is not None and not board.keep_to(player):
         raise file_error("--player", "this game's board cannot leave out what a player may not know")
     looks = skin.looks(board.skin_terms())
-    warnings = looks.check_names(board.named_kinds()) if looks else []
+    warnings = looks.check(board.named_kinds()) if looks else []
     recording = Recording(scenario, presenter, board, player)
     for step in trace(scenario, set(wanted)):
         if recording.has_room_for(step):
@@ -76,9 +77,11 @@ def replay_page(
 
     notes = [*notes, *_omissions(recording, comparison, wanted, chosen=bool(games))]
     title = printable(os.path.basename(scenario.document.name))
+    texts = rule_texts(presenter.rules_page()) if recording.cited else {}
     about = {
         "title": title,
         "rules": printable(presenter.title()),
+        "ruleTexts": {rule: printable(text) for rule, text in texts.items() if rule in recording.cited},
         "notes": notes,
         **({} if player is None else {"player": player}),
         "sideNames": [

@@ -64,6 +64,7 @@ _PART = Record(
         "draw": Field(Name("part", DRAWS)),
         "layer": Field(Name("layer", LAYERS)),
         "when": Field(ANYTHING),
+        "variantOf": Field(WORD),
         **dict.fromkeys(PROPERTIES, Field(ANYTHING)),
     },
     closed=True,

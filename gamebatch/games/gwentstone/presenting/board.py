@@ -32,6 +32,8 @@ _CARD_FACTS: dict[str, type] = {
     # With a dot, these cannot clash with a calculation of a skin.
     **{f"has.{mark}": bool for mark in _MARKS},
     "printed.mana": int,
+    "shown.name": str,
+    "shown.nameSize": int,
 }
 
 
@@ -58,7 +60,7 @@ class CardTable(Board[State]):
         self._names.update(names)
 
     def source(self) -> BoardSource:
-        script = _asset("cards.js", "animation.js", "board.js")
+        script = _asset("cards.js", "animation.js", "hands.js", "concerned.js", "board.js")
         return BoardSource(_asset("board.html"), _asset("board.css"), script)
 
     def skin_terms(self) -> SkinTerms:
@@ -70,6 +72,7 @@ class CardTable(Board[State]):
             reserved=("kind", "id", "description"),
             events=EVENT_NAMES,
             roles=("card", "source", "target"),
+            table_keys={"counters": tuple(self._ruleset.counters)},
         )
 
     def named_kinds(self) -> dict[str, str]:

@@ -134,12 +134,18 @@ const KEYS = {
   v: () => turnDial("viewer", 1, true),
 };
 
+function closeKeys() {
+  byId("keys").open = false;
+}
+
 function onKey(event) {
   const inList = event.target === byId("list");
   const key = (inList && { ArrowUp: "arrowleft", ArrowDown: "arrowright" }[event.key]) || event.key.toLowerCase();
-  // Some keyboards need AltGr for brackets.
-  const chord = (event.ctrlKey || event.metaKey || event.altKey) && !"[]".includes(key);
-  const presses = key === " " && event.target.closest("button, select, summary");
+  if (key === "escape") closeKeys();
+  // Some keyboards need AltGr or Option for brackets. Windows reports AltGr as Ctrl with Alt.
+  const typesBracket = event.altKey && "[]".includes(key);
+  const chord = event.metaKey || ((event.ctrlKey || event.altKey) && !typesBracket);
+  const presses = key === " " && event.target.closest("button, summary");
   if (chord || presses || !Object.hasOwn(KEYS, key)) return;
   event.preventDefault();
   KEYS[key](event.shiftKey);
@@ -172,7 +178,9 @@ byId("scrub").oninput = (event) => seek(Number(event.target.value));
 byId("rows").onclick = (event) => event.target.closest(".row") && seek(Number(event.target.closest(".row").dataset.at));
 byId("list").onscroll = onresize = () => drawList(now.steps, now.at);
 // After a click with the mouse, Space plays instead of pressing that button again.
-addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
+addEventListener("click", (event) => event.detail && event.target.closest("button, summary")?.blur());
+addEventListener("click", (event) => event.target.closest("#keys") || closeKeys());
+byId("gist").onclick = () => byId("detail").scrollIntoView();
 addEventListener("keydown", onKey);
 addEventListener("hashchange", readAddress);
 readAddress();

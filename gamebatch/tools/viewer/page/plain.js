@@ -101,6 +101,8 @@ function createBoard() {
     label: (text) => text,
     // More elements for the step's panel, from its scene and the viewer.
     details: () => [],
+    // An optional `mark({scene, command, events})` puts letters on what a step concerns. It returns a list of
+    // `{letter, name}` as `command`, and for each of the `events` a list of `{letter, at}`, with `at` in its text.
     // More lines for the list of keys.
     keys: {},
   };

@@ -18,7 +18,8 @@ const REPLAY = unpool(JSON.parse(byId("data").textContent));
 for (const difference of REPLAY.differences) REPLAY.steps[difference.step].difference = difference;
 const board = createBoard({ artwork: REPLAY.artwork, animations: REPLAY.animations, scenes: REPLAY.steps.map((step) => step.scene) });
 
-const ROW_HEIGHT = 26;
+const ROW_HEIGHT = matchMedia("(pointer: coarse)").matches ? 40 : 26;
+byId("list").style.setProperty("--row", `${ROW_HEIGHT}px`);
 const PLAYER_COLOURS = 6;
 const isRefusal = (step) => Boolean(step.told.refusal);
 const isMismatch = (step) => Boolean(step.difference || step.failures.length);
@@ -84,25 +85,63 @@ function sideBySide({ sides, fields }) {
   ];
 }
 
+const ruleText = (rule) => (Object.hasOwn(REPLAY.ruleTexts, rule) ? REPLAY.ruleTexts[rule] : "");
+const letterTag = (letter) => (letter ? html("b", { class: "letter" }, letter) : null);
+
+function withLetters(text, letters = []) {
+  const pieces = letters.flatMap(({ letter, at }, index) => [text.slice(letters[index - 1]?.at ?? 0, at), letterTag(letter)]);
+  return [...pieces, text.slice(letters.at(-1)?.at ?? 0)];
+}
+
+// An event whose rule has a text opens to show it.
+function eventItem({ text, rule }, letters) {
+  const line = [html("span", { class: "gist" }, withLetters(text, letters)), html("small", {}, rule)];
+  if (!ruleText(rule)) return html("li", {}, line);
+  return html("li", {}, html("details", {}, html("summary", { title: ruleText(rule) }, line), html("p", { class: "hint" }, ruleText(rule))));
+}
+
+function refusalVerdict({ rule, message }, letters) {
+  return [
+    html("p", { class: "verdict refused gist" }, html("b", {}, `✕ Refused by rule ${rule}: `), message),
+    ruleText(rule) && html("p", { id: "rule", class: "hint" }, html("b", {}, `Rule ${rule}: `), ruleText(rule)),
+    letters.length > 0 && html("p", { id: "aims", class: "hint" }, letters.map(({ name, letter }) => html("span", {}, name, letterTag(letter)))),
+  ];
+}
+
 function drawDetail(step, viewer) {
-  const { told, difference } = step;
+  const { told, difference, scene } = step;
   const secret = html("p", {}, `${viewer > 0 ? `Player ${viewer}` : "A spectator"} cannot see this.`);
   const visible = canSee(told, viewer);
   const events = told.events.filter((event) => canSee(event, viewer));
+  // After a move that was carried out, its positions may hold other cards.
+  const changedNothing = !told.private?.[viewer] && (told.refusal || (told.answer && "output" in told.answer));
+  const letters = board.mark?.({ scene, command: changedNothing ? told.command : null, events }) ?? { command: [], events: [] };
   const parts = [
     html("h2", {}, step.number < 0 ? "Start of the game" : `Step ${step.number}`, html("small", {}, `line ${step.line}`)),
     step.comment && html("p", { id: "comment", class: "verdict" }, html("b", { class: "commented" }, "✎ Comment: "), step.comment),
     told.command && html("pre", { id: "command" }, told.private?.[viewer] ?? commandText(told.command)),
-    told.refusal && html("p", { class: "verdict refused" }, html("b", {}, `✕ Refused by rule ${told.refusal.rule}: `), told.refusal.message),
-    step.failures.map((text) => html("p", { class: "verdict differs" }, html("b", {}, "≠ Expectation failed: "), visible && text)),
-    difference && [html("p", { class: "verdict differs" }, html("b", {}, "≠ The outputs differ here")), visible ? sideBySide(difference) : []].flat(),
-    events.length > 0 && section("Events", html("ul", { id: "events" }, events.map((event) => html("li", {}, event.text, html("small", {}, event.rule))))),
-    board.details(step.scene, viewer),
+    told.refusal && refusalVerdict(told.refusal, letters.command),
+    step.failures.map((text) => html("p", { class: "verdict differs gist" }, html("b", {}, "≠ Expectation failed: "), visible && text)),
+    difference && [html("p", { class: "verdict differs gist" }, html("b", {}, "≠ The outputs differ here")), visible ? sideBySide(difference) : []].flat(),
+    board.details(scene, viewer),
+    events.length > 0 && section("Events", html("ul", { id: "events" }, events.map((event, at) => eventItem(event, letters.events[at])))),
     told.answer && !(difference && visible) && section("Output",
       visible ? html("pre", { id: "output" }, jsonText("output" in told.answer ? told.answer.output : told.answer)) : secret),
   ];
   byId("detail").replaceChildren(...parts.flat().filter(Boolean));
   byId("detail").scrollTop = 0;
+  drawGist(step, viewer);
+}
+
+// On a narrow screen the details are below the fold, so their gist stays by the buttons.
+function drawGist({ number, told }, viewer) {
+  const label = board.label(told.private?.[viewer] ?? told.label);
+  const lines = [...byId("detail").querySelectorAll(".gist")].map((line) => {
+    const tone = ["refused", "differs"].find((name) => line.classList.contains(name));
+    return html("span", { class: tone }, [...line.cloneNode(true).childNodes]);
+  });
+  const output = byId("output") && html("code", {}, byId("output").textContent.slice(0, 400));
+  byId("gist").replaceChildren(html("code", {}, number < 0 ? label : `${number}: ${label}`), html("span", {}, lines, output));
 }
 
 // A player's turns, in a lane of their own. Player 1's is the lowest.

@@ -99,6 +99,7 @@ function drawBoard(scene, viewer) {
     drawInfo(owner, { ...player, mana }, hand.length, secrets, scene);
   });
   byId("status").textContent = headline(scene);
+  for (const owner of [1, 2]) countOutOfSight(byId(`hand${owner}`));
   const pointedAt = document.querySelector(".card:focus, .card:hover");
   pointedAt?.piece ? showTip(pointedAt) : hideTip();
 }
@@ -110,10 +111,21 @@ function measureBoard() {
   return new Map(laidOut.map(([id, card]) => [id, measured(card)]));
 }
 
+// Names are drawn for the size of the cards, which follows the window's.
+function followCardWidth() {
+  const width = slots[0][0].offsetWidth || ART.cardWidth;
+  if (width === ART.cardWidth) return;
+  ART.cardWidth = width;
+  for (const card of onBoard.values()) drawCard(card, card.piece);
+}
+
 function choiceDetails({ choice }, viewer) {
   if (!choice) return [];
+  const asker = choice.card ? [html("b", {}, choice.card), ` asks player ${choice.player}: `] : [];
+  const place = ({ x, y }) => (x === undefined ? "" : ` at (${x},${y})`);
+  const about = Object.entries(choice.about).map(([role, unit]) => html("p", { class: "hint" }, `${role}: ${unit.name}${place(unit)}`));
   const options = canSee(choice, viewer) && html("ol", { start: 0 }, choice.options.map((option) => html("li", {}, option)));
-  return section(`Player ${choice.player} must choose`, html("div", {}, choice.prompt, options));
+  return section(`Player ${choice.player} must choose`, html("div", { id: "choice" }, html("span", { class: "gist" }, asker, choice.prompt), about, options));
 }
 
 function createBoard({ artwork, animations, scenes }) {
@@ -121,9 +133,14 @@ function createBoard({ artwork, animations, scenes }) {
   layTable(artwork.rowSize);
   for (const scene of new Set(scenes)) handChanges.push(...scene.handChanges);
   addEventListener("keydown", (event) => event.key === "Escape" && hideTip());
+  addEventListener("scroll", onScrollWithTip, true);
+  for (const owner of [1, 2]) watchHand(byId(`hand${owner}`));
+  followCardWidth();
+  new ResizeObserver(followCardWidth).observe(slots[0][0]);
   return {
     draw({ scene, viewer, animation }) {
       stopAnimations();
+      clearConcerned();
       const before = animation && measureBoard();
       drawBoard(scene, viewer);
       return animation ? animateStep(before, measureBoard(), animation.events, animation.speed) : 0;
@@ -134,6 +151,7 @@ function createBoard({ artwork, animations, scenes }) {
     startsTurn: (step) => step.told.events.some((event) => event.event === "turnStart"),
     label: (text) => text.replace(/card(Attacker|Attacked)=/g, ""),
     details: choiceDetails,
+    mark: markConcerned,
     keys: { Tab: "a card's rules" },
   };
 }

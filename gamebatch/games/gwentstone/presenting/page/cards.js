@@ -1,15 +1,27 @@
 // Drawing a card from its skin, and its tooltip.
 
-// Filled in by `createBoard`.
-const ART = { cards: new Map(), hiddenLook: null, animations: {} };
+// Filled in by `createBoard`. `cardWidth` is that of a card on the table, in pixels.
+const ART = { cards: new Map(), hiddenLook: null, animations: {}, cardWidth: 100 };
+const NAME_PIXELS = 11;
+let tipOwner = null;
 
 const KEYWORDS = { doubleAttack: "double attack", untargetable: "untargetable", cannotAttack: "cannot attack" };
+
+// On a small card the name keeps a size that can be read, and is cut short if it then cannot be squeezed in.
+function shownName({ name, zone }) {
+  const pixels = ART.cardWidth * (zone === "hero" ? 1.2 : 1);
+  const size = Math.min(26, Math.max(12, Math.round((100 * NAME_PIXELS) / pixels)));
+  const fits = (text) => size <= 14 || (measurer.measureText(text).width * size) / 100 <= 170;
+  let text = fits(name) ? name : name.replace(/^The /, "");
+  for (const letters = [...text].slice(0, 30); !fits(text); letters.pop()) text = `${letters.join("").trim()}…`;
+  return { "shown.name": text, "shown.nameSize": size };
+}
 
 // What a skin's expressions read.
 function factsOf(piece) {
   const keywords = Object.keys(KEYWORDS).map((keyword) => [`has.${keyword}`, Boolean(piece.keywords?.includes(keyword))]);
   const marks = { "has.silence": Boolean(piece.silenced), "has.effects": Boolean(piece.effects), ...Object.fromEntries(keywords) };
-  return { ...piece, ...marks, mana: piece.cost ?? piece.mana, "printed.mana": piece.mana };
+  return { ...piece, ...marks, ...shownName(piece), mana: piece.cost ?? piece.mana, "printed.mana": piece.mana };
 }
 
 function statusText(piece) {
@@ -30,7 +42,7 @@ function drawCard(card, piece) {
 
 function newCard(id) {
   const card = html("div", { class: "card", role: "img", "data-id": id, "aria-describedby": "tip" });
-  for (const event of ["pointerenter", "focus"]) card.addEventListener(event, () => showTip(card));
+  for (const event of ["pointerenter", "focus", "click"]) card.addEventListener(event, () => showTip(card));
   for (const event of ["pointerleave", "blur"]) card.addEventListener(event, hideTip);
   return card;
 }
@@ -38,13 +50,21 @@ function newCard(id) {
 // Gives anything but a card a tooltip.
 function withTip(element, content) {
   element.tabIndex = 0;
-  for (const event of ["pointerenter", "focus"]) element.addEventListener(event, () => placeTip(element, content()));
+  for (const event of ["pointerenter", "focus", "click"]) element.addEventListener(event, () => placeTip(element, content()));
   for (const event of ["pointerleave", "blur"]) element.addEventListener(event, hideTip);
   return element;
 }
 
 function hideTip() {
   byId("tip").hidden = true;
+}
+
+// The keyboard's focus scrolls to its card, so that tip follows. Any other would be left in mid-air.
+function onScrollWithTip({ target }) {
+  if (byId("tip").hidden || !target.contains(tipOwner)) return;
+  const { top, bottom } = tipOwner.getBoundingClientRect();
+  if (tipOwner.matches(":focus-visible") && bottom > 0 && top < innerHeight) placeTip(tipOwner, [...byId("tip").children]);
+  else hideTip();
 }
 
 function showTip(card) {
@@ -66,6 +86,7 @@ function placeTip(element, content) {
   const tip = byId("tip");
   tip.replaceChildren(...content);
   tip.hidden = false;
+  tipOwner = element;
   const [box, own] = [element.getBoundingClientRect(), tip.getBoundingClientRect()];
   const below = box.bottom + own.height + 8 < innerHeight;
   tip.style.left = `${Math.max(4, Math.min(box.left + (box.width - own.width) / 2, innerWidth - own.width - 4))}px`;
