@@ -28,7 +28,7 @@ class LiveGame(Protocol):
 
     def play(self, move: Move[Any]) -> Refusal | None: ...
 
-    def frame(self, viewer: int | None) -> Json:
+    def frame(self, viewer: int | None, with_offers: bool = True) -> Json:
         """What the board's script shows. It holds only what the viewer may know."""
 
     def log(self, viewer: int | None) -> list[str]: ...

@@ -31,6 +31,7 @@ class Limits(NamedTuple):
     spectators: int = 300
     spectators_of_a_game: int = 50
     waiting_messages: int = 100
+    replays_of_a_visitor: int = 3
     bot_processes: int = 8
     bot_seconds: float = 10
     bot_pause_seconds: float = 0.9

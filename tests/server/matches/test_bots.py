@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 from contextlib import closing
 from random import Random
 from time import monotonic
@@ -14,7 +15,7 @@ from gamebatch.kit import Options
 from gamebatch.tools.server.matches.bots import Bots
 from gamebatch.tools.server.matches.workers import JobError, Workers
 from tests.server.matches.playing import FAST, Tab, any_gesture, arrive, eventually, new_game
-from tests.support import write
+from tests.support import posix_only, write
 
 
 def against_bot(server, bot="greedy"):
@@ -76,6 +77,17 @@ def has_ended(process):
         return process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+@posix_only
+def test_ctrl_c_stops_a_server_whose_bots_are_playing(server):
+    visitor = server.visitor()
+    Tab(visitor, new_game(visitor, "bots", bot="search", otherBot="search")).at(10)
+    processes = thinkers(server)
+    server.process.send_signal(signal.SIGINT)
+    assert server.process.wait(30) == 130
+    assert processes
+    eventually(lambda: all(map(has_ended, processes)))
 
 
 def test_a_bot_that_is_out_of_time_passes(serve):

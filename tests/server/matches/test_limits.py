@@ -1,6 +1,7 @@
 """What a game's socket and the lobby refuse."""
 
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -143,6 +144,17 @@ def test_spectators_cannot_keep_players_out(serve):
     assert answer(other.visitor, other.game) == "The server has too many connections."
     two.socket.close()
     eventually(lambda: answer(other.visitor, other.game) == "admitted")
+
+
+def test_a_visitor_waits_for_one_replay_before_the_next(serve):
+    tab = on_one_screen(serve(replays_of_a_visitor=1).visitor())
+    tab.send("concede")
+    tab.until_over()
+    path = f"/games/{tab.game}/replay"
+    # The first has to start a process, which takes far longer than asking again.
+    with ThreadPoolExecutor(2) as threads:
+        assert sorted(answer.status for answer in threads.map(tab.visitor.get, [path] * 2)) == [200, 429]
+    assert tab.visitor.get(path).status == 200
 
 
 def test_the_manual_states_the_limits():

@@ -110,7 +110,7 @@ def test_a_game_keeps_its_packs_when_the_server_has_lost_them(serve, cli):
 
 def test_a_game_that_would_play_differently_is_refused_and_kept(serve):
     write("prayer.py", PLUGIN.format(1))
-    server = serve("--plugin", "prayer.py")
+    server = serve("--plugin", "prayer.py", games_of_a_visitor=1)
     visitor = server.visitor()
     game = new_game(visitor, "local")
     before = Tab(visitor, game).move(PRAY)
@@ -130,6 +130,8 @@ def test_a_game_that_would_play_differently_is_refused_and_kept(serve):
         assert "cannot be opened" in tab.first["message"]
         assert tab.close_code() == 4404
         assert cause in server.log.read_text()
+    # It does not use up the visitor's share.
+    new_game(visitor, "local")
     assert table(restart(1, "--plugin", "prayer.py").state) == table(before)
 
 
@@ -141,6 +143,14 @@ def test_a_plug_in_that_fails_stops_its_own_game_alone(serve):
     assert tab.close_code() == 1013
     assert "error in its rules" in Tab(visitor, tab.game).state["result"]["cause"]
     assert other.move()["version"] == 1
+
+
+def test_a_check_that_fails_on_offering_moves_stops_the_game_too(serve):
+    write("prayer.py", PLUGIN.format(1) + "\n    def checks(self, game):\n        yield 1 // 0\n")
+    visitor = serve("--plugin", "prayer.py").visitor()
+    game = new_game(visitor, "local")
+    assert Tab(visitor, game).close_code() == 1013
+    assert "error in its rules" in Tab(visitor, game).state["result"]["cause"]
 
 
 def test_a_move_that_cannot_be_stored_is_never_shown(server):

@@ -115,6 +115,19 @@ def test_downloads_wait_for_the_end_and_the_scenario_is_for_players(server):
     assert statuses(one.visitor, again) == [409, 409]
 
 
+def test_a_spectators_replay_plays_with_both_hands_face_down(server, visit):
+    tabs = two_players(server)
+    play(tabs, Random(1), 6)
+    tabs[0].send("concede")
+    tabs[0].until_over()
+    page = visit(server, f"/games/{tabs[0].game}/replay")
+    assert page.locator("#viewer").inner_text() == "a spectator's view"
+    for hand in ("#hand1", "#hand2"):
+        assert page.locator(f"{hand} .card").get_attribute("aria-label") == "a hidden card"
+    page.keyboard.press("End")
+    assert "Ana conceded." in page.locator("body").inner_text()
+
+
 def test_ones_own_draws_tell_nothing_of_the_other_decks_order(server):
     # The rules shuffle both decks with one seed, so equal decks would be drawn alike.
     visitor = server.visitor()

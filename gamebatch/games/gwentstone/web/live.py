@@ -84,7 +84,7 @@ class LiveGame:
         self._tell(events)
         return None
 
-    def frame(self, viewer: int | None) -> Json:
+    def frame(self, viewer: int | None, with_offers: bool = True) -> Json:
         """The table, the last move's events and what the viewer can do: only what they may know."""
         state = self.state
         board = CardTable(state.ruleset)
@@ -101,7 +101,7 @@ class LiveGame:
             lost = [told.card_hidden_from(viewer) for told in known]
             self._sights.setdefault(viewer, _Sight(viewer)).rename(scene, events, lost, self._move_count)
         offers = []
-        if viewer is None or (viewer == state.current_player and not state.is_over):
+        if with_offers and (viewer is None or (viewer == state.current_player and not state.is_over)):
             offers = gestures.offers(state, with_mistakes=viewer is None)
         return {"scene": scene, "events": events, "offers": offers, "viewer": viewer}
 

@@ -33,8 +33,10 @@ class Lobby:
         self._rules, self._store, _, self._limits = services
         self.rules_key = self._store.add_rules(self._rules.description())
         self._matches = {match.id: match for match in self._store.matches()}
-        # Only a game that someone has open is held in memory.
+        # The games in memory. One that nobody has open stays until the next sweep, so a reload is cheap.
         self._rooms: dict[str, Room] = {}
+        # These cannot even be conceded, so they count against nobody.
+        self._unplayable: set[str] = set()
 
     def find(self, game_id: str) -> Match:
         if game_id not in self._matches:
@@ -114,20 +116,15 @@ class Lobby:
     async def enter(self, game_id: str, watcher: Watcher) -> Room:
         match = self.find(game_id)
         room = self._rooms.get(game_id) or self._rooms.setdefault(game_id, Room(match, self._services))
-        try:
-            await self._load(room)
-            self.find(game_id)
-            self._check_space(match, watcher)
-            room.enter(watcher)
-        finally:
-            self._let_go_if_empty(room)
+        await self._load(room)
+        # It may have been withdrawn meanwhile.
+        self.find(game_id)
+        self._check_space(match, watcher)
+        room.enter(watcher)
         return room
 
-    def leave(self, room: Room, watcher: Watcher) -> None:
-        room.leave(watcher)
-        self._let_go_if_empty(room)
-
     def sweep(self) -> None:
+        self._rooms = {game_id: room for game_id, room in self._rooms.items() if room.is_attended}
         now = time()
         for match in self._unattended():
             idle = now - match.touched
@@ -155,7 +152,10 @@ class Lobby:
 
     def _check_share(self, client: str) -> None:
         most = self._limits.games_of_a_visitor
-        if sum(client in match.clients and not match.result for match in self._matches.values()) >= most:
+        unfinished = {
+            match.id for match in self._matches.values() if client in match.clients and not match.result
+        }
+        if len(unfinished - self._unplayable) >= most:
             raise RefusedError(429, f"A player may have {most} unfinished games. Finish or concede one.")
 
     def _least_missed(self) -> Match:
@@ -167,12 +167,13 @@ class Lobby:
         return min(spare, key=lambda match: (not match.result, match.touched))
 
     def _unattended(self) -> list[Match]:
-        return [match for match in self._matches.values() if match.id not in self._rooms]
+        attended = {game_id for game_id, room in self._rooms.items() if room.is_attended}
+        return [match for match in self._matches.values() if match.id not in attended]
 
     def _remove(self, match: Match) -> None:
         self._store.remove(match)
         del self._matches[match.id]
-        if room := self._rooms.get(match.id):
+        if room := self._rooms.pop(match.id, None):
             room.close(NO_SUCH_GAME)
 
     async def _load(self, room: Room) -> None:
@@ -182,13 +183,10 @@ class Lobby:
                 if room.needs_game:
                     room.begin(*await asyncio.to_thread(self.history(room.match).resume))
         except LocatedError as error:
+            self._unplayable.add(room.match.id)
             raise unplayable(room.match, error) from None
         finally:
             room.arrivals -= 1
-
-    def _let_go_if_empty(self, room: Room) -> None:
-        if not room.watchers and not room.arrivals:
-            self._rooms.pop(room.match.id, None)
 
     def _check_space(self, match: Match, watcher: Watcher) -> None:
         """Spectators have limits of their own, so that they cannot keep a player out."""
@@ -197,7 +195,8 @@ class Lobby:
             raise RefusedError(429, "You have too many games open. Close a tab.")
         if len(clients) >= limits.sockets:
             raise RefusedError(503, "The server has too many connections.")
-        if not match.belongs_to(watcher.visitor):
+        is_invited = not match.is_listed and may_join(match, watcher.visitor, watcher.invitation)
+        if not match.belongs_to(watcher.visitor) and not is_invited:
             in_all = sum(len(self._spectators(room.match)) for room in self._rooms.values())
             if in_all >= limits.spectators or len(self._spectators(match)) >= limits.spectators_of_a_game:
                 raise RefusedError(503, "There is no room for another spectator.")

@@ -58,6 +58,10 @@ class Room:
         self.arrivals = 0
 
     @property
+    def is_attended(self) -> bool:
+        return bool(self.watchers or self.arrivals)
+
+    @property
     def needs_game(self) -> bool:
         return self._live is None and self.match.status != "open"
 
@@ -67,15 +71,17 @@ class Room:
         self.match.round = live.state.round_number()
         # The server may have been killed between the last move and its result.
         self._note_ending()
-        self.announce(with_history=True)
-        self._wake_bot()
+        with self._forgotten_on_failure():
+            self.announce(with_history=True)
+            self._wake_bot()
 
     def enter(self, watcher: Watcher) -> None:
         self.watchers.append(watcher)
         shared = self._shared()
-        for each in self.watchers:
-            self._tell(each, shared, with_history=each is watcher)
-        self._wake_bot()
+        with self._forgotten_on_failure():
+            for each in self.watchers:
+                self._tell(each, shared, with_history=each is watcher)
+            self._wake_bot()
 
     def leave(self, watcher: Watcher) -> None:
         self.watchers.remove(watcher)
@@ -240,9 +246,7 @@ class Room:
         if self._live is None:
             return None
         if viewer not in self._frames:
-            frame = self._live.frame(viewer)
-            if self.match.result:
-                frame["offers"] = []
+            frame = self._live.frame(viewer, with_offers=not self.match.result)
             self._frames[viewer] = orjson.Fragment(orjson.dumps(frame))
         return self._frames[viewer]
 

@@ -40,6 +40,8 @@ class Matches:
         self._thinkers = Workers(site.limits.bot_processes, site.limits.bot_seconds)
         # Replays have a process of their own, so that no bot waits for one.
         self._replayer = Workers(1, _REPLAY_SECONDS)
+        # The client of each replay that is being made, or is waiting to be.
+        self._replaying: list[str] = []
         self._bots = Bots(site.options, self._thinkers)
         self.lobby = Lobby(Services(rules, Store(site.database), self._bots, site.limits))
         self._boards = {self.lobby.rules_key: boards}
@@ -125,7 +127,7 @@ class Matches:
         match, summary = self._finished(request)
         viewer = None if match.belongs_to(visitor_of(request).id) else SPECTATOR
         page = self.lobby.history(match).page
-        return HTMLResponse(await self._replayed(match, page, summary, self._site.skin, viewer))
+        return HTMLResponse(await self._replayed(request, match, page, summary, self._site.skin, viewer))
 
     async def _download(self, request: Request) -> Response:
         match, summary = self._finished(request)
@@ -134,7 +136,7 @@ class Matches:
                 403, "A scenario holds both decks, so only the game's players may download it."
             )
         history = self.lobby.history(match)
-        content = await self._replayed(match, history.scenario_file, summary)
+        content = await self._replayed(request, match, history.scenario_file, summary)
         headers = {"Content-Disposition": f'attachment; filename="{history.file_name}"'}
         return Response(content, headers=headers, media_type="application/json")
 
@@ -146,11 +148,19 @@ class Matches:
         players = " against ".join(seat.name for seat in match.seats)
         return match, f"{players}. {match.result['cause']}"
 
-    async def _replayed(self, match: Match, job: Callable[..., bytes], *arguments: object) -> bytes:
+    async def _replayed(
+        self, request: Request, match: Match, job: Callable[..., bytes], *arguments: object
+    ) -> bytes:
+        client = client_of(request)
+        if self._replaying.count(client) >= self._site.limits.replays_of_a_visitor:
+            raise RefusedError(429, "Your other replays are still being made. Wait a moment.")
+        self._replaying.append(client)
         try:
             return await self._replayer.run(job, *arguments)
         except JobError as error:
             raise unplayable(match, error) from None
+        finally:
+            self._replaying.remove(client)
 
 
 def _bot(name: str) -> Seat:

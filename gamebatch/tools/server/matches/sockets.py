@@ -58,7 +58,7 @@ class Sockets:
                 await asyncio.sleep(0)
         finally:
             delivery.cancel()
-            self._lobby.leave(room, watcher)
+            room.leave(watcher)
 
     def _answer(self, room: Room, watcher: Watcher, content: bytes) -> None:
         if not self._messages.take(watcher.client):
