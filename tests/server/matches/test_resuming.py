@@ -30,12 +30,12 @@ class Pray(plugin.Move):
     def effect(self, game):
         game.mana({})
 """
-PRAY = {"action": "pray", "from": "", "to": ""}
+PRAY = {"action": "plugin pray", "from": "", "to": ""}
 
 
 def table(state):
     """Cards are numbered anew each time that a game is loaded."""
-    return re.sub(r'"c\d+"', "", json.dumps([state["version"], state["seats"], state["frame"]]))
+    return re.sub(r'"v\dc\d+"', "", json.dumps([state["version"], state["seats"], state["frame"]]))
 
 
 def test_a_reload_and_a_second_tab_have_the_same_seat(server):

@@ -25,7 +25,7 @@ class History(NamedTuple):
     moves: list[StoredMove]
 
     def resume(self) -> tuple[AnyGame, LiveGame]:
-        scenario = self._read(indented(self._written([])))
+        scenario = self._read(self._file("", []))
         (script,) = scenario.games
         live = self.rules.table(scenario.rules).follow(script.setup)
         for number, (move, stored) in enumerate(zip(script.actions, self.moves, strict=True), 1):
@@ -36,17 +36,17 @@ class History(NamedTuple):
 
     def scenario_file(self, summary: str) -> bytes:
         game, _ = self.resume()
-        written = self._written([query.to_json() for query in game.contest().last_queries()])
-        comment = f"{summary} {written.pop('comment', '')}".strip()
-        return indented({"comment": comment} | written)
+        return self._file(summary, [query.to_json() for query in game.contest().last_queries()])
 
     def page(self, summary: str, skin: Skin, viewer: int | None) -> bytes:
-        scenario = self._read(self.scenario_file(summary))
-        return replay_page(scenario, skin, notes=[summary], player=viewer).content
+        self.resume()
+        return replay_page(self._read(self._file(summary, [])), skin, notes=[summary], player=viewer).content
 
     def _read(self, content: bytes) -> AnyScenario:
         return self.rules.read(self.description, decode(self.file_name, content))
 
-    def _written(self, queries: list[Json]) -> Json:
+    def _file(self, summary: str, queries: list[Json]) -> bytes:
         actions = [move.command for move in self.moves] + queries
-        return self.deal | {"games": [self.deal["games"][0] | {"actions": actions}]}
+        written = self.deal | {"games": [self.deal["games"][0] | {"actions": actions}]}
+        comment = f"{summary} {written.pop('comment', '')}".strip()
+        return indented({"comment": comment} | written)
