@@ -34,8 +34,9 @@ PRAY = {"action": "plugin pray", "from": "", "to": ""}
 
 
 def table(state):
-    """Cards are numbered anew each time that a game is loaded."""
-    return re.sub(r'"v\dc\d+"', "", json.dumps([state["version"], state["seats"], state["frame"]]))
+    """Cards are numbered anew each time that a game is loaded, and one that has just left gets no number."""
+    frame = state["frame"] | {"events": [event["text"] for event in state["frame"]["events"]]}
+    return re.sub(r'"v\dc\d+"', "", json.dumps([state["version"], state["seats"], frame]))
 
 
 def test_a_reload_and_a_second_tab_have_the_same_seat(server):
