@@ -161,3 +161,37 @@ def test_a_guest_on_a_phone_records_and_downloads(serve, visit):
     with page.expect_download() as download:
         click(page, "Download")
     assert read(download.value.path())["games"][0]["actions"] == [{"command": "placeCard", "card": "Warden"}]
+
+
+def test_keys_alone_record_a_move_at_an_own_card_and_an_expectation(serve, visit):
+    page = settled(visit(serve(), "/record"))
+
+    def press(*keys, at=None):
+        if at:
+            page.locator(at).focus()
+        for key in keys:
+            page.keyboard.press(key)
+            settled(page)
+
+    press("/", *"mir", "Enter", *"ward", "Enter")
+    press("2", "Enter", at=f"{slot(2, 0)} .card")
+    press("Enter", at="#choices button >> text=Attack")
+    press("Enter", at=f"{slot(2, 1)} .card")
+    press("Enter", at="#prompt .refused")
+    press("3", "Enter", at="#hero1 .card")
+    attack = {"command": "cardUsesAttack", "cardAttacker": "Miraj", "cardAttacked": "Warden"}
+    assert actions_of(page) == [
+        attack | {"expect": {"rule": "5.2.1"}},
+        query("getPlayerHero", {"health": 30}, playerIdx=1),
+    ]
+
+
+def test_a_scenario_with_wider_rows_gets_a_wider_table(serve, visit, tmp_path):
+    write(tmp_path / "wide.json", {"formatVersion": 1, "name": "wide", "settings": {"rowSize": 7}})
+    scenario = position(table=[[], [], [{"name": "Warden", "count": 7}], []]) | {"packs": ["../wide.json"]}
+    write(tmp_path / "input/a.json", scenario)
+    page = settled(visit(serve(), "/record"))
+    click(page, "Open…")
+    page.get_by_role("button", name="input/a.json").click()
+    page.wait_for_selector(f"{slot(2, 6)} .card")
+    assert written(page) == scenario

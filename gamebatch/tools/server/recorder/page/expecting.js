@@ -49,7 +49,8 @@ function drawSubjects() {
       Object.entries(group).map(([subject, label]) => button(label, () => edit("expect", subject))),
       !player && button("Winner", () => edit("expectWinner"))),
   ]);
-  const hint = "In Expect, click a card, a number or an empty place to expect what it shows now. In Play, right-click it. Or expect one of these:";
+  const hint = "In Expect, click a card, a number or an empty place to expect what it shows now. "
+    + "In Play, right-click it. Or expect one of these:";
   byId("expect-tools").replaceChildren(html("p", { class: "hint" }, hint), ...groups);
 }
 

@@ -13,7 +13,7 @@ function drawFile() {
   const { name, file, text } = versions.now;
   if (document.activeElement !== byId("name")) byId("name").value = name ?? "";
   byId("name").placeholder = suggestedName();
-  const state = text === versions.savedText ? "Saved as" : "Changed since";
+  const state = text === versions.savedText ? "Same as" : "Unsaved changes to";
   const where = file ? `${state} ${file} in ${DATA.root}` : `Not saved yet. Save writes into ${DATA.root}`;
   byId("where").textContent = DATA.isOwner ? where : "Only the owner's link can open and save the suite's files.";
 }
@@ -71,8 +71,8 @@ async function save() {
   // Undo should not take back the name, unless earlier versions have paths that start elsewhere.
   const saved = { file: answer.file, name: request.name };
   if (answer.text === text) {
-    for (const version of [...versions.past, ...versions.future]) if (version.test === versions.now.test) Object.assign(version, saved);
-    Object.assign(versions.now, saved);
+    const all = [...versions.past, versions.now, ...versions.future];
+    for (const version of all.filter(({ test }) => test === versions.now.test)) Object.assign(version, saved);
   }
   await load({ ...versions.now, ...saved, text: answer.text });
   notify(`Saved ${answer.saved.join(" and ")}.${DATA.hasPlugins ? " Check it with the same --plugin." : ""}`, "good");

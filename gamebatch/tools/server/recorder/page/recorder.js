@@ -7,6 +7,7 @@ const ADVICE = {
   play: "Move for either side: pick a card and its target, or drag it. Illegal moves are recorded too.",
   expect: "Click a card, one of its numbers, a hero, the mana or an empty place to expect it.",
 };
+const modeButtons = document.querySelectorAll("#modes [data-mode]");
 const timeline = createHistory(DATA.storageKey);
 const { versions } = timeline;
 // The server's last answer, and the artwork and palette of its ruleset.
@@ -112,7 +113,7 @@ function draw(animate = false) {
   const { mode } = versions;
   const last = view.steps[view.step - 1];
   document.body.dataset.mode = mode;
-  for (const each of document.querySelectorAll("#modes [data-mode]")) each.setAttribute("aria-pressed", each.dataset.mode === mode);
+  for (const each of modeButtons) each.setAttribute("aria-pressed", each.dataset.mode === mode);
   byId("setup-tools").hidden = mode !== "setup";
   byId("expect-tools").hidden = mode === "setup";
   byId("undo").disabled = !versions.past.length;
@@ -168,7 +169,7 @@ async function begin() {
   }
 }
 
-for (const each of document.querySelectorAll("#modes [data-mode]")) each.addEventListener("click", () => setMode(each.dataset.mode));
+for (const each of modeButtons) each.addEventListener("click", () => setMode(each.dataset.mode));
 byId("undo").addEventListener("click", () => travel("past"));
 byId("redo").addEventListener("click", () => travel("future"));
 byId("board").addEventListener("click", (event) => view && onBoardEvent(event) && event.stopImmediatePropagation(), true);

@@ -77,7 +77,10 @@ function drawCardEditor() {
   const subject = pickedId;
   const card = view.position.cards?.[subject];
   byId("card-editor").hidden = view.position.isDealt;
-  if (!card) return redraw(byId("card-editor"), "", [html("p", { class: "hint" }, "Click a card on the board to change its numbers, freeze it or remove it.")]);
+  if (!card) {
+    const hint = "Click a card on the board to change its numbers, freeze it or remove it.";
+    return redraw(byId("card-editor"), "", [html("p", { class: "hint" }, hint)]);
+  }
   const fields = Object.entries(CARD_FIELDS).filter(([key]) => key in card).map(([key, label]) => {
     const input = field(`card-${key}`, label, card[key], (value) => arrange({ do: "card", subject, key, value }));
     return html("label", { class: input.type }, label, input);
@@ -99,10 +102,13 @@ function drawPlayers() {
   }
   const ofGame = (key, label, value, choices) =>
     html("label", {}, label, field(key, label, value, (value) => arrange({ do: "game", key, value }), choices));
-  const packs = Object.entries(kit.palette.packs).map(([subject, isOn]) =>
-    html("label", { class: "checkbox" }, subject, field(`pack-${subject}`, subject, isOn, (value) => arrange({ do: "pack", subject, value }))));
+  const packs = Object.entries(kit.palette.packs).map(([subject, isOn]) => {
+    const input = field(`pack-${subject}`, subject, isOn, (value) => arrange({ do: "pack", subject, value }));
+    return html("label", { class: "checkbox" }, subject, input);
+  });
   const timing = position.isDealt ? [] : [ofGame("turn", "Turn", position.turn, [1, 2]), ofGame("round", "Round", position.round)];
-  cells.push(html("div", { class: "game-fields" }, timing, ofGame("edition", "Edition", kit.palette.edition, kit.palette.editions), packs));
+  const edition = ofGame("edition", "Edition", kit.palette.edition, kit.palette.editions);
+  cells.push(html("div", { class: "game-fields" }, timing, edition, packs));
   redraw(byId("players"), `${kit.key} ${position.isDealt}`, cells);
 }
 

@@ -21,6 +21,11 @@ function stepTools(step, after) {
     !step && view.problems.length > 1 && tool("Delete game", "deleteGame", { class: "danger" }));
 }
 
+function verdictMark({ problems, isPlayed }) {
+  if (problems.length) return "✗";
+  return isPlayed ? "✓" : "?";
+}
+
 function stepItem(step, index) {
   const after = index + 1;
   const isCurrent = after === view.step;
@@ -33,7 +38,7 @@ function stepItem(step, index) {
     step?.comment && html("p", { class: "hint" }, step.comment),
     step?.result && html("code", {}, `→ ${step.result}`),
     step?.refusal && refusalButton(step, after),
-    step?.expect && html("code", { class: "expected" }, `${step.problems.length ? "✗" : step.isPlayed ? "✓" : "?"} ${step.expect}`),
+    step?.expect && html("code", { class: "expected" }, `${verdictMark(step)} ${step.expect}`),
     (step?.problems ?? []).map((problem) => html("p", { class: "problem" }, problem)),
     (isCurrent || step?.problems.length > 0) && stepTools(step, after));
 }
@@ -65,7 +70,10 @@ function drawJson() {
 }
 
 function startSteps() {
-  byId("games").addEventListener("change", ({ target }) => (target.value === "add" ? edit("addGame") : goTo(Number(target.value), LAST_STEP)));
+  byId("games").addEventListener("change", ({ target }) => {
+    if (target.value === "add") edit("addGame");
+    else goTo(Number(target.value), LAST_STEP);
+  });
   byId("edit-json").addEventListener("click", () => {
     byId("json-text").value = versions.now?.text ?? "";
     byId("json-error").textContent = "";
