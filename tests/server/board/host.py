@@ -123,9 +123,8 @@ class MouseDrags(Clicks):
 class TouchDrags(MouseDrags, Taps):
     def drag(self, start, end):
         session = self.page.context.new_cdp_session(self.page)
-        # A finger lifts a card out of the hand before it moves sideways, which would scroll the hand.
-        lifted = {"x": start["x"], "y": start["y"] - 30}
-        for kind, points in [("Start", [start]), ("Move", [lifted]), ("Move", [end]), ("End", [])]:
+        halfway = {axis: (start[axis] + end[axis]) / 2 for axis in "xy"}
+        for kind, points in [("Start", [start]), ("Move", [halfway]), ("Move", [end]), ("End", [])]:
             session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
 
 

@@ -7,7 +7,7 @@ import pytest
 from tests.packs import card, do, hit, on
 from tests.rules.games import END, ability, attack, attack_hero, cast, hero_ability, place, position
 from tests.server.board.games import PLUGIN, staged
-from tests.server.board.host import DESKTOP, PHONE, Clicks, Host, Keys, MouseDrags, Taps, TouchDrags
+from tests.server.board.host import DESKTOP, PHONE, Clicks, Host, Keys, MouseDrags, Taps, TouchDrags, centre
 
 TABLE = [["Sentinel", "Sentinel"], ["Goliath"], ["The Ripper"], ["Berserker", "Disciple"]]
 TWICE = card("Twice", *(on("placed", hit(hero)) for hero in ("enemyHero", "ownHero")), orderSensitive=True)
@@ -225,3 +225,11 @@ def test_a_finger_can_drag_one_card_while_another_is_picked(host):
     board.at("card:2:0").tap()
     TouchDrags(board).aim("card:3:0", "card:1:0")
     assert board.answered(1) == [attack((3, 0), (1, 0))]
+
+
+def test_a_finger_scrolls_a_long_hand_without_picking_a_card(host):
+    board = host(staged(hands=[["Warden"] * 14, []]), PHONE)
+    start = centre(board.at("hand:1:5"))
+    TouchDrags(board).drag(start, start | {"x": start["x"] - 200})
+    assert board.page.evaluate("byId('hand1').scrollLeft") > 0
+    assert board.lit("picked") == set()

@@ -12,6 +12,13 @@ function allowDragging({ canDrag, onLift, onDrop }) {
     drag = null;
   }
 
+  // A finger that moves along a long hand scrolls it.
+  function isLifting({ clientX, clientY, pointerType }) {
+    const [across, up, hand] = [Math.abs(clientX - drag.x), Math.abs(clientY - drag.y), drag.card.closest(".hand")];
+    const isScrolling = pointerType === "touch" && across > up && hand && hand.scrollWidth > hand.clientWidth;
+    return !isScrolling && Math.hypot(across, up) > DRAG_FROM_PX;
+  }
+
   function lift() {
     hideTip();
     drag.ghost = html("div", { class: "dragged" }, drag.card.firstChild.cloneNode(true));
@@ -29,7 +36,7 @@ function allowDragging({ canDrag, onLift, onDrop }) {
     }
   });
   addEventListener("pointermove", (event) => {
-    if (drag && !drag.ghost && Math.hypot(event.clientX - drag.x, event.clientY - drag.y) > DRAG_FROM_PX) lift();
+    if (drag && !drag.ghost && isLifting(event)) lift();
     if (drag?.ghost) Object.assign(drag.ghost.style, { left: `${event.clientX}px`, top: `${event.clientY}px` });
   });
   addEventListener("pointerup", (event) => {
@@ -38,6 +45,9 @@ function allowDragging({ canDrag, onLift, onDrop }) {
     if (hasDropped) onDrop(spotOf(document.elementFromPoint(event.clientX, event.clientY)));
   });
   addEventListener("pointercancel", finish);
+  // Otherwise Chromium takes a quick drag for a fling, and swallows the next tap to stop it.
+  const keepTouch = (event) => drag?.ghost && event.cancelable && event.preventDefault();
+  byId("board").addEventListener("touchmove", keepTouch, { passive: false });
   byId("board").addEventListener("click", (event) => hasDropped && event.stopImmediatePropagation(), true);
   return { cancel: finish };
 }
