@@ -23,7 +23,7 @@ def wait_for_version(page, number):
 
 def read_the_guide(page):
     """A newcomer gets it at their first turn. Reading it in the lobby does as well."""
-    page.click("#open-guide")
+    page.click("button:text-is('How to play'):visible")
     page.click("text=Got it")
 
 

@@ -33,9 +33,9 @@ def server(serve):
 @pytest.fixture
 def short_server(serve, tmp_path):
     """Its heroes have little health, so that a whole game is quick."""
-    pack = {"formatVersion": 1, "name": "short", "settings": {"heroHealth": 6}}
+    pack = {"formatVersion": 1, "name": "short", "settings": {"heroHealth": 4, "openingHand": 4}}
     (tmp_path / "short.json").write_text(json.dumps(pack))
-    return serve("--pack", "short.json")
+    return serve("--pack", "short.json", bot_pause_seconds=0)
 
 
 def path_of(url):
@@ -149,9 +149,12 @@ def test_the_link_is_copied_without_the_clipboard_api(server, visit):
     start(page, "Invite a person")
     page.click("text=Copy link")
     page.wait_for_selector("text=The link is copied.")
-    page.focus("#words")
+    link = page.input_value("#invitation")
+    page.goto(server.url)
+    page.eval_on_selector("#name", "field => field.removeAttribute('maxlength')")
+    page.fill("#name", "")
     page.keyboard.press("ControlOrMeta+v")
-    assert page.input_value("#words") == page.input_value("#invitation")
+    assert page.input_value("#name") == link
 
 
 def test_an_invitation_can_be_cancelled_and_without_it_nobody_joins(server, visit):
@@ -174,7 +177,7 @@ def test_names_and_chat_stay_text_and_a_player_can_concede(server, visit):
     assert other.inner_text("#chat span") == f"<b>hello</b> {MARKUP}"
     assert MARKUP in other.inner_text("#players")
     mover.click("#concede")
-    mover.click("dialog[open] >> text=Concede >> nth=-1")
+    mover.click("dialog[open] button:text-is('Concede')")
     assert other.inner_text(".result h2") == "You win!"
     mover.click("text=Look at the table")
     assert not mover.locator(".ready, #turn-buttons button").count()
@@ -275,3 +278,19 @@ def test_moves_that_arrive_together_are_animated_one_after_another(server, visit
     assert second["animate"]
     assert second["at"] - first["at"] >= 2490
     assert third["at"] - second["at"] >= 190
+
+
+def test_the_lobby_says_when_it_is_offline(server, visit):
+    page = visit(server)
+    page.wait_for_selector("#own-hero svg")
+    server.kill()
+    page.wait_for_selector("#offline")
+    server.start()
+    page.wait_for_selector("#offline", state="hidden")
+
+
+def test_a_link_to_no_game_leads_back_to_the_lobby(server, visit):
+    page = visit(server, "/games/nothing")
+    assert "There is no such game." in page.inner_text("main")
+    page.click("text=Go to the lobby")
+    page.wait_for_selector("#starts")

@@ -10,7 +10,7 @@ from gamebatch.games.gwentstone.presenting.board import piece_of
 
 class Welcome:
     name = "GwentStone"
-    tagline = "A card game for two. Raise your minions, break the guard, and bring down the enemy hero."
+    tagline = "Raise your minions, break the guard, and bring down the enemy hero."
 
     def __init__(self, game: GwentStone) -> None:
         self._ruleset = game.ruleset
@@ -22,8 +22,9 @@ class Welcome:
                 "Each round brings you cards and more mana, and what you do not spend stays. "
                 "A card shows its cost at the top, its attack at the bottom left and its health at the right."
             ),
-            "Pick a glowing card, then a lit target.": (
-                "Click, tap or drag, or use the arrow keys and Enter. Pick any card to read what it does."
+            "Pick a card marked ▲, then a lit target.": (
+                "Click, tap or drag, or use the arrow keys and Enter. "
+                "Its rules, and a button for its ability, appear under the board."
             ),
             "Attack with your minions.": (
                 "Each can attack or use its ability once a turn, even when just placed, unless it is frozen. "
@@ -39,5 +40,5 @@ class Welcome:
         cards = (Card(hero.name, hero, hero.defaults) for hero in heroes)
         return {card.id: piece_of(Unit(card, 1, HERO_ROW, -1), "hero") | health for card in cards}
 
-    def portrait_script(self) -> str:
-        return (files(__package__) / "page" / "portrait.js").read_text("utf-8")
+    def script(self) -> str:
+        return (files(__package__) / "page" / "deck_cards.js").read_text("utf-8")

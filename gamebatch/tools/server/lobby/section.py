@@ -25,10 +25,10 @@ class Welcome(Protocol):
         """A few short paragraphs, by their headings."""
 
     def heroes(self) -> Json:
-        """What `portrait_script` needs to draw each hero, by its name."""
+        """What `script` needs to draw each hero, by its name."""
 
-    def portrait_script(self) -> str:
-        """It follows the board's script, and defines `portrait(art, hero)`, which gives an element."""
+    def script(self) -> str:
+        """It follows the board's script, and defines `createCardPainter`, as the deck builder's does."""
 
 
 def lobby_section(
@@ -37,8 +37,8 @@ def lobby_section(
     """`boards_for` gives what draws the game with an id, or raises RefusedError."""
     values = {"welcome": welcome, "limits": site.limits}
     lobby_body = fill("server/lobby.html", **values)
-    lobby_style = _asset("shared.css", "lobby.css")
-    lobby_script = "\n".join([boards.script, welcome.portrait_script(), _asset("shared.js", "lobby.js")])
+    lobby_style = boards.source.style + _asset("shared.css", "lobby.css")
+    lobby_script = "\n".join([boards.script, welcome.script(), _asset("shared.js", "lobby.js")])
     lobby_data = {"art": boards.art, "heroes": welcome.heroes()}
     game_side = fill("server/game.html", **values)
     game_style = _asset("shared.css", "game.css")

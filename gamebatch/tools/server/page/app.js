@@ -18,11 +18,11 @@ function showOffline(isOffline) {
 }
 
 // Sends JSON and gives the answer's. It throws an Error with the server's sentence, and its `status`.
-async function call(method, path, body) {
+async function call(method, path, body, signal) {
   let response;
   try {
     const headers = { "Content-Type": "application/json" };
-    response = await fetch(path, { method, headers, body: body === undefined ? undefined : JSON.stringify(body) });
+    response = await fetch(path, { method, headers, signal, body: body === undefined ? undefined : JSON.stringify(body) });
   } catch {
     showOffline(true);
     throw Object.assign(new Error("The server cannot be reached."), { status: 0 });

@@ -21,6 +21,7 @@ function liftCurtain() {
 }
 
 const lobbyLink = () => html("a", { class: "button", href: "/" }, "Back to the lobby");
+const guideButton = () => button("How to play", openGuide);
 const buttons = (...children) => html("div", { class: "buttons" }, ...children);
 
 async function copy(field) {
@@ -35,13 +36,13 @@ function showInvitation(path, onCancel) {
   const link = html("input", { id: "invitation", readonly: "", value: location.origin + path, "aria-label": "Invitation link" });
   link.addEventListener("focus", () => link.select());
   const isLoopback = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
-  const reach = "This address works only on this computer. To invite someone on your network, "
-    + "start the server with --host 0.0.0.0 and open the address that it prints.";
+  const reach = "This address works only on this computer, in another browser or a private window. To invite "
+    + "someone on your network, start the server with --host 0.0.0.0 and open the address that it prints.";
   drawCurtain("Waiting for an opponent", [
     html("p", {}, "Send this link to the person you want to play. The game starts when they join."),
     html("div", { class: "joined" }, link, button("Copy link", () => copy(link), { class: "primary" })),
     isLoopback && html("p", { class: "hint" }, reach),
-    buttons(button("Cancel the game", onCancel)),
+    buttons(guideButton(), button("Cancel the game", onCancel)),
   ]);
 }
 
@@ -62,8 +63,11 @@ async function showJoining(state) {
       throw error;
     }
   }));
-  drawCurtain([seatName(state, 1), " invites you to a game"], form);
-  deck.append(...deckOptions((await call("GET", "/api/lobby")).decks, { isAgainstPerson: true }));
+  drawCurtain([seatName(state, 1), " invites you to a game"], [form, buttons(guideButton())]);
+  const { decks } = await call("GET", "/api/lobby");
+  deck.append(...deckOptions(decks, { isAgainstPerson: true }));
+  // Otherwise two newcomers would always play the same deck.
+  deck.value = anyStarter(decks.slice(1)) ?? deck.value;
   keepValue(deck, "deck");
   join.disabled = false;
 }
@@ -76,7 +80,7 @@ function showWaiting(state) {
 function showHandOver(state, onReady) {
   // The second click of a doubled "End turn" must not show the next hand.
   const ready = button("Show my cards", (event) => event.detail < 2 && onReady(), { class: "primary" });
-  const about = html("p", {}, "The cards stay hidden until the other player has looked away.");
+  const about = html("p", {}, "Let the other player look away first.");
   drawCurtain(["Pass the screen to ", seatName(state, state.toMove)], [about, buttons(ready)]);
 }
 
@@ -93,6 +97,5 @@ function showResult(state, actions) {
 
 function showGone(cause = "It was cancelled or cleared away.") {
   drawCurtain("This game is gone", [html("p", {}, cause), buttons(lobbyLink())]);
-  byId("side").inert = true;
-  byId("turn").textContent = "No game";
+  byId("side").hidden = true;
 }

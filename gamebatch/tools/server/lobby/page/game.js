@@ -29,7 +29,7 @@ function tell(message) {
 }
 
 function receive(message) {
-  if (message.type === "chat") addLines(byId("chat"), [chatLine(message)]);
+  if (message.type === "chat") showChat(message);
   if (message.type === "refused") showRefusal(message);
   if (message.type !== "state") return;
   if (message.chat) addLines(byId("chat"), message.chat.map(chatLine), { replaces: true });
@@ -79,12 +79,13 @@ function drawTable(state, animate) {
   const isOver = state.status === "over";
   const text = isOwnTurn(state) ? "" : `${turnText(state)}${isOver ? "" : ". Meanwhile, pick a card to read it."}`;
   const milliseconds = liveBoard.show(state.frame, { animate, names: state.names, text });
-  if (isOwnTurn(state) && !recall("knowsRules") && hasChanged("guide", "offered")) byId("guide").showModal();
+  if (isOwnTurn(state) && !recall("knowsRules") && hasChanged("guide", "offered")) openGuide();
   return milliseconds;
 }
 
 function showOpenGame(state) {
-  if (!hasChanged("opening", [state.invitation, state.canJoin])) return;
+  const lacksDecks = state.canJoin && state.log && !byId("deck")?.options.length;
+  if (!hasChanged("opening", [state.invitation, state.canJoin]) && !lacksDecks) return;
   if (state.invitation) showInvitation(state.invitation, cancel);
   else if (state.canJoin) reporting(showJoining)(state);
   else showWaiting(state);
@@ -100,7 +101,6 @@ function handOver(state) {
     seatAtScreen = shown.toMove;
     liftCurtain();
     drawTable(shown, false);
-    byId("log").scrollTop = byId("log").scrollHeight;
   });
 }
 

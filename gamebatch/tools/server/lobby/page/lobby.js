@@ -1,9 +1,11 @@
 // The lobby: starting a game, and the lists of games.
 
 const REFRESH_MS = 2000;
-const USUAL_BOT = "greedy";
+const ANSWER_MS = 6000;
+const USUAL_BOTS = { bot: "greedy", "other-bot": "search" };
 const FANNED_HEROES = 4;
 const MODES = { bot: "Against a bot", person: "Two people", local: "On one screen", bots: "Two bots" };
+const painter = createCardPainter(DATA.art);
 let decks = [];
 let isLeaving = false;
 
@@ -22,7 +24,7 @@ async function enter(ask) {
 const ownSide = () => ({ name: byId("name").value, deck: byId("deck").value });
 
 function start(mode) {
-  const otherDeck = byId("other-deck").value || anyOtherDeck();
+  const otherDeck = byId("other-deck").value || anyStarter(decks.filter((deck) => deck.id !== byId("deck").value));
   const [bot, otherBot] = [byId("bot").value, byId("other-bot").value];
   const settings = {
     bot: { otherDeck, bot },
@@ -33,12 +35,7 @@ function start(mode) {
   return enter(() => call("POST", "/api/games", { mode, ...ownSide(), ...settings[mode] }));
 }
 
-function anyOtherDeck() {
-  const others = decks.filter((deck) => deck.isStarter && !deck.problem && deck.id !== byId("deck").value);
-  return others[Math.floor(Math.random() * others.length)]?.id ?? byId("deck").value;
-}
-
-const heroPortrait = (name) => (Object.hasOwn(DATA.heroes, name) ? portrait(DATA.art, DATA.heroes[name]) : "");
+const heroPortrait = (name) => (Object.hasOwn(DATA.heroes, name) ? painter.picture(DATA.heroes[name]) : "");
 
 function drawOwnHero() {
   byId("own-hero").replaceChildren(heroPortrait(decks.find((deck) => deck.id === byId("deck").value)?.hero));
@@ -48,8 +45,8 @@ function drawChoices(lobby) {
   decks = lobby.decks;
   byId("deck").replaceChildren(...deckOptions(decks));
   byId("other-deck").replaceChildren(html("option", { value: "" }, "Any starter deck"), ...deckOptions(decks));
-  for (const id of ["bot", "other-bot"]) {
-    byId(id).replaceChildren(...lobby.bots.map((bot) => new Option(bot, bot, false, bot === USUAL_BOT)));
+  for (const [id, usual] of Object.entries(USUAL_BOTS)) {
+    byId(id).replaceChildren(...lobby.bots.map((bot) => new Option(bot, bot, false, bot === usual)));
   }
   for (const id of ["deck", "other-deck", "bot", "other-bot"]) keepValue(byId(id), id);
   for (const element of document.querySelectorAll(".start")) element.disabled = false;
@@ -90,8 +87,7 @@ function newRow(game, key) {
   return html("li", { class: game.status, "data-key": key }, about, entrance(game));
 }
 
-async function refresh() {
-  const lobby = await call("GET", "/api/lobby");
+function draw(lobby) {
   if (hasChanged("choices", [lobby.decks, lobby.bots])) drawChoices(lobby);
   const own = lobby.games.filter((game) => game.isMine);
   const others = (status) => lobby.games.filter((game) => !game.isMine && game.status === status);
@@ -103,7 +99,7 @@ async function refresh() {
 
 async function keepCurrent() {
   try {
-    if (!document.hidden) await refresh();
+    if (!document.hidden) draw(await call("GET", "/api/lobby", undefined, AbortSignal.timeout(ANSWER_MS)));
   } catch (error) {
     // `call` has shown the offline notice.
     if (error.status !== 0) notify(error.message);

@@ -32,6 +32,11 @@ function deckOptions(decks, { isAgainstPerson = false } = {}) {
   });
 }
 
+function anyStarter(decks) {
+  const starters = decks.filter((deck) => deck.isStarter && !deck.problem);
+  return starters[Math.floor(Math.random() * starters.length)]?.id;
+}
+
 const gamePath = (id) => `/games/${encodeURIComponent(id)}`;
 const nameOf = (game, seat) => game.names[seat] ?? "A free seat";
 const seatName = (game, seat) => html("bdi", { class: `seat${seat}` }, nameOf(game, seat));
@@ -44,5 +49,8 @@ function hasChanged(key, value) {
   return before !== now;
 }
 
-byId("open-guide").addEventListener("click", () => byId("guide").showModal());
+const openGuide = () => byId("guide").showModal();
+// It must open even when the part of the page that it came in is hidden.
+document.body.append(byId("guide"));
+byId("open-guide").addEventListener("click", openGuide);
 byId("guide").addEventListener("close", () => remember("knowsRules", "yes"));

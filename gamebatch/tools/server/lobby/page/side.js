@@ -31,6 +31,7 @@ function drawStanding(state) {
   if (hasChanged("turn", text)) byId("turn").textContent = text;
   byId("turn").classList.toggle("own", isOwnTurn(state));
   document.title = `${text} - ${PAGE_TITLE}`;
+  byId("side").hidden = state.status === "open";
   byId("players").replaceChildren(playerLine(state, 1), playerLine(state, 2));
   const watchers = [!state.seats.length && "You are a spectator", state.spectators > 0 && `${state.spectators} watching`];
   byId("watchers").textContent = watchers.filter(Boolean).join(" · ");
@@ -40,18 +41,15 @@ function drawStanding(state) {
   byId("say").hidden = !state.seats.length;
 }
 
-// A list follows its end, unless the reader has scrolled back.
 function addLines(list, lines, { replaces = false } = {}) {
-  const follows = replaces || list.scrollHeight - list.scrollTop - list.clientHeight < 30;
   if (replaces) list.replaceChildren();
   list.append(...lines);
   while (list.children.length > MOST_LINES) list.firstChild.remove();
-  if (follows) list.scrollTop = list.scrollHeight;
 }
 
 // Events call the players by number.
 function logLine(state, text) {
-  const parts = text.split(/\bplayer ([12])\b/i);
+  const parts = text.replace(/^./, (first) => first.toUpperCase()).split(/\bplayer ([12])\b/i);
   return html("li", {}, parts.map((part, at) => (at % 2 ? seatName(state, part) : part)));
 }
 
@@ -62,6 +60,13 @@ function drawLog(state) {
 
 function chatLine({ name, seat, text }) {
   return html("li", {}, html("bdi", { class: `seat${seat}` }, name), ": ", html("span", {}, text));
+}
+
+function showChat(message) {
+  addLines(byId("chat"), [chatLine(message)]);
+  // On a phone the chat is below the board.
+  const isOutOfSight = byId("chat").parentNode.getBoundingClientRect().top > innerHeight;
+  if (isOutOfSight) notify(`${message.name}: ${message.text}`, "good");
 }
 
 function rematchControl(state, onAsk) {
