@@ -50,7 +50,9 @@ def fetch_added(visitor, answer):
 
 def test_a_deck_is_saved_renamed_kept_through_a_kill_and_deleted(visitor):
     path = save(visitor)
+    assert own(visitor)[0]["name"] == "Mine"
     assert visitor.request("PUT", path, {"name": " New\nname ", "deck": DECK, "revision": 1}).status == 200
+    assert own(visitor)[0]["name"] == "New name"
     visitor.server.kill()
     visitor.server.start()
     stored = visitor.get(path).json
@@ -169,6 +171,17 @@ def test_changed_stats_are_not_played_against_a_person(shelf, change):
     with pytest.raises(RefusedError, match="changed stats"):
         shelf.playable("me", added.id)
     assert shelf.playable("me", added.id, allow_changed=True).items() >= change.items()
+
+
+def test_a_saved_deck_starts_a_game_but_a_changed_one_takes_no_seat_against_a_person(visitor):
+    cheat = DECK | {"cards": [{"name": "Miraj", "mana": 0}]}
+    fair, changed = (save(visitor, deck).split("/")[-1] for deck in (DECK, cheat))
+    game = {"mode": "person", "name": "One", "isListed": True}
+    assert visitor.post("/api/games", game | {"deck": fair}).status == 200
+    assert "changed stats" in visitor.post("/api/games", game | {"deck": changed}).json["error"]
+    waiting = visitor.server.visitor().post("/api/games", game | {"deck": "starter-1"}).json["id"]
+    joining = visitor.post(f"/api/games/{waiting}/join", {"name": "Two", "deck": changed})
+    assert "changed stats" in joining.json["error"]
 
 
 def test_the_order_of_a_games_decks_does_not_follow_from_its_seed(shelf):

@@ -172,7 +172,8 @@ class _Decks:
         decks = [fields["deck"], *(self._shelf.find(visitor_id, each).deck for each in fields["against"])]
         about = {"name": self._name(fields["name"]), "deck": fields["deck"], "bot": fields["bot"]}
         names = [deck["name"] for deck in others]
-        trial = Trial(builder.pairing(decks, fields["bot"]), builder.tally, names, fields["games"], about)
+        pairing = await asyncio.to_thread(builder.pairing, decks, fields["bot"])
+        trial = Trial(pairing, builder.tally, names, fields["games"], about)
         self._trials.start(visitor_id, trial)
         return json_response(trial.report)
 

@@ -44,15 +44,17 @@ class Shelf:
             f"starter-{number}": Shelved(f"starter-{number}", name, deck)
             for number, (name, deck) in enumerate(deck_rules.starters().items(), 1)
         }
-        self._starter_choices = [self._choice(each) for each in self._starters.values()]
+        # By id. The lobby asks often, and judging a large deck takes a millisecond.
+        self._choices: dict[str, Json] = {}
 
     def choices(self, visitor_id: str) -> list[Json]:
         """The starter decks, and then the visitor's own."""
-        rows = self._database.execute(
-            "SELECT id, name, deck, revision FROM decks WHERE visitor = ? ORDER BY rowid", (visitor_id,)
-        )
-        own = [Shelved(id, name, orjson.loads(deck), revision) for id, name, deck, revision in rows]
-        return [*self._starter_choices, *map(self._choice, own)]
+        rows = self._database.execute("SELECT id FROM decks WHERE visitor = ? ORDER BY rowid", (visitor_id,))
+        ids = [*self._starters, *(row["id"] for row in rows)]
+        for deck_id in ids:
+            if deck_id not in self._choices:
+                self._choices[deck_id] = self._choice(self.find(visitor_id, deck_id))
+        return [self._choices[deck_id] for deck_id in ids]
 
     def playable(self, visitor_id: str, deck_id: str, allow_changed: bool = False) -> Json:
         """The deck with its name and header. Against another person, leave `allow_changed` out."""
@@ -95,12 +97,14 @@ class Shelf:
                 "UPDATE decks SET name = ?, deck = ?, revision = revision + 1 WHERE id = ?",
                 (new.name, self._stored(new.deck), new.id),
             )
+        self._choices.pop(new.id, None)
         return new._replace(revision=new.revision + 1)
 
     def remove(self, visitor_id: str, deck_id: str, revision: int) -> None:
         self._require_unchanged(visitor_id, deck_id, revision)
         with self._database:
             self._database.execute("DELETE FROM decks WHERE id = ?", (deck_id,))
+        self._choices.pop(deck_id, None)
 
     def _choice(self, shelved: Shelved) -> Json:
         return {

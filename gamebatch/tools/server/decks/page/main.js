@@ -137,7 +137,12 @@ async function deleteDeck() {
 // Takes over what another tab has saved, unless there is work here that it would replace.
 async function catchUp() {
   await refreshShelf();
-  if (!isOwn() || !shelf.some((deck) => deck.id === draft.id)) return;
+  if (isBusy || !isOwn()) return;
+  if (!shelf.some((deck) => deck.id === draft.id)) {
+    // It was deleted, so this tab has the only copy.
+    draft.base = null;
+    return redraw();
+  }
   const stored = await call("GET", deckPath(draft.id));
   if (isBusy || isUnsaved() || stored.id !== draft.id || stored.revision <= draft.revision) return;
   setDraft(stored);
