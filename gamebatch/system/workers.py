@@ -50,14 +50,14 @@ def _start_with_ctrl_c_held(pool: ProcessPoolExecutor, jobs: int) -> None:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def lower_priority() -> None:
-    """Let other processes go first."""
+def lower_priority(further: bool = False) -> None:
+    """Let other processes go first: with `further`, even those that have called this without it."""
     if sys.platform == "win32":
         import psutil
 
-        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS if further else psutil.BELOW_NORMAL_PRIORITY_CLASS)
     else:
-        os.nice(5)
+        os.nice(10 if further else 5)
 
 
 def start_worker() -> None:

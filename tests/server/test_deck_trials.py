@@ -130,7 +130,8 @@ def test_trials_are_bounded_give_way_and_die_with_the_server(serve):
     server = serve()
     one, two, three = (server.visitor() for _ in range(3))
     first, second = start_long(one), start_long(two)
-    assert first.nice() == (psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else 19)
+    usual = psutil.Process().nice()
+    assert first.nice() == (psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else min(usual + 10, 19))
     assert start(one).status == 409
     assert start(three).status == 503
     stopped = one.request("DELETE", "/api/trial").json

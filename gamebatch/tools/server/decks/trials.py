@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import suppress
@@ -13,7 +12,7 @@ from typing import Protocol, TypeVar
 import psutil
 
 from gamebatch.documents.text import Json
-from gamebatch.system.workers import process_pool
+from gamebatch.system.workers import lower_priority, process_pool
 from gamebatch.tools.server.limits import Limits
 from gamebatch.tools.server.messages import RefusedError
 
@@ -145,9 +144,6 @@ class Trials:
 
 
 def _give_way() -> int:
-    """Gives the worker the lowest priority, and returns its id."""
-    if sys.platform == "win32":
-        psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
-    else:
-        os.nice(19)
+    """Puts the worker behind the server and the bots of live games, and returns its id."""
+    lower_priority(further=True)
     return os.getpid()

@@ -54,4 +54,5 @@ async function openExport() {
   byId("export-text").value = `[\n${lines.join(",\n")}\n]`;
   byId("exporting").showModal();
   byId("export-text").select();
+  byId("export-text").scrollTop = 0;
 }
