@@ -76,6 +76,7 @@ def test_two_people_play_a_whole_game_before_a_spectator(short_server, visit, cl
     assert mover.inner_text(".result h2") == "You win!"
     assert loser.inner_text(".result h2") == spectator.inner_text(".result h2") == f"{name} wins"
     assert spectator.inner_text("#log li:last-child") == f"{name} wins"
+    assert spectator.inner_text(".result p") == f"{name} killed the enemy hero."
 
     with mover.expect_download() as download:
         mover.click(".result >> text=Download")
@@ -97,6 +98,7 @@ def test_two_people_play_a_whole_game_before_a_spectator(short_server, visit, cl
 
 def test_a_newcomer_is_shown_how_to_play_and_finishes_a_game_against_a_bot(short_server, visit):
     page = visit(short_server, viewport={"width": 390, "height": 760})
+    page.fill("#name", "W" * 40)
     page.click("text=Play a bot")
     page.click("#guide >> text=Got it")
     while True:

@@ -47,15 +47,16 @@ function addLines(list, lines, { replaces = false } = {}) {
   while (list.children.length > MOST_LINES) list.firstChild.remove();
 }
 
-// Events call the players by number.
-function logLine(state, text) {
-  const parts = text.replace(/^./, (first) => first.toUpperCase()).split(/\bplayer ([12])\b/i);
-  return html("li", {}, parts.map((part, at) => (at % 2 ? seatName(state, part) : part)));
+// The game's own sentences call the players by number.
+function withNames(state, text) {
+  const seats = { 1: 1, 2: 2, one: 1, two: 2 };
+  const parts = text.replace(/^./, (first) => first.toUpperCase()).split(/\b[Pp]layer (1|2|one|two)\b/);
+  return parts.map((part, at) => (at % 2 ? seatName(state, seats[part]) : part));
 }
 
 function drawLog(state) {
   const texts = state.log ?? (state.isMove ? state.frame.events.map((event) => event.text) : []);
-  addLines(byId("log"), texts.map((text) => logLine(state, text)), { replaces: Boolean(state.log) });
+  addLines(byId("log"), texts.map((text) => html("li", {}, withNames(state, text))), { replaces: Boolean(state.log) });
 }
 
 function chatLine({ name, seat, text }) {
