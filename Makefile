@@ -6,9 +6,10 @@ else
 PYTHON ?= python3
 BIN := .venv/bin
 endif
+FAST_BIN := $(subst .venv,.venv-fast,$(BIN))
 FILE ?= input/tanks.json
 
-.PHONY: run serve test test-lowest json-service lint benchmark
+.PHONY: run serve test test-lowest test-compiled fast json-service lint benchmark
 
 run: .venv/.run-ready
 	@$(BIN)/gamebatch run "$(FILE)"
@@ -22,6 +23,17 @@ test: .venv/.dev-ready
 # In an environment of its own, with the lowest versions that pyproject.toml allows.
 test-lowest:
 	$(PYTHON) .ci/lowest.py
+
+test-compiled:
+	$(PYTHON) .ci/compiled.py
+
+# The compiled build goes into an environment of its own, since it would hide edits to the source.
+fast: export GAMEBATCH_COMPILE = 1
+fast:
+	$(PYTHON) -m venv .venv-fast
+	$(FAST_BIN)/python -m pip install --quiet --disable-pip-version-check ".$(EXTRAS)"
+	@$(FAST_BIN)/gamebatch --version
+	@echo "Run it as $(FAST_BIN)/gamebatch"
 
 # VS Code's JSON service, for the tests of completion.
 json-service:

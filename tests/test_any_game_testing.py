@@ -8,7 +8,7 @@ import pytest
 
 from gamebatch.documents.document import from_value
 from gamebatch.games.gwentstone.core.commands import COMMANDS
-from gamebatch.games.gwentstone.core.commands.base import PlayerIndex
+from gamebatch.games.gwentstone.core.commands.arguments import PlayerIndex
 from gamebatch.games.gwentstone.core.commands.queries import PublicQuery
 from gamebatch.games.gwentstone.format import rulesets
 from gamebatch.games.gwentstone.game import GAME

@@ -11,6 +11,7 @@ from gamebatch.cli.console import exit_code
 from gamebatch.cli.words import expand_as_a_shell, refuse_repeats
 from gamebatch.documents.text import show, suggestion
 from gamebatch.system.collector import paused_gc
+from gamebatch.system.compiled import IS_COMPILED
 
 SECTIONS = {
     "Run and check": ("run", "check", "diff", "view"),
@@ -62,7 +63,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
 )
-@click.version_option(__version__, message="gamebatch %(version)s")
+@click.version_option(__version__, message="gamebatch %(version)s" + (" (compiled)" if IS_COMPILED else ""))
 def cli() -> None:
     """Replay, check and explore scenarios of GwentStone, or of another game with --rules.
 

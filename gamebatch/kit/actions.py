@@ -15,6 +15,7 @@ from gamebatch.documents.shapes import Shape, read_value
 from gamebatch.documents.text import Json, fold
 from gamebatch.kit.parts import missing_part
 from gamebatch.kit.state import Event, Outcome, Refusal, State
+from gamebatch.system.compiled import restore_declarations
 
 if TYPE_CHECKING:
     from random import Random
@@ -76,6 +77,7 @@ class Action(Generic[S]):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
+        restore_declarations(cls)
         declared = Argument.declared_by(cls)
         for name, argument in declared.items():
             if name in ("command", "rule", "arguments", "echo") or argument.key in _RESERVED_KEYS:

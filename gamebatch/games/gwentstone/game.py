@@ -35,6 +35,7 @@ class GwentStone(kit.Game[State, Opening]):
     refusals = REFUSALS
     open_rules = OPEN_RULES
     sparse_keys = ("counters",)
+    legal_moves = staticmethod(legal_moves)
 
     def __init__(
         self, ruleset: Ruleset | None = None, decks: Decks = ([], []), edition_is_certain: bool = False
@@ -53,9 +54,6 @@ class GwentStone(kit.Game[State, Opening]):
 
     def begin(self, state: State) -> None:
         opening.begin(state)
-
-    def legal_moves(self, state: State) -> list[kit.Move[State]]:
-        return legal_moves(state)
 
     def carry(self, state: State) -> Json:
         return state.wins()

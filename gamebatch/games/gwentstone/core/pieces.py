@@ -1,12 +1,12 @@
 """Cards in decks and hands, and the minions and heroes they become."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.ruleset import CardType, Stats
+from gamebatch.system.compiled import mypyc_attr
 
-HERO_ROW = -1
-_new = object.__new__
+HERO_ROW: Final = -1
 
 
 class Card:
@@ -51,6 +51,7 @@ class Marks(NamedTuple):
 NO_MARKS = Marks()
 
 
+@mypyc_attr(serializable=True)
 class Unit:
     """A minion on the table, or a hero. One that has left keeps its last stats and row."""
 
@@ -91,7 +92,7 @@ class Unit:
 
     def copy(self) -> "Unit":
         """Return an independent unit. It skips `__init__`, because search bots copy many."""
-        twin = _new(Unit)
+        twin = Unit.__new__(Unit)
         twin.card = self.card
         twin.type = self.type
         twin.owner = self.owner

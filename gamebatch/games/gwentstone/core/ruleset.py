@@ -8,6 +8,7 @@ from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.rules import ENDINGS, REFUSALS
 from gamebatch.games.gwentstone.core.settings import STANDARD, Settings
 from gamebatch.kit import Action, Move, Refusal
+from gamebatch.system.compiled import mypyc_attr
 
 if TYPE_CHECKING:
     from gamebatch.games.gwentstone.core.state import Frame, Occurrence, State
@@ -122,6 +123,7 @@ class Stats(NamedTuple):
     colors: tuple[str, ...]
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class CardType:
     """All that a card's name decides."""
 
@@ -219,7 +221,10 @@ class Ruleset:
         self.is_rich = any(part.is_rich for part in (*cards.values(), *plugins))
         self.has_reactions = bool(self.trigger_events) or self.is_rich
         self.moves = {name: cls for name, cls in commands.items() if issubclass(cls, Move)}
-        self.move_finders = [(cls.candidates, cls.checks) for cls in self.moves.values()]
+        # Those of a game that is not halted, in which there is nothing to choose.
+        self.move_finders: list[Callable[[State], Any]] = [
+            cls.candidates for name, cls in self.moves.items() if name != "choose"
+        ]
 
     def reported(self, command: str, failed: Sequence[Refusal]) -> Refusal:
         """The one of a command's failed checks that this game makes first, as this game words it."""

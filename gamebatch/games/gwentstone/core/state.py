@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from gamebatch import kit
 from gamebatch.documents.text import Json
@@ -10,9 +10,10 @@ from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.ruleset import Lasting, Modifier, Program, Ruleset
 from gamebatch.games.gwentstone.core.shuffle import seeded
 from gamebatch.kit import Refusal
+from gamebatch.system.compiled import mypyc_attr
 
 Position = tuple[int, int]
-ROW_OWNERS = (2, 2, 1, 1)
+ROW_OWNERS: Final = (2, 2, 1, 1)
 NOTHING_YET: frozenset["Occurrence"] = frozenset()
 _NO_COSTS: Mapping[Card, int] = {}
 # Keeps a game's random picks from repeating the draws that shuffled its decks.
@@ -128,6 +129,7 @@ class Frame:
         self.is_cancelled = False
 
 
+@mypyc_attr(serializable=True)
 class State(kit.State):
     __slots__ = (
         "active",
@@ -197,7 +199,7 @@ class State(kit.State):
 
     def copy(self) -> "State":
         """An independent game. It shares only what never changes, and has no listener."""
-        twin = object.__new__(State)
+        twin = State.__new__(State)
         twin.ruleset = self.ruleset
         twin.rows = rows = [list(map(Unit.copy, row)) if row else [] for row in self.rows]
         twin.players = (self.players[0].copy(rows), self.players[1].copy(rows))

@@ -3,7 +3,7 @@
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import COUNT, expected, text_or, whole_number
 from gamebatch.documents.text import Json, JsonPath, clip, fold, printable, show
-from gamebatch.games.gwentstone.core.commands.base import COORDINATES
+from gamebatch.games.gwentstone.core.commands.arguments import COORDINATES
 from gamebatch.games.gwentstone.core.effects.machine import describe_choice
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.ruleset import Ruleset

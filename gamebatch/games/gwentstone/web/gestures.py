@@ -8,7 +8,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from gamebatch.documents.text import Json, printable
-from gamebatch.games.gwentstone.core.commands.base import AnyMove, Move, occupied, shared
+from gamebatch.games.gwentstone.core.commands.arguments import occupied
+from gamebatch.games.gwentstone.core.commands.base import AnyMove, Move, shared
 from gamebatch.games.gwentstone.core.commands.choices import Choose
 from gamebatch.games.gwentstone.core.commands.moves import (
     CardUsesAbility,

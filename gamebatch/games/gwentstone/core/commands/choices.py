@@ -1,10 +1,9 @@
 """Seeing and answering a pending choice."""
 
-from collections.abc import Iterable
-
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core import rules
-from gamebatch.games.gwentstone.core.commands.base import Move, OptionIndex, Query
+from gamebatch.games.gwentstone.core.commands.arguments import OptionIndex
+from gamebatch.games.gwentstone.core.commands.base import Move, Query, shared_for_every_argument
 from gamebatch.games.gwentstone.core.effects import machine
 from gamebatch.games.gwentstone.core.effects.machine import describe_choice, describe_option
 from gamebatch.games.gwentstone.core.events import announce
@@ -41,8 +40,8 @@ class Choose(Move):
         machine.answer(state, options[self.option])
 
     @classmethod
-    def candidates(cls, state: State) -> Iterable[Move]:
-        return super().candidates(state) if state.choice else ()
+    def candidates(cls, state: State) -> list[Move]:
+        return shared_for_every_argument(cls, state) if state.choice else []
 
 
 class GetChoice(Query):

@@ -1,30 +1,31 @@
-"""The moves (section 5 of the rules). Each class's docstring is its description in the schema."""
+"""The moves (section 5 of the rules). Each class's docstring is its description in the schema.
 
-from collections.abc import Iterable
+A plug-in's check makes a subclass of its move, which a compiled class must allow.
+"""
 
 from gamebatch.games.gwentstone.core import rules, table, turns
+from gamebatch.games.gwentstone.core.commands.arguments import AffectedRow, Attacked, Attacker, HandIndex
 from gamebatch.games.gwentstone.core.commands.base import (
-    AffectedRow,
-    Attacked,
-    Attacker,
-    HandIndex,
     Move,
     keyword_checks,
     shared,
+    shared_for_every_argument,
 )
 from gamebatch.games.gwentstone.core.commands.places import (
     ROWS_OF,
     by_attacker,
     by_attacker_and_target,
     minions_of,
-    unspent,
+    ready_minions,
 )
 from gamebatch.games.gwentstone.core.effects import machine, phases
 from gamebatch.games.gwentstone.core.events import announce_card, announce_unit, end_attachments_of
 from gamebatch.games.gwentstone.core.state import ROW_OWNERS, Frame, State
 from gamebatch.kit import Refusal
+from gamebatch.system.compiled import mypyc_attr
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class PlaceCard(Move):
     """Pay for a minion in hand, and put it at the right end of its row."""
 
@@ -55,16 +56,18 @@ class PlaceCard(Move):
             machine.settle(state)
 
     @classmethod
-    def candidates(cls, state: State) -> Iterable[Move]:
+    def candidates(cls, state: State) -> list[Move]:
         if state.costs:
-            return super().candidates(state)
-        found, mana = [], state.active.mana
+            return shared_for_every_argument(cls, state)
+        found: list[Move] = []
+        mana = state.active.mana
         for index, card in enumerate(state.active.hand):
             if card.mana <= mana:
                 found.append(shared(cls, index))
         return found
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class CardUsesAttack(Move):
     """Attack an enemy minion with one of your own."""
 
@@ -76,7 +79,8 @@ class CardUsesAttack(Move):
 
     def checks(self, state: State) -> list[Refusal]:
         # Most legal moves pass through here, and two calls of `state.at` would double the cost.
-        (x, y), (to_x, to_y) = self.attacker, self.attacked
+        x, y = self.attacker
+        to_x, to_y = self.attacked
         try:
             attacker, target = state.rows[x][y], state.rows[to_x][to_y]
         except IndexError:
@@ -100,19 +104,19 @@ class CardUsesAttack(Move):
         phases.attack(state, state.minion(self.attacker), state.minion(self.attacked))
 
     @classmethod
-    def candidates(cls, state: State) -> Iterable[Move]:
+    def candidates(cls, state: State) -> list[Move]:
         found: list[Move] = []
-        if attackers := unspent(state):
-            moves, targets = (
-                by_attacker_and_target(cls, state.ruleset.row_size),
-                minions_of(state, state.opponent.number, state.opponent.tanks),
-            )
+        if attackers := ready_minions(state):
+            by_places = by_attacker_and_target(cls, state.ruleset.row_size)
+            targets = minions_of(state, state.opponent.number, state.opponent.tanks)
             for attacker in attackers:
+                moves = by_places[attacker]
                 for target in targets:
-                    found.append(moves[attacker][target])
+                    found.append(moves[target])
         return found
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class CardUsesAbility(Move):
     """Use a minion's ability on a minion."""
 
@@ -123,7 +127,8 @@ class CardUsesAbility(Move):
     attacked: Attacked
 
     def checks(self, state: State) -> list[Refusal]:
-        (x, y), (to_x, to_y) = self.attacker, self.attacked
+        x, y = self.attacker
+        to_x, to_y = self.attacked
         try:
             user, target = state.rows[x][y], state.rows[to_x][to_y]
         except IndexError:
@@ -156,19 +161,25 @@ class CardUsesAbility(Move):
         machine.run(state, Frame(user.type.ability, state.turn, user, {"target": [target]}))
 
     @classmethod
-    def candidates(cls, state: State) -> Iterable[Move]:
+    def candidates(cls, state: State) -> list[Move]:
         found: list[Move] = []
+        size = state.ruleset.row_size
         for x in ROWS_OF[state.turn]:
+            here = x * size
             for user in state.rows[x]:
-                if not user.spent and user.type.has_ability:
-                    size = state.ruleset.row_size
-                    moves = by_attacker_and_target(cls, size)[x * size + state.rows[x].index(user)]
-                    side = state.opponent if user.type.aims_at_enemies else state.active
-                    for target in minions_of(state, side.number, user.type.aims_at_enemies and side.tanks):
+                if user.type.has_ability and not user.spent and not user.frozen:
+                    moves = by_attacker_and_target(cls, size)[here]
+                    if user.type.aims_at_enemies:
+                        targets = minions_of(state, state.opponent.number, state.opponent.tanks)
+                    else:
+                        targets = minions_of(state, state.turn)
+                    for target in targets:
                         found.append(moves[target])
+                here += 1
         return found
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class UseAttackHero(Move):
     """Attack the enemy hero with one of your minions."""
 
@@ -179,8 +190,10 @@ class UseAttackHero(Move):
     attacker: Attacker
 
     def checks(self, state: State) -> list[Refusal]:
-        attacker = state.at(self.attacker)
-        if attacker is None:
+        x, y = self.attacker
+        try:
+            attacker = state.rows[x][y]
+        except IndexError:
             return [rules.NO_CARD_ON_TABLE]
         failed = []
         if attacker.owner != state.turn:
@@ -199,12 +212,14 @@ class UseAttackHero(Move):
         phases.attack(state, state.minion(self.attacker), state.opponent.hero)
 
     @classmethod
-    def candidates(cls, state: State) -> Iterable[Move]:
-        if state.opponent.tanks or not (attackers := unspent(state)):
-            return ()
-        return map(by_attacker(cls, state.ruleset.row_size).__getitem__, attackers)
+    def candidates(cls, state: State) -> list[Move]:
+        if state.opponent.tanks or not (attackers := ready_minions(state)):
+            return []
+        moves = by_attacker(cls, state.ruleset.row_size)
+        return [moves[attacker] for attacker in attackers]
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class UseHeroAbility(Move):
     """Pay for your hero's ability, and use it on a row."""
 
@@ -236,14 +251,15 @@ class UseHeroAbility(Move):
         machine.run(state, Frame(hero.type.ability, state.turn, hero, {}, self.row))
 
     @classmethod
-    def candidates(cls, state: State) -> Iterable[Move]:
+    def candidates(cls, state: State) -> list[Move]:
         hero = state.active.hero
         if hero.spent or (hero.card.mana > state.active.mana and not state.costs):
-            return ()
+            return []
         upper, lower = ROWS_OF[state.opponent.number if hero.type.aims_at_enemies else state.turn]
-        return shared(cls, upper), shared(cls, lower)
+        return [shared(cls, upper), shared(cls, lower)]
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class UseEnvironmentCard(Move):
     """Pay for an environment card in hand, and use it on an enemy row. Classic edition only."""
 
@@ -280,11 +296,12 @@ class UseEnvironmentCard(Move):
         machine.run(state, Frame(card.type.ability, state.turn, None, {}, self.row))
 
     @classmethod
-    def candidates(cls, state: State) -> Iterable[Move]:
+    def candidates(cls, state: State) -> list[Move]:
         indices = [index for index, card in enumerate(state.active.hand) if not card.type.is_minion]
         return [shared(cls, index, row) for index in indices for row in ROWS_OF[state.opponent.number]]
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class EndPlayerTurn(Move):
     """End the current player's turn. After both turns a new round starts."""
 
@@ -296,5 +313,5 @@ class EndPlayerTurn(Move):
         phases.end_turn(state)
 
     @classmethod
-    def candidates(cls, state: State) -> Iterable[Move]:
-        return (shared(cls),)
+    def candidates(cls, state: State) -> list[Move]:
+        return [shared(cls)]

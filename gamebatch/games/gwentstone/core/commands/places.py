@@ -5,12 +5,14 @@ These use plain loops, since before Python 3.12 each comprehension costs a call.
 
 from collections.abc import Callable
 from functools import cache
+from typing import Final
 
 from gamebatch.games.gwentstone.core.commands.base import Move, shared
 from gamebatch.games.gwentstone.core.rules import ROWS
 from gamebatch.games.gwentstone.core.state import Position, State
 
-ROWS_OF = {1: (2, 3), 2: (0, 1)}
+# By a player's number.
+ROWS_OF: Final[list[list[int]]] = [[], [2, 3], [0, 1]]
 
 
 def _positions(row_size: int) -> list[Position]:
@@ -18,23 +20,23 @@ def _positions(row_size: int) -> list[Position]:
 
 
 # A command's moves for a size of row: by the attacker's place, and then by the target's.
-by_attacker: Callable[..., list[Move]] = cache(
+by_attacker: Final[Callable[..., list[Move]]] = cache(
     lambda cls, size: [shared(cls, place) for place in _positions(size)]
 )
-by_attacker_and_target: Callable[..., list[list[Move]]] = cache(
+by_attacker_and_target: Final[Callable[..., list[list[Move]]]] = cache(
     lambda cls, size: [
         [shared(cls, attacker, target) for target in _positions(size)] for attacker in _positions(size)
     ]
 )
 
 
-def unspent(state: State) -> list[int]:
-    """The active player's minions that have not acted."""
+def ready_minions(state: State) -> list[int]:
+    """The active player's minions that have not acted, and are not frozen."""
     found = []
     for x in ROWS_OF[state.turn]:
         here = x * state.ruleset.row_size
         for minion in state.rows[x]:
-            if not minion.spent:
+            if not minion.spent and not minion.frozen:
                 found.append(here)
             here += 1
     return found

@@ -4,14 +4,16 @@ from typing import ClassVar
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands import base
-from gamebatch.games.gwentstone.core.commands.base import PlayerIndex, X, Y
+from gamebatch.games.gwentstone.core.commands.arguments import PlayerIndex, X, Y
 from gamebatch.games.gwentstone.core.rules import EMPTY_POSITION, NO_CARD_ON_TABLE
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.kit import Event
+from gamebatch.system.compiled import mypyc_attr
 
 _TABLE_EVENTS = ("placed", "summoned", "damaged", "changed", "died", "stolen", "countersChanged")
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Query(base.Query):
     """A query that says what it shows, so that another engine's wrong answer can be traced to a move."""
 
@@ -37,6 +39,7 @@ def is_about_a_hero(event: Event, state: State) -> bool:
     return any(player.hero.card.id == event.get("card") for player in state.players)
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class PublicQuery(Query):
     """A query whose answer both players may know."""
 

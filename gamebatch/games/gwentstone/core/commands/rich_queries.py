@@ -2,7 +2,7 @@
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands import queries
-from gamebatch.games.gwentstone.core.commands.base import PlayerIndex, X, Y
+from gamebatch.games.gwentstone.core.commands.arguments import PlayerIndex, X, Y
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Unit
 from gamebatch.games.gwentstone.core.rules import NO_CARD_ON_TABLE, TANK
 from gamebatch.games.gwentstone.core.ruleset import Modifier

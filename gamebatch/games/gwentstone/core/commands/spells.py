@@ -1,18 +1,10 @@
 """Casting spells and secrets (rule 5.8). A game has these commands only if it has such cards."""
 
-from collections.abc import Iterable
 from typing import ClassVar
 
 from gamebatch.games.gwentstone.core import rules, turns, zones
-from gamebatch.games.gwentstone.core.commands.base import (
-    AffectedRow,
-    Attacked,
-    HandIndex,
-    Move,
-    keyword_checks,
-    occupied,
-    shared,
-)
+from gamebatch.games.gwentstone.core.commands.arguments import AffectedRow, Attacked, HandIndex, occupied
+from gamebatch.games.gwentstone.core.commands.base import Move, keyword_checks, shared
 from gamebatch.games.gwentstone.core.effects import machine
 from gamebatch.games.gwentstone.core.events import announce_card, end_attachments_of, propose, raise_triggers
 from gamebatch.games.gwentstone.core.pieces import Unit
@@ -91,7 +83,7 @@ class CastSpell(_Cast):
         self.cast(state)
 
     @classmethod
-    def candidates(cls, state: State) -> Iterable[Move]:
+    def candidates(cls, state: State) -> list[Move]:
         return [shared(cls, index) for index in cls.castable(state)]
 
 
@@ -114,7 +106,7 @@ class CastSpellOnMinion(_Cast):
         self.cast(state, target=state.minion(self.attacked))
 
     @classmethod
-    def candidates(cls, state: State) -> Iterable[Move]:
+    def candidates(cls, state: State) -> list[Move]:
         return [shared(cls, index, place) for index in cls.castable(state) for place in occupied(state)]
 
 
@@ -132,5 +124,5 @@ class CastSpellOnRow(_Cast):
         self.cast(state, row=self.row)
 
     @classmethod
-    def candidates(cls, state: State) -> Iterable[Move]:
+    def candidates(cls, state: State) -> list[Move]:
         return [shared(cls, index, row) for index in cls.castable(state) for row in range(rules.ROWS)]

@@ -13,8 +13,10 @@ from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.rules import CHOICE_PENDING, STEP_BUDGET
 from gamebatch.games.gwentstone.core.ruleset import CardType, Trigger
 from gamebatch.games.gwentstone.core.state import Choice, Frame, State
+from gamebatch.system.compiled import mypyc_attr
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Question:
     """A step that waits for a player."""
 

@@ -94,7 +94,11 @@ class Verb(Word):
         perform = self.perform
 
         def step(state: State, frame: Frame) -> None:
-            perform(state, frame, *[argument(state, frame) for argument in arguments])
+            # A plain loop, since before Python 3.12 a comprehension costs a call.
+            values = []
+            for argument in arguments:
+                values.append(argument(state, frame))
+            perform(state, frame, *values)
 
         return [RuleStep(step, place_of(path))]
 
