@@ -16,6 +16,7 @@ TESTS = [
     "tests/test_compiled.py",
     "tests/test_course.py",
     "tests/test_house_rules.py",
+    "tests/test_large_inputs.py",
     "tests/test_packs.py",
     "tests/test_paused_games.py",
     "tests/test_plugins.py",
@@ -31,7 +32,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         venv.create(folder, with_pip=True)
         python = Path(folder, "Scripts" if sys.platform == "win32" else "bin", "python")
-        tools = ["pytest", "pytest-xdist", "hypothesis"]
+        tools = ["pytest", "pytest-xdist", "hypothesis", "pyyaml"]
         install = ["pip", "install", "--quiet", "--disable-pip-version-check", ".", *tools]
         test = ["pytest", "-q", "-n", "auto", "-o", "pythonpath=", "-m", "not browser", *TESTS]
         for command in (install, test):

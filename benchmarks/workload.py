@@ -49,9 +49,9 @@ def unplayed_scenario(rng: random.Random, games: int, edition: str, deck_size: i
     return {"playerOneDecks": decks(), "playerTwoDecks": decks(), "games": unplayed}
 
 
-def played_scenario(games: int, seed: int = 1) -> dict[str, Any]:
+def played_scenario(games: int, seed: int = 1, edition: str = "classic") -> dict[str, Any]:
     rng = random.Random(seed)
-    source = unplayed_scenario(rng, games, "classic", deck_size=25)
+    source = unplayed_scenario(rng, games, edition, deck_size=25)
     scenario = read_settled(from_value("workload", source), Options())
     for written, game in zip(source["games"], scenario.games, strict=True):
         state = scenario.rules.new_state(game.setup)

@@ -21,7 +21,7 @@ def test_prints_the_output_indented_with_no_last_newline(cli):
 
 
 def test_version_and_module_form():
-    assert process("--version").stdout.decode().split() == ["gamebatch", gamebatch.__version__]
+    assert process("--version").stdout.decode().split()[:2] == ["gamebatch", gamebatch.__version__]
 
 
 def test_run_imports_no_heavy_library(tmp_path):

@@ -4,6 +4,8 @@ import gc
 import os
 import sys
 
+_NO_TEMPORARY_FILES_UP_TO_BYTES = 1 << 20
+
 
 def main() -> None:
     for stream in ("stdin", "stdout", "stderr"):
@@ -12,6 +14,8 @@ def main() -> None:
     # Importing click takes a fifth of a small run, so the commonest call does without it.
     match sys.argv[1:]:
         case ["run", source] if _is_plain_file(source):
+            if os.path.getsize(source) > _NO_TEMPORARY_FILES_UP_TO_BYTES:
+                _exit_on_signals()
             _run_plainly(source, None)
         case ["run", source, "-o", target] if _is_plain_file(source):
             _exit_on_signals()

@@ -12,8 +12,8 @@ from gamebatch.cli.console import progress, say, warn
 from gamebatch.cli.options import SECONDS, Command, jobs_option
 from gamebatch.documents.text import printable
 from gamebatch.figures import Table
+from gamebatch.system.ring import usable_cores
 from gamebatch.system.user_code import is_file_reference
-from gamebatch.system.workers import usable_cores
 from gamebatch.tools.arena.external import Limits
 from gamebatch.tools.arena.matches import Played
 from gamebatch.tools.arena.scheduling import Workers

@@ -87,7 +87,7 @@ def command(
             raise click.UsageError("give only one of --watch and --update, --review, --engine or --results")
         if junit or html or gradescope or as_json:
             raise click.UsageError("--watch writes no reports")
-        return _watch(folder, pattern, jobs or 1, options)
+        return _watch(folder, pattern, jobs, options)
 
     outcome = Outcome(folder, [], [], pattern, [], datetime.now().astimezone(), choice.name, results)
     wanted = Reports(junit, html, as_json, gradescope)
@@ -111,7 +111,7 @@ def command(
             )
         else:
             _require_some_game(cases, options)
-            checked = check_cases(cases, options, jobs or 1)
+            checked = check_cases(cases, options, jobs)
         if update or review:
             _update(checked, outcome, review, as_json, options)
         else:
@@ -181,7 +181,7 @@ def _of_another_engine(
     return checked
 
 
-def _watch(folder: str, pattern: str | None, jobs: int, options: Options) -> int:
+def _watch(folder: str, pattern: str | None, jobs: int | None, options: Options) -> int:
     watcher = Watcher(options)
     shown: object = None
     while True:

@@ -16,7 +16,7 @@ from gamebatch.cli.options import (
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import plural, printable
 from gamebatch.kit import Options
-from gamebatch.system.workers import usable_cores
+from gamebatch.system.ring import usable_cores
 from gamebatch.tools.golden.scores import points_text
 from gamebatch.tools.grading.assignment import Method, read_assignment
 from gamebatch.tools.grading.class_page import write_class_page

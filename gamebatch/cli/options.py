@@ -11,7 +11,6 @@ import click
 from gamebatch.games.gwentstone.core.commands.base import EDITIONS
 from gamebatch.kit import Options
 from gamebatch.replay.settings import MAX_DECIMALS
-from gamebatch.system.files import MAX_BYTES
 
 Command = Callable[..., Any]
 
@@ -25,9 +24,9 @@ class _Seconds(click.FloatRange):
 SECONDS = _Seconds(0.001, 86400)
 
 
-def size_in_bytes(ctx: click.Context, param: click.Parameter, text: str | None) -> int:
+def size_in_bytes(ctx: click.Context, param: click.Parameter, text: str | None) -> int | None:
     if text is None:
-        return MAX_BYTES
+        return None
     match = re.fullmatch(r"([0-9]{1,15}) ?(?:([KMG])I?)?B?", text.upper())
     if not match:
         raise click.BadParameter("write a number of bytes, or a size such as 500M or 4G")
@@ -38,7 +37,7 @@ max_size_option = click.option(
     "--max-size",
     metavar="SIZE",
     callback=size_in_bytes,
-    help="The largest file to read, such as 4G. Default: 1G.",
+    help="The largest file to read, such as 4G. Default: 64G where it is read in parts, or else 1G.",
 )
 rules_option = click.option(
     "--rules",
@@ -110,7 +109,7 @@ def reading_options(command: Command) -> Command:
         rules: str | None,
         edition: str | None,
         strict: bool,
-        max_size: int,
+        max_size: int | None,
         packs: tuple[str, ...],
         plugins: tuple[str, ...],
         **others: Any,

@@ -33,6 +33,8 @@ class Document:
         self.name = name
         self.value = value
         self.content = content
+        # Whether places can be found in it.
+        self.has_text = bool(content)
 
     @cached_property
     def locator(self) -> "Locator":
@@ -43,19 +45,19 @@ class Document:
     def diagnostic(
         self, path: JsonPath, message: str, severity: str = "error", at_key: bool = False
     ) -> Diagnostic:
-        place = self.locator.find(path, at_key) if self.content else None
+        place = self.locator.find(path, at_key) if self.has_text else None
         return Diagnostic(self.name, message, path, place, severity)
 
     def error(self, path: JsonPath, message: str) -> ScenarioError:
         return ScenarioError([self.diagnostic(path, message)])
 
+    def may_have_duplicate_keys(self, any_size: bool) -> bool:
+        if not self.content or (len(self.content) >= THOROUGH_BELOW_BYTES and not any_size):
+            return False
+        return may_have_duplicate_keys(self.value, self.content)
+
     def duplicate_keys(self, any_size: bool = False) -> list[Diagnostic]:
-        content = self.content
-        if not content or (len(content) >= THOROUGH_BELOW_BYTES and not any_size):
-            return []
-        # A dropped duplicate takes its colon with it, so equal counts prove that there is none.
-        compact = dump_within_nesting_limit(self.value)
-        if compact and compact.count(b":") == content.count(b":") and b"\\u003" not in content:
+        if not self.may_have_duplicate_keys(any_size):
             return []
         found = []
         for path, place, first in self.locator.duplicate_keys():
@@ -64,6 +66,12 @@ class Document:
             if len(found) == MAX_ERRORS:
                 break
         return found
+
+
+def may_have_duplicate_keys(value: Json, content: bytes) -> bool:
+    """A dropped duplicate takes its colon with it, so equal counts prove that there is none."""
+    compact = dump_within_nesting_limit(value)
+    return not compact or compact.count(b":") != content.count(b":") or b"\\u003" in content
 
 
 def decode(name: str, content: bytes) -> Document:
@@ -116,18 +124,26 @@ def dump_within_nesting_limit(value: object) -> bytes | None:
 
 
 def to_utf8(name: str, content: bytes) -> bytes:
-    encoding = next((encoding for mark, encoding in _BYTE_ORDER_MARKS if content.startswith(mark)), None)
-    if encoding is None and len(content) >= 2 and content[:2].count(0) == 1:
-        encoding = "utf-16-be" if content[0] == 0 else "utf-16-le"
-    if encoding:
+    if encoding := wide_encoding(content):
         try:
             content = content.decode(encoding).encode()
         except UnicodeDecodeError as error:
-            cause = (
-                f"the file starts as {encoding.upper()} but is not at byte {error.start}; save it as UTF-8"
-            )
-            raise file_error(name, cause) from None
+            raise wrong_encoding(name, encoding, error.start) from None
     return content.removeprefix(codecs.BOM_UTF8)
+
+
+def wide_encoding(opening: bytes) -> str | None:
+    """UTF-16 or UTF-32, if a file's first bytes say so."""
+    encoding = next((encoding for mark, encoding in _BYTE_ORDER_MARKS if opening.startswith(mark)), None)
+    if encoding is None and len(opening) >= 2 and opening[:2].count(0) == 1:
+        return "utf-16-be" if opening[0] == 0 else "utf-16-le"
+    return encoding
+
+
+def wrong_encoding(name: str, encoding: str, offset: int) -> ScenarioError:
+    return file_error(
+        name, f"the file starts as {encoding.upper()} but is not at byte {offset}; save it as UTF-8"
+    )
 
 
 def copy_json(value: Json) -> Json:

@@ -24,13 +24,16 @@ class Locator:
 
     def find(self, path: JsonPath, at_key: bool = False) -> Place:
         """Where `path` is, or the deepest part of it that exists."""
+        return self.place(self.offset_of(path, at_key))
+
+    def offset_of(self, path: JsonPath, at_key: bool) -> int:
         key_offset = offset = self._skip_gap(0)
         for part in path:
             member = self._members_at(offset).get(part)
             if member is None:
                 break
             key_offset, offset = member
-        return self.place(key_offset if at_key else offset)
+        return key_offset if at_key else offset
 
     def place(self, offset: int) -> Place:
         line = bisect_right(self._line_starts, offset)
@@ -42,12 +45,17 @@ class Locator:
 
     def duplicate_keys(self) -> Iterator[tuple[JsonPath, Place, Place]]:
         """Each repeated key's path and place, and the place of its first use."""
-        for path, offset, first in self._walk():
-            if first is not None:
-                yield tuple(path), self.place(offset), self.place(first)
+        return ((path, self.place(offset), self.place(first)) for path, offset, first in self.repeats())
+
+    def repeats(self) -> Iterator[tuple[JsonPath, int, int]]:
+        return ((tuple(path), offset, first) for path, offset, first in self._walk() if first is not None)
 
     def first_deeper_than(self, levels: int) -> Place | None:
-        return next((self.place(offset) for path, offset, _ in self._walk() if len(path) > levels), None)
+        offset = self.first_offset_deeper_than(levels)
+        return None if offset is None else self.place(offset)
+
+    def first_offset_deeper_than(self, levels: int) -> int | None:
+        return next((offset for path, offset, _ in self._walk() if len(path) > levels), None)
 
     def _walk(self) -> Iterator[tuple[list[str | int], int, int | None]]:
         """Every opening bracket and repeated key, without recursion."""

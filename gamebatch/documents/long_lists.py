@@ -2,13 +2,17 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, chain
+from functools import lru_cache
+from itertools import accumulate, chain, pairwise
+from typing import TypeVar
 
 import orjson
 
 from gamebatch.documents.text import Json
 
 DIGEST_BYTES = 16
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 class LongList(Sequence[Json]):
@@ -36,6 +40,26 @@ class LongList(Sequence[Json]):
 
     def blocks(self) -> Iterator[list[Json]]:
         return map(self._load, range(len(self._starts) - 1))
+
+    def map_blocks(self, convert: Callable[[int, list[Json]], list[Json]]) -> "LongList":
+        """`convert` gets the index of a block's first item, and the block. It must keep the length."""
+
+        @lru_cache(maxsize=2)
+        def load(number: int) -> list[Json]:
+            return convert(self._starts[number], self._load(number))
+
+        return LongList((end - start for start, end in pairwise(self._starts)), load)
+
+    def first(self, count: int) -> "LongList":
+        sizes = [min(end, count) - start for start, end in pairwise(self._starts) if start < count]
+        return LongList(sizes, lambda number: self._load(number)[: sizes[number]])
+
+
+def map_items(items: Sequence[T], convert: Callable[[T], R]) -> Sequence[R]:
+    """A long list stays one."""
+    if isinstance(items, LongList):
+        return items.map_blocks(lambda first, block: list(map(convert, block)))
+    return list(map(convert, items))
 
 
 def is_list(value: Json) -> bool:

@@ -17,20 +17,21 @@ from gamebatch.documents.text import Json, JsonPath
 SLICE_BYTES = 1 << 15
 # No pattern backtracks. Repeated groups are atomic, since (?:...)*+ misbehaves before Python 3.11.5.
 _SPACE = rb"[ \t\r\n]*+"
-_STRING = rb'"[^"\\]*+(?>\\.[^"\\]*+)*+"'
-_SCALAR = rb'(?:%b|[^][{}",: \t\r\n]++)' % _STRING
-_KEY = rb"%b(%b)%b:%b" % (_SPACE, _STRING, _SPACE, _SPACE)
+STRING = rb'"[^"\\]*+(?>\\.[^"\\]*+)*+"'
+_SCALAR = rb'(?:%b|[^][{}",: \t\r\n]++)' % STRING
+_KEY = rb"%b(%b)%b:%b" % (_SPACE, STRING, _SPACE, _SPACE)
 
 
 def _container(levels: int) -> bytes:
     """A pattern for a list or an object that is nested at most this deep."""
     inner = b"|" + _container(levels - 1) if levels > 1 else b""
-    return rb'[\[{](?>[^][{}"]++|%b%b)*+[]}]' % (_STRING, inner)
+    return rb'[\[{](?>[^][{}"]++|%b%b)*+[]}]' % (STRING, inner)
 
 
-_VALUE = rb"(?:%b|%b)" % (_container(8), _SCALAR)
+CONTAINER = _container(8)
+_VALUE = rb"(?:%b|%b)" % (CONTAINER, _SCALAR)
 # Members of a list or an object, up to the last comma or to the closing bracket.
-_MEMBER = rb'(?>[^][{}",]++|%b|%b)++' % (_STRING, _container(8))
+_MEMBER = rb'(?>[^][{}",]++|%b|%b)++' % (STRING, CONTAINER)
 _MEMBERS = rb"%b(?=[],}])(?>,%b(?=[],}]))*+" % (_MEMBER, _MEMBER)
 
 
@@ -151,6 +152,8 @@ def _match(pattern: re.Pattern[bytes], content: bytes, start: int) -> re.Match[b
 
 def line_of(document: Document, path: JsonPath) -> int:
     """The line of `path`, or of the deepest part of it that exists. Nothing is decoded on the way."""
+    if document.content is None and document.has_text:
+        return document.locator.find(path).line
     content = document.content or b""
     offset = _match(re.compile(_SPACE), content, 0).end()
     for part in path:

@@ -9,6 +9,7 @@ from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.locate import Locator
 from gamebatch.documents.text import show
 
+FAR_FROM_THE_END = 200
 NOT_A_NUMBER = "NaN and Infinity are not JSON numbers; write a whole number"
 _CAUSES_AT_THE_SPOT = (
     (r"//|/\*|#", 'JSON has no comments; remove it, or use a "comment" key'),
@@ -40,18 +41,29 @@ def explain_malformed(name: str, content: bytes, error: orjson.JSONDecodeError) 
         text = content.decode()
     except UnicodeDecodeError as bad:
         place = Locator(content.decode(errors="replace")).place(len(content[: bad.start].decode()))
-        cause = (
-            f"byte 0x{content[bad.start]:02X} is not UTF-8; the file is probably in a legacy code page "
-            "such as Windows-1252 (ANSI): save it as UTF-8"
-        )
-        return Diagnostic(name, cause, place=place)
+        return Diagnostic(name, not_utf8(content[bad.start]), place=place)
+    offset, cause = find_malformation(text, error)
+    return Diagnostic(name, cause, place=None if offset is None else Locator(text).place(offset))
+
+
+def not_utf8(byte: int) -> str:
+    return (
+        f"byte 0x{byte:02X} is not UTF-8; the file is probably in a legacy code page "
+        "such as Windows-1252 (ANSI): save it as UTF-8"
+    )
+
+
+def find_malformation(
+    text: str, error: orjson.JSONDecodeError, is_whole: bool = True
+) -> tuple[int | None, str]:
+    """The offset and the cause. A text that is not whole must go on FAR_FROM_THE_END past the error."""
     if not text.strip():
-        return Diagnostic(name, "the file is empty")
-    offset, cause = _find_cause(text, error)
+        return None, "the file is empty"
+    offset, cause = _find_cause(text, error, is_whole)
     lone = next((escape for escape in re.finditer(_ESCAPE, text) if escape["lone"]), None)
     if lone and lone.start() <= offset:
-        return Diagnostic(name, lone_surrogate(lone[0]), place=Locator(text).place(lone.start()))
-    return Diagnostic(name, f"malformed JSON: {cause}", place=Locator(text).place(offset))
+        return lone.start(), lone_surrogate(lone[0])
+    return offset, f"malformed JSON: {cause}"
 
 
 def lone_surrogate(escape: str) -> str:
@@ -61,14 +73,16 @@ def lone_surrogate(escape: str) -> str:
     )
 
 
-def _find_cause(text: str, error: orjson.JSONDecodeError) -> tuple[int, str]:
+def _find_cause(text: str, error: orjson.JSONDecodeError, is_whole: bool) -> tuple[int, str]:
     # The standard parser's positions and messages are steadier than orjson's, so it is asked first.
     # Each object is dropped as soon as it is read, to save memory.
+    offset, message = error.pos, error.msg
     try:
         json.loads(text, parse_int=str, object_pairs_hook=len)
-        offset, message = error.pos, error.msg
     except json.JSONDecodeError as standard:
-        offset, message = standard.pos, standard.msg
+        is_at_the_end = standard.pos > len(text) - FAR_FROM_THE_END or standard.msg.startswith("Unterminated")
+        if is_whole or not is_at_the_end:
+            offset, message = standard.pos, standard.msg
     except RecursionError:
         return error.pos, "the nesting is too deep"
     here = text[offset : offset + 80]

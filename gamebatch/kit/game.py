@@ -12,7 +12,7 @@ from gamebatch.documents.records import Field, Fields, Record
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import TEXT, Name, Shape
 from gamebatch.documents.text import Json, JsonPath
-from gamebatch.kit.actions import Action, Argument, Move, S
+from gamebatch.kit.actions import Action, Argument, Entry, Move, S
 from gamebatch.kit.parts import missing_part, optional_part
 from gamebatch.kit.scenarios import Options, Scenario, Setup
 from gamebatch.kit.state import Event, Refusal, State
@@ -89,6 +89,15 @@ class Game(Generic[S, Setup]):
 
     def inherit(self, state: S, carry: Json) -> None:
         """Give a new game what `carry` took from the one before."""
+
+    def catch_up(self, earlier: Json, entries: list[Entry], carry: Json) -> Json:
+        """For games that were played with no carry, while those before them were still being played.
+
+        Correct their `entries` for what those left, `earlier`, and return what all of them leave together.
+        """
+        if earlier is not None:
+            raise missing_part("a way to play a file's games at once", "define Game.catch_up")
+        return carry
 
     def open_rule(self, action: Action[S], state: S, earlier_games: int) -> str | None:
         """The open rule that would decide this command now, if any."""

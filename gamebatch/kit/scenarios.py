@@ -1,12 +1,12 @@
 """A scenario that has been read, and the options that it is read with."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.errors import Diagnostic, file_error
 from gamebatch.documents.text import JsonPath, plural, show
 from gamebatch.kit.actions import Action, S
-from gamebatch.system.files import MAX_BYTES
 
 if TYPE_CHECKING:
     from gamebatch.kit.game import Game
@@ -22,7 +22,8 @@ class Options(NamedTuple):
 
     edition: str | None = None
     strict: bool = False
-    max_bytes: int = MAX_BYTES
+    # None for the default.
+    max_bytes: int | None = None
     # Names or paths, as --pack, --plugin and --rules give them.
     packs: tuple[str, ...] = ()
     plugins: tuple[str, ...] = ()
@@ -42,7 +43,8 @@ class Scenario(NamedTuple, Generic[S, Setup]):
     document: Document
     # The game as this file has it, with its edition and its packs.
     rules: "Game[S, Setup]"
-    games: list[Script[S, Setup]]
+    # Those of a large file are read when they are needed.
+    games: Sequence[Script[S, Setup]]
     warnings: list[Diagnostic]
     needs_reference: bool = True
     # False while a command names a card or has an expectation, which only playing can settle.

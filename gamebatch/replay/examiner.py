@@ -1,5 +1,7 @@
 """Settling commands as they are played: looking up names, and judging expectations."""
 
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from gamebatch.documents.document import MAX_ERRORS, Document
@@ -9,7 +11,7 @@ from gamebatch.documents.report import MAX_WARNINGS, Report
 from gamebatch.documents.text import plural, printable
 from gamebatch.kit.actions import Action, Entry, Step
 from gamebatch.kit.game import AnyGame
-from gamebatch.kit.scenarios import AnyScenario, step_path
+from gamebatch.kit.scenarios import AnyScenario, Script, step_path
 from gamebatch.kit.state import State
 from gamebatch.replay.commands import Scripted
 from gamebatch.replay.envelope import UnsoundError
@@ -25,11 +27,12 @@ class OpenStep(NamedTuple):
 
 
 class Examiner:
-    def __init__(self, scenario: AnyScenario) -> None:
+    def __init__(self, scenario: AnyScenario, earlier_games: int = 0) -> None:
         self.scenario = scenario
+        self._game = earlier_games - 1
         self._report = Report(scenario.document, find_duplicates=False)
-        # The plain commands of each game so far.
-        self._actions: list[list[Action[Any]]] = []
+        # The plain commands of the game under way.
+        self.actions: list[Action[Any]] = []
         self._is_stuck = False
         self._expectations = self._failure_count = 0
         self._failures: list[Diagnostic] = []
@@ -39,18 +42,19 @@ class Examiner:
         self._surprises: list[Step[Any]] = []
 
     def start_game(self) -> None:
-        self._actions.append([])
+        self._game += 1
+        self.actions = []
         self._surprises = []
         self._is_stuck = False
 
     def perform(self, command: Action[Any], state: State) -> Entry | None:
-        game, number = len(self._actions) - 1, len(self._actions[-1])
+        game, number = self._game, len(self.actions)
         action = None if self._is_stuck else self._resolve(command, state, game, number)
         if action is None:
             # What follows a command that cannot be played would only fail because of it.
             self._is_stuck = True
             return None
-        self._actions[-1].append(action)
+        self.actions.append(action)
         expect = command.fields.get("expect", {}) if isinstance(command, Scripted) else {}
         open_rule = self.scenario.rules.open_rule(action, state, game) if expect else None
         entry = action.perform(state)
@@ -64,14 +68,13 @@ class Examiner:
                 self._surprises.append(step)
         return entry
 
-    def settled(self) -> AnyScenario:
+    def settled(self, games: Sequence[Script[Any, Any]]) -> AnyScenario:
         """The scenario as it was played. Raises UnsoundError if a name matched nothing."""
         scenario, failed = self.scenario, list(self._failures)
         if unshown := self._failure_count - len(failed):
             failed.append(Diagnostic(scenario.document.name, f"and {unshown} more", severity="note"))
-        played = zip(scenario.games, self._actions, strict=True)
         scenario = scenario._replace(
-            games=[game._replace(actions=actions) for game, actions in played],
+            games=games,
             warnings=scenario.warnings + advice_on(self._open_steps, scenario.rules, scenario.document),
             is_settled=True,
             expectations=self._expectations,
@@ -121,16 +124,16 @@ def _expects_a_refusal(expect: Fields) -> bool:
     return expect.get("ok") is False or "rule" in expect or "error" in expect
 
 
-def advice_on(steps: list[OpenStep], rules: AnyGame, document: Document) -> list[Diagnostic]:
+def advice_on(steps: Iterable[OpenStep], rules: AnyGame, document: Document) -> list[Diagnostic]:
     """Warnings that --strict lets pass."""
-    advice = []
-    for game, number, rule in steps[:MAX_WARNINGS]:
+    advice, remaining = [], iter(steps)
+    for game, number, rule in islice(remaining, MAX_WARNINGS):
         message = (
             f"open rule {rule} decides this ({rules.open_rules[rule]}), and other engines may differ; "
             f'if that is meant, say so with "expect": {{"rule": "{rule}"}}'
         )
         advice.append(document.diagnostic(step_path(game, number), message, "warning"))
-    if unshown := len(steps) - len(advice):
+    if unshown := sum(1 for _ in remaining):
         message = f"and {plural(unshown, 'more command')} that an open rule decides"
         advice.append(Diagnostic(document.name, message, severity="note"))
     return [diagnostic._replace(is_advice=True) for diagnostic in advice]

@@ -1,6 +1,8 @@
 """From a file to a scenario, for the commands and the API."""
 
-from gamebatch.documents.document import Document
+from typing import TYPE_CHECKING, NamedTuple
+
+from gamebatch.documents.document import THOROUGH_BELOW_BYTES, Document, decode
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.text import fold
 from gamebatch.kit.scenarios import AnyScenario, Options
@@ -8,7 +10,12 @@ from gamebatch.replay.envelope import UnsoundError, read_scenario
 from gamebatch.replay.loop import settle
 from gamebatch.replay.rules import DEFAULT_RULES, NEEDS_GAME, built_in_names, has_no_game
 from gamebatch.replay.settings import Settings, settings_for
-from gamebatch.system.files import load
+from gamebatch.system.files import MAX_BYTES, load, name_of, read_or_open, too_large
+
+if TYPE_CHECKING:
+    from gamebatch.system.large_files import LargeFile
+
+LARGE_FROM_BYTES = 4 << 20
 
 
 def with_settings(options: Options, settings: Settings, document: Document | None = None) -> Options:
@@ -36,6 +43,44 @@ def load_input(path: str, options: Options) -> tuple[Document, Options]:
     settings = settings_for(path)
     document = load(path, options.max_bytes)
     return document, with_settings(options, settings, document)
+
+
+def open_input(path: str, options: Options, jobs: int | None = None) -> "Input":
+    """For the commands that take a large file in parts. With `jobs`, a smaller file counts as large."""
+    settings = settings_for(path)
+    large_from = LARGE_FROM_BYTES if jobs is None else THOROUGH_BELOW_BYTES
+    return Input(name_of(path), read_or_open(path, options.max_bytes, large_from), settings)
+
+
+class Input(NamedTuple):
+    name: str
+    content: "bytes | LargeFile"
+    settings: Settings
+
+    def decode(self, options: Options) -> tuple[Document, Options]:
+        """Like `load_input`, but the games of a large file stay in it."""
+        if isinstance(self.content, bytes):
+            document = decode(self.name, self.content)
+        else:
+            document = _decode_large(self.content, options.max_bytes or MAX_BYTES)
+        return document, with_settings(options, self.settings, document)
+
+
+def _decode_large(file: "LargeFile", most_held: int) -> Document:
+    from gamebatch.documents.cutting import UncutError, cut_games
+    from gamebatch.documents.large import large_document, raise_if_malformed
+
+    cut = cut_games(file)
+    if cut is None:
+        raise_if_malformed(file, b"", 0, most_held)
+    else:
+        try:
+            return large_document(cut)
+        except UncutError as uncut:
+            raise_if_malformed(file, cut.head, uncut.start, most_held)
+    if file.size > most_held:
+        raise too_large(file.name, most_held)
+    return decode(file.name, file.read(0, file.size))
 
 
 def require_game(path: str, options: Options) -> None:

@@ -3,9 +3,11 @@
 from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from gamebatch.documents.document import Document
+from gamebatch.documents.long_lists import LongList
 from gamebatch.documents.text import Json
 from gamebatch.kit.actions import Entry, S, Step, ending_entry, take_step
-from gamebatch.kit.scenarios import START, AnyScenario, Scenario
+from gamebatch.kit.scenarios import START, AnyScenario, Scenario, Script
 from gamebatch.kit.state import Event
 
 if TYPE_CHECKING:
@@ -39,21 +41,48 @@ class Playthrough:
     It ends by raising UnsoundError if a name in a command matched nothing.
     """
 
-    def __init__(self, scenario: AnyScenario) -> None:
+    def __init__(self, scenario: AnyScenario, earlier_games: int = 0, carry: Json = None) -> None:
+        """The last two are for a scenario that holds only a part of its file's games."""
         self.scenario = scenario
+        self._earlier_games = earlier_games
+        # What the games so far have left to the next.
+        self.carry = carry
 
     def __iter__(self) -> Iterator[list[Entry]]:
-        examiner = None
-        if not self.scenario.is_settled:
+        scenario, examiner = self.scenario, None
+        if not scenario.is_settled:
             from gamebatch.replay.examiner import Examiner
 
-            examiner = Examiner(self.scenario)
-        carry = None
-        for index in range(len(self.scenario.games)):
-            entries, carry = play_game(self.scenario, index, carry, examiner)
+            examiner = Examiner(scenario, self._earlier_games)
+        carries: list[Json] = []
+        settled: list[Script[Any, Any]] = []
+        for index in range(len(scenario.games)):
+            before = self.carry
+            entries, self.carry = play_game(scenario, index, before, examiner)
+            if examiner and isinstance(scenario.games, LongList):
+                carries.append(before)
+            elif examiner:
+                settled.append(Script(scenario.games[index].setup, examiner.actions))
             yield entries
         if examiner:
-            self.scenario = examiner.settled()
+            self.scenario = examiner.settled(_settled_on_demand(scenario, carries) if carries else settled)
+
+
+def _settled_on_demand(scenario: AnyScenario, carries: list[Json]) -> LongList:
+    """A large file's plain commands are too many to keep, so its games are settled when needed."""
+    games = scenario.games
+    assert isinstance(games, LongList)
+    without_text = Document(scenario.document.name, None)
+
+    def settle_block(first: int, block: list[Json]) -> list[Json]:
+        playthrough = Playthrough(
+            scenario._replace(document=without_text, games=block), first, carries[first]
+        )
+        for _ in playthrough:
+            pass
+        return list(playthrough.scenario.games)
+
+    return games.map_blocks(settle_block)
 
 
 def replay(scenario: AnyScenario) -> Iterator[list[Entry]]:

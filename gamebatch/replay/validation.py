@@ -1,6 +1,6 @@
 """All that can be said about a file, beyond what running it needs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 import orjson
@@ -12,14 +12,39 @@ from gamebatch.documents.schema_validator import schema_validator
 from gamebatch.documents.text import Json, JsonPath, clip, printable
 from gamebatch.kit.scenarios import AnyScenario, Options, step_path
 from gamebatch.replay.envelope import command_schemas, scenario_schema
-from gamebatch.replay.loading import read_settled
+from gamebatch.replay.loading import Input, read_settled
 from gamebatch.replay.open_rules import open_rule_warnings
-from gamebatch.replay.rules import game_for, reporting_game_errors
+from gamebatch.replay.rules import game_for, has_no_game, reporting_game_errors
+from gamebatch.system.collector import paused_gc
 
 _MOST_SCHEMA_NOTES = 3
 
 
-def validate(document: Document, options: Options) -> list[Diagnostic]:
+def validate(given: Input, options: Options, jobs: int | None) -> list[Diagnostic]:
+    """For a large file, other cores look for the game's remarks and the schema's notes meanwhile."""
+    document, own_options = given.decode(options)
+    if has_no_game(own_options):
+        return document.duplicate_keys(any_size=True)
+    workers = 0
+    if not isinstance(given.content, bytes):
+        from gamebatch.replay.in_parts import jobs_for
+
+        workers = min(jobs_for(given.content, options, given.settings, jobs) - 1, len(_SEARCHES))
+    if not workers:
+        return _validate(document, own_options, lambda scenario: _further_findings(scenario, own_options))
+    from gamebatch.system.workers import process_pool
+
+    with process_pool(workers) as pool:
+        shares = [_SEARCHES] if workers == 1 else [[search] for search in _SEARCHES]
+        found = [pool.submit(_search_alone, given, options, share) for share in shares]
+        return _validate(
+            document, own_options, lambda _: [each for share in found for each in share.result()]
+        )
+
+
+def _validate(
+    document: Document, options: Options, further_findings: Callable[[AnyScenario], list[Diagnostic]]
+) -> list[Diagnostic]:
     try:
         with reporting_game_errors():
             game = game_for(document, options)
@@ -29,8 +54,31 @@ def validate(document: Document, options: Options) -> list[Diagnostic]:
             open_rules = open_rule_warnings(scenario)
     except ScenarioError as error:
         return error.diagnostics
-    notes = islice(_schema_notes(scenario), _MOST_SCHEMA_NOTES)
-    return [*scenario.warnings, *open_rules, *scenario.rules.remarks(scenario, options), *notes]
+    return [*scenario.warnings, *open_rules, *further_findings(scenario)]
+
+
+def _remarks(scenario: AnyScenario, options: Options) -> list[Diagnostic]:
+    return scenario.rules.remarks(scenario, options)
+
+
+def _first_schema_notes(scenario: AnyScenario, options: Options) -> list[Diagnostic]:
+    return list(islice(_schema_notes(scenario), _MOST_SCHEMA_NOTES))
+
+
+_Search = Callable[[AnyScenario, Options], list[Diagnostic]]
+_SEARCHES: Sequence[_Search] = (_remarks, _first_schema_notes)
+
+
+def _further_findings(
+    scenario: AnyScenario, options: Options, searches: Sequence[_Search] = _SEARCHES
+) -> list[Diagnostic]:
+    return [found for search in searches for found in search(scenario, options)]
+
+
+def _search_alone(given: Input, options: Options, searches: Sequence[_Search]) -> list[Diagnostic]:
+    with paused_gc():
+        document, options = given.decode(options)
+        return _further_findings(read_settled(document, options), options, searches)
 
 
 def _schema_notes(scenario: AnyScenario) -> Iterator[Diagnostic]:
@@ -47,14 +95,18 @@ def _schema_notes(scenario: AnyScenario) -> Iterator[Diagnostic]:
 def _distinct_parts(scenario: AnyScenario) -> Iterator[tuple[JsonPath, Json, Validator]]:
     """jsonschema is slow, so it sees each distinct command once, with that command's schema alone."""
     value = scenario.document.value
-    outline = value | {"games": [game | {"actions": []} for game in value["games"]]}
-    yield (), outline, schema_validator(scenario_schema(scenario.rules, Options()))
+    whole = schema_validator(scenario_schema(scenario.rules, Options()))
+    yield (), value | {"games": []}, whole
+    one_game = whole.evolve(schema=scenario_schema(scenario.rules, Options())["properties"]["games"]["items"])
+    for index, written in enumerate(value["games"]):
+        yield ("games", index), written | {"actions": []}, one_game
     validators = {
         name: schema_validator(schema) for name, schema in command_schemas(scenario.rules, Options()).items()
     }
     seen = set()
     for index, game in enumerate(scenario.games):
         for number, written in enumerate(value["games"][index]["actions"]):
-            if (key := orjson.dumps(written)) not in seen:
+            # Only a hash is kept, since each result of `dumps` holds about 4 KB.
+            if (key := hash(orjson.dumps(written))) not in seen:
                 seen.add(key)
                 yield step_path(index, number), written, validators[game.actions[number].command]

@@ -4,15 +4,20 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Iterable
-from contextlib import suppress
-from typing import BinaryIO
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, BinaryIO
 
 from gamebatch.documents.document import Document, decode
-from gamebatch.documents.errors import file_error
+from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.text import printable
 
+if TYPE_CHECKING:
+    from gamebatch.system.large_files import LargeFile
+
+# The default limits: of a file that is held whole, and of one that is read in parts.
 MAX_BYTES = 1 << 30
+MAX_BYTES_IN_PARTS = 64 << 30
 _OPEN_STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/")
 _RETRY_SECONDS = (0.01, 0.03, 0.1, 0.3, 0.6, 1.0)
 _STDIN = "<stdin>"
@@ -21,19 +26,49 @@ _STDIN = "<stdin>"
 _inputs: dict[object, set[str]] = {}
 
 
-def load(path: str, max_bytes: int = MAX_BYTES) -> Document:
+def load(path: str, max_bytes: int | None = None) -> Document:
     """Read a JSON file, or standard input for "-"."""
-    return decode("<stdin>" if path == "-" else path, read_bytes(path, max_bytes))
+    return decode(name_of(path), read_bytes(path, max_bytes))
 
 
-def read_bytes(path: str, max_bytes: int = MAX_BYTES) -> bytes:
+def name_of(path: str) -> str:
+    return _STDIN if path == "-" else path
+
+
+def read_bytes(path: str, max_bytes: int | None = None) -> bytes:
+    limit = MAX_BYTES if max_bytes is None else max_bytes
+    with _opened(path) as file:
+        return _read_within(file, name_of(path), limit)
+
+
+def read_or_open(path: str, max_bytes: int | None, large_from: int) -> "bytes | LargeFile":
+    """The bytes of a file that is shorter than `large_from`, and else a way to read it in parts."""
+    name, limit = name_of(path), MAX_BYTES_IN_PARTS if max_bytes is None else max_bytes
+    with _opened(path) as file:
+        size = _size(file)
+        if 0 < size < large_from or size > limit or limit < large_from:
+            return _read_within(file, name, limit)
+        opening = file.read(large_from)
+        if len(opening) < large_from:
+            return opening
+        from gamebatch.system.large_files import large_file
+
+        is_on_disk = size > 0 and path != "-" and not path.startswith(("/dev/", "/proc/"))
+        return large_file(
+            name, path if is_on_disk else None, opening, _blocks(file, name, limit, len(opening))
+        )
+
+
+@contextmanager
+def _opened(path: str) -> Iterator[BinaryIO]:
     try:
         if path == "-":
             _protect_stdin()
-            return _read_within(sys.stdin.buffer, _STDIN, max_bytes)
-        protect([path])
-        with open(path, "rb") as file:
-            return _read_within(file, path, max_bytes)
+            yield sys.stdin.buffer
+        else:
+            protect([path])
+            with open(path, "rb") as file:
+                yield file
     except OSError as error:
         cause = "it is a folder" if os.path.isdir(path) else error.strerror
         raise file_error(path, f"cannot read the file: {cause}") from None
@@ -45,20 +80,33 @@ def _protect_stdin() -> None:
             _inputs.setdefault(identity, set()).add(_STDIN)
 
 
-def _read_within(file: BinaryIO, name: str, max_bytes: int) -> bytes:
-    size = 0
+def _size(file: BinaryIO) -> int:
+    """0 for anything but a regular file."""
     with suppress(OSError):
         status = os.fstat(file.fileno())
-        size = status.st_size if stat.S_ISREG(status.st_mode) else 0
-    if 0 < size <= max_bytes:
-        return file.read()
-    blocks = []
-    while size <= max_bytes and (block := file.read(1 << 20)):
-        blocks.append(block)
-        size += len(block)
+        if stat.S_ISREG(status.st_mode):
+            return status.st_size
+    return 0
+
+
+def _read_within(file: BinaryIO, name: str, max_bytes: int) -> bytes:
+    size = _size(file)
     if size > max_bytes:
-        raise file_error(name, f"the file is over the limit of {max_bytes:,} bytes; --max-size raises it")
-    return b"".join(blocks)
+        raise too_large(name, max_bytes)
+    return file.read() if size else b"".join(_blocks(file, name, max_bytes))
+
+
+def _blocks(file: BinaryIO, name: str, max_bytes: int, already_read: int = 0) -> Iterator[bytes]:
+    size = already_read
+    while block := file.read(1 << 20):
+        size += len(block)
+        if size > max_bytes:
+            raise too_large(name, max_bytes)
+        yield block
+
+
+def too_large(name: str, max_bytes: int) -> ScenarioError:
+    return file_error(name, f"the file is over the limit of {max_bytes:,} bytes; --max-size raises it")
 
 
 def protect(paths: Iterable[str]) -> None:
@@ -110,19 +158,27 @@ def write_file(path: str, content: bytes | Iterable[bytes], replaces_input: bool
     check_target(path, replaces_input)
     chunks = [content] if isinstance(content, bytes) else content
     try:
-        if path.startswith(_OPEN_STREAMS) or (os.path.exists(path) and not os.path.isfile(path)):
-            # A device, a pipe or a stream that the shell has opened cannot be replaced, only written to.
+        if is_stream(path):
             with open(path, "ab" if os.path.isfile(path) else "wb") as device:
                 device.writelines(chunks)
         else:
-            _replace(os.path.realpath(path), chunks)
+            with replacing(path) as draft, open(draft, "wb", buffering=1 << 18) as file:
+                file.writelines(chunks)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise file_error(path, f"cannot write the file: {error.strerror}") from None
 
 
-def _replace(path: str, chunks: Iterable[bytes]) -> None:
+def is_stream(path: str) -> bool:
+    """A device, a pipe or a stream that the shell has opened cannot be replaced, only written to."""
+    return path.startswith(_OPEN_STREAMS) or (os.path.exists(path) and not os.path.isfile(path))
+
+
+@contextmanager
+def replacing(path: str) -> Iterator[str]:
+    """A new, empty file, which takes the place of `path` unless the block raises."""
+    path = os.path.realpath(path)
     exists = os.path.exists(path)
     if exists and not os.access(path, os.W_OK):
         raise PermissionError(0, "it is read-only")
@@ -131,8 +187,8 @@ def _replace(path: str, chunks: Iterable[bytes]) -> None:
         os.makedirs(folder, exist_ok=True)
     temporary = os.path.join(folder, f".gamebatch-{os.urandom(6).hex()}.tmp")
     try:
-        with open(temporary, "xb", buffering=1 << 18) as file:
-            file.writelines(chunks)
+        open(temporary, "xb").close()
+        yield temporary
         if exists:
             os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
         _rename(temporary, path)

@@ -10,15 +10,9 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 
-from gamebatch.documents.errors import file_error
+from gamebatch.system.ring import killed_worker
 
 _CLEAN_UP_SECONDS = 5
-
-
-def usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    # Windows can wait for no more workers than this.
-    return min(cores or 1, 61)
 
 
 @contextmanager
@@ -29,8 +23,7 @@ def process_pool(jobs: int) -> Iterator[ProcessPoolExecutor]:
         _start_with_ctrl_c_held(pool, jobs)
         yield pool
     except BrokenExecutor:
-        cause = "a worker process was killed, perhaps for lack of memory; run it again, or with fewer jobs"
-        raise file_error("--jobs", cause) from None
+        raise killed_worker() from None
     except BaseException:
         for worker in multiprocessing.active_children():
             worker.terminate()

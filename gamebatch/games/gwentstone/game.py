@@ -12,6 +12,11 @@ from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core import opening
 from gamebatch.games.gwentstone.core.commands.base import Action, legal_moves
 from gamebatch.games.gwentstone.core.commands.open_rules import OPEN_RULES, open_rule
+from gamebatch.games.gwentstone.core.commands.queries import (
+    GetPlayerOneWins,
+    GetPlayerTwoWins,
+    GetTotalGamesPlayed,
+)
 from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.core.rules import REFUSALS
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
@@ -60,6 +65,20 @@ class GwentStone(kit.Game[State, Opening]):
 
     def inherit(self, state: State, carry: Json) -> None:
         state.earlier_wins = carry
+
+    def catch_up(self, earlier: Json, entries: list[dict[str, Json]], carry: Json) -> Json:
+        if earlier is None or carry is None:
+            return earlier or carry
+        one, two = earlier
+        added = {
+            GetPlayerOneWins.command: one,
+            GetPlayerTwoWins.command: two,
+            GetTotalGamesPlayed.command: one + two,
+        }
+        for entry in entries:
+            if entry.get("command") in added:
+                entry["output"] += added[entry["command"]]
+        return one + carry[0], two + carry[1]
 
     def open_rule(self, action: Action, state: State, earlier_games: int) -> str | None:
         return open_rule(action, state, earlier_games)

@@ -4,19 +4,26 @@ import gc
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from itertools import chain
+from itertools import chain, groupby
 
 from gamebatch.documents.document import Document, output_chunks, to_utf8
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.text import Json, printable
 from gamebatch.kit import Options
 from gamebatch.kit.scenarios import AnyScenario
-from gamebatch.replay.loading import load_input, read_or_explain, read_settled, require_game
+from gamebatch.replay.loading import (
+    LARGE_FROM_BYTES,
+    load_input,
+    open_input,
+    read_or_explain,
+    read_settled,
+    require_game,
+    with_settings,
+)
 from gamebatch.replay.loop import Playthrough, settle
 from gamebatch.replay.rules import reporting_game_errors, source_files
 from gamebatch.system.collector import paused_gc
-from gamebatch.system.files import read_bytes
+from gamebatch.system.files import read_or_open
 from gamebatch.tools.golden.compare import Mismatch, compare, same_outputs
 from gamebatch.tools.golden.origin import Spot, find_origin, spot_of
 from gamebatch.tools.golden.outputs import played_output, read_output
@@ -27,33 +34,60 @@ from gamebatch.tools.golden.suite import Case
 _PARALLEL_FROM_BYTES = 2 << 20
 
 
-def check_cases(cases: list[Case], options: Options, jobs: int = 1) -> Iterator[Result]:
-    sizes = (os.path.getsize(case.input) for case in cases if os.path.exists(case.input))
-    if min(jobs, len(cases)) < 2 or sum(sizes) < _PARALLEL_FROM_BYTES:
-        yield from (check_case(case, options) for case in cases)
-        return
-    from gamebatch.system.workers import process_pool
+def check_cases(cases: list[Case], options: Options, jobs: int | None = None) -> Iterator[Result]:
+    """A large file has the cores to itself. With `jobs`, the others are shared out too."""
+    for is_large, run in groupby(cases, lambda case: _size(case) >= LARGE_FROM_BYTES):
+        group = list(run)
+        shared = min(jobs or 1, len(group))
+        if is_large or shared < 2 or sum(map(_size, group)) < _PARALLEL_FROM_BYTES:
+            yield from (check_case(case, options, jobs) for case in group)
+            continue
+        from gamebatch.system.workers import process_pool
 
-    with process_pool(min(jobs, len(cases))) as pool:
-        batch = 1 + len(cases) // (jobs * 8)
-        yield from pool.map(check_case, cases, [options] * len(cases), chunksize=batch)
+        with process_pool(shared) as pool:
+            batch = 1 + len(group) // (shared * 8)
+            yield from pool.map(check_case, group, [options] * len(group), chunksize=batch)
 
 
-def check_case(case: Case, options: Options) -> Result:
+def _size(case: Case) -> int:
+    return os.path.getsize(case.input) if os.path.exists(case.input) else 0
+
+
+def check_case(case: Case, options: Options, jobs: int | None = None) -> Result:
+    def judge() -> Result:
+        given = open_input(case.input, options, jobs)
+        if not isinstance(given.content, bytes):
+            from gamebatch.tools.golden.large_checks import passing_scenario
+
+            if scenario := passing_scenario(case, given.content, options, given.settings, jobs):
+                decimals = with_settings(options, given.settings).decimals
+                return with_remarks(Result(case, decimals=decimals), scenario)
+        document, own_options = given.decode(options)
+        return _judge(case, document, own_options)._replace(decimals=own_options.decimals)
+
     with paused_gc():
-        result = judged(case, options, partial(_judge, case))
+        result = _timed(case, judge)
         # A reference that was read in slices is held by cycles, and would last into the next case.
         gc.collect(0)
     return result
 
 
 def judged(case: Case, options: Options, judge: Callable[[Document, Options], Result]) -> Result:
-    """Load the case's input and judge it by its suite's settings. Adds the time, or why it is unreadable."""
+    """Load the whole of the case's input, and judge it by its suite's settings."""
+
+    def load_and_judge() -> Result:
+        document, own_options = load_input(case.input, options)
+        return judge(document, own_options)._replace(decimals=own_options.decimals)
+
+    return _timed(case, load_and_judge)
+
+
+def _timed(case: Case, judge: Callable[[], Result]) -> Result:
+    """Adds the time, or why the input is unreadable."""
     started = time.perf_counter()
     try:
         with reporting_game_errors():
-            document, options = load_input(case.input, options)
-            result = judge(document, options)._replace(decimals=options.decimals)
+            result = judge()
     except ScenarioError as error:
         result = error_result(case, ERROR, "bad-input", error)
     return result._replace(seconds=time.perf_counter() - started)
@@ -89,7 +123,7 @@ def _judge(case: Case, document: Document, options: Options) -> Result:
 
 def _differing_reference(case: Case, games: Iterator[list[Json]], options: Options) -> Sequence[Json] | None:
     """The reference's entries, or None if they are those of `games`, which are played at most once."""
-    content = to_utf8(case.reference, read_bytes(case.reference, options.max_bytes))
+    content = read_or_open(case.reference, options.max_bytes, LARGE_FROM_BYTES)
     latest: list[Json] = []
     agreed = 0
 
@@ -100,10 +134,15 @@ def _differing_reference(case: Case, games: Iterator[list[Json]], options: Optio
             latest = entries
             yield entries
 
-    if _same_bytes(content, output_chunks(remembered())):
-        return None
+    if isinstance(content, bytes):
+        if _same_bytes(to_utf8(case.reference, content), output_chunks(remembered())):
+            return None
+        expected = read_output(case.reference, content)
+    else:
+        from gamebatch.tools.golden.large_checks import read_large_output
+
+        expected = read_large_output(content, options.max_bytes)
     # From the game at which the bytes part, values are compared.
-    expected = read_output(case.reference, content)
     for entries in chain([latest], games):
         if not same_outputs(expected[agreed : agreed + len(entries)], entries, options.decimals):
             return expected

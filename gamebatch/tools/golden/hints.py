@@ -8,7 +8,6 @@ from gamebatch.documents.text import shell_line
 from gamebatch.kit import Options
 from gamebatch.replay.loading import load_settled
 from gamebatch.replay.rules import reporting_game_errors
-from gamebatch.system.files import MAX_BYTES
 from gamebatch.tools.golden.results import Outcome, Result
 
 
@@ -48,7 +47,7 @@ class Hints(NamedTuple):
             flags += ["--pack", pack]
         for plugin in options.plugins:
             flags += ["--plugin", plugin]
-        if options.max_bytes != MAX_BYTES:
+        if options.max_bytes is not None:
             flags += ["--max-size", str(options.max_bytes)]
         if options.strict:
             flags.append("--strict")

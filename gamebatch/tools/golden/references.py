@@ -5,7 +5,7 @@ import os
 from gamebatch.documents.document import decode, output_chunks
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.kit import Options
-from gamebatch.replay.loading import load_settled, read_settled, with_settings
+from gamebatch.replay.loading import open_input, read_settled, require_game, with_settings
 from gamebatch.replay.loop import replay
 from gamebatch.replay.open_rules import open_rule_warnings
 from gamebatch.replay.settings import settings_for
@@ -46,7 +46,9 @@ def write_reference(result: Result, options: Options) -> Result:
             write_file(case.reference, result.actual, replaces_input=True)
             return passed
         with paused_gc():
-            scenario = load_settled(case.input, options)
+            document, own_options = open_input(case.input, options).decode(options)
+            require_game(case.input, own_options)
+            scenario = read_settled(document, own_options)
             write_file(case.reference, output_chunks(replay(scenario)), replaces_input=True)
     except ScenarioError as error:
         return error_result(case, ERROR, "bad-reference", error)._replace(has_game=result.has_game)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from gamebatch.documents.document import Document
+from gamebatch.documents.long_lists import is_list
 from gamebatch.documents.records import Fields
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import Version
@@ -110,8 +111,8 @@ def _is_for_another_game(value: Json) -> bool:
         return True
     if type(value) is not dict or any(key in value for key in (*DECK_KEYS, "edition", "packs")):
         return False
-    games = value.get("games")
-    if type(games) is not list:
+    games: Json = value.get("games")
+    if not is_list(games):
         return any(isinstance(part, list | dict) for key, part in value.items() if fold(key) != "games")
     # One game that could be ours is enough.
     return bool(games) and all(map(_is_foreign_game, games))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from gamebatch.documents.errors import Diagnostic
+from gamebatch.documents.long_lists import map_items
 from gamebatch.documents.report import MAX_WARNINGS
 from gamebatch.documents.text import Json, JsonPath, plural, show
 from gamebatch.games.gwentstone.core.state import State, first_generator
@@ -27,10 +28,10 @@ def _in_other_edition(scenario: GwentStoneScenario) -> GwentStoneScenario:
     """The same commands under the other edition's heroes. The scenario must have nothing classic in it."""
     ruleset = game_of(scenario).ruleset
     ruleset = in_edition(ruleset, "lite" if ruleset.edition == "classic" else "classic")
-    games = [
-        game._replace(setup=game.setup._replace(heroes=heroes_in(game.setup.heroes, ruleset)))
-        for game in scenario.games
-    ]
+    games = map_items(
+        scenario.games,
+        lambda game: game._replace(setup=game.setup._replace(heroes=heroes_in(game.setup.heroes, ruleset))),
+    )
     return scenario._replace(rules=game_with(ruleset), games=games)
 
 

@@ -1,0 +1,53 @@
+"""Checking a large file: the quick way to see that it passes, and reading its reference in parts."""
+
+from collections.abc import Sequence
+
+from gamebatch.documents.cutting import UncutError, cut_entries
+from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.large import large_document, raise_if_malformed
+from gamebatch.documents.text import Json
+from gamebatch.kit import Options
+from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.replay.in_parts import Reference, play_in_parts
+from gamebatch.replay.settings import Settings
+from gamebatch.system.files import MAX_BYTES, read_or_open, too_large
+from gamebatch.system.large_files import LargeFile
+from gamebatch.tools.golden.outputs import read_output
+from gamebatch.tools.golden.suite import Case
+
+_MOST_TRAILING_BYTES = 100
+
+
+def passing_scenario(
+    case: Case, file: LargeFile, options: Options, settings: Settings, jobs: int | None
+) -> AnyScenario | None:
+    """The outline of a scenario whose output is its reference, byte for byte. None leaves that open."""
+    try:
+        reference = read_or_open(case.reference, options.max_bytes, large_from=_MOST_TRAILING_BYTES)
+    except ScenarioError:
+        return None
+    if isinstance(reference, bytes):
+        return None
+    line_break = b"\r\n" if reference.read(0, 3) == b"[\r\n" else b"\n"
+    played = play_in_parts(file, options, settings, Reference(reference, line_break), jobs)
+    if played is None:
+        return None
+    scenario, size = played
+    is_rest_blank = reference.size - size <= _MOST_TRAILING_BYTES and not reference.read(
+        size, reference.size
+    ).strip(b" \t\r\n")
+    return scenario if is_rest_blank else None
+
+
+def read_large_output(file: LargeFile, max_bytes: int | None) -> Sequence[Json]:
+    """Like `read_output`. Only a file that cannot be cut between its entries is held whole."""
+    most_held = max_bytes or MAX_BYTES
+    if cut := cut_entries(file):
+        try:
+            entries: Sequence[Json] = large_document(cut).value
+            return entries
+        except UncutError as uncut:
+            raise_if_malformed(file, cut.head, uncut.start, most_held)
+    if file.size > most_held:
+        raise too_large(file.name, most_held)
+    return read_output(file.name, file.read(0, file.size))

@@ -1,0 +1,339 @@
+"""A file that is read in parts gives what it gives when it is read whole, with any number of jobs.
+
+With --jobs a file of 1 MiB is read in parts, and without it only one of 4 MiB. So one file goes both ways.
+"""
+
+import copy
+import json
+import os
+import random
+import signal
+import subprocess
+import time
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+
+import psutil
+import pytest
+
+from benchmarks.workload import played_scenario
+from gamebatch.documents import cutting, large
+from gamebatch.replay import in_parts
+from gamebatch.tools.golden import check
+from tests.support import GAMEBATCH, ROOT, has_ended, posix_only, read, write
+
+PADDING = " " * (1 << 20)
+COUNTING_PLUGIN = """
+import itertools
+from gamebatch import plugin
+
+count = itertools.count()
+
+
+@plugin.command("getCount")
+class GetCount(plugin.Query):
+    def answer(self, game):
+        return next(count)
+"""
+WINS = [{"command": name} for name in ("getPlayerOneWins", "getPlayerTwoWins", "getTotalGamesPlayed")]
+
+
+@pytest.fixture(autouse=True)
+def _small_parts(monkeypatch):
+    monkeypatch.setattr(cutting, "PART_BYTES", 3000)
+    monkeypatch.setattr(large, "PART_BYTES", 3000)
+    monkeypatch.setattr(large, "_BLOCK_BYTES", 4097)
+
+
+@cache
+def _played():
+    scenario = played_scenario(20, edition="lite")
+    for game in scenario["games"]:
+        game["actions"] += WINS
+    return scenario
+
+
+def scenario():
+    return json.loads(json.dumps(_played()))
+
+
+def text_of(value, indent=1):
+    return "{" + PADDING + json.dumps(value, indent=indent, ensure_ascii=False)[1:]
+
+
+def same_every_way(cli, *arguments, jobs=(1, 3), stdin=None):
+    def outcome(*flags):
+        result = cli(*arguments, *flags, stdin=stdin)
+        return result.exit_code, result.stderr, result.stdout
+
+    whole = outcome()
+    for count in jobs:
+        assert outcome("--jobs", count) == whole
+    return whole
+
+
+@pytest.fixture
+def quick_ways(monkeypatch):
+    """Whether each try of the one-pass way went through."""
+    went_through = []
+
+    def watched(*arguments):
+        played = in_parts.play_in_parts(*arguments)
+        went_through.append(played is not None)
+        return played
+
+    monkeypatch.setattr("gamebatch.cli.large_runs.play_in_parts", watched)
+    monkeypatch.setattr("gamebatch.tools.golden.large_checks.play_in_parts", watched)
+    return went_through
+
+
+def decks_last(value):
+    value |= {key: value.pop(key) for key in ("playerOneDecks", "playerTwoDecks")}
+
+
+def actions_first(value):
+    value["games"] = [{"comment": "ș", **dict(reversed(game.items()))} for game in value["games"]]
+
+
+def no_output_at_first(value):
+    for game in value["games"][:9]:
+        game["actions"] = [{"command": "endPlayerTurn"}] * 100
+
+
+def expecting_the_wins(value):
+    # Every game is played to a win, so this follows from the rule.
+    for number, game in enumerate(value["games"], 1):
+        game["actions"][-1] = {"command": "getTotalGamesPlayed", "expect": {"output": number}}
+
+
+def warned_of_after_the_games(value):
+    decks_last(value)
+    value["playerTwoDecks"]["nrDecks"] += 1
+
+
+@pytest.mark.parametrize(
+    "change",
+    [len, decks_last, actions_first, no_output_at_first, expecting_the_wins, warned_of_after_the_games],
+)
+def test_a_sound_file_is_played_in_one_pass(cli, quick_ways, change):
+    value = scenario()
+    change(value)
+    code, _, output = same_every_way(cli, "run", write("a.json", text_of(value)))
+    assert code == 0
+    assert quick_ways == [True, True]
+    assert json.loads(output)[-1]["output"] == (11 if change is no_output_at_first else 20)
+    assert cli("run", "a.json", "-o", "out.json", "--jobs", 2).exit_code == 0
+    assert Path("out.json").read_text("utf-8") == output
+    assert sorted(os.listdir()) == ["a.json", "out.json"]
+
+
+def classic_in_the_middle(value):
+    value["games"][11]["actions"].append({"command": "getEnvironmentCardsInHand", "playerIdx": 1})
+
+
+def many_warnings(value):
+    for game in value["games"][5:]:
+        game["actions"][0]["colour"] = game["actions"][1]["colour"] = "ș"
+
+
+def a_failed_expectation(value):
+    expecting_the_wins(value)
+    value["games"][12]["actions"][-1]["expect"]["output"] = 1
+
+
+def errors_of_each_kind(value):
+    decks_last(value)
+    value["games"][3]["actions"].insert(0, {"command": "placeCard", "card": "Goliath"})
+    value["games"][3]["actions"].insert(
+        0, {"command": "cardUsesAttack", "cardAttacker": "Miraj", "cardAttacked": "Miraj"}
+    )
+    value["games"][8]["actions"][4] = {"command": "placeCrad"}
+    value["games"][14]["startGame"]["playerOneDeckIdx"] = 99
+    value["games"][19]["actions"] = 5
+
+
+def too_many_errors(value):
+    for game in value["games"]:
+        game["actions"][:4] = [{"command": "placeCard"}] * 4
+
+
+def nested_too_deep(value):
+    value["games"][7]["actions"][2]["comment"] = json.loads("[" * 300 + "]" * 300)
+
+
+def comments_that_look_like_games(value):
+    value["comment"] = {"games": [{"actions": []}, {"actions": []}]}
+    value["games"][6]["actions"][0]["comment"] = copy.deepcopy(value["games"][:2])
+
+
+@pytest.mark.parametrize(
+    ("change", "code", "said"),
+    [
+        (classic_in_the_middle, 0, ""),
+        (many_warnings, 0, "and 10 more warnings"),
+        (a_failed_expectation, 1, "games[12]"),
+        (errors_of_each_kind, 2, "games[3]"),
+        (too_many_errors, 2, "stopped after 50"),
+        (nested_too_deep, 2, "nesting"),
+        (comments_that_look_like_games, 0, ""),
+    ],
+)
+def test_what_is_said_of_games_is_the_same(cli, change, code, said):
+    value = scenario()
+    change(value)
+    write("a.json", text_of(value, indent=None if code == 1 else 1).replace("\n", "\r\n"))
+    outcome = same_every_way(cli, "run", "a.json")
+    assert outcome[0] == code
+    assert said in outcome[1]
+    assert bool(outcome[2]) == (code != 2)
+    if code == 2:
+        write("out.json", "kept")
+        cli("run", "a.json", "-o", "out.json", "--jobs", 2)
+        cli("run", "a.json", "-o", "new/out.json", "--jobs", 2)
+        assert Path("out.json").read_text() == "kept"
+        assert sorted(os.listdir()) == ["a.json", "out.json"]
+
+
+@pytest.mark.parametrize("change", [decks_last, a_failed_expectation, errors_of_each_kind, many_warnings])
+def test_validate_says_the_same(cli, change):
+    value = scenario()
+    change(value)
+    value["games"][9]["startGame"]["shuffleSeed"] = "12"
+    assert same_every_way(cli, "validate", write("a.json", text_of(value)), jobs=(2,))[1]
+
+
+def test_duplicate_keys_are_found_in_every_part(cli):
+    value = scenario()
+    decks_last(value)
+    text = text_of(value).replace('"nrDecks"', '"nrDecks": 1, "nrDecks"')
+    write("a.json", text.replace('"shuffleSeed"', '"shuffleSeed": 1, "shuffleSeed"'))
+    assert same_every_way(cli, "validate", "a.json", jobs=(1,))[1].count("duplicate key") == 22
+    write("a.json", text_of(value)[:-1] + ', "games": []}')
+    assert same_every_way(cli, "run", "a.json", jobs=(2,))[2] == "[]"
+
+
+def test_damaged_text_is_explained_the_same(cli):
+    rng = random.Random(1)
+    content = text_of(scenario()).encode()
+    harms = [b"", b",", b"]", b"}", b'"', b"{", b"[", b"// no", b" NaN", b"\xe2", b"\\ud800", b"'"]
+    refused = 0
+    for harm in harms * 3:
+        at = rng.randrange(len(PADDING), len(content))
+        write("a.json", content[:at] + harm + content[at + 1 :] if harm else content[:at])
+        refused += same_every_way(cli, "run", "a.json", jobs=(1,))[0] == 2
+    assert refused > 25
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_encodings_and_standard_input(cli, quick_ways, encoding):
+    value = scenario()
+    warned_of_after_the_games(value)
+    actions_first(value)
+    # In UTF-32 the text with all of its padding would be large without --jobs too.
+    padding = PADDING[:700_000] if encoding == "utf-32" else PADDING
+    content = text_of(value, indent=None).replace(PADDING, padding).encode(encoding)
+    assert len(content) < 4 << 20
+    assert same_every_way(cli, "run", write("a.json", content), jobs=(2,))[0] == 0
+    assert "<stdin>:" in same_every_way(cli, "run", "-", jobs=(2,), stdin=content)[1]
+    assert quick_ways == [True, True]
+    assert same_every_way(cli, "run", write("a.json", content[:-1]), jobs=(2,))[0] == 2
+
+
+def test_other_games_and_plugged_in_code(cli, quick_ways):
+    boats = read(ROOT / "input" / "boats" / "broadside.json")
+    boats["games"] *= 30
+    assert same_every_way(cli, "run", write("a.json", text_of(boats)))[0] == 0
+    write("plugin.py", COUNTING_PLUGIN)
+    value = scenario()
+    for game in value["games"]:
+        game["actions"].append({"command": "getCount"})
+    write("b.json", text_of(value))
+    counts = cli("run", "b.json", "--plugin", "plugin.py", "--jobs", 2).stdout
+    assert [entry["output"] for entry in json.loads(counts) if entry.get("command") == "getCount"] == list(
+        range(20)
+    )
+    assert quick_ways == [True] * 3
+
+
+def test_check_compares_in_parts(cli, quick_ways, monkeypatch):
+    write("input/a.json", text_of(scenario()))
+    assert cli("check", "--update", "--jobs", 2).exit_code == 0
+    (reference,) = Path("ref").iterdir()
+    right = reference.read_bytes()
+    entries = json.loads(right)
+    wrong = [*entries[:-40], {"command": "getPlayerTurn", "output": 7}, *entries[-39:]]
+    cases = [
+        (right, 0, True),
+        (right.replace(b"\n", b"\r\n") + b"\r\n", 0, True),
+        (json.dumps(entries, sort_keys=True).encode("utf-16"), 0, False),
+        (json.dumps(wrong, indent=2).encode(), 1, False),
+        (json.dumps([*entries, entries[0]], indent=2).encode(), 1, False),
+        (right + b"]", 2, True),
+        (right[: len(right) // 2], 2, False),
+    ]
+
+    def report(*flags):
+        result = cli("check", "--json", *flags)
+        (case,) = json.loads(result.stdout)["cases"]
+        return result.exit_code, case | {"seconds": 0}
+
+    for content, code, is_quick in cases:
+        reference.write_bytes(content)
+        whole = report()
+        with monkeypatch.context() as patch:
+            patch.setattr(check, "LARGE_FROM_BYTES", 1000)
+            assert report("--jobs", 2) == whole
+        assert whole[0] == code
+        assert quick_ways[-1] == is_quick
+
+
+def test_a_stated_limit_holds_for_files_and_pipes(cli):
+    content = text_of(scenario()).encode()
+    for arguments, stdin in (([write("a.json", content)], None), (["-"], content)):
+        result = cli("run", *arguments, "--jobs", 2, "--max-size", len(content) - 1, stdin=stdin)
+        assert result.exit_code == 2
+        assert "over the limit" in result.stderr
+
+
+def wait_until(holds):
+    deadline = time.monotonic() + 60
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("victim", "number", "code"),
+    [
+        ("worker", "SIGKILL", 2),
+        ("parent", "SIGINT", 130),
+        ("parent", "SIGTERM", 143),
+        ("parent", "SIGKILL", -9),
+    ],
+)
+def test_a_run_that_is_stopped_leaves_no_output_and_no_process(tmp_path, victim, number, code):
+    value = scenario()
+    value["games"] *= 100
+    write(tmp_path / "a.json", json.dumps(value))
+    command = [*GAMEBATCH, "run", "a.json", "-o", "out.json", "--jobs", "3"]
+    with ExitStack() as stack:
+        run = stack.enter_context(subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True))
+        stack.callback(run.kill)
+        parent = psutil.Process(run.pid)
+        wait_until(lambda: sum("-S" in child.cmdline() for child in parent.children()) == 2)
+        workers = parent.children()
+        # The run cannot end while this worker stands still.
+        workers[0].suspend()
+        wait_until(lambda: any(draft.stat().st_size for draft in tmp_path.glob(".gamebatch-*")))
+        (workers[0] if victim == "worker" else parent).send_signal(getattr(signal, number))
+        if code == -9:
+            workers[0].resume()
+        said = run.communicate(timeout=60)[1]
+    assert run.returncode == code
+    assert ("a worker process was killed" in said) == (victim == "worker")
+    assert "Traceback" not in said
+    assert all(has_ended(worker.pid) for worker in workers)
+    # Nothing can tidy the hidden draft after the run itself is killed outright.
+    assert [name for name in os.listdir(tmp_path) if code != -9 or name[0] != "."] == ["a.json"]
