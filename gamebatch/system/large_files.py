@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
-from typing import BinaryIO
+from typing import IO
 
 from gamebatch.documents.document import wide_encoding, wrong_encoding
 from gamebatch.documents.errors import file_error
@@ -85,7 +85,7 @@ def _remove(path: str) -> None:
         os.unlink(path)
 
 
-def blocks_of(file: BinaryIO) -> Iterator[bytes]:
+def blocks_of(file: IO[bytes]) -> Iterator[bytes]:
     return iter(lambda: file.read(_BLOCK_BYTES), b"")
 
 

@@ -107,7 +107,7 @@ def _run_build(words: list[str], project: str, timeout: float) -> None:
             raise BuildError(f"the build {failure}", *(f"  {from_project(line, project)}" for line in lines))
 
 
-def _wait(process: processes.Process, log: int, timeout: float) -> str | None:
+def _wait(process: "subprocess.Popen[bytes]", log: int, timeout: float) -> str | None:
     """How the build failed, if it did."""
     deadline = time.monotonic() + timeout
     while True:
