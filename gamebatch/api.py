@@ -1,7 +1,7 @@
 """The public functions and the public state: a thin face over the layers below."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from random import Random
 from typing import Any, Protocol
@@ -76,6 +76,10 @@ class GameState:
 
     def copy(self) -> "GameState":
         return GameState(self._state.copy(), self._game)
+
+    def key(self) -> Hashable:
+        """A value that is equal for equal positions, however they were reached. It holds hidden cards too."""
+        return self._game.key(self._state)
 
     def step(self, move: Action | dict[str, Any]) -> None:
         """Make a move in place. If it is refused, raise IllegalMove and change nothing."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self
 
@@ -68,6 +68,12 @@ class Game(Generic[S, Setup]):
             return []
         classes = (cls for cls in self.commands.values() if issubclass(cls, Move))
         return [move for cls in classes for move in cls.candidates(state) if move.refusal(state) is None]
+
+    def key(self, state: S) -> Hashable:
+        """A value that is equal only for equal positions. The default holds all that the state does."""
+        from gamebatch.kit.keys import key_of
+
+        return key_of(state)
 
     @optional_part("a view")
     def view(self, state: S, player: int) -> Json:

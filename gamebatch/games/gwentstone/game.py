@@ -32,6 +32,7 @@ from gamebatch.games.gwentstone.format.reader import (
 from gamebatch.games.gwentstone.format.rulesets import assemble, extended
 
 if TYPE_CHECKING:
+    from collections.abc import Hashable
     from random import Random
 
 
@@ -59,6 +60,11 @@ class GwentStone(kit.Game[State, Opening]):
 
     def begin(self, state: State) -> None:
         opening.begin(state)
+
+    def key(self, state: State) -> Hashable:
+        from gamebatch.games.gwentstone.core.keys import key_of
+
+        return key_of(state)
 
     def carry(self, state: State) -> Json:
         return state.wins()

@@ -12,7 +12,7 @@ HERO_ROW: Final = -1
 class Card:
     """One physical card. It never changes, so states and games share it."""
 
-    __slots__ = ("id", "json", "mana", "stats", "type")
+    __slots__ = ("id", "json", "mana", "printed_key", "stats", "type")
     # The one player who knows what it is while it is out of sight, or 0 if it is on a deck list.
     known_to = 0
 
@@ -22,6 +22,8 @@ class Card:
         self.stats = stats
         self.mana = stats.mana
         self.json = json or type.output(stats)
+        # What a position's key holds for it, once one has been asked for.
+        self.printed_key = ""
 
     def with_id(self, id: str) -> "Card":
         """Return another copy of this card, with an id of its own."""
