@@ -1,7 +1,6 @@
 """`run` on a large file, the quick way."""
 
 import os
-import tempfile
 
 from gamebatch.cli.console import emit, warn
 from gamebatch.kit import Options
@@ -30,6 +29,8 @@ def run_in_parts(
             with replacing(target) as draft:
                 play(draft)
         else:
+            import tempfile
+
             with (
                 tempfile.TemporaryDirectory(prefix="gamebatch-") as folder,
                 open(os.path.join(folder, "output"), "x+b") as written,

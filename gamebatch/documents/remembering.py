@@ -1,5 +1,6 @@
 """Reading each distinct value once. A long file repeats a few thousand commands and cards."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from orjson import dumps
@@ -12,11 +13,24 @@ from gamebatch.documents.text import Json, JsonPath
 _MOST_REMEMBERED = 20_000
 
 
-class Remembering(Shape[T]):
-    """A shape whose results are immutable, and so can be shared.
+def _key(value: Json) -> bytes:
+    """Its JSON, which unlike `==` keeps 1, 1.0 and true apart. An object's has no braces."""
+    # Either way it is a copy, since each result of `dumps` holds about 4 KB, however short it is.
+    written = dumps(value)
+    return written[1:-1] if type(value) is dict else bytes(memoryview(written))
 
-    The key is the value's JSON, which unlike `==` keeps 1, 1.0 and true apart.
-    """
+
+def _keys(values: list[Json]) -> Iterable[bytes]:
+    """One dump of a list of objects, cut between them, is much quicker than a dump of each."""
+    if set(map(type, values)) == {dict}:
+        keys = dumps(values)[2:-2].split(b"},{")
+        if len(keys) == len(values):
+            return keys
+    return map(_key, values)
+
+
+class Remembering(Shape[T]):
+    """A shape whose results are immutable, and so can be shared."""
 
     def __init__(self) -> None:
         self.known: dict[bytes, T | None] = {}
@@ -25,7 +39,7 @@ class Remembering(Shape[T]):
         raise NotImplementedError
 
     def read(self, value: Json, path: JsonPath, report: Report) -> T | None:
-        key = dumps(value)
+        key = _key(value)
         result = self.known.get(key)
         if result is None:
             problems = report.count
@@ -33,8 +47,7 @@ class Remembering(Shape[T]):
             if len(self.known) >= _MOST_REMEMBERED:
                 self.known.clear()
             if report.count == problems:
-                # A copy, since each result of `dumps` holds about 4 KB, however short it is.
-                self.known[bytes(memoryview(key))] = result
+                self.known[key] = result
         return result
 
 
@@ -44,7 +57,7 @@ class RememberedList(ListOf[T]):
     def read(self, value: Json, path: JsonPath, report: Report) -> list[T] | None:
         if type(value) is not list or self.most is not None:
             return super().read(value, path, report)
-        items: list[Any] = list(map(self.item.known.get, map(dumps, value)))
+        items: list[Any] = list(map(self.item.known.get, _keys(value)))
         if not all(items):
             items = [
                 item or self.item.read(value[index], (*path, index), report)

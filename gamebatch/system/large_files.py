@@ -2,7 +2,6 @@
 
 import codecs
 import os
-import tempfile
 import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -46,6 +45,8 @@ def large_file(name: str, path: str | None, opening: bytes, rest: Iterator[bytes
     encoding = wide_encoding(opening)
     if path is not None and encoding is None:
         return LargeFile(name, path, _mark_size(opening))
+    import tempfile
+
     blocks: Iterable[bytes] = chain([opening], rest)
     handle, copy = tempfile.mkstemp(prefix="gamebatch-")
     try:
@@ -91,6 +92,8 @@ def blocks_of(file: IO[bytes]) -> Iterator[bytes]:
 
 def held_back(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """The same bytes, all of which have been made, and kept on disk, by the time that this returns."""
+    import tempfile
+
     spool = tempfile.TemporaryFile(prefix="gamebatch-")  # noqa: SIM115
     spool.writelines(chunks)
     spool.seek(0)

@@ -75,22 +75,23 @@ class Unit:
     )
 
     def __init__(self, card: Card, owner: int, row: int, entered: int) -> None:
+        card_type, stats = card.type, card.stats
         self.card = card
-        self.type = card.type
+        self.type = card_type
         self.owner = owner
         self.row = row
         self.entered = entered
-        self.attack = card.stats.attack
-        self.health = card.stats.health
+        self.attack = stats.attack
+        self.health = stats.health
         self.frozen = False
         self.spent = False
         self.present = True
         # Like attack and health, these two are as modifiers have left them.
-        self.tank = card.type.tank
-        self.keywords = card.type.keywords
+        self.tank = card_type.tank
+        self.keywords = card_type.keywords
         self.marks = NO_MARKS
         # Replaced, never changed, so that copies can share it. It holds no zeros.
-        self.counters: dict[str, int] = card.type.counters
+        self.counters: dict[str, int] = card_type.counters
 
     def copy(self) -> "Unit":
         """Return an independent unit. It skips `__init__`, because search bots copy many."""

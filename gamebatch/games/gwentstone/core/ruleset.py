@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.rules import ENDINGS, REFUSALS
+from gamebatch.games.gwentstone.core.rules import ENDINGS, REFUSALS, STEP_BUDGET
 from gamebatch.games.gwentstone.core.settings import STANDARD, Settings
 from gamebatch.kit import Action, Move, Refusal
 from gamebatch.system.compiled import mypyc_attr
@@ -25,6 +25,8 @@ class RuleStep(NamedTuple):
     perform: Step
     # Where it stands in the written effect, such as "effect/1/then", if an effect can pause after it.
     place: str | None = None
+    # Whether it only changes the game, and never jumps or asks.
+    is_verb: bool = False
 
 
 Steps = list[Step | RuleStep]
@@ -33,7 +35,18 @@ Steps = list[Step | RuleStep]
 class Program:
     """An effect, compiled to a flat list of steps. Positions in that list are never stored."""
 
-    __slots__ = ("card", "condition", "counted", "names", "places", "rule", "slot", "steps", "written")
+    __slots__ = (
+        "card",
+        "condition",
+        "counted",
+        "is_straight",
+        "names",
+        "places",
+        "rule",
+        "slot",
+        "steps",
+        "written",
+    )
 
     def __init__(
         self,
@@ -59,6 +72,9 @@ class Program:
     def set_steps(self, steps: Sequence[Step | RuleStep]) -> None:
         self.steps = tuple(step.perform if isinstance(step, RuleStep) else step for step in steps)
         self.counted = tuple(isinstance(step, RuleStep) for step in steps)
+        # Whether it always goes from its first step to its last, within the limit of rule 9.8.
+        is_all_verbs = all(isinstance(step, RuleStep) and step.is_verb for step in steps)
+        self.is_straight = is_all_verbs and len(steps) <= STEP_BUDGET
         # Each position at which a frame can be paused, and the place of the step that it has just taken.
         self.places: dict[int, str | None] = {0: None}
         for position, step in enumerate(steps, 1):
@@ -209,6 +225,14 @@ class Ruleset:
         self.settings = settings
         # Nearly every move reads it, and a field of `settings` takes longer to reach.
         self.row_size = settings.row_size
+        # Whether a round only gives mana and one card, with no cap on either.
+        round_rules = (
+            settings.cards_per_round,
+            settings.opening_hand,
+            settings.max_mana,
+            settings.hand_limit,
+        )
+        self.has_usual_rounds = round_rules == (1, 0, None, None)
         # The messages as this game words them: refusals by rule, and endings by winner.
         messages = settings.messages
         self.refusals = REFUSALS | {

@@ -76,14 +76,15 @@ def set_stat(state: State, unit: Unit, stat: str, value: int, rule: str, source:
     """Set the base of health or attack, which is not damage. The caller removes the dead with `bury`."""
     if not unit.present:
         return
-    value = max(-MAX_STAT, min(value, MAX_STAT))
+    if not -MAX_STAT <= value <= MAX_STAT:
+        value = MAX_STAT if value > 0 else -MAX_STAT
     if stat == "health":
         value += unit.marks.health_bonus
         before, unit.health = unit.health, value
     elif unit.row == HERO_ROW:
         return
     else:
-        value = max(value, 0)
+        value = value if value > 0 else 0
         if unit.marks.attack_bonus:
             # No modifier takes attack below 0.
             unit.marks = unit.marks._replace(attack_bonus=max(unit.marks.attack_bonus, -value))
@@ -216,10 +217,10 @@ def has_room(state: State, card: Card, row: int) -> bool:
 def _join_row(state: State, minion: Unit) -> None:
     state.rows[minion.row].append(minion)
     if minion.tank:
-        state.player(minion.owner).tanks += 1
+        state.players[minion.owner - 1].tanks += 1
 
 
 def _leave_row(state: State, minion: Unit) -> None:
     state.rows[minion.row].remove(minion)
     if minion.tank:
-        state.player(minion.owner).tanks -= 1
+        state.players[minion.owner - 1].tanks -= 1

@@ -42,6 +42,7 @@ class GwentStoneReader(Reader[State, Opening]):
         self.evidence = EditionEvidence(edition)
         self.file_fields = layout.file_fields(classic.ruleset, self.evidence)
         self.game_fields = layout.game_fields(classic.ruleset, self.evidence)
+        self._decks: Decks | None = None
         self.names = Names(classic.ruleset)
         self.commands_off = {
             path[1]: f"the pack {show(pack.name)}"
@@ -69,7 +70,8 @@ class GwentStoneReader(Reader[State, Opening]):
 
     def finish(self, fields: Fields, games: list[Fields]) -> tuple["GwentStone", list[Opening]]:
         ruleset = in_edition(self.game.ruleset, self.evidence.edition)
-        decks = (_numbered_decks(fields, 1), _numbered_decks(fields, 2))
+        # A large file is finished a few games at a time, always with the same decks.
+        decks = self._decks = self._decks or (_numbered_decks(fields, 1), _numbered_decks(fields, 2))
         mixes_seed = fields.get("formatVersion", 1) >= 2
         openings = [_opening(game, decks, ruleset, mixes_seed) for game in games]
         return type(self.game)(ruleset, decks, self.evidence.is_certain), openings

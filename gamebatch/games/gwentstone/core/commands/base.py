@@ -59,9 +59,12 @@ class Move(kit.Move[State]):
         return state.ruleset.reported(self.command, failed) if failed else None
 
     def perform(self, state: State) -> dict[str, Json] | None:
-        # Most moves are accepted, and this spares them a call.
-        if (state.halt or self.checks(state)) and (refusal := self.refusal(state)):
-            return self.echo | {"error": refusal.message}
+        # Most moves come while nothing halts the game, and this spares them a call.
+        if state.halt:
+            if refusal := self.refusal(state):
+                return self.echo | {"error": refusal.message}
+        elif failed := self.checks(state):
+            return self.echo | {"error": state.ruleset.reported(self.command, failed).message}
         self.take_effect(state)
         return {"gameEnded": state.ruleset.endings[state.winner]} if state.is_over else None
 

@@ -50,7 +50,7 @@ class PlaceCard(Move):
 
     def take_effect(self, state: State) -> None:
         card = state.active.hand.pop(self.hand_index)
-        turns.change_mana(state, state.active, -state.cost(card), "5.1")
+        turns.change_mana(state, state.active, -(state.cost(card) if state.costs else card.mana), "5.1")
         table.place(state, card, card.type.home_rows[state.turn], "5.1")
         if state.raised or state.ruleset.is_rich:
             machine.settle(state)
@@ -101,7 +101,9 @@ class CardUsesAttack(Move):
         return failed
 
     def take_effect(self, state: State) -> None:
-        phases.attack(state, state.minion(self.attacker), state.minion(self.attacked))
+        x, y = self.attacker
+        to_x, to_y = self.attacked
+        phases.attack(state, state.rows[x][y], state.rows[to_x][to_y])
 
     @classmethod
     def candidates(cls, state: State) -> list[Move]:
@@ -154,7 +156,9 @@ class CardUsesAbility(Move):
         return failed
 
     def take_effect(self, state: State) -> None:
-        user, target = state.minion(self.attacker), state.minion(self.attacked)
+        x, y = self.attacker
+        to_x, to_y = self.attacked
+        user, target = state.rows[x][y], state.rows[to_x][to_y]
         user.spent = True
         if state.observed:
             announce_unit(state, "used", "5.3", user, target=target.card.id)

@@ -51,6 +51,15 @@ class Question:
 def run(state: State, frame: Frame) -> None:
     """Start a move's effect."""
     state.steps = 0
+    if frame.program.is_straight and not state.observed:
+        # With no listener and no trigger nothing comes between the steps, so they need no stack.
+        for step in frame.program.steps:
+            state.steps += 1
+            step(state, frame)
+            if state.active.hero.health <= 0 or state.opponent.hero.health <= 0:
+                turns.end_if_a_hero_fell(state)
+                break
+        return
     state.stack.append(frame)
     if state.ruleset.is_rich:
         _after_step(state)

@@ -88,19 +88,23 @@ class Swap(Verb):
     ) -> None:
         if not targets or not others:
             return
-        sides = ((targets[0], stat), (others[0], other_stat))
-        if any(not unit.present or (unit.row == HERO_ROW and name == "attack") for unit, name in sides):
+        one, other, rule = targets[0], others[0], frame.program.rule
+        if not _has_stat(one, stat) or not _has_stat(other, other_stat):
             return
-        first, second = (getattr(unit, name) for unit, name in sides)
-        table.set_stat(state, targets[0], stat, second, frame.program.rule, frame.unit)
-        table.set_stat(state, others[0], other_stat, first, frame.program.rule, frame.unit)
-        for unit, _ in sides:
-            table.bury(state, unit, frame.program.rule, frame.unit)
+        first, second = getattr(one, stat), getattr(other, other_stat)
+        table.set_stat(state, one, stat, second, rule, frame.unit)
+        table.set_stat(state, other, other_stat, first, rule, frame.unit)
+        table.bury(state, one, rule, frame.unit)
+        table.bury(state, other, rule, frame.unit)
 
     def text(self, words: "Wording") -> str:
         first = f"the {words.keyword('stat')} of {words.selector('target')}"
         second = f"the {words.keyword('withStat')} of {words.selector('with')}"
         return f"swap {first} with {second}"
+
+
+def _has_stat(unit: Unit, stat: str) -> bool:
+    return unit.present and not (unit.row == HERO_ROW and stat == "attack")
 
 
 class Destroy(Verb):

@@ -100,7 +100,7 @@ class Verb(Word):
                 values.append(argument(state, frame))
             perform(state, frame, *values)
 
-        return [RuleStep(step, place_of(path))]
+        return [RuleStep(step, place_of(path), is_verb=True)]
 
 
 def place_of(path: JsonPath) -> str:
