@@ -57,5 +57,9 @@ def test_an_installed_copy_works_outside_the_checkout(source, tmp_path):
     output = call(sys.executable, "-m", "gamebatch", "run", scenario, env=environment)
     assert json.loads(output) == [{"command": "getPlayerTurn", "output": 1}]
     assert (site / "gamebatch" / "py.typed").exists()
+    for pattern in ("**/page/*", "**/templates/**/*.html", "**/*.sql"):
+        assets = {path.relative_to(ROOT) for path in ROOT.glob(f"gamebatch/{pattern}")}
+        assert assets
+        assert assets == {path.relative_to(site) for path in site.glob(f"gamebatch/{pattern}")}
     assert (site / "gamebatch" / "games" / "boats" / "host.cjs").exists()
     assert (site / "gamebatch" / "tools" / "conformance" / "java" / "GamebatchLauncher.java").exists()

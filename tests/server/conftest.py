@@ -23,10 +23,15 @@ def visit(browser):
     """Opens a page as a new visitor, and fails the test if it errs or asks any other server for anything."""
     contexts, trouble = [], []
 
+    def answer(dialog):
+        if dialog.type != "beforeunload":
+            trouble.append(dialog)
+        dialog.accept()
+
     def visit(server, path="/", **options):
         def watch(page):
             page.on("pageerror", trouble.append)
-            page.on("dialog", lambda dialog: (trouble.append(dialog), dialog.dismiss()))
+            page.on("dialog", answer)
             page.on(
                 "console", lambda message: "Security Policy" in message.text and trouble.append(message.text)
             )

@@ -56,6 +56,7 @@ def test_a_deck_is_built_saved_renamed_copied_and_deleted(serve, visit):
     server = serve()
     page = visit(server, "/decks")
     expect(page.locator("#verdict")).to_have_text("It has 0 cards, and needs at least 1.")
+    expect(page.locator("#hero")).to_have_value("Lord Royce")
     for name in ("Add Sentinel", "Add Miraj", "Add Warden", "One more Miraj", "Remove Warden"):
         press(page, name)
     press(page, "Pick King Mudface")

@@ -178,12 +178,42 @@ def test_names_and_chat_stay_text_and_a_player_can_concede(server, visit):
     other.reload()
     assert other.inner_text("#chat span") == f"<b>hello</b> {MARKUP}"
     assert MARKUP in other.inner_text("#players")
+    names = [page.inner_text("#players li:has(.hint:text-is('you')) bdi") for page in (mover, other)]
+    assert other.text_content("#status") == f"Round 1 · {names[0]} to move"
     mover.click("#concede")
     mover.click("dialog[open] button:text-is('Concede')")
     assert other.inner_text(".result h2") == "You win!"
     mover.click("text=Look at the table")
+    assert mover.text_content("#status") == f"{names[1]} wins in round 1"
+    assert mover.text_content(".info.active h2") == names[1]
     assert not mover.locator(".ready, #turn-buttons button").count()
     assert not other.locator("img").count()
+
+
+def test_a_chat_line_that_is_refused_or_lost_stays_in_its_field(serve, visit):
+    server = serve(chat_burst=1, chat_a_second=0)
+    with closing(Cable(server)) as cable:
+        page, _ = seat_two_people(cable, visit)
+        page.fill("#words", "one")
+        page.eval_on_selector("#say", "form => { form.requestSubmit(); form.requestSubmit(); }")
+        page.wait_for_selector("#chat li")
+        assert page.input_value("#words") == ""
+        page.fill("#words", "two")
+        page.keyboard.press("Enter")
+        page.wait_for_selector("text=You are chatting too fast.")
+        assert page.input_value("#words") == "two"
+
+        cable.is_dead = True
+        page.keyboard.press("Enter")
+        server.kill()
+        server.start()
+        cable.is_dead = False
+        page.wait_for_selector("#offline")
+        page.wait_for_selector("#offline", state="hidden")
+        assert page.input_value("#words") == "two"
+        page.press("#words", "Enter")
+        page.wait_for_selector("#chat li:has-text('two')")
+        assert page.locator("#chat span").all_inner_texts() == ["one", "two"]
 
 
 def test_on_one_screen_neither_sees_the_others_hand(server, visit):

@@ -89,6 +89,17 @@ def test_setting_up_by_drag_search_and_fields_survives_a_reload_with_its_history
     assert "hands" not in setup_of(page)
 
 
+def test_leaving_asks_only_while_work_would_be_lost(serve, visit):
+    page = settled(visit(serve(), "/record"))
+    would_close = "dispatchEvent(new Event('beforeunload', {cancelable: true}))"
+    assert page.evaluate(would_close)
+    for way_out in ("Undo", "Download", "Save", "New"):
+        click(page, "Berserker")
+        assert not page.evaluate(would_close)
+        click(page, way_out)
+        assert page.evaluate(would_close)
+
+
 def test_a_refusal_and_numbers_become_expectations(serve, visit, tmp_path):
     write(tmp_path / "input/a.json", position(table=[["Sentinel"], ["Goliath"], ["Miraj"], []], mana=[3, 4]))
     page = settled(visit(serve("input/a.json"), "/record"))

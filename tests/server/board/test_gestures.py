@@ -101,15 +101,15 @@ def test_options_that_share_a_name_say_where_they_are():
     game = after_placing(hands=[["Ember Archer"], []], table=[["Sentinel", "Sentinel"], [], [], []])
     assert sorted(options(game)) == [
         ("King Mudface", "hero:2"),
-        ("Sentinel (0,0)", "card:0:0"),
-        ("Sentinel (0,1)", "card:0:1"),
+        ("Sentinel (enemy back row, card 1)", "card:0:0"),
+        ("Sentinel (enemy back row, card 2)", "card:0:1"),
     ]
 
 
 def test_the_player_not_on_turn_is_offered_their_own_hand_and_nothing_else():
     game = after_placing(hands=[["Toll Keeper", "Miraj"], ["Warden", "Warden"]])
     assert game.state.turn == 1
-    assert options(game) == [("Warden (hand 0)", "hand:2:0"), ("Warden (hand 1)", "hand:2:1")]
+    assert options(game) == [("Warden (hand, card 1)", "hand:2:0"), ("Warden (hand, card 2)", "hand:2:1")]
 
 
 def test_two_triggers_of_one_card_are_two_options_at_one_spot():
@@ -117,7 +117,10 @@ def test_two_triggers_of_one_card_are_two_options_at_one_spot():
         "Twice", on("placed", hit("enemyHero")), on("placed", hit("ownHero")), orderSensitive=True, row="back"
     )
     game = after_placing(twice, hands=[["Twice"], []])
-    assert options(game) == [("Twice (3,0), trigger 1", "card:3:0"), ("Twice (3,0), trigger 2", "card:3:0")]
+    assert options(game) == [
+        ("Twice (your back row, card 1), trigger 1", "card:3:0"),
+        ("Twice (your back row, card 1), trigger 2", "card:3:0"),
+    ]
 
 
 def test_yes_or_no_is_two_buttons():

@@ -112,9 +112,9 @@ def test_a_choice_names_its_card_and_each_button_shows_its_option(host):
     Clicks(board).aim("hand:1:0", "row:3")
     board.answered(1)
     assert board.prompt().startswith("Ember Archer asks: ")
-    board.button("Sentinel (0,1)").hover()
+    board.button("Sentinel (enemy back row, card 2)").hover()
     assert board.lit("pointed") == {"card:0:1"}
-    board.button("Sentinel (0,1)").click()
+    board.button("Sentinel (enemy back row, card 2)").click()
     board.answered(2)
     untouched, hit_one = board.game.state.rows[0]
     assert hit_one.health == untouched.health - 2
@@ -130,12 +130,16 @@ def test_a_card_with_two_options_leaves_the_choice_to_its_buttons(host, way):
     assert board.answered(2) == [place(0), chosen(1)]
 
 
-def test_a_card_out_of_sight_is_offered_with_its_rules(host):
+@pytest.mark.parametrize("screen", [DESKTOP | {"has_touch": True}, PHONE], ids=["desktop", "phone"])
+def test_a_card_out_of_sight_is_offered_with_its_rules_above_the_hand(host, screen):
     dig = do("choose", then=do("move", card="chosen", to="hand"), **{"from": "graveyard"})
     digger = card("Digger", on("placed", dig), row="back")
-    board = host(staged(digger, hands=[["Digger"], []], graveyards=[["Ember Bolt", "Warden"], []]), PHONE)
+    hands = [["Digger", "Miraj"], []]
+    board = host(staged(digger, hands=hands, graveyards=[["Ember Bolt", "Warden"], []]), screen)
     Taps(board).aim("hand:1:0", "row:3")
     assert "3 damage" in board.button("Ember Bolt").inner_text()
+    panel = board.page.locator("#choices").bounding_box()
+    assert 0 <= panel["y"] <= board.at("hand:1:0").bounding_box()["y"] - panel["height"]
     board.button("Ember Bolt").tap()
     assert board.answered(2)[-1] == chosen(0)
 

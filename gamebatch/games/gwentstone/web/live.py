@@ -12,6 +12,7 @@ from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.game import GwentStone
 from gamebatch.games.gwentstone.presenting.board import CardTable
 from gamebatch.games.gwentstone.web import gestures
+from gamebatch.games.gwentstone.web.places import without_coordinates
 from gamebatch.kit import BoardSource, Event, LookOf, Refusal, SkinTerms
 
 _ROLES = ("card", "source", "target")
@@ -111,10 +112,10 @@ class LiveGame:
 
     def _tell(self, events: list[Event]) -> None:
         presenter = self._presenter
-        self._latest = [
-            _Told(event, printable(presenter.event_text(event)), presenter.event_seen_by(event))
-            for event in events
-        ]
+        self._latest = []
+        for event in events:
+            text = without_coordinates(presenter.event_text(event), event)
+            self._latest.append(_Told(event, printable(text), presenter.event_seen_by(event)))
         self._log += self._latest
         presenter.observe(self.state)
 

@@ -7,7 +7,8 @@ from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.effects.machine import describe_option
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.ruleset import CardType
-from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.core.state import ROW_OWNERS, State
+from gamebatch.games.gwentstone.web.places import row_name
 
 
 class Option(NamedTuple):
@@ -24,7 +25,7 @@ def options_of(state: State) -> list[Option]:
     player, options = state.choice
     described = [describe_option(state, player, option) for option in options]
     offered = []
-    for option, about, label in zip(options, described, _labels(described), strict=True):
+    for option, about, label in zip(options, described, _labels(described, player), strict=True):
         spot = _spot(about, player)
         is_card = not spot and isinstance(option, Card | CardType)
         offered.append(
@@ -41,14 +42,14 @@ def _spot(about: dict[str, Json], player: int) -> str:
     return f"hero:{about['playerIdx']}" if "playerIdx" in about else ""
 
 
-def _labels(described: list[dict[str, Json]]) -> list[str]:
+def _labels(described: list[dict[str, Json]], player: int) -> list[str]:
     """Options that share a name also say where they are, and failing that, are counted."""
     names = Counter(about["name"] for about in described)
     triggers = {(about["name"], about["trigger"]) for about in described if "trigger" in about}
     trigger_counts = Counter(name for name, _ in triggers)
     labels = []
     for about in described:
-        label = about["name"] + (_place(about) if names[about["name"]] > 1 else "")
+        label = about["name"] + (_place(about, player) if names[about["name"]] > 1 else "")
         if "trigger" in about and trigger_counts[about["name"]] > 1:
             label += f", trigger {about['trigger'] + 1}"
         labels.append(label)
@@ -60,12 +61,15 @@ def _labels(described: list[dict[str, Json]]) -> list[str]:
     return labels
 
 
-def _place(about: dict[str, Json]) -> str:
+def _place(about: dict[str, Json], player: int) -> str:
     if "handIdx" in about:
-        return f" (hand {about['handIdx']})"
+        return f" (hand, card {about['handIdx'] + 1})"
     if "x" in about:
-        return f" ({about['x']},{about['y']})"
-    return f" (player {about['playerIdx']})" if "playerIdx" in about else ""
+        whose = "your" if ROW_OWNERS[about["x"]] == player else "enemy"
+        return f" ({whose} {row_name(about['x'])}, card {about['y'] + 1})"
+    if "playerIdx" in about:
+        return " (yours)" if about["playerIdx"] == player else " (enemy)"
+    return ""
 
 
 def _facts(option: Card | CardType) -> str:

@@ -9,6 +9,9 @@ const FACE_DOWN = {
 };
 const handChanges = [];
 let onBoard = new Map();
+let namesOfPlayers = {};
+
+const playerName = (number) => namesOfPlayers[number] || `Player ${number}`;
 
 function layTable(rowSize) {
   document.body.style.setProperty("--places", rowSize);
@@ -36,14 +39,19 @@ function cardsOfHand(place) {
   return cards;
 }
 
-function headline({ round, turn, over, winner, choice }) {
-  if (over) return winner ? `Player ${winner} wins in round ${round}` : `A draw in round ${round}`;
-  return `Round ${round} · player ${choice ? `${choice.player} to choose` : `${turn} to move`}`;
+// `name` gives a player's text or element. Only a live game can be stopped.
+function headlineParts({ round, turn, over, winner, choice, isStopped }, name) {
+  if (isStopped) return [`Stopped in round ${round}`];
+  if (over) return winner ? [name(winner), ` wins in round ${round}`] : [`A draw in round ${round}`];
+  return [`Round ${round} · `, name(choice?.player ?? turn), choice ? " to choose" : " to move"];
 }
+
+const headline = (scene) => headlineParts(scene, (number) => `${scene.over ? "Player" : "player"} ${number}`).join("");
+const namedHeadline = (scene) => html("span", {}, headlineParts(scene, (number) => html("bdi", {}, playerName(number))));
 
 function graveyardTip(number, { buried, graveyard }) {
   const earlier = buried > graveyard.length ? [`${buried - graveyard.length} earlier cards`] : [];
-  return [html("h2", {}, `Player ${number}'s graveyard`), html("p", {}, [...earlier, ...graveyard].join(", ") || "Empty.")];
+  return [html("h2", {}, `${playerName(number)}'s graveyard`), html("p", {}, [...earlier, ...graveyard].join(", ") || "Empty.")];
 }
 
 function effectChip({ name, label, times }) {
@@ -56,7 +64,7 @@ function drawInfo(number, player, handSize, secrets, scene) {
   const active = scene.over ? scene.winner : (scene.choice?.player ?? scene.turn);
   info.classList.toggle("active", active === number);
   info.replaceChildren(
-    html("h2", {}, `Player ${number}`),
+    html("h2", {}, playerName(number)),
     html("div", { class: "mana" }, html("i", {}), html("b", {}, player.mana), " mana"),
     html("div", { class: "deck" }, html("i", {}), html("b", {}, player.deck), " deck"),
     html("div", { class: "hand-size" }, html("i", {}), html("b", {}, handSize), " hand"),
@@ -87,6 +95,7 @@ function drawBoard(scene, viewer) {
     const hand = cardsOfHand(player.hand).map((piece, at) => cardFor(priced(seen(piece, "hand", at))));
     const secrets = (player.secrets ?? []).map((piece, at) => cardFor(seen(piece, "secret", at)));
     const holder = byId(`hand${owner}`);
+    holder.setAttribute("aria-label", `${playerName(owner)}'s hand`);
     // Only the places that hold another card are rebuilt, since a hand may be very long.
     const places = [...holder.children];
     for (const place of places.slice(hand.length)) place.remove();
@@ -98,7 +107,7 @@ function drawBoard(scene, viewer) {
     const mana = viewer && viewer !== owner ? (player.apparentMana ?? player.mana) : player.mana;
     drawInfo(owner, { ...player, mana }, hand.length, secrets, scene);
   });
-  byId("status").textContent = headline(scene);
+  byId("status").replaceChildren(namesOfPlayers[1] ? namedHeadline(scene) : headline(scene));
   for (const owner of [1, 2]) countOutOfSight(byId(`hand${owner}`));
   const pointedAt = document.querySelector(".card:focus, .card:hover");
   pointedAt?.piece ? showTip(pointedAt) : hideTip();
@@ -138,7 +147,8 @@ function createBoard({ artwork, animations, scenes }) {
   followCardWidth();
   new ResizeObserver(followCardWidth).observe(slots[0][0]);
   return {
-    draw({ scene, viewer, animation }) {
+    draw({ scene, viewer, animation, names = {} }) {
+      namesOfPlayers = names;
       stopAnimations();
       clearConcerned();
       const before = animation && measureBoard();

@@ -28,7 +28,7 @@ function markTargets(spots, isPlacing) {
 function openRows(spots) {
   slots.forEach((row, x) => {
     const door = spots.includes(`row:${x}`) && (firstEmpty(x) ?? row.at(-1));
-    const label = `player ${x < 2 ? 2 : 1}'s ${ROW_NAMES[x]} row`;
+    const label = `${playerName(x < 2 ? 2 : 1)}'s ${ROW_NAMES[x]} row`;
     for (const [name, value] of Object.entries({ tabindex: 0, role: "button", "aria-label": label })) {
       for (const slot of row) slot === door ? slot.setAttribute(name, value) : slot.removeAttribute(name);
     }

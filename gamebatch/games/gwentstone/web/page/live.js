@@ -13,7 +13,6 @@ function createLiveBoard({ artwork, animations }, { onGesture, onSpot = () => fa
   const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   let frame = null;
   let idleText = "";
-  let playerNames = {};
   // The spot that is picked, its action, and whether the user chose that action themselves.
   let picked = null;
   let refusal = null;
@@ -90,7 +89,7 @@ function createLiveBoard({ artwork, animations }, { onGesture, onSpot = () => fa
   }
 
   function promptLines() {
-    const question = questionLine(frame.scene, options().length > 0, playerNames);
+    const question = questionLine(frame.scene, options().length > 0);
     if (refusal) return [refusalLine(refusal), question];
     if (picked) return [options().length > 0 && question, ...cardLines(pieceAt(picked.spot), picked.offer)];
     return [question ?? html("p", {}, idleText || advice(frame))];
@@ -125,6 +124,7 @@ function createLiveBoard({ artwork, animations }, { onGesture, onSpot = () => fa
     byId("choices").replaceChildren(...offered.map((offer) => offerButton(offer, style(offer, ""))));
     byId("turn-buttons").replaceChildren(...offersFrom("").map((offer) => offerButton(offer, style(offer, turnStyle))));
     light();
+    keepOptionsOffTheHand();
   }
 
   function focusNext() {
@@ -167,6 +167,7 @@ function createLiveBoard({ artwork, animations }, { onGesture, onSpot = () => fa
     else pick(null);
   });
   for (const id of ["board", "controls"]) byId(id).addEventListener("keydown", onKey);
+  for (const event of ["resize", "scroll"]) addEventListener(event, keepOptionsOffTheHand);
   addEventListener("keydown", () => (usesKeys = true), true);
   addEventListener("pointerdown", () => (usesKeys = false), true);
 
@@ -177,7 +178,7 @@ function createLiveBoard({ artwork, animations }, { onGesture, onSpot = () => fa
       const keepsFocus = usesKeys && hasFocus();
       // The same table may come again, as when a spectator joins. That must not take a card from a player's hand.
       const isSame = !isWaiting && !animate && next.viewer !== null && JSON.stringify(next) === JSON.stringify(frame);
-      [frame, idleText, playerNames, isWaiting] = [isSame ? frame : next, text, names, false];
+      [frame, idleText, isWaiting] = [isSame ? frame : next, text, false];
       if (!isSame) {
         [picked, refusal] = [null, null];
         dragging.cancel();
@@ -188,10 +189,7 @@ function createLiveBoard({ artwork, animations }, { onGesture, onSpot = () => fa
       handChanges.splice(0, Infinity, ...frame.scene.handChanges);
       const animation = animate && !reducedMotion.matches ? { events: frame.events, speed: 1 } : null;
       // A frame has left out what is hidden, so the board need hide nothing.
-      const busy = board.draw({ scene: frame.scene, viewer: 0, animation });
-      for (const [number, name] of Object.entries(names)) {
-        if (name) byId(`info${number}`).querySelector("h2").textContent = name;
-      }
+      const busy = board.draw({ scene: frame.scene, viewer: 0, animation, names });
       drawControls();
       if (keepsFocus && (!isSame || document.activeElement === document.body)) focusNext();
       return busy;

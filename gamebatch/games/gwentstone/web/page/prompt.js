@@ -2,9 +2,9 @@
 
 const rulesOf = (name) => ART.cards.get(name)?.text || "No ability.";
 
-function questionLine({ choice }, isAsked, names) {
+function questionLine({ choice }, isAsked) {
   if (!choice) return null;
-  const waiting = !isAsked && `${names[choice.player] || `Player ${choice.player}`} is choosing. `;
+  const waiting = !isAsked && `${playerName(choice.player)} is choosing. `;
   return html("p", {}, waiting, choice.card && html("b", {}, `${choice.card} asks: `), choice.prompt);
 }
 
@@ -34,4 +34,13 @@ function advice({ scene, offers }) {
 function offerContent({ label, card }) {
   if (!card) return [label];
   return [html("b", {}, label), html("small", {}, card.facts), html("span", {}, rulesOf(card.name))];
+}
+
+// Such cards are laid out above the near hand, since what one holds bears on the choice.
+function keepOptionsOffTheHand() {
+  const panel = byId("choices");
+  if (!panel.matches(".cards")) return;
+  const hand = byId(byId("board").matches(".flipped") ? "hand2" : "hand1");
+  const edge = Math.max(hand.getBoundingClientRect().top, innerHeight / 2);
+  panel.style.setProperty("--lift", `${Math.max(0, byId("controls").getBoundingClientRect().top - edge)}px`);
 }

@@ -32,7 +32,8 @@ function setDraft({ id, name, deck, revision }) {
 }
 
 function setBlankDraft() {
-  setDraft({ id: null, name: "New deck", revision: 0, deck: { hero: HEROES[0].name, cards: [] } });
+  // The first starter deck's hero is a fair match for the others, which the cheapest hero need not be.
+  setDraft({ id: null, name: "New deck", revision: 0, deck: { hero: shelf[0].hero, cards: [] } });
 }
 
 // `entry` is one of the deck's, or a new one with a count of 0.

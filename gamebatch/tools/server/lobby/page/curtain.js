@@ -36,8 +36,10 @@ function showInvitation(path, onCancel) {
   const link = html("input", { id: "invitation", readonly: "", value: location.origin + path, "aria-label": "Invitation link" });
   link.addEventListener("focus", () => link.select());
   const isLoopback = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
-  const reach = "This address works only on this computer, in another browser or a private window. To invite "
-    + "someone on your network, start the server with --host 0.0.0.0 and open the address that it prints.";
+  const reach = [
+    "This address works only on this computer, in another browser or a private window. To invite someone on your ",
+    "network, start the server with ", html("code", {}, "--host 0.0.0.0"), " and open the address that it prints.",
+  ];
   drawCurtain("Waiting for an opponent", [
     html("p", {}, "Send this link to the person you want to play. The game starts when they join."),
     html("div", { class: "joined" }, link, button("Copy link", () => copy(link), { class: "primary" })),

@@ -8,6 +8,8 @@ let shown = null;
 let isAnimating = false;
 let isCancelled = false;
 let isMoveUnanswered = false;
+// A chat line stays in its field until the server has it, so that a refused or lost one need not be typed again.
+let unansweredWords = null;
 // On a shared screen, the player whose cards may be seen.
 let seatAtScreen = null;
 
@@ -30,6 +32,8 @@ function tell(message) {
 
 function receive(message) {
   if (message.type === "chat") showChat(message);
+  if (message.type === "chat" && isOwnLine(message)) settleWords(true);
+  if (message.chat) settleWords(message.chat.findLast(isOwnLine)?.text === unansweredWords?.replace(/\s+/g, " "));
   if (message.type === "refused") showRefusal(message);
   if (message.type !== "state") return;
   if (message.chat) addLines(byId("chat"), message.chat.map(chatLine), { replaces: true });
@@ -38,7 +42,17 @@ function receive(message) {
   showWaitingStates();
 }
 
+const isOwnLine = (line) => shown?.seats.includes(line.seat);
+
+function settleWords(hasArrived) {
+  const field = byId("words");
+  const typed = field.value.trimStart();
+  if (hasArrived && unansweredWords && typed.startsWith(unansweredWords)) field.value = typed.slice(unansweredWords.length).trimStart();
+  unansweredWords = null;
+}
+
 function showRefusal(refusal) {
+  if (!isMoveUnanswered) settleWords(false);
   if (isMoveUnanswered) liveBoard.refuse(refusal);
   else notify(refusal.message);
   isMoveUnanswered = false;
@@ -75,10 +89,16 @@ async function show(state) {
   if (state.status === "over") showEnd(state, before);
 }
 
+// The rules know nothing of conceding or of a stopped game.
+function endedFrame({ frame, result: { winner } }) {
+  if (frame.scene.over) return frame;
+  return { ...frame, scene: { ...frame.scene, over: true, winner, choice: null, isStopped: !winner } };
+}
+
 function drawTable(state, animate) {
   const isOver = state.status === "over";
   const text = isOwnTurn(state) ? "" : `${turnText(state)}${isOver ? "" : ". Meanwhile, pick a card to read it."}`;
-  const milliseconds = liveBoard.show(state.frame, { animate, names: state.names, text });
+  const milliseconds = liveBoard.show(isOver ? endedFrame(state) : state.frame, { animate, names: state.names, text });
   if (isOwnTurn(state) && !recall("knowsRules") && hasChanged("guide", "offered")) openGuide();
   return milliseconds;
 }
@@ -121,5 +141,5 @@ byId("concede").addEventListener("click", async () => {
 byId("say").addEventListener("submit", (event) => {
   event.preventDefault();
   const text = byId("words").value.trim();
-  if (text && tell({ type: "chat", text })) byId("words").value = "";
+  if (text && text !== unansweredWords && tell({ type: "chat", text })) unansweredWords = text;
 });

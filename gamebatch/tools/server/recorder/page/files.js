@@ -22,6 +22,7 @@ async function openFile(file) {
   const answer = await call("POST", "/api/record/open", { file, kit: kit?.key });
   versions.mode = "play";
   versions.savedText = answer.note ? null : answer.text;
+  versions.safeText = answer.text;
   accept(answer, answer);
   if (answer.note) notify(answer.note, "good");
 }
@@ -46,8 +47,15 @@ async function chooseFile() {
   byId("opener").showModal();
 }
 
+// `safeText` is a text that is no loss: as it was begun, opened or downloaded.
+const hasUnsavedWork = () => versions.past.length > 0 && ![versions.savedText, versions.safeText].includes(versions.now.text);
+
+function askBeforeLeaving(event) {
+  if (hasUnsavedWork()) event.preventDefault();
+}
+
 async function leaveFor(another) {
-  const hasChanges = versions.past.length && versions.now.text !== versions.savedText;
+  const hasChanges = hasUnsavedWork();
   await another();
   if (hasChanges) notify("The last test was not saved. Undo brings it back.", "good");
 }
@@ -55,6 +63,7 @@ async function leaveFor(another) {
 async function startNew() {
   const answer = await call("POST", "/api/record/show", { kit: kit?.key });
   versions.mode = "setup";
+  versions.safeText = answer.text;
   [pickedId, destination] = [null, DESTINATIONS[0]];
   accept(answer, {});
 }
@@ -82,9 +91,12 @@ function download() {
   const address = URL.createObjectURL(new Blob([versions.now.text], { type: "application/json" }));
   html("a", { href: address, download: `${chosenName().split("/").at(-1)}.json` }).click();
   URL.revokeObjectURL(address);
+  versions.safeText = versions.now.text;
+  timeline.keep();
 }
 
 function startFiles() {
+  addEventListener("beforeunload", askBeforeLeaving);
   byId("saving").addEventListener("submit", (event) => {
     event.preventDefault();
     if (view) inTurn(DATA.isOwner ? save : download);

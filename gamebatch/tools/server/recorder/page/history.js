@@ -5,7 +5,7 @@ const MOST_VERSIONS = 200;
 
 function createHistory(storageKey) {
   const key = `gamebatch-recorder-1-${storageKey}`;
-  const fresh = { past: [], now: null, future: [], mode: "setup", savedText: null };
+  const fresh = { past: [], now: null, future: [], mode: "setup", savedText: null, safeText: null };
   let stored = null;
   try {
     stored = JSON.parse(sessionStorage.getItem(key));

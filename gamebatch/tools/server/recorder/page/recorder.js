@@ -98,6 +98,7 @@ function accept(answer, { file, name, test = Date.now() }, animate = false) {
 // Returns false if the table has another size, which takes a new page.
 function useKit(next) {
   if (kit && kit.art.artwork.rowSize !== next.art.artwork.rowSize) {
+    removeEventListener("beforeunload", askBeforeLeaving);
     location.reload();
     return false;
   }
