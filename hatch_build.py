@@ -14,9 +14,12 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 _CORE = "gamebatch.games.gwentstone.core"
 MODULES = [
-    *(f"{_CORE}.{name}" for name in ("events", "pieces", "ruleset", "shuffle", "state", "table", "turns")),
+    *(
+        f"{_CORE}.{name}"
+        for name in ("events", "opening", "pieces", "ruleset", "shuffle", "state", "table", "turns")
+    ),
     *(f"{_CORE}.commands.{name}" for name in ("base", "choices", "moves", "places", "queries")),
-    *(f"{_CORE}.effects.{name}" for name in ("machine", "phases")),
+    *(f"{_CORE}.effects.{name}" for name in ("machine", "phases", "scope", "verbs")),
     "gamebatch.replay.loop",
 ]
 _SETUP = """

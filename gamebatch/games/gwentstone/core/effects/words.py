@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from gamebatch.documents.expressions import Evaluator
@@ -52,7 +52,9 @@ class Word(ABC):
     def text(self, words: "Wording") -> str:
         """Return the rules text of one use of it, with no capital and no full stop."""
 
-    @cached_property
+    # Not a cached property, since a compiled verb has no `__dict__`.
+    @property
+    @cache  # noqa: B019
     def record(self) -> Record:
         """The shape of an effect that uses it, for reading and for the pack's schema."""
         return Record({"do": Field(ANYTHING, self.description), **self.keys()}, closed=True)
