@@ -17,6 +17,7 @@ from benchmarks import (
     replay,
     seeking,
     serving,
+    solving,
 )
 
 BENCHMARKS = {
@@ -30,6 +31,7 @@ BENCHMARKS = {
     "long-replay": long_replays.long_replay,
     "growth": growth.growth,
     "playouts": playouts.playouts,
+    "solving": solving.solving,
     "seeking": seeking.seeking,
     "jobs": arena.jobs,
     "boats": arena.boats,

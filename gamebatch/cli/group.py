@@ -19,7 +19,7 @@ SECTIONS = {
     "Test another engine": ("generate", "coverage", "shrink"),
     "Run a course": ("grade",),
     "Design cards": ("cards", "rules", "balance"),
-    "Play, and write bots": ("serve", "play", "tournament"),
+    "Play, and write bots": ("serve", "play", "solve", "tournament"),
     "Make a game of your own": ("invariants",),
 }
 
