@@ -50,6 +50,13 @@ def _copy_seconds(states: list[gamebatch.GameState]) -> float:
     return (time.perf_counter() - started) / len(states)
 
 
+def _key_seconds(states: list[gamebatch.GameState]) -> float:
+    started = time.perf_counter()
+    for state in states:
+        hash(state.key())
+    return (time.perf_counter() - started) / len(states)
+
+
 def playouts(folder: Path) -> Iterator[Figure]:
     rng = random.Random(1)
     scenario = unplayed_scenario(rng, _GAMES, "lite", deck_size=20)
@@ -68,3 +75,6 @@ def playouts(folder: Path) -> Iterator[Figure]:
     yield Figure("random playouts against python-chess", ours, theirs, "moves/s", 2.0, higher_is_better=True)
     ours, _, copying = sorted(samples, key=lambda sample: sample[0] * sample[2])[_ROUNDS // 2]
     yield Figure("state.copy() against one such move", copying * 1e6, 1e6 / ours, "microseconds", 2.0)
+    pairs = [(_key_seconds(positions), 1 / _our_moves_a_second(openings, rng)) for _ in range(_ROUNDS)]
+    keying, moving = sorted(pairs, key=lambda pair: pair[0] / pair[1])[_ROUNDS // 2]
+    yield Figure("hash(state.key()) against one such move", keying * 1e6, moving * 1e6, "microseconds", 3.0)

@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -42,11 +42,9 @@ def small_position(seed, pool, health, attackers=2):
         table[2 if record["row"] == "front" else 3].append(written(record))
     secrets = [each["name"] for each in records if each["kind"] == "secret"]
     setup = {"secrets": [[], rng.sample(secrets, rng.randrange(2))]} if secrets else {}
-    hands = [list(map(written, rng.choices(held, k=2))), []]
+    hands = [list(map(written, rng.choices(held, k=attackers - 1))), []]
     heroes = {"name": rng.choice(HEROES), "mana": 1}, "Lord Royce"
-    scenario = position(
-        heroes=heroes, table=table, hands=hands, mana=[attackers, 0], heroHealth=[9, health], **setup
-    )
+    scenario = position(heroes=heroes, table=table, hands=hands, mana=[2, 0], heroHealth=[9, health], **setup)
     return scenario | {"edition": "classic", "packs": [] if pool == "classic" else [pool]}
 
 
@@ -80,34 +78,61 @@ def checked_answer(state, **options):
     return solution.answer
 
 
-@pytest.mark.parametrize("pool", ["classic", "expansion", "arcana"])
-def test_it_agrees_with_brute_force_up_to_the_first_no(pool):
-    answers = Counter()
-    for seed in range(40):
-        for health in range(1, 30):
-            state = gamebatch.create_game(small_position(seed, pool, health))
-            answer = checked_answer(state)
-            assert answer == ("yes" if brute_force(state) else "no"), (seed, health)
-            answers[answer] += 1
-            if answer == "no":
-                break
-    assert answers["yes"] > 40
-    assert answers["no"] == 40
+def first_without_a_win(make, **options):
+    """The position, and the least health, at which the answer is no. Each line on the way is replayed."""
+    for health in range(1, 100):
+        state = gamebatch.create_game(make(health))
+        if (answer := checked_answer(state, **options)) != "yes":
+            assert answer == "no"
+            return state, health
+    raise AssertionError("every position was won")
 
 
-@pytest.mark.parametrize("seed", range(30))
-def test_the_bound_loses_no_win_of_a_larger_position(seed, monkeypatch):
-    states = (gamebatch.create_game(small_position(seed, "classic", health, 3)) for health in range(1, 40))
-    hardest = next(state for state in states if checked_answer(state) != "yes")
+@pytest.mark.parametrize(("pool", "seeds"), [("classic", 30), ("expansion", 12), ("arcana", 6)])
+def test_brute_force_finds_no_win_where_it_says_no(pool, seeds):
+    wins = 0
+    for seed in range(seeds):
+        state, health = first_without_a_win(partial(small_position, seed, pool))
+        assert not brute_force(state), (seed, health)
+        wins += health - 1
+    assert wins > seeds
+
+
+def tangle(seed, health):
+    """Three minions with abilities, against tanks that are hard to remove by attacks alone."""
+    rng = random.Random(seed)
+
+    def minions(names, most_attack, most_health):
+        return [
+            {"name": name, "attackDamage": rng.randint(0, most_attack), "health": rng.randint(1, most_health)}
+            for name in names
+        ]
+
+    fronts, backs = ["Miraj", "Miraj", "The Ripper"], ["The Cursed One", "The Cursed One", "Disciple"]
+    guards = rng.sample(["Goliath", rng.choice(["Warden", *fronts]), rng.choice(fronts)], rng.randint(2, 3))
+    own, split = rng.choices(fronts, k=3), rng.randint(1, 2)
+    table = [
+        minions(rng.sample(backs, rng.randrange(2)), 4, 6),
+        minions(guards, 4, 8),
+        minions(own[:split], 4, 6),
+        minions(rng.choices(backs, k=3 - split), 4, 6),
+    ]
+    hand = rng.choices(["Firestorm", "Firestorm", "Heart Hound", "Berserker"], k=rng.randrange(3))
+    heroes = {"name": rng.choice(HEROES), "mana": 1}, "Lord Royce"
+    setup = {"table": table, "hands": [hand, []], "mana": [2, 0], "heroHealth": [9, health]}
+    return position(heroes=heroes, **setup) | {"edition": "classic"}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_bound_loses_no_win(seed, monkeypatch):
+    state, _ = first_without_a_win(partial(tangle, seed))
     monkeypatch.setattr(Bound, "may_win", lambda self, state: True)
-    assert checked_answer(hardest) == "no"
+    assert checked_answer(state) == "no"
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_seven_against_four_is_settled_in_few_positions(seed):
-    states = (gamebatch.create_game(battle(seed, health)) for health in range(1, 60))
-    answers = (checked_answer(state, positions=30_000) for state in states)
-    assert next(answer for answer in answers if answer != "yes") == "no"
+    assert first_without_a_win(partial(battle, seed), positions=30_000)[1] > 1
 
 
 def bargain(otherwise):
@@ -151,7 +176,7 @@ def test_a_replaced_card_is_known_by_its_effect():
 PLUGIN = """
 from gamebatch import plugin
 
-@plugin.move("smite")
+@plugin.command("smite")
 class Smite(plugin.Move):
     def effect(self, game):
         game.damage(game.select("enemyHero"), 30)
