@@ -60,8 +60,8 @@ def solving(folder: Path) -> Iterator[Figure]:
                 slowest[answer] = seconds, scenario
             if answer == "no":
                 break
-    for answer, (_, scenario) in slowest.items():
-        path = folder / f"solve-{answer}.json"
+    for kind, (_, scenario) in slowest.items():
+        path = folder / f"solve-{kind}.json"
         path.write_bytes(orjson.dumps(scenario))
-        (cost,) = costs([*GAMEBATCH, "solve", path, "--expect", answer], rounds=5)
-        yield Figure(f'the slowest "{answer}", as a whole process, against 2 s', cost.seconds, 2, "s", 1.0)
+        (cost,) = costs([*GAMEBATCH, "solve", path, "--expect", kind], rounds=5)
+        yield Figure(f'the slowest "{kind}", as a whole process, against 2 s', cost.seconds, 2, "s", 1.0)
