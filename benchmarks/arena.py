@@ -71,7 +71,16 @@ def strength(folder: Path) -> Iterator[Figure]:
         0.9,
         higher_is_better=True,
     )
-    _tournament(folder, "search greedy", 2000, "--no-save")
-    score = orjson.loads((folder / "tournament" / "leaderboard.json").read_bytes())["headToHead"][0]["score"]
-    what = f"the low end of search's score against greedy, {score['value']:.1%} (up to {score['high']:.1%})"
-    yield Figure(what, score["low"], 0.5, "points a game", 1.0, higher_is_better=True)
+    for bot, rival, flags, least in (
+        ("search", "greedy", "", 0.5),
+        ("planner", "greedy", "", 0.65),
+        ("planner", "greedy", "--pack expansion", 0.5),
+        ("planner", "search", "", 0.5),
+    ):
+        _tournament(folder, f"{bot} {rival}", 2000, "--no-save", *flags.split())
+        matchups = orjson.loads((folder / "tournament" / "leaderboard.json").read_bytes())["headToHead"]
+        score = matchups[0]["score"]
+        against = f"{rival} {flags}".strip()
+        what = f"the low end of {bot}'s score against {against}, {score['value']:.1%}"
+        what += f" (up to {score['high']:.1%})"
+        yield Figure(what, score["low"], least, "points a game", 1.0, higher_is_better=True)

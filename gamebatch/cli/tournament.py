@@ -62,9 +62,9 @@ def command(
 ) -> None:
     """Play bots all against all, and rate them.
 
-    A BOT is random, greedy, search, a Python file, or a command in quotes. NAME=BOT names it.
+    A BOT is random, greedy, search, planner, a Python file, or a command in quotes. NAME=BOT names it.
     A folder stands for all the bots in it.
-    Every game has random and search, and greedy is GwentStone's.
+    Every game has random and search, and greedy and planner are GwentStone's.
     """
     options, game = Options(edition, packs=packs, plugins=plugins, rules=rules), find_game(rules)
     if decks is None:

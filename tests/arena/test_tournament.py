@@ -186,6 +186,11 @@ def test_greedy_beats_random_and_search_beats_greedy(cli):
     assert (greedy["value"] >= 0.9, search["low"] > 0.5) == (True, True)
 
 
+def test_planner_beats_greedy(cli):
+    cli("tournament", "greedy", "planner", "--games", 40, "--no-save", "--jobs", 1, "--out", "t")
+    assert read("t/leaderboard.json")["headToHead"][1]["score"]["low"] > 0.5
+
+
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(cli, with_own_bot_and_pack, tmp_path):
     def dask(part, *arguments):
         loopback = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")

@@ -148,7 +148,9 @@ class GwentStone(kit.Game[State, Opening]):
         return writing.view(state, player)
 
     def guess(self, state: State, player: int, rng: Random) -> State:
-        return self.sample(self.view(state, player), rng, self.options_to_restore())[1]
+        from gamebatch.games.gwentstone.format.saves import guessing
+
+        return guessing.guess(state, player, rng)
 
     def save(self, state: State) -> dict[str, Json]:
         from gamebatch.games.gwentstone.format.saves import writing

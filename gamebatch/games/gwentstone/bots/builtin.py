@@ -1,4 +1,4 @@
-"""The built-in bots. Like any other, they know only their view."""
+"""`greedy` and `search`, which know only their view. Stored tournaments need their moves to stay the same."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,15 +6,14 @@ from typing import NamedTuple
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.commands.base import AnyMove, legal_moves
 from gamebatch.games.gwentstone.core.state import ROW_OWNERS, Player, State
-from gamebatch.games.gwentstone.format.saves.reading import sample
 from gamebatch.kit import Bot, Turn
 
-_WIN = 1e6
-_END = "endPlayerTurn"
+WIN = 1e6
+END = "endPlayerTurn"
 SEARCH_NODES = 1500
 _BEAM = 5
 _LINES_ANSWERED = 12
-_LONGEST_TURN = 30
+LONGEST_TURN = 30
 # What a hero at full health is worth, whatever the house rules make that health.
 _WHOLE_HERO = 15
 # More than a card in hand, so that a card whose effect comes later is worth playing.
@@ -26,23 +25,31 @@ def score(state: State, player: int) -> float:
     if state.is_over:
         if state.winner is None:
             return 0
-        return _WIN if state.winner == player else -_WIN
+        return WIN if state.winner == player else -WIN
     one, two = state.players
     own, enemy = (one, two) if player == 1 else (two, one)
     return _strength(state, own) - _strength(state, enemy)
 
 
-def _strength(state: State, player: Player) -> float:
+def useful_cards(state: State, player: Player) -> int:
+    """A card that leaves no room for the next draw adds nothing."""
     settings = state.ruleset.settings
-    cards = len(player.hand)
-    if settings.hand_limit is not None:
-        # A card that leaves no room for the next draw adds nothing.
-        cards = min(cards, max(0, settings.hand_limit - settings.cards_per_round))
-    total = _WHOLE_HERO / settings.hero_health * player.hero.health + 0.5 * cards
-    for attached in state.attached:
-        # A change to attack or health is counted with the minion that has it.
-        shows_in_stats = attached.modifier and (attached.modifier.attack or attached.modifier.health)
-        if attached.owner == player.number and not shows_in_stats:
+    if settings.hand_limit is None:
+        return len(player.hand)
+    return min(len(player.hand), max(0, settings.hand_limit - settings.cards_per_round))
+
+
+def waiting_effects(state: State, player: Player) -> int:
+    """A change to attack or health is left out, since it counts with the minion that has it."""
+    own = (attached.modifier for attached in state.attached if attached.owner == player.number)
+    return sum(not (modifier and (modifier.attack or modifier.health)) for modifier in own)
+
+
+def _strength(state: State, player: Player) -> float:
+    total = _WHOLE_HERO / state.ruleset.settings.hero_health * player.hero.health
+    total += 0.5 * useful_cards(state, player)
+    if state.attached:
+        for _ in range(waiting_effects(state, player)):
             total += _WAITING_EFFECT
     for row in player.rows:
         for minion in row:
@@ -55,44 +62,43 @@ def _strength(state: State, player: Player) -> float:
     return total
 
 
-def _after(state: State, move: AnyMove) -> State:
+def after(state: State, move: AnyMove) -> State:
     following = state.copy()
     move.take_effect(following)
     return following
 
 
-def _outcome(state: State, move: AnyMove) -> State:
-    """The position after a move. A spell that asks something has done nothing yet, so it gets an answer."""
-    following = _after(state, move)
-    for _ in range(_LONGEST_TURN):
-        if not (following.ruleset.is_rich and following.choice):
+def answered(state: State) -> State:
+    """Take each pending choice's first option, in place. A spell that asks something has done nothing yet."""
+    for _ in range(LONGEST_TURN):
+        if not state.choice:
             break
-        legal_moves(following)[0].take_effect(following)
-    return following
+        legal_moves(state)[0].take_effect(state)
+    return state
 
 
-def _best_move(state: State, moves: Sequence[AnyMove]) -> AnyMove:
+def best_move(state: State, moves: Sequence[AnyMove]) -> AnyMove:
     """Ending the turn is scored as doing nothing, since what the next round brings is not its doing."""
     player = state.current_player
     now = score(state, player) + 1e-9
-    return max(moves, key=lambda move: now if move.command == _END else score(_outcome(state, move), player))
+
+    def value(move: AnyMove) -> float:
+        if move.command == END:
+            return now
+        following = after(state, move)
+        return score(answered(following) if following.choice and state.ruleset.is_rich else following, player)
+
+    return max(moves, key=value)
 
 
-class _SamplingBot(Bot[State]):
-    def __init__(self, plugins: Sequence[str] = ()) -> None:
-        """A view names its plug-ins, but only the caller may say where they are loaded from."""
-        super().__init__()
-        self.plugins = plugins
-
-
-class GreedyBot(_SamplingBot):
+class GreedyBot(Bot[State]):
     """Makes the move that most improves the position, until none does."""
 
     def choose(self, turn: Turn[State]) -> AnyMove:
         moves = turn.moves or []
         if len(moves) == 1:
             return moves[0]
-        return _best_move(sample(turn.view(), self.rng, self.plugins), moves)
+        return best_move(turn.guess(self.rng), moves)
 
 
 class _Line(NamedTuple):
@@ -102,7 +108,7 @@ class _Line(NamedTuple):
     plan: tuple[tuple[object, AnyMove], ...]
 
 
-class SearchBot(_SamplingBot):
+class SearchBot(Bot[State]):
     """Plans its whole turn by beam search in a sampled state, and tries the best against a greedy reply.
 
     Its budget is a number of positions, not a time, so it plays alike on any machine.
@@ -119,7 +125,7 @@ class SearchBot(_SamplingBot):
             return moves[0]
         seen = turn.view()
         if not self.plan or self.plan[0][0] != _seen_in(seen) or self.plan[0][1] not in moves:
-            self.plan = list(self._search(sample(seen, self.rng, self.plugins)).plan)
+            self.plan = list(self._search(turn.guess(self.rng)).plan)
         return self.plan.pop(0)[1]
 
     def _search(self, root: State) -> _Line:
@@ -130,20 +136,20 @@ class SearchBot(_SamplingBot):
         while beam:
             children: dict[object, _Line] = {}
             for line in beam:
-                here = _position(line.state)
+                here = position(line.state)
                 for move in legal_moves(line.state):
                     self.nodes -= 1
-                    state, plan = _after(line.state, move), (*line.plan, (here, move))
+                    state, plan = after(line.state, move), (*line.plan, (here, move))
                     child = _Line(
-                        line.score if move.command == _END and not state.is_over else score(state, player),
+                        line.score if move.command == END and not state.is_over else score(state, player),
                         state,
                         plan,
                     )
-                    if state.is_over or state.current_player != player or move.command == _END:
+                    if state.is_over or state.current_player != player or move.command == END:
                         finished.append(child)
                     else:
                         # Moves in another order often lead to the same position.
-                        children.setdefault((_position(state), state.choice and move), child)
+                        children.setdefault((position(state), state.choice and move), child)
             width = _BEAM if self.nodes > SEARCH_NODES // 2 else 1
             beam = sorted(children.values(), key=lambda line: -line.score)[:width]
             if self.nodes <= 0:
@@ -157,18 +163,18 @@ class SearchBot(_SamplingBot):
     def _after_reply(self, line: _Line, is_best: bool, player: int) -> float:
         """The score after the opponent's greedy turn. Once the budget is spent, only the best line counts."""
         state = line.state
-        for _ in range(_LONGEST_TURN):
+        for _ in range(LONGEST_TURN):
             if state.is_over or (state.turn == player and not state.choice):
                 break
             if self.nodes <= 0:
-                return line.score if is_best else -2 * _WIN
+                return line.score if is_best else -2 * WIN
             moves = legal_moves(state)
             self.nodes -= len(moves)
-            state = _after(state, _best_move(state, moves))
+            state = after(state, best_move(state, moves))
         return score(state, player)
 
 
-def _position(state: State) -> object:
+def position(state: State) -> object:
     table = tuple(
         (unit.entered, unit.owner, unit.attack, unit.health, unit.frozen, unit.spent)
         for unit in state.minions()
@@ -178,7 +184,7 @@ def _position(state: State) -> object:
 
 
 def _seen_in(view: dict[str, Json]) -> object:
-    """What `_position` gives, from a view."""
+    """What `position` gives, from a view."""
     table = tuple(
         (unit["entered"], ROW_OWNERS[x], unit["attackDamage"], unit["health"], unit["frozen"], unit["spent"])
         for x, row in enumerate(view["table"])

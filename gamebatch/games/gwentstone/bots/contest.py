@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from functools import cached_property, partial
+from functools import cached_property
 from random import Random
 from typing import Literal
 
@@ -20,6 +20,7 @@ from gamebatch.games.gwentstone.bots.deals import (
     pool_from_json,
     pool_of,
 )
+from gamebatch.games.gwentstone.bots.planner import PlannerBot
 from gamebatch.games.gwentstone.core.commands.base import Action, AnyMove, legal_moves
 from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.core.pieces import Card
@@ -51,8 +52,7 @@ class GwentStoneContest(Contest[State, Opening]):
         return default_pool(self.options)
 
     def bots(self) -> Mapping[str, Callable[[], Bot[State]]]:
-        plugins = [plugin.reference for plugin in self.pool.ruleset.plugins]
-        return {"random": Bot, "greedy": partial(GreedyBot, plugins), "search": partial(SearchBot, plugins)}
+        return {"random": Bot, "greedy": GreedyBot, "search": SearchBot, "planner": PlannerBot}
 
     def deal(self, rng: Random, players: int = 2, leg: int = 0) -> Deal[State, Opening]:
         sides = self.pool.draw_sides(rng, mirrors=not self.measures_decks)

@@ -59,6 +59,11 @@ def unseen_cards(state: State, player: Player, viewer: int) -> list[Card]:
     return [*player.deck, *player.hand, *secrets]
 
 
+def in_listed_order(cards: list[Card]) -> list[Card]:
+    """Return hidden cards in an order that tells nothing of their places."""
+    return sorted(cards, key=lambda card: (card.type.name, card.stats))
+
+
 def is_unknown(card: Card, viewer: int) -> bool:
     """Whether a card that is out of sight is on no list that the viewer has."""
     return card.known_to not in (0, viewer)

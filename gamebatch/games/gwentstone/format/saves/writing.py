@@ -7,7 +7,7 @@ from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.core.state import Frame, Player, State, opponent_of
 from gamebatch.games.gwentstone.format.saves.attachments import attachment_json, card_json
-from gamebatch.games.gwentstone.format.saves.places import is_unknown, place_of, unseen_cards
+from gamebatch.games.gwentstone.format.saves.places import in_listed_order, is_unknown, place_of, unseen_cards
 from gamebatch.games.gwentstone.format.saves.versions import RESOLVING_VERSION, SAVE_VERSION, VIEW_VERSION
 from gamebatch.games.gwentstone.format.saves.written import effect_hash
 
@@ -36,7 +36,7 @@ def view(state: State, viewer: int) -> dict[str, Json]:
             "mana": state.mana_seen_by(viewer, player),
             "handCount": len(player.hand),
             "deckCount": len(player.deck),
-            "unseen": [card.json for card in sorted(listed, key=lambda card: (card.type.name, card.stats))],
+            "unseen": [card.json for card in in_listed_order(listed)],
         }
         if state.ruleset.is_rich:
             known["unknownCount"] = len(unseen) - len(listed)
