@@ -185,6 +185,7 @@ def test_names_and_chat_stay_text_and_a_player_can_concede(server, visit):
     assert other.inner_text(".result h2") == "You win!"
     mover.click("text=Look at the table")
     assert mover.text_content("#status") == f"{names[1]} wins in round 1"
+    assert mover.text_content("#log li:last-child") == f"{names[0]} conceded."
     assert mover.text_content(".info.active h2") == names[1]
     assert not mover.locator(".ready, #turn-buttons button").count()
     assert not other.locator("img").count()

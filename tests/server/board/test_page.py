@@ -169,6 +169,7 @@ def test_the_hand_and_controls_fit_with_the_player_at_the_bottom(host, screen, p
     board.at(f"card:{front}:0").click()
     size, controls = screen["viewport"], board.page.locator("#controls").bounding_box()
     assert controls["y"] + controls["height"] <= size["height"] + 1
+    assert board.page.eval_on_selector("#board", "board => board.scrollHeight - board.clientHeight") == 0
     for index in (0, 6):
         held = board.at(f"hand:{player}:{index}").bounding_box()
         assert held["y"] + held["height"] <= controls["y"]

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from random import Random
 from time import monotonic
@@ -13,9 +14,15 @@ import pytest
 from gamebatch.games.gwentstone.game import GAME
 from gamebatch.kit import Options
 from gamebatch.tools.server.matches.bots import Bots
-from gamebatch.tools.server.matches.workers import JobError, Workers
+from gamebatch.tools.server.workers import JobError, Workers
 from tests.server.matches.playing import FAST, Tab, any_gesture, arrive, eventually, new_game
 from tests.support import posix_only, write
+
+
+def run(coroutine):
+    """In a thread, since Playwright keeps a loop running in this one after any browser test."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
 
 
 def against_bot(server, bot="greedy"):
@@ -104,7 +111,7 @@ def test_a_process_that_dies_is_replaced():
                 await workers.run(os._exit, 1)
             assert await workers.run(abs, -2) == 2
 
-    asyncio.run(jobs())
+    run(jobs())
 
 
 def test_a_bot_is_sent_its_view_and_nothing_else():
@@ -117,7 +124,7 @@ def test_a_bot_is_sent_its_view_and_nothing_else():
     while len(GAME.legal_moves(state)) == 1:
         GAME.legal_moves(state)[0].take_effect(state)
     player = state.current_player
-    move = asyncio.run(Bots(Options(), Eavesdropper()).choose("greedy", GAME, state, player))
+    move = run(Bots(Options(), Eavesdropper()).choose("greedy", GAME, state, player))
     assert move in GAME.legal_moves(state)
     assert sent == [(Options(), "greedy", GAME.view(state, player), player)]
 

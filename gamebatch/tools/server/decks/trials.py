@@ -1,23 +1,17 @@
 """Trying a deck: each trial plays in a worker process of its own, which gives way to live games."""
 
-import os
 import secrets
 from collections.abc import Callable, Sequence
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
-from contextlib import suppress
+from contextlib import closing
 from threading import Event, Thread
 from time import monotonic
-from typing import Protocol, TypeVar
-
-import psutil
+from typing import Protocol
 
 from gamebatch.documents.text import Json
-from gamebatch.system.workers import lower_priority, process_pool
 from gamebatch.tools.server.limits import Limits
 from gamebatch.tools.server.messages import RefusedError
+from gamebatch.tools.server.workers import JobError, ProcessEndedError, Worker
 
-T = TypeVar("T")
-_SECONDS_BETWEEN_CHECKS = 0.05
 _MOST_KEPT_RESULTS = 200
 
 
@@ -32,10 +26,6 @@ class Tally(Protocol):
     def add(self, scores: tuple[float, float]) -> None: ...
 
     def to_json(self) -> dict[str, Json]: ...
-
-
-class _CutShortError(Exception):
-    """Its message is a sentence for the visitor."""
 
 
 class Trial:
@@ -67,43 +57,29 @@ class Trial:
     def _run(self) -> None:
         cause = None
         try:
-            with process_pool(1) as pool:
-                # An error that left this block would end the server's other workers too.
-                cause = self._play_or_explain(pool)
-        except OSError as error:
-            cause = f"No process could be started for the games: {error}"
+            with closing(Worker(goes_last=True)) as worker:
+                self._play(worker)
+        except TimeoutError:
+            cause = "Stopped." if self._stop.is_set() else "Stopped at the server's time limit."
+        except ProcessEndedError:
+            cause = "The process that played the games was ended, perhaps for lack of memory."
+        except Exception as error:
+            cause = f"A game could not be played: {error}"
         finally:
             self._update(is_running=False, cause=cause)
 
-    def _play_or_explain(self, pool: ProcessPoolExecutor) -> str | None:
-        try:
-            self._play(pool, psutil.Process(pool.submit(_give_way).result()))
-        except _CutShortError as error:
-            return str(error)
-        except (BrokenExecutor, psutil.NoSuchProcess):
-            return "The process that played the games was ended, perhaps for lack of memory."
-        except Exception as error:
-            return f"A game could not be played: {error}"
-        return None
-
-    def _play(self, pool: ProcessPoolExecutor, worker: psutil.Process) -> None:
+    def _play(self, worker: Worker) -> None:
         for number in range(self._pairs):
             # In turn, so that a trial that is cut short is still spread evenly.
             opponent = number % len(self._opponents)
-            scores = self._result(pool.submit(self._pairing.play, opponent, secrets.randbits(64)), worker)
+            scores = worker.call(_play_pair, (self._pairing, opponent), self._must_end)
             self._total.add(scores)
             self._opponents[opponent][1].add(scores)
             self._played += len(scores)
             self._update(is_running=True)
 
-    def _result(self, future: Future[T], worker: psutil.Process) -> T:
-        while not self._stop.is_set() and monotonic() < self._deadline:
-            if wait([future], _SECONDS_BETWEEN_CHECKS).done:
-                return future.result()
-        # A game may never end, if a plug-in is at fault.
-        with suppress(psutil.NoSuchProcess):
-            worker.kill()
-        raise _CutShortError("Stopped." if self._stop.is_set() else "Stopped at the server's time limit.")
+    def _must_end(self) -> bool:
+        return self._stop.is_set() or monotonic() >= self._deadline
 
     def _update(self, is_running: bool, cause: str | None = None) -> None:
         self.report: dict[str, Json] = {
@@ -143,7 +119,9 @@ class Trials:
         self._by_visitor[visitor_id] = trial
 
 
-def _give_way() -> int:
-    """Puts the worker behind the server and the bots of live games, and returns its id."""
-    lower_priority(further=True)
-    return os.getpid()
+def _play_pair(pairing: Pairing, opponent: int) -> tuple[float, float]:
+    try:
+        return pairing.play(opponent, secrets.randbits(64))
+    except Exception as error:
+        # A plug-in may raise anything, and the visitor should learn what.
+        raise JobError(str(error)) from None

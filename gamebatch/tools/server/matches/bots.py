@@ -10,7 +10,7 @@ from gamebatch.documents.text import Json, inert
 from gamebatch.kit import Contest, Move, Options, State, Turn
 from gamebatch.kit.game import AnyGame
 from gamebatch.replay.rules import find_game
-from gamebatch.tools.server.matches.workers import JobError, Workers
+from gamebatch.tools.server.workers import JobError, Workers
 
 _LOG = logging.getLogger(__name__)
 

@@ -23,10 +23,10 @@ from gamebatch.tools.server.matches.rules import MatchRules
 from gamebatch.tools.server.matches.sockets import Sockets
 from gamebatch.tools.server.matches.store import SPECTATOR, Match, Seat, Store
 from gamebatch.tools.server.matches.words import one_line
-from gamebatch.tools.server.matches.workers import JobError, Workers
 from gamebatch.tools.server.messages import RefusedError, json_response, read_request
 from gamebatch.tools.server.site import Section, Site
 from gamebatch.tools.server.visitors import visitor_of
+from gamebatch.tools.server.workers import JobError, Workers
 
 _LOG = logging.getLogger(__name__)
 _PLAYER = {"name": Field(TEXT, default=""), "deck": Field(TEXT, required=True)}

@@ -56,7 +56,9 @@ function withNames(state, text) {
 
 function drawLog(state) {
   const texts = state.log ?? (state.isMove ? state.frame.events.map((event) => event.text) : []);
-  addLines(byId("log"), texts.map((text) => html("li", {}, withNames(state, text))), { replaces: Boolean(state.log) });
+  // A concession is no event of the rules.
+  const ending = state.status === "over" && !state.frame.scene.over ? [state.result.cause] : [];
+  addLines(byId("log"), [...texts, ...ending].map((text) => html("li", {}, withNames(state, text))), { replaces: Boolean(state.log) });
 }
 
 function chatLine({ name, seat, text }) {
