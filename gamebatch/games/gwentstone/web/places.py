@@ -11,7 +11,7 @@ def row_name(x: int) -> str:
 def without_coordinates(sentence: str, event: dict[str, Json]) -> str:
     """An event's sentence, with its row named instead of numbered."""
     x = event.get("row", event.get("x"))
-    if x not in range(len(ROW_OWNERS)):
+    if x is None or x not in range(len(ROW_OWNERS)):
         return sentence
     owned = f"player {ROW_OWNERS[x]}'s {row_name(x)}"
     row = f"the {row_name(x)}" if event["event"] in ("placed", "stolen") else owned
