@@ -119,7 +119,7 @@ def cut_games(source: Source) -> CutList | None:
         head = source.read(0, end)
         with suppress(orjson.JSONDecodeError):
             if orjson.loads(head + b"]}").get("games") == []:
-                return CutList(source, "games", list(_starts(source, end, _end_of_game)))
+                return CutList(source, "games", list(_starts(source, end, PART_BYTES, _end_of_game)))
         start = end
     return None
 
@@ -129,7 +129,9 @@ def cut_entries(source: Source) -> CutList | None:
     opening = re.match(rb"[ \t\r\n]*\[", source.read(0, _WINDOW_BYTES))
     if opening is None:
         return None
-    return CutList(source, None, list(_starts(source, opening.end(), _end_of(_END_OF_ENTRY))))
+    # Nothing is paid for each part of an output, so they can be smaller.
+    starts = _starts(source, opening.end(), PART_BYTES // 8, _end_of(_END_OF_ENTRY))
+    return CutList(source, None, list(starts))
 
 
 # Gives the offset just after what it looks for, if these bytes hold all of that.
@@ -146,11 +148,11 @@ def _end_of_game(window: bytes) -> int | None:
     return rest.end() if rest else None
 
 
-def _starts(source: Source, first: int, find: _Finder) -> Iterator[int]:
+def _starts(source: Source, first: int, least_bytes: int, find: _Finder) -> Iterator[int]:
     start: int | None = first
     while start is not None:
         yield start
-        start = _search(source, start + PART_BYTES, find)
+        start = _search(source, start + least_bytes, find)
 
 
 def _search(source: Source, start: int, find: _Finder) -> int | None:

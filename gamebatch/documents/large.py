@@ -40,7 +40,8 @@ class LargeDocument(Document):
 def large_document(cut: CutList) -> LargeDocument:
     """Decodes every part once, to prove and count it. Raises UncutError."""
     cut, sizes = cut.proved()
-    items = LongList(sizes, lru_cache(maxsize=2)(cut.items))
+    # Comparing entries goes back and forth a little, and games are only ever read in order.
+    items = LongList(sizes, lru_cache(maxsize=2 if cut.key is None else 1)(cut.items))
     return LargeDocument(cut, items if cut.key is None else cut.outline() | {cut.key: items}, sizes)
 
 
@@ -65,7 +66,7 @@ class _PartsLocator(Locator):
         self._firsts = firsts
         self._last = len(firsts) - 1
         self._places = FilePlaces(cut.source)
-        self._opened = lru_cache(maxsize=2)(self._open)
+        self._opened = lru_cache(maxsize=1)(self._open)
 
     def find(self, path: JsonPath, at_key: bool = False) -> Place:
         number = self._last

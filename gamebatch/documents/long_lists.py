@@ -44,7 +44,7 @@ class LongList(Sequence[Json]):
     def map_blocks(self, convert: Callable[[int, list[Json]], list[Json]]) -> "LongList":
         """`convert` gets the index of a block's first item, and the block. It must keep the length."""
 
-        @lru_cache(maxsize=2)
+        @lru_cache(maxsize=1)
         def load(number: int) -> list[Json]:
             return convert(self._starts[number], self._load(number))
 

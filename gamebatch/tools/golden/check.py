@@ -20,11 +20,11 @@ from gamebatch.replay.loading import (
     require_game,
     with_settings,
 )
-from gamebatch.replay.loop import Playthrough, settle
+from gamebatch.replay.loop import Playthrough, replay, settle
 from gamebatch.replay.rules import reporting_game_errors, source_files
 from gamebatch.system.collector import paused_gc
 from gamebatch.system.files import read_or_open
-from gamebatch.tools.golden.compare import Mismatch, compare, same_outputs
+from gamebatch.tools.golden.compare import Mismatch, mismatch_of, same_outputs
 from gamebatch.tools.golden.origin import Spot, find_origin, spot_of
 from gamebatch.tools.golden.outputs import played_output, read_output
 from gamebatch.tools.golden.results import ERROR, FAILED, Result, error_result
@@ -143,16 +143,24 @@ def _differing_reference(case: Case, games: Iterator[list[Json]], options: Optio
 
         expected = read_large_output(content, options.max_bytes)
     # From the game at which the bytes part, values are compared.
-    for entries in chain([latest], games):
-        if not same_outputs(expected[agreed : agreed + len(entries)], entries, options.decimals):
-            return expected
-        agreed += len(entries)
-    return None if agreed == len(expected) else expected
+    return None if _goes_on_with(expected, agreed, chain([latest], games), options.decimals) else expected
+
+
+def _goes_on_with(
+    expected: Sequence[Json], start: int, games: Iterable[list[Json]], decimals: int | None
+) -> bool:
+    """Whether the entries from `start` to the end are those of `games`. It stops at a difference."""
+    for entries in games:
+        if not same_outputs(expected[start : start + len(entries)], entries, decimals):
+            return False
+        start += len(entries)
+    return start == len(expected)
 
 
 def _compared(case: Case, scenario: AnyScenario, expected: Sequence[Json], options: Options) -> Result:
-    mismatch = compare(expected, played_output(scenario), options.decimals)
-    if mismatch is None:
+    mismatch = mismatch_of(expected, played_output(scenario), options.decimals)
+    if not mismatch.edits:
+        # A plug-in may not answer the same way twice.
         return Result(case)
     first = mismatch.edits[0]
     origin = find_origin(
@@ -207,6 +215,6 @@ def _edition_hint(
             continue
         if retold.failures:
             continue
-        if expected is None or same_outputs(expected, played_output(retold), options.decimals):
+        if expected is None or _goes_on_with(expected, 0, replay(retold), options.decimals):
             return (f"this file passes under the {edition} edition: {advice}",)
     return ()

@@ -109,9 +109,12 @@ def same_outputs(expected: Json, actual: Json, decimals: int | None) -> bool:
 
 def compare(expected: Json, actual: Json, decimals: int | None = None) -> Mismatch | None:
     """How two outputs differ, if they do. Two lists are lined up entry by entry."""
+    return None if same_outputs(expected, actual, decimals) else mismatch_of(expected, actual, decimals)
+
+
+def mismatch_of(expected: Json, actual: Json, decimals: int | None) -> Mismatch:
+    """For two outputs that are known to differ."""
     expected, actual = rounded(expected, decimals), rounded(actual, decimals)
-    if same_values(expected, actual):
-        return None
     if is_list(expected) and is_list(actual):
         return Mismatch(*align_entries(expected, actual), expected, actual, decimals=decimals)
     return Mismatch([Edit("changed", 0, 0)], True, [expected], [actual], is_whole=True, decimals=decimals)
