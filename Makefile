@@ -9,7 +9,7 @@ endif
 FAST_BIN := $(subst .venv,.venv-fast,$(BIN))
 FILE ?= input/tanks.json
 
-.PHONY: run serve test test-lowest test-compiled fast json-service lint benchmark
+.PHONY: run serve test test-lowest test-compiled fast json-service lint benchmark benchmark-fast
 
 run: .venv/.run-ready
 	@$(BIN)/gamebatch run "$(FILE)"
@@ -49,6 +49,13 @@ lint: .venv/.dev-ready
 
 benchmark: .venv/.dev-ready
 	$(BIN)/python -m benchmarks
+
+# The checkout goes last on the path, so that `gamebatch` is the compiled one.
+benchmark-fast: EXTRAS = [dev]
+benchmark-fast: export PYTHONSAFEPATH = 1
+benchmark-fast: fast
+	$(FAST_BIN)/python -c "import sys; sys.path.append('.'); from benchmarks.__main__ import main; sys.exit(main())" \
+		small large flat playouts
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -m venv .venv

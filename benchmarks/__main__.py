@@ -19,10 +19,12 @@ from benchmarks import (
     serving,
     solving,
 )
+from gamebatch.system.compiled import IS_COMPILED
 
 BENCHMARKS = {
     "small": replay.small,
     "large": replay.large,
+    "flat": replay.flat,
     "scaling": replay.scaling,
     "check": replay.check,
     "failing-diff": failures.diff,
@@ -40,7 +42,7 @@ BENCHMARKS = {
     "grading": grading.grading,
     "serving": serving.serving,
 }
-_ONLY_MEMORY = ("failing-diff", "failing-check", "failing-engine", "long-replay")
+_ONLY_MEMORY = ("flat", "failing-diff", "failing-check", "failing-engine", "long-replay")
 
 
 def main() -> int:
@@ -51,7 +53,8 @@ def main() -> int:
     names, measure.quick = arguments.names, arguments.quick
     if not set(names) <= set(BENCHMARKS):
         sys.exit(f"the benchmarks are: {', '.join(BENCHMARKS)}")
-    print(f"Python {platform.python_version()} on {platform.platform()}")
+    build = "compiled" if IS_COMPILED else "plain"
+    print(f"The {build} build, with Python {platform.python_version()} on {platform.platform()}")
     if measure.quick:
         print("quick: the targets are meant for the full sizes")
     missed = False

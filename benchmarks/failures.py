@@ -8,7 +8,7 @@ from pathlib import Path
 import orjson
 
 from benchmarks.measure import GAMEBATCH, Command, Figure, peak_megabytes, scaled
-from benchmarks.replay import write_workload
+from benchmarks.replay import within_flat_memory, write_workload
 from gamebatch.documents.document import indented
 from gamebatch.documents.text import Json
 
@@ -60,9 +60,9 @@ def _suite(folder: Path) -> tuple[Path, list[Json]]:
 
 def check(folder: Path) -> Iterator[Figure]:
     suite, entries = _suite(folder)
-    yield from _against_passing(
-        "check", [*GAMEBATCH, "check", suite], suite / "ref" / "ref_large.json", entries
-    )
+    for kind, content in _wrong_outputs(entries):
+        (suite / "ref" / "ref_large.json").write_bytes(content)
+        yield within_flat_memory(f"check, {kind}", peak_megabytes([*GAMEBATCH, "check", suite], exit_code=1))
 
 
 def engine(folder: Path) -> Iterator[Figure]:

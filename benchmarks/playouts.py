@@ -10,6 +10,7 @@ import chess
 import gamebatch
 from benchmarks.measure import Figure
 from benchmarks.workload import unplayed_scenario
+from gamebatch.system.compiled import IS_COMPILED
 
 _GAMES = 40
 _CHESS_GAMES = 8
@@ -72,7 +73,14 @@ def playouts(folder: Path) -> Iterator[Figure]:
     ]
     # A round is short, so a busy moment hits both sides of its ratio alike. The middle round is reported.
     ours, theirs, _ = sorted(samples, key=lambda sample: sample[0] / sample[1])[_ROUNDS // 2]
-    yield Figure("random playouts against python-chess", ours, theirs, "moves/s", 2.0, higher_is_better=True)
+    yield Figure(
+        "random playouts against python-chess",
+        ours,
+        theirs,
+        "moves/s",
+        5 if IS_COMPILED else 2.5,
+        higher_is_better=True,
+    )
     ours, _, copying = sorted(samples, key=lambda sample: sample[0] * sample[2])[_ROUNDS // 2]
     yield Figure("state.copy() against one such move", copying * 1e6, 1e6 / ours, "microseconds", 2.0)
     pairs = [(_key_seconds(positions), 1 / _our_moves_a_second(openings, rng)) for _ in range(_ROUNDS)]

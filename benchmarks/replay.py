@@ -9,8 +9,10 @@ from typing import Any
 
 import orjson
 
-from benchmarks.measure import GAMEBATCH, Command, Figure, costs, scaled
+from benchmarks.measure import GAMEBATCH, Command, Figure, costs, peak_megabytes, scaled
 from benchmarks.workload import played_scenario
+from gamebatch.system.compiled import IS_COMPILED
+from gamebatch.system.ring import usable_cores
 
 _COURSE = Path(__file__).resolve().parents[2] / "shared" / "course"
 # The cyclic collector is off, as it is in gamebatch. It would take most of the time.
@@ -34,7 +36,7 @@ def _run(source: Path, folder: Path) -> Command:
 
 @cache
 def _workload() -> dict[str, Any]:
-    return played_scenario(scaled(2000))
+    return played_scenario(scaled(2000), edition="lite")
 
 
 def write_workload(path: Path, repeats: int = 1) -> Path:
@@ -50,19 +52,35 @@ def small(folder: Path) -> Iterator[Figure]:
         print("small: skipped, since the course's files are not at ../shared/course")
         return
     ours, baseline = costs(_run(source, folder), _baseline(source, folder), rounds=41)
-    yield Figure("time of lite test16", ours.seconds, baseline.seconds, "s", 2.0)
+    yield Figure("time of lite test16", ours.seconds, baseline.seconds, "s", 1.5)
 
 
 def large(folder: Path) -> Iterator[Figure]:
     source = write_workload(folder / "large.json")
-    ours, baseline = costs(_run(source, folder), _baseline(source, folder), rounds=7)
+    two_cores = [] if usable_cores() == 2 else ["--jobs", "2"]
+    ours, baseline = costs([*_run(source, folder), *two_cores], _baseline(source, folder), rounds=15)
     commands = [action["command"] for game in _workload()["games"] for action in game["actions"]]
     queries = sum(name.startswith("get") for name in commands) / len(commands)
     read, written = (path.stat().st_size / 1e6 for path in (source, folder / "out.json"))
     print(f"large: {len(commands):,} commands, {queries:.0%} queries, {read:.0f} MB in, {written:.0f} MB out")
-    yield Figure("time of the large file", ours.seconds, baseline.seconds, "s", 3.5)
-    if baseline.megabytes:
-        yield Figure("peak memory of the large file", ours.megabytes, baseline.megabytes, "MB", 1.25)
+    yield Figure("time of the large file", ours.seconds, baseline.seconds, "s", 1.2 if IS_COMPILED else 1.7)
+
+
+def flat(folder: Path) -> Iterator[Figure]:
+    for repeats, what in ((1, "the large file"), (10, "ten times the large file")):
+        suite = folder / f"flat{repeats}"
+        source = write_workload(suite / "input" / "large.json", repeats)
+        commands: dict[str, Command] = {
+            "run": [*GAMEBATCH, "run", source, "-o", suite / "ref" / "ref_large.json"],
+            "check": [*GAMEBATCH, "check", suite],
+            "validate": [*GAMEBATCH, "validate", source],
+        }
+        for name, command in commands.items():
+            yield within_flat_memory(f"{name} of {what}", peak_megabytes(command))
+
+
+def within_flat_memory(what: str, megabytes: float) -> Figure:
+    return Figure(f"peak memory of any one process, {what}", megabytes * 1e6 / 2**20, 100, "MiB", 1.0)
 
 
 def scaling(folder: Path) -> Iterator[Figure]:
