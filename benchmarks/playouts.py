@@ -85,4 +85,4 @@ def playouts(folder: Path) -> Iterator[Figure]:
     yield Figure("state.copy() against one such move", copying * 1e6, 1e6 / ours, "microseconds", 2.0)
     pairs = [(_key_seconds(positions), 1 / _our_moves_a_second(openings, rng)) for _ in range(_ROUNDS)]
     keying, moving = sorted(pairs, key=lambda pair: pair[0] / pair[1])[_ROUNDS // 2]
-    yield Figure("hash(state.key()) against one such move", keying * 1e6, moving * 1e6, "microseconds", 3.0)
+    yield Figure("hash(state.key()) against one such move", keying * 1e6, moving * 1e6, "microseconds", 2.0)
