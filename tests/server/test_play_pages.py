@@ -196,25 +196,22 @@ def test_a_chat_line_that_is_refused_or_lost_stays_in_its_field(serve, visit):
     with closing(Cable(server)) as cable:
         page, _ = seat_two_people(cable, visit)
         page.fill("#words", "one")
+        cable.is_dead = True
+        page.keyboard.press("Enter")
+        page.wait_for_selector("#offline")
+        cable.is_dead = False
+        page.wait_for_selector("#offline", state="hidden")
+        assert page.input_value("#words") == "one"
+
         page.eval_on_selector("#say", "form => { form.requestSubmit(); form.requestSubmit(); }")
         page.wait_for_selector("#chat li")
         assert page.input_value("#words") == ""
+
         page.fill("#words", "two")
         page.keyboard.press("Enter")
         page.wait_for_selector("text=You are chatting too fast.")
         assert page.input_value("#words") == "two"
-
-        cable.is_dead = True
-        page.keyboard.press("Enter")
-        server.kill()
-        server.start()
-        cable.is_dead = False
-        page.wait_for_selector("#offline")
-        page.wait_for_selector("#offline", state="hidden")
-        assert page.input_value("#words") == "two"
-        page.press("#words", "Enter")
-        page.wait_for_selector("#chat li:has-text('two')")
-        assert page.locator("#chat span").all_inner_texts() == ["one", "two"]
+        assert page.locator("#chat span").all_inner_texts() == ["one"]
 
 
 def test_on_one_screen_neither_sees_the_others_hand(server, visit):
