@@ -21,6 +21,7 @@ PLAIN_TESTS = [
     "tests/arena/test_isolation.py",
 ]
 CLUSTER_TESTS = ["tests/arena", "-k", "cluster"]
+LEARN_TESTS = ["tests/learning"]
 WEB_TESTS = ["tests/server", "-m", "not browser"]
 
 
@@ -45,6 +46,7 @@ def main() -> int:
             (plain, PLAIN_TESTS),
             (plain + extras["web"], WEB_TESTS),
             (plain + extras["cluster"], CLUSTER_TESTS),
+            (plain + extras["learn"], LEARN_TESTS),
         ]
         for requirements, tests in rounds:
             pins = list(map(at_lowest, requirements))

@@ -5,13 +5,16 @@ from typing import TYPE_CHECKING
 from gamebatch._version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from gamebatch import env as env
     from gamebatch import plugin
     from gamebatch.api import (
         GameState,
         IllegalMove,
         apply,
+        create_bot,
         create_game,
         legal_actions,
+        list_cards,
         player_view,
         run,
         sample_state,
@@ -25,8 +28,10 @@ __all__ = [
     "ScenarioError",
     "ScenarioWarning",
     "apply",
+    "create_bot",
     "create_game",
     "legal_actions",
+    "list_cards",
     "player_view",
     "plugin",
     "run",
@@ -37,12 +42,13 @@ if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         # Loaded on first use, so that the command line and the pytest plug-in start quickly.
-        if name not in __all__:
+        # `env` needs an extra, so `import *` must not name it.
+        if name not in (*__all__, "env"):
             raise AttributeError(f"module 'gamebatch' has no attribute {name!r}")
         from importlib import import_module
 
-        if name == "plugin":
-            return import_module("gamebatch.plugin")
+        if name in ("env", "plugin"):
+            return import_module(f"gamebatch.{name}")
         home = "documents.errors" if name.endswith(("Error", "Warning")) else "api"
         globals()[name] = getattr(import_module(f"gamebatch.{home}"), name)
         return globals()[name]

@@ -8,8 +8,9 @@ from typing import Any, Protocol
 
 from gamebatch.documents.document import copy_json, from_value
 from gamebatch.documents.errors import Diagnostic, ExpectationError, file_error, issue_warning
-from gamebatch.documents.text import show
+from gamebatch.documents.text import show, suggestion_or_list
 from gamebatch.kit.actions import Move, as_json, take_step
+from gamebatch.kit.bots import Bot, Turn
 from gamebatch.kit.game import AnyGame
 from gamebatch.kit.scenarios import AnyScenario, Options
 from gamebatch.kit.state import Refusal, State
@@ -131,6 +132,34 @@ class Result:
         return self.ok
 
 
+class BuiltInBot:
+    """What `create_bot` returns. It may play any seat, in one game after another."""
+
+    def __init__(self, name: str, seed: int, game: AnyGame, options: Options) -> None:
+        self._contest = game.contest().with_options(options)
+        makers = self._contest.bots()
+        if not isinstance(name, str) or name not in makers:
+            raise file_error("name", f"unknown bot {show(name)}{suggestion_or_list(str(name), makers)}")
+        self._make = makers[name]
+        self._rng = Random(seed)
+        self._seats: dict[int, Bot[Any]] = {}
+
+    def choose(self, state: GameState) -> Action:
+        """The bot's move for the current player. The state is not changed."""
+        if state._game.name != self._contest.game.name:
+            raise file_error("state", f"this bot plays {self._contest.game.name}; give create_bot rules=")
+        if state.is_over:
+            raise file_error("state", "the game is over, so there is no move to choose")
+        if len(state._state.players_to_move()) != 1:
+            raise file_error("state", "several players move at once here, so no one bot decides the move")
+        player = state.current_player
+        if player not in self._seats:
+            self._seats[player] = self._make()
+            self._seats[player].start(player, self._rng.getrandbits(31))
+        answer = self._seats[player].choose(Turn(self._contest, state._state, player))
+        return self._contest.combine(state._state, {player: answer})
+
+
 def run(
     scenario: ScenarioSource,
     edition: str | None = None,
@@ -190,6 +219,21 @@ def sample_state(view: dict[str, Any], rng: Random, *, plugins: Paths = (), rule
     """A full state that fits a view, with the unseen cards dealt by `rng`."""
     game, state = find_game(_name(rules)).sample(view, rng, Options(plugins=_paths(plugins)))
     return GameState(state, game)
+
+
+def create_bot(name: str, seed: int = 0, *, plugins: Paths = (), rules: Rules = None) -> BuiltInBot:
+    """A built-in bot, by the name that it has in a tournament."""
+    return BuiltInBot(name, seed, find_game(_name(rules)), Options(plugins=_paths(plugins)))
+
+
+def list_cards(edition: str | None = None, *, packs: Paths = (), plugins: Paths = ()) -> list[dict[str, Any]]:
+    """GwentStone's cards, as `gamebatch cards --json` lists them. The default edition is classic."""
+    from gamebatch.games.gwentstone.format.rulesets import requested_ruleset
+    from gamebatch.games.gwentstone.presenting.card_list import card_list
+
+    options = Options(edition, packs=_paths(packs), plugins=_paths(plugins))
+    cards: list[dict[str, Any]] = copy_json(card_list(requested_ruleset(options, edition or "classic")))
+    return cards
 
 
 def _as_move(move: object, state: GameState) -> Move[Any]:

@@ -55,7 +55,7 @@ def rearranged(state, viewer, rng):
         for (zone, index), held in zip(places, rng.sample(cards, len(cards)), strict=True):
             is_made = held.get("knownTo") == 3 - viewer
             side[zone][index] = {"name": "Sentinel", "knownTo": 3 - viewer} if is_made else held
-    for each in data["attached"]:
+    for each in data.get("attached", ()):
         spare = [at for at, held in enumerate(other["deck"]) if held["name"].startswith("Secret")]
         if "secret" in each and each["owner"] != viewer and spare:
             each["secret"], other["deck"][spare[0]] = other["deck"][spare[0]], each["secret"]

@@ -5,12 +5,10 @@ import click
 from gamebatch.cli.console import emit, say
 from gamebatch.cli.options import edition_option, pack_option, plugin_option, rules_option
 from gamebatch.documents.document import indented
-from gamebatch.documents.text import Json, printable
-from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
-from gamebatch.games.gwentstone.format.pack_finding import shipped_pack
+from gamebatch.documents.text import printable
 from gamebatch.games.gwentstone.format.rulesets import requested_ruleset
 from gamebatch.games.gwentstone.game import GwentStone
-from gamebatch.games.gwentstone.presenting.rules_text import rules_text
+from gamebatch.games.gwentstone.presenting.card_list import card_list
 from gamebatch.kit import Options
 from gamebatch.kit.parts import missing_part
 from gamebatch.replay.loading import with_settings
@@ -36,10 +34,7 @@ def command(
         raise missing_part("card packs, as GwentStone has", f"{game.name} has none")
     options = with_settings(Options(edition, packs=packs, plugins=plugins), settings_in("."))
     ruleset = requested_ruleset(options, options.edition or "classic")
-    sources = (shipped_pack("core"), shipped_pack(ruleset.edition), *ruleset.packs, *ruleset.plugins)
-    origins = {card.name: source.name for source in sources for card in source.cards}
-    origins |= {card.name: pack.name for pack in ruleset.packs for card in pack.cards if card.replaces}
-    cards = [_listed(card, origins[card.name], ruleset) for card in ruleset.playable_cards()]
+    cards = card_list(ruleset)
     if as_json:
         emit(indented({"formatVersion": 1, "edition": ruleset.edition, "cards": cards}))
         return
@@ -50,9 +45,3 @@ def command(
         say(printable(f"{card['name']} ({card['pack']}): {card['mana']} mana, {stats}"))
         for line in textwrap.wrap(printable(card["text"]), 96):
             say(f"    {line}")
-
-
-def _listed(card: CardType, pack: str, ruleset: Ruleset) -> dict[str, Json]:
-    placing = {"row": card.record["row"], "tank": card.tank} if card.is_minion else {}
-    identity = {"name": card.name, "pack": pack, "kind": card.record["kind"]}
-    return identity | card.output(card.defaults) | placing | {"text": rules_text(card, ruleset)}

@@ -1,0 +1,1 @@
+"""Moves as numbers and views as arrays, for `gamebatch.env`."""
