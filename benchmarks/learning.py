@@ -15,35 +15,37 @@ from benchmarks.measure import GAMEBATCH, Figure, scaled
 from gamebatch.env import env
 
 _EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
-_ROUNDS = 41
+_EPISODES = 40
 
 
 def steps(folder: Path) -> Iterator[Figure]:
-    """An episode of random actions, against a playout of the same deal that takes a view before each move."""
+    """Episodes of random actions, against playouts of the same deals that take a view before each move."""
     for packs in ([], ["expansion", "arcana"]):
         game, rng = env(packs=packs), random.Random(1)
-        samples = []
-        for seed in range(_ROUNDS):
-            made, started = 0, time.perf_counter()
+        stepped, moved, stepping, moving = 0, 0, 0.0, 0.0
+        for seed in range(_EPISODES):
+            started = time.process_time()
             game.reset(seed=seed)
             state = game.game_state()
             for _ in game.agent_iter():
-                legal = game.last()[0]["action_mask"].nonzero()[0]
-                game.step(rng.choice(legal.tolist()) if len(legal) else None)
-                made += 1
-            samples.append((made / (time.perf_counter() - started), _viewed_moves_a_second(state, rng)))
-        ours, theirs = sorted(samples, key=lambda sample: sample[0] / sample[1])[_ROUNDS // 2]
+                legal = game.last()[0]["action_mask"].nonzero()[0].tolist()
+                game.step(rng.choice(legal) if legal else None)
+                stepped += bool(legal)
+            halfway = time.process_time()
+            moved += _play_with_views(state, rng)
+            stepping += halfway - started
+            moving += time.process_time() - halfway
         what = f"steps with {' and '.join(packs) or 'no packs'}, against moves with a view"
-        yield Figure(what, ours, theirs, "a second", 0.25, higher_is_better=True)
+        yield Figure(what, stepped / stepping, moved / moving, "a second", 0.25, higher_is_better=True)
 
 
-def _viewed_moves_a_second(state: gamebatch.GameState, rng: random.Random) -> float:
-    made, started = 0, time.perf_counter()
+def _play_with_views(state: gamebatch.GameState, rng: random.Random) -> int:
+    made = 0
     while not state.is_over and state.round <= 100:
         gamebatch.player_view(state, state.current_player)
         state.step(rng.choice(gamebatch.legal_actions(state)))
         made += 1
-    return made / (time.perf_counter() - started)
+    return made
 
 
 def policy(folder: Path) -> Iterator[Figure]:

@@ -23,7 +23,7 @@ def test_a_listed_card_is_the_callers_own():
     assert "Mauve" not in list_cards()[0]["colors"]
 
 
-@pytest.mark.parametrize("name", ["greedy", "search"])
+@pytest.mark.parametrize("name", ["greedy", "search", "planner"])
 def test_a_bot_takes_a_win_and_leaves_the_state_alone(name):
     state = create_game(position(table=[[], [], [], ["Berserker"]], heroHealth=[30, 2]))
     before = state.to_json()
@@ -35,7 +35,7 @@ def test_a_bot_takes_a_win_and_leaves_the_state_alone(name):
         create_bot(name).choose(state)
 
 
-@pytest.mark.parametrize("name", ["random", "greedy", "search"])
+@pytest.mark.parametrize("name", ["random", "greedy", "search", "planner"])
 def test_a_bot_plays_both_seats_the_same_way_for_a_seed(name):
     def moves(seed):
         bot, made = create_bot(name, seed), []
