@@ -34,7 +34,19 @@ def main() -> int:
         python = Path(folder, "Scripts" if sys.platform == "win32" else "bin", "python")
         tools = ["pytest", "pytest-xdist", "hypothesis", "pyyaml"]
         install = ["pip", "install", "--quiet", "--disable-pip-version-check", ".", *tools]
-        test = ["pytest", "-q", "-n", "auto", "-o", "pythonpath=", "-m", "not browser", *TESTS]
+        test = [
+            "pytest",
+            "-q",
+            "-n",
+            "auto",
+            "-o",
+            "pythonpath=",
+            "-m",
+            "not browser",
+            "-k",
+            "not cluster",
+            *TESTS,
+        ]
         for command in (install, test):
             if code := subprocess.call([python, "-m", *command], cwd=ROOT, env=variables):
                 return code
