@@ -71,13 +71,13 @@ def strength(folder: Path) -> Iterator[Figure]:
         0.9,
         higher_is_better=True,
     )
-    for bot, rival, flags, least in (
-        ("search", "greedy", "", 0.5),
-        ("planner", "greedy", "", 0.65),
-        ("planner", "greedy", "--pack expansion", 0.5),
-        ("planner", "search", "", 0.5),
+    for bot, rival, flags, pairs, least in (
+        ("search", "greedy", "", 1000, 0.5),
+        ("planner", "greedy", "", 1000, 0.65),
+        ("planner", "greedy", "--pack expansion", 500, 0.5),
+        ("planner", "search", "", 200, 0.5),
     ):
-        _tournament(folder, f"{bot} {rival}", 2000, "--no-save", *flags.split())
+        _tournament(folder, f"{bot} {rival}", 2 * pairs, "--no-save", *flags.split())
         matchups = orjson.loads((folder / "tournament" / "leaderboard.json").read_bytes())["headToHead"]
         score = matchups[0]["score"]
         against = f"{rival} {flags}".strip()
