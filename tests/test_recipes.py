@@ -150,6 +150,21 @@ def test_different_amounts_read_differently_and_a_card_may_give_its_text(cli):
     assert texts[-1] == "Goes off."
 
 
+def test_a_delayed_effect_on_another_minion_reads_as_that_minions_text(cli):
+    listed = cli("cards", "--json", "--pack", write("weather.json", RECIPES["weather.json"])).stdout
+    assert json.loads(listed)["cards"][-1]["text"] == (
+        'Use on a minion: the target gains "At the start of your next turn, destroy this card."'
+    )
+
+
+def test_a_stat_that_is_set_to_its_own_value_is_explained_as_staying(cli):
+    miraj, sentinel = ({"name": name, "health": 1} for name in ("Miraj", "Sentinel"))
+    trade = {"command": "cardUsesAbility", "cardAttacker": "Miraj", "cardAttacked": "Sentinel"}
+    told = cli("explain", write("a.json", position(trade, table=[[sentinel], [], [miraj], []]))).stdout
+    assert "Miraj's health stays at 1 [4.4]" in told
+    assert "Sentinel's health stays at 1 [4.4]" in told
+
+
 def test_only_a_close_word_is_suggested_and_otherwise_all_are_listed(cli):
     assert suggestion("heal", ["steal"]) == suggestion("delay", ["play"]) == ""
     assert "damage" in suggestion("dmg", ["damage"])

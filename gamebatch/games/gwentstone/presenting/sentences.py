@@ -130,6 +130,8 @@ def _holder_text(event: dict[str, Json]) -> str:
 def _sentence(event: dict[str, Json]) -> str:
     if event["event"] == "cancelled" and event["what"] in _CANCELLED:
         return _CANCELLED[event["what"]]
+    if event["event"] == "changed" and event["before"] == event["after"]:
+        return "{name}'s {stat} stays at {after}"
     if event["event"] == "keywordsChanged" and not event["keywords"]:
         return "{name} has no keywords now"
     if event["event"] == "spellCast":

@@ -202,13 +202,18 @@ class Attach(Word):
         return [RuleStep(step, place_of(path))]
 
     def text(self, words: "Wording") -> str:
-        from gamebatch.games.gwentstone.core.effects.wording import effect_text, lasting_text
+        from gamebatch.games.gwentstone.core.effects.wording import effect_text, lasting_text, sentence
 
         written = words.written
         ending = f"at {_moment_text(words)}, {effect_text(written['then'])}" if "then" in written else ""
+        holder = written.get("to", "you")
+        if ending and holder not in ("you", "opponent", "row", "self"):
+            # In the ending "this card" is the holder, so it is quoted as the holder's own text.
+            lasting = lasting_text(written)
+            quoted = f"{lasting} {sentence(ending)}".lstrip()
+            return f'{words.selector("to")} gains "{quoted}"{_duration_text(words) if lasting else ""}'
         if not written.get("triggers") and not written.get("auras"):
             return ending
-        holder = written.get("to", "you")
         names = {"you": "you gain", "opponent": "the opponent gains", "row": "the row gains"}
         gains = names[holder] if holder in tuple(names) else f"{words.selector('to')} gains"
         text = f'{gains} "{lasting_text(written)}"{_duration_text(words)}'
