@@ -71,7 +71,10 @@ def command(
     packs: tuple[str, ...],
     plugins: tuple[str, ...],
 ) -> None:
-    """Measure how strong a scenario's decks, heroes and cards are, or what a change to a card would do."""
+    """Measure how strong a scenario's decks, heroes and cards are.
+
+    With --vary or --swap, measure what a change to a card would do.
+    """
     game = find_game(rules)
     if not isinstance(game, GwentStone):
         raise missing_part("decks and heroes, as GwentStone has", f"{game.name} has none")

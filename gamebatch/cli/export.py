@@ -25,7 +25,7 @@ from gamebatch.tools.golden.suite import find_suite
 @click.option("--force", is_flag=True, help="With --out, replace files of the same names.")
 @reading_options
 def command(source: str, output: str | None, folder: str | None, force: bool, options: Options) -> int:
-    """Write a scenario or a suite in the plain format that other engines read."""
+    """Write a scenario or a suite in the plain format, for other engines."""
     if folder is None:
         if os.path.isdir(source):
             raise file_error(source, "this is a folder; give --out DIR to export it as a suite")

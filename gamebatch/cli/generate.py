@@ -39,7 +39,12 @@ from gamebatch.tools.golden.references import reference_for
 )
 @click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same bytes.")
 @click.option(
-    "--files", type=click.IntRange(1, MAX_FILES), default=DEFAULT_FILES, show_default=True, metavar="N"
+    "--files",
+    type=click.IntRange(1, MAX_FILES),
+    default=DEFAULT_FILES,
+    show_default=True,
+    metavar="N",
+    help="Scenarios to write.",
 )
 @click.option(
     "--games",

@@ -65,7 +65,7 @@ pack_option = click.option(
     "packs",
     multiple=True,
     metavar="PACK",
-    help="Add a card pack: expansion, or a file. Repeatable.",
+    help="Add a card pack: expansion, arcana or a file. Repeatable.",
 )
 plugin_option = click.option(
     "--plugin",
