@@ -7,6 +7,7 @@ import copy
 import json
 import os
 import random
+import re
 import signal
 import subprocess
 import time
@@ -19,7 +20,8 @@ import pytest
 
 from benchmarks.workload import played_scenario
 from gamebatch.documents import cutting, large
-from gamebatch.replay import in_parts
+from gamebatch.replay import in_parts, loading
+from gamebatch.system import files
 from gamebatch.tools.golden import check
 from tests.support import GAMEBATCH, ROOT, has_ended, posix_only, read, write
 
@@ -286,6 +288,24 @@ def test_check_compares_in_parts(cli, quick_ways, monkeypatch):
             assert report("--jobs", 2) == whole
         assert whole[0] == code
         assert quick_ways[-1] == is_quick
+
+
+def test_the_page_of_a_failure_holds_neither_file_whole(cli, monkeypatch):
+    write("input/a.json", text_of(scenario()))
+    assert cli("check", "--update").exit_code == 0
+    entries = read("ref/ref_a.json")
+    entries[-40] = {"command": "getPlayerTurn", "output": 7}
+    write("ref/ref_a.json", entries)
+
+    def page():
+        assert cli("check", "--html", "report").exit_code == 1
+        return re.sub(r"<time.*?</time>", "", Path("report/cases/a.html").read_text("utf-8"))
+
+    whole = page()
+    for module in (loading, check):
+        monkeypatch.setattr(module, "LARGE_FROM_BYTES", 1000)
+    monkeypatch.setattr(files, "_read_within", lambda _, name, limit: pytest.fail(f"{name} was read whole"))
+    assert page() == whole
 
 
 def test_a_stated_limit_holds_for_files_and_pipes(cli):

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, groupby
+from typing import TYPE_CHECKING
 
 from gamebatch.documents.document import Document, output_chunks, to_utf8
 from gamebatch.documents.errors import ScenarioError
@@ -29,6 +30,9 @@ from gamebatch.tools.golden.origin import Spot, find_origin, spot_of
 from gamebatch.tools.golden.outputs import played_output, read_output
 from gamebatch.tools.golden.results import ERROR, FAILED, Result, error_result
 from gamebatch.tools.golden.suite import Case
+
+if TYPE_CHECKING:
+    from gamebatch.system.large_files import LargeFile
 
 # Below this much input, starting processes costs more than they save.
 _PARALLEL_FROM_BYTES = 2 << 20
@@ -134,16 +138,26 @@ def _differing_reference(case: Case, games: Iterator[list[Json]], options: Optio
             latest = entries
             yield entries
 
-    if isinstance(content, bytes):
-        if _same_bytes(to_utf8(case.reference, content), output_chunks(remembered())):
-            return None
-        expected = read_output(case.reference, content)
-    else:
-        from gamebatch.tools.golden.large_checks import read_large_output
-
-        expected = read_large_output(content, options.max_bytes)
+    if isinstance(content, bytes) and _same_bytes(
+        to_utf8(case.reference, content), output_chunks(remembered())
+    ):
+        return None
+    expected = _entries_of(case, content, options)
     # From the game at which the bytes part, values are compared.
     return None if _goes_on_with(expected, agreed, chain([latest], games), options.decimals) else expected
+
+
+def read_reference(case: Case, options: Options) -> Sequence[Json]:
+    """The entries of a large reference stay in its file."""
+    return _entries_of(case, read_or_open(case.reference, options.max_bytes, LARGE_FROM_BYTES), options)
+
+
+def _entries_of(case: Case, content: "bytes | LargeFile", options: Options) -> Sequence[Json]:
+    if isinstance(content, bytes):
+        return read_output(case.reference, content)
+    from gamebatch.tools.golden.large_checks import read_large_output
+
+    return read_large_output(content, options.max_bytes)
 
 
 def _goes_on_with(

@@ -11,9 +11,10 @@ from urllib.parse import quote
 
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.kit import Options
-from gamebatch.replay.loading import load_settled
+from gamebatch.replay.loading import open_input, read_settled
 from gamebatch.system.collector import paused_gc
 from gamebatch.system.files import read_bytes, write_file
+from gamebatch.tools.golden.check import read_reference
 from gamebatch.tools.golden.compare import compare
 from gamebatch.tools.golden.hints import Hints
 from gamebatch.tools.golden.outputs import read_any_output, read_output
@@ -158,13 +159,13 @@ def _write_outputs(result: Result, outcome: Outcome, folder: str, options: Optio
 
 def _write_replay(result: Result, outcome: Outcome, folder: str, skin: Skin, options: Options) -> str | None:
     """The link to the page, if the scenario has anything to show."""
-    scenario = load_settled(result.case.input, options)
+    scenario = read_settled(*open_input(result.case.input, options).decode(options))
     if not scenario.games:
         return None
     relative = _free_name(folder, result.case.name)
     reference = None
     with suppress(ScenarioError):
-        reference = read_output(result.case.reference, read_bytes(result.case.reference, options.max_bytes))
+        reference = read_reference(result.case, options)
     outputs = Outputs(reference, read_output(result.case.name, result.actual) if result.actual else None)
     games = [result.game] if result.game is not None and len(scenario.games) > _FEW_GAMES else []
     index = "../" * relative.count("/") + _INDEX
