@@ -16,6 +16,7 @@ TESTS = [
     "tests/test_compiled.py",
     "tests/test_course.py",
     "tests/test_house_rules.py",
+    "tests/test_keys.py",
     "tests/test_large_inputs.py",
     "tests/test_packs.py",
     "tests/test_paused_games.py",

@@ -19,7 +19,9 @@ _MOST_WRONG_GUESSES = 4
 _MARKER = "\0cut"
 _GAMES = re.compile(rb'"games"\s*:\s*\[')
 _ACTIONS = re.compile(rb'"actions"\s*:')
-_REST_OF_GAME = re.compile(rb'(?>[^][{}"]++|%b|%b)*+}\s*,' % (STRING, CONTAINER))
+_END_BEFORE_START = re.compile(rb'}\s*,(?=\s*{\s*"startGame")')
+# It takes long to compile, and few files need it.
+_REST_OF_GAME = rb'(?>[^][{}"]++|%b|%b)*+}\s*,' % (STRING, CONTAINER)
 _END_OF_ENTRY = re.compile(rb'}\s*,(?=\s*{\s*"command")')
 
 
@@ -143,8 +145,10 @@ def _end_of(pattern: re.Pattern[bytes]) -> _Finder:
 
 
 def _end_of_game(window: bytes) -> int | None:
+    if usual := _END_BEFORE_START.search(window):
+        return usual.end()
     actions = _ACTIONS.search(window)
-    rest = actions and _REST_OF_GAME.match(window, actions.end())
+    rest = actions and re.compile(_REST_OF_GAME).match(window, actions.end())
     return rest.end() if rest else None
 
 

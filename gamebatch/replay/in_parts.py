@@ -29,7 +29,7 @@ from gamebatch.system.ring import BrokenRingError, Ring, ring_with, usable_cores
 # A worker takes about as long to start as it takes to play this much.
 _BYTES_FOR_A_WORKER = 4 << 20
 # The parts that the first process plays while the others start.
-_HEAD_START = 4
+_HEAD_START = 3
 
 
 class GiveUpError(Exception):

@@ -246,8 +246,8 @@ class Ruleset:
         self.has_reactions = bool(self.trigger_events) or self.is_rich
         self.moves = {name: cls for name, cls in commands.items() if issubclass(cls, Move)}
         # Those of a game that is not halted, in which there is nothing to choose.
-        self.move_finders: list[Callable[[State], Any]] = [
-            cls.candidates for name, cls in self.moves.items() if name != "choose"
+        self.move_finders: list[tuple[Callable[[State], Any], Callable[[Any, State], Any]]] = [
+            (cls.candidates, cls.checks) for name, cls in self.moves.items() if name != "choose"
         ]
 
     def reported(self, command: str, failed: Sequence[Refusal]) -> Refusal:

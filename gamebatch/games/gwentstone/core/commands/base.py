@@ -16,7 +16,7 @@ from gamebatch.games.gwentstone.core.rules import (
 )
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.kit import Refusal
-from gamebatch.system.compiled import mypyc_attr
+from gamebatch.system.compiled import IS_COMPILED, mypyc_attr
 
 Action = kit.Action[State]
 AnyMove = kit.Move[State]
@@ -93,9 +93,10 @@ def legal_moves(state: State) -> list[AnyMove]:
     if state.halt:
         return list(state.ruleset.moves["choose"].candidates(state))
     legal: list[AnyMove] = []
-    for find in state.ruleset.move_finders:
+    for find, checks in state.ruleset.move_finders:
         candidates: list[Move] = find(state)
         for move in candidates:
-            if not move.checks(state):
+            # Compiled code calls a method more quickly, and the interpreter a function.
+            if not (move.checks(state) if IS_COMPILED else checks(move, state)):
                 legal.append(move)
     return legal
