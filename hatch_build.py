@@ -16,7 +16,7 @@ _CORE = "gamebatch.games.gwentstone.core"
 MODULES = [
     *(
         f"{_CORE}.{name}"
-        for name in ("events", "opening", "pieces", "ruleset", "shuffle", "state", "table", "turns")
+        for name in ("events", "keys", "opening", "pieces", "ruleset", "shuffle", "state", "table", "turns")
     ),
     *(f"{_CORE}.commands.{name}" for name in ("base", "choices", "moves", "places", "queries")),
     *(f"{_CORE}.effects.{name}" for name in ("machine", "phases", "scope", "verbs")),

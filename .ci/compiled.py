@@ -24,6 +24,7 @@ TESTS = [
     "tests/test_rich_plugins.py",
     "tests/test_rich_properties.py",
     "tests/test_run.py",
+    "tests/test_solve.py",
 ]
 
 
