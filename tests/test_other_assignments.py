@@ -62,7 +62,7 @@ def test_update_takes_only_sound_outputs(cli):
         ('edition = "old"', "1:11"),
         ('packs = ["expansion",\n"no.json"]', "2:1"),
         ("\nrules = none", "2:9"),
-        ("[points]\na = 1", "1:2"),
+        ("[pionts]\na = 1", "1:2"),
     ],
 )
 def test_bad_settings_are_located(cli, text, place):
