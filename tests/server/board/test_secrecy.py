@@ -153,7 +153,7 @@ def test_a_cards_place_in_the_written_deck_changes_nothing_that_is_sent(kind, se
         [held.with_id(other.id) for held, other in zip(deck, rng.sample(deck, len(deck)), strict=True)]
         for deck in setup.decks
     ]
-    game, twin = follow(rules, setup), follow(rules, setup._replace(decks=decks))
+    game, twin = follow(rules, setup), follow(rules, setup._replace(decks=tuple(decks)))
     for move in play_randomly(rules, game, rng):
         for viewer in (0, 1, 2):
             assert sent_to(viewer, game) == sent_to(viewer, twin)
