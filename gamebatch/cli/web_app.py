@@ -30,10 +30,11 @@ def open_site(given: str | None, options: Options, skin_file: str | None, folder
 
 
 def sections(site: Site) -> list[Section]:
-    boards = BoardPages(LiveTable(GAME.with_options(site.options)), site.skin)
+    game = GAME.with_options(site.options)
+    boards = BoardPages(LiveTable(game), site.skin)
     builder = DeckBuilder(site.options, site.limits.deck_cards)
     shelf = Shelf(site, builder)
     matches = Matches(site, MatchRules(site.options), shelf, boards)
-    lobby = lobby_section(site, boards, matches.boards_for, Welcome(GAME.with_options(site.options)))
+    lobby = lobby_section(site, boards, matches.boards_for, Welcome(game))
     decks = decks_section(site, boards, shelf, builder)
     return [recorder_section(site, boards, author_of), matches.section(), lobby, decks]

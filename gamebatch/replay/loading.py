@@ -10,7 +10,7 @@ from gamebatch.replay.envelope import UnsoundError, read_scenario
 from gamebatch.replay.loop import settle
 from gamebatch.replay.rules import DEFAULT_RULES, NEEDS_GAME, built_in_names, has_no_game
 from gamebatch.replay.settings import Settings, settings_for
-from gamebatch.system.files import MAX_BYTES, load, name_of, read_or_open, too_large
+from gamebatch.system.files import MAX_BYTES, load, name_of, read_or_open, read_whole
 
 if TYPE_CHECKING:
     from gamebatch.system.large_files import LargeFile
@@ -78,9 +78,7 @@ def _decode_large(file: "LargeFile", most_held: int) -> Document:
             return large_document(cut)
         except UncutError as uncut:
             raise_if_malformed(file, cut.head, uncut.start, most_held)
-    if file.size > most_held:
-        raise too_large(file.name, most_held)
-    return decode(file.name, file.read(0, file.size))
+    return decode(file.name, read_whole(file, most_held))
 
 
 def require_game(path: str, options: Options) -> None:

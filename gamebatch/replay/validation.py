@@ -95,9 +95,10 @@ def _schema_notes(scenario: AnyScenario) -> Iterator[Diagnostic]:
 def _distinct_parts(scenario: AnyScenario) -> Iterator[tuple[JsonPath, Json, Validator]]:
     """jsonschema is slow, so it sees each distinct command once, with that command's schema alone."""
     value = scenario.document.value
-    whole = schema_validator(scenario_schema(scenario.rules, Options()))
+    whole_schema = scenario_schema(scenario.rules, Options())
+    whole = schema_validator(whole_schema)
     yield (), value | {"games": []}, whole
-    one_game = whole.evolve(schema=scenario_schema(scenario.rules, Options())["properties"]["games"]["items"])
+    one_game = whole.evolve(schema=whole_schema["properties"]["games"]["items"])
     for index, written in enumerate(value["games"]):
         yield ("games", index), written | {"actions": []}, one_game
     validators = {

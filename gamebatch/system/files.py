@@ -92,7 +92,7 @@ def _size(file: BinaryIO) -> int:
 def _read_within(file: BinaryIO, name: str, max_bytes: int) -> bytes:
     size = _size(file)
     if size > max_bytes:
-        raise too_large(name, max_bytes)
+        raise _too_large(name, max_bytes)
     return file.read() if size else b"".join(_blocks(file, name, max_bytes))
 
 
@@ -101,11 +101,17 @@ def _blocks(file: BinaryIO, name: str, max_bytes: int, already_read: int = 0) ->
     while block := file.read(1 << 20):
         size += len(block)
         if size > max_bytes:
-            raise too_large(name, max_bytes)
+            raise _too_large(name, max_bytes)
         yield block
 
 
-def too_large(name: str, max_bytes: int) -> ScenarioError:
+def read_whole(file: "LargeFile", max_bytes: int) -> bytes:
+    if file.size > max_bytes:
+        raise _too_large(file.name, max_bytes)
+    return file.read(0, file.size)
+
+
+def _too_large(name: str, max_bytes: int) -> ScenarioError:
     return file_error(name, f"the file is over the limit of {max_bytes:,} bytes; --max-size raises it")
 
 

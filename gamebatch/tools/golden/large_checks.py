@@ -10,7 +10,7 @@ from gamebatch.kit import Options
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.in_parts import Reference, play_in_parts
 from gamebatch.replay.settings import Settings
-from gamebatch.system.files import MAX_BYTES, read_or_open, too_large
+from gamebatch.system.files import MAX_BYTES, read_or_open, read_whole
 from gamebatch.system.large_files import LargeFile
 from gamebatch.tools.golden.outputs import read_output
 from gamebatch.tools.golden.suite import Case
@@ -48,6 +48,4 @@ def read_large_output(file: LargeFile, max_bytes: int | None) -> Sequence[Json]:
             return entries
         except UncutError as uncut:
             raise_if_malformed(file, cut.head, uncut.start, most_held)
-    if file.size > most_held:
-        raise too_large(file.name, most_held)
-    return read_output(file.name, file.read(0, file.size))
+    return read_output(file.name, read_whole(file, most_held))

@@ -1,19 +1,19 @@
 """The frame around every page. A page holds its own style and script, and may reach only this server."""
 
-from importlib.resources import files
+from functools import partial
 
 import orjson
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from gamebatch.documents.text import Json
+from gamebatch.system.assets import page_assets
 from gamebatch.tools.viewer import html
 
 _LINKS = {"/": "Play", "/decks": "Decks", "/record": "Record a test"}
 
 
-def asset(*names: str) -> str:
-    return "\n".join((files(__package__) / "page" / name).read_text("utf-8") for name in names)
+asset = partial(page_assets, __package__)
 
 
 def page(

@@ -1,20 +1,18 @@
 """What all our pages share: one file, no network, and users' text kept as text."""
 
 from base64 import b64encode
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from html import escape
-from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from gamebatch.documents.text import plural, printable
+from gamebatch.system.assets import page_assets
 from gamebatch.tools.viewer.ownership import GAMEBATCH
 
-
-def asset(*names: str) -> str:
-    return "\n".join((files("gamebatch.tools.viewer") / "page" / name).read_text("utf-8") for name in names)
+asset = partial(page_assets, __package__)
 
 
 def text(value: object) -> str:

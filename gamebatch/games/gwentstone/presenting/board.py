@@ -1,7 +1,7 @@
 """The table in the viewer: what is recorded for the scripts in page/ to draw."""
 
 from collections.abc import Iterable
-from importlib.resources import files
+from functools import partial
 from itertools import compress, count
 from operator import is_not
 from zlib import crc32
@@ -18,6 +18,7 @@ from gamebatch.games.gwentstone.presenting.effect_labels import effect_label, ef
 from gamebatch.games.gwentstone.presenting.rules_text import rules_text
 from gamebatch.games.gwentstone.presenting.sentences import EVENT_NAMES
 from gamebatch.kit import Board, BoardSource, LookOf, SkinTerms
+from gamebatch.system.assets import page_assets
 
 _LONGEST_DESCRIPTION = 400
 _MOST_BURIED_NAMES = 40
@@ -176,8 +177,7 @@ class CardTable(Board[State]):
         return change
 
 
-def _asset(*names: str) -> str:
-    return "\n".join((files(__package__) / "page" / name).read_text("utf-8") for name in names)
+_asset = partial(page_assets, __package__)
 
 
 def _choice(state: State, viewer: int | None) -> dict[str, Json] | None:

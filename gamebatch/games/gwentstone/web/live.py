@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from importlib.resources import files
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from gamebatch.games.gwentstone.presenting.board import CardTable
 from gamebatch.games.gwentstone.web import gestures
 from gamebatch.games.gwentstone.web.places import without_coordinates
 from gamebatch.kit import BoardSource, Event, LookOf, Refusal, SkinTerms
+from gamebatch.system.assets import page_assets
 
 _ROLES = ("card", "source", "target")
 _MOST_LOGGED = 300
@@ -172,5 +173,4 @@ def _pieces(scene: Json) -> Iterator[Json]:
         yield from filter(None, change["added"])
 
 
-def _asset(*names: str) -> str:
-    return "\n".join((files(__package__) / "page" / name).read_text("utf-8") for name in names)
+_asset = partial(page_assets, __package__)

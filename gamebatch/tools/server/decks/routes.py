@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from importlib.resources import files
+from functools import partial
 from typing import Protocol
 
 from starlette.requests import Request
@@ -14,6 +14,7 @@ from gamebatch.documents.document import Document, decode
 from gamebatch.documents.records import Field, Fields, Record
 from gamebatch.documents.shapes import COUNT, TEXT, Integer, ListOf, Name, Shape
 from gamebatch.documents.text import Json, printable
+from gamebatch.system.assets import page_assets
 from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.server.decks.shelf import DeckRules, Shelf, Shelved
 from gamebatch.tools.server.decks.trials import Pairing, Tally, Trial, Trials
@@ -204,5 +205,4 @@ def _one_line(name: str) -> str:
     return printable(" ".join(name.split()))
 
 
-def _asset(*names: str) -> str:
-    return "\n".join((files(__package__) / "page" / name).read_text("utf-8") for name in names)
+_asset = partial(page_assets, __package__)

@@ -1,7 +1,7 @@
 """The lobby at /, and a game's page."""
 
 from collections.abc import Callable
-from importlib.resources import files
+from functools import partial
 from typing import Protocol
 
 from starlette.requests import Request
@@ -9,6 +9,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from gamebatch.documents.text import Json
+from gamebatch.system.assets import page_assets
 from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.server.pages import page
 from gamebatch.tools.server.site import Section, Site
@@ -55,5 +56,4 @@ def lobby_section(
     return Section([Route("/", lobby), Route("/games/{id}", game)])
 
 
-def _asset(*names: str) -> str:
-    return "\n".join((files(__package__) / "page" / name).read_text("utf-8") for name in names)
+_asset = partial(page_assets, __package__)

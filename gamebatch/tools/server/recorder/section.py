@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from hashlib import sha256
-from importlib.resources import files
 from os import fsencode
 
 from starlette.concurrency import run_in_threadpool
@@ -15,6 +15,7 @@ from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import COUNT, TEXT, ListOf
 from gamebatch.documents.text import Json, printable
 from gamebatch.replay.rules import reporting_game_errors
+from gamebatch.system.assets import page_assets
 from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.server.messages import RefusedError, json_response, read_request, require_owner
 from gamebatch.tools.server.recorder.author import AuthorOf
@@ -105,5 +106,4 @@ def recorder_section(site: Site, boards: BoardPages, author_of: AuthorOf) -> Sec
     )
 
 
-def _asset(*names: str) -> str:
-    return "\n".join((files(__package__) / "page" / name).read_text("utf-8") for name in names)
+_asset = partial(page_assets, __package__)
