@@ -1,6 +1,7 @@
 """The page that replays a scenario."""
 
 import os
+import re
 from collections.abc import Sequence
 from itertools import accumulate, islice
 from typing import NamedTuple
@@ -25,6 +26,8 @@ MOST_GAMES = 20
 USUAL_STEPS = 6000
 # A board's script can use the first scripts, and knows nothing of the replay around it.
 _SCRIPTS_FOR_BOARDS = ("dom.js", "expressions.js", "skin.js")
+# Left out of a page, to keep it small.
+_COMMENT_LINE = re.compile(r"^ *//.*\n", re.MULTILINE)
 _REPLAY_SCRIPTS = ("steps.js", "main.js")
 
 
@@ -105,7 +108,7 @@ def _assembled(title: str, board: BoardSource, data: bytes, banner: str, generat
     body = banner + asset("replay.html").replace("<!-- board -->", board.markup)
     style = asset("replay.css") + board.style
     script = "\n".join(['"use strict";', asset(*_SCRIPTS_FOR_BOARDS), board.script, asset(*_REPLAY_SCRIPTS)])
-    return document(f"{title} - gamebatch", body, style, script, data, generator)
+    return document(f"{title} - gamebatch", body, style, _COMMENT_LINE.sub("", script), data, generator)
 
 
 def _default_games(scenario: AnyScenario, wanted: int) -> list[int]:
