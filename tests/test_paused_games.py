@@ -10,7 +10,7 @@ import gamebatch
 from gamebatch import GameState, ScenarioError, apply, legal_actions, player_view, sample_state
 from gamebatch.documents.document import decode, from_value
 from gamebatch.games.gwentstone.bots.deals import default_pool, pool_from_json
-from gamebatch.games.gwentstone.core.effects import compiler, phases
+from gamebatch.games.gwentstone.core.effects import compiler, control, phases
 from gamebatch.games.gwentstone.core.ruleset import Program, RuleStep
 from gamebatch.games.gwentstone.format.packs import Pack
 from gamebatch.games.gwentstone.format.saves import reading, writing
@@ -172,7 +172,8 @@ def compile_otherwise(monkeypatch):
         return [idle, *steps, idle, idle] if type(source) is dict else steps
 
     monkeypatch.setattr(compiler, "compile_effect", padded)
-    for word in compiler.WORDS.values():
+    monkeypatch.setattr(control, "compile_effect", padded)
+    for word in compiler.all_words().values():
         monkeypatch.setattr(word, "compile", lambda *given, original=word.compile: [idle, *original(*given)])
     for name, phase in phases.PHASES.items():
         steps = []

@@ -2,6 +2,7 @@ import gc
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,32 @@ def test_run_imports_no_heavy_library(tmp_path):
     imported = {line.split("|")[-1].strip().split(".")[0] for line in log.splitlines()}
     assert "orjson" in imported
     assert not imported & {"click", "jsonschema", "deepdiff", "rich", "multiprocessing"}
+
+
+def test_a_plain_run_leaves_out_what_the_course_files_do_not_use(tmp_path):
+    source = write(tmp_path / "a.json", plain_scenario("getPlayerTurn"))
+    program = "import sys; from gamebatch.cli import main; main(lambda code: sys.exit(' '.join(sys.modules)))"
+    modules = subprocess.run(
+        [sys.executable, "-c", program, "run", source], capture_output=True
+    ).stderr.split()
+    names = {name.decode().rpartition(".")[2] for name in modules}
+    assert "verbs" in names
+    assert not names & {"control", "player_verbs", "triggers", "setups", "in_parts", "examiner", "signal"}
+
+
+def test_a_program_that_runs_the_module_goes_on_after_it(tmp_path):
+    source = write(tmp_path / "a.json", plain_scenario("endPlayerTurn"))
+    command = [sys.executable, "-m", "cProfile", "-m", "gamebatch", "run", source]
+    assert b"function calls" in subprocess.run(command, capture_output=True).stdout
+
+
+def test_a_plain_run_keeps_its_exit_code_and_calls_exit_handlers(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import atexit; atexit.register(print, 'goodbye')")
+    source = write(tmp_path / "a.json", {"games": 1})
+    path = os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")]))
+    done = process("run", source, env=os.environ | {"PYTHONPATH": path})
+    assert done.returncode == 2
+    assert done.stdout.strip() == b"goodbye"
 
 
 def test_one_bad_file_does_not_stop_the_others(cli):

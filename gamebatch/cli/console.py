@@ -1,6 +1,5 @@
 """Printing: results to standard output, and all else to standard error."""
 
-import errno
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -86,6 +85,8 @@ def emit(content: bytes | Iterable[bytes], path: str | None = None) -> None:
 
 def _abandon(stream: TextIO, error: OSError) -> None:
     """After a closed pipe the work goes on unseen, so that the exit code is still its verdict."""
+    import errno
+
     _silence(stream)
     # Windows reports a closed pipe as EINVAL.
     if error.errno not in (errno.EPIPE, errno.EINVAL):

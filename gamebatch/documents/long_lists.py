@@ -1,6 +1,5 @@
 """Lists that are too long to hold as Python values, and comparing values that may have them inside."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain, pairwise
@@ -29,6 +28,8 @@ class LongList(Sequence[Json]):
         return self._starts[-1]
 
     def __getitem__(self, index: int | slice) -> Json:
+        from bisect import bisect_right
+
         position = range(len(self))[index]
         if isinstance(position, range):
             return [self[each] for each in position]

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
+from types import GenericAlias
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from gamebatch.documents.document import Document
@@ -24,6 +25,10 @@ _EXACT_FLOATS_BELOW = 2**53
 
 class Shape(Generic[T]):
     """How a JSON value reads as a `T`. This one takes any value, and subclasses narrow it."""
+
+    if not TYPE_CHECKING:
+        # As for `list[int]`. The one of `Generic` takes far longer.
+        __class_getitem__ = classmethod(GenericAlias)
 
     def read(self, value: Json, path: JsonPath, report: Report) -> T | None:
         """If the value is wrong, this reports why, and returns None or only the parts that are sound."""
@@ -72,6 +77,23 @@ class Deferred(Shape[Json]):
 
     def schema(self) -> dict[str, Json]:
         return {"allOf": [{"$ref": f"#/definitions/{self.definition}"}]}
+
+
+class Lazy(Shape[T]):
+    """A shape that few files use, and so is made, or imported, only when it is needed."""
+
+    def __init__(self, make: Callable[[], Shape[T]]) -> None:
+        self._make = make
+
+    @cached_property
+    def _shape(self) -> Shape[T]:
+        return self._make()
+
+    def read(self, value: Json, path: JsonPath, report: Report) -> T | None:
+        return self._shape.read(value, path, report)
+
+    def schema(self) -> dict[str, Json]:
+        return self._shape.schema()
 
 
 def expected(what: str, value: Json, path: JsonPath, report: Report) -> Any:

@@ -7,12 +7,13 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 import orjson
 
 from gamebatch.documents.shapes import Shape, read_value
 from gamebatch.documents.text import Json, fold
+from gamebatch.documents.tuples import NamedTuple
 from gamebatch.kit.parts import missing_part
 from gamebatch.kit.state import Event, Outcome, Refusal, State
 from gamebatch.system.compiled import restore_declarations
@@ -262,7 +263,8 @@ def registry(base: type[T], attribute: str, *namespaces: Namespace) -> dict[str,
     """The subclasses of `base` in these modules, in order, by the name that each gives as `attribute`."""
     found: dict[str, type[T]] = {}
     by_spelling: dict[str, type[T]] = {}
-    classes = [cls for cls in _members(namespaces) if isinstance(cls, type) and issubclass(cls, base)]
+    # With an abstract base, `issubclass` would ask each of its subclasses about every stranger.
+    classes = [cls for cls in _members(namespaces) if isinstance(cls, type) and base in cls.__mro__]
     for cls in dict.fromkeys(classes):
         name = vars(cls).get(attribute)
         if not name:

@@ -1,7 +1,7 @@
 """Command JSON onto action classes, through a game's registry."""
 
 import inspect
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from gamebatch.documents.document import Document
@@ -96,22 +96,25 @@ class CommandShape(Remembering[Action[Any]]):
         self.saw_scripted = self.saw_expectation = False
         self.expect = expect_shape(reader)
         self.names = Name("command", [*self.commands, *reader.commands_off])
-        every_key = {argument.key for cls in self.commands.values() for argument in cls.arguments.values()}
-        self.records = {name: self._record(cls, every_key) for name, cls in self.commands.items()}
+        self._every_key = {given.key for cls in self.commands.values() for given in cls.arguments.values()}
+        # Most files use only some of the commands.
+        self._record = cache(self._make_record)
+        self._namings = cache(self._find_namings)
 
-    def _record(self, cls: type[Action[Any]], every_key: set[str]) -> Record:
+    def _make_record(self, name: str) -> Record:
         fields = {"command": Field(ANYTHING, required=True)}
-        for argument in cls.arguments.values():
-            naming = self.reader.naming(argument)
+        for argument in self.commands[name].arguments.values():
+            naming = self._namings(name).get(argument.key)
             required = argument.default is None and naming is None
             fields[argument.key] = Field(argument.shape, argument.description, required)
             if naming:
                 fields[naming.key] = naming.field
         fields["expect"] = Field(self.expect, "What must come of the command.")
-        return Record(fields, every_key, misplaced=dict.fromkeys(self.expect.fields, 'inside "expect"'))
+        return Record(fields, self._every_key, misplaced=dict.fromkeys(self.expect.fields, 'inside "expect"'))
 
-    def _namings(self, cls: type[Action[Any]]) -> dict[str, Naming]:
-        found = {argument.key: self.reader.naming(argument) for argument in cls.arguments.values()}
+    def _find_namings(self, name: str) -> dict[str, Naming]:
+        arguments = self.commands[name].arguments.values()
+        found = {argument.key: self.reader.naming(argument) for argument in arguments}
         return {key: naming for key, naming in found.items() if naming}
 
     def build(self, value: Json, path: JsonPath, report: Report) -> Action[Any] | None:
@@ -125,7 +128,7 @@ class CommandShape(Remembering[Action[Any]]):
             return None
         cls = self.commands[name]
         self.reader.note_command(cls, path, report)
-        namings = self._namings(cls)
+        namings = self._namings(name)
         alternatives = {key: naming for key, naming in namings.items() if naming.key != key}
         for key, naming in alternatives.items():
             if _is_name(value.get(key), naming):
@@ -133,7 +136,7 @@ class CommandShape(Remembering[Action[Any]]):
                 return None
 
         errors = len(report.errors)
-        fields = self.records[name].read(value, path, report) or {}
+        fields = self._record(name).read(value, path, report) or {}
         for key, naming in alternatives.items():
             if value.get(key) is None and value.get(naming.key) is None:
                 report.error(path, f'"{key}" is missing; give it, or "{naming.key}"')
@@ -151,10 +154,10 @@ class CommandShape(Remembering[Action[Any]]):
 
     def command_schema(self, name: str) -> dict[str, Json]:
         cls = self.commands[name]
-        schema = self.records[name].schema()
+        schema = self._record(name).schema()
         description = inspect.cleandoc(cls.__doc__ or "")
         schema["properties"]["command"] = {"const": name, "description": description}
-        for key, naming in self._namings(cls).items():
+        for key, naming in self._namings(name).items():
             if naming.key != key:
                 schema["oneOf"] = [{"required": [key]}, {"required": [naming.key]}]
         example = {"command": name} | {given.key: _example(given) for given in cls.arguments.values()}

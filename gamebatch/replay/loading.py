@@ -1,10 +1,11 @@
 """From a file to a scenario, for the commands and the API."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from gamebatch.documents.document import THOROUGH_BELOW_BYTES, Document, decode
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.text import fold
+from gamebatch.documents.tuples import NamedTuple
 from gamebatch.kit.scenarios import AnyScenario, Options
 from gamebatch.replay.envelope import UnsoundError, read_scenario
 from gamebatch.replay.loop import settle

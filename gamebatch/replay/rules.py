@@ -13,6 +13,7 @@ from gamebatch.documents.shapes import Name
 from gamebatch.documents.text import fold, show
 from gamebatch.kit.game import AnyGame
 from gamebatch.kit.scenarios import Options
+from gamebatch.system.files import PACKAGE_FOLDER
 
 DEFAULT_RULES = "gwentstone"
 # Inputs are then opaque JSON, and only other engines' outputs can be compared.
@@ -21,7 +22,7 @@ NEEDS_GAME = (
     'this needs a game, and the rules are "none"; '
     "without a game, use check with --engine or --results, diff, validate, or shrink with --against"
 )
-_GAMES_FOLDER = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "games")
+_GAMES_FOLDER = os.path.join(PACKAGE_FOLDER, "games")
 
 # The source files of each user's game that has been loaded, with its main file first.
 _user_files: dict[type, list[str]] = {}

@@ -1,10 +1,9 @@
 """A suite's gamebatch.toml: finding it, and what it holds. It is data, and never loads code."""
 
 import os
-from fnmatch import fnmatchcase
-from typing import NamedTuple
 
 from gamebatch.documents.document import Document
+from gamebatch.documents.tuples import NamedTuple
 from gamebatch.system.files import read_bytes
 
 SETTINGS_FILE = "gamebatch.toml"
@@ -52,6 +51,8 @@ class Settings(NamedTuple):
 
 def name_fits(name: str, pattern: str) -> bool:
     """Plain text may be anywhere in a case's name. A glob must fit all of it, or all after a slash."""
+    from fnmatch import fnmatchcase
+
     name, pattern = name.casefold(), pattern.casefold()
     if pattern in f"{name}.json":
         return True

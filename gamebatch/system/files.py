@@ -21,6 +21,7 @@ MAX_BYTES_IN_PARTS = 64 << 30
 _OPEN_STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/")
 _RETRY_SECONDS = (0.01, 0.03, 0.1, 0.3, 0.6, 1.0)
 _STDIN = "<stdin>"
+PACKAGE_FOLDER = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
 # The files that this command has read or will read, with the names that it knows each by.
 _inputs: dict[object, set[str]] = {}
@@ -29,6 +30,12 @@ _inputs: dict[object, set[str]] = {}
 def load(path: str, max_bytes: int | None = None) -> Document:
     """Read a JSON file, or standard input for "-"."""
     return decode(name_of(path), read_bytes(path, max_bytes))
+
+
+def shipped_path(installed: str, in_checkout: str) -> str:
+    """Where a file or folder is that an install keeps inside the package, and a checkout beside it."""
+    path = os.path.join(PACKAGE_FOLDER, installed)
+    return path if os.path.exists(path) else os.path.join(os.path.dirname(PACKAGE_FOLDER), in_checkout)
 
 
 def name_of(path: str) -> str:

@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from typing import IO, TYPE_CHECKING, Any
 
 from gamebatch.documents.errors import ScenarioError, file_error
+from gamebatch.system.files import PACKAGE_FOLDER
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -111,14 +112,13 @@ def _start(work: Callable[[Ring], None], incoming: IO[bytes] | None) -> "Popen[b
     import subprocess
 
     program = _START.format(module=work.__module__, function=work.__name__)
-    package_folder = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
     # In a group of its own, a worker leaves Ctrl-C to its parent.
     apart: dict[str, Any]
     if sys.platform == "win32":
         apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
     else:
         apart = {"process_group": 0}
-    command = [sys.executable, "-S", "-c", program, *sys.path, package_folder]
+    command = [sys.executable, "-S", "-c", program, *sys.path, os.path.dirname(PACKAGE_FOLDER)]
     worker = subprocess.Popen(command, stdin=incoming or subprocess.PIPE, stdout=subprocess.PIPE, **apart)
     if incoming:
         incoming.close()

@@ -1,9 +1,9 @@
 """Telling listeners and triggers what happened, and under which rule."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from gamebatch.documents.text import Json
+from gamebatch.documents.tuples import NamedTuple
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.rules import STEP_BUDGET
 from gamebatch.games.gwentstone.core.ruleset import Program, Trigger

@@ -1,7 +1,8 @@
 """How a game starts (section 2 of the rules)."""
 
-from typing import NamedTuple, Self
+from typing import Self
 
+from gamebatch.documents.tuples import NamedTuple
 from gamebatch.games.gwentstone.core import table
 from gamebatch.games.gwentstone.core.effects import machine, phases
 from gamebatch.games.gwentstone.core.pieces import NO_MARKS, Card, Marks

@@ -1,8 +1,9 @@
 """Cards in decks and hands, and the minions and heroes they become."""
 
-from typing import Final, NamedTuple
+from typing import Final
 
 from gamebatch.documents.text import Json
+from gamebatch.documents.tuples import NamedTuple
 from gamebatch.games.gwentstone.core.ruleset import CardType, Stats
 from gamebatch.system.compiled import mypyc_attr
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from gamebatch.documents.text import Json
+from gamebatch.documents.tuples import NamedTuple
 from gamebatch.games.gwentstone.core.rules import ENDINGS, REFUSALS, STEP_BUDGET
 from gamebatch.games.gwentstone.core.settings import STANDARD, Settings
 from gamebatch.kit import Action, Move, Refusal

@@ -1,7 +1,8 @@
 """House rules: the numbers, messages and commands that a pack may change (docs/house-rules.md)."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+
+from gamebatch.documents.tuples import NamedTuple
 
 
 class Settings(NamedTuple):

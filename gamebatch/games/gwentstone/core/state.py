@@ -2,10 +2,11 @@
 
 from collections import deque
 from collections.abc import Iterable, Mapping
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 from gamebatch import kit
 from gamebatch.documents.text import Json
+from gamebatch.documents.tuples import NamedTuple
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.ruleset import Lasting, Modifier, Program, Ruleset
 from gamebatch.games.gwentstone.core.shuffle import seeded

@@ -1,13 +1,14 @@
 """Card JSON onto card classes, through the ruleset's registry."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.remembering import RememberedList, Remembering
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import ANYTHING, Integer, Name, expected, read_tag, text_or
 from gamebatch.documents.text import Json, JsonPath, show
+from gamebatch.documents.tuples import NamedTuple
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
 from gamebatch.games.gwentstone.format.kinds import STAT_FIELDS, STAT_KEYS, with_stats

@@ -1,13 +1,24 @@
 """One class for each kind of card: its record in a pack, and its form in the output."""
 
 from collections.abc import Mapping
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from gamebatch.documents.records import Field, Record
-from gamebatch.documents.shapes import BOOLEAN, COUNT, TEXT, WORD, Deferred, Integer, ListOf, MapOf, Name
+from gamebatch.documents.shapes import (
+    BOOLEAN,
+    COUNT,
+    TEXT,
+    WORD,
+    Deferred,
+    Integer,
+    Lazy,
+    ListOf,
+    MapOf,
+    Name,
+)
 from gamebatch.documents.text import Json
+from gamebatch.documents.tuples import NamedTuple
 from gamebatch.games.gwentstone.core.effects.compiler import EFFECT
-from gamebatch.games.gwentstone.core.effects.triggers import TRIGGER
 from gamebatch.games.gwentstone.core.rules import KEYWORDS
 from gamebatch.games.gwentstone.core.ruleset import CardType, Stats
 from gamebatch.games.gwentstone.core.settings import STANDARD
@@ -23,6 +34,12 @@ STAT_FIELDS = {
 }
 
 
+def _trigger() -> Record:
+    from gamebatch.games.gwentstone.core.effects.triggers import TRIGGER
+
+    return TRIGGER
+
+
 _COMMON_STATS = ("mana", "description", "colors")
 STAT_KEYS = {
     "minion": tuple(STAT_FIELDS),
@@ -34,7 +51,7 @@ STAT_KEYS = {
 # The kinds of card that a deck or a hand can hold.
 HELD_KINDS = ("minion", "environment", "spell", "secret")
 _IN_PLAY = {
-    "triggers": Field(ListOf(TRIGGER), "What it does when something happens."),
+    "triggers": Field(ListOf(Lazy(_trigger)), "What it does when something happens."),
     "auras": Field(ListOf(Deferred("aura")), "What it changes while it is in play."),
     "counters": Field(MapOf(WORD, COUNT), "The counters it comes into play with."),
     "orderSensitive": Field(BOOLEAN, "Its owner picks the order of triggers that come with its own."),
@@ -159,7 +176,7 @@ class Secret(PackCard):
     kind = "secret"
     record_fields: ClassVar[dict[str, Field]] = {
         "triggers": Field(
-            ListOf(TRIGGER, least=1), "The first to fire reveals it, and ends it.", required=True
+            ListOf(Lazy(_trigger), least=1), "The first to fire reveals it, and ends it.", required=True
         )
     }
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from gamebatch import _version
 from gamebatch.documents.document import decode
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.records import Field, Record
@@ -13,7 +12,7 @@ from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import TEXT, Name, Pattern, Shape, expected, text_or
 from gamebatch.documents.text import Json, JsonPath, show, suggestion
 from gamebatch.games.gwentstone.format.packs import Pack
-from gamebatch.system.files import load, read_bytes
+from gamebatch.system.files import load, read_bytes, shipped_path
 
 OPT_IN_PACKS = ("expansion", "arcana")
 MAX_PACK_BYTES = 1 << 20
@@ -25,11 +24,7 @@ class PackNotFoundError(Exception):
 
 @cache
 def shipped_pack(name: str) -> Pack:
-    package = os.path.dirname(os.path.abspath(_version.__file__))
-    folder = os.path.join(package, "_packs")
-    if not os.path.isdir(folder):
-        folder = os.path.join(os.path.dirname(package), "cards")
-    return Pack(load(os.path.join(folder, f"{name}.json")), shipped=True)
+    return Pack(load(os.path.join(shipped_path("_packs", "cards"), f"{name}.json")), shipped=True)
 
 
 def find_pack(reference: str, folder: str = "") -> Pack:

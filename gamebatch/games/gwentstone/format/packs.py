@@ -26,12 +26,7 @@ from gamebatch.documents.text import Json, JsonPath
 from gamebatch.games.gwentstone.core.effects.compiler import compile_effect, definitions
 from gamebatch.games.gwentstone.core.effects.scope import NamedCard, Scope, Usage
 from gamebatch.games.gwentstone.core.effects.selectors import EXPRESSION, read_expression
-from gamebatch.games.gwentstone.core.effects.triggers import (
-    compile_trigger,
-    default_filter,
-    never_happens_to_a_hero,
-)
-from gamebatch.games.gwentstone.core.ruleset import Aura, Lasting, Program
+from gamebatch.games.gwentstone.core.ruleset import Aura, Lasting, Program, Trigger
 from gamebatch.games.gwentstone.format.kinds import AIMS, CARD_CLASSES, STAT_FIELDS, STAT_KEYS, PackCard
 
 if TYPE_CHECKING:
@@ -124,16 +119,9 @@ class Pack:
             aimed.has_row = at_row
             steps = compile_effect(ability["effect"], (*path, "ability", "effect"), aimed)
             card.ability = Program(card.name, "ability", usage.rule, steps, aimed.bound, ability)
-        triggers = []
-        for index, trigger in enumerate(card.record.get("triggers", [])):
-            place = (*path, "triggers", index)
-            event = trigger["on"]
-            if card.kind == "hero" and never_happens_to_a_hero(
-                event, trigger.get("of", default_filter(event))
-            ):
-                report.error(place, 'this never happens to a hero; say whose it is with "of"')
-            program = Program(card.name, f"triggers/{index}", usage.rule, ())
-            triggers.append(compile_trigger(trigger, place, scope(), program))
+        triggers = [
+            _read_trigger(card, index, path, scope()) for index in range(len(card.record.get("triggers", [])))
+        ]
         if card.kind == "secret":
             once = tuple(trigger._replace(once=True) for trigger in triggers)
             usage.lastings.insert(0, Lasting(card.name, "secret", card.record, triggers=once))
@@ -147,6 +135,17 @@ class Pack:
             card.cost_change = read_expression(int, card.record["costChange"], (*path, "costChange"), in_hand)
         card.lastings = tuple(usage.lastings)
         card.is_rich = usage.is_rich or bool(card.keywords) or card.kind in ("spell", "secret")
+
+
+def _read_trigger(card: PackCard, index: int, card_path: JsonPath, scope: Scope) -> Trigger:
+    from gamebatch.games.gwentstone.core.effects import triggers
+
+    written, path = card.record["triggers"][index], (*card_path, "triggers", index)
+    whose = written.get("of", triggers.default_filter(written["on"]))
+    if card.kind == "hero" and triggers.never_happens_to_a_hero(written["on"], whose):
+        scope.report.error(path, 'this never happens to a hero; say whose it is with "of"')
+    program = Program(card.name, f"triggers/{index}", scope.usage.rule, ())
+    return triggers.compile_trigger(written, path, scope, program)
 
 
 def _read_aura(written: Json, path: JsonPath, scope: Scope) -> tuple[Aura, ...]:

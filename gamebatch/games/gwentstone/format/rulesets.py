@@ -98,19 +98,21 @@ class _Parts:
         self._holders = {("command", fold(name)): "gamebatch" for name in COMMANDS}
 
     def _clash(self, what: str, name: str, holder: str) -> str | None:
-        if (what, fold(name)) in self._holders:
-            return f"the {what} name {show(name)} is already taken by {self._holders[what, fold(name)]}"
-        self._holders[what, fold(name)] = holder
+        key = (what, fold(name))
+        if key in self._holders:
+            return f"the {what} name {show(name)} is already taken by {self._holders[key]}"
+        self._holders[key] = holder
         return None
 
     def add_pack(self, pack: Pack) -> None:
         holder = "gamebatch" if pack.shipped else show(pack.document.name, 200)
         if clash := self._clash("pack", pack.name, holder):
             self.problems.append(pack.document.diagnostic(("name",), clash))
+        card_holder = f"the pack {show(pack.name)}"
         for index, card in enumerate(pack.cards):
             if card.replaces:
                 continue
-            if clash := self._clash("card", card.name, f"the pack {show(pack.name)}"):
+            if clash := self._clash("card", card.name, card_holder):
                 clash += '; rename this card, or give it "replaces": true'
                 self.problems.append(pack.document.diagnostic(("cards", index, "name"), clash))
             self.cards[card.name] = card

@@ -8,7 +8,7 @@ from gamebatch.documents.document import copy_json
 from gamebatch.documents.expressions import saturate
 from gamebatch.documents.text import suggestion
 from gamebatch.games.gwentstone.core import modifiers, zones
-from gamebatch.games.gwentstone.core.effects import rich_verbs, verbs
+from gamebatch.games.gwentstone.core.effects import player_verbs, rich_verbs, verbs
 from gamebatch.games.gwentstone.core.effects.scope import GROUPS
 from gamebatch.games.gwentstone.core.effects.triggers import EVENT_TYPES
 from gamebatch.games.gwentstone.core.effects.words import SIDE, STAT, Verb
@@ -181,22 +181,22 @@ class Context:
         )
 
     def summon(self, card: str, amount: int = 1, player: str = "you") -> None:
-        self._do(verbs.Summon(), self._card_type(card, "minion"), _number(amount), self._side(player))
+        self._do(player_verbs.Summon(), self._card_type(card, "minion"), _number(amount), self._side(player))
 
     def play(self, card: Pieces) -> None:
-        self._do(verbs.Play(), _items(card, Card))
+        self._do(player_verbs.Play(), _items(card, Card))
 
     def discard(self, card: Pieces) -> None:
-        self._do(verbs.Discard(), _items(card, Card))
+        self._do(player_verbs.Discard(), _items(card, Card))
 
     def draw(self, amount: int = 1, player: str = "you") -> None:
-        self._do(verbs.Draw(), _number(amount), self._side(player))
+        self._do(player_verbs.Draw(), _number(amount), self._side(player))
 
     def mana(self, amount: int, player: str = "you") -> None:
-        self._do(verbs.Mana(), _number(amount), self._side(player))
+        self._do(player_verbs.Mana(), _number(amount), self._side(player))
 
     def become(self, hero: str, player: str = "you") -> None:
-        self._do(verbs.Become(), [self._card_type(hero, "hero")], self._side(player))
+        self._do(player_verbs.Become(), [self._card_type(hero, "hero")], self._side(player))
 
     def heal(self, target: Pieces, amount: int) -> None:
         self._do(rich_verbs.Heal(), _items(target, Unit), _number(amount))

@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Iterator
 
-from gamebatch import _version
 from gamebatch.documents.markdown import code, row, table, text
 from gamebatch.documents.text import plural
 from gamebatch.games.gwentstone.core.commands import COMMANDS
@@ -15,6 +14,7 @@ from gamebatch.games.gwentstone.core.settings import STANDARD, Settings
 from gamebatch.games.gwentstone.presenting.rules_text import rules_text
 from gamebatch.games.gwentstone.testing.checks import CHECKS
 from gamebatch.games.gwentstone.testing.reachable import reachable
+from gamebatch.system.files import shipped_path
 
 # A table's row: its rule's number, and its other cells.
 _ROW = re.compile(r"^\| (\d+(?:\.\d+)+) \| (.*) \|\n", re.MULTILINE)
@@ -23,11 +23,7 @@ _CLASSIC_RULES = ("4.11", "4.12", "4.13", "5.1.1", "5.6", "6.2")
 
 
 def written_page() -> str:
-    package = os.path.dirname(os.path.abspath(_version.__file__))
-    path = os.path.join(package, "_rules.md")
-    if not os.path.isfile(path):
-        path = os.path.join(os.path.dirname(package), "docs", "rules.md")
-    with open(path, encoding="utf-8") as file:
+    with open(shipped_path("_rules.md", os.path.join("docs", "rules.md")), encoding="utf-8") as file:
         return file.read()
 
 

@@ -6,11 +6,12 @@ A group is always in table order: row 0 first, left to right.
 from collections.abc import Callable, Collection, Iterable
 from enum import Enum
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from gamebatch.documents.expressions import ExpressionError
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import JsonPath, show, suggestion_or_list
+from gamebatch.documents.tuples import NamedTuple
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.ruleset import CardType, Lasting, Ruleset
 from gamebatch.games.gwentstone.core.state import Frame, State, opponent_of

@@ -4,7 +4,7 @@ A selector is a group, narrowed by a condition, an extreme or chance.
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from gamebatch.documents.expressions import (
     Conditional,
@@ -22,6 +22,7 @@ from gamebatch.documents.expressions import (
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import Deferred, Integer, expected
 from gamebatch.documents.text import Json, JsonPath, show, suggestion, suggestion_or_list
+from gamebatch.documents.tuples import NamedTuple
 from gamebatch.games.gwentstone.core.effects.scope import GROUPS, Kind, Scope, Selector, find_group
 from gamebatch.games.gwentstone.core.events import announce, knowers_of
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit

@@ -1,11 +1,11 @@
 """Triggers: an event, a filter and an effect."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import BOOLEAN, Name
 from gamebatch.documents.text import Json, JsonPath, show
+from gamebatch.documents.tuples import NamedTuple
 from gamebatch.games.gwentstone.core.effects.compiler import EFFECT, compile_effect
 from gamebatch.games.gwentstone.core.effects.scope import Kind, Scope
 from gamebatch.games.gwentstone.core.effects.selectors import EXPRESSION, read_expression

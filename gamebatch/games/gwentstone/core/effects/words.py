@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from gamebatch.documents.expressions import Evaluator
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import ANYTHING, TEXT, Name, Shape
 from gamebatch.documents.text import Json, JsonPath
+from gamebatch.documents.tuples import NamedTuple
 from gamebatch.games.gwentstone.core.effects.scope import GROUPS, Kind, NamedCard, Scope
 from gamebatch.games.gwentstone.core.effects.selectors import (
     EXPRESSION,
