@@ -9,6 +9,7 @@ from itertools import product
 import pytest
 
 import gamebatch
+from benchmarks.workload import unplayed_scenario
 from gamebatch import GameState, apply, legal_actions, player_view, sample_state
 from gamebatch.games.gwentstone.core.rules import REFUSALS
 from tests.mutation import mutated
@@ -45,6 +46,17 @@ def test_legal_actions_are_exactly_what_apply_accepts():
         listed = [move.to_json() for move in legal_actions(state)]
         assert sorted(map(json.dumps, listed)) == sorted(map(json.dumps, accepted))
         assert (state.to_json(), legal_actions(state.copy())) == (before, legal_actions(state))
+
+
+@pytest.mark.parametrize("edition", ["lite", "classic"])
+def test_no_listed_move_is_refused_where_the_checks_are_spared(edition):
+    rng = random.Random(1)
+    scenario = unplayed_scenario(rng, 20, edition, deck_size=20)
+    for game in range(20):
+        state = gamebatch.create_game(scenario, game)
+        while state.round < 40 and (moves := legal_actions(state)):
+            assert [move for move in moves if move.refusal(state._state)] == []
+            state.step(rng.choice(moves))
 
 
 def test_a_result_is_true_only_if_the_move_was_made():

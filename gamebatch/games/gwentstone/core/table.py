@@ -76,7 +76,7 @@ def set_stat(state: State, unit: Unit, stat: str, value: int, rule: str, source:
     """Set the base of health or attack, which is not damage. The caller removes the dead with `bury`."""
     if not unit.present:
         return
-    if not -MAX_STAT <= value <= MAX_STAT:
+    if abs(value) > MAX_STAT:
         value = MAX_STAT if value > 0 else -MAX_STAT
     if stat == "health":
         value += unit.marks.health_bonus

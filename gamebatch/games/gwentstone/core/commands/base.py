@@ -44,6 +44,8 @@ class Move(kit.Move[State]):
     suspected_of_ending = False
     editions: ClassVar[tuple[str, ...]] = EDITIONS
     is_plain: ClassVar[bool] = False
+    # Whether its candidates pass every check, as long as no rich card or plug-in adds one.
+    lists_only_legal: ClassVar[bool] = False
 
     def checks(self, state: State) -> list[Refusal]:
         return []
@@ -95,6 +97,9 @@ def legal_moves(state: State) -> list[AnyMove]:
     legal: list[AnyMove] = []
     for find, checks in state.ruleset.move_finders:
         candidates: list[Move] = find(state)
+        if checks is None:
+            legal += candidates
+            continue
         for move in candidates:
             # Compiled code calls a method more quickly, and the interpreter a function.
             if not (move.checks(state) if IS_COMPILED else checks(move, state)):

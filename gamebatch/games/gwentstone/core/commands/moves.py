@@ -74,11 +74,12 @@ class CardUsesAttack(Move):
     command = "cardUsesAttack"
     rule = "5.2"
     is_plain = True
+    lists_only_legal = True
     attacker: Attacker
     attacked: Attacked
 
     def checks(self, state: State) -> list[Refusal]:
-        # Most legal moves pass through here, and two calls of `state.at` would double the cost.
+        # Two calls of `state.at` would double the cost.
         x, y = self.attacker
         to_x, to_y = self.attacked
         try:
@@ -125,6 +126,7 @@ class CardUsesAbility(Move):
     command = "cardUsesAbility"
     rule = "5.3"
     is_plain = True
+    lists_only_legal = True
     attacker: Attacker
     attacked: Attacked
 
@@ -191,6 +193,7 @@ class UseAttackHero(Move):
     command = "useAttackHero"
     rule = "5.4"
     is_plain = True
+    lists_only_legal = True
     attacker: Attacker
 
     def checks(self, state: State) -> list[Refusal]:
@@ -213,7 +216,8 @@ class UseAttackHero(Move):
         return failed
 
     def take_effect(self, state: State) -> None:
-        phases.attack(state, state.minion(self.attacker), state.opponent.hero)
+        x, y = self.attacker
+        phases.attack(state, state.rows[x][y], state.opponent.hero)
 
     @classmethod
     def candidates(cls, state: State) -> list[Move]:
@@ -230,6 +234,7 @@ class UseHeroAbility(Move):
     command = "useHeroAbility"
     rule = "5.5"
     is_plain = True
+    lists_only_legal = True
     row: AffectedRow
 
     def checks(self, state: State) -> list[Refusal]:
@@ -312,6 +317,7 @@ class EndPlayerTurn(Move):
     command = "endPlayerTurn"
     rule = "3.2"
     is_plain = True
+    lists_only_legal = True
 
     def take_effect(self, state: State) -> None:
         phases.end_turn(state)

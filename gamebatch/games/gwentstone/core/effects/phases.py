@@ -69,12 +69,15 @@ PHASES = {
 }
 
 
+# With no listener and no trigger only one step of a phase does anything, so these go straight to it.
 def open_game(state: State) -> None:
     """Start the first round and the first turn."""
-    machine.run(state, Frame(PHASES["opening"], state.turn, None, {}))
+    if state.observed:
+        machine.run(state, Frame(PHASES["opening"], state.turn, None, {}))
+    else:
+        turns.start_round(state)
 
 
-# With no listener and no trigger only one step of a phase does anything, so these go straight to it.
 def end_turn(state: State) -> None:
     """End the active player's turn, and start the next."""
     if state.observed:

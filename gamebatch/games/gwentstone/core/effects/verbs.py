@@ -44,7 +44,8 @@ class Modify(Verb):
         rule = frame.program.rule
         for unit in targets:
             table.set_stat(state, unit, stat, unit.base(stat) + amount, rule, frame.unit)
-            table.bury(state, unit, rule, frame.unit)
+            if unit.health <= 0:
+                table.destroy(state, unit, rule, frame.unit)
 
     def text(self, words: "Wording") -> str:
         action = "loses" if words.is_negative("amount") else "gains"

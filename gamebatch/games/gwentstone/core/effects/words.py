@@ -17,7 +17,7 @@ from gamebatch.games.gwentstone.core.effects.selectors import (
     read_expression,
     read_selector,
 )
-from gamebatch.games.gwentstone.core.ruleset import RuleStep, Steps
+from gamebatch.games.gwentstone.core.ruleset import RuleStep, Step, Steps
 from gamebatch.games.gwentstone.core.state import Frame, State, opponent_of
 
 if TYPE_CHECKING:
@@ -94,16 +94,25 @@ class Verb(Word):
             kind.compile(fields.get(key, default), (*path, key), scope)
             for key, kind, default in self.parameters
         ]
-        perform = self.perform
+        return [RuleStep(_step(self.perform, arguments), place_of(path), is_verb=True)]
 
-        def step(state: State, frame: Frame) -> None:
-            # A plain loop, since before Python 3.12 a comprehension costs a call.
-            values = []
-            for argument in arguments:
-                values.append(argument(state, frame))
-            perform(state, frame, *values)
 
-        return [RuleStep(step, place_of(path), is_verb=True)]
+def _step(perform: Callable[..., None], arguments: list[Evaluator]) -> Step:
+    """The usual numbers of arguments are spelt out, since a call with a list of them takes twice as long."""
+    match arguments:
+        case [a]:
+            return lambda state, frame: perform(state, frame, a(state, frame))
+        case [a, b]:
+            return lambda state, frame: perform(state, frame, a(state, frame), b(state, frame))
+        case [a, b, c]:
+            return lambda state, frame: perform(
+                state, frame, a(state, frame), b(state, frame), c(state, frame)
+            )
+        case [a, b, c, d]:
+            return lambda state, frame: perform(
+                state, frame, a(state, frame), b(state, frame), c(state, frame), d(state, frame)
+            )
+    return lambda state, frame: perform(state, frame, *[argument(state, frame) for argument in arguments])
 
 
 def place_of(path: JsonPath) -> str:
