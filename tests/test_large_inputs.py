@@ -93,6 +93,11 @@ def actions_first(value):
     value["games"] = [{"comment": "ș", **dict(reversed(game.items()))} for game in value["games"]]
 
 
+def command_last(value):
+    actions = value["games"][7]["actions"]
+    actions[5:] = [dict(reversed(action.items())) for action in actions[5:]]
+
+
 def no_output_at_first(value):
     for game in value["games"][:9]:
         game["actions"] = [{"command": "endPlayerTurn"}] * 100
@@ -111,7 +116,15 @@ def warned_of_after_the_games(value):
 
 @pytest.mark.parametrize(
     "change",
-    [len, decks_last, actions_first, no_output_at_first, expecting_the_wins, warned_of_after_the_games],
+    [
+        len,
+        decks_last,
+        actions_first,
+        command_last,
+        no_output_at_first,
+        expecting_the_wins,
+        warned_of_after_the_games,
+    ],
 )
 def test_a_sound_file_is_played_in_one_pass(cli, quick_ways, change):
     value = scenario()

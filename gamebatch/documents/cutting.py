@@ -16,7 +16,7 @@ from gamebatch.documents.text import Json
 PART_BYTES = 1 << 19
 _WINDOW_BYTES = 1 << 16
 _MOST_WRONG_GUESSES = 4
-_MARKER = "\0cut"
+MARKER = "\0cut"
 _GAMES = re.compile(rb'"games"\s*:\s*\[')
 _ACTIONS = re.compile(rb'"actions"\s*:')
 _END_BEFORE_START = re.compile(rb'}\s*,(?=\s*{\s*"startGame")')
@@ -58,14 +58,12 @@ class CutList(NamedTuple):
 
     def outline(self) -> Json:
         """The value of `outline_text`. Raises UncutError."""
-        marked = (
-            self.head + orjson.dumps(_MARKER) + b"," + self.source.read(self.starts[-1], self.source.size)
-        )
+        marked = self.head + orjson.dumps(MARKER) + b"," + self.source.read(self.starts[-1], self.source.size)
         with suppress(orjson.JSONDecodeError):
             value = orjson.loads(marked)
             items = self.list_in(value)
             # Without the marker, a later duplicate of the key has replaced the list.
-            if type(items) is list and items[:1] == [_MARKER]:
+            if type(items) is list and items[:1] == [MARKER]:
                 del items[0]
                 return value
         raise UncutError(self.starts[-1])
@@ -86,8 +84,12 @@ class CutList(NamedTuple):
         """Raises UncutError."""
         if number == len(self.starts) - 1:
             return list(self.list_in(self.outline()))
+        return self.items_in(self.part_text(number), number)
+
+    def items_in(self, part_text: bytes, number: int) -> list[Json]:
+        """Raises UncutError."""
         with suppress(orjson.JSONDecodeError):
-            value: list[Json] = orjson.loads(self.part_text(number))
+            value: list[Json] = orjson.loads(part_text)
             if self.key is None:
                 return value
             if len(value) == 1:

@@ -1,6 +1,8 @@
 """Reading each distinct value once. A long file repeats a few thousand commands and cards."""
 
 from collections.abc import Iterable
+from itertools import compress
+from operator import not_
 from typing import Any
 
 from orjson import dumps
@@ -51,10 +53,26 @@ class Remembering(Shape[T]):
         return result
 
 
+class Undecoded:
+    """A list whose items are decoded only if their texts are new."""
+
+    def texts(self) -> list[bytes]:
+        raise NotImplementedError
+
+    def decode(self, text: bytes) -> Json:
+        raise NotImplementedError
+
+
 class RememberedList(ListOf[T]):
     item: Remembering[T]
 
+    def __init__(self, item: Remembering[T], most: int | None = None) -> None:
+        super().__init__(item, most=most)
+        self._by_text: dict[bytes, T] = {}
+
     def read(self, value: Json, path: JsonPath, report: Report) -> list[T] | None:
+        if isinstance(value, Undecoded):
+            return self._read_undecoded(value, path, report)
         if type(value) is not list or self.most is not None:
             return super().read(value, path, report)
         items: list[Any] = list(map(self.item.known.get, _keys(value)))
@@ -64,3 +82,18 @@ class RememberedList(ListOf[T]):
                 for index, item in enumerate(items)
             ]
         return items
+
+    def _read_undecoded(self, value: Undecoded, path: JsonPath, report: Report) -> list[T]:
+        """Only new texts are read, so the path of a problem does not say which item has it."""
+        texts = value.texts()
+        items: list[Any] = list(map(self._by_text.get, texts))
+        if all(items):
+            return items
+        new = list(dict.fromkeys(compress(texts, map(not_, items))))
+        problems = report.count
+        found = dict(zip(new, self.read(list(map(value.decode, new)), path, report) or (), strict=True))
+        if len(self._by_text) >= _MOST_REMEMBERED:
+            self._by_text.clear()
+        if report.count == problems:
+            self._by_text |= found
+        return list(map(found.get, texts, items))

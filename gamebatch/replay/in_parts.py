@@ -8,6 +8,7 @@ the next, and then where their output ends. So every process writes its own outp
 """
 
 import gc
+from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 import orjson
@@ -16,12 +17,13 @@ from gamebatch.documents.cutting import CutList, UncutError, cut_games
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.large import LargeDocument
 from gamebatch.documents.text import Json, fold
+from gamebatch.documents.undecoded import games_with_undecoded_commands
 from gamebatch.kit.actions import Entry
 from gamebatch.kit.scenarios import AnyScenario, Options
 from gamebatch.replay.envelope import ScenarioReader
 from gamebatch.replay.loading import with_settings
 from gamebatch.replay.loop import Playthrough
-from gamebatch.replay.rules import DEFAULT_RULES, built_in_names
+from gamebatch.replay.rules import DEFAULT_RULES, built_in_names, runs_user_code
 from gamebatch.replay.settings import Settings
 from gamebatch.system.large_files import LargeFile
 from gamebatch.system.ring import BrokenRingError, Ring, ring_with, usable_cores
@@ -152,8 +154,7 @@ class _PartPlayer:
             output.put(offset, b"," if offset else b"[", content)
 
     def _read(self, number: int) -> AnyScenario:
-        cut = self._plan.cut
-        part = self._reader.read_other_games(cut.items(number) if number < len(cut.starts) else [])
+        part = self._read_games(number)
         # A single command may decide the edition of the whole file.
         is_same_edition = part.rules.other_editions() == self.scenario.rules.other_editions()
         if not is_same_edition or any(
@@ -161,6 +162,14 @@ class _PartPlayer:
         ):
             raise GiveUpError
         return part._replace(warnings=[])
+
+    def _read_games(self, number: int) -> AnyScenario:
+        cut = self._plan.cut
+        # A user's reader may look at the JSON of commands.
+        if number < len(cut.starts) - 1 and not runs_user_code(self.scenario.rules):
+            with suppress(UncutError):
+                return self._reader.read_other_games(games_with_undecoded_commands(cut, number))
+        return self._reader.read_other_games(cut.items(number) if number < len(cut.starts) else [])
 
     def _play(self, part: AnyScenario, incoming: Ring, outgoing: Ring) -> list[Entry]:
         if self._plan.jobs == 1:
