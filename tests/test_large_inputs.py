@@ -213,6 +213,18 @@ def test_validate_says_the_same(cli, change):
     assert same_every_way(cli, "validate", write("a.json", text_of(value)), jobs=(2,))[1]
 
 
+def test_an_output_that_cannot_be_replaced_is_reported_the_same(cli, monkeypatch):
+    def refuse(source, target):
+        raise PermissionError(0, "it is in use")
+
+    monkeypatch.setattr(files, "_rename", refuse)
+    value = scenario()
+    warned_of_after_the_games(value)
+    code, said, _ = same_every_way(cli, "run", write("a.json", text_of(value)), "-o", "out.json", jobs=(1,))
+    assert (code, said.count("warning"), said.count("it is in use")) == (2, 1, 1)
+    assert os.listdir() == ["a.json"]
+
+
 def test_duplicate_keys_are_found_in_every_part(cli):
     value = scenario()
     decks_last(value)

@@ -3,6 +3,7 @@
 import os
 
 from gamebatch.cli.console import emit, warn
+from gamebatch.documents.errors import Diagnostic
 from gamebatch.kit import Options
 from gamebatch.replay.in_parts import Draft, GiveUpError, play_in_parts
 from gamebatch.replay.settings import Settings
@@ -15,19 +16,19 @@ def run_in_parts(
 ) -> bool:
     """False if nothing was written or said, and the file needs the usual way."""
 
-    def play(draft: str) -> None:
+    def play(draft: str) -> list[Diagnostic]:
         played = play_in_parts(file, options, settings, Draft(draft), jobs)
         if played is None:
             raise GiveUpError
         # By now the packs have been read, and no input is ever replaced.
         check_target(target)
-        for warning in played[0].warnings:
-            warn(warning)
+        return played[0].warnings
 
     try:
         if target not in (None, "-") and _can_draft_beside(target):
             with replacing(target) as draft:
-                play(draft)
+                warnings = play(draft)
+            _warn_of(warnings)
         else:
             import tempfile
 
@@ -35,11 +36,16 @@ def run_in_parts(
                 tempfile.TemporaryDirectory(prefix="gamebatch-") as folder,
                 open(os.path.join(folder, "output"), "x+b") as written,
             ):
-                play(written.name)
+                _warn_of(play(written.name))
                 emit(blocks_of(written), target)
     except (GiveUpError, PermissionError):
         return False
     return True
+
+
+def _warn_of(warnings: list[Diagnostic]) -> None:
+    for warning in warnings:
+        warn(warning)
 
 
 def _can_draft_beside(target: str) -> bool:
