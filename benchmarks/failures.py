@@ -1,4 +1,4 @@
-"""The peak memory of a comparison that fails, beside the same comparison when it passes."""
+"""The peak memory of a comparison that fails, beside a fixed limit or the same comparison when it passes."""
 
 import subprocess
 import sys
@@ -33,7 +33,6 @@ def _against_passing(what: str, command: Command, file: Path, entries: list[Json
     for kind, content in _wrong_outputs(entries):
         file.write_bytes(content)
         yield Figure(f"{what}, {kind}", peak_megabytes(command, exit_code=1), passing, "MB", _LIMIT)
-    file.write_bytes(indented(entries))
 
 
 def diff(folder: Path) -> Iterator[Figure]:
@@ -71,6 +70,9 @@ def engine(folder: Path) -> Iterator[Figure]:
     output.parent.mkdir(exist_ok=True)
     copying = f'"{sys.executable}" -c "{_COPYING_ENGINE}" "{output}" {{output}}'
     for flag, value in (("--results", str(output.parent)), ("--engine", copying)):
-        yield from _against_passing(
-            f"check {flag}", [*GAMEBATCH, "check", suite, flag, value], output, entries
-        )
+        command: Command = [*GAMEBATCH, "check", suite, flag, value]
+        output.write_bytes(indented(entries))
+        yield within_flat_memory(f"check {flag}, passing", peak_megabytes(command))
+        for kind, content in _wrong_outputs(entries):
+            output.write_bytes(content)
+            yield within_flat_memory(f"check {flag}, {kind}", peak_megabytes(command, exit_code=1))

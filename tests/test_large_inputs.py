@@ -17,7 +17,6 @@ from benchmarks.workload import played_scenario
 from gamebatch.documents import cutting, large
 from gamebatch.replay import in_parts, loading
 from gamebatch.system import files
-from gamebatch.tools.golden import check
 from tests.support import ROOT, read, write
 
 PADDING = " " * (1 << 20)
@@ -304,7 +303,7 @@ def test_check_compares_in_parts(cli, quick_ways, monkeypatch):
         reference.write_bytes(content)
         whole = report()
         with monkeypatch.context() as patch:
-            patch.setattr(check, "LARGE_FROM_BYTES", 1000)
+            patch.setattr(loading, "LARGE_FROM_BYTES", 1000)
             assert report("--jobs", 2) == whole
         assert whole[0] == code
         assert quick_ways[-1] == is_quick
@@ -322,8 +321,7 @@ def test_the_page_of_a_failure_holds_neither_file_whole(cli, monkeypatch):
         return re.sub(r"<time.*?</time>", "", Path("report/cases/a.html").read_text("utf-8"))
 
     whole = page()
-    for module in (loading, check):
-        monkeypatch.setattr(module, "LARGE_FROM_BYTES", 1000)
+    monkeypatch.setattr(loading, "LARGE_FROM_BYTES", 1000)
     monkeypatch.setattr(files, "_read_within", lambda _, name, limit: pytest.fail(f"{name} was read whole"))
     assert page() == whole
 

@@ -1,21 +1,27 @@
 """Finding state that an engine keeps from one game to the next, by running a game alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple
 
-from gamebatch.documents.document import decode, indented
+from gamebatch.documents.document import Document, decode, indented, output_chunks
 from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.long_lists import LongList
 from gamebatch.documents.text import Json
-from gamebatch.kit.scenarios import AnyScenario
-from gamebatch.replay.loop import all_entries, replay, trace
+from gamebatch.kit.scenarios import AnyScenario, Script
+from gamebatch.replay.loop import replay, trace
 from gamebatch.tools.conformance.engine import Answer
+from gamebatch.tools.conformance.plain_copies import plain_copy
 from gamebatch.tools.golden.compare import same_outputs
+from gamebatch.tools.golden.contents import Content
 from gamebatch.tools.golden.origin import Origin
+from gamebatch.tools.golden.outputs import first_entries, our_output
 from gamebatch.tools.golden.results import Fault, Result
+from gamebatch.tools.golden.scenario_parts import indented_content, is_large
 
 # Runs the engine on an input, given also the size of the expected output.
-Rerun = Callable[[bytes, int], Answer]
+Rerun = Callable[[Content, int], Answer]
 
 _CARRIES_OVER = "state carries over between games"
 # A crash does not tell its game, so each is run alone. A file with more is not tried.
@@ -29,15 +35,14 @@ class Isolation(NamedTuple):
     rerun: Rerun
     decimals: int | None
 
-    def explains_difference(self, origin: Origin, index: int, expected: list[Json]) -> bool:
+    def explains_difference(self, origin: Origin, index: int, expected: Sequence[Json]) -> bool:
         """Whether the engine, first wrong at entry `index`, gets that far when the game is played alone."""
         scenario = self.scenario
         if origin.game == 0 or self._may_show_earlier_games(origin):
             return False
-        by_game = list(replay(scenario))
-        ours = [entry for entries in by_game for entry in entries]
+        ours = first_entries(our_output(scenario), index + 1)
         # Otherwise it is the reference that parts from the rules.
-        if not same_outputs(ours[: index + 1], expected[: index + 1], self.decimals):
+        if not same_outputs(ours, first_entries(expected, index + 1), self.decimals):
             return False
         alone = self._part(origin.game, origin.game + 1, origin.step + 1)
         if self._entry(alone, 0, origin.step) != self._entry(scenario, origin.game, origin.step):
@@ -45,8 +50,8 @@ class Isolation(NamedTuple):
         if not self._passes(alone):
             return False
         # A wrong entry between two games may be the last of the earlier one.
-        is_between_games = index == sum(map(len, by_game[: origin.game]))
-        return not is_between_games or self._passes(self._part(0, origin.game))
+        is_between_games = index == sum(map(len, islice(replay(scenario), origin.game)))
+        return not is_between_games or self._passes(self._games_before(origin.game))
 
     def explains_crash(self) -> bool:
         count = len(self.scenario.games)
@@ -75,18 +80,37 @@ class Isolation(NamedTuple):
         scenario, document = self.scenario, self.scenario.document
         scripts = [game._replace(actions=game.actions[:commands]) for game in scenario.games[first:end]]
         games = [
-            document.value["games"][index] | {"actions": [action.to_json() for action in script.actions]}
-            for index, script in enumerate(scripts, first)
+            _rewritten(document.value["games"][index], script) for index, script in enumerate(scripts, first)
         ]
         content = indented(document.value | {"games": games})
         return scenario._replace(document=decode(document.name, content), games=scripts)
 
+    def _games_before(self, end: int) -> AnyScenario:
+        """Like `_part` from the first game, but those of a large file stay in it."""
+        scenario, document = self.scenario, self.scenario.document
+        if not isinstance(scenario.games, LongList):
+            return self._part(0, end)
+
+        def rewritten(first: int, games: list[Json]) -> list[Json]:
+            return [_rewritten(game, scenario.games[index]) for index, game in enumerate(games, first)]
+
+        value = document.value | {"games": document.value["games"].first(end).map_blocks(rewritten)}
+        return scenario._replace(document=Document(document.name, value), games=scenario.games.first(end))
+
     def _passes(self, part: AnyScenario) -> bool:
-        tester, handed = part.rules.tester(), part.document.value
+        handed = None
         # As with the whole file, what cannot be exported is handed over as written.
         with suppress(ScenarioError):
-            if not tester.export_changes(part):
-                handed = tester.export(part)
-        expected = all_entries(part)
-        answer = self.rerun(indented(handed), len(indented(expected)))
+            handed = plain_copy(part)
+        expected = our_output(part)
+        expected_bytes = (
+            sum(map(len, output_chunks(replay(part)))) if is_large(part) else len(indented(expected))
+        )
+        answer = self.rerun(
+            handed or indented_content(part.document.name, part.document.value), expected_bytes
+        )
         return answer.entries is not None and same_outputs(expected, answer.entries, self.decimals)
+
+
+def _rewritten(game: Json, script: Script[Any, Any]) -> Json:
+    return game | {"actions": [action.to_json() for action in script.actions]}

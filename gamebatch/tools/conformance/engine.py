@@ -10,13 +10,14 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
-from gamebatch.documents.document import decode
 from gamebatch.documents.errors import Diagnostic, LocatedError, ScenarioError, file_error
 from gamebatch.documents.text import Json, printable, suggestion
 from gamebatch.system import processes
 from gamebatch.system.files import read_bytes
 from gamebatch.tools.conformance.unfinished import read_beginning
 from gamebatch.tools.golden.compare import output_entries, output_value
+from gamebatch.tools.golden.contents import Content, chunks_of, is_large_size, open_content, temporary_copy
+from gamebatch.tools.golden.outputs import decode_output
 
 _SPARE_BYTES = 32 << 20
 _POLL_SECONDS = 0.02
@@ -31,7 +32,7 @@ _CMD_SYNTAX = re.compile(r"[&^%!(),;=]")
 class Answer(NamedTuple):
     """An engine's output entries, or else the cause and the details of there being none."""
 
-    entries: list[Json] | None
+    entries: Sequence[Json] | None
     cause: str = ""
     details: tuple[str, ...] = ()
     # What tells one such failure from another.
@@ -41,7 +42,7 @@ class Answer(NamedTuple):
     # False for an output that is no list, which is then the one entry.
     is_list: bool = True
     # The output as it was written, in UTF-8.
-    content: bytes | None = None
+    content: Content | None = None
 
     @property
     def output(self) -> Json:
@@ -68,7 +69,7 @@ class Engine:
         self.cancelled = threading.Event()
 
     def run(
-        self, name: str, content: bytes | None = None, expected_bytes: int = 0, any_json: bool = False
+        self, name: str, content: Content | None = None, expected_bytes: int = 0, any_json: bool = False
     ) -> Answer:
         """Run it on the file `name`, or on a temporary one with that name and this content.
 
@@ -79,11 +80,11 @@ class Engine:
             # An absolute path can never be taken for a flag.
             paths["input"] = os.path.abspath(name)
             if _BATCH_FILE.search(self.words[0]) and _CMD_SYNTAX.search(paths["input"]):
-                name, content = "scenario.json", read_bytes(name) if content is None else content
+                name, content = "scenario.json", open_content(name) if content is None else content
             if content is not None:
                 paths["input"] = os.path.join(tempfile.mkdtemp(dir=folder), os.path.basename(name))
                 with open(paths["input"], "wb") as file:
-                    file.write(content)
+                    file.writelines(chunks_of(content))
             self._prepare(paths, folder)
             # Another layout, such as a deeper indent, may make the same entries many times as long.
             longest_output = 10 * expected_bytes
@@ -131,13 +132,13 @@ class Engine:
 
     def _read(self, paths: dict[str, str], any_json: bool) -> Answer:
         if "output" in self.placeholders:
-            return read_answer(paths["output"], "{output}", any_json)
-        return read_answer(paths["stdout"], "the engine's standard output", any_json)
+            return read_answer(paths["output"], "{output}", any_json, is_temporary=True)
+        return read_answer(paths["stdout"], "the engine's standard output", any_json, is_temporary=True)
 
     def _with_evidence(self, answer: Answer, paths: dict[str, str], longest_output: int) -> Answer:
         """Add to a failure the entries that the engine wrote, and the end of all else that it printed."""
         output = "output" if "output" in self.placeholders else "stdout"
-        beginning = read_beginning(_read_part(paths[output], 0, longest_output + _TAIL_BYTES))
+        beginning = read_beginning(_opening(paths[output], longest_output + _TAIL_BYTES))
         printed = _last_lines(paths["stdout"], start=beginning.size if output == "stdout" else 0)
         errors = _last_lines(paths["stderr"])
         details = (*answer.details, *_quoted("standard output", printed), *_quoted("standard error", errors))
@@ -145,20 +146,37 @@ class Engine:
         return answer._replace(details=details, signature=signature, written=beginning.entries)
 
 
-def read_answer(path: str, label: str, any_json: bool = False) -> Answer:
-    if not _size(path):
+def read_answer(path: str, label: str, any_json: bool = False, is_temporary: bool = False) -> Answer:
+    """The entries of a large output stay in its file, or in a copy if the file `is_temporary`."""
+    size = _size(path)
+    if not size:
         state = "is empty" if os.path.exists(path) else "was not written"
         return Answer(None, "missing-output", (f"{printable(label)} {state}",))
-    content = b""
+    content: Content = b""
     try:
-        content = read_bytes(path)
-        document = decode(label, content)
+        if any_json:
+            content = read_bytes(path)
+        elif is_temporary and is_large_size(size):
+            content = temporary_copy(label, path, size)
+        else:
+            content = open_content(path)
+        document = decode_output(label, content)
         if any_json and type(document.value) is not list:
             return Answer([output_value(document)], is_list=False, content=document.content)
-        return Answer(output_entries(document), content=document.content)
+        return Answer(output_entries(document), content=document.content or content)
     except ScenarioError as error:
         details = tuple(str(error.diagnostics[0]).split("\n"))
         return Answer(None, "malformed-output", details, written=read_beginning(content).entries)
+
+
+def _opening(path: str, size: int) -> Content:
+    """The first bytes of a file that is about to be removed."""
+    size = min(size, _size(path))
+    if not is_large_size(size):
+        return read_part(path, 0, size)
+    with suppress(ScenarioError):
+        return temporary_copy(path, path, size)
+    return b""
 
 
 def _size(path: str) -> int:
@@ -168,7 +186,7 @@ def _size(path: str) -> int:
         return 0
 
 
-def _read_part(path: str, start: int, count: int) -> bytes:
+def read_part(path: str, start: int, count: int) -> bytes:
     if not _size(path):
         return b""
     with suppress(OSError), open(path, "rb") as file:
@@ -178,7 +196,7 @@ def _read_part(path: str, start: int, count: int) -> bytes:
 
 
 def _last_lines(path: str, start: int = 0) -> list[str]:
-    return processes.last_lines(_read_part(path, max(start, _size(path) - _TAIL_BYTES), _TAIL_BYTES), 200)
+    return processes.last_lines(read_part(path, max(start, _size(path) - _TAIL_BYTES), _TAIL_BYTES), 200)
 
 
 def _quoted(stream: str, lines: list[str]) -> list[str]:

@@ -1,28 +1,26 @@
 """Checking another engine's output against a suite, and grouping its failures into faults."""
 
 import os
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
 
-import orjson
-
-from gamebatch.documents.document import Document, indented
+from gamebatch.documents.document import Document
 from gamebatch.documents.errors import ScenarioError, file_error
-from gamebatch.documents.long_lists import is_list
+from gamebatch.documents.long_lists import is_list, json_chunks
 from gamebatch.documents.text import Json
 from gamebatch.kit import Options
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loading import read_settled
-from gamebatch.replay.loop import all_entries
 from gamebatch.replay.rules import has_no_game
-from gamebatch.system.files import load, read_bytes
+from gamebatch.system.files import load
 from gamebatch.tools.conformance.blame import blame
 from gamebatch.tools.conformance.carry_over import Isolation, Rerun
 from gamebatch.tools.conformance.engine import Answer, Engine, read_answer
 from gamebatch.tools.conformance.form import WRONG_FORM, has_wrong_form
 from gamebatch.tools.conformance.no_game import find_command, first_difference
+from gamebatch.tools.conformance.plain_copies import plain_copy
 from gamebatch.tools.conformance.unfinished import Locate, with_progress
 from gamebatch.tools.golden.check import (
     expectation_result,
@@ -32,8 +30,9 @@ from gamebatch.tools.golden.check import (
     with_remarks,
 )
 from gamebatch.tools.golden.compare import compare, output_entries, output_value, same_values
+from gamebatch.tools.golden.contents import open_content
 from gamebatch.tools.golden.origin import find_origin, spot_of
-from gamebatch.tools.golden.outputs import played_output
+from gamebatch.tools.golden.outputs import decode_output, our_output, played_output
 from gamebatch.tools.golden.results import ERROR, FAILED, Fault, Result, error_result
 from gamebatch.tools.golden.rounding import rounded
 from gamebatch.tools.golden.suite import Case, by_name, result_names
@@ -53,7 +52,7 @@ def check_engine(
         content = None
         remark: tuple[str, ...] = ()
         try:
-            content = _plain_copy(case, scenario)
+            content = plain_copy(scenario, case.input)
         except ScenarioError as error:
             remark = (f"the file was handed over as written, since {error.diagnostics[0].message}",)
         answer = engine.run(case.input, content, expected_bytes)
@@ -68,17 +67,6 @@ def check_engine(
     finally:
         engine.cancelled.set()
         pool.shutdown(cancel_futures=True)
-
-
-def _plain_copy(case: Case, scenario: AnyScenario) -> bytes | None:
-    """The scenario in the plain format and in UTF-8, or None if its file is that already."""
-    tester = scenario.rules.tester()
-    plain, document = tester.export(scenario), scenario.document
-    if same_values(plain, document.value) and read_bytes(case.input) == document.content:
-        return None
-    if changes := tester.export_changes(scenario):
-        raise ScenarioError(changes)
-    return indented(plain)
 
 
 def check_results(
@@ -120,15 +108,14 @@ class _Judge(NamedTuple):
         case = self.case
         if os.path.lexists(case.reference):
             try:
-                reference = load(case.reference, options.max_bytes)
-                expected = output_value(reference) if scenario is None else output_entries(reference)
+                expected = _read_expected(case.reference, scenario is None, options.max_bytes)
             except ScenarioError as error:
                 return self._without_reference(error_result(case, ERROR, "bad-reference", error), scenario)
         elif scenario is None or scenario.needs_reference:
             return self._without_reference(missing_reference(case), scenario)
         else:
-            expected = all_entries(scenario)
-        answer = self.source(case, scenario, len(orjson.dumps(expected)))
+            expected = our_output(scenario)
+        answer = self.source(case, scenario, sum(map(len, json_chunks(expected))))
         if scenario is None:
             return judge_without_game(case, document, expected, answer, options.decimals)
         result = judge_answer(case, scenario, expected, answer, options.decimals, self.rerun)
@@ -145,10 +132,16 @@ class _Judge(NamedTuple):
         )
 
 
+def _read_expected(path: str, any_json: bool, max_bytes: int | None) -> Json:
+    if any_json:
+        return output_value(load(path, max_bytes))
+    return output_entries(decode_output(path, open_content(path, max_bytes), max_bytes))
+
+
 def judge_answer(
     case: Case,
     scenario: AnyScenario,
-    expected: list[Json],
+    expected: Sequence[Json],
     answer: Answer,
     decimals: int | None = None,
     rerun: Rerun | None = None,
@@ -211,9 +204,9 @@ def _failure(case: Case, answer: Answer) -> Result:
 
 
 def _unfinished(
-    case: Case, answer: Answer, expected: list[Json], locate: Locate, decimals: int | None
+    case: Case, answer: Answer, expected: Sequence[Json], locate: Locate, decimals: int | None
 ) -> Result:
     result = _failure(case, answer)
     if answer.cause == "missing-output":
         return result
-    return with_progress(result, locate, expected, list(answer.written), decimals)
+    return with_progress(result, locate, expected, answer.written, decimals)

@@ -17,6 +17,7 @@ from gamebatch.replay.rules import has_no_game, reporting_game_errors
 from gamebatch.tools.conformance.coverage import upcoming_open_rule
 from gamebatch.tools.conformance.engine import Answer, Engine
 from gamebatch.tools.conformance.judging import judge_answer, judge_without_game
+from gamebatch.tools.golden.contents import Content, size_of
 from gamebatch.tools.golden.results import Result
 from gamebatch.tools.golden.suite import Case
 
@@ -210,7 +211,7 @@ class Shrinker:
             raise _NoTrustedOutputError([])
         return result
 
-    def _rerun(self, content: bytes, expected_bytes: int) -> Answer:
+    def _rerun(self, content: Content, expected_bytes: int) -> Answer:
         # Until there is a failing input, each is judged in full, or there would be no result.
         if self.runs >= self.max_runs and hasattr(self, "best"):
             raise _OutOfRunsError
@@ -230,5 +231,5 @@ class Shrinker:
         if right.entries is None:
             cause = "\n  ".join(["the trusted engine of --against fails on this file:", *right.details])
             raise _NoTrustedOutputError(file_error(self._source, cause).diagnostics)
-        answer = self.engine.run(self.name, content, len(right.content or b""), any_json)
+        answer = self.engine.run(self.name, content, size_of(right.content or b""), any_json)
         return judge_without_game(case, candidate.document, right.output, answer, decimals)

@@ -5,7 +5,6 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, groupby
-from typing import TYPE_CHECKING
 
 from gamebatch.documents.document import Document, output_chunks, to_utf8
 from gamebatch.documents.errors import ScenarioError
@@ -22,17 +21,15 @@ from gamebatch.replay.loading import (
     with_settings,
 )
 from gamebatch.replay.loop import Playthrough, replay, settle
-from gamebatch.replay.rules import reporting_game_errors, source_files
+from gamebatch.replay.rules import has_no_game, reporting_game_errors, source_files
+from gamebatch.replay.settings import settings_for
 from gamebatch.system.collector import paused_gc
-from gamebatch.system.files import read_or_open
 from gamebatch.tools.golden.compare import Mismatch, mismatch_of, same_outputs
+from gamebatch.tools.golden.contents import open_content
 from gamebatch.tools.golden.origin import Spot, find_origin, spot_of
 from gamebatch.tools.golden.outputs import played_output, read_output
 from gamebatch.tools.golden.results import ERROR, FAILED, Result, error_result
 from gamebatch.tools.golden.suite import Case
-
-if TYPE_CHECKING:
-    from gamebatch.system.large_files import LargeFile
 
 # Below this much input, starting processes costs more than they save.
 _PARALLEL_FROM_BYTES = 2 << 20
@@ -77,10 +74,14 @@ def check_case(case: Case, options: Options, jobs: int | None = None) -> Result:
 
 
 def judged(case: Case, options: Options, judge: Callable[[Document, Options], Result]) -> Result:
-    """Load the whole of the case's input, and judge it by its suite's settings."""
+    """Open the case's input, and judge it by its suite's settings."""
 
     def load_and_judge() -> Result:
-        document, own_options = load_input(case.input, options)
+        if has_no_game(with_settings(options, settings_for(case.input))):
+            # Opaque JSON has no games to be cut between.
+            document, own_options = load_input(case.input, options)
+        else:
+            document, own_options = open_input(case.input, options).decode(options)
         return judge(document, own_options)._replace(decimals=own_options.decimals)
 
     return _timed(case, load_and_judge)
@@ -127,7 +128,7 @@ def _judge(case: Case, document: Document, options: Options) -> Result:
 
 def _differing_reference(case: Case, games: Iterator[list[Json]], options: Options) -> Sequence[Json] | None:
     """The reference's entries, or None if they are those of `games`, which are played at most once."""
-    content = read_or_open(case.reference, options.max_bytes, LARGE_FROM_BYTES)
+    content = open_content(case.reference, options.max_bytes)
     latest: list[Json] = []
     agreed = 0
 
@@ -142,22 +143,14 @@ def _differing_reference(case: Case, games: Iterator[list[Json]], options: Optio
         to_utf8(case.reference, content), output_chunks(remembered())
     ):
         return None
-    expected = _entries_of(case, content, options)
+    expected = read_output(case.reference, content, options.max_bytes)
     # From the game at which the bytes part, values are compared.
     return None if _goes_on_with(expected, agreed, chain([latest], games), options.decimals) else expected
 
 
 def read_reference(case: Case, options: Options) -> Sequence[Json]:
     """The entries of a large reference stay in its file."""
-    return _entries_of(case, read_or_open(case.reference, options.max_bytes, LARGE_FROM_BYTES), options)
-
-
-def _entries_of(case: Case, content: "bytes | LargeFile", options: Options) -> Sequence[Json]:
-    if isinstance(content, bytes):
-        return read_output(case.reference, content)
-    from gamebatch.tools.golden.large_checks import read_large_output
-
-    return read_large_output(content, options.max_bytes)
+    return read_output(case.reference, open_content(case.reference, options.max_bytes), options.max_bytes)
 
 
 def _goes_on_with(

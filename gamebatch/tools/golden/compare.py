@@ -8,7 +8,7 @@ import orjson
 
 from gamebatch.documents.document import Document, too_deep
 from gamebatch.documents.errors import ScenarioError
-from gamebatch.documents.long_lists import digest, is_list
+from gamebatch.documents.long_lists import LongList, digest, is_list
 from gamebatch.documents.lookalikes import show_pair, show_plainly
 from gamebatch.documents.text import Json, JsonPath, plural
 from gamebatch.tools.golden.align import Edit, align, align_entries
@@ -79,12 +79,12 @@ def _command_first(entry: Json) -> Json:
     return {"command": entry["command"]} | entry if type(entry) is dict and "command" in entry else entry
 
 
-def output_entries(document: Document) -> list[Json]:
-    if type(document.value) is not list:
+def output_entries(document: Document) -> Sequence[Json]:
+    if not is_list(document.value):
         is_scenario = type(document.value) is dict and "games" in document.value
         cause = "expected an output file: a list of entries"
         raise document.error((), f"{cause}, not a scenario" if is_scenario else cause)
-    entries: list[Json] = output_value(document)
+    entries: Sequence[Json] = output_value(document)
     return entries
 
 
@@ -93,7 +93,8 @@ def output_value(document: Document) -> Json:
     if duplicates := document.duplicate_keys():
         raise ScenarioError(duplicates)
     try:
-        orjson.dumps(document.value)
+        for block in document.value.blocks() if isinstance(document.value, LongList) else [document.value]:
+            orjson.dumps(block)
     except TypeError:
         raise too_deep(document) from None
     return document.value

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.text import shell_line
 from gamebatch.kit import Options
-from gamebatch.replay.loading import load_settled
+from gamebatch.replay.loading import open_input, read_settled
 from gamebatch.replay.rules import reporting_game_errors
 from gamebatch.tools.golden.results import Outcome, Result
+from gamebatch.tools.golden.scenario_parts import parts_of
 
 
 class Hints(NamedTuple):
@@ -79,8 +80,10 @@ class Hints(NamedTuple):
         """`shrink` needs a game that it can export, and an engine that differs from gamebatch itself."""
         try:
             with reporting_game_errors():
-                scenario = load_settled(result.case.input, self.options)
-                scenario.rules.tester().export(scenario)
+                document, options = open_input(result.case.input, self.options).decode(self.options)
+                scenario = read_settled(document, options)
+                for part in parts_of(scenario):
+                    scenario.rules.tester().export(part)
         except ScenarioError:
             return False
         return bool(scenario.games) and not result.agrees_with_us

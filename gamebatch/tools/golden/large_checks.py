@@ -1,18 +1,16 @@
-"""Checking a large file: the quick way to see that it passes, and reading its reference in parts."""
+"""Checking a large file: the quick way to see that it passes, and reading an output in parts."""
 
-from collections.abc import Sequence
 
 from gamebatch.documents.cutting import UncutError, cut_entries
+from gamebatch.documents.document import Document
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.large import large_document, raise_if_malformed
-from gamebatch.documents.text import Json
 from gamebatch.kit import Options
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.in_parts import Reference, play_in_parts
 from gamebatch.replay.settings import Settings
-from gamebatch.system.files import MAX_BYTES, read_or_open, read_whole
+from gamebatch.system.files import MAX_BYTES, read_or_open
 from gamebatch.system.large_files import LargeFile
-from gamebatch.tools.golden.outputs import read_output
 from gamebatch.tools.golden.suite import Case
 
 _MOST_TRAILING_BYTES = 100
@@ -39,13 +37,14 @@ def passing_scenario(
     return scenario if is_rest_blank else None
 
 
-def read_large_output(file: LargeFile, max_bytes: int | None) -> Sequence[Json]:
-    """Like `read_output`. Only a file that cannot be cut between its entries is held whole."""
-    most_held = max_bytes or MAX_BYTES
-    if cut := cut_entries(file):
+def decode_large_output(file: LargeFile, max_bytes: int | None) -> Document | None:
+    """None if the file cannot be cut between its entries. Raises ScenarioError if it is malformed."""
+    cut = cut_entries(file)
+    head, start = b"", 0
+    if cut is not None:
         try:
-            entries: Sequence[Json] = large_document(cut).value
-            return entries
+            return large_document(cut)
         except UncutError as uncut:
-            raise_if_malformed(file, cut.head, uncut.start, most_held)
-    return read_output(file.name, read_whole(file, most_held))
+            head, start = cut.head, uncut.start
+    raise_if_malformed(file, head, start, max_bytes or MAX_BYTES)
+    return None

@@ -11,6 +11,7 @@ from gamebatch.replay.open_rules import open_rule_warnings
 from gamebatch.replay.settings import settings_for
 from gamebatch.system.collector import paused_gc
 from gamebatch.system.files import check_target, write_file
+from gamebatch.tools.golden.contents import chunks_of
 from gamebatch.tools.golden.results import ERROR, Result, error_result
 
 
@@ -43,7 +44,7 @@ def write_reference(result: Result, options: Options) -> Result:
         ):
             raise file_error(case.reference, "this links to a file that is no output, so it is kept")
         if result.actual is not None:
-            write_file(case.reference, result.actual, replaces_input=True)
+            write_file(case.reference, chunks_of(result.actual), replaces_input=True)
             return passed
         with paused_gc():
             document, own_options = open_input(case.input, options).decode(options)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gamebatch.documents.errors import Diagnostic, ScenarioError
 from gamebatch.documents.text import printable
+from gamebatch.tools.golden.contents import Content
 from gamebatch.tools.golden.suite import Case
 
 PASSED, FAILED, ERROR = "passed", "failed", "error"
@@ -45,7 +46,7 @@ class Result(NamedTuple):
     # For another engine: its fault, the step that is blamed for it, and the output it gave.
     fault: Fault | None = None
     blamed_step: int | None = None
-    actual: bytes | None = None
+    actual: Content | None = None
     # The file in the folder of --results that its output was looked for in.
     output_file: str | None = None
     # False when its input is opaque JSON, which cannot be replayed.

@@ -16,6 +16,7 @@ from gamebatch.tools.conformance.engine import Answer, Engine
 from gamebatch.tools.conformance.java.libraries import read_classpath
 from gamebatch.tools.conformance.java.toolchain import find_jdk
 from gamebatch.tools.conformance.judging import check_engine
+from gamebatch.tools.golden.contents import Content
 from gamebatch.tools.golden.results import Result
 from gamebatch.tools.golden.scores import pattern_notes, worth_of
 from gamebatch.tools.golden.suite import Case, Suite, find_suite
@@ -70,7 +71,7 @@ class _NoEngine(Engine):
     """Answers nothing, so that any other failure is the suite's own."""
 
     def run(
-        self, name: str, content: bytes | None = None, expected_bytes: int = 0, any_json: bool = False
+        self, name: str, content: Content | None = None, expected_bytes: int = 0, any_json: bool = False
     ) -> Answer:
         return Answer(None, "missing-output")
 

@@ -6,13 +6,19 @@ import tempfile
 import time
 from contextlib import suppress
 
-from gamebatch.documents.document import decode, indented
 from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.long_lists import is_list, map_items
 from gamebatch.documents.text import Json, printable
+from gamebatch.kit import Options
+from gamebatch.replay.loading import Input
+from gamebatch.replay.settings import Settings
 from gamebatch.system import processes
 from gamebatch.system.files import read_bytes
 from gamebatch.tools.conformance.engine import Answer, Engine
 from gamebatch.tools.conformance.java import java_engine
+from gamebatch.tools.golden.compare import same_values
+from gamebatch.tools.golden.contents import Content, open_content
+from gamebatch.tools.golden.scenario_parts import indented_content
 from gamebatch.tools.grading.assignment import Method
 
 _MAX_LOG_BYTES = 32 << 20
@@ -35,14 +41,16 @@ class BlindEngine(Engine):
         self.cancelled = engine.cancelled
 
     def run(
-        self, name: str, content: bytes | None = None, expected_bytes: int = 0, any_json: bool = False
+        self, name: str, content: Content | None = None, expected_bytes: int = 0, any_json: bool = False
     ) -> Answer:
-        content = read_bytes(name) if content is None else content
         # With no game, an input may mean anything by "expect".
-        if not any_json:
-            written = decode(name, content).value
-            if (blind := _without_answers(written)) != written:
-                content = indented(blind)
+        if any_json:
+            content = read_bytes(name) if content is None else content
+        else:
+            content = open_content(name) if content is None else content
+            written = Input(name, content, Settings()).decode(Options())[0].value
+            if not same_values(blind := _without_answers(written), written):
+                content = indented_content(name, blind)
         answer = self.engine.run(name, content, expected_bytes, any_json)
         if self.project is None:
             return answer
@@ -56,7 +64,7 @@ def _without_answers(value: Json) -> Json:
         return {
             key: _without_answers(item) for key, item in value.items() if key not in ("expect", "comment")
         }
-    return list(map(_without_answers, value)) if isinstance(value, list) else value
+    return map_items(value, _without_answers) if is_list(value) else value
 
 
 def build(project: str, method: Method) -> tuple[Engine, list[str]]:

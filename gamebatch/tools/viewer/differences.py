@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby, islice, repeat
+from functools import lru_cache
+from itertools import accumulate, groupby, islice
 from typing import Any
 
 import orjson
@@ -23,6 +24,7 @@ MOST_EDITS = 3000
 _MOST_LINES = 3000
 _MOST_LINE_EDITS = 40
 _CONTEXT = 6
+_BLOCK_ENTRIES = 64
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
 
 
@@ -88,7 +90,13 @@ def _tail(entries: Sequence[Json], start: int) -> Sequence[Json]:
     """Like `entries[start:]`, which would load the whole of a long output."""
     if start == 0:
         return entries
-    return LongList(repeat(1, len(entries) - start), lambda index: [entries[start + index]])
+    firsts = range(start, len(entries), _BLOCK_ENTRIES)
+
+    @lru_cache(maxsize=2)
+    def block(number: int) -> list[Json]:
+        return list(entries[firsts[number] : firsts[number] + _BLOCK_ENTRIES])
+
+    return LongList((min(_BLOCK_ENTRIES, len(entries) - first) for first in firsts), block)
 
 
 def entries_by_step(

@@ -136,7 +136,7 @@ def _failure(result: Result, outcome: Outcome, folder: str, skin: Skin, options:
 
 def _write_outputs(result: Result, outcome: Outcome, folder: str, options: Options) -> str | None:
     """The link to a page with the two outputs side by side, if there are two."""
-    if result.cause != "mismatch" or result.actual is None:
+    if result.cause != "mismatch" or not isinstance(result.actual, bytes):
         return None
     case = result.case
     expected = read_any_output(case.reference, read_bytes(case.reference, options.max_bytes))
