@@ -1,6 +1,5 @@
 """Checking a large file: the quick way to see that it passes, and reading an output in parts."""
 
-
 from gamebatch.documents.cutting import UncutError, cut_entries
 from gamebatch.documents.document import Document
 from gamebatch.documents.errors import ScenarioError
