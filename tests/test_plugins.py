@@ -104,3 +104,18 @@ def test_an_edited_plugin_is_loaded_again_and_never_overwritten(cli):
     assert "never overwritten" in cli("check", "--plugin", "mine.py", "--junit", "mine.py").stderr
     write("mine.py", PLUGIN.replace("* 15", "* 14"))
     assert cli("check", "--plugin", "mine.py").exit_code == 1
+
+
+def test_a_check_of_a_tournament_asks_for_its_plugin(cli):
+    write("mine.py", PLUGIN)
+    flags = ("--games", 2, "--rounds", 3, "--jobs", 1, "--out", "cup", "--plugin", "mine.py")
+    assert cli("tournament", "random", "greedy", *flags).exit_code == 0
+    copy = os.path.join("cup", "plugins", "mine.py")
+    printed = cli("check", "cup").stdout
+    assert "played with 1 plug-in; add the same --plugin" in printed
+    assert os.path.dirname(copy) in printed
+    assert cli("check", "cup", "--plugin", copy).exit_code == 0
+    write("cup/ref/ref_game_000000.json", [])
+    assert "add --update" in cli("check", "cup", "--plugin", copy).stdout
+    write("cup/tournament.json", "{")
+    assert "played with" not in cli("check", "cup").stdout

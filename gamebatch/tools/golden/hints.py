@@ -1,13 +1,15 @@
 """The commands that a check suggests. They keep the flags that the check was given."""
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from gamebatch.documents.errors import ScenarioError
-from gamebatch.documents.text import shell_line
+from gamebatch.documents.text import plural, shell_line
 from gamebatch.kit import Options
 from gamebatch.replay.loading import open_input, read_settled
 from gamebatch.replay.rules import reporting_game_errors
+from gamebatch.system.files import load
 from gamebatch.tools.golden.results import Outcome, Result
 from gamebatch.tools.golden.scenario_parts import parts_of
 
@@ -27,6 +29,8 @@ class Hints(NamedTuple):
         if result.fault and self.outcome.engine is not None:
             shrink = self.shrink(result)
             return f"to shrink it: {shrink}; {self._pages()}" if shrink else self._pages()
+        if advice := self._missing_plugins(scenario):
+            return advice
         if result.cause == "expectation":
             return f"to see it: {self.command('view', scenario)}; --update never changes an expectation"
         if result.cause != "mismatch":
@@ -87,6 +91,20 @@ class Hints(NamedTuple):
         except ScenarioError:
             return False
         return bool(scenario.games) and not result.agrees_with_us
+
+    def _missing_plugins(self, scenario: str) -> str:
+        """A saved game names no plug-ins, since data never loads code, but its tournament lists them."""
+        folder = os.path.dirname(os.path.dirname(scenario))
+        try:
+            settings = load(os.path.join(folder, "tournament.json")).value
+        except ScenarioError:
+            return ""
+        plugins = settings.get("plugins") if type(settings) is dict else None
+        if type(plugins) is not list or len(plugins) <= len(self.options.plugins):
+            return ""
+        advice = f"this tournament was played with {plural(len(plugins), 'plug-in')}; add the same --plugin"
+        copies = os.path.normpath(os.path.join(folder, "plugins"))
+        return f"{advice} (see the copies in {shell_line(copies)})" if os.path.isdir(copies) else advice
 
     def _engine_flags(self) -> Sequence[str]:
         return self.engine_flags or ["--engine", self.outcome.engine or ""]
