@@ -1,5 +1,6 @@
 """Another engine is judged the same whether the files are read in parts or held whole."""
 
+import errno
 import gc
 import json
 import re
@@ -7,6 +8,7 @@ import shutil
 import sys
 import tempfile
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -14,7 +16,7 @@ import pytest
 from benchmarks.workload import played_scenario
 from gamebatch.documents import cutting, large
 from gamebatch.replay import loading
-from gamebatch.system import files
+from gamebatch.system import files, large_files
 from gamebatch.system.large_files import LargeFile
 from gamebatch.tools.conformance import plain_copies, unfinished
 from tests.faulty_engines import SOURCE, source_with
@@ -243,3 +245,29 @@ def test_an_update_writes_the_engines_output_and_leaves_no_copy(cli, monkeypatch
     assert Path("ref/ref_a.json").read_bytes() == output.read_bytes()
     gc.collect()
     assert not list(Path("scratch").iterdir())
+
+
+@pytest.mark.parametrize("copies_that_fit", [0, 1], ids=["the plain copy", "the output"])
+def test_a_full_temporary_folder_is_no_fault_of_the_engine(cli, monkeypatch, copies_that_fit):
+    copies = count()
+
+    def filling(file, mode):
+        opened = open(file, mode)  # noqa: SIM115
+        if mode == "wb" and next(copies) == copies_that_fit:
+            opened.close()
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return opened
+
+    suite(cli, with_comments)
+    monkeypatch.setattr(loading, "LARGE_FROM_BYTES", LARGE_FROM_BYTES)
+    monkeypatch.setattr(large_files, "open", filling, raising=False)
+    result = cli("check", *ENGINE)
+    assert result.exit_code == 2
+    assert "No space left" in result.stdout
+    assert "FAULT" not in result.stdout
+
+
+def test_an_output_with_no_cuts_is_held_only_up_to_the_limit(cli, monkeypatch):
+    monkeypatch.setattr(unfinished, "MAX_BYTES", 1200)
+    file = LargeFile("x", str(write("x", text([{"output": 1}] * 1000)[:-1])))
+    assert 0 < unfinished.read_beginning(file).size <= 1200

@@ -9,9 +9,13 @@ from itertools import chain
 from typing import IO
 
 from gamebatch.documents.document import wide_encoding, wrong_encoding
-from gamebatch.documents.errors import file_error
+from gamebatch.documents.errors import ScenarioError, file_error
 
 _BLOCK_BYTES = 1 << 20
+
+
+class CannotCopyError(ScenarioError):
+    """The temporary folder cannot take a file, which says nothing about the file itself."""
 
 
 class LargeFile:
@@ -56,7 +60,8 @@ def large_file(name: str, path: str | None, opening: bytes, rest: Iterator[bytes
             large = LargeFile(name, copy, _mark_size(written.read(3)))
     except OSError as error:
         _remove(copy)
-        raise file_error(name, f"cannot copy it to {tempfile.gettempdir()}: {error.strerror}") from None
+        cause = f"cannot copy it to {tempfile.gettempdir()}: {error.strerror}"
+        raise CannotCopyError(file_error(name, cause).diagnostics) from None
     except BaseException:
         _remove(copy)
         raise

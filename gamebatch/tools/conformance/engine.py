@@ -14,6 +14,7 @@ from gamebatch.documents.errors import Diagnostic, LocatedError, ScenarioError, 
 from gamebatch.documents.text import Json, printable, suggestion
 from gamebatch.system import processes
 from gamebatch.system.files import read_bytes
+from gamebatch.system.large_files import CannotCopyError
 from gamebatch.tools.conformance.unfinished import read_beginning
 from gamebatch.tools.golden.compare import output_entries, output_value
 from gamebatch.tools.golden.contents import Content, chunks_of, is_large_size, open_content, temporary_copy
@@ -164,6 +165,9 @@ def read_answer(path: str, label: str, any_json: bool = False, is_temporary: boo
         if any_json and type(document.value) is not list:
             return Answer([output_value(document)], is_list=False, content=document.content)
         return Answer(output_entries(document), content=document.content or content)
+    except CannotCopyError:
+        # A full disk is no fault of the engine's.
+        raise
     except ScenarioError as error:
         details = tuple(str(error.diagnostics[0]).split("\n"))
         return Answer(None, "malformed-output", details, written=read_beginning(content).entries)

@@ -15,6 +15,7 @@ from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loading import read_settled
 from gamebatch.replay.rules import has_no_game
 from gamebatch.system.files import load
+from gamebatch.system.large_files import CannotCopyError
 from gamebatch.tools.conformance.blame import blame
 from gamebatch.tools.conformance.carry_over import Isolation, Rerun
 from gamebatch.tools.conformance.engine import Answer, Engine, read_answer
@@ -53,6 +54,8 @@ def check_engine(
         remark: tuple[str, ...] = ()
         try:
             content = plain_copy(scenario, case.input)
+        except CannotCopyError:
+            raise
         except ScenarioError as error:
             remark = (f"the file was handed over as written, since {error.diagnostics[0].message}",)
         answer = engine.run(case.input, content, expected_bytes)

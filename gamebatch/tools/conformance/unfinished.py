@@ -14,6 +14,7 @@ from gamebatch.documents.document import decode, dump_within_nesting_limit, to_u
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.long_lists import LongList
 from gamebatch.documents.text import Json, plural
+from gamebatch.system.files import MAX_BYTES
 from gamebatch.tools.golden.compare import compare, same_outputs
 from gamebatch.tools.golden.contents import Content
 from gamebatch.tools.golden.origin import Spot
@@ -84,13 +85,13 @@ def _long_beginning(file: "LargeFile") -> Beginning:
 
 
 def _past_the_fault(file: "LargeFile", start: int) -> bytes:
-    """The entries from `start` as a list of their own, at least as far as that is JSON."""
+    """The entries from `start` as a list of their own, at least as far as that is JSON and may be held."""
     from gamebatch.documents.syntax import FAR_FROM_THE_END
 
     size = _FIRST_WINDOW_BYTES
     while True:
         content = b"[" + file.read(start, start + size)
-        if start + size >= file.size:
+        if start + size >= file.size or size >= MAX_BYTES:
             return content
         try:
             # A character that the window cuts in two is no fault.

@@ -29,7 +29,8 @@ class Hints(NamedTuple):
         if result.fault and self.outcome.engine is not None:
             shrink = self.shrink(result)
             return f"to shrink it: {shrink}; {self._pages()}" if shrink else self._pages()
-        if advice := self._missing_plugins(scenario):
+        # Another engine's fault is found against the reference, which no plug-in changes.
+        if not result.fault and (advice := self._missing_plugins(scenario)):
             return advice
         if result.cause == "expectation":
             return f"to see it: {self.command('view', scenario)}; --update never changes an expectation"
