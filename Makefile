@@ -55,7 +55,7 @@ benchmark-fast: EXTRAS = [dev]
 benchmark-fast: export PYTHONSAFEPATH = 1
 benchmark-fast: fast
 	$(FAST_BIN)/python -c "import sys; sys.path.append('.'); from benchmarks.__main__ import main; sys.exit(main())" \
-		small large playouts
+		small large flat playouts
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -m venv .venv
