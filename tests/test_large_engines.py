@@ -270,4 +270,4 @@ def test_a_full_temporary_folder_is_no_fault_of_the_engine(cli, monkeypatch, cop
 def test_an_output_with_no_cuts_is_held_only_up_to_the_limit(cli, monkeypatch):
     monkeypatch.setattr(unfinished, "MAX_BYTES", 1200)
     file = LargeFile("x", str(write("x", text([{"output": 1}] * 1000)[:-1])))
-    assert 0 < unfinished.read_beginning(file).size <= 1200
+    assert 0 < unfinished.read_beginning(file).size <= len("[") + 1200

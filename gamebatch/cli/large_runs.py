@@ -16,8 +16,8 @@ def run_in_parts(
 ) -> bool:
     """False if nothing was written or said, and the file needs the usual way."""
 
-    def play(draft: str) -> list[Diagnostic]:
-        played = play_in_parts(file, options, settings, Draft(draft), jobs)
+    def play(draft: Draft) -> list[Diagnostic]:
+        played = play_in_parts(file, options, settings, draft, jobs)
         if played is None:
             raise GiveUpError
         # By now the packs have been read, and no input is ever replaced.
@@ -27,7 +27,7 @@ def run_in_parts(
     try:
         if target not in (None, "-") and _can_draft_beside(target):
             with replacing(target) as draft:
-                warnings = play(draft)
+                warnings = play(Draft(draft, replaces=os.path.exists(target)))
             _warn_of(warnings)
         else:
             import tempfile
@@ -36,7 +36,7 @@ def run_in_parts(
                 tempfile.TemporaryDirectory(prefix="gamebatch-") as folder,
                 open(os.path.join(folder, "output"), "x+b") as written,
             ):
-                _warn_of(play(written.name))
+                _warn_of(play(Draft(written.name)))
                 emit(blocks_of(written), target)
     except (GiveUpError, PermissionError):
         return False

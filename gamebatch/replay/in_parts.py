@@ -25,12 +25,13 @@ from gamebatch.replay.loading import with_settings
 from gamebatch.replay.loop import Playthrough
 from gamebatch.replay.rules import DEFAULT_RULES, built_in_names, runs_user_code
 from gamebatch.replay.settings import Settings
-from gamebatch.system.large_files import LargeFile
+from gamebatch.system.forks import can_fork
+from gamebatch.system.large_files import LargeFile, start_saving
 from gamebatch.system.ring import BrokenRingError, Ring, ring_with, usable_cores
 
 # A worker takes about as long to start as it takes to play this much.
 _BYTES_FOR_A_WORKER = 4 << 20
-# The parts that the first process plays while the others start.
+# The parts that the first process plays while the others start, if they are spawned.
 _HEAD_START = 3
 
 
@@ -81,7 +82,7 @@ def play_in_parts(
             cut = cut_games(file)
             if cut is None:
                 raise GiveUpError
-            first_shared = _HEAD_START if len(cut.starts) > 4 * _HEAD_START else 0
+            first_shared = 0 if can_fork() or len(cut.starts) <= 4 * _HEAD_START else _HEAD_START
             outline = _outline(cut)
             plan = _Plan(cut, with_settings(options, settings, outline), output, jobs, first_shared)
             return _lead(plan, outline, ring)
@@ -199,6 +200,8 @@ class Draft(NamedTuple):
     """An output that is written into a file that exists."""
 
     path: str
+    # Whether it is to take the place of an older file.
+    replaces: bool = False
 
     def spell(self, content: bytes) -> bytes:
         return content
@@ -208,6 +211,8 @@ class Draft(NamedTuple):
             file.seek(offset)
             file.write(opening)
             file.write(content)
+            if self.replaces:
+                start_saving(file, offset)
 
 
 class Reference(NamedTuple):

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import sys
 import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -38,6 +39,16 @@ class LargeFile:
         except OSError as error:
             raise file_error(self.name, f"cannot read the file: {error.strerror}") from None
         raise file_error(self.name, "the file changed while it was read")
+
+
+def start_saving(file: IO[bytes], start: int) -> None:
+    """Send what was just written from `start` on its way to the disk, without waiting for it.
+
+    Linux sends all of a file when it replaces another, which would keep the end of a run waiting.
+    """
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.posix_fadvise(file.fileno(), start, file.tell() - start, os.POSIX_FADV_DONTNEED)
 
 
 def _stamp(status: os.stat_result) -> tuple[int, int]:

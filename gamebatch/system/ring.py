@@ -1,6 +1,6 @@
 """Processes in a ring, each of which passes small messages to the next.
 
-They are started afresh, on every system. When one ends, the others see its pipes close and end too.
+They are forked where that is safe, or spawned. When one ends, the others see its pipes close and end too.
 This does without multiprocessing, which alone takes a tenth of the time of a 40 MB run.
 """
 
@@ -10,13 +10,17 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import IO, TYPE_CHECKING, Any
 
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.system.files import PACKAGE_FOLDER
+from gamebatch.system.forks import Fork, can_fork
 
 if TYPE_CHECKING:
     from subprocess import Popen
+
+    _Worker = Fork | Popen[bytes]
 
 _GAVE_UP = 3
 _START = """
@@ -84,10 +88,10 @@ def ring_with(count: int, work: Callable[[Ring], None]) -> Iterator[Ring]:
     if not count:
         yield Ring()
         return
-    workers: list[Popen[bytes]] = []
+    workers: list[_Worker] = []
     try:
         for _ in range(count):
-            workers.append(_start(work, workers[-1].stdout if workers else None))
+            workers.append(_start(work, workers))
         assert workers[0].stdin
         assert workers[-1].stdout
         is_broken = False
@@ -108,7 +112,14 @@ def ring_with(count: int, work: Callable[[Ring], None]) -> Iterator[Ring]:
         _close_pipes(workers)
 
 
-def _start(work: Callable[[Ring], None], incoming: IO[bytes] | None) -> "Popen[bytes]":
+def _start(work: Callable[[Ring], None], earlier: "list[_Worker]") -> "_Worker":
+    incoming = earlier[-1].stdout if earlier else None
+    if can_fork():
+        return Fork(partial(_live, work), incoming, [worker.stdin for worker in earlier if worker.stdin])
+    return _spawn(work, incoming)
+
+
+def _spawn(work: Callable[[Ring], None], incoming: IO[bytes] | None) -> "Popen[bytes]":
     import subprocess
 
     program = _START.format(module=work.__module__, function=work.__name__)
@@ -125,7 +136,7 @@ def _start(work: Callable[[Ring], None], incoming: IO[bytes] | None) -> "Popen[b
     return worker
 
 
-def _close_pipes(workers: "list[Popen[bytes]]") -> None:
+def _close_pipes(workers: "list[_Worker]") -> None:
     for worker in workers:
         for pipe in filter(None, (worker.stdin, worker.stdout)):
             with suppress(OSError):
@@ -133,11 +144,16 @@ def _close_pipes(workers: "list[Popen[bytes]]") -> None:
 
 
 def join(work: Callable[[Ring], None]) -> None:
-    """A worker's whole life."""
-    ring = _Pipes(sys.stdin.buffer, sys.stdout.buffer)
+    """Where a spawned worker starts."""
+    incoming, outgoing = sys.stdin.buffer, sys.stdout.buffer
     sys.stdin, sys.stdout = open(os.devnull), open(os.devnull, "w")  # noqa: SIM115
+    _live(work, incoming, outgoing)
+
+
+def _live(work: Callable[[Ring], None], incoming: IO[bytes], outgoing: IO[bytes]) -> None:
+    """A worker's whole life."""
     try:
-        work(ring)
+        work(_Pipes(incoming, outgoing))
     except Exception:
         # The parent does the work again alone, and so meets the same error.
         os._exit(_GAVE_UP)

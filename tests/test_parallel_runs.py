@@ -1,0 +1,94 @@
+"""A run on several cores in a process of its own, which forks its workers on Linux, and stopping it."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+import psutil
+import pytest
+
+from tests.support import GAMEBATCH, has_ended, posix_only, write
+from tests.test_large_inputs import scenario
+
+# A process with a second thread never forks.
+WITH_A_THREAD = """
+import threading, time
+threading.Thread(target=time.sleep, args=[600], daemon=True).start()
+"""
+SPAWNING = [sys.executable, "-c", WITH_A_THREAD + "from gamebatch.cli import main; main()"]
+
+
+def wait_until(holds):
+    deadline = time.monotonic() + 60
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("victim", "number", "code"),
+    [
+        ("worker", "SIGKILL", 2),
+        ("parent", "SIGINT", 130),
+        ("parent", "SIGTERM", 143),
+        ("parent", "SIGKILL", -9),
+    ],
+)
+@pytest.mark.parametrize("program", [GAMEBATCH, SPAWNING], ids=["as usual", "spawned"])
+def test_a_run_that_is_stopped_leaves_no_output_and_no_process(tmp_path, program, victim, number, code):
+    value = scenario()
+    value["games"] *= 100
+    write(tmp_path / "a.json", json.dumps(value))
+    command = [*program, "run", "a.json", "-o", "out.json", "--jobs", "3"]
+    with ExitStack() as stack:
+        run = stack.enter_context(subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True))
+        stack.callback(run.kill)
+        parent = psutil.Process(run.pid)
+        wait_until(lambda: sum(os.getpgid(child.pid) == child.pid for child in parent.children()) == 2)
+        workers = parent.children()
+        # The run cannot end while this worker stands still.
+        workers[0].suspend()
+        wait_until(lambda: any(draft.stat().st_size for draft in tmp_path.glob(".gamebatch-*")))
+        (workers[0] if victim == "worker" else parent).send_signal(getattr(signal, number))
+        if code == -9:
+            workers[0].resume()
+        said = run.communicate(timeout=60)[1]
+    assert run.returncode == code
+    assert ("a worker process was killed" in said) == (victim == "worker")
+    assert "Traceback" not in said
+    assert all(has_ended(worker.pid) for worker in workers)
+    # Nothing can tidy the hidden draft after the run itself is killed outright.
+    assert [name for name in os.listdir(tmp_path) if code != -9 or name[0] != "."] == ["a.json"]
+
+
+@pytest.mark.parametrize("program", [GAMEBATCH, SPAWNING], ids=["as usual", "spawned"])
+@pytest.mark.parametrize("last_command", ["getPlayerTurn", "noSuchCommand"])
+def test_workers_give_what_the_whole_file_gives(tmp_path, program, last_command):
+    value = scenario()
+    value["games"] = json.loads(json.dumps(value["games"] * 10))
+    value["games"][30]["actions"].append({"command": last_command})
+    size = write(tmp_path / "a.json", json.dumps(value)).stat().st_size
+    assert 1 << 20 < size < 4 << 20
+
+    def outcome(*flags):
+        output = write(tmp_path / "out.json", "older")
+        command = [*program, "run", "a.json", "-o", "out.json", *flags]
+        run = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
+        return run.returncode, run.stdout, run.stderr, output.read_bytes()
+
+    whole = outcome()
+    assert (whole[-1] == b"older") == (last_command == "noSuchCommand")
+    assert outcome("--jobs", "2") == outcome("--jobs", "4") == whole
+    assert sorted(os.listdir(tmp_path)) == ["a.json", "out.json"]
+
+
+@pytest.mark.parametrize("opening", ["", WITH_A_THREAD], ids=["alone", "with a thread"])
+def test_only_a_lone_thread_on_linux_forks(opening):
+    program = opening + "from gamebatch.system.forks import can_fork; print(can_fork())"
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert printed.strip() == str(sys.platform == "linux" and not opening)
