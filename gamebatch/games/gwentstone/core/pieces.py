@@ -13,7 +13,7 @@ HERO_ROW: Final = -1
 class Card:
     """One physical card. It never changes, so states and games share it."""
 
-    __slots__ = ("id", "json", "mana", "printed_key", "stats", "type")
+    __slots__ = ("attack", "health", "id", "json", "mana", "printed_key", "stats", "type")
     # The one player who knows what it is while it is out of sight, or 0 if it is on a deck list.
     known_to = 0
 
@@ -21,7 +21,10 @@ class Card:
         self.id = id
         self.type = type
         self.stats = stats
+        # These are read all the time, and a field of `stats` takes longer to reach.
         self.mana = stats.mana
+        self.attack = stats.attack
+        self.health = stats.health
         self.json = json or type.output(stats)
         # What a position's key holds for it, once one has been asked for.
         self.printed_key = ""
@@ -51,7 +54,7 @@ class Marks(NamedTuple):
     used: frozenset[str] = frozenset()
 
 
-NO_MARKS = Marks()
+NO_MARKS: Final = Marks()
 
 
 @mypyc_attr(serializable=True)
@@ -76,14 +79,14 @@ class Unit:
     )
 
     def __init__(self, card: Card, owner: int, row: int, entered: int) -> None:
-        card_type, stats = card.type, card.stats
+        card_type = card.type
         self.card = card
         self.type = card_type
         self.owner = owner
         self.row = row
         self.entered = entered
-        self.attack = stats.attack
-        self.health = stats.health
+        self.attack = card.attack
+        self.health = card.health
         self.frozen = False
         self.spent = False
         self.present = True
@@ -123,11 +126,10 @@ class Unit:
 
     def to_output(self) -> dict[str, Json]:
         """Return the unit as the output shows it. The result may be shared, and must not be changed."""
-        printed = self.card.json
-        stats = self.card.stats
-        if self.health == stats.health and self.attack == stats.attack and not self.counters:
-            return printed
-        current = printed.copy()
+        card = self.card
+        if self.health == card.health and self.attack == card.attack and not self.counters:
+            return card.json
+        current = card.json.copy()
         current["health"] = self.health
         if self.row != HERO_ROW:
             current["attackDamage"] = self.attack

@@ -224,8 +224,9 @@ class Ruleset:
         self.packs = packs
         self.plugins = plugins
         self.settings = settings
-        # Nearly every move reads it, and a field of `settings` takes longer to reach.
+        # Many moves read these, and a field of `settings` takes longer to reach.
         self.row_size = settings.row_size
+        self.max_round_mana = settings.max_round_mana
         # Whether a round only gives mana and one card, with no cap on either.
         round_rules = (
             settings.cards_per_round,

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TypeVar
+from typing import Final, TypeVar
 
 T = TypeVar("T")
 
-_MULTIPLIER = 0x5DEECE66D
-GENERATOR_MASK = (1 << 48) - 1
+_MULTIPLIER: Final = 0x5DEECE66D
+GENERATOR_MASK: Final = (1 << 48) - 1
 
 
 def seeded(seed: int) -> int:

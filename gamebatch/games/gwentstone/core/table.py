@@ -18,7 +18,9 @@ def add_minion(state: State, card: Card, row: int) -> Unit:
     """Put a new minion at the right end of a row, with no event."""
     minion = Unit(card, ROW_OWNERS[row], row, state.entered)
     state.entered += 1
-    _join_row(state, minion)
+    state.rows[row].append(minion)
+    if minion.tank:
+        state.players[minion.owner - 1].tanks += 1
     return minion
 
 
@@ -119,7 +121,9 @@ def destroy(state: State, minion: Unit, rule: str, source: Unit | None) -> None:
 
 def remove(state: State, minion: Unit) -> None:
     """Take a minion out of play, with all that is attached to it, and with no event."""
-    _leave_row(state, minion)
+    state.rows[minion.row].remove(minion)
+    if minion.tank:
+        state.players[minion.owner - 1].tanks -= 1
     minion.present = False
     if state.attached:
         end_attachments_of(state, minion.card)
@@ -194,10 +198,13 @@ def move_to_mirror_row(state: State, minion: Unit, rule: str, source: Unit | Non
 
 def change_row(state: State, minion: Unit, row: int, event: str, rule: str, source: Unit | None) -> None:
     """Move a minion, as it is, to the right end of a row that has room."""
-    _leave_row(state, minion)
+    state.rows[minion.row].remove(minion)
+    state.rows[row].append(minion)
+    if minion.tank:
+        state.player(minion.owner).tanks -= 1
+        state.player(ROW_OWNERS[row]).tanks += 1
     minion.row = row
     minion.owner = ROW_OWNERS[row]
-    _join_row(state, minion)
     if state.observed:
         x, y = state.position_of(minion)
         announce_unit(state, event, rule, minion, source, x=x, y=y)
@@ -212,15 +219,3 @@ def has_room(state: State, card: Card, row: int) -> bool:
     seen_by = {} if knowers is None or owner in knowers else {"seenBy": knowers}
     announce_card(state, "noRoom", "9.10", owner, card, row=row, **seen_by)
     return False
-
-
-def _join_row(state: State, minion: Unit) -> None:
-    state.rows[minion.row].append(minion)
-    if minion.tank:
-        state.players[minion.owner - 1].tanks += 1
-
-
-def _leave_row(state: State, minion: Unit) -> None:
-    state.rows[minion.row].remove(minion)
-    if minion.tank:
-        state.players[minion.owner - 1].tanks -= 1

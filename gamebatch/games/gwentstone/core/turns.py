@@ -15,18 +15,18 @@ from gamebatch.games.gwentstone.core.state import NOTHING_YET, Player, State
 def start_round(state: State) -> None:
     """Give each player the round's mana and cards. The first round also deals the opening hand."""
     state.round += 1
-    settings = state.ruleset.settings
-    mana = state.round if state.round < settings.max_round_mana else settings.max_round_mana
-    if state.ruleset.has_usual_rounds and not state.observed:
+    ruleset = state.ruleset
+    mana = state.round if state.round < ruleset.max_round_mana else ruleset.max_round_mana
+    if ruleset.has_usual_rounds and not state.observed:
         # Most games come this way, which spares them four calls.
         for player in state.players:
             player.mana += mana
             if player.deck:
                 player.hand.append(player.deck.popleft())
         return
-    cards = settings.cards_per_round
+    cards = ruleset.settings.cards_per_round
     if state.round == 1:
-        cards += settings.opening_hand
+        cards += ruleset.settings.opening_hand
     for player in state.players:
         change_mana(state, player, mana, "3.1")
         if player.deck:

@@ -146,7 +146,7 @@ class GetCardsOnTable(PublicQuery):
     shows = _TABLE_EVENTS
 
     def answer(self, state: State) -> Json:
-        return [[minion.to_output() for minion in row] for row in state.rows]
+        return [[minion.to_output() for minion in row] if row else [] for row in state.rows]
 
 
 class GetFrozenCardsOnTable(PublicQuery):
