@@ -74,7 +74,7 @@ class CutList(NamedTuple):
     def part_text(self, number: int) -> bytes:
         """Any part but the last, as deep in brackets as it is in the file."""
         inside = self.source.read(self.starts[number], self.starts[number + 1] - 1)
-        return b"[" * self.depth + inside + b"]" * self.depth
+        return b"".join([b"[" * self.depth, inside, b"]" * self.depth])
 
     @property
     def depth(self) -> int:

@@ -9,7 +9,8 @@ the next, and then where their output ends. So every process writes its own outp
 
 import gc
 from contextlib import suppress
-from typing import NamedTuple, Protocol
+from itertools import chain
+from typing import Protocol
 
 import orjson
 
@@ -17,6 +18,7 @@ from gamebatch.documents.cutting import CutList, UncutError, cut_games
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.large import LargeDocument
 from gamebatch.documents.text import Json, fold
+from gamebatch.documents.tuples import NamedTuple
 from gamebatch.documents.undecoded import games_with_undecoded_commands
 from gamebatch.kit.actions import Entry
 from gamebatch.kit.scenarios import AnyScenario, Options
@@ -180,7 +182,7 @@ class _PartPlayer:
             return entries
         # The games before these are still being played.
         playthrough = Playthrough(part)
-        entries = [entry for game in playthrough for entry in game]
+        entries = list(chain.from_iterable(playthrough))
         before = incoming.receive()
         carry = part.rules.catch_up(before.carry, entries, playthrough.carry)
         outgoing.send(_Progress(before.games + len(part.games), carry))
@@ -190,7 +192,7 @@ class _PartPlayer:
 
 def _quiet_entries(part: AnyScenario, before: _Progress) -> tuple[list[Entry], Json]:
     playthrough = Playthrough(part, before.games, before.carry)
-    entries = [entry for game in playthrough for entry in game]
+    entries = list(chain.from_iterable(playthrough))
     if playthrough.scenario.failures or playthrough.scenario.warnings:
         raise GiveUpError
     return entries, playthrough.carry

@@ -199,25 +199,19 @@ def _numbered_decks(fields: Fields, player: int) -> list[list[Card]]:
 
 def _opening(game: Fields, decks: Decks, ruleset: Ruleset, mixes_seed: bool) -> Opening:
     start = game["startGame"]
-
-    def deck(player: int) -> list[Card]:
-        return decks[player - 1][start.get(DECK_INDEX_KEYS[player - 1], 0)] if decks[player - 1] else []
-
-    return Opening(
-        decks=(deck(1), deck(2)),
-        heroes=heroes_in([start[key].card for key in HERO_KEYS], ruleset),
-        seed=start.get("shuffleSeed", 0),
-        starting_player=start.get("startingPlayer") or game.get("startingPlayer", 1),
-        shuffle=start.get("shuffle", True),
-        position=start.get("setup"),
-        mixes_seed=mixes_seed,
+    one, two = (
+        own[start.get(key, 0)] if own else [] for own, key in zip(decks, DECK_INDEX_KEYS, strict=True)
     )
+    heroes = heroes_in([start[key].card for key in HERO_KEYS], ruleset)
+    seed, shuffles = start.get("shuffleSeed", 0), start.get("shuffle", True)
+    starting_player = start.get("startingPlayer") or game.get("startingPlayer", 1)
+    return Opening((one, two), heroes, seed, starting_player, shuffles, start.get("setup"), mixes_seed)
 
 
 def heroes_in(cards: Iterable[Card], ruleset: Ruleset) -> tuple[Card, Card]:
     """The heroes as this edition has them."""
-    one, two = (
-        Card(f"p{player}.hero", ruleset.cards[card.type.name], card.stats, card.json)
-        for player, card in enumerate(cards, 1)
+    one, two = cards
+    return (
+        Card("p1.hero", ruleset.cards[one.type.name], one.stats, one.json),
+        Card("p2.hero", ruleset.cards[two.type.name], two.stats, two.json),
     )
-    return one, two
