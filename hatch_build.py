@@ -19,7 +19,7 @@ MODULES = [
         for name in ("events", "keys", "opening", "pieces", "ruleset", "shuffle", "state", "table", "turns")
     ),
     *(f"{_CORE}.commands.{name}" for name in ("base", "choices", "moves", "places", "queries")),
-    *(f"{_CORE}.effects.{name}" for name in ("machine", "phases", "player_verbs", "scope", "verbs")),
+    *(f"{_CORE}.effects.{name}" for name in ("machine", "phases", "player_verbs", "verbs")),
     "gamebatch.replay.loop",
 ]
 _SETUP = """

@@ -4,7 +4,8 @@ from typing import Final
 
 from gamebatch.documents.text import Json
 from gamebatch.documents.tuples import NamedTuple
-from gamebatch.games.gwentstone.core.ruleset import CardType, Stats
+from gamebatch.games.gwentstone.core.card_parts import Stats
+from gamebatch.games.gwentstone.core.ruleset import CardType
 from gamebatch.system.compiled import mypyc_attr
 
 HERO_ROW: Final = -1

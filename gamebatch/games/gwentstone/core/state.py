@@ -7,8 +7,9 @@ from typing import Any, Final
 from gamebatch import kit
 from gamebatch.documents.text import Json
 from gamebatch.documents.tuples import NamedTuple
+from gamebatch.games.gwentstone.core.card_parts import Lasting, Modifier
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
-from gamebatch.games.gwentstone.core.ruleset import Lasting, Modifier, Program, Ruleset
+from gamebatch.games.gwentstone.core.ruleset import Program, Ruleset
 from gamebatch.games.gwentstone.core.shuffle import seeded
 from gamebatch.kit import Refusal
 from gamebatch.system.compiled import mypyc_attr

@@ -1,6 +1,6 @@
 """Attached effects in a few words, for the text board and the viewer."""
 
-from gamebatch.games.gwentstone.core.ruleset import Modifier
+from gamebatch.games.gwentstone.core.card_parts import Modifier
 from gamebatch.games.gwentstone.core.state import Attachment, State, opponent_of
 
 KEYWORD_WORDS = {"doubleAttack": "double attack", "cannotAttack": "cannot attack"}

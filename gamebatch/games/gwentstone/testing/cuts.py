@@ -3,13 +3,14 @@
 from collections.abc import Callable, Collection, Iterator
 from itertools import accumulate
 
+from gamebatch.games.gwentstone.core.card_parts import Stats
 from gamebatch.games.gwentstone.core.commands.moves import (
     EndPlayerTurn,
     PlaceCard,
     UseAttackHero,
 )
 from gamebatch.games.gwentstone.core.pieces import Card
-from gamebatch.games.gwentstone.core.ruleset import Ruleset, Stats
+from gamebatch.games.gwentstone.core.ruleset import Ruleset
 from gamebatch.games.gwentstone.core.state import opponent_of
 from gamebatch.games.gwentstone.testing.plans import Intent, Plan
 from gamebatch.kit import take_step

@@ -7,6 +7,7 @@ from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import ListOf, Name
 from gamebatch.documents.text import Json, JsonPath, fold
 from gamebatch.games.gwentstone.core import modifiers
+from gamebatch.games.gwentstone.core.card_parts import Aura, Lasting, Modifier, Moment, RuleStep, Steps
 from gamebatch.games.gwentstone.core.effects.compiler import EFFECT, compile_effect
 from gamebatch.games.gwentstone.core.effects.scope import Kind, Scope
 from gamebatch.games.gwentstone.core.effects.selectors import (
@@ -19,7 +20,7 @@ from gamebatch.games.gwentstone.core.effects.triggers import TRIGGER, compile_tr
 from gamebatch.games.gwentstone.core.effects.words import UNITS, Fields, Word, place_of
 from gamebatch.games.gwentstone.core.pieces import Card, Unit
 from gamebatch.games.gwentstone.core.rules import KEYWORDS
-from gamebatch.games.gwentstone.core.ruleset import Aura, Lasting, Modifier, Moment, Program, RuleStep, Steps
+from gamebatch.games.gwentstone.core.ruleset import Program
 from gamebatch.games.gwentstone.core.state import Attachment, Frame, State, opponent_of
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ from gamebatch.documents.expressions import Evaluator
 from gamebatch.documents.shapes import Name
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.games.gwentstone.core import table, zones
+from gamebatch.games.gwentstone.core.card_parts import Steps
 from gamebatch.games.gwentstone.core.effects.scope import GROUPS, Kind, NamedCard, Scope
 from gamebatch.games.gwentstone.core.effects.selectors import SELECTOR, read_selector
 from gamebatch.games.gwentstone.core.effects.words import (
@@ -20,7 +21,6 @@ from gamebatch.games.gwentstone.core.effects.words import (
 )
 from gamebatch.games.gwentstone.core.events import end_attachments
 from gamebatch.games.gwentstone.core.pieces import Card, Unit
-from gamebatch.games.gwentstone.core.ruleset import Steps
 from gamebatch.games.gwentstone.core.state import Frame, Player, State, opponent_of
 
 if TYPE_CHECKING:

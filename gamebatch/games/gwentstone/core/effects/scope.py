@@ -12,8 +12,9 @@ from gamebatch.documents.expressions import ExpressionError
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import JsonPath, show, suggestion_or_list
 from gamebatch.documents.tuples import NamedTuple
+from gamebatch.games.gwentstone.core.card_parts import Lasting
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
-from gamebatch.games.gwentstone.core.ruleset import CardType, Lasting, Ruleset
+from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.core.state import Frame, State, opponent_of
 
 # The `Kind` that comes with a selector says what its list holds.

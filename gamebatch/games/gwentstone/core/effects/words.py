@@ -10,6 +10,7 @@ from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import ANYTHING, TEXT, Name, Shape
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.documents.tuples import NamedTuple
+from gamebatch.games.gwentstone.core.card_parts import RuleStep, Step, Steps
 from gamebatch.games.gwentstone.core.effects.scope import GROUPS, Kind, NamedCard, Scope
 from gamebatch.games.gwentstone.core.effects.selectors import (
     EXPRESSION,
@@ -17,7 +18,6 @@ from gamebatch.games.gwentstone.core.effects.selectors import (
     read_expression,
     read_selector,
 )
-from gamebatch.games.gwentstone.core.ruleset import RuleStep, Step, Steps
 from gamebatch.games.gwentstone.core.state import Frame, State, opponent_of
 
 if TYPE_CHECKING:

@@ -1,0 +1,86 @@
+"""The parts of a card: its stats, and what its text is compiled to."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from gamebatch.documents.text import Json
+from gamebatch.documents.tuples import NamedTuple
+
+if TYPE_CHECKING:
+    from gamebatch.games.gwentstone.core.ruleset import Program
+    from gamebatch.games.gwentstone.core.state import Frame, Occurrence, State
+
+Step = Callable[["State", "Frame"], None]
+
+
+class RuleStep(NamedTuple):
+    """A step that the rules know of, which counts towards the limit of rule 9.8.
+
+    Any other step is the compiler's own business: it is free, and no saved game mentions it.
+    """
+
+    perform: Step
+    # Where it stands in the written effect, such as "effect/1/then", if an effect can pause after it.
+    place: str | None = None
+    # Whether it only changes the game, and never jumps or asks.
+    is_verb: bool = False
+
+
+Steps = list[Step | RuleStep]
+
+
+class Trigger(NamedTuple):
+    event: str
+    # Whether an occurrence is one that this trigger, on this unit, waits for.
+    concerns: Callable[[Any, "Occurrence"], bool]
+    first_only: bool
+    program: "Program"
+    # It fires once in all, and ends the attached effect that it is part of.
+    once: bool = False
+    # It resolves even if the event killed its card.
+    even_if_dead: bool = False
+
+
+class Modifier(NamedTuple):
+    """A change to stats, which lasts only as long as its cause."""
+
+    attack: int = 0
+    health: int = 0
+    cost: int = 0
+    gains: frozenset[str] = frozenset()
+    loses: frozenset[str] = frozenset()
+
+
+# Gives each unit or card that it now affects, with the modifier for it.
+Aura = Callable[["State", "Frame"], list[tuple[Any, Modifier]]]
+
+
+class Moment(NamedTuple):
+    """When something expires: at this event, of "you", the "opponent" or "either"."""
+
+    event: str
+    whose: str
+
+
+class Lasting(NamedTuple):
+    """What an attached effect does, as one place in a card gives it."""
+
+    card: str
+    # Its name in saved games, such as "ability/effect/0".
+    slot: str
+    written: Json
+    until: Moment | None = None
+    triggers: tuple[Trigger, ...] = ()
+    auras: tuple[Aura, ...] = ()
+    # What happens when it expires.
+    then: "Program | None" = None
+
+
+class Stats(NamedTuple):
+    """The part of a card that a scenario may set."""
+
+    mana: int
+    attack: int
+    health: int
+    description: str
+    colors: tuple[str, ...]
