@@ -16,7 +16,7 @@ _CORE = "gamebatch.games.gwentstone.core"
 MODULES = [
     *(
         f"{_CORE}.{name}"
-        for name in ("events", "keys", "opening", "pieces", "ruleset", "shuffle", "state", "table", "turns")
+        for name in ("events", "keys", "pieces", "ruleset", "shuffle", "state", "table", "turns")
     ),
     *(f"{_CORE}.commands.{name}" for name in ("base", "choices", "moves", "places", "queries")),
     *(f"{_CORE}.effects.{name}" for name in ("machine", "phases", "player_verbs", "verbs")),
@@ -77,5 +77,7 @@ def compile_core(root: Path, folder: Path) -> list[Path]:
 
 
 def _annotations(cls: ast.ClassDef) -> dict[str, str]:
+    """Those of a command's arguments. Each is evaluated at every start, so class variables are left out."""
     annotated = (node for node in cls.body if isinstance(node, ast.AnnAssign))
-    return {ast.unparse(node.target): ast.unparse(node.annotation) for node in annotated}
+    written = {ast.unparse(node.target): ast.unparse(node.annotation) for node in annotated}
+    return {name: text for name, text in written.items() if not text.startswith("ClassVar")}

@@ -10,9 +10,9 @@ import gamebatch
 from gamebatch import GameState, ScenarioError, apply, legal_actions, player_view, sample_state
 from gamebatch.documents.document import decode, from_value
 from gamebatch.games.gwentstone.bots.deals import default_pool, pool_from_json
-from gamebatch.games.gwentstone.core.card_parts import RuleStep
 from gamebatch.games.gwentstone.core.effects import compiler, control, phases
 from gamebatch.games.gwentstone.core.ruleset import Program
+from gamebatch.games.gwentstone.core.values import RuleStep
 from gamebatch.games.gwentstone.format.packs import Pack
 from gamebatch.games.gwentstone.format.saves import reading, writing
 from gamebatch.kit import Options

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from gamebatch.documents.text import Json
 from gamebatch.documents.tuples import NamedTuple
-from gamebatch.games.gwentstone.core.card_parts import Trigger
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.rules import STEP_BUDGET
 from gamebatch.games.gwentstone.core.ruleset import Program
-from gamebatch.games.gwentstone.core.state import Attachment, Frame, Occurrence, State
+from gamebatch.games.gwentstone.core.state import Frame, State
+from gamebatch.games.gwentstone.core.values import Attachment, Occurrence, Trigger
 
 # What an occurrence holds when it concerns no player, or no unit. Saved games hold these values.
 _NO_PLAYER = 0

@@ -9,7 +9,8 @@ import orjson
 from gamebatch.games.gwentstone.core.outlook import outlook
 from gamebatch.games.gwentstone.core.pieces import Card, Unit
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
-from gamebatch.games.gwentstone.core.state import Attachment, Frame, Player, State
+from gamebatch.games.gwentstone.core.state import Frame, Player, State
+from gamebatch.games.gwentstone.core.values import Attachment
 
 
 def key_of(state: State) -> Hashable:

@@ -1,12 +1,12 @@
 """Attached effects, and keeping each stat at its base plus its modifiers (section 10 of the rules)."""
 
 from gamebatch.games.gwentstone.core import table, turns
-from gamebatch.games.gwentstone.core.card_parts import Aura, Modifier
 from gamebatch.games.gwentstone.core.events import announce_attachment, announce_unit, frame_for
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.rules import DOUBLE_ATTACK, STEP_BUDGET, TANK, UNTARGETABLE
 from gamebatch.games.gwentstone.core.ruleset import Program
-from gamebatch.games.gwentstone.core.state import Attachment, Frame, State
+from gamebatch.games.gwentstone.core.state import Frame, State
+from gamebatch.games.gwentstone.core.values import Attachment, Aura, Modifier
 
 # An aura has no steps. Its frame only says whose it is.
 _AURA = Program("", "aura", "10.3", ())

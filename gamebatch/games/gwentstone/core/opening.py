@@ -5,10 +5,11 @@ from typing import Self
 from gamebatch.documents.tuples import NamedTuple
 from gamebatch.games.gwentstone.core import table
 from gamebatch.games.gwentstone.core.effects import machine, phases
-from gamebatch.games.gwentstone.core.pieces import NO_MARKS, Card, Marks
+from gamebatch.games.gwentstone.core.pieces import NO_MARKS, Card
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
 from gamebatch.games.gwentstone.core.shuffle import shuffled
-from gamebatch.games.gwentstone.core.state import Attachment, State
+from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.core.values import Attachment, Marks
 from gamebatch.kit import Script
 
 

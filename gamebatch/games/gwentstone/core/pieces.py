@@ -3,9 +3,8 @@
 from typing import Final
 
 from gamebatch.documents.text import Json
-from gamebatch.documents.tuples import NamedTuple
-from gamebatch.games.gwentstone.core.card_parts import Stats
 from gamebatch.games.gwentstone.core.ruleset import CardType
+from gamebatch.games.gwentstone.core.values import Marks, Stats
 from gamebatch.system.compiled import mypyc_attr
 
 HERO_ROW: Final = -1
@@ -41,18 +40,6 @@ class MadeCard(Card):
     def __init__(self, id: str, model: Card, known_to: int) -> None:
         super().__init__(id, model.type, model.stats, model.json)
         self.known_to = known_to
-
-
-class Marks(NamedTuple):
-    """What only rich cards do to a unit. It is replaced, never changed, so copies share it."""
-
-    # The part of its present stats that modifiers give.
-    attack_bonus: int = 0
-    health_bonus: int = 0
-    attacks: int = 0
-    attacks_this_turn: int = 0
-    # The slots of its triggers that fire once, and have.
-    used: frozenset[str] = frozenset()
 
 
 NO_MARKS: Final = Marks()

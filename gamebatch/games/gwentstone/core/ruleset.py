@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.card_parts import Aura, Lasting, RuleStep, Stats, Step, Trigger
 from gamebatch.games.gwentstone.core.rules import ENDINGS, REFUSALS, STEP_BUDGET
 from gamebatch.games.gwentstone.core.settings import STANDARD, Settings
+from gamebatch.games.gwentstone.core.values import Aura, Lasting, RuleStep, Stats, Step, Trigger
 from gamebatch.kit import Action, Move, Refusal
 from gamebatch.system.compiled import mypyc_attr
 

@@ -6,17 +6,16 @@ from typing import Any, Final
 
 from gamebatch import kit
 from gamebatch.documents.text import Json
-from gamebatch.documents.tuples import NamedTuple
-from gamebatch.games.gwentstone.core.card_parts import Lasting, Modifier
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.ruleset import Program, Ruleset
 from gamebatch.games.gwentstone.core.shuffle import seeded
+from gamebatch.games.gwentstone.core.values import Attachment, Choice, Occurrence
 from gamebatch.kit import Refusal
 from gamebatch.system.compiled import mypyc_attr
 
 Position = tuple[int, int]
 ROW_OWNERS: Final = (2, 2, 1, 1)
-NOTHING_YET: frozenset["Occurrence"] = frozenset()
+NOTHING_YET: frozenset[Occurrence] = frozenset()
 _NO_COSTS: Mapping[Card, int] = {}
 # Keeps a game's random picks from repeating the draws that shuffled its decks.
 _CHANCE_SALT = 0x9E3779B97F4A
@@ -53,41 +52,6 @@ class Player:
         twin.mana = self.mana
         twin.tanks = self.tanks
         return twin
-
-
-class Occurrence(NamedTuple):
-    """An event, as far as triggers tell events apart."""
-
-    event: str
-    player: int
-    # The `entered` of the unit it happened to, or -1.
-    unit: int
-    is_hero: bool
-
-
-class Attachment(NamedTuple):
-    """An effect that is attached to a card (in play or not), a player or a row."""
-
-    lasting: Lasting
-    # Who attached it.
-    owner: int
-    # Counted with the units that have come into play, which gives the order of triggers and auras.
-    entered: int
-    card: Card | None = None
-    player: int = 0
-    row: int = -1
-    modifier: Modifier | None = None
-    # How many more times its moment must come. At 0 it is about to end.
-    times: int = 1
-    # The card that it is, if it is a secret.
-    secret: Card | None = None
-    # The mana that the secret cost, which is as hidden as the secret is.
-    paid: int = 0
-
-
-class Choice(NamedTuple):
-    player: int
-    options: list[Any]
 
 
 class Frame:

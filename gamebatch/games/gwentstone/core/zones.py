@@ -6,7 +6,8 @@ from gamebatch.games.gwentstone.core import modifiers, table, turns
 from gamebatch.games.gwentstone.core.events import announce, announce_card, announce_unit, end_attachments_of
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, MadeCard, Unit
 from gamebatch.games.gwentstone.core.shuffle import pick_below
-from gamebatch.games.gwentstone.core.state import Attachment, Player, State
+from gamebatch.games.gwentstone.core.state import Player, State
+from gamebatch.games.gwentstone.core.values import Attachment
 
 DECK_PLACES = ("deck", "deckTop", "deckBottom")
 # Where a card can be sent. "table" is its usual row, and for a secret it is in play.

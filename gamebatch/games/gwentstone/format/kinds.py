@@ -18,11 +18,11 @@ from gamebatch.documents.shapes import (
 )
 from gamebatch.documents.text import Json
 from gamebatch.documents.tuples import NamedTuple
-from gamebatch.games.gwentstone.core.card_parts import Stats
 from gamebatch.games.gwentstone.core.effects.compiler import EFFECT
 from gamebatch.games.gwentstone.core.rules import KEYWORDS
 from gamebatch.games.gwentstone.core.ruleset import CardType
 from gamebatch.games.gwentstone.core.settings import STANDARD
+from gamebatch.games.gwentstone.core.values import Stats
 from gamebatch.kit import registry
 
 # What a scenario may set on a card, and a pack gives the defaults of.

@@ -23,11 +23,11 @@ from gamebatch.documents.shapes import (
     read_tag,
 )
 from gamebatch.documents.text import Json, JsonPath
-from gamebatch.games.gwentstone.core.card_parts import Aura, Lasting, Trigger
 from gamebatch.games.gwentstone.core.effects.compiler import compile_effect, definitions
 from gamebatch.games.gwentstone.core.effects.scope import NamedCard, Scope, Usage
 from gamebatch.games.gwentstone.core.effects.selectors import EXPRESSION, read_expression
 from gamebatch.games.gwentstone.core.ruleset import Program
+from gamebatch.games.gwentstone.core.values import Aura, Lasting, Trigger
 from gamebatch.games.gwentstone.format.kinds import AIMS, CARD_CLASSES, STAT_FIELDS, STAT_KEYS, PackCard
 
 if TYPE_CHECKING:

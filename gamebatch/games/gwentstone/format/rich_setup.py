@@ -7,13 +7,13 @@ from gamebatch.documents.records import Field, Fields, Record
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import BOOLEAN, COUNT, PLAYER, Integer, ListOf, Name, Shape, text_or
 from gamebatch.documents.text import Json, JsonPath, plural, show
-from gamebatch.games.gwentstone.core.card_parts import Lasting, Modifier
 from gamebatch.games.gwentstone.core.effects.lasting import KEYWORD_LIST, MOMENTS
 from gamebatch.games.gwentstone.core.opening import PlacedMinion, WrittenPosition
 from gamebatch.games.gwentstone.core.pieces import NO_MARKS, Card
 from gamebatch.games.gwentstone.core.rules import MAX_STAT, ROWS
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
-from gamebatch.games.gwentstone.core.state import ROW_OWNERS, Attachment, opponent_of
+from gamebatch.games.gwentstone.core.state import ROW_OWNERS, opponent_of
+from gamebatch.games.gwentstone.core.values import Attachment, Lasting, Modifier
 from gamebatch.games.gwentstone.format.card_shapes import CardList, CardShape, EditionEvidence, numbered
 from gamebatch.games.gwentstone.format.kinds import HELD_KINDS
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 from gamebatch.documents.document import from_value
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import Json, suggestion
-from gamebatch.games.gwentstone.core.card_parts import RuleStep, Steps, Trigger
 from gamebatch.games.gwentstone.core.effects.triggers import EVENT_TYPES, EVENTS, default_filter
 from gamebatch.games.gwentstone.core.pieces import Unit
 from gamebatch.games.gwentstone.core.ruleset import Program
 from gamebatch.games.gwentstone.core.state import Frame, State
+from gamebatch.games.gwentstone.core.values import RuleStep, Steps, Trigger
 from gamebatch.games.gwentstone.format.kinds import AIMS, PackCard
 from gamebatch.games.gwentstone.format.packs import CARD_RULE, Pack, card_record
 from gamebatch.games.gwentstone.plugins import bases

@@ -12,7 +12,8 @@ from gamebatch.games.gwentstone.core.commands.rich_queries import keywords_of
 from gamebatch.games.gwentstone.core.effects.machine import describe_choice
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
-from gamebatch.games.gwentstone.core.state import Attachment, Player, State, opponent_of
+from gamebatch.games.gwentstone.core.state import Player, State, opponent_of
+from gamebatch.games.gwentstone.core.values import Attachment
 from gamebatch.games.gwentstone.presenting.drawing import option_text
 from gamebatch.games.gwentstone.presenting.effect_labels import effect_label, effects_on
 from gamebatch.games.gwentstone.presenting.rules_text import rules_text

@@ -1,7 +1,7 @@
 """Attached effects in a few words, for the text board and the viewer."""
 
-from gamebatch.games.gwentstone.core.card_parts import Modifier
-from gamebatch.games.gwentstone.core.state import Attachment, State, opponent_of
+from gamebatch.games.gwentstone.core.state import State, opponent_of
+from gamebatch.games.gwentstone.core.values import Attachment, Modifier
 
 KEYWORD_WORDS = {"doubleAttack": "double attack", "cannotAttack": "cannot attack"}
 _MOMENTS = {"turnStart": "turn start", "turnEnd": "turn end", "roundStart": "round start"}

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator
 from itertools import accumulate
 
-from gamebatch.games.gwentstone.core.card_parts import Stats
 from gamebatch.games.gwentstone.core.commands.moves import (
     EndPlayerTurn,
     PlaceCard,
@@ -12,6 +11,7 @@ from gamebatch.games.gwentstone.core.commands.moves import (
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
 from gamebatch.games.gwentstone.core.state import opponent_of
+from gamebatch.games.gwentstone.core.values import Stats
 from gamebatch.games.gwentstone.testing.plans import Intent, Plan
 from gamebatch.kit import take_step
 

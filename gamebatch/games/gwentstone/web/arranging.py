@@ -7,11 +7,11 @@ from gamebatch.documents.errors import file_error
 from gamebatch.documents.records import Field, Fields, Record
 from gamebatch.documents.shapes import ANYTHING, BOOLEAN, PLAYER, TEXT, Name, read_value, whole_number
 from gamebatch.documents.text import Json, fold, show
-from gamebatch.games.gwentstone.core.card_parts import Stats
 from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.rules import ROWS
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.core.values import Stats
 from gamebatch.games.gwentstone.format.layout import FORMAT_VERSION, HERO_KEYS
 from gamebatch.games.gwentstone.format.pack_finding import OPT_IN_PACKS, pack_list
 

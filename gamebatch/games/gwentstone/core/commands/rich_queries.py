@@ -1,12 +1,12 @@
 """The queries for graveyards, modifiers and attached effects. Only a game with such cards has them."""
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.card_parts import Modifier
 from gamebatch.games.gwentstone.core.commands import queries
 from gamebatch.games.gwentstone.core.commands.arguments import PlayerIndex, X, Y
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Unit
 from gamebatch.games.gwentstone.core.rules import NO_CARD_ON_TABLE, TANK
-from gamebatch.games.gwentstone.core.state import Attachment, State
+from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.core.values import Attachment, Modifier
 
 _EFFECT_EVENTS = ("attached", "expired", "secretSet", "revealed", "silenced")
 

@@ -9,13 +9,13 @@ from types import ModuleType
 from gamebatch.documents.records import tagged_schema
 from gamebatch.documents.shapes import Deferred, Name, read_tag, text_or
 from gamebatch.documents.text import Json, JsonPath, fold
-from gamebatch.games.gwentstone.core.card_parts import Steps
 from gamebatch.games.gwentstone.core.effects import verbs
 from gamebatch.games.gwentstone.core.effects.scope import GROUPS, Scope
 from gamebatch.games.gwentstone.core.effects.selectors import (
     NARROWING,
 )
 from gamebatch.games.gwentstone.core.effects.words import Fields, Word
+from gamebatch.games.gwentstone.core.values import Steps
 from gamebatch.kit import registry
 
 EFFECT = Deferred("effect")

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 from gamebatch.documents.records import Field
 from gamebatch.documents.shapes import WORD
 from gamebatch.documents.text import JsonPath, show
-from gamebatch.games.gwentstone.core.card_parts import RuleStep, Steps
 from gamebatch.games.gwentstone.core.effects.compiler import EFFECT, compile_effect
 from gamebatch.games.gwentstone.core.effects.machine import Question, ask
 from gamebatch.games.gwentstone.core.effects.scope import GROUPS, RICH_GROUPS, Kind, Scope, Selector
@@ -21,6 +20,7 @@ from gamebatch.games.gwentstone.core.effects.words import SIDE, UNITS, Fields, W
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.rules import UNTARGETABLE
 from gamebatch.games.gwentstone.core.state import Frame, State, opponent_of
+from gamebatch.games.gwentstone.core.values import RuleStep, Steps
 
 if TYPE_CHECKING:
     from gamebatch.games.gwentstone.core.effects.wording import Wording

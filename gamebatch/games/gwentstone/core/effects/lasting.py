@@ -7,7 +7,6 @@ from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import ListOf, Name
 from gamebatch.documents.text import Json, JsonPath, fold
 from gamebatch.games.gwentstone.core import modifiers
-from gamebatch.games.gwentstone.core.card_parts import Aura, Lasting, Modifier, Moment, RuleStep, Steps
 from gamebatch.games.gwentstone.core.effects.compiler import EFFECT, compile_effect
 from gamebatch.games.gwentstone.core.effects.scope import Kind, Scope
 from gamebatch.games.gwentstone.core.effects.selectors import (
@@ -21,7 +20,16 @@ from gamebatch.games.gwentstone.core.effects.words import UNITS, Fields, Word, p
 from gamebatch.games.gwentstone.core.pieces import Card, Unit
 from gamebatch.games.gwentstone.core.rules import KEYWORDS
 from gamebatch.games.gwentstone.core.ruleset import Program
-from gamebatch.games.gwentstone.core.state import Attachment, Frame, State, opponent_of
+from gamebatch.games.gwentstone.core.state import Frame, State, opponent_of
+from gamebatch.games.gwentstone.core.values import (
+    Attachment,
+    Aura,
+    Lasting,
+    Modifier,
+    Moment,
+    RuleStep,
+    Steps,
+)
 
 if TYPE_CHECKING:
     from gamebatch.games.gwentstone.core.effects.wording import Wording

@@ -8,12 +8,12 @@ from typing import Any
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core import turns
-from gamebatch.games.gwentstone.core.card_parts import Trigger
 from gamebatch.games.gwentstone.core.events import announce, announce_start, order_of, use_up
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.rules import CHOICE_PENDING, STEP_BUDGET
 from gamebatch.games.gwentstone.core.ruleset import CardType
-from gamebatch.games.gwentstone.core.state import Choice, Frame, State
+from gamebatch.games.gwentstone.core.state import Frame, State
+from gamebatch.games.gwentstone.core.values import Choice, Trigger
 from gamebatch.system.compiled import mypyc_attr
 
 

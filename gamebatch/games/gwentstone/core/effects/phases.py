@@ -1,12 +1,12 @@
 """The moves that have several steps, between which triggers resolve."""
 
 from gamebatch.games.gwentstone.core import table, turns
-from gamebatch.games.gwentstone.core.card_parts import RuleStep
 from gamebatch.games.gwentstone.core.effects import machine
 from gamebatch.games.gwentstone.core.events import announce_time, announce_unit, end_attachments, propose
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Unit
 from gamebatch.games.gwentstone.core.ruleset import Program
 from gamebatch.games.gwentstone.core.state import Frame, State
+from gamebatch.games.gwentstone.core.values import RuleStep
 
 
 def _start_round(state: State, frame: Frame) -> None:

@@ -6,7 +6,6 @@ from gamebatch.documents.expressions import Evaluator
 from gamebatch.documents.shapes import Name
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.games.gwentstone.core import table, zones
-from gamebatch.games.gwentstone.core.card_parts import Steps
 from gamebatch.games.gwentstone.core.effects.scope import GROUPS, Kind, NamedCard, Scope
 from gamebatch.games.gwentstone.core.effects.selectors import SELECTOR, read_selector
 from gamebatch.games.gwentstone.core.effects.words import (
@@ -22,6 +21,7 @@ from gamebatch.games.gwentstone.core.effects.words import (
 from gamebatch.games.gwentstone.core.events import end_attachments
 from gamebatch.games.gwentstone.core.pieces import Card, Unit
 from gamebatch.games.gwentstone.core.state import Frame, Player, State, opponent_of
+from gamebatch.games.gwentstone.core.values import Steps
 
 if TYPE_CHECKING:
     from gamebatch.games.gwentstone.core.effects.wording import Wording

@@ -12,10 +12,10 @@ from gamebatch.documents.expressions import ExpressionError
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import JsonPath, show, suggestion_or_list
 from gamebatch.documents.tuples import NamedTuple
-from gamebatch.games.gwentstone.core.card_parts import Lasting
 from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.core.state import Frame, State, opponent_of
+from gamebatch.games.gwentstone.core.values import Lasting
 
 # The `Kind` that comes with a selector says what its list holds.
 Selector = Callable[[State, Frame], list[Any]]

@@ -6,13 +6,12 @@ from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import BOOLEAN, Name
 from gamebatch.documents.text import Json, JsonPath, show
 from gamebatch.documents.tuples import NamedTuple
-from gamebatch.games.gwentstone.core.card_parts import Trigger
 from gamebatch.games.gwentstone.core.effects.compiler import EFFECT, compile_effect
 from gamebatch.games.gwentstone.core.effects.scope import Kind, Scope
 from gamebatch.games.gwentstone.core.effects.selectors import EXPRESSION, read_expression
 from gamebatch.games.gwentstone.core.pieces import Unit
 from gamebatch.games.gwentstone.core.ruleset import Program
-from gamebatch.games.gwentstone.core.state import Occurrence
+from gamebatch.games.gwentstone.core.values import Occurrence, Trigger
 
 Filter = Callable[[Unit, Occurrence], bool]
 # The first of each set is the default.

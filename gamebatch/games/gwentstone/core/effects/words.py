@@ -10,7 +10,6 @@ from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import ANYTHING, TEXT, Name, Shape
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.documents.tuples import NamedTuple
-from gamebatch.games.gwentstone.core.card_parts import RuleStep, Step, Steps
 from gamebatch.games.gwentstone.core.effects.scope import GROUPS, Kind, NamedCard, Scope
 from gamebatch.games.gwentstone.core.effects.selectors import (
     EXPRESSION,
@@ -19,6 +18,7 @@ from gamebatch.games.gwentstone.core.effects.selectors import (
     read_selector,
 )
 from gamebatch.games.gwentstone.core.state import Frame, State, opponent_of
+from gamebatch.games.gwentstone.core.values import RuleStep, Step, Steps
 
 if TYPE_CHECKING:
     from gamebatch.games.gwentstone.core.effects.wording import Wording

@@ -6,9 +6,9 @@ from typing import Any
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.text import Json, show
-from gamebatch.games.gwentstone.core.card_parts import Lasting, Modifier
 from gamebatch.games.gwentstone.core.pieces import Card
-from gamebatch.games.gwentstone.core.state import Attachment, State
+from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.core.values import Attachment, Lasting, Modifier
 from gamebatch.games.gwentstone.format.rich_setup import WRITTEN_BUFFS
 from gamebatch.games.gwentstone.format.saves.places import card_at, place_of, unseen_cards
 

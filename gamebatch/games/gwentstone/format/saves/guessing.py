@@ -3,9 +3,9 @@
 from collections import deque
 from random import Random
 
-from gamebatch.games.gwentstone.core.card_parts import Stats
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.core.values import Stats
 from gamebatch.games.gwentstone.format.saves.places import in_listed_order, unseen_cards
 from gamebatch.games.gwentstone.format.saves.reading import sample
 from gamebatch.games.gwentstone.format.saves.writing import view

@@ -15,7 +15,8 @@ from gamebatch.games.gwentstone.core import table
 from gamebatch.games.gwentstone.core.pieces import Card, MadeCard
 from gamebatch.games.gwentstone.core.rules import GAME_OVER
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
-from gamebatch.games.gwentstone.core.state import Occurrence, Player, State, opponent_of
+from gamebatch.games.gwentstone.core.state import Player, State, opponent_of
+from gamebatch.games.gwentstone.core.values import Occurrence
 from gamebatch.games.gwentstone.format.card_shapes import WrittenCard, numbered
 from gamebatch.games.gwentstone.format.pack_finding import OPT_IN_PACKS, pack_from_bytes, shipped_pack
 from gamebatch.games.gwentstone.format.rulesets import assemble, load_plugins

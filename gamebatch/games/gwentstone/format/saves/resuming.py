@@ -10,9 +10,10 @@ from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.text import show
 from gamebatch.games.gwentstone.core.effects import machine
 from gamebatch.games.gwentstone.core.effects.phases import PHASES
-from gamebatch.games.gwentstone.core.pieces import Card, MadeCard, Marks, Unit
+from gamebatch.games.gwentstone.core.pieces import Card, MadeCard, Unit
 from gamebatch.games.gwentstone.core.ruleset import Program, Ruleset
 from gamebatch.games.gwentstone.core.state import ROW_OWNERS, Frame, State, opponent_of
+from gamebatch.games.gwentstone.core.values import Marks
 from gamebatch.games.gwentstone.format.saves.places import card_at, guess_from_pool
 from gamebatch.games.gwentstone.format.saves.written import effect_hash, loops_around
 

@@ -1,4 +1,4 @@
-"""The parts of a card: its stats, and what its text is compiled to."""
+"""The small immutable values of the engine: the parts of a card, and what a state notes about it."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -7,8 +7,9 @@ from gamebatch.documents.text import Json
 from gamebatch.documents.tuples import NamedTuple
 
 if TYPE_CHECKING:
+    from gamebatch.games.gwentstone.core.pieces import Card
     from gamebatch.games.gwentstone.core.ruleset import Program
-    from gamebatch.games.gwentstone.core.state import Frame, Occurrence, State
+    from gamebatch.games.gwentstone.core.state import Frame, State
 
 Step = Callable[["State", "Frame"], None]
 
@@ -84,3 +85,50 @@ class Stats(NamedTuple):
     health: int
     description: str
     colors: tuple[str, ...]
+
+
+class Marks(NamedTuple):
+    """What only rich cards do to a unit. It is replaced, never changed, so copies share it."""
+
+    # The part of its present stats that modifiers give.
+    attack_bonus: int = 0
+    health_bonus: int = 0
+    attacks: int = 0
+    attacks_this_turn: int = 0
+    # The slots of its triggers that fire once, and have.
+    used: frozenset[str] = frozenset()
+
+
+class Occurrence(NamedTuple):
+    """An event, as far as triggers tell events apart."""
+
+    event: str
+    player: int
+    # The `entered` of the unit it happened to, or -1.
+    unit: int
+    is_hero: bool
+
+
+class Attachment(NamedTuple):
+    """An effect that is attached to a card (in play or not), a player or a row."""
+
+    lasting: Lasting
+    # Who attached it.
+    owner: int
+    # Counted with the units that have come into play, which gives the order of triggers and auras.
+    entered: int
+    card: "Card | None" = None
+    player: int = 0
+    row: int = -1
+    modifier: Modifier | None = None
+    # How many more times its moment must come. At 0 it is about to end.
+    times: int = 1
+    # The card that it is, if it is a secret.
+    secret: "Card | None" = None
+    # The mana that the secret cost, which is as hidden as the secret is.
+    paid: int = 0
+
+
+class Choice(NamedTuple):
+    player: int
+    options: list[Any]
