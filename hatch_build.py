@@ -18,7 +18,7 @@ MODULES = [
         f"{_CORE}.{name}"
         for name in ("events", "keys", "pieces", "ruleset", "shuffle", "state", "table", "turns")
     ),
-    *(f"{_CORE}.commands.{name}" for name in ("base", "choices", "moves", "places", "queries")),
+    *(f"{_CORE}.commands.{name}" for name in ("base", "choices", "moves", "places", "queries", "shortcuts")),
     *(f"{_CORE}.effects.{name}" for name in ("machine", "phases", "player_verbs", "verbs")),
     "gamebatch.replay.loop",
 ]

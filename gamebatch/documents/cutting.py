@@ -16,6 +16,7 @@ from gamebatch.documents.text import Json
 PART_BYTES = 1 << 19
 _WINDOW_BYTES = 1 << 16
 _MOST_WRONG_GUESSES = 4
+_MOST_SPACES = 256
 MARKER = "\0cut"
 _GAMES = re.compile(rb'"games"\s*:\s*\[')
 _ACTIONS = re.compile(rb'"actions"\s*:')
@@ -147,7 +148,9 @@ def _end_of(pattern: re.Pattern[bytes]) -> _Finder:
 
 
 def _end_of_game(window: bytes) -> int | None:
-    if usual := _END_BEFORE_START.search(window):
+    # Finding a word is much quicker than trying a pattern at each brace.
+    near = max(0, window.find(b'"startGame"') - _MOST_SPACES)
+    if usual := _END_BEFORE_START.search(window, near):
         return usual.end()
     actions = _ACTIONS.search(window)
     rest = actions and re.compile(_REST_OF_GAME).match(window, actions.end())

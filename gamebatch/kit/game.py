@@ -63,6 +63,10 @@ class Game(Generic[S, Setup]):
         state.listen(None)
         return state
 
+    def perform_all(self, state: S, actions: Sequence[Action[S]]) -> list[Entry]:
+        """Carry out a script that nothing watches, and return its entries. A game may know a quicker way."""
+        return [entry for action in actions if (entry := action.perform(state)) is not None]
+
     def legal_moves(self, state: S) -> list[Move[S]]:
         """The moves that are not refused, in the registry's order and then by their arguments."""
         if state.outcome() is not None:

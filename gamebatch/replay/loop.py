@@ -29,10 +29,9 @@ def play_game(scenario: AnyScenario, index: int, carry: Json, examiner: "Examine
     entries = [ending] if (ending := ending_entry(state)) else []
     if examiner:
         examiner.start_game()
-    for action in actions:
-        entry = examiner.perform(action, state) if examiner else action.perform(state)
-        if entry is not None:
-            entries.append(entry)
+        entries += [entry for action in actions if (entry := examiner.perform(action, state)) is not None]
+    else:
+        entries += scenario.rules.perform_all(state, actions)
     return Played(entries, scenario.rules.carry(state))
 
 

@@ -10,13 +10,10 @@ from gamebatch.documents.document import Document
 from gamebatch.documents.errors import Diagnostic, file_error
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core import opening
+from gamebatch.games.gwentstone.core.commands import shortcuts
 from gamebatch.games.gwentstone.core.commands.base import Action, legal_moves
 from gamebatch.games.gwentstone.core.commands.open_rules import OPEN_RULES, open_rule
-from gamebatch.games.gwentstone.core.commands.queries import (
-    GetPlayerOneWins,
-    GetPlayerTwoWins,
-    GetTotalGamesPlayed,
-)
+from gamebatch.games.gwentstone.core.commands.queries import add_earlier_wins
 from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.core.rules import REFUSALS
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
@@ -32,7 +29,7 @@ from gamebatch.games.gwentstone.format.reader import (
 from gamebatch.games.gwentstone.format.rulesets import assemble, extended
 
 if TYPE_CHECKING:
-    from collections.abc import Hashable
+    from collections.abc import Hashable, Sequence
     from random import Random
 
 
@@ -61,6 +58,11 @@ class GwentStone(kit.Game[State, Opening]):
     def begin(self, state: State) -> None:
         opening.begin(state)
 
+    def perform_all(self, state: State, actions: Sequence[Action]) -> list[dict[str, Json]]:
+        if state.observed or state.costs:
+            return super().perform_all(state, actions)
+        return shortcuts.perform_all(state, actions)
+
     def key(self, state: State) -> Hashable:
         from gamebatch.games.gwentstone.core.keys import key_of
 
@@ -76,14 +78,7 @@ class GwentStone(kit.Game[State, Opening]):
         if earlier is None or carry is None:
             return earlier or carry
         one, two = earlier
-        added = {
-            GetPlayerOneWins.command: one,
-            GetPlayerTwoWins.command: two,
-            GetTotalGamesPlayed.command: one + two,
-        }
-        for entry in entries:
-            if entry.get("command") in added:
-                entry["output"] += added[entry["command"]]
+        add_earlier_wins(entries, one, two)
         return one + carry[0], two + carry[1]
 
     def open_rule(self, action: Action, state: State, earlier_games: int) -> str | None:

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Final, TypeVar
+from typing import TYPE_CHECKING, Final, TypeVar
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 T = TypeVar("T")
 
@@ -16,14 +19,16 @@ def seeded(seed: int) -> int:
 
 def pick_below(generator: int, bound: int) -> tuple[int, int]:
     """The generator's next state, and its pick."""
+    # Compiled, this is a machine word, as in Java. The product overflows, but only its low 48 bits count.
+    bits: i64 = generator
     while True:
-        generator = (generator * _MULTIPLIER + 11) & GENERATOR_MASK
-        draw = generator >> 17
+        bits = (bits * _MULTIPLIER + 11) & GENERATOR_MASK
+        draw: int = bits >> 17
         if bound & (bound - 1) == 0:
-            return generator, (bound * draw) >> 31
+            return bits, (bound * draw) >> 31
         pick = draw % bound
         if draw - pick + bound - 1 < 1 << 31:
-            return generator, pick
+            return bits, pick
 
 
 # Both decks of a game share a seed, and usually a size.

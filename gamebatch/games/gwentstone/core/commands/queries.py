@@ -210,3 +210,15 @@ class GetTotalGamesPlayed(PublicQuery):
 
     def answer(self, state: State) -> Json:
         return sum(state.wins())
+
+
+def add_earlier_wins(entries: list[dict[str, Json]], one: int, two: int) -> None:
+    """Correct the answers of games that were played as if none had come before them."""
+    added: dict[str | None, int] = {
+        GetPlayerOneWins.command: one,
+        GetPlayerTwoWins.command: two,
+        GetTotalGamesPlayed.command: one + two,
+    }
+    for entry in entries:
+        if more := added.get(entry.get("command")):
+            entry["output"] += more
