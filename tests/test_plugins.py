@@ -115,8 +115,12 @@ def test_a_check_of_a_tournament_asks_for_its_plugin(cli):
     assert "played with 1 plug-in; add the same --plugin" in printed
     assert os.path.dirname(copy) in printed
     assert cli("check", "cup", "--plugin", copy).exit_code == 0
-    write("results/out_game_000000.json", [])
-    assert "played with" not in cli("check", "cup", "--results", "results", "-k", "000000").stdout
+    write("cup/input/plain.json", position({"command": "getPlayerTurn"}))
+    write("cup/ref/ref_plain.json", [{"command": "getPlayerTurn", "output": 1}])
+    write("results/out_plain.json", [])
+    engines_fault = cli("check", "cup", "--results", "results", "-k", "plain")
+    assert engines_fault.exit_code == 1
+    assert "played with" not in engines_fault.stdout
     write("cup/ref/ref_game_000000.json", [])
     assert "add --update" in cli("check", "cup", "--plugin", copy).stdout
     write("cup/tournament.json", "{")
