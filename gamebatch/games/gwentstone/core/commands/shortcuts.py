@@ -7,6 +7,7 @@ the move takes its usual way. So a new check in `moves.py` must also make its sh
 from collections.abc import Callable, Iterable
 from typing import Any, Final
 
+from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core import table, turns
 from gamebatch.games.gwentstone.core.commands.moves import (
     CardUsesAbility,
@@ -18,12 +19,11 @@ from gamebatch.games.gwentstone.core.commands.moves import (
 )
 from gamebatch.games.gwentstone.core.effects import machine
 from gamebatch.games.gwentstone.core.state import ROW_OWNERS, Frame, State
-from gamebatch.kit.actions import Entry
 
 
-def perform_all(state: State, actions: Iterable[Any]) -> list[Entry]:
+def perform_all(state: State, actions: Iterable[Any]) -> list[dict[str, Json]]:
     """The entries of a game that has no listener, trigger or rich card, and so no keyword."""
-    entries: list[Entry] = []
+    entries: list[dict[str, Json]] = []
     for action in actions:
         # A move with a plug-in's check is of a subclass, and so has no shortcut.
         shortcut = _SHORTCUTS.get(type(action))
