@@ -6,12 +6,13 @@ The cuts are guesses. A part that starts at an item and decodes must end at one 
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import orjson
 
 from gamebatch.documents.slices import CONTAINER, STRING
 from gamebatch.documents.text import Json
+from gamebatch.documents.tuples import NamedTuple
 
 PART_BYTES = 1 << 19
 _WINDOW_BYTES = 1 << 16

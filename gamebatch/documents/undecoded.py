@@ -20,12 +20,12 @@ _SPACES = b" \t\r\n"
 class _Commands(Undecoded):
     """Each one's text runs from after its first key to just before that of the next."""
 
-    def __init__(self, inside: bytes, start_of_part: int) -> None:
+    def __init__(self, inside: memoryview, start_of_part: int) -> None:
         self._inside = inside
         self._start_of_part = start_of_part
 
     def texts(self) -> list[bytes]:
-        texts = (self._inside + b",{").split(_FIRST_KEY)
+        texts = b"".join([self._inside, b",{"]).split(_FIRST_KEY)
         opening = texts.pop(0).strip(_SPACES)
         if opening != (b"{" if texts else b",{"):
             raise UncutError(self._start_of_part)
@@ -48,7 +48,7 @@ def games_with_undecoded_commands(cut: CutList, number: int) -> list[Json]:
     while found := _START_OF_COMMANDS.search(text, end):
         rest += text[end : found.end()], orjson.dumps([MARKER, len(lists)])
         end = text.index(b"]", found.end())
-        lists.append(_Commands(text[found.end() : end], start))
+        lists.append(_Commands(memoryview(text)[found.end() : end], start))
     games = cut.items_in(b"".join(rest) + text[end:], number)
     marks = [game.get("actions") if type(game) is dict else None for game in games]
     if marks != [[[MARKER, index]] for index in range(len(lists))]:

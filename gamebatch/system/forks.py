@@ -1,7 +1,6 @@
 """A copy of this process as a worker. It has nothing to import, so it starts at once."""
 
 import os
-import signal
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -54,6 +53,8 @@ class Fork:
 
     def kill(self) -> None:
         if self._code is None and sys.platform == "linux":
+            import signal
+
             with suppress(ProcessLookupError):
                 os.kill(self._pid, signal.SIGKILL)
 
