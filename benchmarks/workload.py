@@ -26,7 +26,7 @@ def random_card(rng: random.Random, edition: str, hero: bool = False) -> dict[st
     card = rng.choice([card for card in assemble(edition).cards.values() if (card.kind == "hero") == hero])
     stats = card.defaults._replace(mana=rng.randint(1, 5), attack=rng.randint(1, 6), health=rng.randint(1, 9))
     # Long texts bring the output to twice the input's size.
-    stats = stats._replace(description=stats.description * 6, colors=stats.colors * 4)
+    stats = stats._replace(description=stats.description * 4, colors=stats.colors * 4)
     return {key: value for key, value in card.output(stats).items() if not (hero and key == "health")}
 
 
