@@ -215,9 +215,6 @@ def compile_tree(tree: Expression, vocabulary: Vocabulary) -> Typed:
     match tree:
         case Constant(value):
             return (lambda state, frame: value), type(value)
-        case Binary("-", Constant(left), Constant(right)) if type(left) is int and type(right) is int:
-            # This is how a negative number is parsed.
-            return compile_tree(Constant(saturate(left - right)), vocabulary)
         case Variable(dotted):
             return vocabulary.name(dotted)
         case Not(operand):

@@ -97,9 +97,27 @@ class Verb(Word):
         return [RuleStep(_step(self.perform, arguments), place_of(path), is_verb=True)]
 
 
+class _Fixed:
+    """An argument that is the same every time, so that a step need not work it out."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+    def __call__(self, state: State, frame: Frame) -> object:
+        return self.value
+
+
 def _step(perform: Callable[..., None], arguments: list[Evaluator]) -> Step:
-    """The usual numbers of arguments are spelt out, since a call with a list of them takes twice as long."""
+    """The usual arguments are spelt out, since a call with a list of them takes twice as long."""
     match arguments:
+        case [a, _Fixed(value=second)]:
+            return lambda state, frame: perform(state, frame, a(state, frame), second)
+        case [a, _Fixed(value=second), _Fixed(value=third)]:
+            return lambda state, frame: perform(state, frame, a(state, frame), second, third)
+        case [a, _Fixed(value=second), c, _Fixed(value=fourth)]:
+            return lambda state, frame: perform(
+                state, frame, a(state, frame), second, c(state, frame), fourth
+            )
         case [a]:
             return lambda state, frame: perform(state, frame, a(state, frame))
         case [a, b]:
@@ -107,10 +125,6 @@ def _step(perform: Callable[..., None], arguments: list[Evaluator]) -> Step:
         case [a, b, c]:
             return lambda state, frame: perform(
                 state, frame, a(state, frame), b(state, frame), c(state, frame)
-            )
-        case [a, b, c, d]:
-            return lambda state, frame: perform(
-                state, frame, a(state, frame), b(state, frame), c(state, frame), d(state, frame)
             )
     return lambda state, frame: perform(state, frame, *[argument(state, frame) for argument in arguments])
 
@@ -133,12 +147,13 @@ def _selection(*wanted: Kind) -> ParameterType:
     return ParameterType(SELECTOR, read)
 
 
-def _constant(value: object) -> Evaluator:
-    return lambda state, frame: value
+def _number(source: Json, path: JsonPath, scope: Scope) -> Evaluator:
+    evaluate = read_expression(int, source, path, scope)
+    return _Fixed(source) if type(source) is int else evaluate
 
 
 def _counter(name: str, path: JsonPath, scope: Scope) -> Evaluator:
-    return _constant(Name("counter", scope.counters).read(name, path, scope.report))
+    return _Fixed(Name("counter", scope.counters).read(name, path, scope.report))
 
 
 def _minion(name: str, path: JsonPath, scope: Scope) -> Evaluator:
@@ -164,10 +179,8 @@ UNITS = _selection(Kind.UNITS)  # list[Unit]
 OWN_CARDS = _selection(Kind.CARDS)  # list[Card]
 CARDS = _selection(Kind.CARDS, Kind.ENEMY_CARDS)  # list[Card]
 HEROES = ParameterType(SELECTOR, _heroes)  # list[CardType]
-NUMBER = ParameterType(
-    EXPRESSION, lambda source, path, scope: read_expression(int, source, path, scope)
-)  # int
-STAT_NAME = ParameterType(STAT, lambda stat, path, scope: _constant(stat))  # str
+NUMBER = ParameterType(EXPRESSION, _number)  # int
+STAT_NAME = ParameterType(STAT, lambda stat, path, scope: _Fixed(stat))  # str
 COUNTER_NAME = ParameterType(TEXT, _counter)  # str
 MINION_TYPE = ParameterType(TEXT, _minion)  # CardType
 PLAYER = ParameterType(SIDE, _player)  # Player
