@@ -34,6 +34,7 @@ def wait_until(holds):
     ("victim", "number", "code"),
     [
         ("worker", "SIGKILL", 2),
+        ("worker", "SIGTERM", 2),
         ("parent", "SIGINT", 130),
         ("parent", "SIGTERM", 143),
         ("parent", "SIGKILL", -9),
@@ -55,7 +56,7 @@ def test_a_run_that_is_stopped_leaves_no_output_and_no_process(tmp_path, program
         workers[0].suspend()
         wait_until(lambda: any(draft.stat().st_size for draft in tmp_path.glob(".gamebatch-*")))
         (workers[0] if victim == "worker" else parent).send_signal(getattr(signal, number))
-        if code == -9:
+        if code == -9 or (victim, number) == ("worker", "SIGTERM"):
             workers[0].resume()
         said = run.communicate(timeout=60)[1]
     assert run.returncode == code
@@ -64,6 +65,29 @@ def test_a_run_that_is_stopped_leaves_no_output_and_no_process(tmp_path, program
     assert all(has_ended(worker.pid) for worker in workers)
     # Nothing can tidy the hidden draft after the run itself is killed outright.
     assert [name for name in os.listdir(tmp_path) if code != -9 or name[0] != "."] == ["a.json"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux")
+@pytest.mark.parametrize(("name", "code"), [("SIGINT", 130), ("SIGTERM", 143), ("SIGHUP", 129)])
+def test_a_signal_in_the_middle_of_a_fork_ends_the_run_quietly(tmp_path, name, code):
+    value = scenario()
+    value["games"] *= 10
+    write(tmp_path / "a.json", json.dumps(value))
+    program = f"""
+import os, signal
+def stop():
+    signal.raise_signal(signal.{name})
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+os.register_at_fork(after_in_parent=stop, after_in_child=stop)
+from gamebatch.cli import main
+main()
+"""
+    command = [sys.executable, "-c", program, "run", "a.json", "-o", "out.json", "--jobs", "3"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False, timeout=60)
+    assert "Traceback" not in run.stderr
+    assert run.returncode == code
+    assert os.listdir(tmp_path) == ["a.json"]
 
 
 @pytest.mark.parametrize("program", [GAMEBATCH, SPAWNING], ids=["as usual", "spawned"])

@@ -1,6 +1,7 @@
 """A copy of this process as a worker. It has nothing to import, so it starts at once."""
 
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -53,8 +54,6 @@ class Fork:
 
     def kill(self) -> None:
         if self._code is None and sys.platform == "linux":
-            import signal
-
             with suppress(ProcessLookupError):
                 os.kill(self._pid, signal.SIGKILL)
 

@@ -16,6 +16,7 @@ from typing import IO, TYPE_CHECKING, Any
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.system.files import PACKAGE_FOLDER
 from gamebatch.system.forks import Fork, can_fork
+from gamebatch.system.signals import release_signals, signals_held
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -90,8 +91,10 @@ def ring_with(count: int, work: Callable[[Ring], None]) -> Iterator[Ring]:
         return
     workers: list[_Worker] = []
     try:
-        for _ in range(count):
-            workers.append(_start(work, workers))
+        # Python prints and drops what a signal handler raises in the middle of a fork.
+        with signals_held("SIGINT", "SIGTERM", "SIGHUP"):
+            for _ in range(count):
+                workers.append(_start(work, workers))
         assert workers[0].stdin
         assert workers[-1].stdout
         is_broken = False
@@ -152,6 +155,7 @@ def join(work: Callable[[Ring], None]) -> None:
 
 def _live(work: Callable[[Ring], None], incoming: IO[bytes], outgoing: IO[bytes]) -> None:
     """A worker's whole life."""
+    release_signals("SIGTERM", "SIGHUP")
     try:
         work(_Pipes(incoming, outgoing))
     except Exception:

@@ -11,6 +11,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 
 from gamebatch.system.ring import killed_worker
+from gamebatch.system.signals import signals_held
 
 _CLEAN_UP_SECONDS = 5
 
@@ -35,12 +36,9 @@ def process_pool(jobs: int) -> Iterator[ProcessPoolExecutor]:
 def _start_with_ctrl_c_held(pool: ProcessPoolExecutor, jobs: int) -> None:
     """Workers inherit the held signal, which covers the moment before they can ignore it."""
     if sys.platform != "win32":
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        try:
+        with signals_held("SIGINT"):
             for _ in range(jobs):
                 pool.submit(int)
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def lower_priority(further: bool = False) -> None:
