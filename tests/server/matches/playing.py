@@ -1,11 +1,15 @@
 """Browser tabs that speak a game's protocol, and keep every message that they get."""
 
 import json
-from contextlib import ExitStack
+import sqlite3
+from contextlib import ExitStack, closing, contextmanager
+from random import Random
 from time import monotonic, sleep
 
 import pytest
 from websockets.exceptions import ConnectionClosed
+
+from gamebatch.tools.server.database import FILE_NAME
 
 END_TURN = {"action": "endPlayerTurn", "from": "", "to": ""}
 # Tests move far faster than people do.
@@ -99,6 +103,30 @@ def two_players(server):
     game = new_game(one, "person", isListed=True)
     assert join(two, game).status == 200
     return Tab(one, game), Tab(two, game)
+
+
+@contextmanager
+def stored_deal(server, game):
+    """A game's deal, to change while the server is down."""
+    with closing(sqlite3.connect(server.data / FILE_NAME)) as database, database:
+        deal = json.loads(database.execute("SELECT deal FROM matches WHERE id = ?", [game]).fetchone()[0])
+        yield deal
+        database.execute("UPDATE matches SET deal = ? WHERE id = ?", [json.dumps(deal), game])
+
+
+def two_players_with_seed(server, seed):
+    """For a test that needs its game to last: the server's own deals are random, and some end early."""
+    tabs = two_players(server)
+    server.kill()
+    rng = Random(seed)
+    with stored_deal(server, tabs[0].game) as deal:
+        for side in ("playerOneDecks", "playerTwoDecks"):
+            (deck,) = deal[side]["decks"]
+            deck.sort(key=json.dumps)
+            rng.shuffle(deck)
+        deal["games"][0]["startGame"] |= {"shuffleSeed": seed, "startingPlayer": 1}
+    server.start()
+    return [Tab(tab.visitor, tab.game) for tab in tabs]
 
 
 def mover_first(tabs):

@@ -19,6 +19,7 @@ from tests.server.matches.playing import (
     new_game,
     play,
     two_players,
+    two_players_with_seed,
 )
 from tests.support import write
 
@@ -55,7 +56,7 @@ def test_a_reload_and_a_second_tab_have_the_same_seat(server):
 
 
 def test_a_killed_server_keeps_every_acknowledged_move(server):
-    tabs, rng = two_players(server), Random(1)
+    tabs, rng = two_players_with_seed(server, 1), Random(1)
     tabs[1].send("chat", text="good luck")
     tabs[0].await_type("chat")
     for _ in range(2):

@@ -2,13 +2,20 @@
 
 import json
 import re
-import sqlite3
-from contextlib import closing
 from random import Random
 
 from gamebatch.games.gwentstone.core.shuffle import unshuffled
-from gamebatch.tools.server.database import FILE_NAME
-from tests.server.matches.playing import FAST, Tab, arrive, join, new_game, play, two_players
+from tests.server.matches.playing import (
+    FAST,
+    Tab,
+    arrive,
+    join,
+    new_game,
+    play,
+    stored_deal,
+    two_players,
+    two_players_with_seed,
+)
 from tests.support import write
 
 SNARE = {
@@ -25,12 +32,10 @@ NEVER_SHOWN = {name for deck in TWINS.values() for name in deck} - {"Recruiter"}
 
 
 def redeal(server, game, seed):
-    with closing(sqlite3.connect(server.data / FILE_NAME)) as database, database:
-        deal = json.loads(database.execute("SELECT deal FROM matches WHERE id = ?", [game]).fetchone()[0])
+    with stored_deal(server, game) as deal:
         deal["playerOneDecks"]["decks"] = [["Sentinel"] * 7]
         deal["playerTwoDecks"]["decks"] = [unshuffled(TWINS[seed], seed)]
         deal["games"][0]["startGame"] |= {"shuffleSeed": seed, "startingPlayer": 1}
-        database.execute("UPDATE matches SET deal = ? WHERE id = ?", [json.dumps(deal), game])
 
 
 def play_twin(game, host, guest, stranger):
@@ -79,7 +84,7 @@ def test_games_that_differ_only_in_what_is_hidden_send_the_same_bytes(serve):
 
 def test_a_random_game_shows_no_other_hand_no_seed_and_no_place_in_a_deck(serve):
     server = serve("--pack", "arcana", "--pack", "expansion", **FAST)
-    one, two = two_players(server)
+    one, two = two_players_with_seed(server, 123456789012)
     tabs = [one, two, Tab(arrive(server), one.game)]
     play(tabs, Random(2), 25)
     tabs += [Tab(tab.visitor, tab.game) for tab in tabs]
