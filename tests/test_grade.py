@@ -12,9 +12,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from gamebatch.tools.grading.zips import unpack
 
 from gamebatch.tools.grading.records import Records
-from gamebatch.tools.grading.zips import unpack
 from tests.faulty_engines import source_with
 from tests.support import ROOT, has_ended, plain_scenario, position, read, require, write
 

@@ -76,7 +76,9 @@ def _even(ctx: click.Context, param: click.Parameter, games: int) -> int:
     return check_games(games, 2)
 
 
-def match_options(games: int, games_help: str, *, in_pairs: bool = True) -> Callable[[Command], Command]:
+def match_options(
+    games: int, games_help: str, *, in_pairs: bool = True, seed: int | None = 0
+) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @click.option(
             "--games",
@@ -90,9 +92,9 @@ def match_options(games: int, games_help: str, *, in_pairs: bool = True) -> Call
         @click.option(
             "--seed",
             type=click.IntRange(-(2**63), 2**63 - 1),
-            default=0,
+            default=seed,
             metavar="S",
-            help="Decides every deal, and the bots' own chance. Default: 0.",
+            help=f"Decides every deal. Default: {'a secret one, kept in --out' if seed is None else seed}.",
         )
         @click.option(
             "--rounds",

@@ -8,6 +8,7 @@ from gamebatch.cli.arena_options import match_options, plugin_references, print_
 from gamebatch.cli.console import emit, say, warn
 from gamebatch.cli.options import edition_option, pack_option, plugin_option, rules_option
 from gamebatch.cli.running import load_and_warn
+from gamebatch.cli.stale_reports import Reporting
 from gamebatch.documents.document import indented
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json, printable
@@ -38,7 +39,21 @@ from gamebatch.tools.viewer.html import render
 _GAMES_AT_A_TIME = 2000
 
 
-@click.command()
+def _report_paths(folder: str | None) -> list[str]:
+    return [os.path.join(folder, f"balance.{kind}") for kind in ("json", "html")] if folder else []
+
+
+def _set_aside(folder: str | None, scenario: object) -> None:
+    """An earlier report must not pass for this run's, if this one fails."""
+    for path in filter(os.path.isfile, _report_paths(folder)):
+        if not isinstance(scenario, str) or os.path.realpath(scenario) != os.path.realpath(path):
+            stem, suffix = os.path.splitext(path)
+            os.replace(path, f"{stem}.previous{suffix}")
+
+
+@click.command(
+    cls=Reporting, on_usage_error=lambda given, _: _set_aside(given.get("folder"), given.get("file"))
+)
 @click.argument("file")
 @click.option("--bot", default="greedy", show_default=True, metavar="BOT", help="Who plays both sides.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
@@ -75,6 +90,7 @@ def command(
 
     With --vary or --swap, measure what a change to a card would do.
     """
+    _set_aside(folder, file)
     game = find_game(rules)
     if not isinstance(game, GwentStone):
         raise missing_part("decks and heroes, as GwentStone has", f"{game.name} has none")
@@ -82,7 +98,7 @@ def command(
     changes = read_changes(vary, swap, pool) if vary or swap else []
     contest = dealing_from(pool)
     contest.measures_decks = True
-    paths = [os.path.join(folder, f"balance.{kind}") for kind in ("json", "html")] if folder else []
+    paths = _report_paths(folder)
     for path in paths:
         check_target(path)
     fixture = Fixture(

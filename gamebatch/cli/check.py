@@ -1,44 +1,67 @@
 import os
 import time
-from collections.abc import Generator, Iterable
-from contextlib import closing, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import datetime
+from itertools import chain
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
 from gamebatch.cli.check_output import tell, tell_failure, tell_outcome
 from gamebatch.cli.check_reports import Reports
-from gamebatch.cli.console import ask, progress, warn
+from gamebatch.cli.console import ask, warn
 from gamebatch.cli.engine_choice import EngineChoice
 from gamebatch.cli.options import (
     classpath_option,
     decimals_option,
     java_option,
     jobs_option,
+    max_timeouts_option,
     reading_options,
     timeout_option,
 )
-from gamebatch.documents.errors import ScenarioError
+from gamebatch.cli.sandbox_options import memory_option, sandbox_options
+from gamebatch.cli.stale_reports import Reporting
+from gamebatch.documents.errors import LocatedError, ScenarioError
 from gamebatch.documents.text import plural, printable
 from gamebatch.kit import Options
 from gamebatch.replay.loading import load_input, require_game, with_settings
 from gamebatch.replay.rules import has_no_game, reporting_game_errors
 from gamebatch.replay.settings import SETTINGS_FILE, settings_for
 from gamebatch.system.files import protect
+from gamebatch.system.sandbox import Sandbox
 from gamebatch.tools.golden import report_files
 from gamebatch.tools.golden.check import check_cases
 from gamebatch.tools.golden.hints import Hints
 from gamebatch.tools.golden.references import can_write_reference, write_reference
 from gamebatch.tools.golden.results import PASSED, Outcome, Result
-from gamebatch.tools.golden.scores import pattern_notes, score_of
+from gamebatch.tools.golden.scores import pattern_notes, require_hidden_tests, score_of
 from gamebatch.tools.golden.suite import Case, by_name, find_suite
 from gamebatch.tools.golden.watch import Watcher
 
 _POLL_SECONDS = 0.25
 
 
-@click.command()
+class _SharedError(LocatedError):
+    def __init__(self, lines: tuple[str, ...]) -> None:
+        super().__init__([])
+        self.lines = lines
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines)
+
+
+def _mark_stopped(given: dict[str, Any], error: click.UsageError) -> None:
+    folder = given.get("folder")
+    outcome = Outcome(
+        folder if isinstance(folder, str) else ".", [], [], None, [], datetime.now().astimezone()
+    )
+    Reports(given.get("junit"), given.get("html"), False, given.get("gradescope")).stop(outcome, error)
+
+
+@click.command(cls=Reporting, on_usage_error=_mark_stopped)
 @click.argument("folder", default=".", metavar="[DIR]")
 @click.option("-k", "pattern", metavar="PATTERN", help="Check only the names that hold this text or glob.")
 @click.option("--update", is_flag=True, help="Write the references that are new or changed.")
@@ -54,6 +77,9 @@ _POLL_SECONDS = 0.25
 @java_option
 @classpath_option
 @click.option("--results", metavar="DIR", help="Check the out_NAME.json files in this folder instead.")
+@sandbox_options
+@memory_option
+@max_timeouts_option
 @decimals_option
 @timeout_option
 @jobs_option
@@ -72,6 +98,9 @@ def command(
     java: str | None,
     classpath: str | None,
     results: str | None,
+    sandbox: Sandbox | None,
+    memory: int,
+    max_timeouts: int | None,
     decimals: int | None,
     timeout: float,
     jobs: int | None,
@@ -80,6 +109,10 @@ def command(
     """Replay DIR/input and compare it with DIR/ref."""
     options = options._replace(decimals=decimals)
     choice = EngineChoice(engine, java, classpath)
+    if gradescope is None:
+        for name in ("allow", "memory", "max_timeouts"):
+            if _is_given(name):
+                raise click.UsageError(f"--{name.replace('_', '-')} goes with --gradescope")
     if watch:
         if java is not None or classpath is not None:
             raise click.UsageError("give only one of --watch and --java")
@@ -104,27 +137,35 @@ def command(
         protect([*suite.files(), *_files_of_another_engine(engine, results)])
         wanted.refuse_targets(outcome, suite)
         report_files.refuse_output_in_suite(suite)
+        if gradescope is not None:
+            require_hidden_tests(suite)
         cases = suite.matching(pattern).cases
         if outcome.other_engine:
-            checked: Iterable[Result] = _of_another_engine(
-                cases, outcome, choice, timeout, jobs or 1, options, update or review, wanted
-            )
+            from gamebatch.cli.check_engine import OtherEngine
+
+            sandbox = sandbox and sandbox._replace(megabytes=memory)
+            other = OtherEngine(choice, timeout, jobs or 1, options, wanted, sandbox, max_timeouts)
+            checked: Iterable[Result] = other.check(suite, outcome, update or review)
         else:
             _require_some_game(cases, options)
             checked = check_cases(cases, options, jobs)
+        checked = _once_if_about_a_flag(checked)
         if update or review:
             _update(checked, outcome, review, as_json, options)
         else:
             _collect(checked, outcome, as_json)
             outcome = outcome._replace(score=score_of(suite, outcome.results))
         outcome = outcome._replace(orphans=suite.orphans, notes=[*suite.notes, *pattern_notes(suite)])
-        has_timeout = click.get_current_context().get_parameter_source("timeout") != ParameterSource.DEFAULT
-        hints = Hints(outcome, options, timeout if has_timeout else None, html, choice.flags())
+        hints = Hints(outcome, options, timeout if _is_given("timeout") else None, html, choice.flags())
         index = wanted.write_files(hints)
     tell_outcome(hints, as_json)
     if index:
         warn(f"wrote {printable(index)}")
     return outcome.exit_code
+
+
+def _is_given(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) != ParameterSource.DEFAULT
 
 
 def _require_some_game(cases: list[Case], options: Options) -> None:
@@ -148,37 +189,19 @@ def _files_of_another_engine(engine: str | None, results: str | None) -> list[st
     return [] if results is None else list(by_name(results).values())
 
 
-def _of_another_engine(
-    cases: list[Case],
-    outcome: Outcome,
-    choice: EngineChoice,
-    timeout: float,
-    jobs: int,
-    options: Options,
-    updating: bool,
-    wanted: Reports,
-) -> list[Result]:
-    from gamebatch.tools.conformance.judging import check_engine, check_results
-
-    engine = None if choice.name is None else choice.engine(timeout)
-
-    def judged() -> Generator[Result, None, None]:
-        if engine is None:
-            yield from check_results(cases, options, outcome.results_folder or "", updating)
-        elif wanted.gradescope is not None:
-            from gamebatch.tools.grading.gradescope import check_submission
-
-            yield from check_submission(cases, options, engine, jobs)
-        else:
-            yield from check_engine(cases, options, engine, jobs, updating)
-
-    checked = []
-    with progress("checking", len(cases)) as advance, closing(judged()) as found:
-        for result in found:
-            # Only pages and new references need a failing case's whole output.
-            checked.append(result if wanted.html is not None or updating else result._replace(actual=None))
-            advance()
-    return checked
+def _once_if_about_a_flag(results: Iterable[Result]) -> Iterator[Result]:
+    """An error that every case has, word for word, is about none of them, and is raised."""
+    results = iter(results)
+    same: list[Result] = []
+    for result in results:
+        is_general = result.cause == "bad-input" and result.file != result.case.input
+        if not is_general or result.details != (same or [result])[0].details:
+            yield from chain(same, [result], results)
+            return
+        same.append(result)
+    if len(same) > 1:
+        raise _SharedError(same[0].details)
+    yield from same
 
 
 def _watch(folder: str, pattern: str | None, jobs: int | None, options: Options) -> int:

@@ -1,7 +1,6 @@
 """The reports of `check`, which say how it ended even if that was an error."""
 
-import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
@@ -10,11 +9,11 @@ import click
 from gamebatch.cli.check_output import tell_machines
 from gamebatch.documents.errors import LocatedError, ScenarioError
 from gamebatch.documents.text import printable
-from gamebatch.system.files import check_target, write_file
+from gamebatch.system.files import check_target, is_stream, write_file
 from gamebatch.tools.golden import report_files, reports
 from gamebatch.tools.golden.hints import Hints
 from gamebatch.tools.golden.results import Outcome
-from gamebatch.tools.golden.suite import Suite
+from gamebatch.tools.golden.suite import Case, Suite
 
 
 class Reports(NamedTuple):
@@ -35,7 +34,7 @@ class Reports(NamedTuple):
         """Take away those of an earlier check."""
         report_files.refuse_shared_paths(self.files, self.html, self.as_json)
         report_files.mark_junit_unfinished(self.junit, outcome)
-        if self.gradescope and os.path.isfile(self.gradescope):
+        if self.gradescope and not is_stream(self.gradescope):
             self._stop_gradescope(outcome._replace(error=report_files.UNFINISHED))
         if self.html is not None:
             from gamebatch.tools.viewer import failure_pages
@@ -52,7 +51,10 @@ class Reports(NamedTuple):
         """Returns the path of the pages' index, if there is one."""
         if self.junit:
             write_file(self.junit, reports.junit_report(hints.outcome))
-        self._write_gradescope(hints.outcome)
+        if self.gradescope:
+            from gamebatch.tools.grading.gradescope import gradescope_report
+
+            write_file(self.gradescope, gradescope_report(hints.outcome))
         if self.html is None:
             return None
         from gamebatch.tools.viewer import failure_pages
@@ -65,19 +67,23 @@ class Reports(NamedTuple):
         try:
             yield
         except BaseException as error:
-            stopped = outcome._replace(error=_cause_of(error))
+            tell_machines(self.stop(outcome, error), self.as_json)
+            raise
+
+    def stop(self, outcome: Outcome, error: BaseException) -> Outcome:
+        stopped = outcome._replace(error=_cause_of(error))
+        with suppress(ScenarioError):
+            self._stop_junit(stopped)
+        # After Ctrl-C these two rightly say how far the check has come.
+        if isinstance(error, Exception):
             with suppress(ScenarioError):
-                self._stop_junit(stopped)
-            with suppress(ScenarioError):
-                self._stop_gradescope(stopped)
-            # After Ctrl-C the index rightly says that the check is unfinished.
-            if self.html is not None and isinstance(error, Exception):
+                self._stop_gradescope(stopped, error)
+            if self.html is not None:
                 from gamebatch.tools.viewer import failure_pages
 
                 with suppress(ScenarioError):
                     failure_pages.stopped(stopped, self.html)
-            tell_machines(stopped, self.as_json)
-            raise
+        return stopped
 
     def _stop_junit(self, stopped: Outcome) -> None:
         if self.junit:
@@ -85,17 +91,20 @@ class Reports(NamedTuple):
             report_files.refuse_report_in_suite("--junit", self.junit, stopped)
             report_files.write_stopped_junit(self.junit, stopped)
 
-    def _stop_gradescope(self, stopped: Outcome) -> None:
+    def _stop_gradescope(self, stopped: Outcome, error: Exception | None = None) -> None:
         if self.gradescope and report_files.is_free_for_gradescope(self.gradescope):
+            from gamebatch.tools.grading.gradescope import SubmissionError, gradescope_report
+
             report_files.refuse_shared_paths(self.files, self.html, self.as_json)
             report_files.refuse_report_in_suite("--gradescope", self.gradescope, stopped)
-            self._write_gradescope(stopped)
+            write_file(self.gradescope, gradescope_report(stopped, (), isinstance(error, SubmissionError)))
 
-    def _write_gradescope(self, outcome: Outcome) -> None:
-        if self.gradescope:
+    def update_gradescope(self, outcome: Outcome, unrun: Sequence[Case]) -> None:
+        """Write the results so far. A stream cannot be written afresh, so it gets only the last."""
+        if self.gradescope and not is_stream(self.gradescope):
             from gamebatch.tools.grading.gradescope import gradescope_report
 
-            write_file(self.gradescope, gradescope_report(outcome))
+            write_file(self.gradescope, gradescope_report(outcome, unrun))
 
 
 def _cause_of(error: BaseException) -> str:

@@ -7,6 +7,7 @@ import click
 from gamebatch.cli.console import warn
 
 if TYPE_CHECKING:
+    from gamebatch.system.sandbox import Sandbox
     from gamebatch.tools.conformance.engine import Engine
 
 
@@ -31,15 +32,17 @@ class EngineChoice(NamedTuple):
         if self.classpath is not None and self.java is None:
             raise click.UsageError("--classpath needs --java")
 
-    def engine(self, timeout: float) -> "Engine":
-        """The engine, built if it is a Java project."""
+    def engine(
+        self, timeout: float, sandbox: "Sandbox | None" = None, scratch: str | None = None
+    ) -> "Engine":
+        """The engine, built if it is a Java project. A build for the sandbox is kept in `scratch`."""
         if self.java is None:
             from gamebatch.tools.conformance.engine import Engine
 
-            return Engine(self.command or "", timeout)
+            return Engine(self.command or "", timeout, sandbox=sandbox)
         from gamebatch.tools.conformance.java import java_engine
 
-        engine = java_engine(self.java, self.classpath, timeout)
+        engine = java_engine(self.java, self.classpath, timeout, sandbox, scratch)
         for note in engine.notes:
             warn(note)
         return engine

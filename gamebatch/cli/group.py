@@ -1,6 +1,7 @@
 """The commands, by purpose. Each is imported when it is used."""
 
 import sys
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -8,6 +9,7 @@ import click
 
 from gamebatch._version import __version__
 from gamebatch.cli.console import exit_code
+from gamebatch.cli.stale_reports import Reporting
 from gamebatch.cli.words import expand_as_a_shell, refuse_repeats
 from gamebatch.documents.text import show, suggestion
 from gamebatch.system.collector import paused_gc
@@ -44,6 +46,8 @@ class _Commands(click.Group):
         if command is not None:
             if sys.platform == "win32":
                 words = expand_as_a_shell(command, words)
+            if isinstance(command, Reporting):
+                ctx.meta["refused"] = partial(command.refused, words)
             refuse_repeats(click.Context(command, ctx, name), words)
         return name, command, words
 
@@ -57,7 +61,13 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         invoke = super().invoke
-        ctx.exit(exit_code(lambda: invoke(ctx)))
+        try:
+            code = exit_code(lambda: invoke(ctx))
+        except click.UsageError as error:
+            if refused := ctx.meta.get("refused"):
+                refused(error)
+            raise
+        ctx.exit(code)
 
 
 @click.group(

@@ -87,6 +87,12 @@ timeout_option = click.option(
     metavar="SECONDS",
     help="How long the engine may take over one file.",
 )
+max_timeouts_option = click.option(
+    "--max-timeouts",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Skip a submission's remaining tests after N time-outs in a row.",
+)
 java_option = click.option(
     "--java", metavar="PROJECT", help="Build this Java project, and use its Main.action as the engine."
 )

@@ -14,15 +14,18 @@ from gamebatch.cli.arena_options import (
 from gamebatch.cli.console import warn
 from gamebatch.cli.options import edition_option, pack_option, plugin_option, rules_option
 from gamebatch.cli.running import load_and_warn
+from gamebatch.cli.sandbox_options import sandbox_options
 from gamebatch.documents.text import printable
 from gamebatch.kit import Options
 from gamebatch.replay.rules import find_game, reference_to
+from gamebatch.system.sandbox import Sandbox, mechanism, require_sandbox
 from gamebatch.tools.arena.bot_folders import expand_folders
-from gamebatch.tools.arena.entrants import entrants
+from gamebatch.tools.arena.entrants import entrants, is_folder
 from gamebatch.tools.arena.external import Limits
 from gamebatch.tools.arena.matches import Fixture, players_in_a_game
 from gamebatch.tools.arena.scheduling import Workers
 from gamebatch.tools.arena.standings import leaderboard_table
+from gamebatch.tools.arena.store import seed_for
 from gamebatch.tools.arena.tournament import run_tournament
 
 
@@ -39,7 +42,8 @@ from gamebatch.tools.arena.tournament import run_tournament
     metavar="N",
     help="Bots in each game. Default: 2, or the game's fewest.",
 )
-@match_options(100, "Games for each pair of bots, or each group of --players.", in_pairs=False)
+@match_options(100, "Games for each pair of bots, or each group of --players.", in_pairs=False, seed=None)
+@sandbox_options
 @rules_option
 @edition_option
 @pack_option
@@ -51,10 +55,11 @@ def command(
     no_save: bool,
     players: int | None,
     games: int,
-    seed: int,
+    seed: int | None,
     rounds: int,
     workers: Workers,
     limits: Limits,
+    sandbox: Sandbox | None,
     rules: str | None,
     edition: str | None,
     packs: tuple[str, ...],
@@ -71,6 +76,8 @@ def command(
         contest = game.contest().with_options(options)
     else:
         contest = game.contest().with_decks(lambda: load_and_warn(decks, options))
+    if sandbox and any(is_folder(spec, contest) for spec in bots):
+        require_sandbox("tournament")
     bots = tuple(expand_folders(bots, contest, warn))
     if len(bots) < 2:
         raise click.UsageError("give at least two bots")
@@ -80,15 +87,20 @@ def command(
     if click.get_current_context().get_parameter_source("games") is ParameterSource.DEFAULT:
         games = math.ceil(games / players) * players
     check_games(games, players)
+    entered = entrants(bots, contest)
+    # Where there is no sandbox, bots that are named one by one are the user's own.
+    if all(entrant.kind == "built-in" for entrant in entered) or not mechanism():
+        sandbox = None
     fixture = Fixture(
-        entrants(bots, contest),
+        entered,
         reference_to(game),
         contest.settings(),
-        seed,
+        seed_for(folder) if seed is None else seed,
         rounds,
         limits,
         players=players,
         plugins=plugin_references(plugins),
+        sandbox=sandbox and sandbox.closing([folder]),
     )
     leaderboard = run_tournament(fixture, contest, games, folder, not no_save, workers, watch_games)
     print_table(leaderboard_table(leaderboard))

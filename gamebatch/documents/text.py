@@ -29,7 +29,11 @@ def _inert_line(line: str) -> str:
     # GitHub Actions obeys a line that starts with "::", even after spaces.
     if line.lstrip().startswith("::"):
         line = line.replace("::", "| ::", 1)
-    # It, Azure Pipelines and TeamCity obey "##[", "##vso[" and "##teamcity[" anywhere in a line.
+    return without_log_commands(line)
+
+
+def without_log_commands(line: str) -> str:
+    """GitHub, Azure Pipelines and TeamCity obey "##[", "##vso[" and "##teamcity[" anywhere in a line."""
     return re.sub(r"(##[a-z]*)\[", r"\1\\[", line) if "##" in line else line
 
 

@@ -222,6 +222,13 @@ def _rename(source: str, target: str) -> None:
     os.replace(source, target)
 
 
+def digest(path: str | os.PathLike[str]) -> str:
+    import hashlib
+
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def make_folder(path: str) -> None:
     try:
         os.makedirs(path, exist_ok=True)

@@ -28,7 +28,7 @@ def walk(top: str, once: bool = False) -> Iterator[Listing]:
         relative, above = direct.pop() if direct else linked.pop(0)
         path = os.path.join(top, relative)
         real = os.path.realpath(path)
-        if any(_holds(real, earlier) for earlier in above) or (once and real in seen):
+        if any(is_inside(earlier, real) for earlier in above) or (once and real in seen):
             continue
         seen.add(real)
         listing = _list(path, relative)
@@ -49,8 +49,17 @@ def json_files(folder: str) -> list[str]:
     return sorted(found)
 
 
-def _holds(folder: str, other: str) -> bool:
-    return os.path.join(other, "").startswith(os.path.join(folder, ""))
+def is_inside(path: str, folder: str) -> bool:
+    """Whether it is that folder or lies below it, once links are followed."""
+    path, folder = (os.path.join(os.path.normcase(os.path.realpath(each)), "") for each in (path, folder))
+    return path.startswith(folder)
+
+
+def is_shared(folder: str) -> bool:
+    """Whether it holds the user's home or the temporary folder, and so is far more than one program's."""
+    import tempfile
+
+    return any(is_inside(other, folder) for other in (os.path.expanduser("~"), tempfile.gettempdir()))
 
 
 def _list(path: str, relative: str) -> Listing:

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -38,7 +39,8 @@ def split_command(text: str, what: str) -> list[str]:
 
 def start(words: Sequence[str], **options: Any) -> Process:
     if sys.platform == "win32":
-        return Process(words, **options)
+        # Windows itself would try only NAME.exe, where the shell also finds NAME.cmd.
+        return Process([shutil.which(words[0]) or words[0], *words[1:]], **options)
     return Process(words, start_new_session=True, **options)
 
 
@@ -59,8 +61,13 @@ def exit_text(code: int) -> str:
     return f"exited with code {code}"
 
 
+def printed_text(content: bytes) -> str:
+    """What a program printed, less Java's remark on the options that the sandbox gives it."""
+    return re.sub(r"(?m)^Picked up JAVA_TOOL_OPTIONS: .*\n?", "", content.decode(errors="replace"))
+
+
 def last_lines(content: bytes, count: int) -> list[str]:
-    lines = [line for line in re.split(r"[\r\n]+", content.decode(errors="replace")) if line.strip()]
+    lines = [line for line in re.split(r"[\r\n]+", printed_text(content)) if line.strip()]
     return [_shortened(printable(line.expandtabs(2).rstrip())) for line in lines[-count:]]
 
 

@@ -65,6 +65,9 @@ def _place_of(error: BaseException, files: Collection[str]) -> tuple[str, int | 
     for frame, line in frames:
         if frame.f_code.co_filename in files:
             return frame.f_code.co_filename, line
+    # A usage error, which has an exit code, and a full disk are never the doing of the user's objects.
+    if isinstance(error, OSError) or hasattr(error, "exit_code"):
+        return None
     # A method that returns the wrong thing fails only later, in code that works on one of the user's objects.
     for frame, _ in frames:
         for cls in map(type, frame.f_locals.values()):

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import psutil
 
-from gamebatch.tools.arena import guardian
+from gamebatch.system.usage import MemoryLimit
 
 MB = 2**20
 
@@ -24,24 +24,23 @@ class Process:
         return self.memory
 
 
-def is_over(monkeypatch, megabytes, family):
-    monkeypatch.setattr(guardian, "_family", lambda: family)
-    return guardian._MemoryLimit(megabytes).is_exceeded(family)
+def is_over(megabytes, family):
+    return MemoryLimit(megabytes).is_exceeded(family)
 
 
-def test_shared_pages_count_once(monkeypatch):
+def test_shared_pages_count_once():
     # 240 MB shared, and five times 10 MB of their own.
     family = [Process(250, own=10) for _ in range(5)]
-    assert not is_over(monkeypatch, 290, family)
-    assert is_over(monkeypatch, 289, family)
+    assert not is_over(290, family)
+    assert is_over(289, family)
 
 
-def test_a_process_that_hides_its_details_counts_whole(monkeypatch):
-    assert is_over(monkeypatch, 499, [Process(250), Process(250)])
+def test_a_process_that_hides_its_details_counts_whole():
+    assert is_over(499, [Process(250), Process(250)])
 
 
-def test_pages_are_not_walked_while_resident_sizes_settle_it(monkeypatch):
+def test_pages_are_not_walked_while_resident_sizes_settle_it():
     family = [Process(250, own=10), Process(250, own=10)]
-    assert not is_over(monkeypatch, 500, family)
-    assert is_over(monkeypatch, 249, family)
+    assert not is_over(500, family)
+    assert is_over(249, family)
     assert family[0].counts == 0

@@ -1,10 +1,10 @@
-"""Programs written against release ee13aa4 keep working. Later code may add to it, and never remove."""
+"""Programs written against a release keep working. Later code may add to it, and never remove."""
 
 import inspect
 import signal
 import subprocess
 import sys
-from functools import partial
+from functools import cache, partial
 
 import pytest
 
@@ -13,12 +13,22 @@ from tests.release.comparing import assert_keeps
 from tests.stored import observing
 from tests.support import GAMEBATCH, posix_only
 
-SURFACE = observing.load("surface")
+SURFACES = [observing.load("surface", release) for release in observing.RELEASES]
+MODULES = ("gamebatch", "gamebatch.plugin", "gamebatch.kit", "gamebatch.env")
 
 
-@pytest.mark.parametrize("name", SURFACE["names"])
-def test_a_public_name_takes_the_same_arguments(name):
-    before, now = SURFACE["names"][name], observing.public_names()[name]
+@cache
+def todays_names():
+    return observing.public_names(MODULES)
+
+
+def of_every_release(part):
+    return [pytest.param(*item, id=item[0]) for surface in SURFACES for item in surface[part].items()]
+
+
+@pytest.mark.parametrize(("name", "before"), of_every_release("names"))
+def test_a_public_name_takes_the_same_arguments(name, before):
+    now = todays_names()[name]
     if before is None:
         return
     by_position = [parameter for parameter in before if parameter["kind"] != "KEYWORD_ONLY"]
@@ -47,12 +57,16 @@ def test_a_refusal_is_a_rule_and_a_message():
     assert tuple(gamebatch.plugin.Refusal("1", "No.")) == ("1", "No.")
 
 
-@pytest.mark.parametrize("command", SURFACE["flags"])
-def test_a_command_keeps_its_flags(run, command):
-    assert_keeps(SURFACE["flags"][command], observing.flags(run, *command.split()))
+@pytest.mark.parametrize(("command", "flags"), of_every_release("flags"))
+def test_a_command_keeps_its_flags(run, command, flags):
+    assert_keeps(flags, observing.flags(run, *command.split()))
 
 
-@pytest.mark.parametrize("stored", SURFACE["calls"], ids=lambda stored: " ".join(stored["words"]))
+@pytest.mark.parametrize(
+    "stored",
+    [call for surface in SURFACES for call in surface["calls"]],
+    ids=lambda stored: " ".join(stored["words"]),
+)
 def test_a_call_keeps_its_exit_code_and_its_reports_keys(run, stored):
     observing.prepare_calls()
     now = observing.call(run, stored["words"], stored["keys"])
@@ -73,8 +87,9 @@ def test_ctrl_c_exits_with_130(run):
         assert process.wait(60) == 130
 
 
-def test_a_bot_is_sent_the_same_messages(run):
-    assert_keeps(SURFACE["protocol"], observing.protocol_messages(run))
+@pytest.mark.parametrize("surface", SURFACES, ids=observing.RELEASES)
+def test_a_bot_is_sent_the_same_messages(run, surface):
+    assert_keeps(surface["protocol"], observing.protocol_messages(run))
 
 
 @pytest.mark.parametrize(

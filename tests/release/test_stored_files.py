@@ -1,4 +1,4 @@
-"""What users stored with release ee13aa4 opens, and goes on as it did. Use only the public API here."""
+"""What users stored with a release opens, and goes on as it did. Use only the public API here."""
 
 import base64
 import json
@@ -9,9 +9,28 @@ import pytest
 
 import gamebatch
 from tests.release.comparing import assert_keeps
-from tests.stored.observing import INPUTS, copy_inputs, load, play, position, read_files, write_files
+from tests.stored.observing import (
+    INPUTS,
+    RELEASES,
+    copy_inputs,
+    load,
+    play,
+    position,
+    read_files,
+    write_files,
+)
 
-STATES, PICKLES, GAMES, TOURNAMENTS = map(load, ("states", "pickles", "games", "tournaments"))
+
+def of_every_release(name, part=None):
+    stored = {release: load(name, release) for release in RELEASES}
+    found = {release: whole[part] if part else whole for release, whole in stored.items()}
+    return {f"{release} {key}": value for release, each in found.items() for key, value in each.items()}
+
+
+STATES, GAMES = of_every_release("states"), of_every_release("games", "random")
+MOVES, ERRORS = of_every_release("pickles", "moves"), of_every_release("pickles", "errors")
+RESULTS = [result for release in RELEASES for result in load("pickles", release)["results"]]
+TOURNAMENTS, SUITES = load("tournaments"), load("suites", "e9e179a")
 
 
 def unpickle(stored):
@@ -52,16 +71,16 @@ def test_a_stored_view_and_todays_give_the_same_sample(name, player):
         assert_keeps(continuation, play(sample, continuation["moves"]))
 
 
-@pytest.mark.parametrize("command", PICKLES["moves"])
+@pytest.mark.parametrize("command", MOVES)
 def test_a_pickled_move_is_still_that_legal_move(command):
-    stored = PICKLES["moves"][command]
+    stored = MOVES[command]
     move, state = unpickle(stored), open_saved(stored["state"])
     assert move.to_json() == stored["json"]
     assert move in set(gamebatch.legal_actions(state))
     assert gamebatch.apply(state, move).ok
 
 
-@pytest.mark.parametrize("stored", PICKLES["results"], ids=["accepted", "refused"])
+@pytest.mark.parametrize("stored", RESULTS)
 def test_a_pickled_result_opens(stored):
     result = unpickle(stored)
     assert result.ok is stored["ok"]
@@ -71,16 +90,16 @@ def test_a_pickled_result_opens(stored):
     assert_keeps(stored["position"], position(result.state))
 
 
-@pytest.mark.parametrize("name", PICKLES["errors"])
+@pytest.mark.parametrize("name", ERRORS)
 def test_a_pickled_exception_opens(name):
-    error = unpickle(PICKLES["errors"][name])
-    assert type(error) is getattr(gamebatch, name)
-    assert str(error) == PICKLES["errors"][name]["text"]
+    error = unpickle(ERRORS[name])
+    assert type(error) is getattr(gamebatch, name.split()[1])
+    assert str(error) == ERRORS[name]["text"]
 
 
-@pytest.mark.parametrize("name", GAMES["random"])
+@pytest.mark.parametrize("name", GAMES)
 def test_a_random_game_gives_the_same_bytes(run, name):
-    stored = GAMES["random"][name]
+    stored = GAMES[name]
     write_files({"game.json": stored["scenario"]})
     code, output = run("run", "--strict", "game.json")
     assert code == 0
@@ -89,7 +108,7 @@ def test_a_random_game_gives_the_same_bytes(run, name):
 
 
 def test_a_generated_suite_still_passes(run):
-    write_files(GAMES["generated"])
+    write_files(load("games")["generated"])
     code, output = run("check", "suite", "--strict", "--edition", "classic", "--json")
     assert code == 0
     assert json.loads(output)["passed"] == 3

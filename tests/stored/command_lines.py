@@ -44,3 +44,17 @@ def calls():
     yield [*words, *PATIENT], ["cup/leaderboard.json", "cup/results.jsonl", "cup/index.html"]
     words = ["balance", "good/input/a.json", "--bot", "random", "--games", "40", "--json", "--out", "report"]
     yield [*words, *PATIENT], ["-", "report/balance.json", "report/balance.html"]
+
+
+def calls_since_e9e179a():
+    """The same, for the commands and flags that release e9e179a added."""
+    plain = """
+        rules; rules --pack arcana -o rules.md; rules --rules boats; schema --rules boats; cards --pack arcana
+        solve good/input/a.json; solve good/input/a.json --expect yes; solve broken/input/a.json
+        invariants --rules boats --games 1; export good --out plain; export wrong --out plain
+        init fleet --rules boats; generate --out week --graded --only start
+        check good --rules none --results good/result --decimals 2; run good/input/a.json --rules boats
+    """
+    for line in re.split(r"[;\n]", plain.strip()):
+        yield line.split(), []
+    yield ["solve", "good/input/a.json", "--json"], ["-"]

@@ -1,6 +1,6 @@
-"""Makes the files in ee13aa4/. Only that commit may make them, so they never change to suit later code.
+"""Makes the files in a release's folder. Only its commit may make them, so they never suit later code.
 
-git worktree add ../release ee13aa4
+git worktree add ../release e9e179a
 PYTHONPATH=../release python tests/stored/make.py
 """
 
@@ -17,13 +17,18 @@ import tempfile
 from pathlib import Path
 from random import Random
 
+import make_suites
 import observing
-from command_lines import calls
+from command_lines import calls, calls_since_e9e179a
 from observing import INPUTS, PATIENT, play, position
 
 import gamebatch
 
-SOURCE_DIGEST = "38f3d81890cea25e"
+SOURCES = sorted(Path(gamebatch.__file__).parent.rglob("*.py"), key=Path.as_posix)
+SOURCE_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in SOURCES)).hexdigest()[:16]
+RELEASE = {"38f3d81890cea25e": "ee13aa4", "68d1d41405f46949": "e9e179a"}.get(SOURCE_DIGEST)
+IS_FIRST = RELEASE == "ee13aa4"
+VERSION = {} if IS_FIRST else {"formatVersion": 2}
 PROBES = str(INPUTS / "probes.pack.json")
 END = {"command": "endPlayerTurn"}
 FILLER = ["Sentinel", "Stray Spark", "Goliath", "Candle Scholar", "Berserker", "Powder Keg"]
@@ -55,14 +60,17 @@ def random_moves(state, rng, count):
     return moves
 
 
-def start(table, hand=(), hero="Lord Royce", enemy="King Mudface", packs=("expansion", PROBES), plugins=()):
+def start(
+    table, hand=(), hero="Lord Royce", enemy="King Mudface", packs=("expansion", PROBES), plugins=(), **setup
+):
     """Player one is to move. With no table, the game is dealt."""
     game = {"playerOneHero": hero, "playerTwoHero": enemy, "shuffleSeed": 5}
     if table:
         hands = [[*hand, "Warden", "Disciple"], ["Miraj", "The Ripper"]]
-        game["setup"] = {"table": table, "hands": hands, "mana": [9, 4], "round": 3}
+        game["setup"] = {"table": table, "hands": hands, "mana": [9, 4], "round": 3, **setup}
     decks = {"decks": [FILLER if packs else ["Sentinel", "Goliath", "Winterfell", "Miraj"]]}
     scenario = {
+        **VERSION,
         "playerOneDecks": decks,
         "playerTwoDecks": decks,
         "games": [{"startGame": game, "actions": []}],
@@ -106,6 +114,16 @@ def situations():
     with_poet = [[], [], ["Martyr"], ["Watchman", "Poet"]]
     yield "plug-in move", start(with_poet, plugins=["house_rules"]), tithe
     yield "plug-in trigger", start(with_poet, plugins=["house_rules"]), END
+    if not IS_FIRST:
+        buffed = {"name": "Twin Blade", "buffs": [{"attack": 2, "until": "turnEnd"}]}
+        table = [[{"name": "Pack Wolf", "silenced": True}], ["Bubble Knight"], ["Drum Major", buffed], []]
+        zones = {
+            "graveyards": [["Sentinel"], ["Ember Bolt"]],
+            "secrets": [["Tripwire"], ["Tripwire"]],
+            "rowEffects": [[], [], [{"card": "Hailstorm", "times": 2}], []],
+        }
+        for card in ("Recruiter", "Curio Dealer"):
+            yield card, start(table, [card, "Ember Bolt"], packs=["expansion", "arcana"], **zones), place
 
 
 def pauses(state, seen):
@@ -113,7 +131,8 @@ def pauses(state, seen):
     resolving = state.to_json()["resolving"]
     if not resolving:
         return
-    frames = [(frame["card"], frame["effect"], frame["position"]) for frame in resolving["stack"]]
+    place = ("card", "effect", "position", "at")
+    frames = [[frame.get(key) for key in place] for frame in resolving["stack"]]
     names = [[len(name["items"]) for name in frame["names"]] for frame in resolving["stack"]]
     shape = repr((frames, names, len(resolving["departed"])))
     if shape not in seen:
@@ -149,6 +168,8 @@ def states():
             state.step(move)
         paused = list(pauses(state, set()))
         assert paused, name
+        if not IS_FIRST:
+            del paused[1:-1]
         found |= {f"{name} {number}": stored_state(each) for number, each in enumerate(paused)}
     for name, packs in (("classic", []), ("expansion", ["expansion"])):
         state = start(None, packs=packs)
@@ -222,17 +243,20 @@ def random_game(scenario, game, rng):
 
 def games():
     files = {}
+    packs = ["expansion"] if IS_FIRST else ["expansion", "arcana"]
+    flags = [word for pack in packs for word in ("--pack", pack)]
     for edition in ("lite", "classic"):
-        cards = json.loads(succeed("cards", "--pack", "expansion", "--edition", edition, "--json"))
+        cards = json.loads(succeed("cards", *flags, "--edition", edition, "--json"))
         cards = cards["cards"] if isinstance(cards, dict) else cards
         heroes = [card["name"] for card in cards if card["kind"] == "hero"]
         kinds = (
             ["minion", "specialMinion"] if edition == "lite" else ["minion", "specialMinion", "environment"]
         )
+        kinds += ["spell", "secret"]
         deck = [card["name"] for card in cards if card["kind"] in kinds] + ["Stray Spark"] * 3
         for seed in (0, 1, 1687, -7, 2**31, 2**63 - 1):
             rng = Random(f"{edition} {seed}")
-            scenario = {"edition": edition, "packs": ["expansion"], "games": []}
+            scenario = {**VERSION, "edition": edition, "packs": packs, "games": []}
             scenario |= {
                 key: {"decks": [rng.sample(deck, 20)]} for key in ("playerOneDecks", "playerTwoDecks")
             }
@@ -243,6 +267,8 @@ def games():
                 scenario["games"][game]["actions"] = random_game(scenario, game, rng)
             observing.write_files({"game.json": scenario})
             files[f"{edition}, seed {seed}"] = {"scenario": scenario, "output": succeed("run", "game.json")}
+    if not IS_FIRST:
+        return {"random": files}
     succeed("generate", "--out", "suite", "--edition", "classic", "--pack", "expansion", "--files", "3")
     return {"random": files, "generated": observing.read_files("suite")}
 
@@ -274,15 +300,36 @@ def tournaments():
     return found
 
 
+def suites():
+    return make_suites.suites(succeed)
+
+
+def grades():
+    return make_suites.grades(succeed)
+
+
+def documented_names():
+    """The public names, with those members of their classes that the release's docs show as code."""
+    docs = (Path(gamebatch.__file__).parent.parent / "docs").glob("*.md")
+    text = "".join(path.read_text(encoding="utf-8") for path in docs if path.stem != "architecture")
+    shown = set(re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`.*?`", text, re.DOTALL))))
+    modules = ("gamebatch", "gamebatch.plugin", "gamebatch.kit", "gamebatch.env")
+    names = observing.public_names(modules)
+    parts = {name: name.rpartition(".") for name in names}
+    return {
+        name: names[name] for name, (owner, _, last) in parts.items() if owner in modules or last in shown
+    }
+
+
 def surface():
     commands = re.findall(r"^  ([a-z]+)  ", succeed("--help"), re.MULTILINE)
     recorded = []
-    for words, reports in calls():
+    for words, reports in [*calls(), *([] if IS_FIRST else calls_since_e9e179a())]:
         with empty_folder():
             observing.prepare_calls()
             recorded.append({"words": words, **observing.call(run, words, reports)})
     return {
-        "names": observing.public_names(),
+        "names": observing.public_names() if IS_FIRST else documented_names(),
         "flags": {command: observing.flags(run, *command.split()) for command in ["", *commands]},
         "calls": recorded,
         "protocol": observing.protocol_messages(run),
@@ -295,17 +342,11 @@ def empty_folder():
         yield
 
 
-def source_digest():
-    package = Path(gamebatch.__file__).parent
-    sources = sorted(package.rglob("*.py"), key=Path.as_posix)
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
-
-
 if __name__ == "__main__":
-    if source_digest() != SOURCE_DIGEST:
-        sys.exit(f"{gamebatch.__file__} is not from commit ee13aa4; set PYTHONPATH to a checkout of it")
+    if RELEASE is None:
+        sys.exit(f"{gamebatch.__file__} is not from a release; set PYTHONPATH to a checkout of one")
     sys.path.append(str(INPUTS))
-    for part in (states, pickles, games, tournaments, surface):
+    for part in (states, pickles, games, *([tournaments] if IS_FIRST else [suites, grades]), surface):
         with empty_folder():
             content = gzip.compress(json.dumps(part()).encode(), mtime=0)
-        (INPUTS.parent / "ee13aa4" / f"{part.__name__}.json.gz").write_bytes(content)
+        (INPUTS.parent / RELEASE / f"{part.__name__}.json.gz").write_bytes(content)

@@ -9,20 +9,22 @@ import json
 import re
 import shutil
 import sys
+from importlib import import_module
 from pathlib import Path
 from xml.etree import ElementTree
 
 import gamebatch
 
+RELEASES = ("ee13aa4", "e9e179a")
 INPUTS = Path(__file__).parent / "inputs"
 PYTHON = f'"{sys.executable}"'
 # No answer may be late on a busy machine.
 PATIENT = ["--move-time", "60000", "--start-time", "120", "--jobs", "1"]
 
 
-def load(name):
-    """One of the files that release ee13aa4 made."""
-    return json.loads(gzip.decompress((INPUTS.parent / "ee13aa4" / f"{name}.json.gz").read_bytes()))
+def load(name, release="ee13aa4"):
+    """One of the files that a release made."""
+    return json.loads(gzip.decompress((INPUTS.parent / release / f"{name}.json.gz").read_bytes()))
 
 
 def write_files(files):
@@ -66,10 +68,10 @@ def play(state, moves):
     return {"moves": moves, "steps": steps, "end": position(state)}
 
 
-def public_names():
+def public_names(modules=("gamebatch", "gamebatch.plugin")):
     """Each public name, and each public member of a class, with its parameters if it is a function."""
     found = {}
-    for module in (gamebatch, gamebatch.plugin):
+    for module in map(import_module, modules):
         for name in module.__all__:
             value = getattr(module, name)
             found[f"{module.__name__}.{name}"] = _parameters(value)
@@ -85,7 +87,7 @@ def _is_built_in(cls, member):
 
 
 def _parameters(value):
-    if not inspect.isroutine(value):
+    if not (inspect.isroutine(value) and callable(value)):
         return None
     return [
         {

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from queue import SimpleQueue
 from typing import IO
 
@@ -14,21 +14,29 @@ import orjson
 
 from gamebatch.documents.text import Json, inert
 from gamebatch.system import processes
+from gamebatch.system.programs import Program
+from gamebatch.tools.arena.cells import Cell
 
-_GUARDIAN = os.path.join(os.path.dirname(os.path.abspath(__file__)), "guardian.py")
 _LONGEST_LINE = 1 << 20
 _STDERR_KEPT = 1 << 12
 _LINES_KEPT = 16
 
 
 class Channel:
-    def __init__(self, program: Sequence[str], megabytes: int, shows_output: bool = False) -> None:
+    def __init__(
+        self, words: Sequence[str], megabytes: int, shows_output: bool = False, cell: Cell | None = None
+    ) -> None:
         self._shows_output = shows_output
-        guarded = [sys.executable, "-P", _GUARDIAN, str(os.getpid()), str(megabytes), *program]
         # A fixed hash seed makes the order of a Python bot's sets, and so its games, repeatable.
-        environment = {"PYTHONHASHSEED": "0", **os.environ}
-        pipe = subprocess.PIPE
-        self._process = processes.start(guarded, stdin=pipe, stdout=pipe, stderr=pipe, env=environment)
+        variables = {"PYTHONHASHSEED": os.environ.get("PYTHONHASHSEED", "0")}
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        with ExitStack() as stack:
+            words, sandbox, folder = cell.prepared(words, stack) if cell else (words, None, None)
+            self.program = stack.enter_context(
+                Program(words, sandbox, variables, megabytes, cwd=folder, **pipes)
+            )
+            self._cleanup = stack.pop_all()
+        self._process = self.program.process
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
         self._changed = threading.Condition()
         self._awaited = 0
@@ -72,7 +80,7 @@ class Channel:
 
     def close(self) -> tuple[int, list[str]]:
         """End the bot. Returns its exit code, and the last lines of its standard error."""
-        processes.end_group(self._process)
+        self._cleanup.close()
         self._outbox.put(None)
         self._drainer.join(1)
         return self._process.returncode, self.last_words()

@@ -16,6 +16,7 @@ from gamebatch.kit.parts import has_part
 from gamebatch.system.files import read_bytes
 from gamebatch.system.processes import split_command
 from gamebatch.tools.arena.belongings import JAVASCRIPT, code_checksums
+from gamebatch.tools.arena.cells import Cell
 from gamebatch.tools.arena.external import ExternalBot, Limits
 
 _HOST = os.path.join(os.path.dirname(os.path.abspath(__file__)), "python_host.py")
@@ -27,13 +28,13 @@ class Entrant(NamedTuple):
     kind: str
     words: tuple[str, ...]
 
-    def create(self, contest: Contest[Any, Any], limits: Limits) -> Bot[Any]:
+    def create(self, contest: Contest[Any, Any], limits: Limits, cell: Cell | None = None) -> Bot[Any]:
         if self.kind == "built-in":
             return contest.bots()[self.words[0]]()
         if self.kind == "hosted":
-            return ExternalBot(_host(self.words[0], contest) or self.words, limits)
+            return ExternalBot(_host(self.words[0], contest) or self.words, limits, cell)
         python = (sys.executable, "-P", _HOST, os.path.abspath(self.words[0]))
-        return ExternalBot(python if self.kind == "python" else self.words, limits)
+        return ExternalBot(python if self.kind == "python" else self.words, limits, cell)
 
     def paths(self) -> dict[str, str]:
         """The absolute path of each word that is one of its files."""

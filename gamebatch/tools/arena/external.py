@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from gamebatch.documents.text import show
+from gamebatch.documents.text import printable, show
 from gamebatch.kit.actions import Move
 from gamebatch.kit.bots import Bot, Turn
 from gamebatch.system.processes import exception_line, exit_text
+from gamebatch.system.sandbox import refusal_hint
+from gamebatch.tools.arena.cells import Cell
 from gamebatch.tools.arena.channel import Channel
-from gamebatch.tools.arena.guardian import OUT_OF_MEMORY
+from gamebatch.tools.arena.python_host import OUT_OF_MEMORY
 
 PROTOCOL = 1
 _GRACE_IN_MOVE_TIMES = 5
@@ -33,8 +35,9 @@ class BotFault(Exception):
 
 
 class ExternalBot(Bot[Any]):
-    def __init__(self, program: Sequence[str], limits: Limits) -> None:
+    def __init__(self, program: Sequence[str], limits: Limits, cell: Cell | None = None) -> None:
         self.program = program
+        self.cell = cell
         self.limits = limits
         self._channel: Channel | None = None
         self._is_behind = False
@@ -49,7 +52,11 @@ class ExternalBot(Bot[Any]):
             self._channel.forget_last_words()
             return
         self.close()
-        self._channel = Channel(self.program, self.limits.megabytes, self.limits.shows_output)
+        try:
+            self._channel = Channel(self.program, self.limits.megabytes, self.limits.shows_output, self.cell)
+        except OSError as error:
+            detail = f"cannot start {printable(self.program[0])}: {error.strerror}"
+            raise BotFault("no-start", detail, self._hint([detail])) from None
         if self._channel.ask(request, self.limits.start_seconds) is None:
             silence = f"no answer in {self.limits.start_seconds:g} s{_ignored(self._channel)}"
             raise self._death("no-start", "" if self._channel.has_ended else silence)
@@ -102,13 +109,20 @@ class ExternalBot(Bot[Any]):
     def _death(self, cause: str, detail: str) -> BotFault:
         assert self._channel
         code, last_words = self._channel.close()
-        self._channel = None
+        overstep, self._channel = self._channel.program.overstep, None
+        if overstep:
+            return BotFault(
+                "memory" if overstep.limit == "memory" else "crash", f"it {overstep.text}", last_words
+            )
         if code == OUT_OF_MEMORY:
             return BotFault("memory", f"it took more than {self.limits.megabytes} MB", last_words)
         if cause == "no-start" and code == 0 and self.program[-1].endswith(".py"):
             detail = "it exited without speaking the protocol; give a file with choose() by its path alone"
         ending = last_words[exception_line(last_words)].strip() if last_words else f"it {exit_text(code)}"
-        return BotFault(cause, detail or ending, last_words)
+        return BotFault(cause, detail or ending, [*last_words, *self._hint(last_words)])
+
+    def _hint(self, last_words: Sequence[str]) -> list[str]:
+        return refusal_hint(last_words) if self.cell else []
 
 
 def _ignored(channel: Channel) -> str:

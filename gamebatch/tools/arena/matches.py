@@ -1,5 +1,6 @@
 """Playing numbered games. A game depends only on its number and the fixture, not on where or when it runs."""
 
+import atexit
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from random import Random
@@ -10,14 +11,16 @@ from gamebatch.documents.document import indented, output_chunks
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json
 from gamebatch.kit.actions import Action, Move, ending_entry
-from gamebatch.kit.bots import Turn
+from gamebatch.kit.bots import Bot, Turn
 from gamebatch.kit.contest import Contest, Deal
 from gamebatch.kit.parts import missing_part, require_parts
 from gamebatch.kit.state import State
 from gamebatch.replay.rules import DEFAULT_RULES, built_in_names, find_game, reporting_game_errors
+from gamebatch.system.sandbox import Sandbox
 from gamebatch.tools.arena.entrants import Entrant
 from gamebatch.tools.arena.external import BotFault, ExternalBot, Limits
 from gamebatch.tools.arena.groups import Group, groups
+from gamebatch.tools.arena.lineup import Lineup
 from gamebatch.tools.arena.records import RECORD_VERSION, GameRecord, fault_story, story
 from gamebatch.tools.arena.seats import Seat
 
@@ -42,6 +45,10 @@ class Fixture(NamedTuple):
     players: int = 2
     # Absolute paths, or the names of entry points. Stored settings never say what code to load.
     plugins: tuple[str, ...] = ()
+    # What every bot's sandbox opens and closes. With None, bots run with the user's rights.
+    sandbox: Sandbox | None = None
+    # False in folders of the versions in which a bot's seed came from the tournament's.
+    hides_seed: bool = True
 
     def matchups(self) -> list[Group]:
         return groups(len(self.entrants), self.players, self.seed)
@@ -201,11 +208,10 @@ class Referee:
         self.fixture = fixture
         self.contest = fixture.contest()
         self.matchups = fixture.matchups()
-        self.bots = [entrant.create(self.contest, fixture.limits) for entrant in fixture.entrants]
+        self.lineup = Lineup(fixture.entrants, self.contest, fixture.limits, fixture.sandbox)
 
     def close(self) -> None:
-        for bot in self.bots:
-            bot.close()
+        self.lineup.close()
 
     def play(self, number: int) -> Played:
         fixture, contest = self.fixture, self.contest
@@ -213,8 +219,8 @@ class Referee:
         seated = self._seating(deal_number, leg)
         deal = contest.deal(Random(f"{fixture.seed} deal {deal_number}"), len(seated), leg)
         seats = [
-            Seat(contest, self.bots[index], player, self._bot_seed(number, player))
-            for player, index in enumerate(seated, 1)
+            Seat(contest, bot, player, self._bot_seed(bot, number, player))
+            for player, bot in enumerate(self.lineup.bots(seated, leg), 1)
         ]
         match = _Match(contest, contest.game.new_state(deal.setup), seats)
         end, winner = match.play_out(fixture.rounds)
@@ -258,8 +264,10 @@ class Referee:
             Random(f"{self.fixture.seed} seats {deal_number}").shuffle(group)
         return group[leg:] + group[:leg]
 
-    def _bot_seed(self, number: int, player: int) -> int:
-        return Random(f"{self.fixture.seed} bot {number} {player}").getrandbits(31)
+    def _bot_seed(self, bot: Bot[Any], number: int, player: int) -> int:
+        """A user's bot could look its seed up, and so learn the tournament's and every deal."""
+        is_hidden = self.fixture.hides_seed and isinstance(bot, ExternalBot)
+        return Random(f"{'' if is_hidden else self.fixture.seed} bot {number} {player}").getrandbits(31)
 
     def _as_scenario(self, deal: Deal[Any, Any], match: _Match, record: GameRecord) -> tuple[bytes, bytes]:
         """The reference comes from the game as it was played, so that `check` verifies that very game."""
@@ -299,4 +307,5 @@ def play_in_pool(fixture: Fixture, numbers: Sequence[int]) -> list[Played]:
     with reporting_game_errors():
         if not _referees:
             _referees.append(Referee(fixture))
+            atexit.register(_referees[0].close)
         return list(map(_referees[0].play, numbers))

@@ -17,6 +17,7 @@ from gamebatch.tools.arena.statistics import AVERAGE_RATING, Scores
 _ELO_PER_LOGIT = 400 / math.log(10)
 # A clean sweep fits any large gap. A wide normal prior on each rating keeps the numbers finite.
 _PRIOR_DEVIATION = 1000 / _ELO_PER_LOGIT
+_FAINT_DEVIATION = 10 * _PRIOR_DEVIATION
 _MOST_STEPS = 200
 _TOLERANCE = 1e-6
 
@@ -41,17 +42,55 @@ def ratings(
     A bot's design effect is how many of its scores are worth one independent score. The default is 1.
     """
     played = [_matchup(*key, scores) for key, scores in matchups.items() if scores.total()]
-    best = _best_fit(bots, played)
+    best, free = (_best_fit(bots, played, deviation) for deviation in (_PRIOR_DEVIATION, _FAINT_DEVIATION))
     estimates = []
-    for bot, strength in enumerate(best.strengths):
-        # Its product with the strengths is this bot's distance from the mean.
-        contrast = [-1 / bots] * bots
-        contrast[bot] += 1
-        drop = _allowed_drop(best, contrast) * _dispersion(best, contrast)
-        floor = best.log_likelihood - drop * (design_effects[bot] if design_effects else 1)
-        low, high = (_furthest(best, contrast, floor, direction)[bot] for direction in (-1, 1))
-        estimates.append(Estimate(_elo(strength), _elo(low), _elo(high)))
+    for bot, open_end in enumerate(open_ends(bots, matchups)):
+        effect = design_effects[bot] if design_effects else 1
+        # The prior pulls a far bot towards the mean, so an end that the games close is found without it too.
+        low, high = (
+            furthest(
+                _end(fit, bot, direction, effect)
+                for fit in ([best] if open_end in (name, "both") else [best, free])
+            )
+            for name, direction, furthest in (("low", -1, min), ("high", 1, max))
+        )
+        estimates.append(Estimate(_elo(best.strengths[bot]), _elo(low), _elo(high)))
     return estimates
+
+
+def open_ends(bots: int, matchups: Mapping[tuple[int, int], Scores]) -> list[str | None]:
+    """For each bot, the end of its interval that only the prior closes: "low", "high", "both" or None.
+
+    A bot may be any amount above the mean if it is in a group against which the others have never scored.
+    """
+    took_from: dict[int, set[int]] = {bot: set() for bot in range(bots)}
+    gave_to: dict[int, set[int]] = {bot: set() for bot in range(bots)}
+    for (first, second), scores in matchups.items():
+        for taker, giver, nothing in ((first, second, 0), (second, first, 1)):
+            if any(score != nothing for score, times in scores.items() if times):
+                took_from[taker].add(giver)
+                gave_to[giver].add(taker)
+    rated = {bot for bot in range(bots) if took_from[bot] or gave_to[bot]}
+    names = {(True, True): "both", (True, False): "low", (False, True): "high", (False, False): None}
+    return [
+        names[not rated <= _reached(bot, took_from), not rated <= _reached(bot, gave_to)]
+        for bot in range(bots)
+    ]
+
+
+def _reached(start: int, links: Mapping[int, set[int]]) -> set[int]:
+    found = [start]
+    for bot in found:
+        found += links[bot].difference(found)
+    return set(found)
+
+
+def _end(best: "_Fit", bot: int, direction: int, design_effect: float) -> float:
+    # Its product with the strengths is this bot's distance from the mean.
+    contrast = [-1 / len(best.strengths)] * len(best.strengths)
+    contrast[bot] += 1
+    drop = _allowed_drop(best, contrast) * _dispersion(best, contrast)
+    return _furthest(best, contrast, best.log_likelihood - drop * design_effect, direction)[bot]
 
 
 def _elo(strength: float) -> float:
@@ -67,10 +106,11 @@ def _matchup(first: int, second: int, scores: Scores) -> _Matchup:
 class _Fit:
     """How well some strengths explain the games, and how that changes near them."""
 
-    def __init__(self, strengths: Vector, matchups: list[_Matchup]) -> None:
+    def __init__(self, strengths: Vector, matchups: list[_Matchup], deviation: float) -> None:
         self.strengths = strengths
         self.matchups = matchups
-        precision = 1 / _PRIOR_DEVIATION**2
+        self.deviation = deviation
+        precision = 1 / deviation**2
         self.log_likelihood = -precision * _dot(strengths, strengths) / 2
         self.gradient = [-precision * strength for strength in strengths]
         # For each matchup, how much it says about the gap between its bots.
@@ -106,11 +146,11 @@ class _Fit:
         """Newton's method overshoots where the likelihood is flat, so a long step is shortened."""
         scale = max(1, *map(abs, step))
         moved = [strength + change / scale for strength, change in zip(self.strengths, step, strict=True)]
-        return _Fit(moved, self.matchups)
+        return _Fit(moved, self.matchups, self.deviation)
 
 
-def _best_fit(bots: int, matchups: list[_Matchup]) -> _Fit:
-    fit = _Fit([0.0] * bots, matchups)
+def _best_fit(bots: int, matchups: list[_Matchup], deviation: float) -> _Fit:
+    fit = _Fit([0.0] * bots, matchups, deviation)
     for _ in range(_MOST_STEPS):
         step = fit.solve(fit.gradient)
         fit = fit.moved(step)

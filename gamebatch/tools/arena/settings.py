@@ -14,9 +14,11 @@ from gamebatch.replay.rules import DEFAULT_RULES, find_game, source_files
 from gamebatch.tools.arena.belongings import code_checksums
 from gamebatch.tools.arena.matches import Fixture
 
-FOLDER_VERSION = 2
+FOLDER_VERSION = 3
 
 Settings = dict[str, Json]
+# No flag sets these, so a folder goes on as it began.
+_BY_VERSION = ("mixesSeed", "hidesSeed")
 
 
 def new_settings(fixture: Fixture, games: int, save: bool) -> Settings:
@@ -29,6 +31,7 @@ def new_settings(fixture: Fixture, games: int, save: bool) -> Settings:
         "games": games,
         "seed": fixture.seed,
         "mixesSeed": True,
+        "hidesSeed": True,
         "rounds": fixture.rounds,
         "moveTime": fixture.limits.move_milliseconds,
         "startTime": fixture.limits.start_seconds,
@@ -54,8 +57,7 @@ def _plugin_identities(plugins: tuple[str, ...]) -> list[Json]:
 def resumed_settings(stored: Document, asked: Settings) -> Settings:
     """The stored settings in today's format. Raises an error if the command asks for others."""
     settings = migrated(stored)
-    # No flag sets this, so a folder goes on as it began.
-    asked = orjson.loads(orjson.dumps(asked | {"mixesSeed": settings["mixesSeed"]}))
+    asked = orjson.loads(orjson.dumps(asked | {key: settings[key] for key in _BY_VERSION}))
     for key in ("rules", "players", "plugins", *asked, "edition", "packs"):
         if settings.get(key) != asked.get(key):
             change = _change(key, settings.get(key), asked.get(key))
@@ -82,8 +84,12 @@ def _from_version_1(settings: Settings) -> Settings:
     return settings | {"formatVersion": 2, "mixesSeed": False}
 
 
+def _from_version_2(settings: Settings) -> Settings:
+    return settings | {"formatVersion": 3, "hidesSeed": False}
+
+
 # Each turns the settings of one version into those of the next. The file itself is left as it is.
-_MIGRATIONS: dict[int, Callable[[Settings], Settings]] = {1: _from_version_1}
+_MIGRATIONS: dict[int, Callable[[Settings], Settings]] = {1: _from_version_1, 2: _from_version_2}
 
 
 def migrated(stored: Document) -> Settings:
@@ -94,6 +100,6 @@ def migrated(stored: Document) -> Settings:
     settings: Settings = stored.value
     for version in range(header["formatVersion"], FOLDER_VERSION):
         settings = _MIGRATIONS[version](settings)
-    Record({"mixesSeed": Field(BOOLEAN, required=True)}).read(settings, (), report)
+    Record({key: Field(BOOLEAN, required=True) for key in _BY_VERSION}).read(settings, (), report)
     report.raise_errors()
     return settings

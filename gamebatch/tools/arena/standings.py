@@ -6,12 +6,13 @@ from itertools import combinations, permutations
 
 from gamebatch.documents.text import Json, printable
 from gamebatch.figures import Table, interval_text
-from gamebatch.tools.arena.ratings import ratings
+from gamebatch.tools.arena.ratings import open_ends, ratings
 from gamebatch.tools.arena.records import forfeiters, places
 from gamebatch.tools.arena.statistics import AVERAGE_RATING, Scores
 
 LEADERBOARD_VERSION = 1
-COUNTS = ("wins", "draws", "losses", "forfeits")
+COUNTS = ("wins", "draws", "losses", "forfeits", "void")
+_OPEN = {None: (), "low": ("low",), "high": ("high",), "both": ("low", "high")}
 
 
 def _outcome(name: str, place: int, winner: str | None) -> str:
@@ -63,7 +64,8 @@ class Standings:
             for name, other in permutations(placed, 2):
                 points = _points(placed[name], placed[other])
                 self._open_deal[self.names.index(name)][self.names.index(other)].append(points)
-        self._outcomes.update((name, "forfeits") for name in forfeiters(record))
+        lost = "void" if record["end"] == "void" else "forfeits"
+        self._outcomes.update((name, lost) for name in forfeiters(record))
         if (record["game"] + 1) % self._players == 0:
             self._close_deal()
 
@@ -92,24 +94,18 @@ class Standings:
     def _has_played(self, name: str) -> bool:
         return any(self._outcomes[name, outcome] for outcome in ("wins", "draws", "losses"))
 
-    def _open_end(self, name: str) -> str | None:
-        """The end of a bot's interval on which its games set no limit: it was always first, or last."""
-        scores = set(self._overall[self.names.index(name)])
-        if scores == {1}:
-            return "high"
-        return "low" if scores == {0} else None
-
     def leaderboard(self) -> dict[str, Json]:
         design_effects = [self._design_effect(bot) for bot in range(len(self.names))]
         rated = sorted(
             zip(self.names, ratings(len(self.names), self._pairs, design_effects), strict=True),
             key=lambda bot: -round(bot[1].value or 0, 6),
         )
+        ends = open_ends(len(self.names), self._pairs)
         bots = [
             {
                 "name": name,
                 "rating": (rating if self._has_played(name) else rating._replace(value=None)).to_json(3),
-                "openEnd": self._open_end(name),
+                "openEnd": ends[self.names.index(name)] if self._has_played(name) else None,
             }
             | {count: self._outcomes[name, count] for count in COUNTS}
             | {"faults": dict(sorted(self._faults[name].items()))}
@@ -140,14 +136,15 @@ class Standings:
 
 def leaderboard_table(leaderboard: dict[str, Json]) -> Table:
     bots = leaderboard["bots"]
-    estimates = [bot["rating"] | {bot["openEnd"]: None} if bot["openEnd"] else bot["rating"] for bot in bots]
+    estimates = [bot["rating"] | dict.fromkeys(_OPEN[bot["openEnd"]]) for bot in bots]
+    counts = [count for count in COUNTS if count != "void" or "void" in leaderboard["ends"]]
     rows = [
-        [printable(bot["name"]), interval_text(estimate, ".0f"), *(f"{bot[count]:,}" for count in COUNTS)]
+        [printable(bot["name"]), interval_text(estimate, ".0f"), *(f"{bot[count]:,}" for count in counts)]
         for bot, estimate in zip(bots, estimates, strict=True)
     ]
     return Table(
         "Ratings",
-        ("bot", "rating (95%)", *COUNTS),
+        ("bot", "rating (95%)", *counts),
         rows,
         estimates,
         AVERAGE_RATING,

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import secrets
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -59,16 +60,22 @@ class Store:
             cause = (
                 report.errors[0].message if report.errors else f"this is not game {number} of the tournament"
             )
+        raise self.bad_record(number, cause)
+
+    def bad_record(self, number: int, cause: str) -> ScenarioError:
         cause += "; delete this line and those after it to play them again"
-        raise ScenarioError([Diagnostic(self._path, cause, place=Place(number + 1, 1, "", 0))])
+        return ScenarioError([Diagnostic(self._path, cause, place=Place(number + 1, 1, "", 0))])
 
     def save_game(self, played: Played) -> None:
         name = game_name(played.record["game"])
         write_file(os.path.join(self.folder, "ref", f"ref_{name}.json"), played.reference or b"")
         write_file(os.path.join(self.folder, "input", f"{name}.json"), played.scenario or b"")
 
+    def scenario_path(self, game: int) -> str:
+        return os.path.join(self.folder, "input", f"{game_name(game)}.json")
+
     def saved_scenario(self, game: int) -> bytes | None:
-        path = os.path.join(self.folder, "input", f"{game_name(game)}.json")
+        path = self.scenario_path(game)
         return read_bytes(path) if os.path.isfile(path) else None
 
     def append(self, record: GameRecord) -> None:
@@ -78,6 +85,18 @@ class Store:
                 line = line[self._results.write(line) :]
         except OSError as error:
             raise file_error(self._path, f"cannot write the file: {error.strerror}") from None
+
+
+def seed_for(folder: str) -> int:
+    """The seed of the tournament in this folder, or else a new one that no bot can guess."""
+    with (
+        suppress(OSError, ValueError, LookupError, TypeError),
+        open(os.path.join(folder, _SETTINGS), "rb") as file,
+    ):
+        if type(seed := orjson.loads(file.read())["seed"]) is int and _has_games(folder):
+            return seed
+    # Every JSON reader holds this many bits exactly.
+    return secrets.randbits(53)
 
 
 @contextmanager

@@ -7,19 +7,21 @@ from typing import Any
 
 from gamebatch.documents.document import indented
 from gamebatch.documents.text import Json, plural, printable
+from gamebatch.kit import Options
 from gamebatch.kit.contest import Contest
 from gamebatch.system.files import read_bytes, write_file
 from gamebatch.tools.arena import scheduling
+from gamebatch.tools.arena.audit import contradiction
 from gamebatch.tools.arena.entrants import caveats
 from gamebatch.tools.arena.groups import groups_text
 from gamebatch.tools.arena.highlights import Highlights, opening_games
 from gamebatch.tools.arena.leaderboard_page import leaderboard_page
 from gamebatch.tools.arena.matches import Fixture, Played, require_playable
-from gamebatch.tools.arena.records import has_place, is_same_game
+from gamebatch.tools.arena.records import GameRecord, has_place, is_same_game
 from gamebatch.tools.arena.replays import Replays
 from gamebatch.tools.arena.settings import new_settings
 from gamebatch.tools.arena.standings import Standings
-from gamebatch.tools.arena.store import Store, open_store
+from gamebatch.tools.arena.store import Store, game_name, open_store
 
 # Takes the total and how many are done, and gives a function to call with each new game.
 Watcher = Callable[[int, int], AbstractContextManager[Callable[[Played], None]]]
@@ -49,13 +51,20 @@ def run_tournament(
     options = fixture.contest().options._replace(rules=fixture.rules, plugins=fixture.plugins)
     replays = Replays(folder, options)
     with open_store(folder, new_settings(fixture, games, save)) as store:
+        unchecked = 0
         for record in store.finished(standings.names, total):
+            unchecked += not _audit(record, store, options)
             standings.add(record)
             highlights.add(record)
+        if unchecked:
+            workers.notify(
+                f"note: {plural(unchecked, 'result')} on record, with no saved game to check against"
+            )
         fixture = fixture._replace(
             settings={key: store.settings[key] for key in fixture.settings},
             saved_games=total if save else opening_games(matchups, fixture.players),
             saves_faults=True,
+            hides_seed=store.settings["hidesSeed"],
         )
         _copy_files(contest, folder)
         _restore_replays(fixture._replace(saved_games=total), workers, highlights, replays, store)
@@ -76,6 +85,15 @@ def run_tournament(
         )
         write_file(os.path.join(folder, "index.html"), page)
     return leaderboard
+
+
+def _audit(record: GameRecord, store: Store, options: Options) -> bool:
+    """Whether the record has a saved game. Raises ScenarioError if the two disagree."""
+    number = record["game"]
+    saved = store.saved_scenario(number)
+    if saved is not None and (cause := contradiction(record, store.scenario_path(number), saved, options)):
+        raise store.bad_record(number, f"this record contradicts input/{game_name(number)}.json: {cause}")
+    return saved is not None
 
 
 def _restore_replays(

@@ -2,10 +2,9 @@
 
 import os
 import re
-import subprocess
+import shutil
 import tempfile
 import threading
-import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from typing import NamedTuple
@@ -15,13 +14,21 @@ from gamebatch.documents.text import Json, printable, suggestion
 from gamebatch.system import processes
 from gamebatch.system.files import read_bytes
 from gamebatch.system.large_files import CannotCopyError
+from gamebatch.system.programs import (
+    MachineError,
+    Program,
+    machine_error,
+    remove_links,
+    require_free_disk,
+    scratch_folder,
+)
+from gamebatch.system.sandbox import Sandbox, refusal_hint
 from gamebatch.tools.conformance.unfinished import read_beginning
 from gamebatch.tools.golden.compare import output_entries, output_value
 from gamebatch.tools.golden.contents import Content, chunks_of, is_large_size, open_content, temporary_copy
 from gamebatch.tools.golden.outputs import decode_output
 
 _SPARE_BYTES = 32 << 20
-_POLL_SECONDS = 0.02
 _TAIL_BYTES = 1 << 14
 _TAIL_LINES = 12
 _PLACEHOLDER = re.compile(r"\{(input|output)\}")
@@ -44,6 +51,8 @@ class Answer(NamedTuple):
     is_list: bool = True
     # The output as it was written, in UTF-8.
     content: Content | None = None
+    # True if a busy machine may be the cause of the failure.
+    is_doubtful: bool = False
 
     @property
     def output(self) -> Json:
@@ -57,10 +66,17 @@ class CannotStartError(LocatedError):
 class Engine:
     """A command, as a line or as its words, that runs in `folder`, or else in the current one."""
 
-    def __init__(self, command: str | Sequence[str], timeout: float, folder: str | None = None) -> None:
+    def __init__(
+        self,
+        command: str | Sequence[str],
+        timeout: float,
+        folder: str | None = None,
+        sandbox: Sandbox | None = None,
+    ) -> None:
         self.words = processes.split_command(command, "--engine") if isinstance(command, str) else [*command]
         self.timeout = timeout
         self.folder = folder
+        self.sandbox = sandbox
         # What it gets on top of our environment.
         self.variables: dict[str, str] = {}
         self.placeholders = {name for word in self.words for name in _PLACEHOLDER.findall(word)}
@@ -76,60 +92,68 @@ class Engine:
 
         With `any_json`, its output need not be a list.
         """
-        with tempfile.TemporaryDirectory(prefix="gamebatch-", ignore_cleanup_errors=True) as folder:
-            paths = {key: os.path.join(folder, f"{key}.json") for key in ("output", "stdout", "stderr")}
-            # An absolute path can never be taken for a flag.
-            paths["input"] = os.path.abspath(name)
-            if _BATCH_FILE.search(self.words[0]) and _CMD_SYNTAX.search(paths["input"]):
-                name, content = "scenario.json", open_content(name) if content is None else content
-            if content is not None:
-                paths["input"] = os.path.join(tempfile.mkdtemp(dir=folder), os.path.basename(name))
-                with open(paths["input"], "wb") as file:
-                    file.writelines(chunks_of(content))
-            self._prepare(paths, folder)
-            # Another layout, such as a deeper indent, may make the same entries many times as long.
-            longest_output = 10 * expected_bytes
-            answer = self._wait(paths, limit=longest_output + _SPARE_BYTES) or self._read(paths, any_json)
-            if answer.entries is not None:
-                return answer
-            return self._with_evidence(answer, paths, longest_output)
+        try:
+            with scratch_folder() as folder:
+                paths = _place_files(self.words[0], name, content, folder, self.sandbox is not None)
+                self._prepare(paths, folder)
+                # Another layout, such as a deeper indent, may make the same entries many times as long.
+                longest_output = 10 * expected_bytes
+                answer = self._wait(paths, folder, longest_output + _SPARE_BYTES) or self._read(
+                    paths, any_json
+                )
+                if answer.entries is not None:
+                    return answer
+                require_free_disk()
+                return self._with_evidence(answer, paths, longest_output)
+        except OSError as error:
+            raise machine_error(error.filename or name, f"cannot run the engine: {error.strerror}") from None
 
     def _prepare(self, paths: dict[str, str], scratch: str) -> None:
         """Settle where one run takes place, as `paths["folder"]`. `scratch` is removed after the run."""
         if self.folder is not None:
             paths["folder"] = self.folder
 
-    def _wait(self, paths: dict[str, str], limit: int) -> Answer | None:
+    def _wait(self, paths: dict[str, str], scratch: str, limit: int) -> Answer | None:
+        def is_endless() -> bool:
+            return max(_size(paths[key]) for key in ("output", "stdout", "stderr")) > limit
+
+        with self._start(paths, scratch, limit) as program:
+            code = program.wait(self.timeout, lambda: is_endless() or self.cancelled.is_set())
+        if self.sandbox:
+            remove_links(scratch)
+        if is_endless():
+            return Answer(None, "endless-output", (f"the engine wrote over {limit >> 20} MiB",))
+        if overstep := program.overstep:
+            advice = "; --memory gives it more" if overstep.limit == "memory" else ""
+            return Answer(None, "crash", (f"the engine {overstep.text}{advice}",), overstep.text)
+        if code is None:
+            detail = f"the engine timed out after {self.timeout:g} s; --timeout gives it more"
+            return Answer(None, "timeout", (detail,), is_doubtful=program.is_doubtful)
+        ending = f"the engine {processes.exit_text(code)}"
+        return Answer(None, "crash", (ending,), is_doubtful=program.is_doubtful) if code else None
+
+    def _start(self, paths: dict[str, str], scratch: str, limit: int) -> Program:
         words = [_PLACEHOLDER.sub(lambda match: paths[match[1]], word) for word in self.words]
+        # Python buffers what it prints to a file, and loses that when it is ended. That is worth the
+        # speed only where standard output is the output itself.
+        variables = dict(self.variables)
+        if "output" in self.placeholders:
+            variables["PYTHONUNBUFFERED"] = os.environ.get("PYTHONUNBUFFERED", "1")
+        sandbox = self.sandbox and self.sandbox.writing(scratch, limit + _size(paths["input"]))
         with ExitStack() as stack:
             # Files, unlike pipes, never fill up, and a leftover child cannot hold them open against us.
-            stdout, stderr = (stack.enter_context(open(paths[key], "wb")) for key in ("stdout", "stderr"))
-            source = os.devnull if "input" in self.placeholders else paths["input"]
-            stdin = stack.enter_context(open(source, "rb"))
-            # Python buffers what it prints to a file, and loses that when it is ended. That is worth the
-            # speed only where standard output is the output itself.
-            unbuffered = {"PYTHONUNBUFFERED": "1"} if "output" in self.placeholders else {}
-            environment = {**unbuffered, **os.environ, **self.variables}
+            streams = {key: stack.enter_context(open(paths[key], "wb")) for key in ("stdout", "stderr")}
+            stdin = stack.enter_context(
+                open(os.devnull if "input" in self.placeholders else paths["input"], "rb")
+            )
             try:
-                process = processes.start(
-                    words, stdin=stdin, stdout=stdout, stderr=stderr, env=environment, cwd=paths.get("folder")
+                return Program(
+                    words, sandbox, variables, None, stdin=stdin, cwd=paths.get("folder"), **streams
                 )
             except OSError as error:
-                cause = f"cannot start {printable(words[0])}: {error.strerror}"
-                raise CannotStartError([Diagnostic("--engine", cause)]) from None
-            stack.callback(processes.end_group, process)
-            deadline = time.monotonic() + self.timeout
-            while True:
-                with suppress(subprocess.TimeoutExpired):
-                    process.wait(_POLL_SECONDS)
-                if max(_size(paths[key]) for key in ("output", "stdout", "stderr")) > limit:
-                    return Answer(None, "endless-output", (f"the engine wrote over {limit >> 20} MiB",))
-                if process.returncode is not None:
-                    ending = f"the engine {processes.exit_text(process.returncode)}"
-                    return Answer(None, "crash", (ending,)) if process.returncode else None
-                if time.monotonic() > deadline or self.cancelled.is_set():
-                    detail = f"the engine timed out after {self.timeout:g} s; --timeout gives it more"
-                    return Answer(None, "timeout", (detail,))
+                cause = [f"cannot start {printable(words[0])}: {error.strerror}"]
+                cause += refusal_hint(cause) if sandbox else []
+                raise CannotStartError([Diagnostic("--engine", "; ".join(cause))]) from None
 
     def _read(self, paths: dict[str, str], any_json: bool) -> Answer:
         if "output" in self.placeholders:
@@ -143,8 +167,27 @@ class Engine:
         printed = _last_lines(paths["stdout"], start=beginning.size if output == "stdout" else 0)
         errors = _last_lines(paths["stderr"])
         details = (*answer.details, *_quoted("standard output", printed), *_quoted("standard error", errors))
-        signature = _signature(errors) if errors and answer.cause == "crash" else ""
+        details += tuple(refusal_hint([*printed, *errors]) if self.sandbox else ())
+        signature = answer.signature or (_signature(errors) if errors and answer.cause == "crash" else "")
         return answer._replace(details=details, signature=signature, written=beginning.entries)
+
+
+def _place_files(
+    program: str, name: str, content: Content | None, folder: str, copies: bool
+) -> dict[str, str]:
+    """The paths of a run's input and outputs. The input is a copy if it has `content`, or must be."""
+    paths = {key: os.path.join(folder, f"{key}.json") for key in ("output", "stdout", "stderr")}
+    # An absolute path can never be taken for a flag.
+    paths["input"] = os.path.abspath(name)
+    is_unsafe = _CMD_SYNTAX.search(paths["input"]) and _BATCH_FILE.search(shutil.which(program) or program)
+    if content is None and (copies or is_unsafe):
+        content = open_content(name)
+    if content is not None:
+        copy = "scenario.json" if is_unsafe else os.path.basename(name)
+        paths["input"] = os.path.join(tempfile.mkdtemp(dir=folder), copy)
+        with open(paths["input"], "wb") as file:
+            file.writelines(chunks_of(content))
+    return paths
 
 
 def read_answer(path: str, label: str, any_json: bool = False, is_temporary: bool = False) -> Answer:
@@ -165,9 +208,9 @@ def read_answer(path: str, label: str, any_json: bool = False, is_temporary: boo
         if any_json and type(document.value) is not list:
             return Answer([output_value(document)], is_list=False, content=document.content)
         return Answer(output_entries(document), content=document.content or content)
-    except CannotCopyError:
+    except CannotCopyError as error:
         # A full disk is no fault of the engine's.
-        raise
+        raise MachineError(error.diagnostics) from None
     except ScenarioError as error:
         details = tuple(str(error.diagnostics[0]).split("\n"))
         return Answer(None, "malformed-output", details, written=read_beginning(content).entries)

@@ -16,6 +16,7 @@ from gamebatch.replay.loading import read_settled
 from gamebatch.replay.rules import has_no_game
 from gamebatch.system.files import load
 from gamebatch.system.large_files import CannotCopyError
+from gamebatch.system.programs import MachineError
 from gamebatch.tools.conformance.blame import blame
 from gamebatch.tools.conformance.carry_over import Isolation, Rerun
 from gamebatch.tools.conformance.engine import Answer, Engine, read_answer
@@ -54,8 +55,8 @@ def check_engine(
         remark: tuple[str, ...] = ()
         try:
             content = plain_copy(scenario, case.input)
-        except CannotCopyError:
-            raise
+        except CannotCopyError as error:
+            raise MachineError(error.diagnostics) from None
         except ScenarioError as error:
             remark = (f"the file was handed over as written, since {error.diagnostics[0].message}",)
         answer = engine.run(case.input, content, expected_bytes)
@@ -203,7 +204,9 @@ def judge_without_game(
 
 def _failure(case: Case, answer: Answer) -> Result:
     fault = Fault(answer.cause, signature=answer.signature)
-    return Result(case, FAILED, answer.cause, answer.details, case.input, fault=fault)
+    return Result(
+        case, FAILED, answer.cause, answer.details, case.input, fault=fault, is_doubtful=answer.is_doubtful
+    )
 
 
 def _unfinished(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from gamebatch.documents.text import plural, printable
+from gamebatch.documents.text import plural, printable, without_log_commands
 from gamebatch.tools.golden.reports import ORPHAN, STOPPED, rewritten, summary
 from gamebatch.tools.golden.results import PASSED, Outcome
 
@@ -78,7 +78,7 @@ def _annotation(finding: _Finding) -> str:
 
 
 def _escape(text: str, special: str) -> str:
-    return "".join(f"%{ord(char):02X}" if char in special else char for char in text)
+    return "".join(f"%{ord(char):02X}" if char in special else char for char in without_log_commands(text))
 
 
 def _job_summary(outcome: Outcome, findings: list[_Finding], room: int) -> bytes:

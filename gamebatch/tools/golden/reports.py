@@ -88,34 +88,34 @@ def junit_report(outcome: Outcome) -> bytes:
     root = ElementTree.Element("testsuites")
     suite = ElementTree.SubElement(root, "testsuite", name="gamebatch")
 
-    def add(name: str, file: str, seconds: float = 0) -> ElementTree.Element:
-        names = {"classname": "gamebatch", "name": printable(name), "file": printable(file)}
+    def add(name: str, seconds: float = 0) -> ElementTree.Element:
+        names = {"classname": "gamebatch", "name": printable(name)}
         return ElementTree.SubElement(suite, "testcase", names, time=f"{seconds:.3f}")
 
+    if outcome.updated:
+        properties = ElementTree.SubElement(suite, "properties")
+        for path in outcome.updated:
+            ElementTree.SubElement(properties, "property", name="updated", value=printable(path))
     updated = set(outcome.updated)
     for result in outcome.results:
-        case = add(result.case.name, result.case.input, result.seconds)
+        case = add(result.case.name, result.seconds)
         if result.status != PASSED:
             tag = "error" if result.status == ERROR else "failure"
             failure = ElementTree.SubElement(case, tag, message=result.cause or "")
             failure.text = "\n".join(map(printable, result.details))
         if result.case.reference in updated:
             reference = printable(result.case.reference)
-            properties = ElementTree.SubElement(case, "properties")
-            ElementTree.SubElement(properties, "property", name="updated", value=reference)
             ElementTree.SubElement(
                 case, "system-out"
             ).text = f"not compared: {reference} {rewritten(outcome)}"
     for orphan in outcome.orphans:
-        ElementTree.SubElement(
-            add(orphan, orphan), "skipped" if outcome.filtered else "failure", message=ORPHAN
-        )
+        ElementTree.SubElement(add(orphan), "skipped" if outcome.filtered else "failure", message=ORPHAN)
     for note in outcome.notes:
-        ElementTree.SubElement(add(note.file, note.file), "skipped", message=note.message)
+        ElementTree.SubElement(add(note.file), "skipped", message=note.message)
     if outcome.emptiness:
-        ElementTree.SubElement(add(outcome.folder, outcome.folder), "failure", message=outcome.emptiness)
+        ElementTree.SubElement(add(outcome.folder), "failure", message=outcome.emptiness)
     if outcome.error:
-        stop = ElementTree.SubElement(add(outcome.folder, outcome.folder), "error", message=STOPPED)
+        stop = ElementTree.SubElement(add(outcome.folder), "error", message=STOPPED)
         stop.text = "\n".join(map(printable, outcome.error.split("\n")))
 
     counted = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}

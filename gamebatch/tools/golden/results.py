@@ -55,6 +55,8 @@ class Result(NamedTuple):
     agrees_with_us: bool = False
     # The places to which fractions were rounded.
     decimals: int | None = None
+    # True if a busy machine may be the cause of another engine's failure.
+    is_doubtful: bool = False
 
 
 def error_result(case: Case, status: str, cause: str, error: ScenarioError) -> Result:

@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from gamebatch.documents.errors import Diagnostic
+from gamebatch.documents.errors import Diagnostic, ScenarioError
 from gamebatch.documents.text import JsonPath, plural, show
 from gamebatch.replay.settings import Settings, name_fits, settings_for
 from gamebatch.tools.golden.results import PASSED, Result, Score
@@ -79,6 +79,15 @@ def pattern_notes(suite: Suite) -> list[Diagnostic]:
         for path, message, at_key in _idle_patterns(settings, names):
             notes.append(settings.document.diagnostic(path, message, "note", at_key))
     return notes
+
+
+def require_hidden_tests(suite: Suite) -> None:
+    """A mistyped pattern would hand a hidden test to the students."""
+    for note in pattern_notes(suite):
+        if note.path and note.path[0] == "hidden":
+            raise ScenarioError(
+                [note._replace(message=f"{note.message}; mend or remove it", severity="error")]
+            )
 
 
 def _settings_file(case: Case) -> str | None:

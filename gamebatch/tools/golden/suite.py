@@ -44,6 +44,10 @@ class Suite(NamedTuple):
     def files(self) -> list[str]:
         return [path for case in self.cases for path in (case.input, case.reference)] + self.orphans
 
+    def folders(self) -> set[str]:
+        """Those in which its files really lie, wherever links lead."""
+        return {os.path.dirname(os.path.realpath(file)) for file in self.files()}
+
     def matching(self, pattern: str | None) -> "Suite":
         if pattern is None:
             return self

@@ -11,16 +11,17 @@ from gamebatch.documents.text import plural, printable
 from gamebatch.kit import Options
 from gamebatch.replay.loading import with_settings
 from gamebatch.replay.settings import settings_for
+from gamebatch.system.files import digest
 from gamebatch.system.processes import split_command
+from gamebatch.system.sandbox import Sandbox, named_paths
 from gamebatch.tools.conformance.engine import Answer, Engine
 from gamebatch.tools.conformance.java.libraries import read_classpath
 from gamebatch.tools.conformance.java.toolchain import find_jdk
 from gamebatch.tools.conformance.judging import check_engine
 from gamebatch.tools.golden.contents import Content
 from gamebatch.tools.golden.results import Result
-from gamebatch.tools.golden.scores import pattern_notes, worth_of
+from gamebatch.tools.golden.scores import pattern_notes, require_hidden_tests, worth_of
 from gamebatch.tools.golden.suite import Case, Suite, find_suite
-from gamebatch.tools.grading.submissions import digest
 
 _MOST_SHOWN = 5
 
@@ -63,6 +64,7 @@ class Assignment(NamedTuple):
     tasks: list[Task]
     options: Options
     method: Method
+    sandbox: Sandbox | None
     # A hash of all that can change the verdict of every test.
     key: str
 
@@ -76,7 +78,9 @@ class _NoEngine(Engine):
         return Answer(None, "missing-output")
 
 
-def read_assignment(folder: str, options: Options, method: Method) -> tuple[Assignment, list[Diagnostic]]:
+def read_assignment(
+    folder: str, options: Options, method: Method, sandbox: Sandbox | None
+) -> tuple[Assignment, list[Diagnostic]]:
     """Also gives notes and warnings. Raises ScenarioError if no submission could be graded fairly."""
     jdk = find_jdk() if method.engine is None else None
     _check_commands(method)
@@ -84,6 +88,7 @@ def read_assignment(folder: str, options: Options, method: Method) -> tuple[Assi
     suite = find_suite(folder)
     if not suite.cases:
         raise file_error(folder, "no scenario found under input/")
+    require_hidden_tests(suite)
     notes = [*suite.notes, *pattern_notes(suite)]
     problems: list[tuple[str, ...]] = [(f"{printable(path)} has no input",) for path in suite.orphans]
     tasks = []
@@ -95,8 +100,13 @@ def read_assignment(folder: str, options: Options, method: Method) -> tuple[Assi
     if problems:
         raise _broken_suite(folder, problems)
     named = [*options.plugins, options.rules or "", *teachers_files]
-    key = _hash(__version__, jdk, method, *map(_content, named))
-    return Assignment(suite, tasks, options, method, key), notes
+    allowance = sandbox and (sandbox.readable, sandbox.megabytes)
+    key = _hash(__version__, jdk, method, allowance, *map(_content, named))
+    if sandbox:
+        # A relative path is the student's.
+        sandbox = sandbox.opening(filter(os.path.isabs, named_paths(method.words())))
+        sandbox = sandbox.closing([folder, *suite.folders()])
+    return Assignment(suite, tasks, options, method, sandbox, key), notes
 
 
 def _broken_suite(folder: str, problems: list[tuple[str, ...]]) -> ScenarioError:

@@ -1,12 +1,13 @@
 """From a submission's working copy to an engine that is never shown the answers."""
 
 import os
+import re
 import subprocess
 import tempfile
-import time
 from contextlib import suppress
+from pathlib import Path
 
-from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.errors import LocatedError
 from gamebatch.documents.long_lists import is_list, map_items
 from gamebatch.documents.text import Json, printable
 from gamebatch.kit import Options
@@ -14,21 +15,34 @@ from gamebatch.replay.loading import Input
 from gamebatch.replay.settings import Settings
 from gamebatch.system import processes
 from gamebatch.system.files import read_bytes
+from gamebatch.system.folders import is_inside
+from gamebatch.system.programs import MachineError, Program, require_free_disk
+from gamebatch.system.sandbox import Sandbox, refusal_hint
 from gamebatch.tools.conformance.engine import Answer, Engine
 from gamebatch.tools.conformance.java import java_engine
+from gamebatch.tools.conformance.java.maven import MavenError, fetch_libraries
 from gamebatch.tools.golden.compare import same_values
 from gamebatch.tools.golden.contents import Content, open_content
 from gamebatch.tools.golden.scenario_parts import indented_content
+from gamebatch.tools.grading.archives import NotGradedError
 from gamebatch.tools.grading.assignment import Method
 
 _MAX_LOG_BYTES = 32 << 20
 _TAIL_BYTES = 1 << 14
 _TAIL_LINES = 30
-_POLL_SECONDS = 0.05
+# How sh, bash, make and env say that a program of the PATH is missing.
+_NOT_INSTALLED = re.compile(
+    r"^\s*(?=\S*(?:sh|make(?:\[\d+\])?|env):|\S+: (?:line )?\d+:)\S+(?: (?:line )?\d+:)?"
+    r" \W?(?<![./])([\w+-][\w.+-]*)\W?: (?:(?:[cC]ommand )?not found|No such file or directory)$"
+)
 
 
 class BuildError(Exception):
     """Its arguments are the lines that say why."""
+
+
+class DoubtfulBuildError(BuildError):
+    """A busy machine may be the cause."""
 
 
 class BlindEngine(Engine):
@@ -67,19 +81,25 @@ def _without_answers(value: Json) -> Json:
     return map_items(value, _without_answers) if is_list(value) else value
 
 
-def build(project: str, method: Method) -> tuple[Engine, list[str]]:
-    """Also gives notes on what the build left out. Raises BuildError."""
+def build(project: str, method: Method, sandbox: Sandbox | None, scratch: str) -> tuple[Engine, list[str]]:
+    """The project lies in `scratch`. Also gives notes on what the build left out.
+
+    Raises BuildError if the fault is the project's, and NotGradedError if this machine lacks something.
+    """
     if method.engine is None:
         try:
-            java = java_engine(project, method.classpath, method.timeout)
-        except ScenarioError as error:
+            java = java_engine(project, method.classpath, method.timeout, sandbox, scratch)
+        except LocatedError as error:
             text = from_project(str(error).removeprefix(f"{printable(project)}: error: "), project)
-            raise BuildError(*text.split("\n")) from None
+            raise (NotGradedError if isinstance(error, MachineError) else BuildError)(
+                *text.split("\n")
+            ) from None
         return BlindEngine(java, project), [from_project(note.message, project) for note in java.notes]
     commands = method.commands()
+    sandbox = sandbox and sandbox.writing(scratch, method.max_unpacked)
     if "--build" in commands:
-        _run_build(_located(commands["--build"], project), project, method.build_timeout)
-    engine = Engine(_located(commands["--engine"], project), method.timeout, project)
+        _run_build(_located(commands["--build"], project), project, method.build_timeout, sandbox)
+    engine = Engine(_located(commands["--engine"], project), method.timeout, project, sandbox)
     return BlindEngine(engine, project), []
 
 
@@ -91,39 +111,52 @@ def from_project(text: str, project: str) -> str:
 def _located(words: list[str], project: str) -> list[str]:
     """Windows would look for ./NAME in our working folder, and not in the program's."""
     program = os.path.normpath(os.path.join(project, words[0])) if os.path.dirname(words[0]) else words[0]
-    if program.startswith(project):
+    if os.path.isabs(program) and is_inside(program, project):
         # A zip made on Windows marks no file as a program.
         with suppress(OSError):
             os.chmod(program, 0o755)
     return [program, *words[1:]]
 
 
-def _run_build(words: list[str], project: str, timeout: float) -> None:
+def _run_build(words: list[str], project: str, timeout: float, sandbox: Sandbox | None) -> None:
+    pom = Path(project, "pom.xml")
+    if sandbox and os.path.basename(words[0]) == "mvn" and pom.is_file():
+        # The build has no network, and says itself which library it lacks.
+        with suppress(MavenError):
+            fetch_libraries([pom])
     with tempfile.TemporaryFile() as log:
         try:
-            process = processes.start(words, cwd=project, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+            program = Program(
+                words, sandbox, {}, cwd=project, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            )
         except OSError as error:
-            program = printable(from_project(words[0], project))
-            raise BuildError(f"cannot start {program}: {error.strerror}") from None
-        try:
-            failure = _wait(process, log.fileno(), timeout)
-        finally:
-            processes.end_group(process)
-        if failure:
-            log.seek(max(0, os.fstat(log.fileno()).st_size - _TAIL_BYTES))
-            lines = processes.last_lines(log.read(_TAIL_BYTES), _TAIL_LINES)
-            raise BuildError(f"the build {failure}", *(f"  {from_project(line, project)}" for line in lines))
-
-
-def _wait(process: "subprocess.Popen[bytes]", log: int, timeout: float) -> str | None:
-    """How the build failed, if it did."""
-    deadline = time.monotonic() + timeout
-    while True:
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(_POLL_SECONDS)
-        if process.returncode is not None:
-            return processes.exit_text(process.returncode) if process.returncode else None
-        if os.fstat(log).st_size > _MAX_LOG_BYTES:
-            return f"printed over {_MAX_LOG_BYTES >> 20} MiB"
-        if time.monotonic() > deadline:
-            return f"timed out after {timeout:g} s; --build-timeout gives it more"
+            cause = f"cannot start {printable(from_project(words[0], project))}: {error.strerror}"
+            raise (BuildError if words[0].startswith(project) else NotGradedError)(cause) from None
+        with program:
+            code = program.wait(timeout, lambda: os.fstat(log.fileno()).st_size > _MAX_LOG_BYTES)
+        size = os.fstat(log.fileno()).st_size
+        if code == 0 and not program.overstep:
+            return
+        log.seek(max(0, size - _TAIL_BYTES))
+        lines = [
+            f"  {from_project(line, project)}"
+            for line in processes.last_lines(log.read(_TAIL_BYTES), _TAIL_LINES)
+        ]
+    require_free_disk()
+    if program.overstep:
+        failure = program.overstep.text
+    elif size > _MAX_LOG_BYTES:
+        failure = f"printed over {_MAX_LOG_BYTES >> 20} MiB"
+    elif code is None:
+        failure = f"timed out after {timeout:g} s; --build-timeout gives it more"
+    else:
+        failure = processes.exit_text(code)
+    if missing := next(filter(None, map(_NOT_INSTALLED.search, lines)), None):
+        raise NotGradedError(f"the build needs {missing[1]}, which is not installed; install it", *lines)
+    if sandbox and any("in offline mode" in line for line in lines):
+        cause = (
+            "Maven lacks a plug-in or a library, and a build has no network; build the skeleton once yourself"
+        )
+        raise NotGradedError(cause, *lines)
+    failed = DoubtfulBuildError if program.is_doubtful else BuildError
+    raise failed(f"the build {failure}", *lines, *(refusal_hint(lines) if sandbox else ()))

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from statistics import fmean, median
 from urllib.parse import quote
 
-from gamebatch.system.files import make_folder, write_file
 from gamebatch.tools.golden.results import PASSED
 from gamebatch.tools.golden.scores import points_text
 from gamebatch.tools.grading.marks import OK, SKIPPED, Grade, Grades
+from gamebatch.tools.grading.own_files import OwnFiles
 from gamebatch.tools.viewer.html import asset, document, fill
 
 PAGE = "index.html"
@@ -39,14 +39,18 @@ class _Summary:
         self.max = 0.0
         # Those that gave no answer to some test, without their marks.
         self.stopped: list[Grade] = []
+        self.not_graded: list[Grade] = []
         self.passes: Counter[str] = Counter()
         self.runs: Counter[str] = Counter()
         self.hidden: set[str] = set()
         self.faults: dict[str, _SharedFault] = {}
 
     def add(self, grade: Grade) -> None:
-        self.scores.append(grade.score)
         self.max = max(self.max, grade.max)
+        if not grade.has_score:
+            self.not_graded.append(grade._replace(marks=()))
+            return
+        self.scores.append(grade.score)
         if grade.status != OK:
             self.stopped.append(grade._replace(marks=()))
         self.passes.update(mark.test for mark in grade.marks if mark.status == PASSED)
@@ -76,9 +80,9 @@ class _Summary:
 
 
 def write_class_page(
-    out: str, tests: Sequence[str], grades: Grades, feedback_page: Callable[[str], str] | None = None
+    files: OwnFiles, tests: Sequence[str], grades: Grades, feedback_page: Callable[[str], str] | None = None
 ) -> None:
-    """`feedback_page` gives the path of a submission's page from `out`, for the grid to link to."""
+    """`feedback_page` gives the path of a submission's page from this one, for the grid to link to."""
     summary = _Summary()
     for grade in grades():
         summary.add(grade)
@@ -100,8 +104,7 @@ def write_class_page(
             yield _row(grade, tests, feedback_page(grade.submission) if feedback_page else None)
         yield after
 
-    make_folder(out)
-    write_file(os.path.join(out, PAGE), chunks())
+    files.write(PAGE, chunks())
 
 
 def _row(grade: Grade, tests: Sequence[str], page: str | None) -> bytes:

@@ -1,21 +1,20 @@
 """A student's feedback folder: a page, the tests that failed, and the smallest examples."""
 
 import os
-import shutil
 from typing import NamedTuple
 from urllib.parse import quote
 
-from gamebatch.documents.errors import file_error
-from gamebatch.system.files import make_folder, read_bytes, write_file
+from gamebatch.system.files import read_bytes
 from gamebatch.tools.golden.results import PASSED
 from gamebatch.tools.golden.scores import points_text
 from gamebatch.tools.golden.suite import Case, Suite
 from gamebatch.tools.grading.marks import OK, SKIPPED, Grade, Mark
+from gamebatch.tools.grading.own_files import OwnFiles
 from gamebatch.tools.grading.redaction import input_name, redacted, reference_name
 from gamebatch.tools.viewer.html import render
 
 PAGE = "index.html"
-_OWN_FOLDERS = ("input", "ref", "examples")
+FEEDBACK = "feedback"
 
 
 class _Failure(NamedTuple):
@@ -32,10 +31,22 @@ class _Fault(NamedTuple):
     example_link: str | None
 
 
-def write_feedback(folder: str, grade: Grade, suite: Suite) -> None:
-    """Replace the feedback in `folder`."""
-    make_folder(folder)
-    _remove_earlier_files(folder)
+class _Folder(NamedTuple):
+    files: OwnFiles
+    submission: str
+
+    def name(self, relative: str) -> str:
+        return f"{FEEDBACK}/{self.submission}/{relative}"
+
+    def write(self, relative: str, content: bytes) -> str:
+        """Returns the page's link to the file."""
+        self.files.write(self.name(relative), content)
+        return quote(os.fsencode(relative))
+
+
+def write_feedback(files: OwnFiles, grade: Grade, suite: Suite) -> None:
+    """Replace the submission's feedback."""
+    folder = _Folder(files, grade.submission)
     cases = {case.name: case for case in suite.cases}
     # Nothing below this line sees a hidden test's contents.
     marks = [mark.for_student() for mark in grade.marks]
@@ -54,7 +65,7 @@ def write_feedback(folder: str, grade: Grade, suite: Suite) -> None:
     page = render(
         "grading/feedback.html",
         f"Feedback for {grade.submission}",
-        score=grade.score,
+        score=grade.score if grade.has_score else None,
         max=grade.max,
         status=grade.status,
         cause=redacted(grade.cause),
@@ -63,7 +74,11 @@ def write_feedback(folder: str, grade: Grade, suite: Suite) -> None:
         explained={failure.number for fault in faults for failure in fault.failures},
         points=points_text,
     )
-    write_file(os.path.join(folder, PAGE), page)
+    folder.write(PAGE, page)
+    # A test that failed last time may have been hidden since.
+    tests = [name(case) for case in suite.cases for name in (input_name, reference_name)]
+    examples = [f"examples/fault-{number}.json" for number in range(1, len(marks) + 1)]
+    files.finish(map(folder.name, tests + examples))
 
 
 def _is_explained(mark: Mark, grade: Grade) -> bool:
@@ -73,35 +88,16 @@ def _is_explained(mark: Mark, grade: Grade) -> bool:
     return grade.status == OK or bool(mark.details or mark.fault)
 
 
-def _remove_earlier_files(folder: str) -> None:
-    """A test that failed last time may have been hidden since."""
-    for name in _OWN_FOLDERS:
-        path = os.path.join(folder, name)
-        if os.path.lexists(path):
-            try:
-                shutil.rmtree(path)
-            except OSError as error:
-                raise file_error(path, f"cannot remove earlier feedback: {error.strerror or error}") from None
-
-
-def _failure(folder: str, number: int, mark: Mark, case: Case | None) -> _Failure:
+def _failure(folder: _Folder, number: int, mark: Mark, case: Case | None) -> _Failure:
     links = {}
     if case:
-        links["input"] = _write(folder, input_name(case), read_bytes(case.input))
+        links["input"] = folder.write(input_name(case), read_bytes(case.input))
         # A scenario with an `expect` needs no reference.
         if os.path.exists(case.reference):
-            links["reference"] = _write(folder, reference_name(case), read_bytes(case.reference))
+            links["reference"] = folder.write(reference_name(case), read_bytes(case.reference))
     return _Failure(number, mark.test, redacted(mark.details, case), links)
 
 
-def _write_example(folder: str, name: str, marks: list[Mark]) -> str | None:
+def _write_example(folder: _Folder, name: str, marks: list[Mark]) -> str | None:
     examples = [mark.example for mark in marks if mark.example is not None]
-    return _write(folder, name, min(examples, key=len).encode()) if examples else None
-
-
-def _write(folder: str, relative: str, content: bytes) -> str:
-    """Returns the page's link to the file."""
-    path = os.path.join(folder, relative)
-    make_folder(os.path.dirname(path))
-    write_file(path, content)
-    return quote(os.fsencode(relative))
+    return folder.write(name, min(examples, key=len).encode()) if examples else None

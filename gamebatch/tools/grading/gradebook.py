@@ -2,16 +2,15 @@
 
 import csv
 import io
-import os
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
 import orjson
 
 from gamebatch.documents.text import Json, printable
-from gamebatch.system.files import make_folder, write_file
 from gamebatch.tools.golden.scores import plain_number, points_text
 from gamebatch.tools.grading.marks import Grade, Grades, Mark
+from gamebatch.tools.grading.own_files import OwnFiles
 
 CSV_FILE = "grades.csv"
 JSON_FILE = "grades.json"
@@ -21,18 +20,17 @@ _COLUMNS = ("submission", "score", "max", "status")
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
-def write_gradebook(out: str, tests: Sequence[str], grades: Grades) -> None:
-    make_folder(out)
-    write_file(os.path.join(out, CSV_FILE), _csv(tests, grades()))
-    write_file(os.path.join(out, JSON_FILE), _json(tests, grades()))
+def write_gradebook(files: OwnFiles, tests: Sequence[str], grades: Grades) -> None:
+    files.write(CSV_FILE, _csv(tests, grades()))
+    files.write(JSON_FILE, _json(tests, grades()))
 
 
 def _csv(tests: Sequence[str], grades: Iterable[Grade]) -> Iterator[bytes]:
     yield _BYTE_ORDER_MARK + _row([*_COLUMNS, *map(_heading, tests)])
     for grade in grades:
-        earned = {mark.test: mark.points for mark in grade.marks}
-        totals = [points_text(grade.score), points_text(grade.max)]
-        by_test = [points_text(earned.get(test, 0)) for test in tests]
+        earned = {mark.test: points_text(mark.points) for mark in grade.marks if grade.has_score}
+        totals = [points_text(grade.score) if grade.has_score else "", points_text(grade.max)]
+        by_test = [earned.get(test, "") for test in tests]
         yield _row([_text_cell(grade.submission), *totals, _text_cell(grade.status), *by_test])
 
 
@@ -69,18 +67,18 @@ def _json(tests: Sequence[str], grades: Iterable[Grade]) -> Iterator[bytes]:
 def _submission(grade: Grade) -> dict[str, Json]:
     return {
         "submission": printable(grade.submission),
-        "score": plain_number(grade.score),
+        "score": plain_number(grade.score) if grade.has_score else None,
         "max": plain_number(grade.max),
         "status": grade.status,
         "cause": list(map(printable, grade.cause)),
-        "tests": list(map(_test, grade.marks)),
+        "tests": [_test(mark, grade.has_score) for mark in grade.marks],
     }
 
 
-def _test(mark: Mark) -> dict[str, Json]:
+def _test(mark: Mark, has_score: bool) -> dict[str, Json]:
     return {
         "name": printable(mark.test),
-        "score": plain_number(mark.points),
+        "score": plain_number(mark.points) if has_score else None,
         "max": plain_number(mark.max),
         "status": mark.status,
         "hidden": mark.hidden,

@@ -2,21 +2,22 @@
 
 import os
 import re
-import tempfile
 from contextlib import closing
 
 from gamebatch.documents.errors import LocatedError
 from gamebatch.documents.text import plural, printable
 from gamebatch.replay.loading import load_input, read_settled
+from gamebatch.system.programs import machine_error, scratch_folder
 from gamebatch.tools.conformance.engine import CannotStartError, Engine
 from gamebatch.tools.conformance.judging import check_engine
 from gamebatch.tools.conformance.shrinker import Shrinker
-from gamebatch.tools.golden.results import PASSED, Fault, Result
+from gamebatch.tools.golden.results import ERROR, PASSED, Fault, Result
+from gamebatch.tools.grading.archives import BadArchiveError, NotGradedError
 from gamebatch.tools.grading.assignment import Assignment, Method, Task
-from gamebatch.tools.grading.building import BuildError, build, from_project
-from gamebatch.tools.grading.marks import OK, SKIPPED, Grade, Mark, mark_of
-from gamebatch.tools.grading.submissions import Submission, working_copy
-from gamebatch.tools.grading.zips import BadZipError
+from gamebatch.tools.grading.building import BuildError, DoubtfulBuildError, build, from_project
+from gamebatch.tools.grading.marks import NOT_GRADED, OK, SKIPPED, Grade, Mark, mark_of
+from gamebatch.tools.grading.projects import ProjectFinder
+from gamebatch.tools.grading.submissions import Submission
 
 _MOST_NAMED = 10
 # Shrinking these would cost the whole time or output limit, run after run.
@@ -27,38 +28,46 @@ def grade_submission(submission: Submission, assignment: Assignment, known: dict
     """`known` has, by name, the marks that an earlier run gave to the same files in the same tests."""
     method = assignment.method
     notes: tuple[str, ...] = ()
-    with tempfile.TemporaryDirectory(prefix="gamebatch-", ignore_cleanup_errors=True) as scratch:
+    with scratch_folder() as scratch:
         try:
-            project, left_out = working_copy(
-                submission.path, os.path.realpath(scratch), method.max_unpacked, _own_folders(method)
-            )
+            finder = ProjectFinder(scratch, method.max_unpacked, _entries(method))
+            project, left_out = finder.working_copy(submission.path)
             notes = _left_out_notes(left_out)
-            engine, build_notes = build(project, method)
-        except BadZipError as error:
+            engine, build_notes = build(project, method, assignment.sandbox, scratch)
+        except BadArchiveError as error:
             return ungraded(submission, assignment, "bad-zip", error.args)
+        except NotGradedError as error:
+            return ungraded(submission, assignment, NOT_GRADED, error.args)
         except BuildError as error:
-            return ungraded(submission, assignment, "build-failed", (*error.args, *notes))
+            is_doubtful = isinstance(error, DoubtfulBuildError)
+            return ungraded(submission, assignment, "build-failed", (*error.args, *notes), is_doubtful)
         return _tested(submission, assignment, engine, project, (*notes, *build_notes), known)
 
 
-def ungraded(submission: Submission, assignment: Assignment, status: str, cause: tuple[str, ...]) -> Grade:
+def ungraded(
+    submission: Submission,
+    assignment: Assignment,
+    status: str,
+    cause: tuple[str, ...],
+    is_doubtful: bool = False,
+) -> Grade:
     """The grade of a submission on which no test could be run."""
-    return Grade(submission.name, status, cause, tuple(_skipped(task, ()) for task in assignment.tasks))
+    marks = (_skipped(task, ())._replace(is_doubtful=is_doubtful) for task in assignment.tasks)
+    return Grade(submission.name, status, cause, tuple(marks))
 
 
 def _skipped(task: Task, details: tuple[str, ...]) -> Mark:
     return Mark(task.case.name, 0.0, task.points, task.hidden, SKIPPED, details=details)
 
 
-def _own_folders(method: Method) -> set[str]:
-    """The names of folders that are part of a project, and so do not wrap it."""
+def _entries(method: Method) -> set[str] | None:
+    """The names that the commands may mean in a project's top folder, or None for a Java project."""
+    if method.engine is None:
+        return None
     relative = (word for word in method.words() if not os.path.isabs(word))
     # A dot ends the package of `python -m game.main`.
-    return {"src"} | {
-        re.split(separators, os.path.normpath(word))[0]
-        for word in relative
-        for separators in (r"[/\\]", r"\.")
-    }
+    names = {re.split(ends, os.path.normpath(word))[0] for word in relative for ends in (r"[/\\]", r"\.")}
+    return names - {"", ".", ".."}
 
 
 def _left_out_notes(paths: list[str]) -> tuple[str, ...]:
@@ -94,6 +103,9 @@ def _tested(
                     break
                 if (mark := kept.get(task.case.name)) is None:
                     result = next(results)._replace(actual=None)
+                    if result.status == ERROR:
+                        # The suite was sound when grading began.
+                        raise machine_error(task.case.input, "this test can no longer be read")
                     mark = mark_of(result, task.points, task.hidden)
                     shown += [] if task.hidden else [result]
                 marks[mark.test] = mark
@@ -111,7 +123,7 @@ def _tested(
 
 
 def _spares_a_run(mark: Mark, method: Method) -> bool:
-    if mark.status == SKIPPED:
+    if mark.status == SKIPPED or mark.is_doubtful:
         return False
     # A fault's example may have been cut from a test that has changed since.
     return not method.shrink or mark.hidden or mark.status in (PASSED, *_TOO_SLOW_TO_SHRINK)

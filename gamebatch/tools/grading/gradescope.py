@@ -1,41 +1,114 @@
-"""A check as Gradescope's results.json, which the student reads."""
+"""Checking one submission, and Gradescope's results.json, which the student reads."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 
 from gamebatch.documents.document import indented
-from gamebatch.documents.text import Json, printable
+from gamebatch.documents.errors import LocatedError
+from gamebatch.documents.text import Json, plural, printable
 from gamebatch.kit import Options
+from gamebatch.system.sandbox import Sandbox, own_paths
 from gamebatch.tools.conformance.engine import Engine
 from gamebatch.tools.conformance.judging import check_engine
-from gamebatch.tools.golden.results import PASSED, Outcome, Result
+from gamebatch.tools.golden.results import ERROR, FAILED, PASSED, Outcome, Result
 from gamebatch.tools.golden.scores import plain_number, score_line, total, worth_of
-from gamebatch.tools.golden.suite import Case
+from gamebatch.tools.golden.suite import Case, Suite
 from gamebatch.tools.grading.building import BlindEngine
-from gamebatch.tools.grading.marks import mark_of
+from gamebatch.tools.grading.marks import SKIPPED, mark_of
 from gamebatch.tools.grading.redaction import redacted
 
+_NO_SCORE = "There is no score, and that is no fault of your work. Please tell your teacher."
+# The file's own words could show what a hidden test holds.
+_SUITE_FAULTS = {
+    "bad-input": "its input cannot be read",
+    "bad-reference": "its reference cannot be read",
+    "missing-reference": "it has no reference",
+    "expectation": "its input has an expectation that fails",
+}
 
-def check_submission(cases: list[Case], options: Options, engine: Engine, jobs: int) -> Iterator[Result]:
-    """Hidden tests start when the others have ended, so that the engine cannot repeat one where it shows."""
-    for hidden in (False, True):
+
+class SubmissionError(LocatedError):
+    """The submission does not build or start, which scores 0."""
+
+
+def for_submission(sandbox: Sandbox, words: Sequence[str], folder: str, suite: Suite) -> Sandbox:
+    """Close the suite in `folder`, and open the command's files with those beside them."""
+    own = own_paths(words) if words else []
+    private = [*suite.folders(), os.path.join(folder, "result")]
+    if not any(os.path.samefile(folder, path) for path in own):
+        private.append(folder)
+    return sandbox.opening(own).closing(private)
+
+
+def check_submission(
+    cases: list[Case], options: Options, engine: Engine, jobs: int, max_timeouts: int | None
+) -> Iterator[Result]:
+    """A test in which a busy machine may have failed it is run again alone, and so comes twice.
+
+    Hidden tests start when the others have ended, so that the engine cannot repeat one where it shows.
+    """
+
+    def run(batch: list[Case], jobs: int) -> Iterator[Result]:
         # The end of a check cancels its engine.
         engine.cancelled.clear()
-        batch = [case for case in cases if worth_of(case).hidden == hidden]
-        yield from check_engine(batch, options, BlindEngine(engine), jobs)
+        with closing(check_engine(batch, options, BlindEngine(engine), jobs)) as results:
+            yield from results
+
+    waiting = sorted(cases, key=lambda case: worth_of(case).hidden)
+    timeouts = 0
+    for hidden in (False, True):
+        doubted = []
+        for result in run([case for case in waiting if worth_of(case).hidden == hidden], jobs):
+            waiting.remove(result.case)
+            doubted += [result.case] if result.is_doubtful else []
+            yield result
+            timeouts = timeouts + 1 if result.cause == "timeout" else 0
+            if timeouts == max_timeouts:
+                break
+        for result in run(doubted, 1):
+            yield result
+            timeouts = timeouts if result.cause == "timeout" else 0
+        if timeouts == max_timeouts:
+            cause = f"skipped after {plural(timeouts, 'time-out')} in a row"
+            yield from (Result(case, FAILED, SKIPPED, (cause,), case.input) for case in waiting)
+            return
+        if left := [case for case in waiting if worth_of(case).hidden == hidden]:
+            # The time-outs that stopped them were the machine's.
+            yield from run(left, jobs)
+            waiting = [case for case in waiting if case not in left]
 
 
-def gradescope_report(outcome: Outcome) -> bytes:
-    """A check that stopped scores 0, with the cause."""
-    problem = outcome.error or outcome.emptiness
-    tests = [] if problem else list(map(_test, outcome.results))
-    report: dict[str, Json] = {"score": plain_number(total(test["score"] for test in tests))}
-    if problem:
-        report["output"] = "\n".join(map(printable, redacted(problem.split("\n"))))
-    elif outcome.score and outcome.score.left_out:
-        report["output"] = score_line(outcome.score)
+def gradescope_report(outcome: Outcome, unrun: Sequence[Case] = (), is_students_error: bool = False) -> bytes:
+    """Where the suite or the machine is at fault there is no score. Gradescope then marks nothing."""
+    problem = outcome.error or outcome.emptiness if not unrun else None
+    lines = [*redacted(problem.split("\n"))] if problem else _suite_faults(outcome)
+    report: dict[str, Json]
+    if lines:
+        tests = []
+        report = {"score": 0} if is_students_error else {}
+        lines += [] if is_students_error else [_NO_SCORE]
+    else:
+        stopped = [Result(case, FAILED, SKIPPED, ("not run: the time ran out",)) for case in unrun]
+        tests = list(map(_test, [*outcome.results, *stopped]))
+        report = {"score": plain_number(total(test["score"] for test in tests))}
+        lines += [f"The check was stopped with {plural(len(unrun), 'test')} still to run."] if unrun else []
+        lines += [score_line(outcome.score)] if outcome.score and outcome.score.left_out else []
+    if lines:
+        report["output"] = "\n".join(map(printable, lines))
     # What `check` prints shows the differences of hidden tests too.
-    report |= {"output_format": "text", "stdout_visibility": "hidden", "tests": tests}
-    return indented(report)
+    report |= {"output_format": "text", "stdout_visibility": "hidden"}
+    return indented(report | {"tests": tests} if "score" in report else report)
+
+
+def _suite_faults(outcome: Outcome) -> list[str]:
+    faults = [
+        f"The test {result.case.name} is broken: {_SUITE_FAULTS.get(result.cause or '', result.cause)}."
+        for result in outcome.results
+        if result.status == ERROR or result.cause in _SUITE_FAULTS
+    ]
+    orphans = [] if outcome.filtered else outcome.orphans
+    return faults + [f"The reference {os.path.basename(path)} has no input." for path in orphans]
 
 
 def _test(result: Result) -> dict[str, Json]:

@@ -10,6 +10,8 @@ from gamebatch.tools.golden.scores import total
 
 OK = "ok"
 SKIPPED = "skipped"
+# With these the fault is not the student's, so there is no score and every run tries again.
+NOT_GRADED, ERROR = "not-graded", "error"
 _NO_ANSWER = {
     "crash": "crashed",
     "timeout": "timed out",
@@ -33,6 +35,8 @@ class Mark(NamedTuple):
     details: tuple[str, ...] = ()
     # The text of the smallest scenario that shows the fault.
     example: str | None = None
+    # True if a busy machine may be why it failed, so that it is run again.
+    is_doubtful: bool = False
 
     def for_student(self) -> "Mark":
         """Of a hidden test, only the name, the points and whether it passed or was skipped."""
@@ -61,6 +65,14 @@ class Grade(NamedTuple):
     cause: tuple[str, ...] = ()
     # One for each test, also if it was not run.
     marks: tuple[Mark, ...] = ()
+
+    @property
+    def has_score(self) -> bool:
+        return self.status not in (NOT_GRADED, ERROR)
+
+    @property
+    def is_doubtful(self) -> bool:
+        return any(mark.is_doubtful for mark in self.marks)
 
     @property
     def score(self) -> float:
@@ -97,4 +109,6 @@ def mark_of(result: Result, points: float, hidden: bool) -> Mark:
         return Mark(result.case.name, points, points, hidden)
     status = "failed" if result.cause in (None, "mismatch") else str(result.cause)
     fault = str(result.fault) if result.fault else ""
-    return Mark(result.case.name, 0.0, points, hidden, status, fault, result.details)
+    return Mark(
+        result.case.name, 0.0, points, hidden, status, fault, result.details, None, result.is_doubtful
+    )

@@ -1,8 +1,8 @@
 """The folder of a class's grades. It keeps a record of each submission, from which a rerun goes on."""
 
+import glob
 import hashlib
 import os
-import shutil
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -11,10 +11,11 @@ import orjson
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import printable
 from gamebatch.system.files import make_folder, write_file
+from gamebatch.system.folders import is_inside
+from gamebatch.tools.grading.feedback import FEEDBACK, PAGE
 from gamebatch.tools.grading.marks import Grade
-from gamebatch.tools.grading.submissions import is_inside
+from gamebatch.tools.grading.own_files import OwnFiles
 
-FEEDBACK = "feedback"
 _FORMAT_VERSION = 1
 _RECORDS = ".gamebatch-grades"
 
@@ -41,22 +42,33 @@ class Records(NamedTuple):
             if any(not name.startswith(".") for name in os.listdir(self.out)):
                 raise file_error(self.out, "this folder holds files that grade did not write; give a new one")
 
-    def begin(self, names: Iterable[str]) -> list[str]:
-        """Make the folder, and forget all submissions but these. Gives the names of those forgotten."""
+    def begin(self) -> list[str]:
+        """Make the folder. Gives the names of the submissions that it has a record of."""
         home = os.path.join(self.out, _RECORDS)
         make_folder(home)
-        wanted = set(map(self._path, names))
-        removed = []
-        for path in sorted({os.path.join(home, name) for name in os.listdir(home)} - wanted):
+        names = []
+        for path in glob.glob(os.path.join(glob.escape(home), "*.json")):
             record = _read(path)
-            if record and os.path.basename(name := record.grade.submission) == name and name.strip("."):
-                shutil.rmtree(self.feedback_folder(name), ignore_errors=True)
-                removed.append(name)
-            os.remove(path)
-        return removed
+            name = record.grade.submission if record else ""
+            if self._path(name) == path and os.path.basename(name) == name and name.strip("."):
+                names.append(name)
+        return names
 
-    def feedback_folder(self, name: str) -> str:
-        return os.path.join(self.out, FEEDBACK, name)
+    def remove(self, name: str) -> list[str]:
+        """Forget a submission, with its feedback. Gives the paths of the edited files that were kept."""
+        files = self.own_files(name)
+        files.finish([f"{FEEDBACK}/{name}/{PAGE}"])
+        os.remove(self._path(name))
+        return files.kept
+
+    def doubt(self, name: str) -> None:
+        """Have it graded afresh. Its marks stand until then."""
+        if record := self.load(name):
+            self.save(record._replace(key=""))
+
+    def own_files(self, name: str = "") -> OwnFiles:
+        """Those of a submission's feedback, or with no name those of the whole class."""
+        return OwnFiles(self.out, self._path(name).removesuffix(".json") + ".files")
 
     def load(self, name: str) -> Record | None:
         return _read(self._path(name))

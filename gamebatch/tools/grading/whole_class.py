@@ -5,17 +5,19 @@ import signal
 import sys
 from collections.abc import Generator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
 from itertools import islice
 from typing import NamedTuple
 
 from gamebatch.documents.text import printable
 from gamebatch.replay.rules import reporting_game_errors
 from gamebatch.system.files import forget_inputs
+from gamebatch.system.programs import MachineError
 from gamebatch.system.workers import process_pool
 from gamebatch.tools.grading.assignment import Assignment
-from gamebatch.tools.grading.feedback import PAGE, write_feedback
+from gamebatch.tools.grading.feedback import FEEDBACK, PAGE, write_feedback
 from gamebatch.tools.grading.grader import grade_submission, ungraded
-from gamebatch.tools.grading.marks import Grade, Mark
+from gamebatch.tools.grading.marks import ERROR, Grade, Mark
 from gamebatch.tools.grading.records import Record, Records
 from gamebatch.tools.grading.submissions import Submission, fingerprint
 
@@ -24,12 +26,32 @@ class Graded(NamedTuple):
     grade: Grade
     # False if an earlier run's record still holds.
     is_new: bool
+    # The edited files of its feedback, where they now lie.
+    kept: list[str]
 
 
 def grade_class(
     submissions: list[Submission], assignment: Assignment, records: Records, jobs: int
 ) -> Generator[Graded, None, None]:
-    """Gives each grade when it is ready, by which time its record and feedback are written."""
+    """Gives each grade when it is ready, by which time its record and feedback are written.
+
+    What a busy machine may have failed is run again at the end, alone.
+    """
+    doubted: dict[str, list[str]] = {}
+    with closing(_graded(submissions, assignment, records, jobs)) as first:
+        for graded in first:
+            if graded.grade.is_doubtful or graded.grade.status == ERROR:
+                doubted[graded.grade.submission] = graded.kept
+            else:
+                yield graded
+    if again := [submission for submission in submissions if submission.name in doubted]:
+        with closing(_graded(again, assignment, records, 1)) as second:
+            yield from (each._replace(kept=doubted[each.grade.submission] + each.kept) for each in second)
+
+
+def _graded(
+    submissions: list[Submission], assignment: Assignment, records: Records, jobs: int
+) -> Generator[Graded, None, None]:
     jobs = min(jobs, len(submissions))
     waiting = iter(submissions)
     running: set[Future[Graded]] = set()
@@ -72,19 +94,42 @@ def _bring_up_to_date(submission: Submission, assignment: Assignment, records: R
     try:
         key = f"{assignment.key} {fingerprint(submission.path)}"
         known = _known_marks(old, assignment) if old and old.key == key else {}
-        if old and known and old.tests == tests:
+        if old and known and old.tests == tests and not old.grade.is_doubtful:
             grade, is_new = old.grade._replace(marks=tuple(known.values())), False
         else:
             grade, is_new = grade_submission(submission, assignment, known), True
-    except (OSError, RecursionError, MemoryError) as error:
-        # The machine may be at fault, so the next run tries again.
-        key, cause = "", f"it could not be graded: {printable(str(error) or type(error).__name__)}"
-        grade, is_new = ungraded(submission, assignment, "error", (cause,)), True
-    record, folder = Record(key, tests, grade), records.feedback_folder(submission.name)
-    if record != old or not os.path.isfile(os.path.join(folder, PAGE)):
-        write_feedback(folder, grade.with_unanswered(count_hidden=False), assignment.suite)
-        records.save(record)
-    return Graded(grade.with_unanswered(), is_new)
+    except (MachineError, OSError, RecursionError, MemoryError) as error:
+        told = error.diagnostics[0].message if isinstance(error, MachineError) else printable(str(error))
+        cause = f"it could not be graded: {told or type(error).__name__}"
+        key, grade, is_new = "", ungraded(submission, assignment, ERROR, (cause,)), True
+    kept = _store(Record(key if grade.has_score else "", tests, grade), old, assignment, records)
+    return Graded(grade.with_unanswered(), is_new, kept)
+
+
+def _store(record: Record, old: Record | None, assignment: Assignment, records: Records) -> list[str]:
+    name = record.grade.submission
+    if record == old and os.path.isfile(os.path.join(records.out, FEEDBACK, name, PAGE)):
+        return []
+    files = records.own_files(name)
+    write_feedback(files, record.grade.with_unanswered(count_hidden=False), assignment.suite)
+    records.save(record)
+    return files.kept
+
+
+def carry_over(name: str, assignment: Assignment, records: Records) -> tuple[bool, list[str]]:
+    """Give an absent submission's marks today's points, and hide what is hidden today.
+
+    Says whether it took the very tests of today, and where its edited files now lie.
+    """
+    old = records.load(name)
+    assert old
+    tasks = {task.case.name: task for task in assignment.tasks}
+    marks = tuple(
+        mark.worth(task.points)._replace(hidden=task.hidden) if (task := tasks.get(mark.test)) else mark
+        for mark in old.grade.marks
+    )
+    is_current = old.tests == [task.key for task in assignment.tasks]
+    return is_current, _store(old._replace(grade=old.grade._replace(marks=marks)), old, assignment, records)
 
 
 def _known_marks(old: Record, assignment: Assignment) -> dict[str, Mark]:

@@ -3,10 +3,13 @@
 import os
 import shutil
 
-from gamebatch.documents.errors import Diagnostic, file_error
+from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.text import printable
+from gamebatch.system.programs import machine_error
+from gamebatch.system.sandbox import Sandbox
 from gamebatch.tools.conformance.engine import Engine
 from gamebatch.tools.conformance.java.build import LAUNCHER, Build, build
+from gamebatch.tools.conformance.java.cache import cache_folder
 from gamebatch.tools.conformance.java.libraries import read_classpath
 from gamebatch.tools.conformance.java.project import read_project
 from gamebatch.tools.conformance.java.toolchain import UTF8_PATHS, find_jdk
@@ -26,9 +29,11 @@ _JVM_FLAGS = (
 class JavaEngine(Engine):
     """Calls `Main.action` in a scratch folder, whose input/ holds only the file of that run."""
 
-    def __init__(self, java: str, built: Build, project: str, timeout: float) -> None:
+    def __init__(
+        self, java: str, built: Build, project: str, timeout: float, sandbox: Sandbox | None
+    ) -> None:
         words = [java, *_JVM_FLAGS, *built.flags, "-cp", built.jar, LAUNCHER, built.main_class]
-        super().__init__([*words, "{input}", "{output}"], timeout)
+        super().__init__([*words, "{input}", "{output}"], timeout, sandbox=sandbox)
         self.variables = UTF8_PATHS
         # What the build left out.
         self.notes = [Diagnostic(project, note, severity="warning") for note in built.notes]
@@ -42,13 +47,24 @@ class JavaEngine(Engine):
         paths["input"] = shutil.copyfile(paths["input"], os.path.join(folder, "input", name))
 
 
-def java_engine(project: str, classpath: str | None, timeout: float) -> JavaEngine:
-    """Build the project, unless the cache has that build. A ScenarioError says why it cannot be built."""
+def java_engine(
+    project: str,
+    classpath: str | None,
+    timeout: float,
+    sandbox: Sandbox | None = None,
+    scratch: str | None = None,
+) -> JavaEngine:
+    """Build the project, unless the cache has that build. A sandboxed build is kept in `scratch` instead.
+
+    A ScenarioError says what is wrong with the project, and a MachineError what this machine lacks.
+    """
     try:
-        found = read_project(project)
+        found = read_project(project, is_trusted=sandbox is None)
         given = read_classpath(classpath)
         jdk = find_jdk()
-        return JavaEngine(jdk.java, build(found, given, jdk), project, timeout)
+        cache = cache_folder(scratch if sandbox else None)
+        sandbox = sandbox and sandbox.opening(map(str, given)).writing(str(cache))
+        return JavaEngine(jdk.java, build(found, given, jdk, cache, sandbox), project, timeout, sandbox)
     except OSError as error:
         place = f": {printable(str(error.filename))}" if error.filename else ""
-        raise file_error(project, f"cannot build it: {error.strerror or error}{place}") from None
+        raise machine_error(project, f"cannot build it: {error.strerror or error}{place}") from None

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gamebatch._version import __version__
-from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import plural, printable
-from gamebatch.tools.conformance.java.cache import cache_folder, digest, digest_of, keep_jar, publish
+from gamebatch.system.sandbox import Sandbox
+from gamebatch.tools.conformance.java.cache import digest, digest_of, keep_jar, publish
 from gamebatch.tools.conformance.java.failures import explain, missing_libraries
-from gamebatch.tools.conformance.java.libraries import MavenError, has_lombok, maven_jars, own_jars
+from gamebatch.tools.conformance.java.libraries import has_lombok, own_jars
+from gamebatch.tools.conformance.java.maven import MavenError, maven_jars
 from gamebatch.tools.conformance.java.project import Project, Source
 from gamebatch.tools.conformance.java.toolchain import Jdk, run_tool
 from gamebatch.tools.conformance.java.trimming import sources_without, used_sources
@@ -41,25 +42,25 @@ class Build(NamedTuple):
     flags: list[str]
 
 
-def build(project: Project, given: list[Path], jdk: Jdk) -> Build:
+def build(project: Project, given: list[Path], jdk: Jdk, cache: Path, sandbox: Sandbox | None) -> Build:
     """`given` is what --classpath names."""
-    cache = cache_folder()
     folder = cache / _key(project, given, jdk)
     if not folder.exists():
         with tempfile.TemporaryDirectory(prefix="building-", dir=cache, ignore_cleanup_errors=True) as work:
-            publish(_Builder(project, given, jdk, Path(work)).build(), folder)
+            publish(_Builder(project, given, jdk, Path(work), sandbox).build(), folder)
     facts = json.loads((folder / "build.json").read_bytes())
     return Build(str(folder / "project.jar"), project.main.class_name, facts["notes"], facts["flags"])
 
 
 def _key(project: Project, given: list[Path], jdk: Jdk) -> str:
     """Everything that a build depends on. Where the project lies is no part of it."""
-    others = [*project.jars, *project.poms, *filter(None, [project.lombok_config]), _LAUNCHER_SOURCE]
+    others = [*project.jars, *project.poms, _LAUNCHER_SOURCE]
     return digest_of(
         [
             (__version__, jdk.version),
             [(str(source.path), source.text) for source in project.sources],
             [(name, digest(file)) for name, file in project.resources.items()],
+            [(str(folder), digest(file)) for folder, file in project.lombok_configs.items()],
             [(file.name, digest(file)) for file in others],
             [(str(entry), digest(entry)) for entry in given],
         ]
@@ -69,24 +70,26 @@ def _key(project: Project, given: list[Path], jdk: Jdk) -> str:
 class _Builder:
     """One build in `work`, a folder of the cache. The project itself is only read."""
 
-    def __init__(self, project: Project, given: list[Path], jdk: Jdk, work: Path) -> None:
+    def __init__(
+        self, project: Project, given: list[Path], jdk: Jdk, work: Path, sandbox: Sandbox | None
+    ) -> None:
         self.project = project
         self.given = given
         self.jdk = jdk
         self.work = work
+        self.sandbox = sandbox
         self.classes = work / "classes"
         # The compiler knows a jar only by the name of its copy.
         self.jar_names: dict[str, str] = {}
         jars, self.notes = own_jars(project)
         self.kept = self._keep(jars)
         self.may_ask_maven = bool(project.poms)
+        self.has_fetched = True
         self.uses_preview = False
 
     def build(self) -> Path:
         """The finished folder."""
         project = self.project
-        if project.lombok_config:
-            shutil.copyfile(project.lombok_config, self.work / "lombok.config")
         shutil.copyfile(_LAUNCHER_SOURCE, self.work / _LAUNCHER_SOURCE.name)
         errors = self._compile_or_fetch(project.sources)
         # Everything is tried first, since a class may be loaded by its name alone.
@@ -99,7 +102,7 @@ class _Builder:
             sources = trimmed
             errors = self._compile(sources)
         if errors:
-            raise file_error(project.folder, explain(project, self.jdk, errors, self.notes))
+            raise explain(project, self.jdk, errors, self.notes, self.has_fetched)
         self._note_changes(sources, missing)
         return self._pack()
 
@@ -128,9 +131,10 @@ class _Builder:
             return errors
         self.may_ask_maven = False
         try:
-            self.kept = self._keep(maven_jars(self.project, self.work)) + self.kept
+            self.kept = self._keep(maven_jars(self.project, self.work, self.sandbox is None)) + self.kept
         except MavenError as error:
             self.notes.append(str(error))
+            self.has_fetched = False
             return errors
         return self._compile(sources)
 
@@ -159,7 +163,7 @@ class _Builder:
         (self.work / "arguments").write_text("\n".join(quoted), "utf-8", "surrogateescape")
         opened = _OPEN_TO_LOMBOK if lombok and self.jdk.release >= 16 else []
         words = [self.jdk.javac, *_JAVAC_FLAGS, *_QUICK_START, *opened, "@arguments"]
-        succeeded, printed = run_tool(words, self.work)
+        succeeded, printed = run_tool(words, self.work, self.sandbox)
         if succeeded:
             return ""
         for kept, name in self.jar_names.items():
@@ -169,10 +173,19 @@ class _Builder:
 
     def _copy(self, sources: list[Source]) -> list[str]:
         """Copies in UTF-8, in numbered folders, whatever the project's folders are called."""
-        names = [f"sources/{number}/{source.path.name}" for number, source in enumerate(sources)]
-        for name, source in zip(names, sources, strict=True):
-            (self.work / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.work / name).write_bytes(source.text.encode())
+        shutil.rmtree(self.work / "sources", ignore_errors=True)
+        names = []
+        for number, source in enumerate(sources):
+            folder = self.work / "sources" / str(number)
+            folder.mkdir(parents=True, exist_ok=True)
+            # Lombok reads each lombok.config above a file, so they are nested as in the project.
+            for above in reversed(source.path.parents):
+                if config := self.project.lombok_configs.get(above):
+                    shutil.copyfile(config, folder / "lombok.config")
+                    folder /= "in"
+                    folder.mkdir(exist_ok=True)
+            (folder / source.path.name).write_bytes(source.text.encode())
+            names.append((folder / source.path.name).relative_to(self.work).as_posix())
         return names
 
     def _pack(self) -> Path:

@@ -7,16 +7,18 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from gamebatch.documents.errors import file_error
+from gamebatch.system.programs import machine_error
 
 
-def cache_folder() -> Path:
-    folder = Path(os.environ.get("GAMEBATCH_CACHE") or _user_cache() / "gamebatch", "java").absolute()
+def cache_folder(within: str | None = None) -> Path:
+    """The user's, or one `within` that folder."""
+    home = within or os.environ.get("GAMEBATCH_CACHE") or _user_cache() / "gamebatch"
+    folder = Path(home, "java").absolute()
     try:
         (folder / "jars").mkdir(parents=True, exist_ok=True)
     except OSError as error:
         cause = f"cannot keep builds here: {error.strerror}; GAMEBATCH_CACHE names another folder"
-        raise file_error(str(folder), cause) from None
+        raise machine_error(str(folder), cause) from None
     return folder
 
 

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from gamebatch.documents.errors import LocatedError, file_error
 from gamebatch.documents.text import plural, printable
+from gamebatch.system.programs import machine_error
 from gamebatch.tools.conformance.java.project import Project
 from gamebatch.tools.conformance.java.toolchain import Jdk, newer_jdk
 
@@ -47,8 +49,11 @@ def _is_library(package: str) -> bool:
     return package.split(".")[0] in ("org", "com", "net", "io", "javax", "jakarta", "lombok", "edu", "de")
 
 
-def explain(project: Project, jdk: Jdk, printed: str, remarks: Sequence[str]) -> str:
-    """The cause, then the compiler's first errors. `remarks` say why a library may be missing."""
+def explain(project: Project, jdk: Jdk, printed: str, remarks: Sequence[str], fetched: bool) -> LocatedError:
+    """The cause, then the compiler's first errors. It is a MachineError if something must be installed.
+
+    `remarks` say why a library may be missing, and `fetched` is False if Maven should have helped and failed.
+    """
     # The JVM's remarks on Lombok would push the cause out of sight.
     printed = re.sub(r"^WARNING: .*\n", "", printed, flags=re.MULTILINE)
     errors = re.split(r"\n(?=.*\b(?:error|warning): |\d+ (?:error|warning)s?$)", printed, flags=re.MULTILINE)
@@ -62,16 +67,16 @@ def explain(project: Project, jdk: Jdk, printed: str, remarks: Sequence[str]) ->
         advice = "install that, and put it on the PATH or in JAVA_HOME"
         if installed := newer_jdk(jdk):
             advice = f"set JAVA_HOME to a newer JDK, such as {printable(str(installed))}"
-        return _with_errors(f"{cause}; {advice}", newer)
+        return machine_error(project.folder, _with_errors(f"{cause}; {advice}", newer))
     if missing := missing_libraries(project, printed):
         names = ", ".join(missing[:4]) + (" and more" if len(missing) > 4 else "")
         cause = f"a library is missing: no jar has {names}; put its jar in lib/, or give --classpath"
-        return "\n  ".join([cause, *remarks])
+        return (file_error if fetched else machine_error)(project.folder, "\n  ".join([cause, *remarks]))
     if re.search(r"(Error|Exception)\b.*(lombok|com\.sun\.tools\.javac)|\bat lombok\.", printed):
         cause = f"this Lombok does not work with JDK {jdk.version}; give a newer one with --classpath, "
         cause += "or an older JDK in JAVA_HOME"
-        return _with_errors(cause, errors[:1])
-    return _with_errors("the project does not compile", errors)
+        return machine_error(project.folder, _with_errors(cause, errors[:1]))
+    return file_error(project.folder, _with_errors("the project does not compile", errors))
 
 
 def _needs_newer_java(error: str, jdk: Jdk) -> bool:

@@ -1,20 +1,12 @@
-"""The jars of a build: those of --classpath, the project's own, and Maven's."""
+"""The jars of a build: those of --classpath, and the project's own."""
 
 import os
-import re
-import shutil
-import tempfile
 import zipfile
 from pathlib import Path
 
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import printable
 from gamebatch.tools.conformance.java.project import Project
-from gamebatch.tools.conformance.java.toolchain import run_tool
-
-
-class MavenError(Exception):
-    """Why Maven gave no jars."""
 
 
 def read_classpath(classpath: str | None) -> list[Path]:
@@ -66,29 +58,3 @@ def own_jars(project: Project) -> tuple[list[Path], list[str]]:
         else:
             libraries.append(jar)
     return libraries + bundles, notes
-
-
-def maven_jars(project: Project, scratch: Path) -> list[Path]:
-    """Ask Maven for the jars of the project's pom.xml. It works on a copy, in `scratch`."""
-    maven = shutil.which("mvn")
-    if maven is None:
-        raise MavenError("Maven would fetch what pom.xml names, but mvn is not installed")
-    copy = Path(tempfile.mkdtemp(dir=scratch))
-    # A pom may name its parent, and the project's jars, by their paths.
-    for file in project.poms + project.jars:
-        target = copy / file.relative_to(project.folder)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, target)
-    folder = copy / project.poms[0].parent.relative_to(project.folder)
-    flags = ["-Dmdep.outputFile=classpath.txt", "-DoutputEncoding=UTF-8"]
-    goal = ["--batch-mode", "--quiet", "--non-recursive", "dependency:build-classpath"]
-    succeeded, printed = run_tool([os.path.abspath(maven), *goal, *flags], folder)
-    listing = folder / "classpath.txt"
-    if not succeeded or not listing.exists():
-        # Some Mavens print colour codes even in batch mode.
-        printed = re.sub(r"\x1b\[[\d;]*m", "", printed)
-        lines = [line for line in printed.splitlines() if line.strip()]
-        told = next((line for line in lines if "ERROR" in line), lines[0] if lines else "it printed nothing")
-        raise MavenError(f"Maven could not fetch what pom.xml names: {printable(told[:400])}")
-    entries = listing.read_text("utf-8", "replace").strip().split(os.pathsep)
-    return [Path(entry) for entry in entries if names_in(Path(entry))]

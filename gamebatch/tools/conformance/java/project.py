@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import printable
+from gamebatch.system.folders import is_inside
 
 _COMMENT_OR_TEXT = re.compile(
     r'//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'(?:\\.|[^\'\\\n])*\'?', re.DOTALL
@@ -61,7 +62,8 @@ class Project(NamedTuple):
     jars: list[Path]
     # The one nearest above Main is first. Empty if none is above it.
     poms: list[Path]
-    lombok_config: Path | None
+    # By the folder, within the project, that each lies in.
+    lombok_configs: dict[PurePosixPath, Path]
 
     def needed_by_main(self) -> list[Source]:
         """The sources that Main names, those that they name, and so on."""
@@ -85,11 +87,12 @@ def _can_see(source: Source, other: Source) -> bool:
     return source.package == other.package or f"{other.package}." in source.code
 
 
-def read_project(folder: str) -> Project:
+def read_project(folder: str, is_trusted: bool = True) -> Project:
+    """A stranger's links could lead to our files, so they count only if they stay in the project."""
     if not os.path.isdir(folder):
         problem = "this is a file" if os.path.exists(folder) else "there is no such folder"
         raise file_error(folder, f"{problem}; --java takes the folder of a Java project")
-    files = list(_files(folder))
+    files = [path for path in _files(folder) if is_trusted or is_inside(os.path.join(folder, path), folder)]
     sources = [_read_source(folder, path) for path in files if _is_source(path)]
     main = _find_main(folder, sources, files)
     # A class may be there twice, as in a backup. The copy beside Main counts.
@@ -109,7 +112,7 @@ def read_project(folder: str) -> Project:
         {name: Path(folder, path) for name, path in _resources(files, main.root)},
         [Path(folder, path) for path in files if path.suffix.lower() == ".jar"],
         above_main("pom.xml"),
-        next(iter(above_main("lombok.config")), None),
+        {path.parent: Path(folder, path) for path in files if path.name == "lombok.config"},
     )
     tests = [source for source in project.sources if _TEST_IMPORT.search(source.code)]
     # What Main uses is no test, whatever it imports.

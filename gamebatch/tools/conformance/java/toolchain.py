@@ -14,6 +14,8 @@ from typing import NamedTuple
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import printable
 from gamebatch.system import processes
+from gamebatch.system.programs import Program, machine_error, remove_links, require_free_disk
+from gamebatch.system.sandbox import Sandbox
 
 _TOOL_SECONDS = 300
 _MOST_PRINTED_BYTES = 1 << 20
@@ -41,7 +43,7 @@ def find_jdk() -> Jdk:
         version = re.search(r"^javac ((?:1\.)?(\d+)\S*)", run_tool([javac, "-version"])[1], re.MULTILINE)
         if java and version:
             return Jdk(os.path.abspath(javac), os.path.abspath(java), version[1], int(version[2]))
-    raise file_error(
+    raise machine_error(
         "--java", "no JDK was found: install one (a JRE has no javac), and put it on the PATH or in JAVA_HOME"
     )
 
@@ -64,17 +66,25 @@ def newer_jdk(jdk: Jdk) -> Path | None:
     return max(found)[1] if found else None
 
 
-def run_tool(words: Sequence[str], folder: Path | None = None) -> tuple[bool, str]:
+def run_tool(
+    words: Sequence[str], folder: Path | None = None, sandbox: Sandbox | None = None
+) -> tuple[bool, str]:
     """Whether it succeeded, and what it printed."""
     with tempfile.TemporaryFile() as log:
-        process = processes.start(
-            words, stdin=subprocess.DEVNULL, stdout=log, stderr=log, cwd=folder, env=os.environ | UTF8_PATHS
-        )
-        try:
-            code = process.wait(_TOOL_SECONDS)
-        except subprocess.TimeoutExpired:
-            raise file_error("--java", f"{printable(words[0])} timed out after {_TOOL_SECONDS} s") from None
-        finally:
-            processes.end_group(process)
+        streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
+        with Program(words, sandbox, UTF8_PATHS, None, cwd=folder, **streams) as tool:
+            code = tool.wait(_TOOL_SECONDS, lambda: False)
+        name = os.path.basename(words[0])
+        if tool.is_doubtful:
+            raise machine_error(
+                "--java", f"{printable(name)} did not finish, and the machine may be too busy"
+            )
+        if code is None or tool.overstep:
+            failure = tool.overstep.text if tool.overstep else f"timed out after {_TOOL_SECONDS} s"
+            raise file_error("--java", f"{printable(name)} {failure}")
+        for writable in sandbox.writable if sandbox else ():
+            remove_links(writable)
+        if code:
+            require_free_disk()
         log.seek(0)
-        return code == 0, log.read(_MOST_PRINTED_BYTES).decode(errors="replace").replace("\r\n", "\n")
+        return code == 0, processes.printed_text(log.read(_MOST_PRINTED_BYTES)).replace("\r\n", "\n")

@@ -1,0 +1,86 @@
+"""`check` with another engine: the user's own, its outputs, or a student's submission for Gradescope."""
+
+import os
+import shutil
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from typing import NamedTuple
+
+from gamebatch.cli.check_reports import Reports
+from gamebatch.cli.console import progress
+from gamebatch.cli.engine_choice import EngineChoice
+from gamebatch.documents.errors import ScenarioError
+from gamebatch.kit import Options
+from gamebatch.system.processes import split_command
+from gamebatch.system.programs import scratch_folder
+from gamebatch.system.sandbox import Sandbox, mechanism, require_sandbox
+from gamebatch.tools.conformance.engine import CannotStartError
+from gamebatch.tools.conformance.judging import check_engine, check_results
+from gamebatch.tools.golden.results import Outcome, Result
+from gamebatch.tools.golden.suite import Case, Suite
+
+
+class OtherEngine(NamedTuple):
+    choice: EngineChoice
+    timeout: float
+    jobs: int
+    options: Options
+    wanted: Reports
+    # These two count only for Gradescope.
+    sandbox: Sandbox | None
+    max_timeouts: int | None
+
+    def check(self, suite: Suite, outcome: Outcome, updating: bool) -> list[Result]:
+        cases = suite.matching(outcome.pattern).cases
+        checked: dict[Case, Result] = {}
+        found = self._judged(cases, suite, outcome, updating)
+        with progress("checking", len(cases)) as advance, closing(found):
+            for result in found:
+                if result.case not in checked:
+                    advance()
+                # Only pages and new references need a failing case's whole output.
+                keeps_output = self.wanted.html is not None or updating
+                checked[result.case] = result if keeps_output else result._replace(actual=None)
+                if self.wanted.gradescope:
+                    # Gradescope kills a check that takes too long, and marks by what it finds.
+                    so_far = outcome._replace(results=list(checked.values()), orphans=suite.orphans)
+                    self.wanted.update_gradescope(so_far, [case for case in cases if case not in checked])
+        return list(checked.values())
+
+    def _judged(
+        self, cases: list[Case], suite: Suite, outcome: Outcome, updating: bool
+    ) -> Generator[Result, None, None]:
+        if self.choice.name is None:
+            yield from check_results(cases, self.options, outcome.results_folder or "", updating)
+        elif self.wanted.gradescope is None:
+            yield from check_engine(
+                cases, self.options, self.choice.engine(self.timeout), self.jobs, updating
+            )
+        else:
+            yield from self._of_submission(cases, suite, outcome)
+
+    def _of_submission(self, cases: list[Case], suite: Suite, outcome: Outcome) -> Iterator[Result]:
+        from gamebatch.tools.conformance.java.libraries import read_classpath
+        from gamebatch.tools.grading.gradescope import SubmissionError, check_submission, for_submission
+
+        # A fault in a flag is the teacher's, so it must show before anything can count as the student's.
+        words = [] if self.choice.command is None else split_command(self.choice.command, "--engine")
+        read_classpath(self.choice.classpath)
+        sandbox, jobs = self.sandbox, self.jobs
+        if sandbox:
+            require_sandbox("--gradescope")
+            reports = [*self.wanted.files.values(), *filter(None, [self.wanted.html])]
+            sandbox = for_submission(sandbox, words, outcome.folder, suite).closing(reports)
+            # A build can belong to only one other user at a time.
+            jobs = 1 if mechanism() == "user" else jobs
+        with scratch_folder() as scratch:
+            try:
+                engine = self.choice.engine(self.timeout, sandbox, scratch)
+            except ScenarioError as error:
+                raise error if words else SubmissionError(error.diagnostics) from None
+            self.wanted.update_gradescope(outcome._replace(orphans=suite.orphans), cases)
+            try:
+                yield from check_submission(cases, self.options, engine, jobs, self.max_timeouts)
+            except CannotStartError as error:
+                is_installed = bool(words) and (os.path.dirname(words[0]) or shutil.which(words[0]))
+                raise SubmissionError(error.diagnostics) if is_installed else error from None
