@@ -98,3 +98,16 @@ def has_ended(pid):
                 return False
             time.sleep(0.02)
     return True
+
+
+def family_once_it_runs(runner, word):
+    """All the processes below `runner`, as soon as one of them has this word in its command."""
+    deadline = time.monotonic() + 60
+    while runner.poll() is None and time.monotonic() < deadline:
+        family = psutil.Process(runner.pid).children(recursive=True)
+        with contextlib.suppress(psutil.Error):
+            if any(word in each.cmdline() for each in family):
+                return family
+        time.sleep(0.02)
+    runner.kill()
+    raise AssertionError(f"nothing ran with {word}")

@@ -9,14 +9,15 @@ import subprocess
 import sys
 import time
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import pytest
-from gamebatch.tools.grading.zips import unpack
 
+from gamebatch.tools.grading.archives import unpack
 from gamebatch.tools.grading.records import Records
 from tests.faulty_engines import source_with
-from tests.support import ROOT, has_ended, plain_scenario, position, read, require, write
+from tests.support import ROOT, family_once_it_runs, has_ended, plain_scenario, position, read, require, write
 
 PYTHON = f'"{sys.executable}" -S'
 ECHO = "import sys\ntext = open(sys.argv[1]).read()\n"
@@ -37,7 +38,8 @@ def zipped(path, files):
 
 def gradebook():
     with open("out/grades.csv", encoding="utf-8-sig", newline="") as file:
-        return {row["submission"]: (float(row["score"]), row["status"]) for row in csv.DictReader(file)}
+        rows = list(csv.DictReader(file))
+    return {row["submission"]: (float(row["score"]) if row["score"] else None, row["status"]) for row in rows}
 
 
 def feedback(name):
@@ -73,9 +75,14 @@ def test_each_scores_what_it_earned(grade):
     write("class/floods/main.py", but_on_b("while True: print('x' * 99999)"))
     write("class/broken.zip", "not a zip")
     write("class/late.rar", "")
-    assert "late.rar: note: left out" in grade(jobs=2)
+    assert "late.rar is of a kind that you must unpack yourself" in grade(jobs=2)
     fives = {"wrong": (5, "ok"), "crashes": (5, "crash"), "floods": (5, "endless-output")}
-    assert gradebook() == {"Ștefan": (7, "ok"), "broken": (0, "bad-zip"), **fives}
+    assert gradebook() == {
+        "Ștefan": (7, "ok"),
+        "broken": (0, "bad-zip"),
+        "late": (None, "not-graded"),
+        **fives,
+    }
     assert statuses("floods") == ["passed", "endless-output", "passed"]
     assert "KeyError" in feedback("crashes")
     assert "Ștefan" not in feedback("crashes")
@@ -163,7 +170,7 @@ def test_a_rerun_grades_only_what_changed(grade):
     assert "3 graded, 0 unchanged" in grade()
     write("class/bob/main.py", but_on_b("sys.exit(1)"))
     shutil.rmtree("class/eva")
-    assert "1 graded, 1 unchanged" in grade()
+    assert "1 graded, 1 unchanged" in grade("--remove", "eva")
     assert sorted(os.listdir("out/feedback")) == ["ana", "bob"]
     write("suite/gamebatch.toml", 'rules = "none"\n[points]\n"*" = 111\n')
     assert "0 graded" in grade()
@@ -177,6 +184,7 @@ def test_a_rerun_grades_only_what_changed(grade):
 
 def test_a_rerun_runs_only_the_tests_that_changed(grade, tmp_path):
     log = tmp_path / "log"
+    grade = partial(grade, "--no-sandbox")
     write("class/ana/main.py", f"{RIGHT}open({str(log)!r}, 'a').write(''.join(filter(str.isalpha, text)))")
     grade()
     write("suite/ref/ref_b.json", [])
@@ -243,19 +251,16 @@ def test_java_projects(grade, cli, monkeypatch, tmp_path):
 @pytest.mark.parametrize("jobs", ["-j1", "-j2"])
 def test_a_kill_leaves_no_engine_and_the_next_run_resumes(grade, tmp_path, jobs):
     write("class/ana/main.py", RIGHT)
-    pid = tmp_path / "pid"
-    write(
-        "class/bob/main.py",
-        f"import os, time\nopen({str(pid)!r}, 'w').write(str(os.getpid()))\ntime.sleep(60)",
-    )
+    write("class/bob/main.py", "import subprocess\nsubprocess.run(['sleep', '61'])")
     words = ["grade", "suite", "class", "--out", "out", jobs, "--engine", f"{PYTHON} main.py {{input}}"]
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     command = [sys.executable, "-m", "gamebatch", *words]
     with subprocess.Popen(command, env=environment, start_new_session=True) as runner:
-        while runner.poll() is None and not (Records("out").load("ana") and pid.exists() and pid.read_text()):
+        family = family_once_it_runs(runner, "61")
+        while runner.poll() is None and not Records("out").load("ana"):
             time.sleep(0.05)
         os.killpg(runner.pid, signal.SIGKILL)
-    assert has_ended(int(pid.read_text()))
+    assert all(has_ended(process.pid) for process in family)
     write("class/bob/main.py", RIGHT)
     assert "1 graded, 1 unchanged" in grade()
 
@@ -287,7 +292,7 @@ def test_a_submission_is_shown_no_answers(grade, tmp_path):
     write("suite/input/setup.json", {**position(asked), "reference": False})
     seen = tmp_path / "seen"
     write("class/ana/main.py", f"{ECHO}print(sys.argv[1], text, file=open({str(seen)!r}, 'a'))")
-    grade()
+    grade("--no-sandbox")
     assert seen.read_text().count('"getPlayerTurn"') >= 3
     assert '"expect"' not in seen.read_text()
     assert str(tmp_path / "suite") not in seen.read_text()

@@ -12,12 +12,14 @@ from gamebatch.tools.grading.class_page import write_class_page
 from gamebatch.tools.grading.feedback import write_feedback
 from gamebatch.tools.grading.gradebook import write_gradebook
 from gamebatch.tools.grading.marks import Grade, Mark
+from gamebatch.tools.grading.records import Records
 from gamebatch.tools.grading.redaction import redacted
 from tests.support import write
 
 pytestmark = pytest.mark.usefixtures("cli")
 
 TESTS = ["a", "b", "c"]
+OUT = Records("out")
 
 
 def student(name, *faults):
@@ -45,7 +47,7 @@ def test_a_grade_survives_json():
 
 
 def test_the_gradebook():
-    write_gradebook("out", TESTS, lambda: iter([student('Țurcanu, "Ștefan"', "", "", "x")]))
+    write_gradebook(OUT.own_files(), TESTS, lambda: iter([student('Țurcanu, "Ștefan"', "", "", "x")]))
     assert (
         Path("out/grades.csv").read_bytes().startswith(b"\xef\xbb\xbfsubmission,score,max,status,a,b,c\r\n")
     )
@@ -59,22 +61,22 @@ def test_the_gradebook():
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", " =1"])
 def test_a_formula_stays_text(name):
-    write_gradebook("out", [name], lambda: iter([Grade(name)]))
+    write_gradebook(OUT.own_files(), [name], lambda: iter([Grade(name)]))
     header, row = rows()
     assert header[4] == row[0] == f"'{name}"
 
 
 def test_names_that_a_spreadsheet_would_misread():
     grades = [Grade("a;=1+1"), Grade("S\N{COMBINING COMMA BELOW}tefan")]
-    write_gradebook("out", ["score"], lambda: iter(grades))
+    write_gradebook(OUT.own_files(), ["score"], lambda: iter(grades))
     assert rows()[0] == ["submission", "score", "max", "status", "score (test)"]
     assert [row[0] for row in rows()[1:]] == ["a;=1+1", "\N{LATIN CAPITAL LETTER S WITH COMMA BELOW}tefan"]
     assert b'\n"a;=1+1",' in Path("out/grades.csv").read_bytes()
 
 
 def test_an_empty_class():
-    write_gradebook("out", TESTS, lambda: iter([]))
-    write_class_page("out", TESTS, lambda: iter([]))
+    write_gradebook(OUT.own_files(), TESTS, lambda: iter([]))
+    write_class_page(OUT.own_files(), TESTS, lambda: iter([]))
     assert json.loads(Path("out/grades.json").read_bytes())["submissions"] == []
     assert "0 submissions" in Path("out/index.html").read_text("utf-8")
 
@@ -86,7 +88,7 @@ def test_the_class_page_counts_students_and_not_failures():
         student("Cy", "", "", "shared"),
         student("Di", "", "", ""),
     ]
-    write_class_page("out", TESTS, lambda: iter(grades), lambda name: f"feedback/{name}/index.html")
+    write_class_page(OUT.own_files(), TESTS, lambda: iter(grades), lambda name: f"feedback/{name}/index.html")
     page = Path("out/index.html").read_text("utf-8")
     assert re.findall(r"<b>(\w+)</b> <small>(\d) students?, points lost: ([\d.]+)", page) == [
         ("shared", "2", "0.8"),
@@ -106,18 +108,18 @@ def test_feedback_shows_public_failures_and_nothing_of_hidden_ones(tmp_path):
     details = (f"{suite.cases[0].input}:1: <script>", f'File "{tmp_path / "copy" / "main.py"}", line 3')
     public = Mark("a", 0, 2, False, "failed", "placeCard", details, "[0]")
     hidden = Mark("b", 0, 3, True, "crash", "SECRET", ("SECRET",), "SECRET")
-    write_feedback("ana", Grade("Ana", marks=(public, hidden, Mark("c", 1, 1))), suite)
-    text = everything_in("ana")
+    write_feedback(OUT.own_files("Ana"), Grade("Ana", marks=(public, hidden, Mark("c", 1, 1))), suite)
+    text = everything_in("out/feedback/Ana")
     for unwanted in ("SECRET", "crash", "<script>", "my suite", tmp_path.name):
         assert unwanted not in text
     assert "<b>1</b> of 6 points" in text
     assert "input/a.json:1: &lt;script&gt;" in text
     assert "main.py" in text
-    assert [path.name for path in Path("ana/input").iterdir()] == ["a.json"]
-    assert Path("ana/examples/fault-1.json").read_text() == "[0]"
+    assert [path.name for path in Path("out/feedback/Ana/input").iterdir()] == ["a.json"]
+    assert Path("out/feedback/Ana/examples/fault-1.json").read_text() == "[0]"
 
-    write_feedback("ana", Grade("Ana", marks=(public._replace(hidden=True),)), suite)
-    assert [path.name for path in Path("ana").iterdir()] == ["index.html"]
+    write_feedback(OUT.own_files("Ana"), Grade("Ana", marks=(public._replace(hidden=True),)), suite)
+    assert [path.name for path in Path("out/feedback/Ana").iterdir()] == ["index.html"]
 
 
 def test_text_that_is_no_path_of_this_machine_is_kept():

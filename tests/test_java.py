@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.errors import LocatedError, ScenarioError
 from gamebatch.tools.conformance.engine import Engine
 from gamebatch.tools.conformance.java import build, java_engine
 from gamebatch.tools.conformance.java.libraries import read_classpath
@@ -58,7 +58,7 @@ def answer(project, classpath=None):
 
 
 def refusal(project, classpath=None):
-    with pytest.raises(ScenarioError) as raised:
+    with pytest.raises(LocatedError) as raised:
         java_engine(project, classpath, 60)
     return str(raised.value)
 
@@ -315,3 +315,14 @@ def test_flags_that_do_not_go_together(cli, words, cause):
 def test_an_engine_runs_in_its_folder():
     write("there/engine.py", "print('[5]')")
     assert Engine([sys.executable, "engine.py"], 60, "there").run("a.json", b"[]").entries == [5]
+
+
+def test_a_lombok_config_in_a_sub_package_counts(jdk):
+    write(
+        "p/src/main/Main.java", main('Files.writeString(Path.of(out), "[" + new cards.Card().mana() + "]");')
+    )
+    write(
+        "p/src/cards/Card.java", "package cards; @lombok.Getter public class Card { private int mana = 4; }"
+    )
+    write("p/src/cards/lombok.config", "lombok.accessors.fluent = true")
+    assert answer("p", str(LOMBOK)) == [4]

@@ -66,7 +66,7 @@ def test_gradescope(check):
 @pytest.mark.parametrize("jobs", [1, 3])
 def test_gradescope_shows_nothing_of_a_hidden_test(check, jobs):
     write("main.py", TELLTALE)
-    check("--gradescope", "results.json", "--jobs", jobs)
+    check("--gradescope", "results.json", "--jobs", jobs, "--no-sandbox")
     seen, shown = Path("seen").read_text(), Path("results.json").read_text()
     assert "SECRET" in seen
     assert str(Path("suite/input")) not in seen
@@ -79,7 +79,6 @@ def test_gradescope_shows_nothing_of_a_hidden_test(check, jobs):
     [
         (["--engine", "./absent"], "cannot start"),
         (["--java", "absent"], "absent"),
-        (["--update"], "only one"),
     ],
 )
 @pytest.mark.parametrize("earlier", [False, True])
@@ -95,8 +94,42 @@ def test_a_check_that_stops_scores_zero(check, cli, flags, cause, earlier):
 def test_an_earlier_score_does_not_stand_while_the_check_runs(check):
     check("--gradescope", "results.json")
     write("main.py", "import shutil\nshutil.copy('results.json', 'meanwhile.json')")
-    check("--gradescope", "results.json", "-k", "c")
+    check("--gradescope", "results.json", "-k", "c", "--no-sandbox")
     assert read("meanwhile.json")["score"] == 0
+
+
+def test_results_are_rewritten_after_each_test(check):
+    write("main.py", ECHO + "import shutil\nshutil.copy('results.json', 'meanwhile.json')\nprint(text)")
+    check("--gradescope", "results.json", "--no-sandbox")
+    # The hidden test is the last.
+    assert (read("meanwhile.json")["score"], read("results.json")["score"]) == (1.5, 5.5)
+    assert "1 test still to run" in read("meanwhile.json")["output"]
+
+
+def test_time_outs_in_a_row_end_the_check(check):
+    write("main.py", "while True: pass")
+    check("--gradescope", "results.json", "--timeout", 0.2, "--max-timeouts", 1)
+    outputs = {test["name"]: test["output"] for test in read("results.json")["tests"]}
+    assert "skipped after 1 time-out" in outputs["c"]
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "flags", "cause"),
+    [
+        ("suite/ref/ref_a.json", '["SECRET"', [], "The test a is broken: its reference cannot be read"),
+        ("suite/gamebatch.toml", 'rules = "none"\nhidden = ["z*"]', [], "z*"),
+        ("unused", "", ["--update"], "only one"),
+        ("unused", "", ["--no-such-flag"], "--no-such-flag"),
+    ],
+)
+def test_the_teachers_fault_gives_no_score(check, file, content, flags, cause):
+    check("--gradescope", "results.json")
+    write(file, content)
+    assert check("--gradescope", "results.json", *flags).exit_code != 0
+    report = read("results.json")
+    assert "score" not in report
+    assert cause in report["output"]
+    assert "SECRET" not in report["output"]
 
 
 @pytest.mark.parametrize(

@@ -160,7 +160,8 @@ def _grade_all(submissions: list[Submission], assignment: Assignment, records: R
             _tell_kept(kept)
             advance()
     counts = ", ".join(f"{count} {status}" for status, count in sorted(statuses.items()))
-    return f"{plural(len(submissions), 'submission')}: {counts}; {new} graded, {len(submissions) - new} unchanged"
+    unchanged = len(submissions) - new
+    return f"{plural(len(submissions), 'submission')}: {counts}; {new} graded, {unchanged} unchanged"
 
 
 def _write_results(names: list[str], assignment: Assignment, records: Records) -> None:

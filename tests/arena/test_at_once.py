@@ -23,7 +23,7 @@ def cup(cli, *arguments):
 def test_bots_that_wait_for_each_other_both_answer(cli):
     for mine, other in ("ab", "ba"):
         write(f"{mine}.py", WAITER.format(mine=str(Path.cwd() / mine), other=str(Path.cwd() / other)))
-    assert cup(cli, "a.py", "b.py", "--move-time", 20_000, "--start-time", 60).exit_code == 0
+    assert cup(cli, "a.py", "b.py", "--move-time", 20_000, "--start-time", 60, "--no-sandbox").exit_code == 0
     assert [record["faults"] for record in records("cup")] == [[], []]
 
 

@@ -6,14 +6,12 @@ import re
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-import psutil
 import pytest
 
 from gamebatch.tools.arena.channel import Channel
-from tests.support import GAMEBATCH, ROOT, has_ended, require, write
+from tests.support import GAMEBATCH, ROOT, family_once_it_runs, has_ended, require, write
 
 PATIENT = ("--move-time", 20_000)
 PROGRAM = f'"{sys.executable}" -u program.py'
@@ -98,7 +96,10 @@ def test_a_flood_on_standard_error_and_a_stray_print_do_no_harm(games, noise):
 
 def test_an_endless_loop_forfeits_at_the_third_strike_and_is_restarted(games):
     records = games(
-        "--move-time", 50, body="open('pids', 'a').write(f'{os.getpid()} ')\n    while True: pass"
+        "--move-time",
+        50,
+        "--no-sandbox",
+        body="open('pids', 'a').write(f'{os.getpid()} ')\n    while True: pass",
     )
     assert (causes(records), [record["winner"] for record in records]) == ([["late"] * 3] * 2, ["random"] * 2)
     pids = set(map(int, Path("pids").read_text().split()))
@@ -158,35 +159,22 @@ def test_a_bot_that_never_starts_loses(games, top):
 def test_two_bots_that_never_start_do_not_draw(games):
     assert [record["end"] for record in games(top="syntax error", bots=("bot.py", "bot.py"))] == ["void"] * 2
     leaderboard = json.loads(Path("out/leaderboard.json").read_text())
-    assert [(bot["rating"]["value"], bot["draws"], bot["forfeits"]) for bot in leaderboard["bots"]] == [
-        (None, 0, 2)
-    ] * 2
+    for bot in leaderboard["bots"]:
+        assert bot["rating"]["value"] is None
+        assert [bot[count] for count in ("wins", "draws", "losses", "forfeits", "void")] == [0, 0, 0, 0, 2]
 
 
 def test_a_slow_start_has_its_own_allowance(games):
     assert causes(games("--move-time", 1000, top="time.sleep(1.2)")) == [[], []]
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_bots_do_not_outlive_a_killed_runner(cli, jobs):
-    child = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])"
-    write("bot.py", BOT.format(top="", body=f"{child}; open('busy', 'w')\n    while True: pass"))
-    command = [
-        *GAMEBATCH,
-        "tournament",
-        "bot.py",
-        "random",
-        "--out",
-        "out",
-        "--jobs",
-        str(jobs),
-        "--move-time",
-        "60000",
-    ]
+@pytest.mark.parametrize("flags", [["-j1"], ["-j2"], ["-j1", "--no-sandbox"]])
+def test_bots_do_not_outlive_a_killed_runner(cli, flags):
+    child = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)', 'offspring'])"
+    write("bot.py", BOT.format(top="", body=f"{child}\n    while True: pass"))
+    command = [*GAMEBATCH, "tournament", "bot.py", "random", "--out", "out", "--move-time", "60000", *flags]
     with subprocess.Popen(command) as runner:
-        while runner.poll() is None and not Path("busy").exists():
-            time.sleep(0.02)
-        family = psutil.Process(runner.pid).children(recursive=True)
+        family = family_once_it_runs(runner, "offspring")
         runner.kill()
     assert len(family) >= 3
     assert [process for process in family if not has_ended(process.pid)] == []

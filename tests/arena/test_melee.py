@@ -18,7 +18,7 @@ BOTS = ("hunter", "random", "idle")
 
 def melee(cli, *arguments, players=3, games=3, jobs=1, out="cup"):
     flags = ("--players", players, "--games", games, "--jobs", jobs, "--out", out, "--move-time", 20_000)
-    return cli("tournament", *arguments, "--rules", "boats", *flags)
+    return cli("tournament", "--seed", 0, *arguments, "--rules", "boats", *flags)
 
 
 def test_six_bots_have_every_seat_on_one_deal_and_the_games_replay(cli):

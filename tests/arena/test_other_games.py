@@ -27,7 +27,7 @@ def tournament(cli):
     def run(source, *arguments, games=2, jobs=1, out="cup"):
         write("game.py", source)
         flags = ("--games", games, "--jobs", jobs, "--out", out, "--move-time", 20_000, "--start-time", 60)
-        return cli("tournament", *arguments, "--rules", "game.py", *flags)
+        return cli("tournament", "--seed", 0, *arguments, "--rules", "game.py", *flags)
 
     return run
 

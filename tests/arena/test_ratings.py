@@ -7,7 +7,7 @@ from statistics import mean, median
 
 import pytest
 
-from gamebatch.tools.arena.ratings import ratings
+from gamebatch.tools.arena.ratings import open_ends, ratings
 from gamebatch.tools.arena.standings import Standings, leaderboard_table
 from gamebatch.tools.arena.statistics import Scores
 
@@ -127,10 +127,31 @@ def test_a_swept_bots_interval_is_shown_open_and_stays_numeric():
     for number, bots in enumerate(matchup for matchup in combinations(names, 2) for _ in range(2)):
         standings.add({"game": number, "bots": bots, "end": "win", "winner": bots[0], "faults": []})
     leaderboard = standings.leaderboard()
-    assert [bot["openEnd"] for bot in leaderboard["bots"]] == ["high", None, "low"]
+    assert [bot["openEnd"] for bot in leaderboard["bots"]] == ["high", "both", "low"]
     for bot in leaderboard["bots"]:
         assert bot["rating"]["low"] < bot["rating"]["value"] < bot["rating"]["high"]
     best, middle, worst = (row[1] for row in leaderboard_table(leaderboard).rows)
     assert "at least" in best
-    assert " to " in middle
+    assert " to " not in middle
     assert "at most" in worst
+
+
+def test_an_end_that_only_the_prior_closes_is_open():
+    """The bots are so far apart that few of them ever score against their neighbours."""
+    rng = random.Random(1)
+    truths = [1500 + 400 * (rank - 6) for rank in range(13)]
+    held = []
+    for _ in range(15):
+        matchups = {
+            (a, b): Scores(independent_games(rng, chance(truths[a] - truths[b])) for _ in range(3))
+            for a, b in combinations(range(13), 2)
+        }
+        for truth, rating, end in zip(truths, ratings(13, matchups), open_ends(13, matchups), strict=True):
+            is_above = end in ("low", "both") or rating.low <= truth
+            held.append(is_above and (end in ("high", "both") or truth <= rating.high))
+    assert mean(held) >= 0.93
+
+
+def test_bots_that_all_score_against_each_other_have_closed_ends():
+    close = Scores({1.0: 9, 0.0: 1})
+    assert open_ends(3, {(0, 1): close, (1, 2): close, (0, 2): Scores({1.0: 10})}) == [None] * 3

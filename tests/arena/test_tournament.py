@@ -54,6 +54,8 @@ def with_own_bot_and_pack(cli):
         6,
         "--move-time",
         60_000,
+        "--seed",
+        0,
     )
 
 
@@ -106,7 +108,8 @@ def test_a_killed_tournament_resumes_with_no_game_lost_or_doubled(cli):
             runner.kill()
         with open("killed/results.jsonl", "ab") as results:
             results.write(b'{"formatVersion":1,"ga')
-    assert (cli(*arguments, "killed").exit_code, cli(*arguments, "whole").exit_code) == (0, 0)
+    assert cli(*arguments, "killed").exit_code == 0
+    assert cli(*arguments, "whole", "--seed", read("killed/tournament.json")["seed"]).exit_code == 0
     assert contents("killed") == contents("whole")
 
 
@@ -118,7 +121,7 @@ def test_other_settings_other_folders_and_damage_are_refused(cli):
         return result.exit_code == 2 and result.stderr
 
     write("bot.py", "def choose(view, moves): return moves[0]")
-    assert (refusal(), Path("t/input").exists()) == (False, False)
+    assert (refusal("--seed", 0), Path("t/input").exists()) == (False, False)
     assert "other settings (0, not 5)" in refusal("--seed", 5)
     assert "give an even number" in refusal(games=3)
     write("mine/index.html", "mine")
@@ -147,12 +150,12 @@ def test_a_new_folder_mixes_the_seed_and_one_of_version_1_goes_on_without(cli):
     arguments = ("tournament", "random", "greedy", "--pack", "pack.json", "--games", 8, "--jobs", 1, "--out")
     assert cli(*arguments, "new").exit_code == 0
     settings = read("new/tournament.json")
-    assert settings["formatVersion"] == 2
-    assert settings.pop("mixesSeed") is True
+    assert settings["formatVersion"] == 3
+    assert (settings.pop("mixesSeed"), settings.pop("hidesSeed")) == (True, True)
     assert read("new/input/game_000000.json")["formatVersion"] == 2
 
     write("old/tournament.json", settings | {"formatVersion": 1})
-    assert cli(*arguments, "old").exit_code == 0
+    assert cli(*arguments, "old", "--seed", settings["seed"]).exit_code == 0
     assert read("old/tournament.json")["formatVersion"] == 1
     assert "formatVersion" not in read("old/input/game_000000.json")
     assert records("old") != records("new")
@@ -163,7 +166,7 @@ def test_a_new_folder_mixes_the_seed_and_one_of_version_1_goes_on_without(cli):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"formatVersion": 3}, "format version 3 is newer than this gamebatch reads (2)"),
+        ({"formatVersion": 4}, "format version 4 is newer than this gamebatch reads (3)"),
         ({"formatVersion": 2}, '"mixesSeed" is missing'),
         ({}, '"formatVersion" is missing'),
         ([], "expected an object"),
@@ -179,7 +182,7 @@ def test_settings_of_a_newer_or_no_version_are_refused(cli, settings, message):
 def test_greedy_beats_random_and_search_beats_greedy(cli):
     """A short run, which is seeded. The benchmark plays a thousand pairs."""
     for weaker, stronger, games in (("random", "greedy", 60), ("greedy", "search", 120)):
-        cli("tournament", weaker, stronger, "--games", games, "--no-save", "--out", stronger)
+        cli("tournament", weaker, stronger, "--games", games, "--seed", 0, "--no-save", "--out", stronger)
     greedy, search = (
         read(f"{name}/leaderboard.json")["headToHead"][1]["score"] for name in ("greedy", "search")
     )
@@ -187,7 +190,7 @@ def test_greedy_beats_random_and_search_beats_greedy(cli):
 
 
 def test_planner_beats_greedy(cli):
-    cli("tournament", "greedy", "planner", "--games", 40, "--no-save", "--jobs", 1, "--out", "t")
+    cli("tournament", "greedy", "planner", "--games", 40, "--seed", 0, "--no-save", "--jobs", 1, "--out", "t")
     assert read("t/leaderboard.json")["headToHead"][1]["score"]["low"] > 0.5
 
 

@@ -89,7 +89,11 @@ def test_ctrl_c_exits_with_130(run):
 
 @pytest.mark.parametrize("surface", SURFACES, ids=observing.RELEASES)
 def test_a_bot_is_sent_the_same_messages(run, surface):
-    assert_keeps(surface["protocol"], observing.protocol_messages(run))
+    def without_seeds(messages):
+        return [message | {"seed": type(message.get("seed")).__name__} for message in messages]
+
+    now = observing.protocol_messages(run, "--seed", "0", "--no-sandbox")
+    assert_keeps(without_seeds(surface["protocol"]), without_seeds(now))
 
 
 @pytest.mark.parametrize(

@@ -164,11 +164,11 @@ def _keys(value, path):
             yield from _keys(item, f"{path}[]")
 
 
-def protocol_messages(run):
+def protocol_messages(run, *flags):
     """What a program is sent in two short games."""
     copy_inputs()
     scribe = f"scribe={PYTHON} scribe.py log.jsonl"
-    run("tournament", scribe, "random", "--games", "2", "--rounds", "3", "--out", "talk", *PATIENT)
+    run("tournament", scribe, "random", "--games", "2", "--rounds", "3", "--out", "talk", *PATIENT, *flags)
     messages = [json.loads(line) for line in Path("log.jsonl").read_text(encoding="utf-8").splitlines()]
     # The last "end" has no reply, so the program may be stopped before it has written it down.
     while messages[-1]["type"] == "end":

@@ -4,6 +4,7 @@ import pytest
 
 from gamebatch.tools.grading.class_page import write_class_page
 from gamebatch.tools.grading.marks import Grade, Mark
+from gamebatch.tools.grading.records import Records
 
 TESTS = ["a", "b"]
 GRADES = [
@@ -20,7 +21,7 @@ GRADES = [
 
 @pytest.fixture
 def page(tmp_path, open_page):
-    write_class_page(str(tmp_path), TESTS, lambda: iter(GRADES))
+    write_class_page(Records(str(tmp_path)).own_files(), TESTS, lambda: iter(GRADES))
     return open_page(tmp_path / "index.html", viewport={"width": 360, "height": 700})
 
 

@@ -70,7 +70,7 @@ def open_ends(bots: int, matchups: Mapping[tuple[int, int], Scores]) -> list[str
             if any(score != nothing for score, times in scores.items() if times):
                 took_from[taker].add(giver)
                 gave_to[giver].add(taker)
-    rated = {bot for bot in range(bots) if took_from[bot] or gave_to[bot]}
+    rated = {bot for bot in range(bots) if took_from[bot] or gave_to[bot]} or set(range(bots))
     names = {(True, True): "both", (True, False): "low", (False, True): "high", (False, False): None}
     return [
         names[not rated <= _reached(bot, took_from), not rated <= _reached(bot, gave_to)]

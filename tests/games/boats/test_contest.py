@@ -48,7 +48,7 @@ def play(cli):
 
     def play(*arguments, out="cup"):
         usual = ("--rules", "boats", "--games", 2, "--jobs", 1, "--move-time", 5000, "--out", out)
-        result = cli("tournament", *usual, *arguments)
+        result = cli("tournament", "--seed", 0, *usual, *arguments)
         assert result.exit_code == 0, result.output
         return list(map(json.loads, Path(out, "results.jsonl").read_bytes().splitlines()))
 
