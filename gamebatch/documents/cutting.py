@@ -10,6 +10,8 @@ from typing import Protocol
 
 import orjson
 
+from gamebatch.documents.document import may_have_duplicate_keys
+from gamebatch.documents.exact_json import dumps, loads
 from gamebatch.documents.slices import CONTAINER, STRING
 from gamebatch.documents.text import Json
 from gamebatch.documents.tuples import NamedTuple
@@ -49,6 +51,8 @@ class CutList(NamedTuple):
     key: str | None
     # Where each part starts, just after the opening bracket or a comma. The last runs to the file's end.
     starts: list[int]
+    # Whether a part that may repeat a key counts as one that does not decode.
+    is_strict: bool = False
 
     @property
     def head(self) -> bytes:
@@ -60,15 +64,21 @@ class CutList(NamedTuple):
 
     def outline(self) -> Json:
         """The value of `outline_text`. Raises UncutError."""
-        marked = self.head + orjson.dumps(MARKER) + b"," + self.source.read(self.starts[-1], self.source.size)
+        marked = self.head + dumps(MARKER) + b"," + self.source.read(self.starts[-1], self.source.size)
         with suppress(orjson.JSONDecodeError):
-            value = orjson.loads(marked)
+            value = self.decode(marked, self.starts[-1])
             items = self.list_in(value)
             # Without the marker, a later duplicate of the key has replaced the list.
             if type(items) is list and items[:1] == [MARKER]:
                 del items[0]
                 return value
         raise UncutError(self.starts[-1])
+
+    def decode(self, text: bytes, start: int) -> Json:
+        value = loads(text)
+        if self.is_strict and may_have_duplicate_keys(value, text):
+            raise UncutError(start)
+        return value
 
     def list_in(self, value: Json) -> Json:
         return value if self.key is None else value[self.key]
@@ -91,7 +101,7 @@ class CutList(NamedTuple):
     def items_in(self, part_text: bytes, number: int) -> list[Json]:
         """Raises UncutError."""
         with suppress(orjson.JSONDecodeError):
-            value: list[Json] = orjson.loads(part_text)
+            value: list[Json] = self.decode(part_text, self.starts[number])
             if self.key is None:
                 return value
             if len(value) == 1:
@@ -124,7 +134,7 @@ def cut_games(source: Source) -> CutList | None:
             return None
         head = source.read(0, end)
         with suppress(orjson.JSONDecodeError):
-            if orjson.loads(head + b"]}").get("games") == []:
+            if loads(head + b"]}").get("games") == []:
                 return CutList(source, "games", list(_starts(source, end, PART_BYTES, _end_of_game)))
         start = end
     return None

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 import orjson
 
 from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
+from gamebatch.documents.exact_json import dumps, loads
 from gamebatch.documents.text import Json, JsonPath, printable, show
 
 if TYPE_CHECKING:
     from gamebatch.documents.locate import Locator
 
 
-THOROUGH_BELOW_BYTES = 1 << 20
 MAX_NESTING = 100
 MAX_ERRORS = 50
 TOO_DEEP = f"the nesting is deeper than the limit of {MAX_NESTING} levels"
@@ -29,8 +29,11 @@ _BYTE_ORDER_MARKS = (
 
 
 class Document:
-    def __init__(self, name: str, value: Json, content: bytes | None = None) -> None:
+    def __init__(
+        self, name: str, value: Json, content: bytes | None = None, may_repeat_keys: bool = False
+    ) -> None:
         self.name = name
+        self.may_repeat_keys = may_repeat_keys
         self.value = value
         self.content = content
         # Whether places can be found in it.
@@ -51,13 +54,8 @@ class Document:
     def error(self, path: JsonPath, message: str) -> ScenarioError:
         return ScenarioError([self.diagnostic(path, message)])
 
-    def may_have_duplicate_keys(self, any_size: bool) -> bool:
-        if not self.content or (len(self.content) >= THOROUGH_BELOW_BYTES and not any_size):
-            return False
-        return may_have_duplicate_keys(self.value, self.content)
-
-    def duplicate_keys(self, any_size: bool = False) -> list[Diagnostic]:
-        if not self.may_have_duplicate_keys(any_size):
+    def duplicate_keys(self) -> list[Diagnostic]:
+        if not self.may_repeat_keys:
             return []
         found = []
         for path, place, first in self.locator.duplicate_keys():
@@ -65,27 +63,35 @@ class Document:
             found.append(Diagnostic(self.name, message, path, place))
             if len(found) == MAX_ERRORS:
                 break
+        self.may_repeat_keys = bool(found)
         return found
 
 
 def may_have_duplicate_keys(value: Json, content: bytes) -> bool:
-    """A dropped duplicate takes its colon with it, so equal counts prove that there is none."""
     compact = dump_within_nesting_limit(value)
-    return not compact or compact.count(b":") != content.count(b":") or b"\\u003" in content
+    return not compact or _has_lost_colons(compact, content)
+
+
+def _has_lost_colons(dumped: bytes, content: bytes) -> bool:
+    """A dropped duplicate takes its colon with it, so equal counts prove that there is none."""
+    has_escaped_colon = b"\\" in content and (b"\\u003a" in content or b"\\u003A" in content)
+    return has_escaped_colon or dumped.count(b":") != content.count(b":")
 
 
 def decode(name: str, content: bytes) -> Document:
     content = to_utf8(name, content)
     try:
-        document = Document(name, orjson.loads(content), content)
+        document = Document(name, loads(content), content)
     except orjson.JSONDecodeError as error:
         if "memory" in error.msg.lower():
             raise MemoryError(f"not enough memory to read {printable(name)}") from None
         from gamebatch.documents.syntax import explain_malformed
 
         raise ScenarioError([explain_malformed(name, content, error)]) from None
-    if len(content) < THOROUGH_BELOW_BYTES and dump_within_nesting_limit(document.value) is None:
+    compact = dump_within_nesting_limit(document.value)
+    if compact is None:
         raise too_deep(document)
+    document.may_repeat_keys = _has_lost_colons(compact, content)
     return document
 
 
@@ -100,14 +106,14 @@ def from_value(name: str, value: object) -> Document:
     document = None
     if content is not None:
         with suppress(orjson.JSONDecodeError):
-            document = Document(name, orjson.loads(content[_PADDING:-_PADDING]))
+            document = Document(name, loads(content[_PADDING:-_PADDING]))
     # orjson changes some values in silence, such as NaN to null. An equal copy shows quickly that it did not.
     if document is None or document.value != value:
         from gamebatch.documents.python_values import first_problem
 
         if problem := first_problem(value):
             raise ScenarioError([Diagnostic(name, problem.cause, problem.path)])
-    return document or decode(name, orjson.dumps(value))
+    return document or decode(name, dumps(value))
 
 
 _PADDING = _ORJSON_DUMP_LEVELS - MAX_NESTING
@@ -118,7 +124,7 @@ def dump_within_nesting_limit(value: object) -> bytes | None:
     for _ in range(_PADDING):
         value = [value]
     try:
-        return orjson.dumps(value)
+        return dumps(value)
     except TypeError:
         return None
 
@@ -147,11 +153,11 @@ def wrong_encoding(name: str, encoding: str, offset: int) -> ScenarioError:
 
 
 def copy_json(value: Json) -> Json:
-    return orjson.loads(orjson.dumps(value))
+    return loads(dumps(value))
 
 
 def indented(value: Json) -> bytes:
-    return orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+    return dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
 
 def output_chunks(batches: Iterable[list[Json]]) -> Iterator[bytes]:
@@ -160,6 +166,6 @@ def output_chunks(batches: Iterable[list[Json]]) -> Iterator[bytes]:
     for entries in batches:
         if entries:
             yield opening
-            yield orjson.dumps(entries, option=orjson.OPT_INDENT_2)[1:-2]
+            yield dumps(entries, option=orjson.OPT_INDENT_2)[1:-2]
             opening = b","
     yield b"[]" if opening == b"[" else b"\n]"

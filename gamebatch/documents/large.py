@@ -11,6 +11,7 @@ import orjson
 from gamebatch.documents.cutting import PART_BYTES, CutList, Source
 from gamebatch.documents.document import MAX_ERRORS, Document, may_have_duplicate_keys
 from gamebatch.documents.errors import Diagnostic, Place, ScenarioError
+from gamebatch.documents.exact_json import loads
 from gamebatch.documents.locate import Locator
 from gamebatch.documents.long_lists import LongList
 from gamebatch.documents.text import Json, JsonPath
@@ -24,7 +25,7 @@ _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 class LargeDocument(Document):
     def __init__(self, cut: CutList, value: Json, sizes: list[int]) -> None:
         """`sizes` has the number of items in each part."""
-        super().__init__(cut.source.name, value)
+        super().__init__(cut.source.name, value, may_repeat_keys=not cut.is_strict)
         self.has_text = True
         self.cut = cut
         self._firsts = list(accumulate(sizes[:-1], initial=0))
@@ -32,9 +33,6 @@ class LargeDocument(Document):
     @cached_property
     def locator(self) -> "_PartsLocator":
         return _PartsLocator(self.cut, self._firsts)
-
-    def may_have_duplicate_keys(self, any_size: bool) -> bool:
-        return any_size
 
 
 def large_document(cut: CutList) -> LargeDocument:
@@ -94,7 +92,7 @@ class _PartsLocator(Locator):
 
     def _repeats(self, number: int) -> Iterator[tuple[JsonPath, int, int]]:
         piece, locator = self._opened(number)
-        if not may_have_duplicate_keys(orjson.loads(piece.content), piece.content):
+        if not may_have_duplicate_keys(loads(piece.content), piece.content):
             return
         for path, offset, first in locator.repeats():
             if len(path) > 1 and isinstance(path[1], int) and path[0] in (0, self._cut.key):
@@ -152,7 +150,7 @@ def raise_if_malformed(source: Source, head: bytes, start: int, most_bytes: int)
         is_whole = start + size >= source.size
         text = (head + source.read(start, start + size)).decode(errors="ignore")
         try:
-            orjson.loads(text)
+            loads(text.encode())
             if is_whole:
                 return
         except orjson.JSONDecodeError as error:

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import orjson
 
+from gamebatch.documents.exact_json import dumps
 from gamebatch.documents.text import Json
 
 DIGEST_BYTES = 16
@@ -70,7 +71,7 @@ def is_list(value: Json) -> bool:
 def json_chunks(value: Json, sort_keys: bool = False) -> Iterator[bytes | memoryview]:
     """Compact JSON in pieces. Joined, they are the same whether a list is a LongList or not."""
     try:
-        whole = orjson.dumps(value, option=orjson.OPT_SORT_KEYS if sort_keys else 0)
+        whole = dumps(value, option=orjson.OPT_SORT_KEYS if sort_keys else 0)
     except TypeError:
         if not isinstance(value, dict) and not is_list(value):
             raise
@@ -79,7 +80,7 @@ def json_chunks(value: Json, sort_keys: bool = False) -> Iterator[bytes | memory
         return
     if isinstance(value, dict):
         for index, key in enumerate(sorted(value) if sort_keys else value):
-            yield (b"," if index else b"{") + orjson.dumps(key) + b":"
+            yield (b"," if index else b"{") + dumps(key) + b":"
             yield from json_chunks(value[key], sort_keys)
         yield b"}"
     else:
@@ -93,7 +94,7 @@ def _item_chunks(blocks: Iterable[Sequence[Json]], sort_keys: bool) -> Iterator[
         if number:
             yield b","
         try:
-            yield memoryview(orjson.dumps(block, option=orjson.OPT_SORT_KEYS if sort_keys else 0))[1:-1]
+            yield memoryview(dumps(block, option=orjson.OPT_SORT_KEYS if sort_keys else 0))[1:-1]
         except TypeError:
             for index, item in enumerate(block):
                 if index:

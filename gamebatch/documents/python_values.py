@@ -7,6 +7,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from gamebatch.documents.document import MAX_NESTING, TOO_DEEP
+from gamebatch.documents.exact_json import MAX_DIGITS
 from gamebatch.documents.syntax import NOT_A_NUMBER, lone_surrogate
 from gamebatch.documents.text import JsonPath, printable
 
@@ -55,7 +56,7 @@ def _scalar_problem(value: object) -> str | None:
         surrogate = _SURROGATE.search(value)
         return lone_surrogate(f"\\u{ord(surrogate[0]):04x}") if surrogate else None
     if isinstance(value, int):
-        return None if -(2**63) <= value < 2**64 else "this number does not fit in 64 bits"
+        return None if abs(value) < 10**MAX_DIGITS else f"this number has over {MAX_DIGITS:,} digits"
     if isinstance(value, float) and not math.isfinite(value):
         return NOT_A_NUMBER
     if value is None or type(value) is float:

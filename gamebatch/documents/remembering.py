@@ -5,8 +5,7 @@ from itertools import compress
 from operator import not_
 from typing import Any
 
-from orjson import dumps
-
+from gamebatch.documents.exact_json import dumps
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import ListOf, Shape, T
 from gamebatch.documents.text import Json, JsonPath

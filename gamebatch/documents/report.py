@@ -10,12 +10,10 @@ MAX_WARNINGS = 20
 
 
 class Report:
-    def __init__(
-        self, document: Document, strict: bool = False, thorough: bool = False, find_duplicates: bool = True
-    ) -> None:
+    def __init__(self, document: Document, strict: bool = False, find_duplicates: bool = True) -> None:
         self.document = document
         self.strict = strict
-        self.errors = document.duplicate_keys(any_size=thorough) if find_duplicates else []
+        self.errors = document.duplicate_keys() if find_duplicates else []
         self._warnings: list[Diagnostic] = []
         # Errors and warnings so far: a reader compares it before and after a value to see if it was clean.
         self.count = len(self.errors)

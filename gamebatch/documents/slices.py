@@ -9,7 +9,15 @@ from itertools import count
 
 import orjson
 
-from gamebatch.documents.document import MAX_NESTING, Document, decode, to_utf8, too_deep
+from gamebatch.documents.document import (
+    MAX_NESTING,
+    Document,
+    decode,
+    may_have_duplicate_keys,
+    to_utf8,
+    too_deep,
+)
+from gamebatch.documents.exact_json import loads
 from gamebatch.documents.long_lists import LongList
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.documents.tuples import NamedTuple
@@ -53,10 +61,7 @@ class _Slice(NamedTuple):
 
 
 def decode_in_slices(name: str, content: bytes) -> Document:
-    """Like `decode`, and as strict, but each long list in the value is a LongList.
-
-    Duplicate keys are left to the caller, as they are by `decode`.
-    """
+    """Like `decode`, and as strict, but each long list in the value is a LongList."""
     content = to_utf8(name, content)
     if len(content) <= SLICE_BYTES:
         return decode(name, content)
@@ -64,7 +69,7 @@ def decode_in_slices(name: str, content: bytes) -> Document:
     try:
         value, end = reader.value(reader.skip_space(0), depth=0)
         if reader.skip_space(end) == len(content):
-            return Document(name, value, content)
+            return Document(name, value, content, reader.may_repeat_keys)
     except _TooDeepError:
         raise too_deep(Document(name, None, content)) from None
     except (_MalformedError, orjson.JSONDecodeError):
@@ -76,6 +81,7 @@ def decode_in_slices(name: str, content: bytes) -> Document:
 class _Reader:
     def __init__(self, content: bytes) -> None:
         self.content = content
+        self.may_repeat_keys = False
         self._space, self._scalar, self._key, self._members = map(
             re.compile, (_SPACE, _SCALAR, _KEY, _MEMBERS)
         )
@@ -90,12 +96,12 @@ class _Reader:
         """The value that begins at `start`, and its end."""
         if not self.content.startswith((b"[", b"{"), start):
             end = _match(self._scalar, self.content, start).end()
-            return orjson.loads(memoryview(self.content)[start:end]), end
+            return loads(self.content[start:end]), end
         if depth >= MAX_NESTING:
             raise _TooDeepError
         inside = self.skip_space(start + 1)
         if self.content.startswith((b"]", b"}"), inside):
-            return orjson.loads(self.content[start : inside + 1]), inside + 1
+            return loads(self.content[start : inside + 1]), inside + 1
         if self.content.startswith(b"{", start):
             return self._object(start, depth)
         if start not in self._lists:
@@ -107,12 +113,13 @@ class _Reader:
         while True:
             start = self.skip_space(end + 1)
             if small := self._members.match(self.content, start, start + SLICE_BYTES):
-                members.update(orjson.loads(b"{%b}" % small[0]))
-                end = small.end()
+                new, end = self._decoded(b"{%b}" % small[0]), small.end()
             else:
                 key = _match(self._key, self.content, start)
-                members[orjson.loads(key[1])], end = self.value(key.end(), depth + 1)
-                end = self.skip_space(end)
+                value, end = self.value(key.end(), depth + 1)
+                new, end = {loads(key[1]): value}, self.skip_space(end)
+            self.may_repeat_keys |= not members.keys().isdisjoint(new)
+            members |= new
             if self._closes(end, b"}"):
                 return members, end + 1
 
@@ -122,13 +129,18 @@ class _Reader:
             start = self.skip_space(end + 1)
             if small := self._members.match(self.content, start, start + SLICE_BYTES):
                 end = small.end()
-                slices.append(_Slice(start, end, len(orjson.loads(b"[%b]" % small[0])), is_large=False))
+                slices.append(_Slice(start, end, len(self._decoded(b"[%b]" % small[0])), is_large=False))
             else:
                 end = self.skip_space(self.value(start, depth + 1)[1])
                 slices.append(_Slice(start, end, 1, is_large=True))
             if self._closes(end, b"]"):
                 sizes = (piece.size for piece in slices)
                 return LongList(sizes, lambda number: self._items(slices[number])), end + 1
+
+    def _decoded(self, text: bytes) -> Json:
+        value = loads(text)
+        self.may_repeat_keys = self.may_repeat_keys or may_have_duplicate_keys(value, text)
+        return value
 
     def _closes(self, offset: int, bracket: bytes) -> bool:
         """Whether a member is followed by the closing bracket, and not by a comma."""
@@ -139,7 +151,7 @@ class _Reader:
     def _read_items(self, piece: _Slice) -> list[Json]:
         if piece.is_large:
             return [self.value(piece.start, depth=0)[0]]
-        items: list[Json] = orjson.loads(b"[%b]" % self.content[piece.start : piece.end])
+        items: list[Json] = loads(b"[%b]" % self.content[piece.start : piece.end])
         return items
 
 
@@ -178,7 +190,7 @@ def _find_member(content: bytes, start: int, wanted: str | int) -> int | None:
         if index == wanted:
             return before.end()
         # Of duplicate keys, the last counts.
-        if before[1] and orjson.loads(before[1]) == wanted:
+        if before[1] and loads(before[1]) == wanted:
             found = before.end()
         offset = _end_of_value(content, before.end())
     return found

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-import orjson
+from gamebatch.documents.exact_json import dumps
 
 Json = Any
 JsonPath = tuple[str | int, ...]
@@ -70,7 +70,7 @@ def clip(text: str, width: int) -> str:
 def show(value: Json, width: int = 60) -> str:
     """A value as bounded, printable JSON."""
     try:
-        return clip(printable(orjson.dumps(value)[: width * 4 + 4].decode(errors="ignore")), width)
+        return clip(printable(dumps(value)[: width * 4 + 4].decode(errors="ignore")), width)
     except TypeError:
         return "a value that JSON cannot hold"
 

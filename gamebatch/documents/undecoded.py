@@ -9,6 +9,7 @@ from contextlib import suppress
 import orjson
 
 from gamebatch.documents.cutting import MARKER, CutList, UncutError
+from gamebatch.documents.exact_json import dumps
 from gamebatch.documents.remembering import Undecoded
 from gamebatch.documents.text import Json
 
@@ -20,7 +21,8 @@ _SPACES = b" \t\r\n"
 class _Commands(Undecoded):
     """Each one's text runs from after its first key to just before that of the next."""
 
-    def __init__(self, inside: memoryview, start_of_part: int) -> None:
+    def __init__(self, cut: CutList, inside: memoryview, start_of_part: int) -> None:
+        self._cut = cut
         self._inside = inside
         self._start_of_part = start_of_part
 
@@ -33,7 +35,7 @@ class _Commands(Undecoded):
 
     def decode(self, text: bytes) -> Json:
         with suppress(orjson.JSONDecodeError):
-            command, *following = orjson.loads(b"[{" + _FIRST_KEY + text + b"}]")
+            command, *following = self._cut.decode(b"[{" + _FIRST_KEY + text + b"}]", self._start_of_part)
             if following == [{}]:
                 return command
         raise UncutError(self._start_of_part)
@@ -46,9 +48,9 @@ def games_with_undecoded_commands(cut: CutList, number: int) -> list[Json]:
     rest: list[bytes] = []
     end = 0
     while found := _START_OF_COMMANDS.search(text, end):
-        rest += text[end : found.end()], orjson.dumps([MARKER, len(lists)])
+        rest += text[end : found.end()], dumps([MARKER, len(lists)])
         end = text.index(b"]", found.end())
-        lists.append(_Commands(memoryview(text)[found.end() : end], start))
+        lists.append(_Commands(cut, memoryview(text)[found.end() : end], start))
     games = cut.items_in(b"".join(rest) + text[end:], number)
     marks = [game.get("actions") if type(game) is dict else None for game in games]
     if marks != [[[MARKER, index]] for index in range(len(lists))]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 import orjson
 
+from gamebatch.documents.exact_json import dumps, loads
 from gamebatch.documents.shapes import Shape, read_value
 from gamebatch.documents.text import Json, fold
 from gamebatch.documents.tuples import NamedTuple
@@ -42,8 +43,12 @@ class Argument(NamedTuple):
     example: Any = None
     # The values that it could have in a legal move, given the state. Default: all that the shape allows.
     values: Callable[[Any], Iterable[Any]] | None = None
-    # What it is when a scenario leaves it out. With None it is required.
-    default: Any = None
+    # What it is when a scenario leaves it out. With none given it is required.
+    default: Any = ...
+
+    @property
+    def is_required(self) -> bool:
+        return self.default is ...
 
     @staticmethod
     def declared_by(owner: type) -> dict[str, "Argument"]:
@@ -57,7 +62,14 @@ class Argument(NamedTuple):
 
     def possible_values(self, state: State) -> Sequence[Any] | None:
         """None if there are too many to list."""
-        return self.shape.every_value() if self.values is None else list(self.values(state))
+        if self.values is not None:
+            return list(self.values(state))
+        listed = self.shape.every_value()
+        return (
+            listed
+            if listed is None or self.is_required or self.default in listed
+            else [self.default, *listed]
+        )
 
     def random_value(self, state: State, rng: "Random") -> Any:
         listed = self.possible_values(state)
@@ -95,7 +107,7 @@ class Action(Generic[S]):
         written = {"command": self.command}
         for name, argument in self.arguments.items():
             value = getattr(self, name)
-            if argument.default is None or value != argument.default:
+            if argument.is_required or value != argument.default:
                 written[argument.key] = argument.shape.write(value)
         return written
 
@@ -117,7 +129,7 @@ class Action(Generic[S]):
         return isinstance(other, Action) and self.echo == other.echo
 
     def __hash__(self) -> int:
-        return hash(orjson.dumps(self.echo, option=orjson.OPT_SORT_KEYS))
+        return hash(dumps(self.echo, option=orjson.OPT_SORT_KEYS))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self.argument_values()
@@ -227,7 +239,7 @@ def as_json(value: object, source: str) -> Json:
         return item.to_json()
 
     try:
-        return orjson.loads(orjson.dumps(value, written, orjson.OPT_NON_STR_KEYS))
+        return loads(dumps(value, orjson.OPT_NON_STR_KEYS, written))
     except TypeError as error:
         raise TypeError(f"{source} must return numbers, text, lists, dicts and cards ({error})") from None
 

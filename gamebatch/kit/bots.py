@@ -7,7 +7,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, Generic
 
 from gamebatch.documents.text import Json
-from gamebatch.kit.actions import Move, S
+from gamebatch.kit.actions import Move, S, as_json
 from gamebatch.kit.game import Game
 from gamebatch.kit.parts import has_part
 
@@ -28,7 +28,9 @@ class Turn(Generic[S]):
     def view(self) -> Json:
         """What the player may know, or None if the game has no view."""
         game = self._contest.game
-        return game.view(self._state, self.player) if has_part(game, Game.view) else None
+        if not has_part(game, Game.view):
+            return None
+        return as_json(game.view(self._state, self.player), f"{type(game).__name__}.view")
 
     def guess(self, rng: Random) -> S:
         """A state to look ahead in. If the game has no `guess`, it is a copy of the true one."""

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Generic
 
-import orjson
-
+from gamebatch.documents.exact_json import dumps
 from gamebatch.documents.text import Json, printable
 from gamebatch.kit.actions import Action, Move, S
 from gamebatch.kit.boards import Board
@@ -135,4 +134,4 @@ def may_know(viewer: int | None, seen_by: Sequence[int] | None) -> bool:
 def _typed(value: Json) -> str:
     if isinstance(value, str) and re.fullmatch(r"[\w.-]+", value):
         return value
-    return orjson.dumps(value).decode()
+    return dumps(value).decode()

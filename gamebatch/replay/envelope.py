@@ -81,9 +81,8 @@ class ScenarioReader:
         self._shape = ScenarioShape(self._reader)
         self._fields: Fields = {}
 
-    def read(self, thorough: bool = False) -> AnyScenario:
-        """`thorough` finds duplicate keys at any size."""
-        report = Report(self._document, self._is_strict, thorough)
+    def read(self) -> AnyScenario:
+        report = Report(self._document, self._is_strict)
         self._fields = self._read(self._shape, self._document.value, (), report) or {}
         self._reader.check(self._fields, report)
         if not (self._fields.get("reference", True) or self._shape.command.saw_expectation or report.errors):
@@ -128,10 +127,8 @@ class ScenarioReader:
         return rules, [Script(setup, game["actions"]) for setup, game in zip(setups, games, strict=True)]
 
 
-def read_scenario(
-    document: Document, options: Options, thorough: bool = False, game: AnyGame | None = None
-) -> AnyScenario:
-    return ScenarioReader(document, options, game).read(thorough)
+def read_scenario(document: Document, options: Options, game: AnyGame | None = None) -> AnyScenario:
+    return ScenarioReader(document, options, game).read()
 
 
 _NO_SCENARIO = 'expected a scenario: an object with "games"'

@@ -16,6 +16,7 @@ import orjson
 
 from gamebatch.documents.cutting import CutList, UncutError, cut_games
 from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.exact_json import dumps
 from gamebatch.documents.large import LargeDocument
 from gamebatch.documents.text import Json, fold
 from gamebatch.documents.tuples import NamedTuple
@@ -84,6 +85,7 @@ def play_in_parts(
             cut = cut_games(file)
             if cut is None:
                 raise GiveUpError
+            cut = cut._replace(is_strict=True)
             first_shared = 0 if can_fork() or len(cut.starts) <= 4 * _HEAD_START else _HEAD_START
             outline = _outline(cut)
             plan = _Plan(cut, with_settings(options, settings, outline), output, jobs, first_shared)
@@ -149,7 +151,7 @@ class _PartPlayer:
         except ScenarioError:
             raise GiveUpError from None
         output = self._plan.output
-        listed = output.spell(orjson.dumps(entries, option=orjson.OPT_INDENT_2))
+        listed = output.spell(dumps(entries, option=orjson.OPT_INDENT_2))
         content = memoryview(listed)[1 : -len(output.spell(b"\n]"))]
         offset = incoming.receive()
         outgoing.send(offset + 1 + len(content) if entries else offset)

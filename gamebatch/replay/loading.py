@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from gamebatch.documents.document import THOROUGH_BELOW_BYTES, Document, decode
+from gamebatch.documents.document import Document, decode
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.text import fold
 from gamebatch.documents.tuples import NamedTuple
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from gamebatch.system.large_files import LargeFile
 
 LARGE_FROM_BYTES = 4 << 20
+_SHARED_FROM_BYTES = 1 << 20
 
 
 def with_settings(options: Options, settings: Settings, document: Document | None = None) -> Options:
@@ -49,7 +50,7 @@ def load_input(path: str, options: Options) -> tuple[Document, Options]:
 def open_input(path: str, options: Options, jobs: int | None = None) -> "Input":
     """For the commands that take a large file in parts. With `jobs`, a smaller file counts as large."""
     settings = settings_for(path)
-    large_from = LARGE_FROM_BYTES if jobs is None else THOROUGH_BELOW_BYTES
+    large_from = LARGE_FROM_BYTES if jobs is None else _SHARED_FROM_BYTES
     return Input(name_of(path), read_or_open(path, options.max_bytes, large_from), settings)
 
 
@@ -91,10 +92,10 @@ def require_game(path: str, options: Options) -> None:
         raise file_error("--rules", NEEDS_GAME)
 
 
-def read_or_explain(document: Document, options: Options, thorough: bool = False) -> AnyScenario:
+def read_or_explain(document: Document, options: Options) -> AnyScenario:
     """Read a scenario. If it has errors, its sound part is played, to report unmatched names too."""
     try:
-        return read_scenario(document, options, thorough)
+        return read_scenario(document, options)
     except UnsoundError as unsound:
         report, readable = unsound.report, unsound.scenario
     try:
@@ -104,8 +105,8 @@ def read_or_explain(document: Document, options: Options, thorough: bool = False
     raise ScenarioError(report.in_file_order())
 
 
-def read_settled(document: Document, options: Options, thorough: bool = False) -> AnyScenario:
-    return settle(read_or_explain(document, options, thorough))
+def read_settled(document: Document, options: Options) -> AnyScenario:
+    return settle(read_or_explain(document, options))
 
 
 def load_scenario(path: str, options: Options) -> AnyScenario:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
-import orjson
 from jsonschema.protocols import Validator
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.errors import Diagnostic, ScenarioError
+from gamebatch.documents.exact_json import dumps
 from gamebatch.documents.schema_validator import schema_validator
 from gamebatch.documents.text import Json, JsonPath, clip, printable
 from gamebatch.kit.scenarios import AnyScenario, Options, step_path
@@ -24,7 +24,7 @@ def validate(given: Input, options: Options, jobs: int | None) -> list[Diagnosti
     """For a large file, other cores look for the game's remarks and the schema's notes meanwhile."""
     document, own_options = given.decode(options)
     if has_no_game(own_options):
-        return document.duplicate_keys(any_size=True)
+        return document.duplicate_keys()
     workers = 0
     if not isinstance(given.content, bytes):
         from gamebatch.replay.in_parts import jobs_for
@@ -50,7 +50,7 @@ def _validate(
             game = game_for(document, options)
             if game.validate_other_file(document, options):
                 return game.other_file_remarks(document, options)
-            scenario = read_settled(document, options, thorough=True)
+            scenario = read_settled(document, options)
             open_rules = open_rule_warnings(scenario)
     except ScenarioError as error:
         return error.diagnostics
@@ -108,6 +108,6 @@ def _distinct_parts(scenario: AnyScenario) -> Iterator[tuple[JsonPath, Json, Val
     for index, game in enumerate(scenario.games):
         for number, written in enumerate(value["games"][index]["actions"]):
             # Only a hash is kept, since each result of `dumps` holds about 4 KB.
-            if (key := hash(orjson.dumps(written))) not in seen:
+            if (key := hash(dumps(written))) not in seen:
                 seen.add(key)
                 yield step_path(index, number), written, validators[game.actions[number].command]

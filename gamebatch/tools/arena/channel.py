@@ -12,6 +12,7 @@ from typing import IO
 
 import orjson
 
+from gamebatch.documents.exact_json import dumps, loads
 from gamebatch.documents.text import Json, inert
 from gamebatch.system import processes
 from gamebatch.system.programs import Program
@@ -52,7 +53,7 @@ class Channel:
         threading.Thread(target=self._await_exit, daemon=True).start()
 
     def tell(self, message: dict[str, Json]) -> None:
-        self._outbox.put(orjson.dumps(message, option=orjson.OPT_APPEND_NEWLINE))
+        self._outbox.put(dumps(message, option=orjson.OPT_APPEND_NEWLINE))
 
     def ask(self, message: dict[str, Json], seconds: float) -> dict[str, Json] | None:
         """The reply with this request's id, or None if it does not come in time."""
@@ -112,7 +113,7 @@ class Channel:
         while line := pipe.readline(_LONGEST_LINE):
             reply = None
             with suppress(orjson.JSONDecodeError):
-                reply = orjson.loads(line) if b'"id"' in line else None
+                reply = loads(line) if b'"id"' in line else None
             with self._changed:
                 # A line with a type is our own request, printed for debugging.
                 if type(reply) is dict and reply.get("id") == self._awaited and "type" not in reply:

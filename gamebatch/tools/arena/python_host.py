@@ -11,7 +11,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-import orjson
+from gamebatch.documents.exact_json import dumps, loads
 
 OUT_OF_MEMORY = 97
 
@@ -44,17 +44,17 @@ def main(path: str) -> None:
     sys.argv = [path]
     sys.path.append(os.path.dirname(path))
     for line in requests:
-        request = orjson.loads(line)
+        request = loads(line)
         if request["type"] == "start":
             random.seed(request["seed"])
             choose = _load(path)
-            reply = orjson.dumps({"id": request["id"]})
+            reply = dumps({"id": request["id"]})
         elif request["type"] == "move":
             move = choose(request["view"], request["moves"])
             try:
-                reply = orjson.dumps({"id": request["id"], "move": move})
+                reply = dumps({"id": request["id"], "move": move})
             except TypeError:
-                reply = orjson.dumps({"id": request["id"], "move": f"a {type(move).__name__}"})
+                reply = dumps({"id": request["id"], "move": f"a {type(move).__name__}"})
         else:
             continue
         replies.write(reply + b"\n")

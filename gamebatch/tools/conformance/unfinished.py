@@ -12,6 +12,7 @@ import orjson
 
 from gamebatch.documents.document import decode, dump_within_nesting_limit, to_utf8
 from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.exact_json import loads
 from gamebatch.documents.long_lists import LongList
 from gamebatch.documents.text import Json, plural
 from gamebatch.system.files import MAX_BYTES
@@ -96,7 +97,7 @@ def _past_the_fault(file: "LargeFile", start: int) -> bytes:
         try:
             # A character that the window cuts in two is no fault.
             text = codecs.utf_8_decode(content, "strict", False)[0]
-            orjson.loads(text)
+            loads(text.encode())
         except UnicodeDecodeError:
             return content
         except orjson.JSONDecodeError as error:

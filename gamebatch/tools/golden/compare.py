@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-import orjson
-
 from gamebatch.documents.document import Document, too_deep
 from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.exact_json import dumps
 from gamebatch.documents.long_lists import LongList, digest, is_list
 from gamebatch.documents.lookalikes import show_pair, show_plainly
 from gamebatch.documents.text import Json, JsonPath, plural
@@ -94,7 +93,7 @@ def output_value(document: Document) -> Json:
         raise ScenarioError(duplicates)
     try:
         for block in document.value.blocks() if isinstance(document.value, LongList) else [document.value]:
-            orjson.dumps(block)
+            dumps(block)
     except TypeError:
         raise too_deep(document) from None
     return document.value

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from gamebatch.documents.document import THOROUGH_BELOW_BYTES, Document, decode, to_utf8
+from gamebatch.documents.document import Document, decode, to_utf8
+from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.long_lists import LongList
-from gamebatch.documents.slices import SLICE_BYTES, decode_in_slices
+from gamebatch.documents.slices import decode_in_slices
 from gamebatch.documents.text import Json
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loop import all_entries, play_game
@@ -21,17 +22,17 @@ def read_output(name: str, content: Content, max_bytes: int | None = None) -> Se
         from gamebatch.tools.golden.large_checks import decode_large_output
 
         if large := decode_large_output(content, max_bytes):
-            entries: Sequence[Json] = large.value
-            return entries
+            return _long_entries(large)
         content = read_whole(content, max_bytes or MAX_BYTES)
-    content = to_utf8(name, content)
-    if len(content) <= SLICE_BYTES:
-        return output_entries(decode(name, content))
-    if len(content) < THOROUGH_BELOW_BYTES:
-        # Duplicate keys are found in the whole value, which is not kept.
-        output_entries(decode(name, content))
     document = decode_in_slices(name, content)
-    return document.value if isinstance(document.value, LongList) else output_entries(document)
+    return _long_entries(document) if isinstance(document.value, LongList) else output_entries(document)
+
+
+def _long_entries(document: Document) -> Sequence[Json]:
+    if duplicates := document.duplicate_keys():
+        raise ScenarioError(duplicates)
+    entries: Sequence[Json] = document.value
+    return entries
 
 
 def decode_output(name: str, content: Content, max_bytes: int | None = None) -> Document:

@@ -2,11 +2,11 @@
 
 from typing import TypeVar
 
-import orjson
 from starlette.requests import Request
 from starlette.responses import Response
 
 from gamebatch.documents.document import decode
+from gamebatch.documents.exact_json import dumps
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import Shape
 from gamebatch.documents.text import Json
@@ -25,7 +25,7 @@ class RefusedError(Exception):
 
 
 def json_response(value: Json, status: int = 200) -> Response:
-    return Response(orjson.dumps(value), status, media_type="application/json")
+    return Response(dumps(value), status, media_type="application/json")
 
 
 def read_message(content: bytes, shape: Shape[T]) -> T:

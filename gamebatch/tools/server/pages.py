@@ -2,10 +2,10 @@
 
 from functools import partial
 
-import orjson
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from gamebatch.documents.exact_json import dumps
 from gamebatch.documents.text import Json
 from gamebatch.system.assets import page_assets
 from gamebatch.tools.viewer import html
@@ -33,7 +33,7 @@ def page(
         frame + body,
         asset("app.css") + style,
         script,
-        orjson.dumps(data),
+        dumps(data),
         is_served=True,
     )
     return HTMLResponse(content, status)

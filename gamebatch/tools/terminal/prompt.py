@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from gamebatch.documents.errors import ScenarioError, file_error
+from gamebatch.documents.exact_json import dumps, loads
 from gamebatch.documents.text import printable
 from gamebatch.kit import Action, Move, Presenter, Query, Step
 from gamebatch.kit.parts import MissingPartError
@@ -64,7 +65,7 @@ class Prompt:
     def help(self) -> None:
         if self.rivals and self.moves_with_rivals:
             answer = self.session.contest.random_choice(self.session.state, self.rivals.person, Random(0))
-            example = printable(orjson.dumps(answer.to_json()).decode())
+            example = printable(dumps(answer.to_json()).decode())
             self.console.say(f"The players move at once. Type your part's number or its JSON: {example}")
         else:
             examples = printable(", ".join(self.presenter.examples()))
@@ -148,7 +149,7 @@ class Prompt:
         """The person's part of a move that several players make at once, if the line is one."""
         assert self.rivals
         try:
-            written = orjson.loads(line)
+            written = loads(line.encode(errors="replace"))
         except orjson.JSONDecodeError:
             written = line
         listed = self.moves()

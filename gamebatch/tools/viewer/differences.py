@@ -9,6 +9,7 @@ from typing import Any
 
 import orjson
 
+from gamebatch.documents.exact_json import dumps, loads
 from gamebatch.documents.long_lists import LongList, json_chunks
 from gamebatch.documents.lookalikes import reveal
 from gamebatch.documents.text import Json, clip, printable
@@ -122,7 +123,7 @@ def entries_by_step(
             entries[last][:] = [entry for entry in entries[last] if entry is not ours]
         if edit.kind != "missing":
             # A long list inside the entry has not been loaded yet.
-            other = orjson.loads(b"".join(json_chunks(theirs[edit.actual])))
+            other = loads(b"".join(json_chunks(theirs[edit.actual])))
             blamed = blamed_step([steps[index][1] for index in candidates], other)
             owner = next((index for index in candidates if steps[index][1] is blamed), last)
             entries[owner].append(other)
@@ -151,7 +152,7 @@ def _revealed(line: str) -> str:
 
 
 def _lines(entries: list[Json], order: int) -> list[str]:
-    printed = "\n".join(orjson.dumps(entry, option=orjson.OPT_INDENT_2 | order).decode() for entry in entries)
+    printed = "\n".join(dumps(entry, option=orjson.OPT_INDENT_2 | order).decode() for entry in entries)
     lines = printed.split("\n") if entries else []
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES:] = [f"... only the first {_MOST_LINES:,} lines are shown"]

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from hashlib import blake2b
 
-import orjson
-
+from gamebatch.documents.exact_json import dumps
 from gamebatch.documents.text import Json
 
 # These bound the memory that building a page takes, and what a browser is asked to open.
@@ -31,7 +30,7 @@ class Pool:
 
     def add(self, value: Json) -> int:
         """The index of a value, which is stored unless an equal one has been."""
-        key = blake2b(orjson.dumps(value), digest_size=15).digest()
+        key = blake2b(dumps(value), digest_size=15).digest()
         if key not in self._indices:
             if isinstance(value, dict):
                 index = self.add_object({name: self.add(part) for name, part in value.items()})
@@ -54,7 +53,7 @@ class Pool:
         return b"".join([b"[", memoryview(self._written)[:-1], b"]"])
 
     def _write(self, item: Json) -> int:
-        self._written += orjson.dumps(item)
+        self._written += dumps(item)
         self._written += b","
         self._count += 1
         return self._count - 1

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import orjson
 
+from gamebatch.documents.exact_json import dumps, loads
 from gamebatch.documents.long_lists import json_chunks
 from gamebatch.documents.text import Json, clip, plural
 from gamebatch.tools.golden.compare import Mismatch
@@ -76,5 +77,5 @@ def _lines_beside(expected: list[Json], actual: list[Json], decimals: int | None
 def _lines(values: list[Json]) -> list[str]:
     if not values:
         return []
-    whole = orjson.loads(b"".join(json_chunks(values[0])))
-    return orjson.dumps(whole, option=orjson.OPT_INDENT_2 | orjson.OPT_SORT_KEYS).decode().split("\n")
+    whole = loads(b"".join(json_chunks(values[0])))
+    return dumps(whole, option=orjson.OPT_INDENT_2 | orjson.OPT_SORT_KEYS).decode().split("\n")

@@ -6,6 +6,7 @@ from hashlib import sha256
 
 import orjson
 
+from gamebatch.documents.exact_json import dumps
 from gamebatch.games.gwentstone.core.outlook import outlook
 from gamebatch.games.gwentstone.core.pieces import Card, Unit
 from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
@@ -38,7 +39,7 @@ def key_of(state: State) -> Hashable:
 def _rules_key(ruleset: Ruleset) -> str:
     packs = [pack.document.value for pack in ruleset.packs]
     rules = [ruleset.edition, packs, [plugin.name for plugin in ruleset.plugins]]
-    return sha256(orjson.dumps(rules, option=orjson.OPT_SORT_KEYS)).hexdigest()[:32]
+    return sha256(dumps(rules, option=orjson.OPT_SORT_KEYS)).hexdigest()[:32]
 
 
 def _printed(card: Card) -> str:

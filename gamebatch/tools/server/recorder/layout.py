@@ -1,7 +1,6 @@
 """A scenario's text as a person would lay it out: one command to a line, and short lists on one line."""
 
-import orjson
-
+from gamebatch.documents.exact_json import dumps
 from gamebatch.documents.text import Json
 
 _WIDTH = 80
@@ -17,7 +16,7 @@ def one_line(value: Json) -> str:
         return "{" + ", ".join(f"{one_line(key)}: {one_line(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(one_line, value)) + "]"
-    return orjson.dumps(value).decode()
+    return dumps(value).decode()
 
 
 def _laid_out(value: Json, indent: str, key_width: int) -> str:

@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
-import orjson
-
 from gamebatch.documents.document import Document, from_value
+from gamebatch.documents.exact_json import dumps
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import show
@@ -168,7 +167,7 @@ def read_ruleset(document: Document, plugins: Sequence[str] = ()) -> Ruleset:
     packs = []
     for index, pack in enumerate(header["packs"]):
         if "pack" in pack:
-            packs.append(pack_from_bytes(f"<pack {pack['name']}>", orjson.dumps(pack["pack"])))
+            packs.append(pack_from_bytes(f"<pack {pack['name']}>", dumps(pack["pack"])))
         elif pack["name"] in OPT_IN_PACKS:
             packs.append(shipped_pack(pack["name"]))
         else:

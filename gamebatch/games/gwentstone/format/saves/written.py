@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import orjson
 
+from gamebatch.documents.exact_json import dumps
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.core.effects.compiler import word_of
 from gamebatch.games.gwentstone.core.effects.selectors import EXPRESSION, NARROWING
@@ -50,7 +51,7 @@ def effect_hash(program: Program) -> str | None:
 
     if program.written is None:
         return None
-    content = orjson.dumps(_normalized(program.written), option=orjson.OPT_SORT_KEYS)
+    content = dumps(_normalized(program.written), option=orjson.OPT_SORT_KEYS)
     return sha256(content).hexdigest()[:_HASH_DIGITS]
 
 
@@ -70,5 +71,5 @@ def _normalized(value: Json) -> Json:
 
 
 def _tokens(expression: Json) -> list[str]:
-    text = expression if type(expression) is str else orjson.dumps(expression).decode()
+    text = expression if type(expression) is str else dumps(expression).decode()
     return [token for token in _TOKEN.findall(text) if not token.startswith("#")]
