@@ -92,7 +92,7 @@ class Environment(AECEnv, EzPickle):  # type: ignore[misc]
         if seed is not None:
             self._rng = Random(whole_number("seed", seed, least=0))
         sides = [pool.draw_sides(self._rng, mirrors=True)[0] for pool in pools]
-        self._setup = opening_of(sides, self._rng.randrange(2**31))._replace(mixes_seed=True)
+        self._setup = opening_of(sides, self._rng.randrange(2**31))
         self._dealt = opening.deal(self._pool.ruleset, self._setup)
         self._played: list[AnyMove] = []
         self.agents = list(_AGENTS)

@@ -62,14 +62,10 @@ class Argument(NamedTuple):
 
     def possible_values(self, state: State) -> Sequence[Any] | None:
         """None if there are too many to list."""
-        if self.values is not None:
-            return list(self.values(state))
-        listed = self.shape.every_value()
-        return (
-            listed
-            if listed is None or self.is_required or self.default in listed
-            else [self.default, *listed]
-        )
+        listed = self.shape.every_value() if self.values is None else list(self.values(state))
+        if listed is None or self.is_required or self.default in listed:
+            return listed
+        return [self.default, *listed]
 
     def random_value(self, state: State, rng: "Random") -> Any:
         listed = self.possible_values(state)

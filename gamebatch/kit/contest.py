@@ -100,7 +100,7 @@ class Contest(Generic[S, Setup]):
         if cls is None or not issubclass(cls, Move):
             return None
         arguments = cls.arguments.values()
-        shape = Record({each.key: Field(each.shape, required=each.default is None) for each in arguments})
+        shape = Record({each.key: Field(each.shape, required=each.is_required) for each in arguments})
         try:
             fields = read_value(shape, {key: value for key, value in answer.items() if key != "command"})
         except ScenarioError:

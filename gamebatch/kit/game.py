@@ -72,8 +72,8 @@ class Game(Generic[S, Setup]):
         if state.outcome() is not None:
             return []
         classes = (cls for cls in self.commands.values() if issubclass(cls, Move))
-        candidates = dict.fromkeys(move for cls in classes for move in cls.candidates(state))
-        return [move for move in candidates if move.refusal(state) is None]
+        legal = (move for cls in classes for move in cls.candidates(state) if move.refusal(state) is None)
+        return list(dict.fromkeys(legal))
 
     def key(self, state: S) -> Hashable:
         """A value that is equal only for equal positions. The default holds all that the state does."""

@@ -31,6 +31,8 @@ class Options(NamedTuple):
     rules: str | None = None
     # To how many places fractions are rounded before outputs are compared.
     decimals: int | None = None
+    # The format version of a scenario that states none. None for the newest.
+    scenario_version: int | None = None
 
 
 class Script(NamedTuple, Generic[S, Setup]):

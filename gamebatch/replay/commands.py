@@ -105,7 +105,7 @@ class CommandShape(Remembering[Action[Any]]):
         fields = {"command": Field(ANYTHING, required=True)}
         for argument in self.commands[name].arguments.values():
             naming = self._namings(name).get(argument.key)
-            required = argument.default is None and naming is None
+            required = argument.is_required and naming is None
             fields[argument.key] = Field(argument.shape, argument.description, required)
             if naming:
                 fields[naming.key] = naming.field
@@ -149,7 +149,8 @@ class CommandShape(Remembering[Action[Any]]):
         if not named and "expect" not in fields:
             return _built(cls, fields)
         self.saw_scripted = True
-        self.saw_expectation |= "expect" in fields
+        # An empty object matches every object.
+        self.saw_expectation |= fields.get("expect") not in (None, {"output": {}})
         return Scripted(cls, fields, named)
 
     def command_schema(self, name: str) -> dict[str, Json]:

@@ -58,7 +58,7 @@ class ScenarioShape(Record):
             {
                 "$schema": Field(TEXT, "Where editors find this schema."),
                 "formatVersion": Field(
-                    Version(reader.format_version), "The version of this format. Default: 1."
+                    Version(reader.format_version), "The version of this format. Default: the newest."
                 ),
                 "rules": Field(rules_shape(), "The built-in game that this file is for."),
                 "reference": Field(BOOLEAN, "false lets the expectations stand in for a reference file."),
@@ -86,7 +86,10 @@ class ScenarioReader:
         self._fields = self._read(self._shape, self._document.value, (), report) or {}
         self._reader.check(self._fields, report)
         if not (self._fields.get("reference", True) or self._shape.command.saw_expectation or report.errors):
-            report.error(("reference",), 'with no reference and no "expect", nothing would be checked')
+            report.error(
+                ("reference",),
+                'with no reference and no "expect" that names a value, nothing would be checked',
+            )
         return self._scenario(self._fields, report)
 
     def read_other_games(self, games: list[Json]) -> AnyScenario:

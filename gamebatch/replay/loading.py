@@ -22,6 +22,8 @@ _SHARED_FROM_BYTES = 1 << 20
 
 def with_settings(options: Options, settings: Settings, document: Document | None = None) -> Options:
     """The options, with a suite's settings wherever neither a flag nor the document's own key decides."""
+    if settings.scenario_version:
+        options = options._replace(scenario_version=settings.scenario_version)
     if settings.document is None:
         return options
     written = document.value if document and type(document.value) is dict else {}

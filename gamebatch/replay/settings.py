@@ -1,6 +1,8 @@
 """A suite's gamebatch.toml: finding it, and what it holds. It is data, and never loads code."""
 
 import os
+import re
+from contextlib import suppress
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.tuples import NamedTuple
@@ -21,6 +23,7 @@ class Settings(NamedTuple):
     # Names, or paths from the working folder.
     packs: tuple[str, ...] = ()
     decimals: int | None = None
+    scenario_version: int | None = None
     # How a case's files are named. Of several patterns, the first is written and each is looked for.
     input: str = "{name}.json"
     references: tuple[str, ...] = ("ref_{name}.json", "{name}.json")
@@ -85,9 +88,20 @@ def settings_places(path: str) -> list[str]:
 
 
 def _first_of(places: list[str]) -> Settings:
+    settings = Settings()
     for place in filter(os.path.lexists, places):
         # Importing tomllib would slow every run, and most have no settings.
         from gamebatch.replay.settings_format import read_settings
 
-        return read_settings(place, read_bytes(place), os.getcwd())
-    return Settings()
+        settings = read_settings(place, read_bytes(place), os.getcwd())
+        break
+    if any(_is_tournament_of_version_1(os.path.dirname(place)) for place in places):
+        return settings._replace(scenario_version=1)
+    return settings
+
+
+def _is_tournament_of_version_1(folder: str) -> bool:
+    """Its saved games state no version."""
+    with suppress(OSError), open(os.path.join(folder, "tournament.json"), "rb") as file:
+        return bool(re.match(rb'\s*\{\s*"formatVersion":\s*1\s*,', file.read(64)))
+    return False

@@ -16,6 +16,7 @@ class Listing(NamedTuple):
     folders: list[str]
     json_files: list[str]
     broken_links: list[str]
+    other_files: list[str]
 
 
 def walk(top: str, once: bool = False) -> Iterator[Listing]:
@@ -63,7 +64,7 @@ def is_shared(folder: str) -> bool:
 
 
 def _list(path: str, relative: str) -> Listing:
-    listing = Listing(relative, [], [], [])
+    listing = Listing(relative, [], [], [], [])
     try:
         with os.scandir(path) as entries:
             visible = [entry for entry in entries if not entry.name.startswith(".")]
@@ -76,6 +77,8 @@ def _list(path: str, relative: str) -> Listing:
                 listing.json_files.append(entry.name)
             elif is_broken:
                 listing.broken_links.append(entry.name)
+            else:
+                listing.other_files.append(entry.name)
     except OSError as error:
         unreadable = os.path.normpath(error.filename or path)
         raise file_error(unreadable, f"cannot read the folder: {error.strerror}") from None

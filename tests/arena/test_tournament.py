@@ -157,7 +157,7 @@ def test_a_new_folder_mixes_the_seed_and_one_of_version_1_goes_on_without(cli):
     write("old/tournament.json", settings | {"formatVersion": 1})
     assert cli(*arguments, "old", "--seed", settings["seed"]).exit_code == 0
     assert read("old/tournament.json")["formatVersion"] == 1
-    assert "formatVersion" not in read("old/input/game_000000.json")
+    assert read("old/input/game_000000.json")["formatVersion"] == 1
     assert records("old") != records("new")
     for folder in ("old", "new"):
         assert cli("check", folder).stdout == "8 passed, 0 failed\n"

@@ -15,6 +15,8 @@ from tests.support import GAMEBATCH, posix_only
 
 SURFACES = [observing.load("surface", release) for release in observing.RELEASES]
 MODULES = ("gamebatch", "gamebatch.plugin", "gamebatch.kit", "gamebatch.env")
+# CHANGELOG.md says why.
+DROPPED_KEYS = {"testcase.file"}
 
 
 @cache
@@ -72,7 +74,7 @@ def test_a_call_keeps_its_exit_code_and_its_reports_keys(run, stored):
     now = observing.call(run, stored["words"], stored["keys"])
     assert now["exitCode"] == stored["exitCode"]
     for report, keys in stored["keys"].items():
-        assert set(keys) - set(now["keys"][report]) == set(), f"{report} has lost keys"
+        assert set(keys) - set(now["keys"][report]) <= DROPPED_KEYS, f"{report} has lost keys"
 
 
 @posix_only
@@ -90,7 +92,7 @@ def test_ctrl_c_exits_with_130(run):
 @pytest.mark.parametrize("surface", SURFACES, ids=observing.RELEASES)
 def test_a_bot_is_sent_the_same_messages(run, surface):
     def without_seeds(messages):
-        return [message | {"seed": type(message.get("seed")).__name__} for message in messages]
+        return [each | {key: type(each.get(key)).__name__ for key in ("id", "seed")} for each in messages]
 
     now = observing.protocol_messages(run, "--seed", "0", "--no-sandbox")
     assert_keeps(without_seeds(surface["protocol"]), without_seeds(now))

@@ -18,6 +18,7 @@ from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.core.rules import REFUSALS
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
 from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.format.layout import FORMAT_VERSION
 from gamebatch.games.gwentstone.format.packs import Pack
 from gamebatch.games.gwentstone.format.reader import (
     Decks,
@@ -51,6 +52,8 @@ class GwentStone(kit.Game[State, Opening]):
         self.decks = decks
         # Whether a flag, a key, or a classic card or command settled the edition.
         self.edition_is_certain = edition_is_certain
+        # That of a file in the same suite that states none, as a plain one does.
+        self.usual_version = FORMAT_VERSION
 
     def start(self, setup: Opening) -> State:
         return opening.first_state(self.ruleset, setup)
@@ -100,7 +103,7 @@ class GwentStone(kit.Game[State, Opening]):
         refuse_other_files(document)
         edition, packs = read_header(document)
         classic = type(self)(extended(self.ruleset, options, "classic", packs))
-        return GwentStoneReader(classic, options.edition or edition)
+        return GwentStoneReader(classic, options.edition or edition, options.scenario_version)
 
     def presenter(self) -> kit.Presenter[State, Opening]:
         from gamebatch.games.gwentstone.presenting.presenter import GwentStonePresenter

@@ -3,10 +3,12 @@
 import os
 
 from gamebatch.documents.document import decode
+from gamebatch.documents.text import printable
 from gamebatch.kit import Options
 from gamebatch.replay.loading import read_settled
 from gamebatch.system.files import make_folder, read_bytes, write_file
 from gamebatch.tools.arena.matches import Played
+from gamebatch.tools.arena.records import GameRecord, ending, forfeiters
 from gamebatch.tools.arena.store import game_name
 from gamebatch.tools.viewer.replay_page import replay_page
 from gamebatch.tools.viewer.skin import Skin
@@ -30,13 +32,17 @@ class Replays:
         game = played.record["game"]
         for fault, lines in enumerate(played.last_words):
             write_file(self._path(game, f"_fault_{fault}.txt"), "\n".join(lines).encode())
-        self.write_page(game, played.scenario or b"")
+        self.write_page(played.record, played.scenario or b"")
 
-    def write_page(self, game: int, content: bytes) -> None:
+    def write_page(self, record: GameRecord, content: bytes) -> None:
+        game = record["game"]
         # The scenario names its packs from a folder beside this one, which must exist for ".." to work.
         make_folder(os.path.join(self._folder, "replays"))
         scenario = read_settled(decode(self._path(game, ".json"), content), self._options)
-        page = replay_page(scenario, self._skin, notes=[str(scenario.document.value.get("comment", ""))])
+        notes = [str(scenario.document.value.get("comment", ""))]
+        # The rules know nothing of a forfeit, so they may name another winner.
+        result = printable(ending(record)) if forfeiters(record) else ""
+        page = replay_page(scenario, self._skin, notes=notes, result=result)
         write_file(self._path(game, ".html"), page.content)
 
     def _path(self, game: int, suffix: str) -> str:

@@ -9,6 +9,7 @@ from gamebatch.documents.document import indented
 from gamebatch.documents.text import Json, plural, printable
 from gamebatch.kit import Options
 from gamebatch.kit.contest import Contest
+from gamebatch.replay.settings import settings_in
 from gamebatch.system.files import read_bytes, write_file
 from gamebatch.tools.arena import scheduling
 from gamebatch.tools.arena.audit import contradiction
@@ -49,6 +50,7 @@ def run_tournament(
     standings = Standings([entrant.name for entrant in fixture.entrants], fixture.players)
     highlights = Highlights()
     options = fixture.contest().options._replace(rules=fixture.rules, plugins=fixture.plugins)
+    options = options._replace(scenario_version=settings_in(folder).scenario_version)
     replays = Replays(folder, options)
     with open_store(folder, new_settings(fixture, games, save)) as store:
         unchecked = 0
@@ -117,7 +119,7 @@ def _restore_replays(
                 highlights.games[number] = played.record
                 replays.write(played)
             elif not replays.link(number) and (scenario := store.saved_scenario(number)):
-                replays.write_page(number, scenario)
+                replays.write_page(highlights.games[number], scenario)
 
 
 def _copy_files(contest: Contest[Any, Any], folder: str) -> None:

@@ -29,6 +29,7 @@ from gamebatch.tools.golden.check import (
     judged,
     mismatch_result,
     missing_reference,
+    require_commands,
     with_remarks,
 )
 from gamebatch.tools.golden.compare import compare, output_entries, output_value, same_values
@@ -102,6 +103,7 @@ class _Judge(NamedTuple):
         if has_no_game(options):
             return self._against_reference(document, None, options)._replace(has_game=False)
         scenario = read_settled(document, options)
+        require_commands(scenario)
         if scenario.failures:
             return with_remarks(expectation_result(self.case, scenario, options), scenario)
         return with_remarks(self._against_reference(document, scenario, options), scenario)

@@ -77,7 +77,7 @@ class SuiteExport:
         return os.path.normpath(os.path.join(self.target, os.path.relpath(path, self.folder)))
 
     def _make_suite(self, home: str, cases: list[PlainCase], files: dict[str, bytes]) -> list[PlainCase]:
-        settings, target = settings_in(home), self._moved(home)
+        settings, target = settings_in(home)._replace(scenario_version=None), self._moved(home)
         if any(plain.edition != settings.edition for plain in cases):
             # A plain file implies its edition, and has no key with which to overrule the suite's.
             settings = settings._replace(edition=None)
@@ -135,7 +135,9 @@ class SuiteExport:
             causes = (scenario.document.diagnostic(each.path or (), each.message) for each in exported.faults)
             raise ScenarioError([*causes, *exported.remarks])
         content, packs = indented(exported.plain), tester.packs()
-        settings = settings_for(case.input)._replace(edition=tester.edition(), packs=())
+        settings = settings_for(case.input)._replace(
+            edition=tester.edition(), packs=(), scenario_version=None
+        )
         reference = self._output(case, content, settings, packs)
         remarks = [*scenario.warnings, *exported.remarks, *open_rule_warnings(scenario)]
         return PlainCase(case, content, reference, tester.edition(), packs, remarks)

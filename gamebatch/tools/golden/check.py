@@ -22,7 +22,7 @@ from gamebatch.replay.loading import (
 )
 from gamebatch.replay.loop import Playthrough, replay, settle
 from gamebatch.replay.rules import has_no_game, reporting_game_errors, source_files
-from gamebatch.replay.settings import settings_for
+from gamebatch.replay.settings import SETTINGS_FILE, settings_for
 from gamebatch.system.collector import paused_gc
 from gamebatch.tools.golden.compare import Mismatch, mismatch_of, same_outputs
 from gamebatch.tools.golden.contents import open_content
@@ -115,6 +115,7 @@ def _judge(case: Case, document: Document, options: Options) -> Result:
         unreadable = error_result(case, ERROR, "bad-reference", error)
     # This plays nothing if the comparison has played the scenario to its end.
     scenario = settle(playthrough.scenario)
+    require_commands(scenario)
     if scenario.failures:
         result = expectation_result(case, scenario, options)
     elif not os.path.lexists(case.reference):
@@ -124,6 +125,11 @@ def _judge(case: Case, document: Document, options: Options) -> Result:
     else:
         result = unreadable or Result(case)
     return with_remarks(result, scenario)
+
+
+def require_commands(scenario: AnyScenario) -> None:
+    if not any(game.actions for game in scenario.games):
+        raise scenario.document.error(("games",), "this test has no command, so it checks nothing")
 
 
 def _differing_reference(case: Case, games: Iterator[list[Json]], options: Options) -> Sequence[Json] | None:
@@ -174,7 +180,7 @@ def _compared(case: Case, scenario: AnyScenario, expected: Sequence[Json], optio
         scenario, first.expected, None if first.kind == "extra" else expected[first.expected]
     )
     result = mismatch_result(case, mismatch, spot_of(scenario, origin))
-    return result._replace(details=result.details + _edition_hint(scenario, options, expected))
+    return result._replace(details=result.details + _other_reading(scenario, options, expected))
 
 
 def expectation_result(case: Case, scenario: AnyScenario, options: Options) -> Result:
@@ -182,7 +188,7 @@ def expectation_result(case: Case, scenario: AnyScenario, options: Options) -> R
     details = tuple(line for failure in scenario.failures for line in str(failure).split("\n"))
     _, game, _, step, *_ = first.path or ()
     line = first.place.line if first.place else None
-    hint = _edition_hint(scenario, options, expected=None)
+    hint = _other_reading(scenario, options, expected=None)
     return Result(case, FAILED, "expectation", details + hint, case.input, line, int(game), int(step))
 
 
@@ -210,18 +216,29 @@ def mismatch_result(case: Case, mismatch: Mismatch, spot: Spot | None) -> Result
     return Result(case, FAILED, "mismatch", details, case.input, spot.line, spot.game, spot.step)
 
 
-def _edition_hint(
+def _other_reading(
     scenario: AnyScenario, options: Options, expected: Sequence[Json] | None
 ) -> tuple[str, ...]:
+    """A hint, if the file would pass in another edition or format version."""
     # Without the file's text, no memory is spent on placing errors that nobody will see.
     document = Document(scenario.document.name, scenario.document.value)
-    for edition, advice in scenario.rules.other_editions().items():
+    readings = {
+        f"under the {edition} edition: {advice}": options._replace(edition=edition)
+        for edition, advice in scenario.rules.other_editions().items()
+    }
+    # Only the cards of packs and plug-ins pick at random.
+    if scenario.rules.extension_files() and not document.value.get("formatVersion"):
+        advice = f'give it "formatVersion": 1, or put scenarioVersion = 1 in the suite\'s {SETTINGS_FILE}'
+        readings[f"with the random picks of format version 1: {advice}"] = options._replace(
+            scenario_version=1
+        )
+    for hint, reading in readings.items():
         try:
-            retold = read_settled(document, options._replace(edition=edition))
+            retold = read_settled(document, reading)
         except ScenarioError:
             continue
         if retold.failures:
             continue
         if expected is None or _goes_on_with(expected, 0, replay(retold), options.decimals):
-            return (f"this file passes under the {edition} edition: {advice}",)
+            return (f"this file passes {hint}",)
     return ()

@@ -10,6 +10,8 @@ from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loop import replay, trace
 from gamebatch.tools.golden.compare import entry_label
 
+TWIN_COMMAND = "the same command stands next to it, and the output cannot tell which of them went wrong"
+
 
 class Origin(NamedTuple):
     game: int
@@ -34,7 +36,16 @@ def spot_of(scenario: AnyScenario, origin: Origin | None) -> Spot | None:
         return None
     line = line_of(scenario.document, step_path(origin.game, origin.step))
     text = f"game {origin.game}, command {origin.step}: {show(origin.command, 160)}"
+    if has_twin(scenario, origin.game, origin.step):
+        text += f"; {TWIN_COMMAND}"
     return Spot(line, origin.game, origin.step, text)
+
+
+def has_twin(scenario: AnyScenario, game: int, step: int) -> bool:
+    """A move that is carried out writes nothing, so an output does not show which of two was refused."""
+    actions = scenario.games[game].actions
+    near = actions[max(0, step - 1) : step + 2]
+    return step != START and isinstance(actions[step], Move) and near.count(actions[step]) > 1
 
 
 def find_origin(scenario: AnyScenario, index: int, other: Json) -> Origin | None:

@@ -184,6 +184,9 @@ def _inputs(root: str, settings: Settings, notes: list[Diagnostic]) -> dict[str,
     if os.path.lexists(misplaced):
         raise file_error(misplaced, "this file belongs beside input/, not in it")
     inputs = {}
+    for listing in walk(home) if os.path.isdir(home := os.path.join(root, "input")) else ():
+        paths = (os.path.normpath(os.path.join(home, listing.relative, name)) for name in listing.other_files)
+        notes += [_note(path, "left out, since its name does not end in .json") for path in paths]
     for relative, path in by_name(os.path.join(root, "input")).items():
         folder, file_name = posixpath.split(relative)
         if stem := settings.case_name(file_name):

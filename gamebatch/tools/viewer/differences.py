@@ -18,7 +18,7 @@ from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loop import replay
 from gamebatch.tools.golden.align import Edit, align, align_entries
 from gamebatch.tools.golden.compare import MAX_FIELDS, field_differences, same_values
-from gamebatch.tools.golden.origin import blamed_step
+from gamebatch.tools.golden.origin import blamed_step, has_twin
 from gamebatch.tools.golden.outputs import played_output
 
 MOST_EDITS = 3000
@@ -41,6 +41,8 @@ class Comparison:
         # Each step on the page, with the number of our entries before it.
         self._steps: list[tuple[int, Step[Any]]] = []
         self._written = 0
+        # After `by_step`: the games and numbers of the marked steps that have an equal one beside them.
+        self.unsure: list[tuple[int, int]] = []
         self.is_complete = all(len(edits) < MOST_EDITS for edits in self._edits)
         # The games in which either output differs from ours.
         self.games = sorted({self._game_of(edit) for edits in self._edits for edit in edits})
@@ -71,6 +73,9 @@ class Comparison:
         ]
         for place, (left, right) in enumerate(zip(*sides, strict=True)):
             if found := difference(left, right):
+                step = self._steps[place][1]
+                if has_twin(self._scenario, step.game, step.number):
+                    self.unsure.append((step.game, step.number))
                 yield found | {"step": place}
 
 

@@ -12,7 +12,8 @@ from gamebatch.tools.viewer.html import asset
 
 
 class PlainBoard(Board[State]):
-    def __init__(self, presenter: Presenter[Any, Any]) -> None:
+    def __init__(self, presenter: Presenter[Any, Any], result: str = "") -> None:
+        self._result = result
         self._presenter = presenter
 
     def source(self) -> BoardSource:
@@ -22,7 +23,7 @@ class PlainBoard(Board[State]):
     def scene(self, state: State) -> Json:
         players = state.player_numbers() if has_part(self._presenter.game, Game.view) else ()
         return {
-            "headline": headline(state),
+            "headline": self._result if self._result and state.outcome() else headline(state),
             "onTurn": players_on_turn(state),
             "everything": self._shown(state, None),
             "views": {str(player): self._shown(state, player) for player in players},

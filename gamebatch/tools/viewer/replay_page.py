@@ -13,6 +13,7 @@ from gamebatch.kit.boards import BoardSource
 from gamebatch.kit.parts import has_part
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loop import trace
+from gamebatch.tools.golden.origin import TWIN_COMMAND
 from gamebatch.tools.viewer.differences import MOST_EDITS, Comparison
 from gamebatch.tools.viewer.html import asset, document
 from gamebatch.tools.viewer.ownership import GAMEBATCH
@@ -54,9 +55,11 @@ def replay_page(
     banner: str = "",
     generator: str = GAMEBATCH,
     player: int | None = None,
+    result: str = "",
 ) -> Page:
     """`notes` are text for the page's header, and `banner` is HTML that goes above it.
 
+    A `result` is the headline of a finished game, in place of the rules' own.
     A page for one `player` holds nothing that they may not know, so it marks no differences.
     """
     outputs = outputs or Outputs()
@@ -65,7 +68,9 @@ def replay_page(
     wanted = sorted(set(games)) or _default_games(scenario, min(comparison.games, default=0))
     presenter = scenario.rules.presenter()
     scene = presenter.scene()
-    board = presenter.board() or (SceneBoard(scene, scenario.rules) if scene else PlainBoard(presenter))
+    board = presenter.board() or (
+        SceneBoard(scene, scenario.rules, result) if scene else PlainBoard(presenter, result)
+    )
     if player is not None and not board.keep_to(player):
         raise file_error("--player", "this game's board cannot leave out what a player may not know")
     looks = skin.looks(board.skin_terms())
@@ -134,6 +139,7 @@ def _omissions(recording: Recording, comparison: Comparison, wanted: list[int], 
             notes.append(f"Game {game} is shown up to its first {plural(length, 'command')}.")
     if elsewhere := [game for game in comparison.games if game not in recording.lengths]:
         notes.append(f"Other games differ too: {_listed(elsewhere)}.")
+    notes += [f"Game {game}, command {step}: {TWIN_COMMAND}." for game, step in comparison.unsure[:3]]
     if not comparison.is_complete:
         notes.append(f"Only the first {MOST_EDITS:,} differences are marked.")
     return notes

@@ -20,7 +20,8 @@ _OWN_FACTS = {"x": int, "y": int, "rotation": int, "scale": int, "progress": int
 
 
 class SceneBoard(Board[State]):
-    def __init__(self, scene: Scene[Any], game: Game[Any, Any]) -> None:
+    def __init__(self, scene: Scene[Any], game: Game[Any, Any], result: str = "") -> None:
+        self._result = result
         self._scene = scene
         self._has_views = has_part(game, Game.view)
         # What changes seldom is stored once, and frames give its index.
@@ -74,7 +75,9 @@ class SceneBoard(Board[State]):
         viewers = [None, *state.player_numbers()] if self._has_views else [None]
         outcome = state.outcome()
         return {
-            "headline": printable(self._scene.headline(state) if outcome is None else state.ending(outcome)),
+            "headline": printable(
+                self._scene.headline(state) if outcome is None else self._result or state.ending(outcome)
+            ),
             "standings": {str(viewer or 0): self._standings(state, viewer) for viewer in viewers},
             "views": {
                 str(viewer or 0): " ".join(map(self._packed, self._scene.things(state, viewer)))

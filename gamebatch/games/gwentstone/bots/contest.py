@@ -25,7 +25,7 @@ from gamebatch.games.gwentstone.core.commands.base import Action, AnyMove, legal
 from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.core.pieces import Card
 from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.export import plain_scenario, scenario_header
+from gamebatch.games.gwentstone.format.export import plain_scenario
 from gamebatch.games.gwentstone.format.layout import FORMAT_VERSION
 from gamebatch.games.gwentstone.game import GwentStoneScenario, game_with
 from gamebatch.kit import Bot, Contest, Deal, Options, Script
@@ -50,6 +50,11 @@ class GwentStoneContest(Contest[State, Opening]):
     @cached_property
     def pool(self) -> Pool:
         return default_pool(self.options)
+
+    @property
+    def version(self) -> int:
+        """That of its saved games."""
+        return FORMAT_VERSION if self.mixes_seed else 1
 
     def bots(self) -> Mapping[str, Callable[[], Bot[State]]]:
         return {"random": Bot, "greedy": GreedyBot, "search": SearchBot, "planner": PlannerBot}
@@ -110,7 +115,9 @@ class GwentStoneContest(Contest[State, Opening]):
             pack.name if pack.shipped else f"../{_pack_path(index)}"
             for index, pack in enumerate(ruleset.packs)
         ]
-        return {"edition": ruleset.edition} | scenario_header(packs, self.mixes_seed)
+        return {"edition": ruleset.edition} | (
+            {"formatVersion": self.version, "packs": packs} if packs else {}
+        )
 
     def saved_files(self) -> dict[str, bytes]:
         packs = enumerate(self.pool.ruleset.packs)
@@ -139,8 +146,8 @@ class _PoolDeal(Deal[State, Opening]):
         ruleset = self.contest.pool.ruleset
         written = plain_scenario(ruleset, [Script(self.setup, list(actions))])
         # Only the cards of packs and plug-ins pick at random, so only they depend on the version.
-        if self.setup.mixes_seed and (ruleset.packs or ruleset.plugins):
-            return {"formatVersion": FORMAT_VERSION, **written}
+        if ruleset.packs or ruleset.plugins:
+            return {"formatVersion": self.contest.version, **written}
         return written
 
     def record(self, state: State) -> dict[str, Json]:

@@ -48,7 +48,7 @@ class Opening(NamedTuple):
     shuffle: bool = True
     position: WrittenPosition | None = None
     # Whether random picks start from the mixed seed, as they do from format version 2 on.
-    mixes_seed: bool = False
+    mixes_seed: bool = True
 
     def dealt_decks(self) -> list[list[Card]]:
         """New lists of the decks, in the order they are drawn."""

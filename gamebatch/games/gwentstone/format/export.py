@@ -24,7 +24,7 @@ Deck = list[Card]
 def export(scenario: GwentStoneScenario) -> dict[str, Json]:
     """The plain format, which names no packs. Raises ScenarioError for what that format cannot say."""
     refuse_unexportable(scenario)
-    return exported_games(scenario, _plain_games(scenario))
+    return exported_games(scenario, list(map(plain_game, scenario.games)))
 
 
 def refuse_unexportable(scenario: GwentStoneScenario, takes_setups: bool = False) -> None:
@@ -40,23 +40,19 @@ def exported_games(scenario: GwentStoneScenario, games: Sequence[GameScript]) ->
     return plain_scenario(game_of(scenario).ruleset, games, kept)
 
 
-def _plain_games(scenario: GwentStoneScenario) -> list[GameScript]:
-    return list(map(plain_game, scenario.games))
+def plain_game(game: GameScript, version: int = FORMAT_VERSION) -> GameScript:
+    """The game as a plain file deals it, which cannot state a version of its own."""
+    return game._replace(setup=with_java_seed(game.setup)._replace(mixes_seed=version >= 2))
 
 
-def plain_game(game: GameScript) -> GameScript:
-    """The game as a plain file deals it. That has no version, so its random picks are those of version 1."""
-    return game._replace(setup=with_java_seed(game.setup)._replace(mixes_seed=False))
-
-
-def export_changes(scenario: GwentStoneScenario) -> list[Diagnostic]:
-    """A warning at each game's first step that goes another way in the plain format."""
+def export_changes(scenario: GwentStoneScenario, version: int = FORMAT_VERSION) -> list[Diagnostic]:
+    """A warning at each game's first step that goes another way in a plain file, read as this version."""
     ruleset = game_of(scenario).ruleset
     if not ruleset.packs and not ruleset.plugins:
         # Nothing else picks at random.
         return []
     first: dict[int, int] = {}
-    plain = scenario._replace(games=_plain_games(scenario))
+    plain = scenario._replace(games=[plain_game(game, version) for game in scenario.games])
     for ours, theirs in zip(trace(scenario), trace(plain), strict=True):
         # A game with a "setup" gets an opening, which is judged by itself.
         has_setup = scenario.games[ours.game].setup.position is not None
@@ -102,14 +98,6 @@ def with_java_seed(game: Opening) -> Opening:
         return game
     one, two = (unshuffled(deck, seed) for deck in game.dealt_decks())
     return game._replace(decks=(one, two), seed=seed, shuffle=True)
-
-
-def scenario_header(packs: Sequence[str], mixes_seed: bool = True) -> dict[str, Json]:
-    """The first keys of a scenario with these packs. Without packs nothing is random, so there are none."""
-    if not packs:
-        return {}
-    version = {"formatVersion": FORMAT_VERSION} if mixes_seed else {}
-    return {**version, "packs": list(packs)}
 
 
 def plain_scenario(

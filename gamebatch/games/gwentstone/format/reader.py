@@ -35,10 +35,11 @@ Decks = tuple[list[list[Card]], list[list[Card]]]
 class GwentStoneReader(Reader[State, Opening]):
     game: "GwentStone"
 
-    def __init__(self, classic: "GwentStone", edition: str | None) -> None:
+    def __init__(self, classic: "GwentStone", edition: str | None, usual_version: int | None = None) -> None:
         """Classic has every card and command, so it can read a file whose edition is not known yet."""
         super().__init__(classic)
         self.format_version = FORMAT_VERSION
+        self._usual_version = usual_version or FORMAT_VERSION
         self.evidence = EditionEvidence(edition)
         self.file_fields = layout.file_fields(classic.ruleset, self.evidence)
         self.game_fields = layout.game_fields(classic.ruleset, self.evidence)
@@ -72,9 +73,11 @@ class GwentStoneReader(Reader[State, Opening]):
         ruleset = in_edition(self.game.ruleset, self.evidence.edition)
         # A large file is finished a few games at a time, always with the same decks.
         decks = self._decks = self._decks or (_numbered_decks(fields, 1), _numbered_decks(fields, 2))
-        mixes_seed = fields.get("formatVersion", 1) >= 2
+        mixes_seed = fields.get("formatVersion", self._usual_version) >= 2
         openings = [_opening(game, decks, ruleset, mixes_seed) for game in games]
-        return type(self.game)(ruleset, decks, self.evidence.is_certain), openings
+        rules = type(self.game)(ruleset, decks, self.evidence.is_certain)
+        rules.usual_version = self._usual_version
+        return rules, openings
 
 
 class _RefusalRule(Name):

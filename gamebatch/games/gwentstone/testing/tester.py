@@ -8,7 +8,7 @@ from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.core.state import State
 from gamebatch.games.gwentstone.format.export import export, export_changes
 from gamebatch.games.gwentstone.format.rulesets import in_edition
-from gamebatch.games.gwentstone.game import GwentStone, GwentStoneScenario
+from gamebatch.games.gwentstone.game import GwentStone, GwentStoneScenario, game_of
 from gamebatch.games.gwentstone.testing import goals
 from gamebatch.games.gwentstone.testing.blame import blame
 from gamebatch.games.gwentstone.testing.director import draft_file
@@ -64,7 +64,7 @@ class GwentStoneTester(Tester[State, Opening]):
         }
 
     def export_changes(self, scenario: GwentStoneScenario) -> list[Diagnostic]:
-        return export_changes(scenario)
+        return export_changes(scenario, game_of(scenario).usual_version)
 
     def blame(self, scenario: GwentStoneScenario, steps: Sequence[Step[State]], other: Json) -> Blame:
         return blame(scenario, steps, other)

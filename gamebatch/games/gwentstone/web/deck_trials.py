@@ -42,7 +42,7 @@ class Pairing(NamedTuple):
 
     def _score(self, contest: GwentStoneContest, sides: list[Side], seed: int) -> float:
         """That of the side which starts."""
-        state = contest.game.new_state(opening_of(sides, seed)._replace(mixes_seed=True))
+        state = contest.game.new_state(opening_of(sides, seed))
         bots = {player: contest.bots()[self.bot]() for player in (1, 2)}
         for player, bot in bots.items():
             bot.start(player, seed * 2 + player)
