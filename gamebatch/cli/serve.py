@@ -1,4 +1,5 @@
 import os
+import re
 import webbrowser
 from importlib.util import find_spec
 from threading import Thread
@@ -22,6 +23,7 @@ _WEB_EXTRA = ("starlette", "uvicorn", "websockets")
 @click.option(
     "--host", default="127.0.0.1", metavar="ADDRESS", help="Open it to a network, such as with 0.0.0.0."
 )
+@click.option("--public-url", metavar="URL", help="Its address behind a proxy: https://games.example.org.")
 @click.option("--skin", metavar="FILE", help="Extend the default look.")
 @click.option("--no-open", is_flag=True, help="Do not open a browser.")
 @edition_option
@@ -32,6 +34,7 @@ def command(
     port: int | None,
     data: str | None,
     host: str,
+    public_url: str | None,
     skin: str | None,
     no_open: bool,
     edition: str | None,
@@ -45,6 +48,7 @@ def command(
         raise file_error(given, "there is no such file or folder; `gamebatch init` makes a suite")
     if not host.strip():
         raise file_error("--host", "this is empty; give an address, such as 0.0.0.0")
+    public = None if public_url is None else _origin(public_url)
     from gamebatch.cli.web_app import open_site, sections
     from gamebatch.tools.server import hosting
     from gamebatch.tools.server.app import create_app
@@ -55,22 +59,32 @@ def command(
     folder = data or os.path.join(os.path.expanduser("~"), ".gamebatch")
     is_local = is_loopback(host)
     with open_site(given, options, skin, folder) as site, hosting.listen(host, port) as listener:
-        visitors = Visitors(site.database, all_are_owners=is_local)
-        app = create_app(site, sections(site), visitors, None if is_local else hosting.machine_names(host))
-        addresses = hosting.addresses(host, listener.getsockname()[1])
-        first_page = "/record" if given else "/"
-        link = addresses[0] + (first_page if is_local else f"/owner/{visitors.owner_key}")
+        visitors = Visitors(site.database)
+        names = None if is_local else hosting.machine_names(host)
+        app = create_app(site, sections(site), visitors, names, public)
+        addresses = [*filter(None, [public]), *hosting.addresses(host, listener.getsockname()[1])]
 
         def announce() -> None:
-            if is_local:
-                say(f"Serving at {link}")
-            else:
+            if not is_local:
                 warn("warning: anyone on the network can play and watch, and nothing is encrypted")
-                say(f"Serving at {' and '.join(addresses)}")
-                say(f"The owner's link, which can read and write the suite: {link}")
+            say(f"Serving at {' and '.join(addresses)}")
+            links = f"{addresses[0]}/owner"
+            say(f"The owner's link, which can read and write the suite: {links}/{visitors.owner_key}")
             warn("Ctrl-C stops it.")
             if not no_open:
                 # Some browsers keep their caller waiting until they close.
-                Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+                Thread(
+                    target=webbrowser.open, args=[f"{links}/{visitors.single_use_key}"], daemon=True
+                ).start()
 
         hosting.run(app, listener, site.limits, announce)
+
+
+def _origin(url: str) -> str:
+    """As a browser writes it."""
+    origin = re.sub(r"^(http:.*):80$|^(https:.*):443$", r"\1\2", url.lower().removesuffix("/"))
+    if not re.fullmatch(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d{1,5})?", origin):
+        raise file_error(
+            "--public-url", "expected an address with no path, such as https://games.example.org"
+        )
+    return origin

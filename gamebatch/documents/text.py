@@ -19,6 +19,15 @@ def printable(text: str) -> str:
     return "".join(char if _is_visible(char) else _escape(char) for char in text)
 
 
+def legible(text: str) -> str:
+    """For a page or a table: only control characters, and those that turn text around, are spelled out."""
+    return re.sub(
+        r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]",
+        lambda found: _escape(found[0]),
+        text,
+    )
+
+
 def inert(text: str) -> str:
     """Text as it may reach a terminal or a CI log: no line of it can act as a command to either."""
     return "\n".join(map(_inert_line, text.split("\n")))

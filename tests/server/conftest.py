@@ -28,7 +28,7 @@ def visit(browser):
             trouble.append(dialog)
         dialog.accept()
 
-    def visit(server, path="/", **options):
+    def visit(server, path="/", is_owner=False, **options):
         def watch(page):
             page.on("pageerror", trouble.append)
             page.on("dialog", answer)
@@ -42,6 +42,8 @@ def visit(browser):
         context.on("page", watch)
         context.on("request", lambda request: request.url.startswith(own) or trouble.append(request.url))
         page = context.new_page()
+        if is_owner:
+            context.request.get(server.url + server.owner_path)
         page.goto(server.url + path)
         return page
 

@@ -50,17 +50,14 @@ class Server:
                 text=True,
             )
         self.announcement = self.process.stdout.readline()
-        found = re.search(r"http://[^/\s]+:(\d+)", self.announcement)
+        found = re.search(r"http://[\d.]+:(\d+)", self.announcement)
         assert found, self.log.read_text()
         self.port = int(found[1])
         self.url = f"http://127.0.0.1:{self.port}"
+        self.owner_path = re.search(r"/owner/\w+", self.process.stdout.readline())[0]
 
     def _program(self):
         return [sys.executable, "-c", _WITH_LIMITS.format(self.limits)] if self.limits else GAMEBATCH
-
-    def owner_path(self):
-        """For a server with --host."""
-        return re.search(r"/owner/\w+", self.process.stdout.readline())[0]
 
     def kill(self):
         self.process.kill()
@@ -69,6 +66,11 @@ class Server:
 
     def visitor(self):
         return Client(self)
+
+    def owner(self):
+        client = Client(self)
+        client.get(self.owner_path)
+        return client
 
 
 class Client:

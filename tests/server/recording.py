@@ -6,7 +6,7 @@ import json
 class Tab:
     def __init__(self, visitor):
         self.visitor = visitor
-        self.file = None
+        self.file = self.stamp = None
         self.view = {}
         self.kit = {}
 
@@ -26,7 +26,9 @@ class Tab:
 
     def open(self, file):
         self.file = file
-        return self._take(self.visitor.post("/api/record/open", {"file": file, "kit": self.kit.get("key")}))
+        self._take(self.visitor.post("/api/record/open", {"file": file, "kit": self.kit.get("key")}))
+        self.stamp = self.view["stamp"]
+        return self
 
     def edit(self, kind, value=None):
         return self.show(edit={"kind": kind, "value": value})
@@ -39,7 +41,7 @@ class Tab:
 
     def save(self, name, replace=()):
         request = {"text": self.view["text"], "file": self.file, "name": name, "replace": replace}
-        return self.visitor.post("/api/record/save", request)
+        return self.visitor.post("/api/record/save", request | {"stamp": self.stamp})
 
     @property
     def scenario(self):

@@ -230,7 +230,7 @@ def test_on_a_network_only_the_owner_touches_files(serve, tmp_path):
         assert with_packs("arcana", pack).status == 403
 
     owner = server.visitor()
-    owner.get(server.owner_path())
+    owner.get(server.owner_path)
     assert owner.get("/api/record/tests").json == ["input/private.json"]
     assert "saved" in Tab(owner).open("input/private.json").save("a").json
 

@@ -42,7 +42,7 @@ def test_a_visitor_keeps_one_token_that_scripts_cannot_read(serve):
 
 def test_a_network_gets_a_warning_and_an_owners_link(serve):
     server = serve("--host", "0.0.0.0")
-    visitor, link = server.visitor(), server.owner_path()
+    visitor, link = server.visitor(), server.owner_path
     assert "warning: anyone on the network" in server.log.read_text()
     assert visitor.get("/nothing", headers={"Host": "192.0.2.1"}).status == 404
     assert visitor.get("/nothing", headers={"Host": "other.example"}).status == 403

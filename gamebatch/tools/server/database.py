@@ -47,9 +47,10 @@ def _prepare(database: sqlite3.Connection, path: str) -> None:
         raise file_error(
             path, f"this is version {version}, and {VERSION} is the newest known; upgrade gamebatch"
         )
-    # A commit then outlives the process at once, and does not wait for the disk.
     database.execute("PRAGMA journal_mode = WAL")
-    database.execute("PRAGMA synchronous = NORMAL")
+    # A commit waits for the disk. macOS needs to be told twice.
+    database.execute("PRAGMA synchronous = FULL")
+    database.execute("PRAGMA fullfsync = ON")
     database.execute("PRAGMA foreign_keys = ON")
     if is_new:
         schema = (files(__package__) / "schema.sql").read_text("utf-8")

@@ -36,12 +36,17 @@ def client_of(connection: HTTPConnection) -> str:
 
 class Guards:
     def __init__(
-        self, app: ASGIApp, visitors: Visitors, limits: Limits, names: Collection[str] | None
+        self,
+        app: ASGIApp,
+        visitors: Visitors,
+        limits: Limits,
+        names: Collection[str] | None,
+        public: str | None,
     ) -> None:
-        """`names` are those of this machine on a network, or None if the server is on loopback."""
         self._app = app
         self._visitors = visitors
         self._names = names
+        self._public = public
         self._allowances = Allowances(limits.requests_a_second, limits.request_burst)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -70,8 +75,9 @@ class Guards:
         headers = connection.headers
         host = headers.get("host", "").lower()
         if not self._is_ours(host):
-            return "This server does not answer to that name. Use the address that it printed."
-        if headers.get("origin", f"http://{host}").lower() not in (f"http://{host}", f"https://{host}"):
+            return "This server does not answer to that name. Use the address that it printed, or start it with --public-url."
+        origins = (f"http://{host}", f"https://{host}", self._public)
+        if headers.get("origin", f"http://{host}").lower() not in origins:
             return "Pages of other sites may not use this server."
         # Another site's image sends no Origin, and must not get a new cookie in place of a seat's.
         is_from_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")
@@ -87,7 +93,7 @@ class Guards:
             return False
         if any(mark in host for mark in "@/\\?#"):
             return False
-        if is_loopback(name):
+        if is_loopback(name) or (self._public and name == urlsplit(self._public).hostname):
             return True
         return self._names is not None and (name in self._names or _is_address(name))
 

@@ -19,11 +19,13 @@ class Limits(NamedTuple):
     chat_a_second: float = 1
     chat_burst: int = 5
     chat_lines: int = 100
-    games: int = 1000
+    games: int = 20_000
+    listed_games: int = 100
     games_of_a_visitor: int = 10
     moves_in_a_game: int = 2000
+    # After this long a game with no move is deleted, and the owner may clear the others away.
     kept_seconds: float = 30 * 24 * 3600
-    # On a full server, a game that has had no move for this long makes way for a new one.
+    # A game that has rested this long leaves memory. If it has no move, it may make way for a new one.
     abandoned_seconds: float = 15 * 60
     unwatched_seconds: float = 60
     sockets: int = 800

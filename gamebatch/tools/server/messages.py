@@ -1,5 +1,7 @@
 """JSON in and out of a request, and refusing one."""
 
+import logging
+import sqlite3
 from typing import TypeVar
 
 from starlette.requests import Request
@@ -24,6 +26,11 @@ class RefusedError(Exception):
         self.status = status
 
 
+def not_stored(error: sqlite3.Error) -> RefusedError:
+    logging.getLogger(__name__).error("error: cannot write to the database: %s", error)
+    return RefusedError(507, "The server could not store that. Its disk may be full.")
+
+
 def json_response(value: Json, status: int = 200) -> Response:
     return Response(dumps(value), status, media_type="application/json")
 
@@ -46,5 +53,5 @@ async def read_request(request: Request, shape: Shape[T], limits: Limits) -> T:
 def require_owner(request: Request) -> None:
     if not visitor_of(request).is_owner:
         raise RefusedError(
-            403, "Only the owner's link, which the server printed, can read or write its files."
+            403, "Only a browser that has opened the owner's link, which the server printed, can do that."
         )

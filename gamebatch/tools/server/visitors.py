@@ -22,12 +22,13 @@ class Visitor(NamedTuple):
 
 
 class Visitors:
-    def __init__(self, database: sqlite3.Connection, all_are_owners: bool) -> None:
+    def __init__(self, database: sqlite3.Connection) -> None:
         # Browsers share cookies between the ports of a host, so each database names its own.
         self._cookie = f"gamebatch-{stored_secret(database, 'cookie')[:8]}"
         self._owner_cookie = f"{self._cookie}-owner"
-        self._all_are_owners = all_are_owners
         self.owner_key = stored_secret(database, "owner")
+        # For the browser that we open: other users of the machine can read its command line.
+        self.single_use_key: str | None = secrets.token_hex(16)
 
     def identify(self, connection: HTTPConnection) -> tuple[Visitor, str | None]:
         """The visitor, and the Set-Cookie header that a new one needs."""
@@ -36,11 +37,15 @@ class Visitors:
         if not _TOKEN.fullmatch(token):
             token = secrets.token_hex(16)
             header = _set_cookie(self._cookie, token)
-        is_owner = self._all_are_owners or self.is_owner_key(connection.cookies.get(self._owner_cookie, ""))
+        is_owner = _is_same(connection.cookies.get(self._owner_cookie, ""), self.owner_key)
         return Visitor(sha256(token.encode()).hexdigest(), is_owner), header
 
-    def is_owner_key(self, key: str) -> bool:
-        return key.isascii() and secrets.compare_digest(key, self.owner_key)
+    def redeem(self, key: str) -> bool:
+        """Whether a link with this key makes an owner."""
+        if self.single_use_key and _is_same(key, self.single_use_key):
+            self.single_use_key = None
+            return True
+        return _is_same(key, self.owner_key)
 
     def owner_header(self) -> str:
         return _set_cookie(self._owner_cookie, self.owner_key)
@@ -49,6 +54,10 @@ class Visitors:
 def visitor_of(connection: HTTPConnection) -> Visitor:
     visitor: Visitor = connection.scope["visitor"]
     return visitor
+
+
+def _is_same(given: str, key: str) -> bool:
+    return given.isascii() and secrets.compare_digest(given, key)
 
 
 def _set_cookie(name: str, value: str) -> str:

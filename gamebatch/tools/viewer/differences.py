@@ -62,6 +62,14 @@ class Comparison:
 
     def by_step(self) -> Iterator[dict[str, Json]]:
         """Each difference between the two outputs, with the place of its step on the page."""
+        for place, (step, left, right) in enumerate(self.entries()):
+            if found := difference(left, right):
+                if has_twin(self._scenario, step.game, step.number):
+                    self.unsure.append((step.game, step.number))
+                yield found | {"step": place}
+
+    def entries(self) -> Iterator[tuple[Step[Any], list[Json], list[Json]]]:
+        """Each step that was followed, with what each output has for it. There is none if they agree."""
         if not self._steps:
             return
         games, last = self._scenario.games, self._steps[-1][1]
@@ -71,12 +79,7 @@ class Comparison:
             entries_by_step(self._steps, side or [], edits, total)
             for side, edits in zip(self._outputs, self._edits, strict=True)
         ]
-        for place, (left, right) in enumerate(zip(*sides, strict=True)):
-            if found := difference(left, right):
-                step = self._steps[place][1]
-                if has_twin(self._scenario, step.game, step.number):
-                    self.unsure.append((step.game, step.number))
-                yield found | {"step": place}
+        yield from zip((step for _, step in self._steps), sides[0], sides[1], strict=True)
 
 
 def all_edits(ours: Sequence[Json], theirs: Sequence[Json]) -> list[Edit]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from gamebatch.documents.text import Json, printable
+from gamebatch.documents.text import Json, legible
 from gamebatch.games.gwentstone.core.commands.arguments import occupied
 from gamebatch.games.gwentstone.core.commands.base import AnyMove, Move, shared
 from gamebatch.games.gwentstone.core.commands.choices import Choose
@@ -204,4 +204,4 @@ def _as_gesture(state: State, move: AnyMove) -> tuple[str, str, str]:
     pointed = list(spots)[:2]
     source, aim, *_ = *(spots[key] for key in pointed), "", ""
     said = (f"{key}={value}" for key, value in values.items() if key not in pointed)
-    return printable(" ".join([move.command, *said])), source, aim
+    return legible(" ".join([move.command, *said])), source, aim

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from gamebatch.documents.text import Json, printable
+from gamebatch.documents.text import Json, legible
 from gamebatch.games.gwentstone.core.commands.base import AnyMove
 from gamebatch.games.gwentstone.core.opening import Opening
 from gamebatch.games.gwentstone.game import GwentStone
@@ -116,7 +116,7 @@ class LiveGame:
         self._latest = []
         for event in events:
             text = without_coordinates(presenter.event_text(event), event)
-            self._latest.append(_Told(event, printable(text), presenter.event_seen_by(event)))
+            self._latest.append(_Told(event, legible(text), presenter.event_seen_by(event)))
         self._log += self._latest
         presenter.observe(self.state)
 

@@ -13,7 +13,7 @@ from starlette.routing import Route
 from gamebatch.documents.document import Document, decode
 from gamebatch.documents.records import Field, Fields, Record
 from gamebatch.documents.shapes import COUNT, TEXT, Integer, ListOf, Name, Shape
-from gamebatch.documents.text import Json, printable
+from gamebatch.documents.text import Json, legible
 from gamebatch.system.assets import page_assets
 from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.server.decks.shelf import DeckRules, Shelf, Shelved
@@ -202,7 +202,7 @@ class _Decks:
 
 
 def _one_line(name: str) -> str:
-    return printable(" ".join(name.split()))
+    return legible(" ".join(name.split()))
 
 
 _asset = partial(page_assets, __package__)

@@ -13,6 +13,7 @@ from gamebatch.system.assets import page_assets
 from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.server.pages import page
 from gamebatch.tools.server.site import Section, Site
+from gamebatch.tools.server.visitors import visitor_of
 from gamebatch.tools.viewer.html import fill
 
 
@@ -46,7 +47,8 @@ def lobby_section(
     game_script = _asset("shared.js", "connection.js", "curtain.js", "side.js", "game.js")
 
     async def lobby(request: Request) -> Response:
-        return page(request, welcome.name, lobby_body, lobby_style, lobby_script, lobby_data)
+        data = lobby_data | {"isOwner": visitor_of(request).is_owner}
+        return page(request, welcome.name, lobby_body, lobby_style, lobby_script, data)
 
     async def game(request: Request) -> Response:
         game_id = request.path_params["id"]

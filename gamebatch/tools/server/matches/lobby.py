@@ -1,9 +1,9 @@
-"""All the games of a server: making them, seating people, and clearing old ones away."""
+"""All the games of a server: making them, seating people, and deleting them."""
 
 import asyncio
 import logging
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from time import time
 
@@ -14,6 +14,7 @@ from gamebatch.tools.server.matches.room import Room, Services, may_join
 from gamebatch.tools.server.matches.store import SEATS, Match, Seat
 from gamebatch.tools.server.matches.watchers import NO_SUCH_GAME, Watcher
 from gamebatch.tools.server.messages import RefusedError
+from gamebatch.tools.server.visitors import Visitor
 
 _LOG = logging.getLogger(__name__)
 # All that the shuffle uses of a seed, and few enough for any JSON reader.
@@ -32,22 +33,26 @@ class Lobby:
         self._services = services
         self._rules, self._store, _, self._limits = services
         self.rules_key = self._store.add_rules(self._rules.description())
-        self._matches = {match.id: match for match in self._store.matches()}
-        # The games in memory. One that nobody has open stays until the next sweep, so a reload is cheap.
+        # The live games. The others are read from the store when they are asked for.
+        self._matches = {match.id: match for match in self._store.unfinished()}
+        # One that nobody has open stays until the next sweep, so a reload is cheap.
         self._rooms: dict[str, Room] = {}
         # These cannot even be conceded, so they count against nobody.
         self._unplayable: set[str] = set()
 
     def find(self, game_id: str) -> Match:
         if game_id not in self._matches:
-            raise RefusedError(404, "There is no such game. It may have been cleared away.")
+            if (match := self._store.find(game_id)) is None:
+                raise RefusedError(404, "There is no such game. It may have been deleted.")
+            self._matches[game_id] = match
         return self._matches[game_id]
 
     def listing(self, visitor: str) -> list[Json]:
         """The visitor's own games first, and then the most recently played."""
+        own = {match.id: match for match in self._store.of_visitor(visitor, self._limits.listed_games)}
         shown = [
             match
-            for match in self._matches.values()
+            for match in (own | self._matches).values()
             if match.belongs_to(visitor) or match.status == "running" or may_join(match, visitor, None)
         ]
         shown.sort(key=lambda match: (not match.belongs_to(visitor), match.status == "over", -match.touched))
@@ -93,7 +98,7 @@ class Lobby:
 
     def concede(self, room: Room, watcher: Watcher) -> None:
         if room.match.status == "open" and room.match.belongs_to(watcher.visitor):
-            self._remove(room.match)
+            self._remove([room.match])
         else:
             room.concede(watcher)
 
@@ -125,13 +130,29 @@ class Lobby:
 
     def sweep(self) -> None:
         self._rooms = {game_id: room for game_id, room in self._rooms.items() if room.is_attended}
-        now = time()
-        for match in self._unattended():
+        now, limits = time(), self._limits
+        for match in self._unattended(self._matches.values()):
             idle = now - match.touched
-            if idle > self._limits.kept_seconds:
-                self._remove(match)
-            elif match.mode == "bots" and not match.result and idle > self._limits.unwatched_seconds:
+            if match.mode == "bots" and not match.result and idle > limits.unwatched_seconds:
                 Room(match, self._services).finish(None, "The game was stopped, since nobody was watching.")
+            elif match.result or idle > limits.abandoned_seconds:
+                del self._matches[match.id]
+        long_ago = now - limits.kept_seconds
+        unplayed = (match for match in self._store.without_moves(long_ago) if match.touched < long_ago)
+        self._remove(self._unattended(unplayed))
+
+    def delete(self, match: Match, visitor: Visitor) -> None:
+        if not visitor.is_owner and not match.belongs_to(visitor.id):
+            raise RefusedError(403, "Only its players and the server's owner can delete a game.")
+        if not visitor.is_owner and not match.result and match.id not in self._unplayable:
+            raise RefusedError(409, "Finish or concede the game first.")
+        self._remove([match])
+
+    def delete_old(self) -> int:
+        """Gives the number of games that had rested long enough."""
+        old = self._unattended(self._store.resting(time() - self._limits.kept_seconds))
+        self._remove(old)
+        return len(old)
 
     def _deal(self, decks: list[Json]) -> Json:
         return self._rules.deal(decks, secrets.randbits(_SEED_BITS), secrets.choice(SEATS))
@@ -144,37 +165,34 @@ class Lobby:
     def _add(self, match: Match, deal: Json) -> Match:
         for client in match.clients:
             self._check_share(client)
-        if len(self._matches) >= self._limits.games:
-            self._remove(self._least_missed())
+        if len(self._store) >= self._limits.games:
+            self._remove([self._least_missed()])
         self._store.add(match, deal)
         self._matches[match.id] = match
         return match
 
     def _check_share(self, client: str) -> None:
         most = self._limits.games_of_a_visitor
-        unfinished = {
-            match.id for match in self._matches.values() if client in match.clients and not match.result
-        }
-        if len(unfinished - self._unplayable) >= most:
+        if len(self._store.unfinished_of(client) - self._unplayable) >= most:
             raise RefusedError(429, f"A player may have {most} unfinished games. Finish or concede one.")
 
     def _least_missed(self) -> Match:
-        """The oldest finished game, or else the one that was abandoned longest ago."""
-        long_ago = time() - self._limits.abandoned_seconds
-        spare = [match for match in self._unattended() if match.result or match.touched < long_ago]
+        """Of the games in which nobody has moved, the oldest finished one, or else the oldest abandoned one."""
+        spare = self._unattended(self._store.without_moves(time() - self._limits.abandoned_seconds))
         if not spare:
-            raise RefusedError(503, "The server has no room for another game. Try again later.")
+            raise RefusedError(503, "The server has no room for another game, until some are deleted.")
         return min(spare, key=lambda match: (not match.result, match.touched))
 
-    def _unattended(self) -> list[Match]:
+    def _unattended(self, matches: Iterable[Match]) -> list[Match]:
         attended = {game_id for game_id, room in self._rooms.items() if room.is_attended}
-        return [match for match in self._matches.values() if match.id not in attended]
+        return [match for match in matches if match.id not in attended]
 
-    def _remove(self, match: Match) -> None:
-        self._store.remove(match)
-        del self._matches[match.id]
-        if room := self._rooms.pop(match.id, None):
-            room.close(NO_SUCH_GAME)
+    def _remove(self, matches: list[Match]) -> None:
+        self._store.remove(matches)
+        for match in matches:
+            self._matches.pop(match.id, None)
+            if room := self._rooms.pop(match.id, None):
+                room.close(NO_SUCH_GAME)
 
     async def _load(self, room: Room) -> None:
         room.arrivals += 1

@@ -1,7 +1,6 @@
 """The routes for playing and watching."""
 
 import asyncio
-import logging
 import sqlite3
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
@@ -23,12 +22,17 @@ from gamebatch.tools.server.matches.rules import MatchRules
 from gamebatch.tools.server.matches.sockets import Sockets
 from gamebatch.tools.server.matches.store import SPECTATOR, Match, Seat, Store
 from gamebatch.tools.server.matches.words import one_line
-from gamebatch.tools.server.messages import RefusedError, json_response, read_request
+from gamebatch.tools.server.messages import (
+    RefusedError,
+    json_response,
+    not_stored,
+    read_request,
+    require_owner,
+)
 from gamebatch.tools.server.site import Section, Site
 from gamebatch.tools.server.visitors import visitor_of
 from gamebatch.tools.server.workers import JobError, Workers
 
-_LOG = logging.getLogger(__name__)
 _PLAYER = {"name": Field(TEXT, default=""), "deck": Field(TEXT, required=True)}
 _JOINING = Record(_PLAYER | {"invitation": Field(TEXT)})
 _REPLAY_SECONDS = 60
@@ -54,6 +58,8 @@ class Matches:
         routes = [
             Route("/api/lobby", self._list),
             Route("/api/games", self._create, methods=["POST"]),
+            Route("/api/games/old", self._delete_old, methods=["DELETE"]),
+            Route("/api/games/{id}", self._delete, methods=["DELETE"]),
             Route("/api/games/{id}/join", self._join, methods=["POST"]),
             Route("/games/{id}/replay", self._replay),
             Route("/games/{id}/scenario.json", self._download),
@@ -87,7 +93,7 @@ class Matches:
             try:
                 self.lobby.sweep()
             except sqlite3.Error as error:
-                _LOG.error("error: cannot write to the database: %s", error)
+                not_stored(error)
 
     async def _list(self, request: Request) -> Response:
         visitor = visitor_of(request).id
@@ -104,6 +110,14 @@ class Matches:
         ]
         match = self.lobby.create(asked["mode"], visitor, client_of(request), seats, decks, asked["isListed"])
         return json_response({"id": match.id})
+
+    async def _delete(self, request: Request) -> Response:
+        self.lobby.delete(self.lobby.find(request.path_params["id"]), visitor_of(request))
+        return json_response({"deleted": 1})
+
+    async def _delete_old(self, request: Request) -> Response:
+        require_owner(request)
+        return json_response({"deleted": self.lobby.delete_old()})
 
     def _seats(self, asked: Fields, visitor: str) -> list[Seat]:
         if asked["mode"] == "bots":

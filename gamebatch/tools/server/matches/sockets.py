@@ -1,7 +1,6 @@
 """A game's WebSocket: what a browser may send, and how often."""
 
 import asyncio
-import logging
 import sqlite3
 
 from starlette.websockets import WebSocket
@@ -16,10 +15,9 @@ from gamebatch.tools.server.matches.lobby import Lobby
 from gamebatch.tools.server.matches.room import Room
 from gamebatch.tools.server.matches.watchers import NO_SUCH_GAME, TRY_AGAIN, Watcher
 from gamebatch.tools.server.matches.words import one_line
-from gamebatch.tools.server.messages import RefusedError, read_message
+from gamebatch.tools.server.messages import RefusedError, not_stored, read_message
 from gamebatch.tools.server.visitors import visitor_of
 
-_LOG = logging.getLogger(__name__)
 _NEEDED = {"move": ("version", "gesture"), "chat": ("text",), "concede": (), "rematch": (), "ping": ()}
 _MESSAGE = Record(
     {
@@ -45,7 +43,8 @@ class Sockets:
         watcher = Watcher(visitor_of(socket).id, client_of(socket), invitation, self._limits.waiting_messages)
         try:
             room = await self._lobby.enter(socket.path_params["id"], watcher)
-        except RefusedError as error:
+        except (RefusedError, sqlite3.Error) as failure:
+            error = failure if isinstance(failure, RefusedError) else not_stored(failure)
             watcher.refuse(str(error))
             watcher.close(NO_SUCH_GAME if error.status in (404, 409) else TRY_AGAIN)
             return await watcher.deliver(socket)
@@ -70,8 +69,7 @@ class Sockets:
         except (RefusedError, LocatedError) as error:
             watcher.refuse(str(error))
         except sqlite3.Error as error:
-            _LOG.error("error: cannot write to the database: %s", error)
-            watcher.refuse("The server could not store that.")
+            watcher.refuse(str(not_stored(error)))
 
     def _obey(self, room: Room, watcher: Watcher, content: bytes) -> None:
         message = read_message(content, _MESSAGE)

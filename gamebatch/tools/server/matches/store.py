@@ -1,6 +1,7 @@
 """Games as the database holds them: a deal, and the moves since."""
 
 import sqlite3
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from hashlib import sha256
 from time import time
@@ -71,12 +72,52 @@ class StoredMove(NamedTuple):
     checksum: int
 
 
+def _field(path: str) -> str:
+    return f"json_extract(CAST(record AS TEXT), '$.{path}')"
+
+
+_CREATOR, _GUEST, _RESULT = map(_field, ("creator", "seats[1].visitor", "result.cause"))
+
+
 class Store:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
+        with database:
+            for name, value in (("creator", _CREATOR), ("guest", _GUEST), ("result", _RESULT)):
+                database.execute(f"CREATE INDEX IF NOT EXISTS matches_by_{name} ON matches ({value})")
 
-    def matches(self) -> list[Match]:
-        return [self._match(orjson.loads(row["record"])) for row in self._rows("SELECT record FROM matches")]
+    def __len__(self) -> int:
+        return int(self._rows("SELECT count(*) FROM matches")[0][0])
+
+    def find(self, game_id: str) -> Match | None:
+        return next(self._matches("id = ?", game_id), None)
+
+    def unfinished(self) -> Iterator[Match]:
+        return self._matches(f"{_RESULT} IS NULL")
+
+    def unfinished_of(self, client: str) -> set[str]:
+        has_client = f"? IN ({_field('clients[0]')}, {_field('clients[1]')})"
+        return {
+            row[0]
+            for row in self._rows(f"SELECT id FROM matches WHERE {_RESULT} IS NULL AND {has_client}", client)
+        }
+
+    def of_visitor(self, visitor: str, most: int) -> Iterator[Match]:
+        """The unfinished ones first, and then the newest."""
+        order = f"{_RESULT} IS NULL DESC, rowid DESC"
+        return self._matches(f"{_CREATOR} = ?1 OR {_GUEST} = ?1 ORDER BY {order} LIMIT {most}", visitor)
+
+    def without_moves(self, before: float) -> Iterator[Match]:
+        """Those that are finished or were last touched `before`."""
+        is_spare = f"{_RESULT} IS NOT NULL OR {_field('touched')} < ?"
+        return self._matches(f"NOT EXISTS (SELECT 1 FROM moves WHERE match = id) AND ({is_spare})", before)
+
+    def resting(self, since: float) -> Iterator[Match]:
+        return (match for match in self._matches(f"{_field('touched')} < ?", since) if match.touched < since)
+
+    def _matches(self, condition: str, *values: object) -> Iterator[Match]:
+        rows = self._rows(f"SELECT record FROM matches WHERE {condition}", *values)
+        return (self._match(orjson.loads(row["record"])) for row in rows)
 
     def _match(self, record: dict[str, Json]) -> Match:
         match = Match(**record)
@@ -115,9 +156,9 @@ class Store:
             )
         vars(match).update(changes)
 
-    def remove(self, match: Match) -> None:
+    def remove(self, matches: list[Match]) -> None:
         with self._database:
-            self._database.execute("DELETE FROM matches WHERE id = ?", (match.id,))
+            self._database.executemany("DELETE FROM matches WHERE id = ?", [(each.id,) for each in matches])
 
     def deal(self, match: Match) -> Json:
         return orjson.loads(self._rows("SELECT deal FROM matches WHERE id = ?", match.id)[0][0])
@@ -145,5 +186,5 @@ class Store:
         rows = self._rows("SELECT seat, text FROM chat WHERE match = ? ORDER BY id", match.id)
         return [{"name": match.seat(seat).name, "seat": seat, "text": text} for seat, text in rows]
 
-    def _rows(self, query: str, *values: str) -> list[sqlite3.Row]:
+    def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:
         return self._database.execute(query, values).fetchall()

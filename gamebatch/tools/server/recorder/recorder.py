@@ -1,6 +1,7 @@
 """The recorder's work, apart from HTTP. It blocks, so it runs in a thread."""
 
 import os
+from contextlib import suppress
 from hashlib import sha256
 from time import thread_time
 from weakref import WeakKeyDictionary
@@ -8,6 +9,7 @@ from weakref import WeakKeyDictionary
 import orjson
 
 from gamebatch.documents.document import decode, output_chunks, to_utf8
+from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.records import Fields
 from gamebatch.documents.shapes import whole_number
 from gamebatch.documents.text import Json, fold, show
@@ -23,8 +25,9 @@ from gamebatch.tools.server.recorder.author import Author, AuthorOf
 from gamebatch.tools.server.recorder.drafts import Desk, Draft
 from gamebatch.tools.server.recorder.edits import Cursor, edited
 from gamebatch.tools.server.recorder.layout import scenario_text
+from gamebatch.tools.server.recorder.references import departures, what_saving_changes
 from gamebatch.tools.server.recorder.showing import shown
-from gamebatch.tools.server.recorder.suite_files import SuiteFiles, write_together
+from gamebatch.tools.server.recorder.suite_files import SuiteFiles, stamp_of, write_together
 from gamebatch.tools.server.site import Site
 from gamebatch.tools.viewer.rule_texts import rule_texts
 
@@ -51,7 +54,7 @@ class Recorder:
         at = Cursor(request["game"], request["step"]).within(draft)
         if "edit" in request:
             draft, at = edited(draft, at, request["edit"], read)
-        return self._answer(draft, at, request)
+        return self._answer(draft, at, request, is_in_suite=is_owner and "file" in request)
 
     def open(self, request: Fields) -> Json:
         file, names = request["file"], self.files.names()
@@ -60,6 +63,8 @@ class Recorder:
         desk = self._owner_desk(self.files.path_of(file))
         if os.path.isfile(desk.path) and os.path.getsize(desk.path) > self._site.limits.opened_bytes:
             raise RefusedError(413, f"{file} is too large for the recorder. `gamebatch view` shows it.")
+        # Taken first, so that a change during the reading counts as one.
+        stamp = stamp_of(desk.path)
         content = to_utf8(desk.path, read_bytes(desk.path))
         value = decode(desk.path, content).value
         # It is read as it stands first, so that an error names a line of the file.
@@ -71,10 +76,11 @@ class Recorder:
         draft = Draft(text, desk)
         at = Cursor(0, _LAST_STEP).within(draft)
         note = "The server's --edition or --pack is now in the scenario." if value != original.value else None
-        return self._answer(draft, at, request) | {"file": file, "name": names[file], "note": note}
+        opened = {"file": file, "name": names[file], "note": note, "stamp": stamp}
+        return self._answer(draft, at, request, is_in_suite=True) | opened
 
     def save(self, request: Fields) -> Json:
-        """Writes nothing, and lists the files, if there are some that the request does not say to replace."""
+        """Writes nothing, and asks, if there are files that the request does not say to replace."""
         case = self.files.case_for(request["name"])
         text, old_path = request["text"], self.files.path_of(request.get("file"))
         self._admit(text, is_owner=True)
@@ -83,8 +89,18 @@ class Recorder:
         has_reference = draft.scenario.needs_reference or os.path.lexists(case.reference)
         paths = [case.input, case.reference] if has_reference else [case.input]
         existing = [self.files.file_of(path) for path in paths if os.path.lexists(path)]
+        is_own = os.path.abspath(case.input) == old_path
+        if is_own and stamp_of(old_path) not in (None, request.get("stamp")):
+            advice = "Save under another name to keep both versions."
+            raise RefusedError(409, f"Not saved: {existing[0]} has changed since you opened it. {advice}")
         if not set(existing) <= set(request["replace"]):
-            return {"existing": existing}
+            if is_own:
+                question = f"Save your changes to {existing[0]}? {what_saving_changes(draft, case)}"
+            else:
+                question = (
+                    f"{show(case.name)} is another test. Replace it, and lose {' and '.join(existing)}?"
+                )
+            return {"existing": existing, "question": question, "isOwn": is_own}
         if os.path.dirname(old_path) != os.path.dirname(case.input):
             # A pack's path cannot start from a folder that is missing.
             make_folder(os.path.dirname(case.input))
@@ -95,7 +111,7 @@ class Recorder:
             contents[case.reference] = b"".join(output_chunks(replay(draft.scenario)))
         write_together(contents)
         files = list(map(self.files.file_of, contents))
-        return {"saved": files, "file": files[0], "text": draft.text}
+        return {"saved": files, "file": files[0], "text": draft.text, "stamp": stamp_of(case.input)}
 
     def _moved(self, draft: Draft, path: str) -> Draft:
         """The same scenario in another folder, whose suite may have other settings."""
@@ -107,6 +123,9 @@ class Recorder:
                 header.setdefault("packs", [])
             if desk.settings.rules:
                 header["rules"] = fold(old.rules)
+            if old.settings.scenario_version != desk.settings.scenario_version:
+                newest = draft.scenario.rules.reader(None, Options()).format_version
+                header["formatVersion"] = old.settings.scenario_version or newest
             value = header | value
         draft.author.move_packs(value, old_folder, os.path.dirname(path))
         is_same = value == decode(path, draft.text.encode()).value
@@ -132,7 +151,7 @@ class Recorder:
         game = find_game(desk.rules).with_options(options)
         header = game.presenter().saved_header(os.path.dirname(desk.path))
         if "packs" in header:
-            # Random picks are fair only from this version on.
+            # Its suite may ask for an older one, whose random picks are not fair.
             value["formatVersion"] = game.reader(None, Options()).format_version
         if "rules" in value or desk.settings.edition is None:
             value["edition"] = header["edition"]
@@ -170,9 +189,15 @@ class Recorder:
         if not is_owner and self._author.names_files(value):
             raise RefusedError(403, "Only the owner can name a pack's file. Others can name a shipped pack.")
 
-    def _answer(self, draft: Draft, at: Cursor, request: Fields) -> dict[str, Json]:
-        kit = self._kit(draft)
-        return shown(draft, at) | ({} if kit["key"] == request.get("kit") else {"kit": kit})
+    def _answer(self, draft: Draft, at: Cursor, request: Fields, is_in_suite: bool) -> dict[str, Json]:
+        kit, path = self._kit(draft), draft.desk.path
+        departed = []
+        if is_in_suite and (case := self.files.case_at(path)):
+            # A draft that cannot be played to its end shows that first.
+            with suppress(ScenarioError):
+                departed = departures(draft, case)
+        answer = shown(draft, at, departed) | {"stampNow": stamp_of(path) if is_in_suite else None}
+        return answer | ({} if kit["key"] == request.get("kit") else {"kit": kit})
 
     def _kit(self, draft: Draft) -> dict[str, Json]:
         """What the page needs once for each ruleset."""
@@ -197,7 +222,7 @@ def _require_passing(draft: Draft) -> None:
 
 
 def _played_by(settings: Settings) -> tuple[object, ...]:
-    return settings.rules, settings.edition, settings.packs
+    return settings.rules, settings.edition, settings.packs, settings.scenario_version
 
 
 def _items(value: Json) -> int:

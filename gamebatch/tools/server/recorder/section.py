@@ -13,7 +13,7 @@ from starlette.routing import Route
 
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import COUNT, TEXT, ListOf
-from gamebatch.documents.text import Json, printable
+from gamebatch.documents.text import Json, legible
 from gamebatch.replay.rules import reporting_game_errors
 from gamebatch.system.assets import page_assets
 from gamebatch.tools.server.boards import BoardPages
@@ -36,8 +36,15 @@ _SHOW = Record(
     closed=True,
 )
 _OPEN = Record({"file": _REQUIRED, "kit": Field(TEXT)}, closed=True)
+# "stamp" is that of "file" when the page opened or last saved it.
 _SAVE = Record(
-    {"text": _REQUIRED, "name": _REQUIRED, "file": Field(TEXT), "replace": Field(ListOf(TEXT), default=[])},
+    {
+        "text": _REQUIRED,
+        "name": _REQUIRED,
+        "file": Field(TEXT),
+        "stamp": Field(TEXT),
+        "replace": Field(ListOf(TEXT), default=[]),
+    },
     closed=True,
 )
 _SCRIPTS = ("history.js", "setup.js", "expecting.js", "steps.js", "files.js", "recorder.js")
@@ -73,7 +80,7 @@ def recorder_section(site: Site, boards: BoardPages, author_of: AuthorOf) -> Sec
             # Another suite may be served at this address tomorrow.
             key = sha256(fsencode(f"{suite.root}\n{suite.given_file}")).hexdigest()
             data = {"isOwner": True, "storageKey": key, "given": suite.given_file}
-            data |= {"root": printable(suite.root), "hasPlugins": bool(site.options.plugins)}
+            data |= {"root": legible(suite.root), "hasPlugins": bool(site.options.plugins)}
         beside = fill("server/recorder.html", is_owner=data["isOwner"])
         return boards.page(request, "Record a test", beside, _asset("recorder.css"), _asset(*_SCRIPTS), data)
 
@@ -83,7 +90,7 @@ def recorder_section(site: Site, boards: BoardPages, author_of: AuthorOf) -> Sec
 
     async def tests(request: Request) -> Response:
         require_owner(request)
-        return await owners.answer(lambda: [file for file in suite.names() if printable(file) == file])
+        return await owners.answer(lambda: [file for file in suite.names() if legible(file) == file])
 
     async def open_test(request: Request) -> Response:
         require_owner(request)

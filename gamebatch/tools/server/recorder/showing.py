@@ -5,15 +5,23 @@ from gamebatch.kit import Move, step_path
 from gamebatch.tools.server.recorder.drafts import Draft, Played
 from gamebatch.tools.server.recorder.edits import Cursor
 from gamebatch.tools.server.recorder.layout import one_line
+from gamebatch.tools.server.recorder.references import Departure
 
 _WIDTH = 160
 
 
-def shown(draft: Draft, at: Cursor) -> dict[str, Json]:
+def shown(draft: Draft, at: Cursor, departures: list[Departure]) -> dict[str, Json]:
     scenario = draft.scenario
     pairs = zip(draft.written(at.game), draft.games[at.game], strict=True)
     path = step_path(at.game, at.step - 1) if at.step else ("games", at.game, "startGame")
     place = scenario.document.diagnostic(path, "").place
+    steps = [_step(draft, command, played) for command, played in pairs]
+    problems = [sum(bool(played.problems) for played in game) for game in draft.games]
+    for departure in departures:
+        problems[departure.game] += 1
+        if departure.game == at.game and steps:
+            said = clip(", ".join(map(_told, departure.entries)), _WIDTH) or "no entry"
+            steps[max(departure.step, 0)]["departure"] = f"The reference has {said} here."
     return {
         # As text, since a browser would round a 64-bit seed.
         "text": draft.text,
@@ -22,8 +30,8 @@ def shown(draft: Draft, at: Cursor) -> dict[str, Json]:
         "line": place and place.line,
         "frame": draft.live(*at).frame(None),
         "position": draft.author.position(scenario.games[at.game].setup),
-        "steps": [_step(draft, command, played) for command, played in pairs],
-        "problems": [sum(bool(played.problems) for played in game) for game in draft.games],
+        "steps": steps,
+        "problems": problems,
         "warnings": [f"{format_path(each.path or ())}: {each.message}" for each in scenario.warnings],
     }
 
@@ -46,6 +54,10 @@ def _step(draft: Draft, command: Json, played: Played) -> dict[str, Json]:
         result = played.entry.get("output", played.entry.get("gameEnded"))
         step["result"] = clip(one_line(draft.scenario.rules.presenter().brief_output(result)), _WIDTH)
     return step
+
+
+def _told(entry: Json) -> str:
+    return one_line(entry.get("output", entry.get("error", entry)) if type(entry) is dict else entry)
 
 
 def _argument(item: tuple[str, Json]) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.text import show
 from gamebatch.replay.settings import NAME, settings_in
-from gamebatch.system.files import check_target, read_bytes, write_file
+from gamebatch.system.files import check_target, digest, read_bytes, write_file
 from gamebatch.tools.golden.suite import Case, Suite, find_suite, own_suite
 from gamebatch.tools.server.messages import RefusedError
 
@@ -47,6 +47,9 @@ class SuiteFiles:
         names = {self.file_of(case.input): case.name for case in suite.cases}
         return names | {file: posixpath.splitext(file)[0] for file in loose if file not in names}
 
+    def case_at(self, path: str) -> Case | None:
+        return next((case for case in self._suite().cases if os.path.abspath(case.input) == path), None)
+
     def case_for(self, name: str) -> Case:
         """Where the test of this name is, or would go."""
         cases = self._suite().cases
@@ -80,6 +83,11 @@ class SuiteFiles:
             return os.path.join(home, half, *folders[depth:], pattern.replace(NAME, stem))
 
         return Case(name, place("input", settings.input), place("ref", settings.references[0]))
+
+
+def stamp_of(path: str) -> str | None:
+    """It changes whenever the file's content does."""
+    return digest(path) if os.path.isfile(path) else None
 
 
 def write_together(contents: dict[str, bytes]) -> None:

@@ -84,7 +84,18 @@ function newRow(game, key) {
   const seats = [1, 2].filter((seat) => game.names[seat] !== null).map((seat) => seatName(game, seat));
   const title = html("b", {}, seats[0], seats[1] && [" v ", seats[1]]);
   const about = html("div", {}, title, html("span", { class: "hint" }));
-  return html("li", { class: game.status, "data-key": key }, about, entrance(game));
+  return html("li", { class: game.status, "data-key": key }, about, entrance(game), game.status === "over" && deletion(game));
+}
+
+function deletion(game) {
+  return button("Delete", async () => {
+    if (await confirmed("Delete this game and its replay, for both players?", "Delete")) await call("DELETE", `/api${gamePath(game.id)}`);
+  }, { class: "danger" });
+}
+
+async function deleteOld() {
+  if (!(await confirmed(`${byId("delete-old").textContent}, whoever played them?`, "Delete"))) return;
+  notify(`Games deleted: ${(await call("DELETE", "/api/games/old")).deleted}.`, "good");
 }
 
 function draw(lobby) {
@@ -109,6 +120,8 @@ async function keepCurrent() {
 
 for (const id of ["name", "other-name"]) keepValue(byId(id), id);
 byId("deck").addEventListener("change", drawOwnHero);
+byId("delete-old").parentNode.hidden = !DATA.isOwner;
+byId("delete-old").addEventListener("click", reporting(deleteOld));
 byId("fan").append(...Object.keys(DATA.heroes).slice(0, FANNED_HEROES).map(heroPortrait));
 for (const element of document.querySelectorAll(".start")) {
   element.addEventListener("click", reporting(() => start(element.dataset.mode)));

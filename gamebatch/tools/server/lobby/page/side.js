@@ -54,11 +54,14 @@ function withNames(state, text) {
   return parts.map((part, at) => (at % 2 ? seatName(state, seats[part]) : part));
 }
 
+// The server has put the name into a concession already.
+const causeOf = (state) => (state.frame.scene.over ? withNames(state, state.result.cause) : state.result.cause);
+
 function drawLog(state) {
   const texts = state.log ?? (state.isMove ? state.frame.events.map((event) => event.text) : []);
   // A concession is no event of the rules.
-  const ending = state.status === "over" && !state.frame.scene.over ? [state.result.cause] : [];
-  addLines(byId("log"), [...texts, ...ending].map((text) => html("li", {}, withNames(state, text))), { replaces: Boolean(state.log) });
+  const ending = state.status === "over" && !state.frame.scene.over ? [causeOf(state)] : [];
+  addLines(byId("log"), [...texts.map((text) => withNames(state, text)), ...ending].map((parts) => html("li", {}, parts)), { replaces: Boolean(state.log) });
 }
 
 function chatLine({ name, seat, text }) {

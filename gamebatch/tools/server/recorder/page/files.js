@@ -10,12 +10,18 @@ function suggestedName() {
 const chosenName = () => byId("name").value.trim().replace(/\.json$/i, "") || suggestedName();
 
 function drawFile() {
-  const { name, file, text } = versions.now;
+  const { name, file, text, stamp } = versions.now;
   if (document.activeElement !== byId("name")) byId("name").value = name ?? "";
   byId("name").placeholder = suggestedName();
   const state = text === versions.savedText ? "Same as" : "Unsaved changes to";
   const where = file ? `${state} ${file} in ${DATA.root}` : `Not saved yet. Save writes into ${DATA.root}`;
-  byId("where").textContent = DATA.isOwner ? where : "Only the owner's link can open and save the suite's files.";
+  const changed = file && stamp !== view.stampNow && `${file} has changed since you opened it. Save under another name, or open it again.`;
+  byId("where").textContent = DATA.isOwner ? changed || where : "Only the owner's link can open and save the suite's files.";
+}
+
+async function noteStamp() {
+  view.stampNow = (await ask(versions.now)).stampNow;
+  drawFile();
 }
 
 async function openFile(file) {
@@ -69,16 +75,16 @@ async function startNew() {
 }
 
 async function save() {
-  const { text, file } = versions.now;
-  const request = { text, file, name: chosenName() };
+  const { text, file, stamp } = versions.now;
+  const request = { text, file, stamp, name: chosenName() };
   let answer = await call("POST", "/api/record/save", request);
   while (answer.existing) {
-    if (!(await confirmed(`Replace ${answer.existing.join(" and ")}?`, "Replace"))) return;
+    if (!(await confirmed(answer.question, answer.isOwn ? "Save" : "Replace"))) return;
     answer = await call("POST", "/api/record/save", { ...request, replace: answer.existing });
   }
   versions.savedText = answer.text;
   // Undo should not take back the name, unless earlier versions have paths that start elsewhere.
-  const saved = { file: answer.file, name: request.name };
+  const saved = { file: answer.file, name: request.name, stamp: answer.stamp };
   if (answer.text === text) {
     const all = [...versions.past, versions.now, ...versions.future];
     for (const version of all.filter(({ test }) => test === versions.now.test)) Object.assign(version, saved);

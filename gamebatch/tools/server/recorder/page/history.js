@@ -1,5 +1,6 @@
 // Every version of the scenario, for undo and redo. It lasts through a reload of the tab.
-// A version is {text, file, name, game, step, test}. `test` is shared by the versions of one new or opened test.
+// A version is {text, file, name, stamp, game, step, test}. `test` is shared by the versions of one new or opened
+// test, and `stamp` stands for its file's content when it was opened or saved.
 
 const MOST_VERSIONS = 200;
 

@@ -87,8 +87,8 @@ function travel(from) {
   });
 }
 
-function accept(answer, { file, name, test = Date.now() }, animate = false) {
-  timeline.advance({ text: answer.text, file, name, test, game: answer.game, step: answer.step });
+function accept(answer, { file, name, stamp, test = Date.now() }, animate = false) {
+  timeline.advance({ text: answer.text, file, name, stamp, test, game: answer.game, step: answer.step });
   timeline.keep();
   view = answer;
   if (answer.kit && !useKit(answer.kit)) return;
@@ -180,6 +180,8 @@ byId("board").addEventListener("contextmenu", (event) => {
   onExpectClick(event);
 });
 addEventListener("keydown", onShortcut);
+// The file may have been edited while another window was in front.
+addEventListener("focus", () => view && versions.now.file && inTurn(noteStamp));
 startSetup();
 startSteps();
 startFiles();

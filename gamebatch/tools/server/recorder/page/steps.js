@@ -32,7 +32,7 @@ function stepItem(step, index) {
   const title = step
     ? [html("small", {}, index), html("span", {}, html("b", {}, step.command), " ", step.arguments)]
     : [html("small", {}), html("span", {}, html("b", {}, "Start"))];
-  const classes = [after > view.step && "later", step?.problems.length && "failing"].filter(Boolean).join(" ");
+  const classes = [after > view.step && "later", (step?.problems.length || step?.departure) && "failing"].filter(Boolean).join(" ");
   return html("li", { class: classes, "aria-current": isCurrent ? "step" : undefined },
     button(title, () => goTo(view.game, after), { class: "step" }),
     step?.comment && html("p", { class: "hint" }, step.comment),
@@ -40,6 +40,7 @@ function stepItem(step, index) {
     step?.refusal && refusalButton(step, after),
     step?.expect && html("code", { class: "expected" }, `${verdictMark(step)} ${step.expect}`),
     (step?.problems ?? []).map((problem) => html("p", { class: "problem" }, problem)),
+    step?.departure && html("p", { class: "problem" }, step.departure),
     (isCurrent || step?.problems.length > 0) && stepTools(step, after));
 }
 
