@@ -21,7 +21,7 @@ def server(tmp_path_factory):
 @pytest.fixture
 def start(server):
     def start(scenario=None, **place):
-        return Tab(server.visitor()).show(text=scenario and json.dumps(scenario), **place)
+        return Tab(server.owner()).show(text=scenario and json.dumps(scenario), **place)
 
     return start
 

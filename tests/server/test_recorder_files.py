@@ -36,7 +36,7 @@ def test_save_follows_the_suites_settings(serve, tmp_path):
     settings = 'edition = "lite"\npacks = ["tough.json"]\ninput = "in_{name}.json"\nref = "{name}_ok.json"\n'
     write(suite / "gamebatch.toml", settings)
     write(suite / "tough.json", PACK)
-    tab = Tab(serve("suite").visitor()).show().edit("expect", "hero:1")
+    tab = Tab(serve("suite").owner()).show().edit("expect", "hero:1")
     assert tab.kit["palette"]["edition"] == "lite"
     assert tab.game["actions"][0]["expect"] == {"output": {"health": 40}}
     assert tab.save("heroes/a").json["saved"] == ["input/heroes/in_a.json", "ref/heroes/a_ok.json"]
@@ -49,13 +49,13 @@ def test_the_servers_flags_are_written_so_that_a_plain_check_passes(serve, tmp_p
     write(tmp_path / "suite/gamebatch.toml", 'packs = ["arcana"]\n')
     write(tmp_path / "suite/input/old.json", position(TURN, table=[[], [], ["Twin Blade"], []]))
     server = serve("suite", "--pack", "packs/tough.json", "--edition", "lite")
-    new = Tab(server.visitor()).show().edit("expect", "hero:2")
+    new = Tab(server.owner()).show().edit("expect", "hero:2")
     assert new.save("deep/new").status == 200
     saved = read(tmp_path / "suite/input/deep/new.json")
     assert saved["packs"] == ["arcana", "../../../packs/tough.json"]
     assert saved["edition"] == "lite"
 
-    old = Tab(server.visitor()).open("input/old.json")
+    old = Tab(server.owner()).open("input/old.json")
     assert "--pack" in old.view["note"]
     assert "saved" in old.edit("expect", "hero:2").save("old", ["input/old.json"]).json
     assert passes(tmp_path / "suite")
@@ -64,7 +64,7 @@ def test_the_servers_flags_are_written_so_that_a_plain_check_passes(serve, tmp_p
 def test_a_pack_file_works_in_a_folder_that_is_no_suite_yet(serve, tmp_path):
     write(tmp_path / "tough.json", PACK)
     assert (
-        "saved" in Tab(serve("--pack", "tough.json").visitor()).show().edit("expect", "hero:1").save("a").json
+        "saved" in Tab(serve("--pack", "tough.json").owner()).show().edit("expect", "hero:1").save("a").json
     )
     assert read(tmp_path / "ref/ref_a.json")[0]["output"]["health"] == 40
     assert passes(tmp_path)
@@ -76,7 +76,7 @@ def test_a_test_saved_into_another_suite_keeps_its_rules(serve, tmp_path):
     write(tmp_path / "all/one/input/a.json", position(TURN))
     write(tmp_path / "all/two/gamebatch.toml", 'packs = ["arcana"]\n')
     (tmp_path / "all/two/input").mkdir()
-    tab = Tab(serve("all").visitor()).open("one/input/a.json").edit("expect", "hero:1")
+    tab = Tab(serve("all").owner()).open("one/input/a.json").edit("expect", "hero:1")
     assert tab.view["steps"][1]["expect"] == '{"output": {"health": 40}}'
     assert tab.save("two/b").json["saved"] == ["two/input/b.json", "two/ref/ref_b.json"]
     assert read(tmp_path / "all/two/input/b.json")["packs"] == ["../../one/tough.json"]
@@ -107,7 +107,7 @@ def test_a_loose_file_is_saved_into_a_suite_beside_it(serve, tmp_path):
     write(tmp_path / "work/tough.json", PACK)
     path = write(tmp_path / "work/a.json", position(TURN) | {"packs": [{"path": "tough.json"}]})
     before = path.read_bytes()
-    tab = Tab(serve("work/a.json").visitor()).open("a.json")
+    tab = Tab(serve("work/a.json").owner()).open("a.json")
     assert tab.save(tab.view["name"]).json["saved"] == ["input/a.json", "ref/ref_a.json"]
     assert path.read_bytes() == before
     assert passes(tmp_path / "work")
@@ -121,7 +121,7 @@ def test_continuing_a_scenario_loses_nothing(serve, tmp_path):
     scenario = {"comment": "top", "playerOneDecks": decks, "playerTwoDecks": decks, "games": [first, second]}
     write(tmp_path / "input/a.json", json.dumps(scenario).encode("utf-16"))
     write(tmp_path / "ref/a.json", [])
-    tab = Tab(serve().visitor()).open("input/a.json")
+    tab = Tab(serve().owner()).open("input/a.json")
     assert 'unknown key "note"' in tab.view["warnings"][0]
     assert (
         "dealt from decks"
@@ -148,13 +148,13 @@ def test_the_layout_keeps_the_value_of_every_shipped_scenario():
 
 def test_a_scenario_that_wants_no_reference_gets_none(serve, tmp_path):
     write(tmp_path / "input/a.json", position(TURN | {"expect": {"output": 1}}) | {"reference": False})
-    assert Tab(serve().visitor()).open("input/a.json").save("b").json["saved"] == ["input/b.json"]
+    assert Tab(serve().owner()).open("input/a.json").save("b").json["saved"] == ["input/b.json"]
 
 
 def test_a_file_that_cannot_be_recorded_says_why(serve, tmp_path):
     write(tmp_path / "input/broken.json", '{"edition": "lite",\n"games": [\n{"actions": 3}]}')
     write(tmp_path / "input/boats.json", {"rules": "boats", "games": []})
-    visitor = serve().visitor()
+    visitor = serve().owner()
     assert "broken.json:3:" in visitor.post("/api/record/open", {"file": "input/broken.json"}).json["error"]
     assert "Only GwentStone" in visitor.post("/api/record/open", {"file": "input/boats.json"}).json["error"]
 
@@ -164,7 +164,7 @@ def test_nothing_outside_the_suite_is_opened_or_written(serve, tmp_path):
     write(tmp_path / "outside.json", position())
     write(suite / "input/ref_x.json", position())
     write(suite / "ref/ref_x.json", [])
-    tab = Tab(serve("suite").visitor()).show()
+    tab = Tab(serve("suite").owner()).show()
     names = [
         "../../outside",
         str(tmp_path / "b"),
@@ -190,7 +190,7 @@ def test_a_link_out_of_the_suite_is_not_written_through(serve, tmp_path):
     (tmp_path / "elsewhere").mkdir()
     (tmp_path / "suite").mkdir()
     (tmp_path / "suite/ref").symlink_to(tmp_path / "elsewhere")
-    assert "out of the suite" in Tab(serve("suite").visitor()).show().save("a").json["error"]
+    assert "out of the suite" in Tab(serve("suite").owner()).show().save("a").json["error"]
     assert files_in(tmp_path) == []
 
 

@@ -39,7 +39,7 @@ def query(command, output, **arguments):
 
 
 def test_a_first_test_takes_eight_clicks_and_no_typing(serve, visit, tmp_path):
-    page = settled(visit(serve(), "/record"))
+    page = settled(visit(serve(), "/record", is_owner=True))
     for target in ("Berserker", "P2 table", "Goliath", "Play", slot(3, 0), slot(1, 0)):
         click(page, target)
     click(page, slot(1, 0), button="right")
@@ -55,7 +55,7 @@ def test_a_first_test_takes_eight_clicks_and_no_typing(serve, visit, tmp_path):
 
 
 def test_setting_up_by_drag_search_and_fields_survives_a_reload_with_its_history(serve, visit):
-    page = settled(visit(serve(), "/record"))
+    page = settled(visit(serve(), "/record", is_owner=True))
     page.get_by_role("button", name="Warden", exact=True).drag_to(page.locator(slot(1, 3)))
     page.locator("#card-health").fill("2")
     page.locator("#card-frozen").check()
@@ -90,7 +90,7 @@ def test_setting_up_by_drag_search_and_fields_survives_a_reload_with_its_history
 
 
 def test_leaving_asks_only_while_work_would_be_lost(serve, visit):
-    page = settled(visit(serve(), "/record"))
+    page = settled(visit(serve(), "/record", is_owner=True))
     would_close = "dispatchEvent(new Event('beforeunload', {cancelable: true}))"
     assert page.evaluate(would_close)
     for way_out in ("Undo", "Download", "Save", "New"):
@@ -102,7 +102,7 @@ def test_leaving_asks_only_while_work_would_be_lost(serve, visit):
 
 def test_a_refusal_and_numbers_become_expectations(serve, visit, tmp_path):
     write(tmp_path / "input/a.json", position(table=[["Sentinel"], ["Goliath"], ["Miraj"], []], mana=[3, 4]))
-    page = settled(visit(serve("input/a.json"), "/record"))
+    page = settled(visit(serve("input/a.json"), "/record", is_owner=True))
     click(page, slot(2, 0))
     click(page, slot(0, 0))
     refusal = page.locator("#prompt").inner_text()
@@ -131,7 +131,7 @@ def test_an_opened_scenario_goes_on_from_a_step_and_is_replaced_only_on_request(
     scenario["games"][0]["startGame"]["shuffleSeed"] = 2**63 - 1
     path = write(tmp_path / "input/old.json", scenario)
     before = path.read_bytes()
-    page = settled(visit(serve(), "/record"))
+    page = settled(visit(serve(), "/record", is_owner=True))
     click(page, "Open…")
     click(page, "input/old.json")
     assert "<img src=x>" in page.locator("#steps").inner_text()
@@ -149,7 +149,7 @@ def test_an_opened_scenario_goes_on_from_a_step_and_is_replaced_only_on_request(
 
 
 def test_the_json_can_be_edited_and_a_pack_brings_its_cards(serve, visit):
-    page = settled(visit(serve(), "/record"))
+    page = settled(visit(serve(), "/record", is_owner=True))
     click(page, "Edit…")
     page.locator("#json-text").fill('{"games": [,]}')
     click(page, "Apply")
@@ -175,7 +175,7 @@ def test_a_guest_on_a_phone_records_and_downloads(serve, visit):
 
 
 def test_keys_alone_record_a_move_at_an_own_card_and_an_expectation(serve, visit):
-    page = settled(visit(serve(), "/record"))
+    page = settled(visit(serve(), "/record", is_owner=True))
 
     def press(*keys, at=None):
         if at:
@@ -201,7 +201,7 @@ def test_a_scenario_with_wider_rows_gets_a_wider_table(serve, visit, tmp_path):
     write(tmp_path / "wide.json", {"formatVersion": 1, "name": "wide", "settings": {"rowSize": 7}})
     scenario = position(table=[[], [], [{"name": "Warden", "count": 7}], []]) | {"packs": ["../wide.json"]}
     write(tmp_path / "input/a.json", scenario)
-    page = settled(visit(serve(), "/record"))
+    page = settled(visit(serve(), "/record", is_owner=True))
     click(page, "Open…")
     page.get_by_role("button", name="input/a.json").click()
     page.wait_for_selector(f"{slot(2, 6)} .card")

@@ -3,7 +3,7 @@
 import os
 
 from gamebatch.documents.document import decode
-from gamebatch.documents.text import printable
+from gamebatch.documents.text import legible
 from gamebatch.kit import Options
 from gamebatch.replay.loading import read_settled
 from gamebatch.system.files import make_folder, read_bytes, write_file
@@ -41,7 +41,7 @@ class Replays:
         scenario = read_settled(decode(self._path(game, ".json"), content), self._options)
         notes = [str(scenario.document.value.get("comment", ""))]
         # The rules know nothing of a forfeit, so they may name another winner.
-        result = printable(ending(record)) if forfeiters(record) else ""
+        result = legible(ending(record)) if forfeiters(record) else ""
         page = replay_page(scenario, self._skin, notes=notes, result=result)
         write_file(self._path(game, ".html"), page.content)
 

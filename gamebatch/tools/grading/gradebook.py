@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import orjson
 
-from gamebatch.documents.text import Json, printable
+from gamebatch.documents.text import Json, legible
 from gamebatch.tools.golden.scores import plain_number, points_text
 from gamebatch.tools.grading.marks import Grade, Grades, Mark
 from gamebatch.tools.grading.own_files import OwnFiles
@@ -50,12 +50,12 @@ def _row(cells: list[str]) -> bytes:
 def _text_cell(text: str) -> str:
     """An apostrophe goes before whatever a spreadsheet would run as a formula."""
     # macOS keeps a letter and its accent apart, and Excel would not match that with a typed name.
-    text = unicodedata.normalize("NFC", printable(text))
+    text = unicodedata.normalize("NFC", legible(text))
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def _json(tests: Sequence[str], grades: Iterable[Grade]) -> Iterator[bytes]:
-    names = orjson.dumps(list(map(printable, tests)))
+    names = orjson.dumps(list(map(legible, tests)))
     yield b'{\n  "formatVersion": %d,\n  "tests": %s,\n  "submissions": [' % (FORMAT_VERSION, names)
     separator = b"\n    "
     for grade in grades:
@@ -66,21 +66,21 @@ def _json(tests: Sequence[str], grades: Iterable[Grade]) -> Iterator[bytes]:
 
 def _submission(grade: Grade) -> dict[str, Json]:
     return {
-        "submission": printable(grade.submission),
+        "submission": legible(grade.submission),
         "score": plain_number(grade.score) if grade.has_score else None,
         "max": plain_number(grade.max),
         "status": grade.status,
-        "cause": list(map(printable, grade.cause)),
+        "cause": list(map(legible, grade.cause)),
         "tests": [_test(mark, grade.has_score) for mark in grade.marks],
     }
 
 
 def _test(mark: Mark, has_score: bool) -> dict[str, Json]:
     return {
-        "name": printable(mark.test),
+        "name": legible(mark.test),
         "score": plain_number(mark.points) if has_score else None,
         "max": plain_number(mark.max),
         "status": mark.status,
         "hidden": mark.hidden,
-        "fault": printable(mark.fault) or None,
+        "fault": legible(mark.fault) or None,
     }

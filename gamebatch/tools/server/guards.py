@@ -75,7 +75,7 @@ class Guards:
         headers = connection.headers
         host = headers.get("host", "").lower()
         if not self._is_ours(host):
-            return "This server does not answer to that name. Use the address that it printed, or start it with --public-url."
+            return "This server does not answer to that name. Use its printed address, or give --public-url."
         origins = (f"http://{host}", f"https://{host}", self._public)
         if headers.get("origin", f"http://{host}").lower() not in origins:
             return "Pages of other sites may not use this server."

@@ -8,7 +8,7 @@ from html import escape
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from gamebatch.documents.text import plural, printable
+from gamebatch.documents.text import legible, plural
 from gamebatch.system.assets import page_assets
 from gamebatch.tools.viewer.ownership import GAMEBATCH
 
@@ -16,7 +16,7 @@ asset = partial(page_assets, __package__)
 
 
 def text(value: object) -> str:
-    return escape(printable(str(value)))
+    return escape(legible(str(value)))
 
 
 def document(
@@ -80,5 +80,5 @@ def _templates() -> Environment:
 def _visible(value: object) -> object:
     """Spell out control characters in every value that a template prints, keeping its line breaks."""
     if isinstance(value, str) and not isinstance(value, Markup):
-        return "\n".join(map(printable, value.split("\n")))
+        return "\n".join(map(legible, value.split("\n")))
     return value

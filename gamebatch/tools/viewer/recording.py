@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gamebatch.documents.errors import file_error
-from gamebatch.documents.text import Json, JsonPath, clip, printable, show
+from gamebatch.documents.text import Json, JsonPath, clip, legible, show
 from gamebatch.kit import START, Move, Presenter, Query, Step, step_path
 from gamebatch.kit.boards import Board
 from gamebatch.kit.presenting import may_know
@@ -78,10 +78,10 @@ class Recording:
         answer = {key: value for key, value in (step.entry or {}).items() if key in ("output", "gameEnded")}
         players = self.players[step.game] if self._player is None else [self._player]
         texts = {player: self._presenter.private_text(action, player) for player in players} if action else {}
-        private = {str(player): printable(text) for player, text in texts.items() if text is not None}
+        private = {str(player): legible(text) for player, text in texts.items() if text is not None}
         return {
             **({"private": private} if private else {}),
-            "label": printable(self._presenter.command_text(action)) if action else "start of the game",
+            "label": legible(self._presenter.command_text(action)) if action else "start of the game",
             "command": action.echo if action else None,
             "events": list(map(self._event, step.events)),
             "refusal": step.refusal._asdict() if step.refusal else None,
@@ -91,7 +91,7 @@ class Recording:
 
     def _event(self, event: Event) -> dict[str, Json]:
         kept = {key: event[key] for key in ("event", "rule", *self._roles) if key in event}
-        text = printable(self._presenter.event_text(event))
+        text = legible(self._presenter.event_text(event))
         return kept | {"text": text, "seenBy": _listed(self._presenter.event_seen_by(event))}
 
 
@@ -121,4 +121,4 @@ def _comment(written: Json, path: JsonPath) -> str:
         return ""
     if type(comment) is not str:
         return show(comment, _LONGEST_COMMENT)
-    return "\n".join(map(printable, clip(comment.strip(), _LONGEST_COMMENT).splitlines()))
+    return "\n".join(map(legible, clip(comment.strip(), _LONGEST_COMMENT).splitlines()))

@@ -7,7 +7,7 @@ from itertools import accumulate, islice
 from typing import NamedTuple
 
 from gamebatch.documents.errors import Diagnostic, file_error
-from gamebatch.documents.text import Json, clip, plural, printable
+from gamebatch.documents.text import Json, clip, legible, plural
 from gamebatch.kit import Game
 from gamebatch.kit.boards import BoardSource
 from gamebatch.kit.parts import has_part
@@ -84,12 +84,12 @@ def replay_page(
     differences = [pool.add(difference) for difference in comparison.by_step() if player is None]
 
     notes = [*notes, *_omissions(recording, comparison, wanted, chosen=bool(games))]
-    title = printable(os.path.basename(scenario.document.name))
+    title = legible(os.path.basename(scenario.document.name))
     texts = rule_texts(presenter.rules_page()) if recording.cited else {}
     about = {
         "title": title,
-        "rules": printable(presenter.title()),
-        "ruleTexts": {rule: printable(text) for rule, text in texts.items() if rule in recording.cited},
+        "rules": legible(presenter.title()),
+        "ruleTexts": {rule: legible(text) for rule, text in texts.items() if rule in recording.cited},
         "notes": notes,
         **({} if player is None else {"player": player}),
         "sideNames": [

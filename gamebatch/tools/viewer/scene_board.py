@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Any
 
-from gamebatch.documents.text import Json, printable
+from gamebatch.documents.text import Json, legible
 from gamebatch.kit import Game, Move, State
 from gamebatch.kit.boards import Board, BoardSource, LookOf, SkinTerms
 from gamebatch.kit.parts import has_part
@@ -75,7 +75,7 @@ class SceneBoard(Board[State]):
         viewers = [None, *state.player_numbers()] if self._has_views else [None]
         outcome = state.outcome()
         return {
-            "headline": printable(
+            "headline": legible(
                 self._scene.headline(state) if outcome is None else self._result or state.ending(outcome)
             ),
             "standings": {str(viewer or 0): self._standings(state, viewer) for viewer in viewers},
@@ -86,7 +86,7 @@ class SceneBoard(Board[State]):
         }
 
     def _standings(self, state: State, viewer: int | None) -> dict[str, str]:
-        return {str(player): printable(text) for player, text in self._scene.standings(state, viewer).items()}
+        return {str(player): legible(text) for player, text in self._scene.standings(state, viewer).items()}
 
     def _packed(self, thing: Thing) -> str:
         """Key, sprite, x, y, rotation and scale less 100, without the zeros at the end."""
@@ -103,7 +103,7 @@ class SceneBoard(Board[State]):
 
 
 def _shown(facts: Iterable[tuple[str, Json]]) -> dict[str, Json]:
-    return {name: printable(value) if isinstance(value, str) else value for name, value in facts}
+    return {name: legible(value) if isinstance(value, str) else value for name, value in facts}
 
 
 def _digits(number: int) -> str:

@@ -9,7 +9,7 @@ import orjson
 
 from gamebatch.documents.exact_json import dumps, loads
 from gamebatch.documents.long_lists import json_chunks
-from gamebatch.documents.text import Json, clip, plural
+from gamebatch.documents.text import Json, clip, plural, printable
 from gamebatch.tools.golden.compare import Mismatch
 from gamebatch.tools.golden.rounding import rounded
 
@@ -68,7 +68,7 @@ def _lines_beside(expected: list[Json], actual: list[Json], decimals: int | None
     left, right = left[start:], right[start:]
     for kind, left_from, left_to, right_from, right_to in matcher.get_opcodes():
         for one, other in zip_longest(left[left_from:left_to], right[right_from:right_to]):
-            shown = (line and clip(line, _LINE_WIDTH) for line in (one, other))
+            shown = (line and clip(printable(line), _LINE_WIDTH) for line in (one, other))
             yield Row("same" if kind == "equal" else "differs", *shown)
     if max(len(left), len(right)) > _MOST_LINES:
         yield Row("gap", f"only {_MOST_LINES:,} lines are shown")

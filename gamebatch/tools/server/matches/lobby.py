@@ -177,7 +177,7 @@ class Lobby:
             raise RefusedError(429, f"A player may have {most} unfinished games. Finish or concede one.")
 
     def _least_missed(self) -> Match:
-        """Of the games in which nobody has moved, the oldest finished one, or else the oldest abandoned one."""
+        """Of the games with no move, the oldest finished one, or else the oldest abandoned one."""
         spare = self._unattended(self._store.without_moves(time() - self._limits.abandoned_seconds))
         if not spare:
             raise RefusedError(503, "The server has no room for another game, until some are deleted.")

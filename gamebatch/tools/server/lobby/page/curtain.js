@@ -89,7 +89,7 @@ function showHandOver(state, onReady) {
 function showResult(state, actions) {
   const hasWon = state.seats.includes(state.result.winner);
   const content = [
-    html("p", {}, withNames(state, state.result.cause)),
+    html("p", {}, causeOf(state)),
     html("div", { id: "result-actions", class: "buttons" }, actions),
     buttons(button("Look at the table", liftCurtain, { class: "quiet" }), html("a", { href: "/" }, "Back to the lobby")),
   ];
