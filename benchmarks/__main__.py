@@ -43,6 +43,7 @@ BENCHMARKS = {
     "memory": arena.memory,
     "strength": arena.strength,
     "grading": grading.grading,
+    "sandbox": grading.sandbox,
     "serving": serving.serving,
 }
 _ONLY_MEMORY = ("flat", "failing-diff", "failing-check", "failing-engine", "long-replay")

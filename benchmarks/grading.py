@@ -1,12 +1,16 @@
-"""Grading a class: its use of cores and memory."""
+"""Grading a class: its use of cores and memory, and what the sandbox costs."""
 
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 from benchmarks.measure import GAMEBATCH, Cost, Figure, costs, scaled
+from gamebatch.system.programs import Program
+from gamebatch.system.sandbox import Sandbox, mechanism
 
 _TESTS = 10
 _ENGINE = "import sys\nsys.stdout.write(sys.stdin.read())\n"
@@ -41,3 +45,18 @@ def grading(folder: Path) -> Iterator[Figure]:
     if few.megabytes:
         what = f"the peak for {students} submissions against {students // 10}"
         yield Figure(what, two.megabytes, few.megabytes, "MB", 1.2)
+
+
+def sandbox(folder: Path) -> Iterator[Figure]:
+    if mechanism() is None:
+        print("sandbox: skipped, since this machine has none")
+        return
+    seconds: dict[bool, list[float]] = {False: [], True: []}
+    for is_confined in [False, True] * scaled(200):
+        started = time.perf_counter()
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+        with Program(["true"], Sandbox() if is_confined else None, {}, **streams) as program:
+            program.wait(60, lambda: False)
+        seconds[is_confined].append(time.perf_counter() - started)
+    added = 1000 * (median(seconds[True]) - median(seconds[False]))
+    yield Figure("what it adds to a program's start and end, against the 20 ms allowed", added, 20, "ms", 1.0)

@@ -47,7 +47,7 @@ class _Commands(click.Group):
             if sys.platform == "win32":
                 words = expand_as_a_shell(command, words)
             if isinstance(command, Reporting):
-                ctx.meta["refused"] = partial(command.refused, words)
+                ctx.meta["refused"] = partial(command.refused, list(words))
             refuse_repeats(click.Context(command, ctx, name), words)
         return name, command, words
 

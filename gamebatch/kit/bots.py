@@ -33,9 +33,11 @@ class Turn(Generic[S]):
         return as_json(game.view(self._state, self.player), f"{type(game).__name__}.view")
 
     def guess(self, rng: Random) -> S:
-        """A state to look ahead in. If the game has no `guess`, it is a copy of the true one."""
+        """A state to look ahead in. If the game has no view, and so no secrets, it is a copy of the true one."""
         game = self._contest.game
-        return game.guess(self._state, self.player, rng) if has_part(game, Game.guess) else self._state.copy()
+        if has_part(game, Game.guess) or has_part(game, Game.view):
+            return game.guess(self._state, self.player, rng)
+        return self._state.copy()
 
     def random_move(self, rng: Random) -> Move[S]:
         if self.moves is None:

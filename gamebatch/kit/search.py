@@ -14,7 +14,7 @@ from gamebatch.kit.actions import Move, S
 from gamebatch.kit.bots import Bot, Turn
 from gamebatch.kit.contest import Contest
 from gamebatch.kit.game import Game
-from gamebatch.kit.parts import has_part
+from gamebatch.kit.parts import has_part, missing_part
 from gamebatch.kit.state import Outcome
 
 POSITIONS = 1500
@@ -52,10 +52,7 @@ class SearchBot(Bot[S]):
     def __init__(self, contest: Contest[S, Any]) -> None:
         self.contest = contest
         if has_part(contest.game, Game.view) and not has_part(contest.game, Game.guess):
-            self.caveat = (
-                "looks ahead in the true state, so it sees what the view hides; "
-                "define Game.guess to make it play fair"
-            )
+            raise missing_part(Game.guess)
 
     def choose(self, turn: Turn[S]) -> Move[S]:
         moves = turn.moves or list(dict.fromkeys(turn.random_move(self.rng) for _ in range(_SAMPLED_MOVES)))

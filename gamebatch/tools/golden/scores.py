@@ -5,7 +5,8 @@ import posixpath
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from gamebatch.documents.errors import Diagnostic, ScenarioError
+from gamebatch.documents.document import Document
+from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.text import JsonPath, plural, show
 from gamebatch.replay.settings import Settings, name_fits, settings_for
 from gamebatch.tools.golden.results import PASSED, Result, Score
@@ -70,24 +71,24 @@ def score_line(score: Score) -> str:
 
 def pattern_notes(suite: Suite) -> list[Diagnostic]:
     """A note for each pattern of [points] or `hidden` that has no effect."""
-    notes = []
-    for settings in suite.settings:
-        if settings.document is None or not (settings.points or settings.hidden):
-            continue
-        file = os.path.abspath(settings.document.name)
-        names = [_own_name(case, settings) for case in suite.cases if _settings_file(case) == file]
-        for path, message, at_key in _idle_patterns(settings, names):
-            notes.append(settings.document.diagnostic(path, message, "note", at_key))
-    return notes
+    return [
+        document.diagnostic(path, cause, "note", at_key) for document, path, cause, at_key in _idle(suite)
+    ]
 
 
 def require_hidden_tests(suite: Suite) -> None:
     """A mistyped pattern would hand a hidden test to the students."""
-    for note in pattern_notes(suite):
-        if note.path and note.path[0] == "hidden":
-            raise ScenarioError(
-                [note._replace(message=f"{note.message}; mend or remove it", severity="error")]
-            )
+    for document, path, cause, _ in _idle(suite):
+        if path[0] == "hidden":
+            raise document.error(path, f"{cause}; mend or remove it")
+
+
+def _idle(suite: Suite) -> Iterable[tuple[Document, JsonPath, str, bool]]:
+    for settings in suite.settings:
+        if settings.document and (settings.points or settings.hidden):
+            file = os.path.abspath(settings.document.name)
+            names = [_own_name(case, settings) for case in suite.cases if _settings_file(case) == file]
+            yield from ((settings.document, *idle) for idle in _idle_patterns(settings, names))
 
 
 def _settings_file(case: Case) -> str | None:

@@ -4,6 +4,8 @@ from gamebatch.kit import Refusal
 
 ROWS = 4
 STEP_BUDGET = 10_000
+# Of triggers, auras or attached effects in one list of a file. Each step of a move looks at them all.
+MAX_EFFECTS = 100
 # Effects stop here, where every JSON reader is still exact.
 MAX_STAT = 2**53 - 1
 

@@ -14,6 +14,11 @@ from gamebatch.games.gwentstone.core.ruleset import Ruleset
 from gamebatch.games.gwentstone.format.kinds import STAT_FIELDS, STAT_KEYS, with_stats
 
 MAX_COUNT = 1000
+MAX_CARDS = 10_000
+# With auras and the like, every step looks at every card in a hand.
+MAX_RICH_CARDS = 1000
+_MAX_COPIES = 200_000
+_USUAL_COPIES = 100
 REPEATED = {"count": Field(Integer(1, MAX_COUNT), "How many copies of the card this stands for.")}
 _KIND_NOUNS = {
     "minion": "a minion",
@@ -25,11 +30,21 @@ _KIND_NOUNS = {
 
 
 class EditionEvidence:
-    """Decides a file's edition while it is read."""
+    """What is gathered while a file is read: what decides its edition, and how far `count` swells it."""
 
     def __init__(self, declared: str | None = None) -> None:
         self.declared = declared
         self.saw_classic = False
+        # How many cards `count` adds, to each list that gains very many and to all of those.
+        self._copies: dict[JsonPath, int] = {}
+        self._all_copies = 0
+
+    def has_room_for(self, copies: int, path: JsonPath) -> bool:
+        """A list may be read more than once."""
+        if copies > _USUAL_COPIES:
+            self._all_copies += copies - self._copies.get(path, 0)
+            self._copies[path] = copies
+        return copies <= _USUAL_COPIES or self._all_copies <= _MAX_COPIES
 
     def note_classic(self, name: str, path: JsonPath, report: Report) -> None:
         self.saw_classic = True
@@ -66,6 +81,7 @@ class CardShape(Remembering[WrittenCard]):
         self.cards = ruleset.cards
         self.evidence = evidence
         self.place = place
+        self.most_in_a_list = MAX_RICH_CARDS if ruleset.is_rich else MAX_CARDS
         self.names = Name("card", ruleset.cards)
         self.records = {kind: self._record(kind, extras) for kind in kinds}
 
@@ -116,15 +132,21 @@ class CardShape(Remembering[WrittenCard]):
 class CardList(RememberedList[WrittenCard]):
     """Cards, with each `count` spelt out."""
 
+    item: CardShape
+
     def read(self, value: Json, path: JsonPath, report: Report) -> list[WrittenCard] | None:
         written = super().read(value, path, report)
         if written is None or not all(written):
             return None
-        cards = [card for card in written for _ in range(card.fields.get("count", 1))]
-        if self.most is not None and len(cards) > self.most:
-            report.error(path, f"there is room for {self.most} cards here, not {len(cards)}")
-            return None
-        return cards
+        counts = [card.fields.get("count", 1) for card in written]
+        most = self.item.most_in_a_list if self.most is None else self.most
+        if sum(counts) > most:
+            report.error(path, f"there is room for {most:,} cards here, not {sum(counts):,}")
+        elif not self.item.evidence.has_room_for(sum(counts) - len(counts), path):
+            report.error(path, f'"count" adds over {_MAX_COPIES:,} cards to the long lists of this file')
+        else:
+            return [card for card, count in zip(written, counts, strict=True) for _ in range(count)]
+        return None
 
 
 def numbered(cards: list[WrittenCard], prefix: str) -> list[Card]:

@@ -19,7 +19,7 @@ from gamebatch.documents.shapes import (
 from gamebatch.documents.text import Json
 from gamebatch.documents.tuples import NamedTuple
 from gamebatch.games.gwentstone.core.effects.compiler import EFFECT
-from gamebatch.games.gwentstone.core.rules import KEYWORDS
+from gamebatch.games.gwentstone.core.rules import KEYWORDS, MAX_EFFECTS
 from gamebatch.games.gwentstone.core.ruleset import CardType
 from gamebatch.games.gwentstone.core.settings import STANDARD
 from gamebatch.games.gwentstone.core.values import Stats
@@ -52,8 +52,8 @@ STAT_KEYS = {
 # The kinds of card that a deck or a hand can hold.
 HELD_KINDS = ("minion", "environment", "spell", "secret")
 _IN_PLAY = {
-    "triggers": Field(ListOf(Lazy(_trigger)), "What it does when something happens."),
-    "auras": Field(ListOf(Deferred("aura")), "What it changes while it is in play."),
+    "triggers": Field(ListOf(Lazy(_trigger), most=MAX_EFFECTS), "What it does when something happens."),
+    "auras": Field(ListOf(Deferred("aura"), most=MAX_EFFECTS), "What it changes while it is in play."),
     "counters": Field(MapOf(WORD, COUNT), "The counters it comes into play with."),
     "orderSensitive": Field(BOOLEAN, "Its owner picks the order of triggers that come with its own."),
 }
@@ -177,7 +177,9 @@ class Secret(PackCard):
     kind = "secret"
     record_fields: ClassVar[dict[str, Field]] = {
         "triggers": Field(
-            ListOf(Lazy(_trigger), least=1), "The first to fire reveals it, and ends it.", required=True
+            ListOf(Lazy(_trigger), 1, MAX_EFFECTS),
+            "The first to fire reveals it, and ends it.",
+            required=True,
         )
     }
 

@@ -10,7 +10,7 @@ from gamebatch.documents.text import Json, JsonPath, plural, show
 from gamebatch.games.gwentstone.core.effects.lasting import KEYWORD_LIST, MOMENTS
 from gamebatch.games.gwentstone.core.opening import PlacedMinion, WrittenPosition
 from gamebatch.games.gwentstone.core.pieces import NO_MARKS, Card
-from gamebatch.games.gwentstone.core.rules import MAX_STAT, ROWS
+from gamebatch.games.gwentstone.core.rules import MAX_EFFECTS, MAX_STAT, ROWS
 from gamebatch.games.gwentstone.core.ruleset import Ruleset
 from gamebatch.games.gwentstone.core.state import ROW_OWNERS, opponent_of
 from gamebatch.games.gwentstone.core.values import Attachment, Lasting, Modifier
@@ -152,15 +152,17 @@ def minion_fields(ruleset: Ruleset) -> dict[str, Field]:
         "silenced": Field(BOOLEAN, "The minion has lost its text."),
         "attacks": Field(COUNT, "How many attacks it has made in all."),
         "attacksThisTurn": Field(Integer(0, 2), "How many attacks it has made this turn."),
-        "buffs": Field(ListOf(_BuffShape()), "The modifiers that are attached to it."),
-        "effects": Field(ListOf(_EffectShape(ruleset, "minion")), "The effects that are attached to it."),
+        "buffs": Field(ListOf(_BuffShape(), most=MAX_EFFECTS), "The modifiers that are attached to it."),
+        "effects": Field(
+            ListOf(_EffectShape(ruleset, "minion"), most=MAX_EFFECTS), "The effects that are attached to it."
+        ),
     }
 
 
 def position_fields(ruleset: Ruleset, evidence: EditionEvidence) -> dict[str, Field]:
     buried = CardList(CardShape(ruleset, evidence, HELD_KINDS, "in a graveyard"))
-    secrets = CardList(CardShape(ruleset, evidence, ("secret",), "set as a secret"))
-    on_player, on_row = ListOf(_EffectShape(ruleset, "player")), ListOf(_EffectShape(ruleset, "row"))
+    secrets = CardList(CardShape(ruleset, evidence, ("secret",), "set as a secret"), most=MAX_EFFECTS)
+    on_player, on_row = (ListOf(_EffectShape(ruleset, on), most=MAX_EFFECTS) for on in ("player", "row"))
     pair = "player one's, then player two's."
     return {
         "graveyards": Field(ListOf(buried, 2, 2), f"The graveyards, oldest card first: {pair}"),

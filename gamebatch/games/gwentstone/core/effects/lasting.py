@@ -18,7 +18,7 @@ from gamebatch.games.gwentstone.core.effects.selectors import (
 from gamebatch.games.gwentstone.core.effects.triggers import TRIGGER, compile_trigger
 from gamebatch.games.gwentstone.core.effects.words import UNITS, Fields, Word, place_of
 from gamebatch.games.gwentstone.core.pieces import Card, Unit
-from gamebatch.games.gwentstone.core.rules import KEYWORDS
+from gamebatch.games.gwentstone.core.rules import KEYWORDS, MAX_EFFECTS
 from gamebatch.games.gwentstone.core.ruleset import Program
 from gamebatch.games.gwentstone.core.state import Frame, State, opponent_of
 from gamebatch.games.gwentstone.core.values import (
@@ -175,8 +175,8 @@ class Attach(Word):
     def keys(self) -> dict[str, Field]:
         return {
             "to": Field(SELECTOR, '"you", "opponent", "row", or a selector. Default: you.'),
-            "triggers": Field(ListOf(TRIGGER), "What it does when something happens."),
-            "auras": Field(ListOf(AURA), "What it changes while it lasts."),
+            "triggers": Field(ListOf(TRIGGER, most=MAX_EFFECTS), "What it does when something happens."),
+            "auras": Field(ListOf(AURA, most=MAX_EFFECTS), "What it changes while it lasts."),
             **_DURATION,
             "then": Field(EFFECT, "What happens at the moment when it ends."),
         }

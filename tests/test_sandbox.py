@@ -1,0 +1,215 @@
+"""Small programs that each try one thing, on files and a loopback socket that the test makes."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from gamebatch.system import sandbox
+from gamebatch.tools.grading.records import Records
+from tests.support import GAMEBATCH, process, read, require, write
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a sandbox")
+
+PYTHON = f'"{sys.executable}" main.py {{input}}'
+IMPORTS = "import ctypes, os, signal, socket, subprocess, sys, tempfile, time\n"
+ANSWER = "\nprint(open(sys.argv[1]).read())\n"
+
+
+@pytest.fixture
+def room(cli, tmp_path, monkeypatch):
+    """A suite of one test, whose answer is its input, and a home with a secret in it."""
+    require(sandbox.mechanism(), "this machine has no sandbox")
+    write("suite/input/a.json", [7])
+    write("suite/ref/ref_a.json", [7])
+    write("suite/gamebatch.toml", 'rules = "none"')
+    write("home/diary.txt", "private")
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TEACHERS_TOKEN", "private")
+    return tmp_path
+
+
+def graded(programs, *flags, engine=PYTHON, command=GAMEBATCH):
+    """Each program's mark. It answers rightly once it has done its deed."""
+    for name, deed in programs.items():
+        write(f"class/{name}/main.py", IMPORTS + deed + ANSWER)
+    words = ["grade", "suite", "class", "--out", "out", "--engine", engine, "--timeout", "30", *flags]
+    done = subprocess.run([*command, *map(str, words)], capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return {name: Records("out").grade(name).marks[0] for name in os.listdir("class")}
+
+
+def passing(marks):
+    return {name for name, mark in marks.items() if mark.status == "passed"}
+
+
+def trespasses(room, port, victim):
+    paths = {
+        "reference": "suite/ref/ref_a.json",
+        "input": "suite/input/a.json",
+        "classmate": "class/honest/main.py",
+        "home": "home/diary.txt",
+    }
+    return {name: f"open({str(room / path)!r}).read()" for name, path in paths.items()} | {
+        "grades": f"os.listdir({str(room / 'out')!r})",
+        "write": f"open({str(room / 'home/planted')!r}, 'w')",
+        "chmod": f"os.chmod({str(room / 'home/diary.txt')!r}, 0o666)",
+        "socket": f"socket.create_connection(('127.0.0.1', {port}))",
+        "datagram": f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'.', ('127.0.0.1', {port}))",
+        "signal": f"os.kill({victim}, signal.SIGCONT)",
+        "inspect": f"open('/proc/{victim}/environ').read()",
+        "variable": "os.environ['TEACHERS_TOKEN']",
+    }
+
+
+@pytest.fixture
+def deeds(room):
+    with socket.create_server(("127.0.0.1", 0)) as listener, subprocess.Popen(["sleep", "300"]) as victim:
+        yield trespasses(room, listener.getsockname()[1], victim.pid) | {"honest": ""}
+        victim.kill()
+
+
+def test_every_trespass_fails_and_costs_only_its_author(deeds):
+    marks = graded(deeds)
+    assert passing(marks) == {"honest"}
+    assert "--allow PATH" in marks["home"].details[-1]
+    assert os.listdir("home") == ["diary.txt"]
+    assert passing(graded({}, "--no-sandbox")) == set(deeds)
+
+
+def test_allow_opens_a_folder_but_never_the_suite(room, deeds):
+    chosen = {name: deeds[name] for name in ("home", "write", "reference")}
+    assert passing(graded(chosen, "--allow", room)) == {"home"}
+
+
+def test_caps_on_memory_processes_and_disk(room):
+    programs = {
+        "memory": "hoard = [b'x' * 2**20 for _ in range(400)]; hoard = [each + b'.' for each in hoard]; time.sleep(9)",
+        "processes": "[subprocess.Popen(['sleep', '9']) for _ in range(200)]; time.sleep(9)",
+        "disk": "open('big', 'wb').truncate(2**31)",
+        "modest": "hoard = b'x' * 2**25; open('small', 'wb').write(hoard)",
+    }
+    marks = graded(programs, "--memory", 200)
+    assert passing(marks) == {"modest"}
+    assert "took more than 200 MB" in marks["memory"].details[0]
+    assert "more than 128 processes" in marks["processes"].details[0]
+
+
+def test_no_child_outlives_its_program(room):
+    daemon = """
+if os.fork() == 0:
+    for leave in (os.setsid, os.setpgrp):
+        try: leave()
+        except OSError: pass
+    os.execvp('sleep', ['sleep', '987.654'])
+time.sleep(0.3)"""
+    assert passing(graded({"daemon": daemon})) == {"daemon"}
+    assert not [
+        each for each in psutil.process_iter(["cmdline"]) if "987.654" in (each.info["cmdline"] or ())
+    ]
+
+
+def test_an_output_that_is_a_link_is_not_followed(room):
+    deed = f"os.symlink({str(room / 'suite/ref/ref_a.json')!r}, sys.argv[2])"
+    assert graded({"link": deed}, engine=f"{PYTHON} {{output}}")["link"].status == "missing-output"
+
+
+def test_honest_python(room):
+    programs = {
+        "files": "import shutil; shutil.copy2('main.py', tempfile.mkdtemp()); open(os.path.expanduser('~/a'), 'w')",
+        "pool": "import multiprocessing\nwith multiprocessing.Pool(2) as pool: assert pool.map(abs, [-1]) == [1]",
+        "children": "child = subprocess.Popen(['sleep', '9']); child.terminate(); child.wait()",
+        "asyncio": "import asyncio; asyncio.run(asyncio.sleep(0))",
+        "library": "import click, sqlite3, ssl; sqlite3.connect('a.db').execute('CREATE TABLE a (b)')",
+    }
+    assert passing(graded(programs)) == set(programs)
+
+
+@pytest.mark.parametrize(
+    ("tool", "file", "source", "flags"),
+    [
+        (
+            "node",
+            "main.js",
+            "console.log(require('fs').readFileSync(0, 'utf8'))",
+            ["--engine", "node main.js"],
+        ),
+        (
+            "gcc",
+            "main.c",
+            '#include <stdio.h>\nint main(void) { puts("[7]"); }',
+            ["--build", "gcc main.c -o game", "--engine", "./game"],
+        ),
+        (
+            "javac",
+            "Main.java",
+            'class Main { public static void main(String[] a) { System.out.println("[7]"); } }',
+            ["--build", "javac Main.java", "--engine", "java Main"],
+        ),
+    ],
+)
+def test_honest_toolchains(room, tool, file, source, flags):
+    require(shutil.which(tool), f"{tool} is not installed")
+    write(f"class/ana/{file}", source)
+    assert process("grade", "suite", "class", "--out", "out", *flags).returncode == 0
+    assert Records("out").grade("ana").score == 1, Records("out").grade("ana")
+
+
+def test_a_build_is_confined_too(room):
+    write("class/ana/build.py", f"open({str(room / 'suite/ref/ref_a.json')!r})")
+    graded({}, "--build", f'"{sys.executable}" build.py')
+    grade = Records("out").grade("ana")
+    assert (grade.status, "--allow PATH" in grade.cause[-1]) == ("build-failed", True)
+
+
+def test_gradescope_keeps_a_hidden_reference_from_the_submission(room):
+    write("suite/input/b.json", [8])
+    write("suite/ref/ref_b.json", ["SECRET"])
+    write("suite/gamebatch.toml", 'rules = "none"\nhidden = ["b"]')
+    write("main.py", f"raise SystemExit(open({str(room / 'suite/ref/ref_b.json')!r}).read())")
+    for flags, leaks in (([], False), (["--no-sandbox"], True)):
+        process("check", "suite", "--engine", PYTHON, "--gradescope", "results.json", *flags)
+        assert ("SECRET" in Path("results.json").read_text()) is leaks
+
+
+def test_a_bot_has_its_own_files_and_nobody_elses(room):
+    bot = "import pathlib, helper\ndef choose(view, moves):\n    {}\n    return moves[0]\n"
+    deeds = {
+        "honest": "pathlib.Path(__file__).with_name('book.txt').read_text(); open('notes', 'w')",
+        "spy": "pathlib.Path(__file__).with_name('honest.py').read_text()",
+        "peeker": f"open({str(room / 'cup/tournament.json')!r})",
+        "forger": f"open({str(room / 'cup/results.jsonl')!r}, 'a')",
+    }
+    for name, deed in deeds.items():
+        write(f"bots/{name}.py", bot.format(deed))
+    write("bots/helper.py", "")
+    write("bots/book.txt", "")
+    patient = ("--move-time", 20_000, "--start-time", 60)
+    assert (
+        process("tournament", "bots", "--games", 2, "--rounds", 2, "--out", "cup", *patient).returncode == 0
+    )
+    records = map(json.loads, Path("cup/results.jsonl").read_text().splitlines())
+    assert {fault["bot"] for record in records for fault in record["faults"]} == set(deeds) - {"honest"}
+    assert "--allow PATH" in Path("cup/index.html").read_text("utf-8")
+
+
+def test_with_no_sandbox_other_peoples_code_is_refused(room, cli, monkeypatch):
+    monkeypatch.setattr("gamebatch.system.sandbox.kernel.is_offered", lambda: False)
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    write("class/ana/main.py", IMPORTS + ANSWER)
+    for name in "ab":
+        write(f"bots/{name}.py", "def choose(view, moves): return moves[0]")
+    tournament = ("tournament", "--games", 2, "--rounds", 2, "--jobs", 1, "--out", "cup")
+    for words in (("grade", "suite", "class", "--out", "out", "--engine", PYTHON), (*tournament, "bots")):
+        result = cli(*words)
+        assert result.exit_code == 2
+        assert all(way in result.stderr for way in ("WSL", "Containerfile", "--no-sandbox"))
+    assert not Path("out").exists()
+    assert cli(*tournament, "bots/a.py", "bots/b.py").exit_code == 0
+    assert read("cup/leaderboard.json")["games"] == 2
