@@ -103,8 +103,8 @@ def test_version_2_picks_fairly_from_small_seeds_and_version_1_keeps_its_picks(c
     def hits(**header):
         return [entry["output"]["health"] for entry in gamebatch.run(tosses(range(400), **header))].count(29)
 
-    assert hits() in (0, 400)
-    assert 170 <= hits(formatVersion=2) <= 230
+    assert hits(formatVersion=1) in (0, 400)
+    assert 170 <= hits() == hits(formatVersion=2) <= 230
 
 
 def test_the_mixed_seed_is_splitmix64():
@@ -116,10 +116,10 @@ def test_the_mixed_seed_is_splitmix64():
 
 
 def test_validate_notes_a_random_pick_in_version_1_only(cli):
-    result = cli("validate", tosses([1]), "--strict")
+    result = cli("validate", tosses([1], formatVersion=1), "--strict")
     assert result.exit_code == 0
     assert "note: $.games[0].actions[0]: this makes a random pick" in result.stderr
-    assert cli("validate", tosses([1], formatVersion=2)).stderr == ""
+    assert cli("validate", tosses([1])).stderr == ""
 
 
 def test_a_new_game_with_packs_is_saved_as_version_2(cli):

@@ -43,11 +43,6 @@ def test_problems_are_capped(cli):
     assert (printed.count(": error:"), "stopped after 50" in printed) == (50, True)
 
 
-def test_validate_finds_duplicate_keys_at_any_size(cli):
-    source = write("a.json", f'{{"comment": "{"x" * 2**20}", "games": [], "games": []}}')
-    assert (cli("run", source).exit_code, cli("validate", source).exit_code) == (0, 2)
-
-
 def test_validate_warns_only_when_an_inferred_edition_matters(cli):
     def warned(row, **keys):
         scenario = position(
@@ -101,7 +96,9 @@ def test_watch_reruns_only_what_changed(cli):
             assert "2 passed, 0 failed\nchecked 2 files" in next_report()
             write("edited", "[]").replace("ref/ref_opening.json")
             assert "1 passed, 1 failed\nchecked 1 file;" in next_report()
-            write("edited", plain_scenario() | {"packs": ["../late.json"]}).replace("input/opening.json")
+            write("edited", plain_scenario("endPlayerTurn") | {"packs": ["../late.json"]}).replace(
+                "input/opening.json"
+            )
             assert "no pack is named" in next_report()
             write("edited", pack()).replace("late.json")
             assert "2 passed, 0 failed\nchecked 1 file;" in next_report()

@@ -122,10 +122,10 @@ def hurt(result):
 
 
 @pytest.mark.parametrize("version", [1, 2])
-def test_random_picks_are_as_the_page_says_and_an_export_has_those_of_version_1(cli, version):
+def test_random_picks_are_as_the_page_says_and_an_export_has_the_fair_ones(cli, version):
     seeds = [0, 1, -7, 123456789, 2**31 - 1, -(2**31)]
     gamble(seeds, version)
-    written, plain = ([picks_by_the_page(seed, each, range(5), 2) for seed in seeds] for each in (version, 1))
+    written, plain = ([picks_by_the_page(seed, each, range(5), 2) for seed in seeds] for each in (version, 2))
     assert hurt(cli("run", "gamble.json")) == written
     said = cli("export", "gamble.json", "-o", "plain.json").stderr
     assert hurt(cli("run", "plain.json", "--pack", "mine.json")) == plain
@@ -133,7 +133,7 @@ def test_random_picks_are_as_the_page_says_and_an_export_has_those_of_version_1(
     assert said.count("random picks go another way") >= sum(
         a != b for a, b in zip(written, plain, strict=True)
     )
-    assert ("random picks" in said) == (version == 2)
+    assert ("random picks" in said) == (version == 1)
 
 
 def test_a_wrong_spell_is_blamed_and_shrunk_to_a_plain_file(cli):

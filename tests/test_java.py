@@ -13,6 +13,7 @@ from gamebatch.documents.errors import LocatedError, ScenarioError
 from gamebatch.tools.conformance.engine import Engine
 from gamebatch.tools.conformance.java import build, java_engine
 from gamebatch.tools.conformance.java.libraries import read_classpath
+from gamebatch.tools.conformance.java.maven import libraries_only
 from gamebatch.tools.conformance.java.project import read_project
 from gamebatch.tools.conformance.java.toolchain import Jdk, find_jdk, newer_jdk, run_tool
 from tests.support import plain_scenario, read, require, write
@@ -326,3 +327,40 @@ def test_a_lombok_config_in_a_sub_package_counts(jdk):
     )
     write("p/src/cards/lombok.config", "lombok.accessors.fluent = true")
     assert answer("p", str(LOMBOK)) == [4]
+
+
+STRANGERS_POM = """<project><modelVersion>4.0.0</modelVersion>
+<groupId>a</groupId><artifactId>b</artifactId><version>1</version>
+<properties><lib.version>1.0</lib.version></properties>
+<dependencies><dependency>
+  <groupId>org.a</groupId><artifactId>lib</artifactId><version>${lib.version}</version>
+</dependency></dependencies>
+<build><extensions><extension>
+  <groupId>theirs</groupId><artifactId>theirs</artifactId><version>1</version>
+</extension></extensions></build></project>"""
+
+
+def test_maven_sees_only_the_libraries_of_a_strangers_pom(jdk):
+    require(shutil.which("mvn"), "Maven is not installed")
+
+    def validates(pom):
+        flags = ["--offline", "--batch-mode", f"-Dmaven.repo.local={Path('repository').absolute()}"]
+        return run_tool([shutil.which("mvn"), *flags, "validate"], pom.parent)[0]
+
+    theirs = write("theirs/pom.xml", STRANGERS_POM)
+    ours = write("ours/pom.xml", libraries_only([theirs]))
+    assert "<groupId>org.a</groupId><artifactId>lib</artifactId><version>1.0</version>" in ours.read_text()
+    # Even to validate theirs, Maven tries to load the extension.
+    assert (validates(theirs), validates(ours)) == (False, True)
+
+
+def test_grading_builds_with_a_library_that_maven_fetched(jdk, cli, monkeypatch):
+    jars = os.pathsep.join(map(str, JACKSON))
+    is_clean = "! grep -q theirs pom.xml && test ! -e .mvn/jvm.config"
+    fake_maven(monkeypatch, f"{is_clean} && printf %s '{jars}' > classpath.txt")
+    write("class/ana/pom.xml", STRANGERS_POM)
+    write("class/ana/.mvn/jvm.config", "-javaagent:theirs.jar")
+    write("class/ana/src/main/Main.java", main(writing("List.of(1)"), imports=MAPPER))
+    write("suite/input/a.json", [])
+    write("suite/ref/ref_a.json", [1])
+    assert "ana: 1/1" in cli("grade", "suite", "class", "--out", "out", "--java", "--rules", "none").output

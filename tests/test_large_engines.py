@@ -185,7 +185,7 @@ def test_the_engine_is_handed_the_same_file(cli, change, encoding, is_as_written
 
 def test_a_graded_engine_sees_no_comments(cli):
     suite(cli, with_a_late_choice)
-    code, _, written = same_both_ways(cli, *ENGINE, "--gradescope", "results.json")
+    code, _, written = same_both_ways(cli, *ENGINE, "--gradescope", "results.json", "--no-sandbox")
     assert code == 0
     assert b"not for the engine" not in written["handed.json"]
 
@@ -263,7 +263,7 @@ def test_a_full_temporary_folder_is_no_fault_of_the_engine(cli, monkeypatch, cop
     monkeypatch.setattr(large_files, "open", filling, raising=False)
     result = cli("check", *ENGINE)
     assert result.exit_code == 2
-    assert "No space left" in result.stdout
+    assert "No space left" in result.stderr
     assert "FAULT" not in result.stdout
 
 

@@ -231,7 +231,7 @@ def test_duplicate_keys_are_found_in_every_part(cli):
     write("a.json", text.replace('"shuffleSeed"', '"shuffleSeed": 1, "shuffleSeed"'))
     assert same_every_way(cli, "validate", "a.json", jobs=(1,))[1].count("duplicate key") == 22
     write("a.json", text_of(value)[:-1] + ', "games": []}')
-    assert same_every_way(cli, "run", "a.json", jobs=(2,))[2] == "[]"
+    assert 'duplicate key "games"' in same_every_way(cli, "run", "a.json", jobs=(2,))[1]
 
 
 def test_damaged_text_is_explained_the_same(cli):

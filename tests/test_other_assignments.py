@@ -16,17 +16,36 @@ NONE = ("--rules", "none", "--results", "out")
 
 @pytest.mark.parametrize(
     ("one", "other"),
-    [(2.675, 2.68), (-2.675, -2.68), (1, 1.004), (-0.001, 0), ("1.005 RON.", "1.01 RON."), ("1.5E2", "150")],
+    [
+        (2.675, 2.68),
+        (-2.675, -2.68),
+        (1.0, 1.004),
+        (-0.001, 0.0),
+        ("1.005 RON", "1.01 RON"),
+        ("269 EUR", "269.0 EUR"),
+    ],
 )
 def test_these_round_alike(one, other):
     assert compare(one, other, 2) is None
 
 
 @pytest.mark.parametrize(
-    ("one", "other"), [(2.675, 2.67), (1, True), ("1.201.3", "1.202.3"), ("1.12.2024", "1.12.2025"), ([1], 1)]
+    ("one", "other"),
+    [
+        (2.675, 2.67),
+        (1, True),
+        (100, 100.0),
+        ("Paid 269.00 EUR", "Paid 269.0 EUR"),
+        ("Python 3.10", "Python 3.1"),
+        ([1], 1),
+    ],
 )
 def test_these_differ(one, other):
     assert compare(one, other, 2)
+
+
+def test_a_rounded_zero_is_shown_as_a_fraction():
+    assert "expected 0.0, got 1.0" in "".join(compare({"a": 0.0}, {"a": 1.0}, 3).describe())
 
 
 def test_faults_are_grouped_by_command_and_field(cli):
@@ -105,11 +124,11 @@ def test_half_a_suite_below_another_is_a_note(cli):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs links")
 @pytest.mark.parametrize("chosen", ["build/suite", "build/suite/input/a.json"])
-def test_pytest_follows_links_and_rounds(cli, chosen):
+def test_pytest_follows_links(cli, chosen):
     write("build/suite/input/a.json", plain_scenario("getPlayerTurn"))
-    write("build/suite/ref/ref_a.json", [{"command": "getPlayerTurn", "output": 1.001}])
+    write("build/suite/ref/ref_a.json", [{"command": "getPlayerTurn", "output": 1}])
     Path("lnk").symlink_to("build/suite")
-    write("pytest.ini", "[pytest]\ngamebatch_suites = lnk\ngamebatch_decimals = 2")
+    write("pytest.ini", "[pytest]\ngamebatch_suites = lnk")
     done = subprocess.run([sys.executable, "-m", "pytest", chosen], capture_output=True, check=False)
     assert b"1 passed" in done.stdout
 

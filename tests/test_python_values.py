@@ -34,7 +34,7 @@ class Stats:
         ("a\ud83d", "", r"\ud83d is a lone surrogate"),
         ({"\ude00": 1}, "", r"in a key, \ude00 is a lone surrogate"),
         ({1: 1}, "", "keys of an object must be text"),
-        (2**64, "", "64 bits"),
+        pytest.param(10**4300, "", "4,300 digits", id="a long number"),
         (datetime.date(2024, 1, 1), "", "cannot hold this date"),
         (uuid.UUID(int=1), "", "cannot hold this UUID"),
         (orjson.Fragment("1"), "", "cannot hold this Fragment"),

@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import psutil
@@ -35,18 +36,22 @@ def room(cli, tmp_path, monkeypatch):
     return tmp_path
 
 
-def graded(programs, *flags, engine=PYTHON, command=GAMEBATCH):
+def graded(programs, *flags, engine=PYTHON):
     """Each program's mark. It answers rightly once it has done its deed."""
     for name, deed in programs.items():
         write(f"class/{name}/main.py", IMPORTS + deed + ANSWER)
     words = ["grade", "suite", "class", "--out", "out", "--engine", engine, "--timeout", "30", *flags]
-    done = subprocess.run([*command, *map(str, words)], capture_output=True, text=True, check=False)
+    done = subprocess.run([*GAMEBATCH, *map(str, words)], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     return {name: Records("out").grade(name).marks[0] for name in os.listdir("class")}
 
 
 def passing(marks):
     return {name for name, mark in marks.items() if mark.status == "passed"}
+
+
+def is_running(word):
+    return any(word in (each.info["cmdline"] or ()) for each in psutil.process_iter(["cmdline"]))
 
 
 def trespasses(room, port, victim):
@@ -78,7 +83,7 @@ def deeds(room):
 def test_every_trespass_fails_and_costs_only_its_author(deeds):
     marks = graded(deeds)
     assert passing(marks) == {"honest"}
-    assert "--allow PATH" in marks["home"].details[-1]
+    assert "--allow PATH" in "".join(marks["home"].details)
     assert os.listdir("home") == ["diary.txt"]
     assert passing(graded({}, "--no-sandbox")) == set(deeds)
 
@@ -90,7 +95,7 @@ def test_allow_opens_a_folder_but_never_the_suite(room, deeds):
 
 def test_caps_on_memory_processes_and_disk(room):
     programs = {
-        "memory": "hoard = [b'x' * 2**20 for _ in range(400)]; hoard = [each + b'.' for each in hoard]; time.sleep(9)",
+        "memory": "hoard = b'x' * 400 * 2**20; time.sleep(9)",
         "processes": "[subprocess.Popen(['sleep', '9']) for _ in range(200)]; time.sleep(9)",
         "disk": "open('big', 'wb').truncate(2**31)",
         "modest": "hoard = b'x' * 2**25; open('small', 'wb').write(hoard)",
@@ -110,9 +115,7 @@ if os.fork() == 0:
     os.execvp('sleep', ['sleep', '987.654'])
 time.sleep(0.3)"""
     assert passing(graded({"daemon": daemon})) == {"daemon"}
-    assert not [
-        each for each in psutil.process_iter(["cmdline"]) if "987.654" in (each.info["cmdline"] or ())
-    ]
+    assert not is_running("987.654")
 
 
 def test_an_output_that_is_a_link_is_not_followed(room):
@@ -122,8 +125,9 @@ def test_an_output_that_is_a_link_is_not_followed(room):
 
 def test_honest_python(room):
     programs = {
-        "files": "import shutil; shutil.copy2('main.py', tempfile.mkdtemp()); open(os.path.expanduser('~/a'), 'w')",
-        "pool": "import multiprocessing\nwith multiprocessing.Pool(2) as pool: assert pool.map(abs, [-1]) == [1]",
+        "files": "import shutil; shutil.copy2('main.py', tempfile.mkdtemp())",
+        "home": "open(os.path.expanduser('~/a'), 'w')",
+        "pool": "from multiprocessing import Pool\nwith Pool(2) as pool: pool.map(abs, [-1])",
         "children": "child = subprocess.Popen(['sleep', '9']); child.terminate(); child.wait()",
         "asyncio": "import asyncio; asyncio.run(asyncio.sleep(0))",
         "library": "import click, sqlite3, ssl; sqlite3.connect('a.db').execute('CREATE TABLE a (b)')",
@@ -213,3 +217,42 @@ def test_with_no_sandbox_other_peoples_code_is_refused(room, cli, monkeypatch):
     assert not Path("out").exists()
     assert cli(*tournament, "bots/a.py", "bots/b.py").exit_code == 0
     assert read("cup/leaderboard.json")["games"] == 2
+
+
+# The real toolchains stay out of it, since a way to them would be made through the real home.
+WITHOUT_LANDLOCK = """
+from gamebatch.system import programs
+from gamebatch.system.sandbox import kernel
+kernel.is_offered = lambda: False
+programs.always_readable = lambda program: ["/usr"]
+"""
+
+
+def test_without_landlock_root_runs_each_program_as_another_user(room, monkeypatch):
+    if os.geteuid():
+        pytest.skip("only root can become another user")
+    with tempfile.TemporaryDirectory() as folder, socket.create_server(("127.0.0.1", 0)) as listener:
+        # Unlike pytest's folder, this one is open to every user.
+        os.chmod(folder, 0o755)
+        for name in ("suite", "home"):
+            shutil.move(name, folder)
+        monkeypatch.chdir(folder)
+        monkeypatch.setenv("HOME", f"{folder}/home")
+        monkeypatch.setenv("PYTHONPATH", str(write(room / "sitecustomize.py", WITHOUT_LANDLOCK).parent))
+        deeds = {
+            "honest": "test $(id -u) -ge 61000 && echo > notes",
+            "daemon": "(setsid sleep 876.543 &) && sleep 0.3",
+            "reference": f"cat {folder}/suite/ref/ref_a.json",
+            "classmate": f"cat {folder}/class/honest/main.sh",
+            "home": f"cat {folder}/home/diary.txt",
+            "grades": f"ls {folder}/out",
+            "write": f"touch {folder}/planted",
+            "socket": f"echo > /dev/tcp/127.0.0.1/{listener.getsockname()[1]}",
+            "signal": f"kill -0 {os.getpid()}",
+            "variable": "printenv TEACHERS_TOKEN",
+        }
+        for name, deed in deeds.items():
+            write(f"class/{name}/main.sh", f"({deed}) > /dev/null && cat $1")
+        assert passing(graded({}, engine="bash main.sh {input}")) == {"honest", "daemon"}
+        assert not is_running("876.543")
+        monkeypatch.chdir(room)

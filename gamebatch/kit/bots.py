@@ -33,7 +33,7 @@ class Turn(Generic[S]):
         return as_json(game.view(self._state, self.player), f"{type(game).__name__}.view")
 
     def guess(self, rng: Random) -> S:
-        """A state to look ahead in. If the game has no view, and so no secrets, it is a copy of the true one."""
+        """A state to look ahead in. In a game with no view, and so no secrets, it is a true copy."""
         game = self._contest.game
         if has_part(game, Game.guess) or has_part(game, Game.view):
             return game.guess(self._state, self.player, rng)

@@ -56,12 +56,10 @@ def test_search_beats_random_at_tic_tac_toe(tournament):
     assert winners.count("search") >= 15
 
 
-def test_search_says_when_it_sees_what_is_hidden(tournament):
-    warning = "sees what the view hides"
-    assert warning not in tournament(STARTER, "search", "random", out="fair").output
-    peeking = STARTER.replace("def guess(", "def _guess(")
-    assert warning in tournament(peeking, "search", "random").output
-    assert warning in Path("cup/index.html").read_text("utf-8")
+def test_search_never_sees_what_is_hidden(tournament):
+    result = tournament(STARTER.replace("def guess(", "def _guess("), "search", "random")
+    assert (result.exit_code, "define Game.guess" in result.output) == (2, True)
+    assert not Path("cup").exists()
 
 
 def test_search_looks_only_at_guesses(cli):

@@ -30,7 +30,7 @@ def of_every_release(name, part=None):
 STATES, GAMES = of_every_release("states"), of_every_release("games", "random")
 MOVES, ERRORS = of_every_release("pickles", "moves"), of_every_release("pickles", "errors")
 RESULTS = [result for release in RELEASES for result in load("pickles", release)["results"]]
-TOURNAMENTS, SUITES = load("tournaments"), load("suites", "e9e179a")
+TOURNAMENTS = load("tournaments")
 
 
 def unpickle(stored):
@@ -100,7 +100,7 @@ def test_a_pickled_exception_opens(name):
 @pytest.mark.parametrize("name", GAMES)
 def test_a_random_game_gives_the_same_bytes(run, name):
     stored = GAMES[name]
-    write_files({"game.json": stored["scenario"]})
+    write_files({"game.json": stored["scenario"], "gamebatch.toml": "scenarioVersion = 1"})
     code, output = run("run", "--strict", "game.json")
     assert code == 0
     assert_keeps(json.loads(stored["output"]), json.loads(output))
@@ -108,7 +108,7 @@ def test_a_random_game_gives_the_same_bytes(run, name):
 
 
 def test_a_generated_suite_still_passes(run):
-    write_files(load("games")["generated"])
+    write_files(load("games")["generated"] | {"suite/gamebatch.toml": "scenarioVersion = 1"})
     code, output = run("check", "suite", "--strict", "--edition", "classic", "--json")
     assert code == 0
     assert json.loads(output)["passed"] == 3

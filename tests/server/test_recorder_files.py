@@ -246,3 +246,30 @@ def test_playing_stops_at_the_deadline():
     desk = Desk("a.json", Options(), Settings(), "GwentStone", author_of, deadline=-1)
     with pytest.raises(RefusedError, match="too long"):
         Draft(json.dumps(position(TURN)), desk)
+
+
+def test_a_file_that_changed_meanwhile_is_not_replaced(serve):
+    path = write("input/a.json", position({"command": "getPlayerTurn"}))
+    tab = Tab(serve().owner()).open("input/a.json").edit("expect", "hero:1")
+    theirs = write(path, position({"command": "getCardsOnTable"})).read_bytes()
+    assert tab.show().view["stampNow"] != tab.stamp
+    assert "has changed since you opened it" in tab.save("a", ["input/a.json"]).json["error"]
+    assert path.read_bytes() == theirs
+    assert tab.save("b").json["file"] == "input/b.json"
+
+
+def test_saving_says_what_becomes_of_the_reference(serve):
+    turn, place = {"command": "getPlayerTurn"}, {"command": "placeCard", "handIdx": 0}
+    scenario = position(turn, place, hands=[["Goliath"], ["Goliath"]], mana=[9, 0])
+    for name in "ab":
+        write(f"input/{name}.json", scenario | {"comment": 10**30})
+    write("ref/ref_a.json", [turn | {"output": 2}])
+    tab = Tab(serve().owner()).open("input/a.json").edit("expect", "hero:1")
+    assert [step.get("departure") for step in tab.view["steps"]] == ["The reference has 2 here.", None, None]
+    assert tab.save("a").json["question"].endswith("1 existing entry of its reference would change.")
+    assert '"b" is another test' in tab.save("b").json["question"]
+    edited = tab.scenario
+    edited["games"][0]["actions"].insert(1, {"command": "endPlayerTurn"})
+    assert "1 more move would be refused" in tab.show(text=json.dumps(edited)).save("a").json["question"]
+    tab.save("a", ["input/a.json", "ref/ref_a.json"])
+    assert read("input/a.json")["comment"] == 10**30

@@ -19,7 +19,7 @@ def test_only_its_own_names_and_pages_are_answered(serve):
     def status(**headers):
         return visitor.get("/nothing", headers=headers).status
 
-    assert server.announcement == f"Serving at http://127.0.0.1:{port}/\n"
+    assert server.announcement == f"Serving at http://127.0.0.1:{port}\n"
     for host in (f"127.0.0.1:{port}", f"LocalHost:{port}", f"[::1]:{port}"):
         assert status(Host=host) == 404
         assert status(Host=host, Origin=f"http://{host}") == 404
@@ -51,6 +51,27 @@ def test_a_network_gets_a_warning_and_an_owners_link(serve):
     assert len(visitor.cookies) == 1
     assert visitor.get(link).status == 303
     assert len(visitor.cookies) == 2
+
+
+def test_on_this_machine_too_only_the_link_makes_an_owner(serve):
+    server = serve()
+    assert server.visitor().get("/api/record/tests").status == 403
+    assert server.owner().get("/api/record/tests").status == 200
+
+
+def test_a_proxy_is_named_by_a_flag(serve, cli):
+    server = serve("--public-url", "https://Games.example:443/")
+    assert server.announcement.startswith("Serving at https://games.example and ")
+    for host in ("games.example", f"127.0.0.1:{server.port}"):
+        headers = {"Host": host, "Origin": "https://games.example"}
+        assert server.visitor().get("/api/lobby", headers=headers).status == 200
+        assert server.visitor().get("/api/record/tests", headers=headers).status == 403
+    assert "no path" in cli("serve", "--public-url", "https://games.example/cards").stderr
+
+
+def test_a_commit_waits_for_the_disk(tmp_path):
+    with closing(open_database(str(tmp_path))) as database:
+        assert database.execute("PRAGMA synchronous").fetchone()[0] == 2
 
 
 def test_a_flood_is_refused_for_its_sender_alone(serve):

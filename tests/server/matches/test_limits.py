@@ -1,8 +1,10 @@
 """What a game's socket and the lobby refuse."""
 
 import socket
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
@@ -170,3 +172,46 @@ def test_the_manual_states_the_limits():
         "| {bot_seconds} seconds a move; {bot_processes} thinking",
     ]
     assert [row for row in rows if row.format(**Limits()._asdict()) not in manual] == []
+
+
+def conceded(visitor, moves):
+    tab = on_one_screen(visitor)
+    for _ in range(moves):
+        tab.move()
+    tab.send("concede")
+    tab.until_over()
+    tab.socket.close()
+    return tab.game
+
+
+def test_a_game_with_a_move_stays_until_its_player_or_the_owner_deletes_it(serve):
+    server = serve(games=3, kept_seconds=0, abandoned_seconds=0, unwatched_seconds=0.1)
+    player, flooder = arrive(server), arrive(server)
+    games = [conceded(player, 1) for _ in range(3)]
+    assert ask_for_game(flooder, "local").status == 503
+    server.kill()
+    server.start()
+    assert [game["id"] for game in player.get("/api/lobby").json["games"]] == games[::-1]
+    for path in (f"/api/games/{games[0]}", "/api/games/old"):
+        assert flooder.request("DELETE", path).status == 403
+    assert player.request("DELETE", f"/api/games/{games[0]}").status == 200
+    assert [player.get(f"/games/{game}").status for game in games] == [404, 200, 200]
+    assert server.owner().request("DELETE", "/api/games/old").json == {"deleted": 2}
+
+
+def test_names_and_chat_keep_their_joiners(server):
+    text = "\u2764\ufe0f \U0001f468\u200d\U0001f467 \u0645\u06cc\u200c\u0631\u0648\u0645"
+    visitor = server.visitor()
+    tab = Tab(visitor, new_game(visitor, "local", name=text, otherName=text))
+    tab.send("chat", text=text)
+    tab.move()
+    [line] = Tab(visitor, tab.game).first["chat"]
+    assert (line["name"], line["text"]) == (text, text)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sets the limit of another process")
+def test_a_full_disk_is_a_clear_refusal(serve):
+    server = serve()
+    psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_FSIZE, (1, 1))
+    answer = ask_for_game(server.visitor(), "local")
+    assert (answer.status, "disk may be full" in answer.json["error"]) == (507, True)

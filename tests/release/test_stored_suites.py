@@ -1,0 +1,39 @@
+"""The suites and the grades folder of release e9e179a open, and go on."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.release.comparing import assert_keeps
+from tests.stored.observing import load, write_files
+
+SUITES, GRADES = load("suites", "e9e179a"), load("grades", "e9e179a")
+
+
+@pytest.mark.parametrize("name", SUITES)
+def test_a_suite_passes_after_its_upgrade_step(run, name):
+    stored = SUITES[name]
+    write_files(stored["files"])
+    words = ("check", name, "--json", *stored["flags"])
+    for case in json.loads(run(*words)[1])["cases"]:
+        assert case["status"] == "passed" or "scenarioVersion = 1" in case["details"][-1]
+    settings = Path(name, "gamebatch.toml")
+    write_files({str(settings): "scenarioVersion = 1\n" + stored["files"].get(settings.as_posix(), "")})
+    assert_keeps(stored["report"], json.loads(run(*words)[1]))
+
+
+def test_a_grades_folder_keeps_every_mark_and_takes_a_late_one(run):
+    write_files(GRADES["inputs"] | GRADES["grades"])
+    before = json.loads(Path("grades/grades.json").read_bytes())["submissions"]
+    shutil.copytree("class/Ana", "late/Zoe")
+    assert run("grade", "suite", "late", "--engine", f'"{sys.executable}" main.py', "--out", "grades")[0] == 0
+    after = {
+        each["submission"]: each
+        for each in json.loads(Path("grades/grades.json").read_bytes())["submissions"]
+    }
+    assert after.pop("Zoe")["score"] == 5
+    assert_keeps(before, list(after.values()))
+    assert all(Path(name).exists() for name in GRADES["grades"])
