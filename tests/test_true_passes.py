@@ -117,7 +117,7 @@ def test_a_junit_test_case_has_only_what_the_schema_allows(passed):
 
 def test_a_wrong_flag_is_one_error(cli, passed):
     result = cli("check", "--pack", "nope.json", "--html", "pages")
-    assert (result.exit_code, result.output.count("nope.json")) == (2, 1)
+    assert (result.exit_code, result.output.count("error:")) == (2, 1)
     assert "cannot be read" not in Path("pages/index.html").read_text("utf-8")
 
 

@@ -79,5 +79,8 @@ class Auction(kit.Game):
     def view(self, room, player):
         return {"purse": room.purses[player], "total": sum(room.purses.values())}
 
+    def guess(self, room, player, rng):
+        return room.copy()
+
     def contest(self):
         return Bidding(self)

@@ -248,7 +248,7 @@ def test_playing_stops_at_the_deadline():
         Draft(json.dumps(position(TURN)), desk)
 
 
-def test_a_file_that_changed_meanwhile_is_not_replaced(serve):
+def test_a_file_that_changed_meanwhile_is_not_replaced(serve, cli):
     path = write("input/a.json", position({"command": "getPlayerTurn"}))
     tab = Tab(serve().owner()).open("input/a.json").edit("expect", "hero:1")
     theirs = write(path, position({"command": "getCardsOnTable"})).read_bytes()
@@ -258,7 +258,7 @@ def test_a_file_that_changed_meanwhile_is_not_replaced(serve):
     assert tab.save("b").json["file"] == "input/b.json"
 
 
-def test_saving_says_what_becomes_of_the_reference(serve):
+def test_saving_says_what_becomes_of_the_reference(serve, cli):
     turn, place = {"command": "getPlayerTurn"}, {"command": "placeCard", "handIdx": 0}
     scenario = position(turn, place, hands=[["Goliath"], ["Goliath"]], mana=[9, 0])
     for name in "ab":

@@ -185,12 +185,13 @@ def conceded(visitor, moves):
 
 
 def test_a_game_with_a_move_stays_until_its_player_or_the_owner_deletes_it(serve):
-    server = serve(games=3, kept_seconds=0, abandoned_seconds=0, unwatched_seconds=0.1)
+    server = serve(games=3)
     player, flooder = arrive(server), arrive(server)
     games = [conceded(player, 1) for _ in range(3)]
-    assert ask_for_game(flooder, "local").status == 503
     server.kill()
+    server.limits |= {"kept_seconds": 0, "abandoned_seconds": 0, "unwatched_seconds": 0.1}
     server.start()
+    assert ask_for_game(flooder, "local").status == 503
     assert [game["id"] for game in player.get("/api/lobby").json["games"]] == games[::-1]
     for path in (f"/api/games/{games[0]}", "/api/games/old"):
         assert flooder.request("DELETE", path).status == 403
