@@ -130,8 +130,8 @@ def test_continuing_a_scenario_loses_nothing(serve, tmp_path):
     tab.show(step=1).move("placeCard", "hand:1:0")
 
     both = ["input/a.json", "ref/a.json"]
-    assert tab.save("a").json == {"existing": both}
-    assert tab.save("a", both[:1]).json == {"existing": both}
+    assert tab.save("a").json["existing"] == both
+    assert tab.save("a", both[:1]).json["existing"] == both
     assert read(tmp_path / "ref/a.json") == []
     assert tab.save("a", both).json["saved"] == both
     first["actions"].insert(1, {"command": "placeCard", "card": "Berserker"})

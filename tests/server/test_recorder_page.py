@@ -142,7 +142,8 @@ def test_an_opened_scenario_goes_on_from_a_step_and_is_replaced_only_on_request(
     click(page, "Cancel")
     assert path.read_bytes() == before
     page.locator("#save").click()
-    click(page, "Replace")
+    page.locator("dialog").get_by_role("button", name="Save").click()
+    settled(page)
     scenario["games"][0]["actions"].insert(1, {"command": "endPlayerTurn"})
     assert read(path) == scenario
     assert read(tmp_path / "ref/ref_old.json") == [{"command": "getPlayerTurn", "output": 1}]
