@@ -104,7 +104,8 @@ class Program:
 
     def _confine(self, sandbox: Sandbox, program: str, options: dict[str, Any]) -> dict[str, str]:
         """Prepare the sandbox, and add it to `options`. Gives the program's environment."""
-        assert sys.platform == "linux"
+        if sys.platform != "linux":
+            raise machine_error(program, "only Linux has a sandbox")
         import resource
 
         from gamebatch.system.sandbox.kernel import Kernel

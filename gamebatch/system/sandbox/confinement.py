@@ -25,11 +25,11 @@ class Confinement:
 
     def family(self, leader: int) -> list[int]:
         """No process can leave the leader's group, so that is all of them."""
-        assert sys.platform == "linux"
-        found = []
-        for pid in all_processes():
-            with suppress(OSError):
-                found += [pid] if os.getpgid(pid) == leader else []
+        found: list[int] = []
+        if sys.platform == "linux":
+            for pid in all_processes():
+                with suppress(OSError):
+                    found += [pid] if os.getpgid(pid) == leader else []
         return found
 
     def last_command(self) -> list[str]:
