@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import psutil
 
@@ -18,10 +18,14 @@ from gamebatch.system import processes
 from gamebatch.system.folders import is_inside
 from gamebatch.system.sandbox import Sandbox, mechanism
 from gamebatch.system.sandbox.access import always_readable, furnish_home
+from gamebatch.system.sandbox.confinement import Confinement
 from gamebatch.system.usage import MemoryLimit, Paced, fills_disk
 
-if TYPE_CHECKING:
-    from gamebatch.system.sandbox.confinement import Confinement
+if sys.platform == "linux":
+    import resource
+
+    from gamebatch.system.sandbox.kernel import Kernel
+    from gamebatch.system.sandbox.other_user import OtherUser
 
 MOST_PROCESSES = 128
 MOST_THREADS = 2048
@@ -106,11 +110,6 @@ class Program:
         """Prepare the sandbox, and add it to `options`. Gives the program's environment."""
         if sys.platform != "linux":
             raise machine_error(program, "only Linux has a sandbox")
-        import resource
-
-        from gamebatch.system.sandbox.kernel import Kernel
-        from gamebatch.system.sandbox.other_user import OtherUser
-
         home = self._cleanup.enter_context(scratch_folder())
         environment = furnish_home(home, self._megabytes or sandbox.megabytes)
         if options.get("cwd") is None:
