@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import psutil
@@ -108,8 +109,6 @@ class Program:
 
     def _confine(self, sandbox: Sandbox, program: str, options: dict[str, Any]) -> dict[str, str]:
         """Prepare the sandbox, and add it to `options`. Gives the program's environment."""
-        if sys.platform != "linux":
-            raise machine_error(program, "only Linux has a sandbox")
         home = self._cleanup.enter_context(scratch_folder())
         environment = furnish_home(home, self._megabytes or sandbox.megabytes)
         if options.get("cwd") is None:
@@ -123,18 +122,9 @@ class Program:
         streams = [
             options[name].fileno() for name in ("stdout", "stderr") if hasattr(options[name], "fileno")
         ]
-        confinement = Kernel(sandbox, streams) if mechanism() == "kernel" else OtherUser(sandbox)
-        self._cleanup.callback(confinement.close)
-
-        def enter() -> None:
-            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-            with suppress(ValueError):
-                # One write could otherwise pass the limit by any amount before it is noticed.
-                resource.setrlimit(resource.RLIMIT_FSIZE, (sandbox.disk_bytes + 1,) * 2)
-            confinement.enter()
-
-        options["preexec_fn"] = enter
-        self._confinement = confinement
+        self._confinement = _confinement(sandbox, streams)
+        self._cleanup.callback(self._confinement.close)
+        options["preexec_fn"] = partial(_enter, self._confinement, sandbox.disk_bytes)
         return environment
 
     def _leave_reaper(self) -> None:
@@ -232,6 +222,21 @@ class Program:
         if disk.holds(lambda: fills_disk(paths, [process.pid for process in family], limit)):
             return Overstep("disk", f"wrote more than {limit >> 20:,} MB")
         return None
+
+
+def _confinement(sandbox: Sandbox, streams: list[int]) -> Confinement:
+    if sys.platform == "linux":
+        return Kernel(sandbox, streams) if mechanism() == "kernel" else OtherUser(sandbox)
+    raise machine_error("gamebatch", "only Linux has a sandbox")
+
+
+def _enter(confinement: Confinement, disk_bytes: int) -> None:
+    if sys.platform == "linux":
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with suppress(ValueError):
+            # One write could otherwise pass the limit by any amount before it is noticed.
+            resource.setrlimit(resource.RLIMIT_FSIZE, (disk_bytes + 1,) * 2)
+    confinement.enter()
 
 
 def _threads(process: psutil.Process) -> int:

@@ -191,6 +191,16 @@ def test_names_and_chat_stay_text_and_a_player_can_concede(server, visit):
     assert not other.locator("img").count()
 
 
+def test_a_name_is_put_into_a_sentence_once(server, visit):
+    page = visit(server)
+    page.fill("#name", "Player 2")
+    page.evaluate("localStorage.setItem('gamebatch.knowsRules', 'yes')")
+    page.click("[data-mode=bot]")
+    page.click("#concede")
+    page.click("dialog[open] button:text-is('Concede')")
+    assert page.inner_text(".result p") == page.text_content("#log li:last-child") == "Player 2 conceded."
+
+
 def test_a_chat_line_that_is_refused_or_lost_stays_in_its_field(serve, visit):
     server = serve(chat_burst=1, chat_a_second=0)
     with closing(Cable(server)) as cable:
