@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from functools import cache, partial
+from importlib.util import find_spec
 
 import pytest
 
@@ -14,7 +15,12 @@ from tests.stored import observing
 from tests.support import GAMEBATCH, posix_only
 
 SURFACES = [observing.load("surface", release) for release in observing.RELEASES]
-MODULES = ("gamebatch", "gamebatch.plugin", "gamebatch.kit", "gamebatch.env")
+MODULES = [
+    "gamebatch",
+    "gamebatch.plugin",
+    "gamebatch.kit",
+    *["gamebatch.env"] * bool(find_spec("pettingzoo")),
+]
 # CHANGELOG.md says why.
 DROPPED_KEYS = {"testcase.file"}
 
@@ -30,6 +36,8 @@ def of_every_release(part):
 
 @pytest.mark.parametrize(("name", "before"), of_every_release("names"))
 def test_a_public_name_takes_the_same_arguments(name, before):
+    if name.startswith("gamebatch.env"):
+        pytest.importorskip("pettingzoo")
     now = todays_names()[name]
     if before is None:
         return
