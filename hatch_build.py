@@ -12,14 +12,14 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-_CORE = "gamebatch.games.gwentstone.core"
+_GAME = "gamebatch.games.gwentstone"
 MODULES = [
     *(
-        f"{_CORE}.{name}"
+        f"{_GAME}.engine.{name}"
         for name in ("events", "keys", "pieces", "ruleset", "shuffle", "state", "table", "turns")
     ),
-    *(f"{_CORE}.commands.{name}" for name in ("base", "choices", "moves", "places", "queries", "shortcuts")),
-    *(f"{_CORE}.effects.{name}" for name in ("machine", "phases", "player_verbs", "verbs")),
+    *(f"{_GAME}.actions.{name}" for name in ("base", "choices", "moves", "places", "queries", "shortcuts")),
+    *(f"{_GAME}.effects.{name}" for name in ("machine", "phases", "player_verbs", "verbs")),
     "gamebatch.replay.loop",
 ]
 _SETUP = """

@@ -4,15 +4,15 @@ import random
 from typing import Any
 
 from gamebatch.documents.document import from_value
-from gamebatch.games.gwentstone.core.commands.base import (
+from gamebatch.games.gwentstone.actions.base import (
     Action,
     Move,
     Query,
     legal_moves,
     shared_for_every_argument,
 )
-from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.rulesets import assemble
+from gamebatch.games.gwentstone.cards.rulesets import assemble
+from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.kit import Options
 from gamebatch.replay.loading import read_settled
 

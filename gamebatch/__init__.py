@@ -1,7 +1,10 @@
 """Replay, check and explore GwentStone scenarios. The public API is `__all__`, and nothing else."""
 
-# Not from `typing`, so that a run can import that with the garbage collector off.
-TYPE_CHECKING = False
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from gamebatch.migrations import pickles
+
 if TYPE_CHECKING:
     from gamebatch import env as env
     from gamebatch import plugin
@@ -37,6 +40,8 @@ __all__ = [
     "sample_state",
 ]
 
+pickles.install()
+
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
@@ -44,8 +49,6 @@ if not TYPE_CHECKING:
         # `env` needs an extra, so `import *` must not name it.
         if name not in (*__all__, "env", "__version__"):
             raise AttributeError(f"module 'gamebatch' has no attribute {name!r}")
-        from importlib import import_module
-
         if name in ("env", "plugin"):
             return import_module(f"gamebatch.{name}")
         if name == "__version__":

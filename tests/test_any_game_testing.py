@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from gamebatch.documents.document import from_value
-from gamebatch.games.gwentstone.core.commands import COMMANDS
-from gamebatch.games.gwentstone.core.commands.arguments import PlayerIndex
-from gamebatch.games.gwentstone.core.commands.queries import PublicQuery
-from gamebatch.games.gwentstone.format import rulesets
+from gamebatch.games.gwentstone.actions import COMMANDS
+from gamebatch.games.gwentstone.actions.arguments import PlayerIndex
+from gamebatch.games.gwentstone.actions.queries import PublicQuery
+from gamebatch.games.gwentstone.cards import rulesets
 from gamebatch.games.gwentstone.game import GAME
 from gamebatch.kit import Options
 from gamebatch.kit.cuts import drop_items

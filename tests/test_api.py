@@ -11,7 +11,7 @@ import pytest
 import gamebatch
 from benchmarks.workload import unplayed_scenario
 from gamebatch import GameState, apply, legal_actions, player_view, sample_state
-from gamebatch.games.gwentstone.core.rules import REFUSALS
+from gamebatch.games.gwentstone.engine.rules import REFUSALS
 from tests.mutation import mutated
 from tests.packs import END, Table, card, choose, do, on, place, random_positions
 from tests.support import ROOT, plain_scenario, position, read

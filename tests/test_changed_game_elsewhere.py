@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from gamebatch.games.gwentstone.core.settings import Settings
-from gamebatch.games.gwentstone.presenting.rules_page import changed_phrases, phrase
+from gamebatch.games.gwentstone.engine.settings import Settings
+from gamebatch.games.gwentstone.view.rules_page import changed_phrases, phrase
 from tests.support import ROOT, read, write
 
 PAGE = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
@@ -159,7 +159,7 @@ def test_a_wrong_spell_is_blamed_and_shrunk_to_a_plain_file(cli):
 
 
 def test_a_game_with_every_part_prints_the_whole_page(cli):
-    packs = ("expansion", "arcana", ROOT / "tests" / "refusals.pack.json")
+    packs = ("expansion", "arcana", ROOT / "packs" / "refusals.json")
     printed = cli("rules", *(word for each in packs for word in ("--pack", each))).stdout
     rules, cards = printed.split("\n## The cards of this game\n")
     unlinked = re.sub(r"\[([^\]]+)\]\([\w-]+\.md.*?\)", r"\1", PAGE)

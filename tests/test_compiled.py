@@ -2,8 +2,8 @@
 
 import os
 
-from gamebatch.games.gwentstone.core import state
-from gamebatch.games.gwentstone.core.commands import COMMANDS
+from gamebatch.games.gwentstone.actions import COMMANDS
+from gamebatch.games.gwentstone.engine import state
 from tests.support import ROOT, process, read
 
 SHOULD_BE_COMPILED = os.environ.get("GAMEBATCH_COMPILE") == "1"

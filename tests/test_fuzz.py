@@ -8,7 +8,7 @@ from jsonschema import Draft7Validator
 import gamebatch
 from gamebatch.documents.document import from_value
 from gamebatch.kit import Options
-from gamebatch.replay.envelope import scenario_schema
+from gamebatch.replay.deserializer import scenario_schema
 from gamebatch.replay.loading import read_settled
 from gamebatch.replay.rules import find_game
 from tests.mutation import mutated, places

@@ -8,8 +8,8 @@ import jsonschema
 import pytest
 
 import gamebatch
-from gamebatch.games.gwentstone.core.commands.check_order import USUAL_ORDER
-from gamebatch.games.gwentstone.core.rules import REFUSALS
+from gamebatch.games.gwentstone.actions.check_order import USUAL_ORDER
+from gamebatch.games.gwentstone.engine.rules import REFUSALS
 from tests import naive_engine
 from tests.rules.test_against_naive_model import random_file
 from tests.support import ROOT, minion, position, read, write

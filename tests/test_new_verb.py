@@ -30,7 +30,7 @@ WORDING = """
 # Ends the turn, saves and opens the game that then waits on the Medic's question, and answers yes.
 PLAY = """
 import json, gamebatch
-from gamebatch.games.gwentstone.format.packs import pack_schema
+from gamebatch.games.gwentstone.cards.packs import pack_schema
 
 state = gamebatch.create_game("scenario.json")
 state = gamebatch.apply(state, {"command": "endPlayerTurn"}).state
@@ -50,7 +50,7 @@ def run_with(tmp_path):
         shutil.copytree(ROOT / folder, tmp_path / folder)
 
     def run(source, *arguments):
-        with open(tmp_path / "gamebatch/games/gwentstone/core/effects/verbs.py", "a") as verbs:
+        with open(tmp_path / "gamebatch/games/gwentstone/effects/verbs.py", "a") as verbs:
             verbs.write(source)
         environment = os.environ | {"PYTHONPATH": str(tmp_path)}
         command = [sys.executable, *arguments]
@@ -84,7 +84,7 @@ def test_the_keys_of_a_new_verb_are_checked(run_with, tmp_path):
 
 
 def test_a_verb_without_wording_fails_on_import(run_with):
-    done = run_with(STEP, "-c", "import gamebatch.games.gwentstone.core.effects.compiler")
+    done = run_with(STEP, "-c", "import gamebatch.games.gwentstone.effects.compiler")
     error = done.stderr.splitlines()[-1]
     assert error.startswith("TypeError")
     assert "Heal" in error

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from gamebatch.games.gwentstone.core.rules import REFUSALS
+from gamebatch.games.gwentstone.engine.rules import REFUSALS
 from gamebatch.kit import Options
 from gamebatch.replay.loading import load_settled
 from gamebatch.replay.loop import trace

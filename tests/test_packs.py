@@ -11,7 +11,7 @@ from tests.mutation import mutated
 from tests.packs import EXPANSION, card, do, hit, on, pack, random_scenario
 from tests.support import ROOT, plain_scenario, position, read, write
 
-SHIPPED = sorted((ROOT / "cards").iterdir())
+SHIPPED = sorted((ROOT / "cards").glob("*.json"))
 
 
 def with_effect(effect):

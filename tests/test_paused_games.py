@@ -10,11 +10,11 @@ import gamebatch
 from gamebatch import GameState, ScenarioError, apply, legal_actions, player_view, sample_state
 from gamebatch.documents.document import decode, from_value
 from gamebatch.games.gwentstone.bots.deals import default_pool, pool_from_json
-from gamebatch.games.gwentstone.core.effects import compiler, control, phases
-from gamebatch.games.gwentstone.core.ruleset import Program
-from gamebatch.games.gwentstone.core.values import RuleStep
-from gamebatch.games.gwentstone.format.packs import Pack
-from gamebatch.games.gwentstone.format.saves import reading, writing
+from gamebatch.games.gwentstone.cards.packs import Pack
+from gamebatch.games.gwentstone.effects import compiler, control, phases
+from gamebatch.games.gwentstone.engine.ruleset import Program
+from gamebatch.games.gwentstone.engine.values import RuleStep
+from gamebatch.games.gwentstone.saves import reading, writing
 from gamebatch.kit import Options
 from tests.mutation import mutated
 from tests.packs import END, Table, card, choose, do, hit, on, pack, place

@@ -13,7 +13,7 @@ from tests.support import ROOT, plain_scenario, read, require, write
 def test_the_command_schemas_are_current(cli, tmp_path):
     cli("schema", "--out", "actions")
     written, kept = (
-        {path.name: read(path) for path in (root / "actions").iterdir()} for root in (tmp_path, ROOT)
+        {path.name: read(path) for path in (root / "actions").glob("*.json")} for root in (tmp_path, ROOT)
     )
     assert written == kept, "run: gamebatch schema --out actions"
     for schema in kept.values():

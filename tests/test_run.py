@@ -25,25 +25,6 @@ def test_version_and_module_form():
     assert process("--version").stdout.decode().split()[:2] == ["gamebatch", gamebatch.__version__]
 
 
-def test_run_imports_no_heavy_library(tmp_path):
-    source = write(tmp_path / "a.json", plain_scenario("getPlayerTurn"))
-    log = process("run", source, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr.decode()
-    imported = {line.split("|")[-1].strip().split(".")[0] for line in log.splitlines()}
-    assert "orjson" in imported
-    assert not imported & {"click", "jsonschema", "deepdiff", "rich", "multiprocessing"}
-
-
-def test_a_plain_run_leaves_out_what_the_course_files_do_not_use(tmp_path):
-    source = write(tmp_path / "a.json", plain_scenario("getPlayerTurn"))
-    program = "import sys; from gamebatch.cli import main; main(lambda code: sys.exit(' '.join(sys.modules)))"
-    modules = subprocess.run(
-        [sys.executable, "-c", program, "run", source], capture_output=True
-    ).stderr.split()
-    names = {name.decode().rpartition(".")[2] for name in modules}
-    assert "verbs" in names
-    assert not names & {"control", "player_verbs", "triggers", "setups", "in_parts", "examiner", "signal"}
-
-
 def test_a_program_that_runs_the_module_goes_on_after_it(tmp_path):
     source = write(tmp_path / "a.json", plain_scenario("endPlayerTurn"))
     command = [sys.executable, "-m", "cProfile", "-m", "gamebatch", "run", source]

@@ -6,9 +6,9 @@ from gamebatch.cli.console import emit, say
 from gamebatch.cli.options import edition_option, pack_option, plugin_option, rules_option
 from gamebatch.documents.document import indented
 from gamebatch.documents.text import printable
-from gamebatch.games.gwentstone.format.rulesets import requested_ruleset
+from gamebatch.games.gwentstone.cards.rulesets import requested_ruleset
 from gamebatch.games.gwentstone.game import GwentStone
-from gamebatch.games.gwentstone.presenting.card_list import card_list
+from gamebatch.games.gwentstone.view.card_list import card_list
 from gamebatch.kit import Options
 from gamebatch.kit.parts import missing_part
 from gamebatch.replay.loading import with_settings

@@ -8,7 +8,7 @@ from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.kit import Options
 from gamebatch.kit.scenarios import AnyScenario
-from gamebatch.replay.envelope import UnsoundError
+from gamebatch.replay.deserializer import UnsoundError
 from gamebatch.tools.terminal.explain import explain
 
 

@@ -9,7 +9,7 @@ from gamebatch.cli.options import open_rules_option, pack_option, plugin_option,
 from gamebatch.documents.document import indented
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json, plural, printable
-from gamebatch.games.gwentstone.core.commands.base import EDITIONS
+from gamebatch.games.gwentstone.actions.base import EDITIONS
 from gamebatch.kit import Options
 from gamebatch.replay.loading import with_settings
 from gamebatch.replay.rules import find_game

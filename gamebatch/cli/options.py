@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from gamebatch.games.gwentstone.core.commands.base import EDITIONS
+from gamebatch.games.gwentstone.actions.base import EDITIONS
 from gamebatch.kit import Options
 from gamebatch.replay.settings import MAX_DECIMALS
 

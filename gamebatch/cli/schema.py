@@ -5,10 +5,10 @@ import click
 from gamebatch.cli.console import emit
 from gamebatch.cli.options import pack_option, plugin_option, rules_option
 from gamebatch.documents.document import indented
-from gamebatch.games.gwentstone.format.packs import pack_schema
+from gamebatch.games.gwentstone.cards.packs import pack_schema
 from gamebatch.games.gwentstone.game import GwentStone
 from gamebatch.kit import Options
-from gamebatch.replay.envelope import command_schemas, scenario_schema
+from gamebatch.replay.deserializer import command_schemas, scenario_schema
 from gamebatch.replay.loading import with_settings
 from gamebatch.replay.rules import find_game
 from gamebatch.replay.settings import settings_in

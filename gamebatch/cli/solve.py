@@ -8,7 +8,7 @@ from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.document import indented
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import plural
-from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
 from gamebatch.games.gwentstone.solving.search import POSITIONS, Solution, solve
 from gamebatch.kit import Options

@@ -6,7 +6,7 @@ The cuts are guesses. A part that starts at an item and decodes must end at one 
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import orjson
 
@@ -14,7 +14,6 @@ from gamebatch.documents.document import may_have_duplicate_keys
 from gamebatch.documents.exact_json import dumps, loads
 from gamebatch.documents.slices import CONTAINER, STRING
 from gamebatch.documents.text import Json
-from gamebatch.documents.tuples import NamedTuple
 
 PART_BYTES = 1 << 19
 _WINDOW_BYTES = 1 << 16

@@ -2,9 +2,9 @@
 
 import warnings
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from gamebatch.documents.text import JsonPath, format_path, printable
-from gamebatch.documents.tuples import NamedTuple
 
 
 class Place(NamedTuple):

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import accumulate, islice
+from typing import NamedTuple
 
 import orjson
 
@@ -15,7 +16,6 @@ from gamebatch.documents.exact_json import loads
 from gamebatch.documents.locate import Locator
 from gamebatch.documents.long_lists import LongList
 from gamebatch.documents.text import Json, JsonPath
-from gamebatch.documents.tuples import NamedTuple
 
 _BLOCK_BYTES = 1 << 20
 _EXCERPT_BYTES = 256

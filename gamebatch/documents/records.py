@@ -1,12 +1,11 @@
 """Shapes of objects with known keys."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import Seed, Shape, expected, whole_number
 from gamebatch.documents.text import Json, JsonPath, fold, show, suggestion
-from gamebatch.documents.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from random import Random

@@ -6,6 +6,7 @@ Regular expressions only find where to cut. orjson reads each slice, and so deci
 import re
 from functools import lru_cache
 from itertools import count
+from typing import NamedTuple
 
 import orjson
 
@@ -20,7 +21,6 @@ from gamebatch.documents.document import (
 from gamebatch.documents.exact_json import loads
 from gamebatch.documents.long_lists import LongList
 from gamebatch.documents.text import Json, JsonPath
-from gamebatch.documents.tuples import NamedTuple
 
 SLICE_BYTES = 1 << 15
 # No pattern backtracks. Repeated groups are atomic, since (?:...)*+ misbehaves before Python 3.11.5.

@@ -11,7 +11,7 @@ from gamebatch.api import Action, Paths, _paths
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import clip, printable, show
 from gamebatch.games.gwentstone.bots.deals import default_pool
-from gamebatch.games.gwentstone.core.ruleset import Ruleset
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.learning.actions import Numbering, option_order
 from gamebatch.games.gwentstone.learning.observations import Array, Layout
 from gamebatch.kit import Options

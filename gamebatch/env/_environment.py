@@ -16,17 +16,17 @@ from gamebatch.documents.document import indented
 from gamebatch.documents.errors import ScenarioWarning, file_error
 from gamebatch.documents.text import show, suggestion_or_list
 from gamebatch.env._encoder import Encoder, Observation, described, whole_number
+from gamebatch.games.gwentstone.actions.base import AnyMove, legal_moves
 from gamebatch.games.gwentstone.bots.contest import dealing_from
 from gamebatch.games.gwentstone.bots.deals import Pool, default_pool, opening_of, pool_of
-from gamebatch.games.gwentstone.core import opening
-from gamebatch.games.gwentstone.core.commands.base import AnyMove, legal_moves
-from gamebatch.games.gwentstone.core.effects.machine import describe_choice
-from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.export import plain_scenario
-from gamebatch.games.gwentstone.format.layout import FORMAT_VERSION
-from gamebatch.games.gwentstone.format.saves.writing import view
+from gamebatch.games.gwentstone.effects.machine import describe_choice
+from gamebatch.games.gwentstone.engine import opening
+from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.games.gwentstone.game import game_with
-from gamebatch.games.gwentstone.presenting.drawing import draw_table
+from gamebatch.games.gwentstone.saves.writing import view
+from gamebatch.games.gwentstone.scenarios.export import plain_scenario
+from gamebatch.games.gwentstone.scenarios.layout import FORMAT_VERSION
+from gamebatch.games.gwentstone.view.drawing import draw_table
 from gamebatch.kit import Options, Script
 from gamebatch.replay.loop import settle
 from gamebatch.system.files import write_file

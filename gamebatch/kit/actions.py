@@ -7,14 +7,13 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import orjson
 
 from gamebatch.documents.exact_json import dumps, loads
 from gamebatch.documents.shapes import Shape, read_value
 from gamebatch.documents.text import Json, fold
-from gamebatch.documents.tuples import NamedTuple
 from gamebatch.kit.parts import missing_part
 from gamebatch.kit.state import Event, Outcome, Refusal, State
 from gamebatch.system.compiled import restore_declarations

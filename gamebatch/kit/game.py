@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from copy import deepcopy
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.errors import Diagnostic, file_error
@@ -12,7 +12,6 @@ from gamebatch.documents.records import Field, Fields, Record
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import TEXT, Name, Shape
 from gamebatch.documents.text import Json, JsonPath
-from gamebatch.documents.tuples import NamedTuple
 from gamebatch.kit.actions import Action, Argument, Entry, Move, S
 from gamebatch.kit.parts import missing_part, optional_part
 from gamebatch.kit.scenarios import Options, Scenario, Setup

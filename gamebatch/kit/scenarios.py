@@ -1,12 +1,11 @@
 """A scenario that has been read, and the options that it is read with."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.errors import Diagnostic, file_error
 from gamebatch.documents.text import JsonPath, plural, show
-from gamebatch.documents.tuples import NamedTuple
 from gamebatch.kit.actions import Action, S
 
 if TYPE_CHECKING:

@@ -2,10 +2,9 @@
 
 import copy
 from collections.abc import Sequence
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 from gamebatch.documents.text import Json
-from gamebatch.documents.tuples import NamedTuple
 from gamebatch.kit.parts import missing_part, optional_part
 
 # It has "event", "rule" and "player", and whatever else the game says of it.

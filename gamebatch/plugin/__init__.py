@@ -1,6 +1,6 @@
 """Commands and cards in Python. The public API for plug-ins is `__all__`, and nothing else."""
 
-from gamebatch.games.gwentstone.core.commands.arguments import (
+from gamebatch.games.gwentstone.actions.arguments import (
     AffectedRow,
     Attacked,
     Attacker,

@@ -14,7 +14,7 @@ from gamebatch.kit.game import AnyGame
 from gamebatch.kit.scenarios import AnyScenario, Script, step_path
 from gamebatch.kit.state import State
 from gamebatch.replay.commands import Scripted
-from gamebatch.replay.envelope import UnsoundError
+from gamebatch.replay.deserializer import UnsoundError
 from gamebatch.replay.verdicts import failures
 
 

@@ -10,7 +10,7 @@ the next, and then where their output ends. So every process writes its own outp
 import gc
 from contextlib import suppress
 from itertools import chain
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import orjson
 
@@ -19,11 +19,10 @@ from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.exact_json import dumps
 from gamebatch.documents.large import LargeDocument
 from gamebatch.documents.text import Json, fold
-from gamebatch.documents.tuples import NamedTuple
 from gamebatch.documents.undecoded import games_with_undecoded_commands
 from gamebatch.kit.actions import Entry
 from gamebatch.kit.scenarios import AnyScenario, Options
-from gamebatch.replay.envelope import ScenarioReader
+from gamebatch.replay.deserializer import ScenarioReader
 from gamebatch.replay.loading import with_settings
 from gamebatch.replay.loop import Playthrough
 from gamebatch.replay.rules import DEFAULT_RULES, built_in_names, runs_user_code

@@ -1,13 +1,12 @@
 """From a file to a scenario, for the commands and the API."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from gamebatch.documents.document import Document, decode
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.text import fold
-from gamebatch.documents.tuples import NamedTuple
 from gamebatch.kit.scenarios import AnyScenario, Options
-from gamebatch.replay.envelope import UnsoundError, read_scenario
+from gamebatch.replay.deserializer import UnsoundError, read_scenario
 from gamebatch.replay.loop import settle
 from gamebatch.replay.rules import DEFAULT_RULES, NEEDS_GAME, built_in_names, has_no_game
 from gamebatch.replay.settings import Settings, settings_for

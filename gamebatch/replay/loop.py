@@ -1,12 +1,11 @@
 """Playing a scenario: for its output, or step by step for all that happens."""
 
 from collections.abc import Container, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.long_lists import LongList
 from gamebatch.documents.text import Json
-from gamebatch.documents.tuples import NamedTuple
 from gamebatch.kit.actions import Entry, S, Step, ending_entry, take_step
 from gamebatch.kit.scenarios import START, AnyScenario, Scenario, Script
 from gamebatch.kit.state import Event

@@ -3,9 +3,9 @@
 import os
 import re
 from contextlib import suppress
+from typing import NamedTuple
 
 from gamebatch.documents.document import Document
-from gamebatch.documents.tuples import NamedTuple
 from gamebatch.system.files import read_bytes
 
 SETTINGS_FILE = "gamebatch.toml"

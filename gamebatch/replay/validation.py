@@ -11,7 +11,7 @@ from gamebatch.documents.exact_json import dumps
 from gamebatch.documents.schema_validator import schema_validator
 from gamebatch.documents.text import Json, JsonPath, clip, printable
 from gamebatch.kit.scenarios import AnyScenario, Options, step_path
-from gamebatch.replay.envelope import command_schemas, scenario_schema
+from gamebatch.replay.deserializer import command_schemas, scenario_schema
 from gamebatch.replay.loading import Input, read_settled
 from gamebatch.replay.open_rules import open_rule_warnings
 from gamebatch.replay.rules import game_for, has_no_game, reporting_game_errors

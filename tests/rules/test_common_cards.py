@@ -3,7 +3,7 @@
 import pytest
 
 import gamebatch
-from gamebatch.games.gwentstone.core.effects.wording import effect_text, selector_text, sentence
+from gamebatch.games.gwentstone.effects.wording import effect_text, selector_text, sentence
 from tests.packs import Table, attack, card, choose, do, hit, on, pack
 from tests.support import position, write
 

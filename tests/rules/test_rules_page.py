@@ -2,7 +2,7 @@
 
 import re
 
-from gamebatch.games.gwentstone.core.rules import REFUSALS
+from gamebatch.games.gwentstone.engine.rules import REFUSALS
 from tests.rules.refusals import RULES
 from tests.support import ROOT
 

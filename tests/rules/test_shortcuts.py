@@ -6,8 +6,8 @@ import pytest
 
 from benchmarks.workload import played_scenario
 from gamebatch.documents.document import from_value
-from gamebatch.games.gwentstone.core.commands import shortcuts
-from gamebatch.games.gwentstone.core.commands.base import legal_moves, shared_for_every_argument
+from gamebatch.games.gwentstone.actions import shortcuts
+from gamebatch.games.gwentstone.actions.base import legal_moves, shared_for_every_argument
 from gamebatch.kit import Game, Options
 from gamebatch.replay.loading import read_settled
 from tests.support import position, write

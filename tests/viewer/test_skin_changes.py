@@ -106,9 +106,7 @@ def test_what_cannot_work_is_one_located_warning_even_when_strict(cli, skin, pla
     assert cause in result.stderr
 
 
-@pytest.mark.parametrize(
-    "path", ["docs/paper-skin.json", "gamebatch/games/gwentstone/presenting/page/skin.json"]
-)
+@pytest.mark.parametrize("path", ["docs/paper-skin.json", "gamebatch/games/gwentstone/view/page/skin.json"])
 def test_our_own_skins_get_no_warning(cli, path):
     result = remarks(cli, read(ROOT / path), "--edition", "classic")
     assert (result.exit_code, result.stderr) == (0, "")

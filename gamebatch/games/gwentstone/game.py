@@ -9,25 +9,25 @@ from gamebatch import kit
 from gamebatch.documents.document import Document
 from gamebatch.documents.errors import Diagnostic, file_error
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core import opening
-from gamebatch.games.gwentstone.core.commands import shortcuts
-from gamebatch.games.gwentstone.core.commands.base import Action, legal_moves
-from gamebatch.games.gwentstone.core.commands.open_rules import OPEN_RULES, open_rule
-from gamebatch.games.gwentstone.core.commands.queries import add_earlier_wins
-from gamebatch.games.gwentstone.core.opening import Opening
-from gamebatch.games.gwentstone.core.rules import REFUSALS
-from gamebatch.games.gwentstone.core.ruleset import Ruleset
-from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.layout import FORMAT_VERSION
-from gamebatch.games.gwentstone.format.packs import Pack
-from gamebatch.games.gwentstone.format.reader import (
+from gamebatch.games.gwentstone.actions import shortcuts
+from gamebatch.games.gwentstone.actions.base import Action, legal_moves
+from gamebatch.games.gwentstone.actions.open_rules import OPEN_RULES, open_rule
+from gamebatch.games.gwentstone.actions.queries import add_earlier_wins
+from gamebatch.games.gwentstone.cards.packs import Pack
+from gamebatch.games.gwentstone.cards.rulesets import assemble, extended
+from gamebatch.games.gwentstone.engine import opening
+from gamebatch.games.gwentstone.engine.opening import Opening
+from gamebatch.games.gwentstone.engine.rules import REFUSALS
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
+from gamebatch.games.gwentstone.engine.state import State
+from gamebatch.games.gwentstone.scenarios.layout import FORMAT_VERSION
+from gamebatch.games.gwentstone.scenarios.reader import (
     Decks,
     GwentStoneReader,
     is_pack,
     read_header,
     refuse_other_files,
 )
-from gamebatch.games.gwentstone.format.rulesets import assemble, extended
 
 if TYPE_CHECKING:
     from collections.abc import Hashable, Sequence
@@ -67,7 +67,7 @@ class GwentStone(kit.Game[State, Opening]):
         return shortcuts.perform_all(state, actions)
 
     def key(self, state: State) -> Hashable:
-        from gamebatch.games.gwentstone.core.keys import key_of
+        from gamebatch.games.gwentstone.engine.keys import key_of
 
         return key_of(state)
 
@@ -106,7 +106,7 @@ class GwentStone(kit.Game[State, Opening]):
         return GwentStoneReader(classic, options.edition or edition, options.scenario_version)
 
     def presenter(self) -> kit.Presenter[State, Opening]:
-        from gamebatch.games.gwentstone.presenting.presenter import GwentStonePresenter
+        from gamebatch.games.gwentstone.view.presenter import GwentStonePresenter
 
         return GwentStonePresenter(self)
 
@@ -125,7 +125,7 @@ class GwentStone(kit.Game[State, Opening]):
         return {other: f'give it "edition": "{other}", or use --edition {other}'}
 
     def remarks(self, scenario: GwentStoneScenario, options: kit.Options) -> list[Diagnostic]:
-        from gamebatch.games.gwentstone.format.remarks import remarks
+        from gamebatch.games.gwentstone.scenarios.remarks import remarks
 
         return remarks(scenario, options.strict)
 
@@ -135,34 +135,34 @@ class GwentStone(kit.Game[State, Opening]):
         return is_pack(document)
 
     def other_file_remarks(self, document: Document, options: kit.Options) -> list[Diagnostic]:
-        from gamebatch.games.gwentstone.format.pack_doubts import doubts
+        from gamebatch.games.gwentstone.cards.pack_doubts import doubts
 
         pack = Pack(document)
         return doubts(pack, extended(self.ruleset, options, "classic", [pack]))
 
     def view(self, state: State, player: int) -> Json:
-        from gamebatch.games.gwentstone.format.saves import writing
+        from gamebatch.games.gwentstone.saves import writing
 
         return writing.view(state, player)
 
     def guess(self, state: State, player: int, rng: Random) -> State:
-        from gamebatch.games.gwentstone.format.saves import guessing
+        from gamebatch.games.gwentstone.saves import guessing
 
         return guessing.guess(state, player, rng)
 
     def save(self, state: State) -> dict[str, Json]:
-        from gamebatch.games.gwentstone.format.saves import writing
+        from gamebatch.games.gwentstone.saves import writing
 
         return writing.saved(state)
 
     def restore(self, saved: object, options: kit.Options) -> tuple[GwentStone, State]:
-        from gamebatch.games.gwentstone.format.saves import reading
+        from gamebatch.games.gwentstone.saves import reading
 
         state = reading.restore(saved, options.plugins)
         return game_with(state.ruleset), state
 
     def sample(self, view: object, rng: Random, options: kit.Options) -> tuple[GwentStone, State]:
-        from gamebatch.games.gwentstone.format.saves import reading
+        from gamebatch.games.gwentstone.saves import reading
 
         state = reading.sample(view, rng, options.plugins)
         return game_with(state.ruleset), state

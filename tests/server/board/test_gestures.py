@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from gamebatch.games.gwentstone.core.rules import REFUSALS
+from gamebatch.games.gwentstone.engine.rules import REFUSALS
 from tests.packs import card, do, hit, on
 from tests.server.board.games import KINDS, PLUGIN, dealt, follow, gestures, make, rules_and_setup, staged
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamebatch.games.gwentstone.presenting.sentences import event_text
+from gamebatch.games.gwentstone.view.sentences import event_text
 from gamebatch.games.gwentstone.web.places import without_coordinates
 
 

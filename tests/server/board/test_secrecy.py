@@ -7,8 +7,8 @@ from collections import deque
 
 import pytest
 
-from gamebatch.games.gwentstone.core.modifiers import recompute
-from gamebatch.games.gwentstone.core.pieces import Card
+from gamebatch.games.gwentstone.engine.modifiers import recompute
+from gamebatch.games.gwentstone.engine.pieces import Card
 from tests.packs import card, do, on
 from tests.server.board.games import KINDS, dealt, follow, gestures, make, rules_and_setup, staged
 

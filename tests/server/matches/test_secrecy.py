@@ -4,7 +4,7 @@ import json
 import re
 from random import Random
 
-from gamebatch.games.gwentstone.core.shuffle import unshuffled
+from gamebatch.games.gwentstone.engine.shuffle import unshuffled
 from tests.server.matches.playing import (
     FAST,
     Tab,

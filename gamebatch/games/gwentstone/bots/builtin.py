@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.commands.base import AnyMove, legal_moves
-from gamebatch.games.gwentstone.core.state import ROW_OWNERS, Player, State
+from gamebatch.games.gwentstone.actions.base import AnyMove, legal_moves
+from gamebatch.games.gwentstone.engine.state import ROW_OWNERS, Player, State
 from gamebatch.kit import Bot, Turn
 
 WIN = 1e6

@@ -10,6 +10,7 @@ from typing import Literal
 
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json
+from gamebatch.games.gwentstone.actions.base import Action, AnyMove, legal_moves
 from gamebatch.games.gwentstone.bots.builtin import GreedyBot, SearchBot
 from gamebatch.games.gwentstone.bots.changes import Change
 from gamebatch.games.gwentstone.bots.deals import (
@@ -21,13 +22,12 @@ from gamebatch.games.gwentstone.bots.deals import (
     pool_of,
 )
 from gamebatch.games.gwentstone.bots.planner import PlannerBot
-from gamebatch.games.gwentstone.core.commands.base import Action, AnyMove, legal_moves
-from gamebatch.games.gwentstone.core.opening import Opening
-from gamebatch.games.gwentstone.core.pieces import Card
-from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.export import plain_scenario
-from gamebatch.games.gwentstone.format.layout import FORMAT_VERSION
+from gamebatch.games.gwentstone.engine.opening import Opening
+from gamebatch.games.gwentstone.engine.pieces import Card
+from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.games.gwentstone.game import GwentStoneScenario, game_with
+from gamebatch.games.gwentstone.scenarios.export import plain_scenario
+from gamebatch.games.gwentstone.scenarios.layout import FORMAT_VERSION
 from gamebatch.kit import Bot, Contest, Deal, Options, Script
 
 _LAST_QUERIES = (

@@ -11,17 +11,17 @@ from gamebatch.documents.document import Document, decode, from_value
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import Json, show
-from gamebatch.games.gwentstone.core.opening import Opening
-from gamebatch.games.gwentstone.core.pieces import Card
-from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
-from gamebatch.games.gwentstone.format.card_shapes import CardShape, EditionEvidence
-from gamebatch.games.gwentstone.format.export import Deck, written_hero
-from gamebatch.games.gwentstone.format.kinds import HELD_KINDS
-from gamebatch.games.gwentstone.format.layout import DECK_KEYS
-from gamebatch.games.gwentstone.format.saves.reading import read_ruleset
-from gamebatch.games.gwentstone.format.saves.versions import read_version
-from gamebatch.games.gwentstone.format.saves.writing import ruleset_json
+from gamebatch.games.gwentstone.cards.kinds import HELD_KINDS
+from gamebatch.games.gwentstone.engine.opening import Opening
+from gamebatch.games.gwentstone.engine.pieces import Card
+from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
+from gamebatch.games.gwentstone.saves.reading import read_ruleset
+from gamebatch.games.gwentstone.saves.versions import read_version
+from gamebatch.games.gwentstone.saves.writing import ruleset_json
+from gamebatch.games.gwentstone.scenarios.card_shapes import CardShape, EditionEvidence
+from gamebatch.games.gwentstone.scenarios.export import Deck, written_hero
+from gamebatch.games.gwentstone.scenarios.layout import DECK_KEYS
 from gamebatch.kit import Options
 from gamebatch.replay.loading import read_settled
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
+from gamebatch.games.gwentstone.actions.base import AnyMove, legal_moves
 from gamebatch.games.gwentstone.bots.builtin import (
     END,
     LONGEST_TURN,
@@ -13,8 +14,7 @@ from gamebatch.games.gwentstone.bots.builtin import (
     position,
 )
 from gamebatch.games.gwentstone.bots.prospects import prospects
-from gamebatch.games.gwentstone.core.commands.base import AnyMove, legal_moves
-from gamebatch.games.gwentstone.core.state import State, opponent_of
+from gamebatch.games.gwentstone.engine.state import State, opponent_of
 from gamebatch.kit import Bot, Turn
 
 _POSITIONS = 500

@@ -4,8 +4,8 @@ from math import sqrt
 from typing import NamedTuple
 
 from gamebatch.games.gwentstone.bots.builtin import WIN, useful_cards, waiting_effects
-from gamebatch.games.gwentstone.core.rules import CANNOT_ATTACK
-from gamebatch.games.gwentstone.core.state import Player, State
+from gamebatch.games.gwentstone.engine.rules import CANNOT_ATTACK
+from gamebatch.games.gwentstone.engine.state import Player, State
 
 
 class _Weights(NamedTuple):

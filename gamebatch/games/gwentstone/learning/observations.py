@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.rules import KEYWORDS, TANK
-from gamebatch.games.gwentstone.core.ruleset import Ruleset
+from gamebatch.games.gwentstone.engine.rules import KEYWORDS, TANK
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.learning.actions import SIDE_ROWS, option_order, place_number
 
 Array = NDArray[np.float32]

@@ -4,8 +4,8 @@ from functools import cache
 from typing import Any
 
 from gamebatch.documents.text import show, suggestion
-from gamebatch.games.gwentstone.core.commands import COMMANDS, base, spells
-from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.actions import COMMANDS, base, spells
+from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.kit import Refusal, commands_in
 
 

@@ -7,17 +7,17 @@ from typing import Any
 from gamebatch.documents.document import copy_json
 from gamebatch.documents.expressions import saturate
 from gamebatch.documents.text import suggestion
-from gamebatch.games.gwentstone.core import modifiers, zones
-from gamebatch.games.gwentstone.core.effects import player_verbs, rich_verbs, verbs
-from gamebatch.games.gwentstone.core.effects.scope import GROUPS
-from gamebatch.games.gwentstone.core.effects.triggers import EVENT_TYPES
-from gamebatch.games.gwentstone.core.effects.words import SIDE, STAT, Verb
-from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Card, Unit
-from gamebatch.games.gwentstone.core.rules import ROWS, TANK
-from gamebatch.games.gwentstone.core.ruleset import CardType
-from gamebatch.games.gwentstone.core.shuffle import pick_below
-from gamebatch.games.gwentstone.core.state import Frame, Player, State, opponent_of
-from gamebatch.games.gwentstone.format.kinds import HELD_KINDS
+from gamebatch.games.gwentstone.cards.kinds import HELD_KINDS
+from gamebatch.games.gwentstone.effects import player_verbs, rich_verbs, verbs
+from gamebatch.games.gwentstone.effects.scope import GROUPS
+from gamebatch.games.gwentstone.effects.triggers import EVENT_TYPES
+from gamebatch.games.gwentstone.effects.words import SIDE, STAT, Verb
+from gamebatch.games.gwentstone.engine import modifiers, zones
+from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, Unit
+from gamebatch.games.gwentstone.engine.rules import ROWS, TANK
+from gamebatch.games.gwentstone.engine.ruleset import CardType
+from gamebatch.games.gwentstone.engine.shuffle import pick_below
+from gamebatch.games.gwentstone.engine.state import Frame, Player, State, opponent_of
 from gamebatch.games.gwentstone.plugins.effects import Effect
 
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from gamebatch.documents.document import from_value
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.effects.compiler import compile_effect
-from gamebatch.games.gwentstone.core.effects.machine import Question
-from gamebatch.games.gwentstone.core.effects.scope import Kind, Scope, Usage
-from gamebatch.games.gwentstone.core.ruleset import Program
-from gamebatch.games.gwentstone.format.packs import CARD_RULE, Pack
+from gamebatch.games.gwentstone.cards.packs import CARD_RULE, Pack
+from gamebatch.games.gwentstone.effects.compiler import compile_effect
+from gamebatch.games.gwentstone.effects.machine import Question
+from gamebatch.games.gwentstone.effects.scope import Kind, Scope, Usage
+from gamebatch.games.gwentstone.engine.ruleset import Program
 
 
 class Effect(NamedTuple):

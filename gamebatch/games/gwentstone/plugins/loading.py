@@ -11,11 +11,11 @@ from typing import Any, ClassVar
 from gamebatch.documents.document import copy_json
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.text import Json, suggestion
-from gamebatch.games.gwentstone.core.commands import base
-from gamebatch.games.gwentstone.core.effects import machine
-from gamebatch.games.gwentstone.core.ruleset import Program
-from gamebatch.games.gwentstone.core.state import Frame, State
-from gamebatch.games.gwentstone.format.packs import CARD_RULE, Pack
+from gamebatch.games.gwentstone.actions import base
+from gamebatch.games.gwentstone.cards.packs import CARD_RULE, Pack
+from gamebatch.games.gwentstone.effects import machine
+from gamebatch.games.gwentstone.engine.ruleset import Program
+from gamebatch.games.gwentstone.engine.state import Frame, State
 from gamebatch.games.gwentstone.plugins import bases
 from gamebatch.games.gwentstone.plugins.cards import read_card, source_card
 from gamebatch.games.gwentstone.plugins.context import Context

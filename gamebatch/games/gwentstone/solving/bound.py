@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from gamebatch.games.gwentstone.core.commands.places import ROWS_OF
-from gamebatch.games.gwentstone.core.pieces import Card, Unit
-from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.core.table import mirror_row
+from gamebatch.games.gwentstone.actions.places import ROWS_OF
+from gamebatch.games.gwentstone.engine.pieces import Card, Unit
+from gamebatch.games.gwentstone.engine.state import State
+from gamebatch.games.gwentstone.engine.table import mirror_row
 from gamebatch.games.gwentstone.solving.abilities import BLESSING, WEAKENING, Ability, ability_of, is_passive
 from gamebatch.games.gwentstone.solving.budget import Budget
 

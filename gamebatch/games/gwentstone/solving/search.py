@@ -6,9 +6,9 @@ The player needs one move that wins. Where the opponent has to choose, every ans
 from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
-from gamebatch.games.gwentstone.core.commands.base import AnyMove, legal_moves
-from gamebatch.games.gwentstone.core.keys import key_of
-from gamebatch.games.gwentstone.core.state import State, opponent_of
+from gamebatch.games.gwentstone.actions.base import AnyMove, legal_moves
+from gamebatch.games.gwentstone.engine.keys import key_of
+from gamebatch.games.gwentstone.engine.state import State, opponent_of
 from gamebatch.games.gwentstone.solving.bound import Bound
 from gamebatch.games.gwentstone.solving.budget import Budget, BudgetSpentError
 

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from gamebatch.documents.long_lists import digest
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.commands.queries import (
+from gamebatch.games.gwentstone.actions.queries import (
     GetCardAtPosition,
     GetCardsOnTable,
     GetFrozenCardsOnTable,
     GetPlayerHero,
     Query,
 )
-from gamebatch.games.gwentstone.core.pieces import Unit
-from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.engine.pieces import Unit
+from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.kit import Event
 
 # The field that each event touches. A "changed" event names its own.

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from gamebatch.documents.long_lists import digest
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.commands.base import Move
-from gamebatch.games.gwentstone.core.commands.queries import GetCardAtPosition, Query
-from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.packs import CARD_RULE
+from gamebatch.games.gwentstone.actions.base import Move
+from gamebatch.games.gwentstone.actions.queries import GetCardAtPosition, Query
+from gamebatch.games.gwentstone.cards.packs import CARD_RULE
+from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
 from gamebatch.games.gwentstone.testing.aspects import cards_in, differing_aspects, differing_names
 from gamebatch.games.gwentstone.testing.checks import CHECKS

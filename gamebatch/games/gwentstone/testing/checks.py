@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from gamebatch.games.gwentstone.core.commands import COMMANDS, spells
-from gamebatch.games.gwentstone.core.commands.base import Action, Move
-from gamebatch.games.gwentstone.core.commands.choices import Choose
-from gamebatch.games.gwentstone.core.commands.moves import CardUsesAbility
-from gamebatch.games.gwentstone.core.rules import REFUSALS
-from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.actions import COMMANDS, spells
+from gamebatch.games.gwentstone.actions.base import Action, Move
+from gamebatch.games.gwentstone.actions.choices import Choose
+from gamebatch.games.gwentstone.actions.moves import CardUsesAbility
+from gamebatch.games.gwentstone.engine.rules import REFUSALS
+from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.games.gwentstone.testing.reachable import Reachable
 from gamebatch.kit import commands_in
 

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Collection, Iterator
 from itertools import accumulate
 
-from gamebatch.games.gwentstone.core.commands.moves import (
+from gamebatch.games.gwentstone.actions.moves import (
     EndPlayerTurn,
     PlaceCard,
     UseAttackHero,
 )
-from gamebatch.games.gwentstone.core.pieces import Card
-from gamebatch.games.gwentstone.core.ruleset import Ruleset
-from gamebatch.games.gwentstone.core.state import opponent_of
-from gamebatch.games.gwentstone.core.values import Stats
+from gamebatch.games.gwentstone.engine.pieces import Card
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
+from gamebatch.games.gwentstone.engine.state import opponent_of
+from gamebatch.games.gwentstone.engine.values import Stats
 from gamebatch.games.gwentstone.testing.plans import Intent, Plan
 from gamebatch.kit import take_step
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.commands.base import (
+from gamebatch.games.gwentstone.actions.base import (
     Action,
     Move,
     Query,
@@ -12,8 +12,8 @@ from gamebatch.games.gwentstone.core.commands.base import (
     shared,
     shared_for_every_argument,
 )
-from gamebatch.games.gwentstone.core.commands.choices import Choose, GetChoice
-from gamebatch.games.gwentstone.core.commands.moves import (
+from gamebatch.games.gwentstone.actions.choices import Choose, GetChoice
+from gamebatch.games.gwentstone.actions.moves import (
     CardUsesAbility,
     CardUsesAttack,
     EndPlayerTurn,
@@ -22,8 +22,8 @@ from gamebatch.games.gwentstone.core.commands.moves import (
     UseEnvironmentCard,
     UseHeroAbility,
 )
-from gamebatch.games.gwentstone.core.commands.open_rules import aims_at_empty_row, open_rule
-from gamebatch.games.gwentstone.core.commands.queries import (
+from gamebatch.games.gwentstone.actions.open_rules import aims_at_empty_row, open_rule
+from gamebatch.games.gwentstone.actions.queries import (
     GetCardAtPosition,
     GetCardsInHand,
     GetCardsOnTable,
@@ -37,13 +37,13 @@ from gamebatch.games.gwentstone.core.commands.queries import (
     GetPlayerTwoWins,
     GetTotalGamesPlayed,
 )
-from gamebatch.games.gwentstone.core.opening import GameScript, Opening, deal
-from gamebatch.games.gwentstone.core.pieces import Card
-from gamebatch.games.gwentstone.core.rules import ROWS
-from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
-from gamebatch.games.gwentstone.core.settings import STANDARD
-from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.export import Deck, has_choice, plain_scenario
+from gamebatch.games.gwentstone.engine.opening import GameScript, Opening, deal
+from gamebatch.games.gwentstone.engine.pieces import Card
+from gamebatch.games.gwentstone.engine.rules import ROWS
+from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.engine.settings import STANDARD
+from gamebatch.games.gwentstone.engine.state import State
+from gamebatch.games.gwentstone.scenarios.export import Deck, has_choice, plain_scenario
 from gamebatch.games.gwentstone.testing.checks import CHECKS
 from gamebatch.games.gwentstone.testing.goals import queries, refusal_goals, setup_goals, step_goals
 from gamebatch.games.gwentstone.testing.reachable import reachable

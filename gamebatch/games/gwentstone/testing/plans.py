@@ -4,20 +4,20 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.commands.base import Action, Move
-from gamebatch.games.gwentstone.core.commands.moves import (
+from gamebatch.games.gwentstone.actions.base import Action, Move
+from gamebatch.games.gwentstone.actions.moves import (
     EndPlayerTurn,
 )
-from gamebatch.games.gwentstone.core.commands.open_rules import open_rule
-from gamebatch.games.gwentstone.core.commands.queries import (
+from gamebatch.games.gwentstone.actions.open_rules import open_rule
+from gamebatch.games.gwentstone.actions.queries import (
     GetCardAtPosition,
 )
-from gamebatch.games.gwentstone.core.opening import GameScript, Opening, deal
-from gamebatch.games.gwentstone.core.pieces import Card, Unit
-from gamebatch.games.gwentstone.core.ruleset import Ruleset
-from gamebatch.games.gwentstone.core.shuffle import unshuffled
-from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.export import plain_scenario
+from gamebatch.games.gwentstone.engine.opening import GameScript, Opening, deal
+from gamebatch.games.gwentstone.engine.pieces import Card, Unit
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
+from gamebatch.games.gwentstone.engine.shuffle import unshuffled
+from gamebatch.games.gwentstone.engine.state import State
+from gamebatch.games.gwentstone.scenarios.export import plain_scenario
 from gamebatch.games.gwentstone.testing.checks import failing_checks
 from gamebatch.kit import Script
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.commands.base import Move
-from gamebatch.games.gwentstone.core.commands.choices import Choose
-from gamebatch.games.gwentstone.core.rules import CANNOT_ATTACK, TANK, UNTARGETABLE
-from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
-from gamebatch.games.gwentstone.format.export import is_for_other_engines
-from gamebatch.games.gwentstone.format.pack_finding import shipped_pack
+from gamebatch.games.gwentstone.actions.base import Move
+from gamebatch.games.gwentstone.actions.choices import Choose
+from gamebatch.games.gwentstone.cards.pack_finding import shipped_pack
+from gamebatch.games.gwentstone.engine.rules import CANNOT_ATTACK, TANK, UNTARGETABLE
+from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.scenarios.export import is_for_other_engines
 
 _CASTS = {"Minion": "castSpellOnMinion", "Row": "castSpellOnRow"}
 # The trait that each of these checks needs of some card. "{move}" stands for the move that makes the check.

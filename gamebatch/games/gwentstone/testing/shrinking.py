@@ -9,11 +9,11 @@ from typing import NamedTuple, TypeVar
 
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import plural
-from gamebatch.games.gwentstone.core.commands.base import Move
-from gamebatch.games.gwentstone.core.commands.moves import (
+from gamebatch.games.gwentstone.actions.base import Move
+from gamebatch.games.gwentstone.actions.moves import (
     PlaceCard,
 )
-from gamebatch.games.gwentstone.core.commands.queries import (
+from gamebatch.games.gwentstone.actions.queries import (
     GetCardAtPosition,
     GetCardsInHand,
     GetCardsOnTable,
@@ -21,8 +21,8 @@ from gamebatch.games.gwentstone.core.commands.queries import (
     GetPlayerHero,
     GetPlayerMana,
 )
-from gamebatch.games.gwentstone.format.export import with_java_seed
 from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
+from gamebatch.games.gwentstone.scenarios.export import with_java_seed
 from gamebatch.games.gwentstone.testing import cuts
 from gamebatch.games.gwentstone.testing.cuts import Plans
 from gamebatch.games.gwentstone.testing.plans import Intent, plans_of, repaired, scenario_of

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.opening import Opening
-from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.export import export, export_changes
-from gamebatch.games.gwentstone.format.rulesets import in_edition
+from gamebatch.games.gwentstone.cards.rulesets import in_edition
+from gamebatch.games.gwentstone.engine.opening import Opening
+from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.games.gwentstone.game import GwentStone, GwentStoneScenario, game_of
+from gamebatch.games.gwentstone.scenarios.export import export, export_changes
 from gamebatch.games.gwentstone.testing import goals
 from gamebatch.games.gwentstone.testing.blame import blame
 from gamebatch.games.gwentstone.testing.director import draft_file

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.commands.base import Action
-from gamebatch.games.gwentstone.core.commands.queries import GetCardsInHand, GetPlayerDeck, GetPlayerHero
-from gamebatch.games.gwentstone.core.opening import GameScript, Opening, deal
-from gamebatch.games.gwentstone.core.ruleset import Ruleset
-from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.export import plain_scenario
+from gamebatch.games.gwentstone.actions.base import Action
+from gamebatch.games.gwentstone.actions.queries import GetCardsInHand, GetPlayerDeck, GetPlayerHero
+from gamebatch.games.gwentstone.engine.opening import GameScript, Opening, deal
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
+from gamebatch.games.gwentstone.engine.state import State
+from gamebatch.games.gwentstone.scenarios.export import plain_scenario
 from gamebatch.games.gwentstone.testing.checks import failing_checks
 from gamebatch.games.gwentstone.testing.director import Dealer, Director
 from gamebatch.games.gwentstone.testing.goals import setup_goals

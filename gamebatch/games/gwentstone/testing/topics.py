@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from gamebatch.games.gwentstone.core.commands.open_rules import OPEN_RULES
-from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
-from gamebatch.games.gwentstone.format.export import has_choice
+from gamebatch.games.gwentstone.actions.open_rules import OPEN_RULES
+from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.scenarios.export import has_choice
 from gamebatch.games.gwentstone.testing.goals import all_goals
 from gamebatch.games.gwentstone.testing.reachable import move_for, reachable
 from gamebatch.kit import Goal, Topic

@@ -7,13 +7,13 @@ from gamebatch.documents.errors import file_error
 from gamebatch.documents.records import Field, Fields, Record
 from gamebatch.documents.shapes import ANYTHING, BOOLEAN, PLAYER, TEXT, Name, read_value, whole_number
 from gamebatch.documents.text import Json, fold, show
-from gamebatch.games.gwentstone.core.opening import Opening
-from gamebatch.games.gwentstone.core.pieces import Card
-from gamebatch.games.gwentstone.core.rules import ROWS
-from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
-from gamebatch.games.gwentstone.core.values import Stats
-from gamebatch.games.gwentstone.format.layout import FORMAT_VERSION, HERO_KEYS
-from gamebatch.games.gwentstone.format.pack_finding import OPT_IN_PACKS, pack_list
+from gamebatch.games.gwentstone.cards.pack_finding import OPT_IN_PACKS, pack_list
+from gamebatch.games.gwentstone.engine.opening import Opening
+from gamebatch.games.gwentstone.engine.pieces import Card
+from gamebatch.games.gwentstone.engine.rules import ROWS
+from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.engine.values import Stats
+from gamebatch.games.gwentstone.scenarios.layout import FORMAT_VERSION, HERO_KEYS
 
 _CARD_ID = re.compile(r"p([12])\.(?:hand|table([0-3])\.)([0-9]{1,9})")
 _PAIRS = ("mana", "heroHealth", "heroSpent")

@@ -4,15 +4,15 @@ import os
 from functools import lru_cache
 
 from gamebatch.documents.text import Json, fold
-from gamebatch.games.gwentstone.core.commands.base import EDITIONS
-from gamebatch.games.gwentstone.core.effects.machine import describe_choice
-from gamebatch.games.gwentstone.core.opening import Opening
-from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
-from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.kinds import HELD_KINDS
-from gamebatch.games.gwentstone.format.layout import HERO_KEYS
-from gamebatch.games.gwentstone.format.pack_finding import OPT_IN_PACKS, pack_list
+from gamebatch.games.gwentstone.actions.base import EDITIONS
+from gamebatch.games.gwentstone.cards.kinds import HELD_KINDS
+from gamebatch.games.gwentstone.cards.pack_finding import OPT_IN_PACKS, pack_list
+from gamebatch.games.gwentstone.effects.machine import describe_choice
+from gamebatch.games.gwentstone.engine.opening import Opening
+from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.games.gwentstone.game import GwentStone, game_with
+from gamebatch.games.gwentstone.scenarios.layout import HERO_KEYS
 from gamebatch.games.gwentstone.web import arranging, expecting
 from gamebatch.games.gwentstone.web.live import LiveTable
 

@@ -10,13 +10,13 @@ from gamebatch.documents.shapes import ListOf, Shape
 from gamebatch.documents.text import Json, JsonPath, plural
 from gamebatch.games.gwentstone.bots.contest import dealing_from
 from gamebatch.games.gwentstone.bots.deals import Pool
-from gamebatch.games.gwentstone.core.pieces import HERO_ROW, Unit
-from gamebatch.games.gwentstone.core.ruleset import CardType
-from gamebatch.games.gwentstone.format.card_shapes import REPEATED
-from gamebatch.games.gwentstone.format.kinds import STAT_FIELDS
-from gamebatch.games.gwentstone.format.packs import CARD_NAME
-from gamebatch.games.gwentstone.presenting.board import piece_of
-from gamebatch.games.gwentstone.presenting.rules_text import rules_text
+from gamebatch.games.gwentstone.cards.kinds import STAT_FIELDS
+from gamebatch.games.gwentstone.cards.packs import CARD_NAME
+from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Unit
+from gamebatch.games.gwentstone.engine.ruleset import CardType
+from gamebatch.games.gwentstone.scenarios.card_shapes import REPEATED
+from gamebatch.games.gwentstone.view.board import piece_of
+from gamebatch.games.gwentstone.view.rules_text import rules_text
 from gamebatch.games.gwentstone.web import deck_files, deck_trials
 from gamebatch.games.gwentstone.web.decks import DeckRules, plain
 

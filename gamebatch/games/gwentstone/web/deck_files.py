@@ -8,8 +8,8 @@ from gamebatch.documents.records import Field, Record
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import COUNT, ListOf, Version
 from gamebatch.documents.text import Json, JsonPath, plural
-from gamebatch.games.gwentstone.core.pieces import Card
-from gamebatch.games.gwentstone.format.layout import DECK_INDEX_KEYS, DECK_KEYS, FORMAT_VERSION, HERO_KEYS
+from gamebatch.games.gwentstone.engine.pieces import Card
+from gamebatch.games.gwentstone.scenarios.layout import DECK_INDEX_KEYS, DECK_KEYS, FORMAT_VERSION, HERO_KEYS
 from gamebatch.games.gwentstone.web.decks import Deck, DeckRules, plain
 
 

@@ -8,8 +8,8 @@ import re
 
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json, show
-from gamebatch.games.gwentstone.core.ruleset import Ruleset
-from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
+from gamebatch.games.gwentstone.engine.state import State
 
 _CARD = re.compile(r"card:([0-3]):([0-9]{1,3})(?::(mana|attackDamage|health))?")
 _HERO = re.compile(r"hero:([12])(?::(mana|health))?")

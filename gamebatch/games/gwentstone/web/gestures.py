@@ -8,10 +8,10 @@ from itertools import chain
 from typing import NamedTuple
 
 from gamebatch.documents.text import Json, legible
-from gamebatch.games.gwentstone.core.commands.arguments import occupied
-from gamebatch.games.gwentstone.core.commands.base import AnyMove, Move, shared
-from gamebatch.games.gwentstone.core.commands.choices import Choose
-from gamebatch.games.gwentstone.core.commands.moves import (
+from gamebatch.games.gwentstone.actions.arguments import occupied
+from gamebatch.games.gwentstone.actions.base import AnyMove, Move, shared
+from gamebatch.games.gwentstone.actions.choices import Choose
+from gamebatch.games.gwentstone.actions.moves import (
     CardUsesAbility,
     CardUsesAttack,
     EndPlayerTurn,
@@ -20,10 +20,10 @@ from gamebatch.games.gwentstone.core.commands.moves import (
     UseEnvironmentCard,
     UseHeroAbility,
 )
-from gamebatch.games.gwentstone.core.commands.spells import CastSpell, CastSpellOnMinion, CastSpellOnRow
-from gamebatch.games.gwentstone.core.pieces import Card
-from gamebatch.games.gwentstone.core.rules import ROWS
-from gamebatch.games.gwentstone.core.state import State, opponent_of
+from gamebatch.games.gwentstone.actions.spells import CastSpell, CastSpellOnMinion, CastSpellOnRow
+from gamebatch.games.gwentstone.engine.pieces import Card
+from gamebatch.games.gwentstone.engine.rules import ROWS
+from gamebatch.games.gwentstone.engine.state import State, opponent_of
 from gamebatch.games.gwentstone.web.options import options_of
 
 _FROM_HAND: dict[type[Move], str] = {

@@ -7,10 +7,10 @@ from itertools import count
 from typing import NamedTuple
 
 from gamebatch.documents.text import Json, legible
-from gamebatch.games.gwentstone.core.commands.base import AnyMove
-from gamebatch.games.gwentstone.core.opening import Opening
+from gamebatch.games.gwentstone.actions.base import AnyMove
+from gamebatch.games.gwentstone.engine.opening import Opening
 from gamebatch.games.gwentstone.game import GwentStone
-from gamebatch.games.gwentstone.presenting.board import CardTable
+from gamebatch.games.gwentstone.view.board import CardTable
 from gamebatch.games.gwentstone.web import gestures
 from gamebatch.games.gwentstone.web.places import without_coordinates
 from gamebatch.kit import BoardSource, Event, LookOf, Refusal, SkinTerms

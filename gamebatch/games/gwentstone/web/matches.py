@@ -7,15 +7,15 @@ import orjson
 
 from gamebatch.documents.document import Document, from_value
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.state import State, opponent_of
-from gamebatch.games.gwentstone.format.layout import DECK_KEYS, HERO_KEYS
-from gamebatch.games.gwentstone.format.saves.reading import read_ruleset
-from gamebatch.games.gwentstone.format.saves.writing import ruleset_json
+from gamebatch.games.gwentstone.engine.state import State, opponent_of
 from gamebatch.games.gwentstone.game import GAME, GwentStone, GwentStoneScenario, game_with
+from gamebatch.games.gwentstone.saves.reading import read_ruleset
+from gamebatch.games.gwentstone.saves.writing import ruleset_json
+from gamebatch.games.gwentstone.scenarios.layout import DECK_KEYS, HERO_KEYS
 from gamebatch.games.gwentstone.web.decks import scenario_for
 from gamebatch.games.gwentstone.web.live import LiveTable
 from gamebatch.kit import Options
-from gamebatch.replay.envelope import read_scenario
+from gamebatch.replay.deserializer import read_scenario
 
 
 class MatchRules:

@@ -1,7 +1,7 @@
 """Places in a player's words. A game's page shows no coordinates, and may show the table upside down."""
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.core.state import ROW_OWNERS
+from gamebatch.games.gwentstone.engine.state import ROW_OWNERS
 
 
 def row_name(x: int) -> str:

@@ -9,7 +9,7 @@ from gamebatch.documents.text import Json, fold, show
 from gamebatch.kit import Move, Options, Refusal, State, Step
 from gamebatch.kit.actions import Action, Entry
 from gamebatch.replay.commands import Scripted
-from gamebatch.replay.envelope import read_scenario
+from gamebatch.replay.deserializer import read_scenario
 from gamebatch.replay.loading import with_settings
 from gamebatch.replay.settings import Settings
 from gamebatch.replay.verdicts import failures

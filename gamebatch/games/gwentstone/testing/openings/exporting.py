@@ -4,15 +4,15 @@ from gamebatch.documents.document import MAX_ERRORS
 from gamebatch.documents.errors import Diagnostic, ScenarioError
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import Json, plural
-from gamebatch.games.gwentstone.core.opening import GameScript
-from gamebatch.games.gwentstone.core.state import State
-from gamebatch.games.gwentstone.format.export import (
+from gamebatch.games.gwentstone.engine.opening import GameScript
+from gamebatch.games.gwentstone.engine.state import State
+from gamebatch.games.gwentstone.game import GwentStoneScenario
+from gamebatch.games.gwentstone.scenarios.export import (
     export_changes,
     exported_games,
     plain_game,
     refuse_unexportable,
 )
-from gamebatch.games.gwentstone.game import GwentStoneScenario
 from gamebatch.games.gwentstone.testing.openings.rehearsal import Attempt
 from gamebatch.games.gwentstone.testing.openings.search import MOST_ROUNDS, Found, Verdict, nearest
 from gamebatch.kit import START, Exported, Options, Script, Step, step_path

@@ -3,11 +3,11 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from gamebatch.games.gwentstone.core import table
-from gamebatch.games.gwentstone.core.commands.moves import UseEnvironmentCard, UseHeroAbility
-from gamebatch.games.gwentstone.core.pieces import Card
-from gamebatch.games.gwentstone.core.ruleset import CardType, Ruleset
-from gamebatch.games.gwentstone.core.state import State
+from gamebatch.games.gwentstone.actions.moves import UseEnvironmentCard, UseHeroAbility
+from gamebatch.games.gwentstone.engine import table
+from gamebatch.games.gwentstone.engine.pieces import Card
+from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.engine.state import State
 
 # The health, and whether it is frozen, of each minion in a row.
 _Row = list[tuple[int, bool]]

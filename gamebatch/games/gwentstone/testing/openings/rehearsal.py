@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from gamebatch.games.gwentstone.core.commands.base import Action, Move
-from gamebatch.games.gwentstone.core.commands.choices import Choose
-from gamebatch.games.gwentstone.core.commands.moves import (
+from gamebatch.games.gwentstone.actions.base import Action, Move
+from gamebatch.games.gwentstone.actions.choices import Choose
+from gamebatch.games.gwentstone.actions.moves import (
     CardUsesAttack,
     EndPlayerTurn,
     PlaceCard,
@@ -12,11 +12,11 @@ from gamebatch.games.gwentstone.core.commands.moves import (
     UseEnvironmentCard,
     UseHeroAbility,
 )
-from gamebatch.games.gwentstone.core.commands.open_rules import aims_at_empty_row
-from gamebatch.games.gwentstone.core.commands.places import ROWS_OF
-from gamebatch.games.gwentstone.core.opening import Opening, deal
-from gamebatch.games.gwentstone.core.pieces import Card, Unit
-from gamebatch.games.gwentstone.core.state import Position, State
+from gamebatch.games.gwentstone.actions.open_rules import aims_at_empty_row
+from gamebatch.games.gwentstone.actions.places import ROWS_OF
+from gamebatch.games.gwentstone.engine.opening import Opening, deal
+from gamebatch.games.gwentstone.engine.pieces import Card, Unit
+from gamebatch.games.gwentstone.engine.state import Position, State
 from gamebatch.games.gwentstone.testing.openings.staging import Side, Tactics, opening_of, staged
 
 _MOST_REHEARSALS = 4

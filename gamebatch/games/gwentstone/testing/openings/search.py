@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from gamebatch.documents.errors import Diagnostic
-from gamebatch.games.gwentstone.core.state import State, opponent_of
+from gamebatch.games.gwentstone.engine.state import State, opponent_of
 from gamebatch.games.gwentstone.testing.openings.props import props_of
 from gamebatch.games.gwentstone.testing.openings.rehearsal import Attempt, attempt
 from gamebatch.games.gwentstone.testing.openings.staging import HERO, Freezing, Spending, Tactics

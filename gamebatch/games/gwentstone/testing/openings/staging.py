@@ -2,10 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from gamebatch.games.gwentstone.core.opening import Opening
-from gamebatch.games.gwentstone.core.pieces import Card, Unit
-from gamebatch.games.gwentstone.core.ruleset import CardType
-from gamebatch.games.gwentstone.core.state import State, opponent_of
+from gamebatch.games.gwentstone.engine.opening import Opening
+from gamebatch.games.gwentstone.engine.pieces import Card, Unit
+from gamebatch.games.gwentstone.engine.ruleset import CardType
+from gamebatch.games.gwentstone.engine.state import State, opponent_of
 from gamebatch.games.gwentstone.testing.openings.props import free_card, props_of
 
 # How mana is used up: by the minions' own costs alone, also by an environment card, or by other costs on

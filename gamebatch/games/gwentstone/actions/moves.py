@@ -1,0 +1,334 @@
+"""The moves (section 5 of the rules). Each class's docstring is its description in the schema.
+
+A plug-in's check makes a subclass of its move, which a compiled class must allow.
+"""
+
+from gamebatch.games.gwentstone.actions.arguments import AffectedRow, Attacked, Attacker, HandIndex
+from gamebatch.games.gwentstone.actions.base import (
+    Move,
+    keyword_checks,
+    shared,
+    shared_for_every_argument,
+)
+from gamebatch.games.gwentstone.actions.places import (
+    ROWS_OF,
+    by_attacker,
+    by_attacker_and_target,
+    minions_of,
+    ready_minions,
+)
+from gamebatch.games.gwentstone.effects import machine, phases
+from gamebatch.games.gwentstone.engine import rules, table, turns
+from gamebatch.games.gwentstone.engine.events import announce_card, announce_unit, end_attachments_of
+from gamebatch.games.gwentstone.engine.state import ROW_OWNERS, Frame, State
+from gamebatch.kit import Refusal
+from gamebatch.system.compiled import mypyc_attr
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class PlaceCard(Move):
+    """Pay for a minion in hand, and put it at the right end of its row."""
+
+    command = "placeCard"
+    rule = "5.1"
+    is_plain = True
+    hand_index: HandIndex
+
+    def checks(self, state: State) -> list[Refusal]:
+        player = state.active
+        if self.hand_index >= len(player.hand):
+            return [rules.NO_CARD_IN_HAND]
+        card = player.hand[self.hand_index]
+        failed = []
+        if not card.type.is_minion:
+            failed.append(rules.PLACE_ENVIRONMENT if card.type.kind == "environment" else rules.PLACE_SPELL)
+        if (state.cost(card) if state.costs else card.mana) > player.mana:
+            failed.append(rules.PLACE_MANA)
+        if card.type.is_minion and len(state.rows[card.type.home_rows[state.turn]]) >= state.ruleset.row_size:
+            failed.append(rules.PLACE_ROW_FULL)
+        return failed
+
+    def take_effect(self, state: State) -> None:
+        card = state.active.hand.pop(self.hand_index)
+        row = card.type.home_rows[state.turn]
+        if not state.observed and not state.costs:
+            state.active.mana -= card.mana
+            table.add_minion(state, card, row)
+            return
+        turns.change_mana(state, state.active, -state.cost(card), "5.1")
+        table.place(state, card, row, "5.1")
+        if state.raised or state.ruleset.is_rich:
+            machine.settle(state)
+
+    @classmethod
+    def candidates(cls, state: State) -> list[Move]:
+        if state.costs:
+            return shared_for_every_argument(cls, state)
+        found: list[Move] = []
+        mana = state.active.mana
+        for index, card in enumerate(state.active.hand):
+            if card.mana <= mana:
+                found.append(shared(cls, index))
+        return found
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class CardUsesAttack(Move):
+    """Attack an enemy minion with one of your own."""
+
+    command = "cardUsesAttack"
+    rule = "5.2"
+    is_plain = True
+    lists_only_legal = True
+    attacker: Attacker
+    attacked: Attacked
+
+    def checks(self, state: State) -> list[Refusal]:
+        # Two calls of `state.at` would double the cost.
+        x, y = self.attacker
+        to_x, to_y = self.attacked
+        try:
+            attacker, target = state.rows[x][y], state.rows[to_x][to_y]
+        except IndexError:
+            return [rules.NO_CARD_ON_TABLE]
+        failed = []
+        if attacker.owner != state.turn:
+            failed.append(rules.ATTACKER_NOT_OWN)
+        if target.owner == state.turn:
+            failed.append(rules.ATTACK_NOT_ENEMY)
+        if attacker.spent:
+            failed.append(rules.ATTACK_SPENT)
+        if attacker.frozen:
+            failed.append(rules.ATTACK_FROZEN)
+        if state.opponent.tanks and not target.tank:
+            failed.append(rules.ATTACK_NOT_TANK)
+        if attacker.keywords or target.keywords:
+            failed += keyword_checks(state, attacker, target)
+        return failed
+
+    def take_effect(self, state: State) -> None:
+        x, y = self.attacker
+        to_x, to_y = self.attacked
+        phases.attack(state, state.rows[x][y], state.rows[to_x][to_y])
+
+    @classmethod
+    def candidates(cls, state: State) -> list[Move]:
+        found: list[Move] = []
+        if attackers := ready_minions(state):
+            by_places = by_attacker_and_target(cls, state.ruleset.row_size)
+            targets = minions_of(state, state.opponent.number, state.opponent.tanks)
+            for attacker in attackers:
+                moves = by_places[attacker]
+                for target in targets:
+                    found.append(moves[target])
+        return found
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class CardUsesAbility(Move):
+    """Use a minion's ability on a minion."""
+
+    command = "cardUsesAbility"
+    rule = "5.3"
+    is_plain = True
+    lists_only_legal = True
+    attacker: Attacker
+    attacked: Attacked
+
+    def checks(self, state: State) -> list[Refusal]:
+        x, y = self.attacker
+        to_x, to_y = self.attacked
+        try:
+            user, target = state.rows[x][y], state.rows[to_x][to_y]
+        except IndexError:
+            return [rules.NO_CARD_ON_TABLE]
+        failed = []
+        if user.owner != state.turn:
+            failed.append(rules.ATTACKER_NOT_OWN)
+        if not user.type.has_ability:
+            return [*failed, rules.NO_ABILITY]
+        hostile = user.type.aims_at_enemies
+        if user.frozen:
+            failed.append(rules.ABILITY_FROZEN)
+        if user.spent or user.marks.attacks_this_turn:
+            failed.append(rules.ABILITY_SPENT)
+        if not hostile and target.owner != state.turn:
+            failed.append(rules.ABILITY_NOT_FRIEND)
+        if hostile and target.owner == state.turn:
+            failed.append(rules.ABILITY_NOT_ENEMY)
+        if hostile and state.opponent.tanks and not target.tank:
+            failed.append(rules.ABILITY_NOT_TANK)
+        if target.keywords:
+            failed += keyword_checks(state, None, target)
+        return failed
+
+    def take_effect(self, state: State) -> None:
+        x, y = self.attacker
+        to_x, to_y = self.attacked
+        user, target = state.rows[x][y], state.rows[to_x][to_y]
+        user.spent = True
+        if state.observed:
+            announce_unit(state, "used", "5.3", user, target=target.card.id)
+        machine.run(state, Frame(user.type.ability, state.turn, user, {"target": [target]}))
+
+    @classmethod
+    def candidates(cls, state: State) -> list[Move]:
+        found: list[Move] = []
+        size = state.ruleset.row_size
+        for x in ROWS_OF[state.turn]:
+            here = x * size
+            for user in state.rows[x]:
+                if user.type.has_ability and not user.spent and not user.frozen:
+                    moves = by_attacker_and_target(cls, size)[here]
+                    if user.type.aims_at_enemies:
+                        targets = minions_of(state, state.opponent.number, state.opponent.tanks)
+                    else:
+                        targets = minions_of(state, state.turn)
+                    for target in targets:
+                        found.append(moves[target])
+                here += 1
+        return found
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class UseAttackHero(Move):
+    """Attack the enemy hero with one of your minions."""
+
+    suspected_of_ending = True
+    command = "useAttackHero"
+    rule = "5.4"
+    is_plain = True
+    lists_only_legal = True
+    attacker: Attacker
+
+    def checks(self, state: State) -> list[Refusal]:
+        x, y = self.attacker
+        try:
+            attacker = state.rows[x][y]
+        except IndexError:
+            return [rules.NO_CARD_ON_TABLE]
+        failed = []
+        if attacker.owner != state.turn:
+            failed.append(rules.ATTACKER_NOT_OWN)
+        if attacker.frozen:
+            failed.append(rules.HERO_ATTACK_FROZEN)
+        if attacker.spent:
+            failed.append(rules.HERO_ATTACK_SPENT)
+        if state.opponent.tanks:
+            failed.append(rules.HERO_ATTACK_TANK)
+        if attacker.keywords:
+            failed += keyword_checks(state, attacker, state.opponent.hero)
+        return failed
+
+    def take_effect(self, state: State) -> None:
+        x, y = self.attacker
+        phases.attack(state, state.rows[x][y], state.opponent.hero)
+
+    @classmethod
+    def candidates(cls, state: State) -> list[Move]:
+        if state.opponent.tanks or not (attackers := ready_minions(state)):
+            return []
+        moves = by_attacker(cls, state.ruleset.row_size)
+        return [moves[attacker] for attacker in attackers]
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class UseHeroAbility(Move):
+    """Pay for your hero's ability, and use it on a row."""
+
+    command = "useHeroAbility"
+    rule = "5.5"
+    is_plain = True
+    lists_only_legal = True
+    row: AffectedRow
+
+    def checks(self, state: State) -> list[Refusal]:
+        hero = state.active.hero
+        failed = []
+        if (state.cost(hero.card) if state.costs else hero.card.mana) > state.active.mana:
+            failed.append(rules.HERO_MANA)
+        if hero.spent:
+            failed.append(rules.HERO_SPENT)
+        own_row = ROW_OWNERS[self.row] == state.turn
+        if hero.type.aims_at_enemies and own_row:
+            failed.append(rules.HERO_NOT_ENEMY_ROW)
+        if not hero.type.aims_at_enemies and not own_row:
+            failed.append(rules.HERO_NOT_OWN_ROW)
+        return failed
+
+    def take_effect(self, state: State) -> None:
+        hero = state.active.hero
+        hero.spent = True
+        if state.observed:
+            turns.change_mana(state, state.active, -state.cost(hero.card), "5.5")
+            announce_unit(state, "used", "5.5", hero, row=self.row)
+        else:
+            state.active.mana -= hero.card.mana
+        machine.run(state, Frame(hero.type.ability, state.turn, hero, {}, self.row))
+
+    @classmethod
+    def candidates(cls, state: State) -> list[Move]:
+        hero = state.active.hero
+        if hero.spent or (hero.card.mana > state.active.mana and not state.costs):
+            return []
+        upper, lower = ROWS_OF[state.opponent.number if hero.type.aims_at_enemies else state.turn]
+        return [shared(cls, upper), shared(cls, lower)]
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class UseEnvironmentCard(Move):
+    """Pay for an environment card in hand, and use it on an enemy row. Classic edition only."""
+
+    command = "useEnvironmentCard"
+    rule = "5.6"
+    editions = ("classic",)
+    is_plain = True
+    hand_index: HandIndex
+    row: AffectedRow
+
+    def checks(self, state: State) -> list[Refusal]:
+        player = state.active
+        if self.hand_index >= len(player.hand):
+            return [rules.NO_CARD_IN_HAND]
+        card = player.hand[self.hand_index]
+        failed = []
+        if card.type.kind != "environment":
+            failed.append(rules.NOT_ENVIRONMENT)
+        if state.cost(card) > player.mana:
+            failed.append(rules.ENVIRONMENT_MANA)
+        if ROW_OWNERS[self.row] == state.turn:
+            failed.append(rules.ENVIRONMENT_NOT_ENEMY_ROW)
+        if card.type.needs_mirror_room and table.mirror_row_is_full(state, self.row):
+            failed.append(rules.MIRROR_ROW_FULL)
+        return failed
+
+    def take_effect(self, state: State) -> None:
+        card = state.active.hand.pop(self.hand_index)
+        turns.change_mana(state, state.active, -state.cost(card), "5.6")
+        if state.observed:
+            announce_card(state, "used", "5.6", state.turn, card, row=self.row)
+            end_attachments_of(state, card)
+        state.active.graveyard += (card,)
+        machine.run(state, Frame(card.type.ability, state.turn, None, {}, self.row))
+
+    @classmethod
+    def candidates(cls, state: State) -> list[Move]:
+        indices = [index for index, card in enumerate(state.active.hand) if not card.type.is_minion]
+        return [shared(cls, index, row) for index in indices for row in ROWS_OF[state.opponent.number]]
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class EndPlayerTurn(Move):
+    """End the current player's turn. After both turns a new round starts."""
+
+    command = "endPlayerTurn"
+    rule = "3.2"
+    is_plain = True
+    lists_only_legal = True
+
+    def take_effect(self, state: State) -> None:
+        phases.end_turn(state)
+
+    @classmethod
+    def candidates(cls, state: State) -> list[Move]:
+        return [shared(cls)]

@@ -1,1 +1,0 @@
-"""The game itself: state, table, turns, commands and effects."""

@@ -1,0 +1,124 @@
+"""Attached effects, and keeping each stat at its base plus its modifiers (section 10 of the rules)."""
+
+from gamebatch.games.gwentstone.engine import table, turns
+from gamebatch.games.gwentstone.engine.events import announce_attachment, announce_unit, frame_for
+from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, Unit
+from gamebatch.games.gwentstone.engine.rules import DOUBLE_ATTACK, STEP_BUDGET, TANK, UNTARGETABLE
+from gamebatch.games.gwentstone.engine.ruleset import Program
+from gamebatch.games.gwentstone.engine.state import Frame, State
+from gamebatch.games.gwentstone.engine.values import Attachment, Aura, Modifier
+
+# An aura has no steps. Its frame only says whose it is.
+_AURA = Program("", "aura", "10.3", ())
+
+
+def attach(state: State, attached: Attachment, rule: str) -> None:
+    """Add an attached effect, and give it its place in the order."""
+    attached = attached._replace(entered=state.entered)
+    state.entered += 1
+    state.attached += (attached,)
+    announce_attachment(state, "attached", rule, attached)
+
+
+def refresh(state: State) -> None:
+    """Work out every stat anew. The minions that this leaves with no health die together."""
+    while not state.is_over:
+        recompute(state)
+        dying = [minion for minion in state.minions() if minion.health <= 0]
+        if state.steps >= STEP_BUDGET:
+            turns.end_game(state, None, "9.8")
+        elif not dying:
+            return
+        else:
+            state.steps += 1
+            for minion in dying:
+                table.bury(state, minion, "10.4", None)
+
+
+def recompute(state: State) -> None:
+    """Apply buffs, and then auras from the oldest on. Each sees the stats as those before it left them."""
+    units = state.units()
+    before = [(unit.attack, unit.health, unit.keywords) for unit in units]
+    totals = _Totals(state, units)
+    for player in state.players:
+        for card in player.hand:
+            if change := card.type.cost_change:
+                totals.add(card, Modifier(cost=change(state, Frame(_AURA, player.number, None, {}))))
+    for attached in state.attached:
+        if attached.modifier and attached.card:
+            totals.add(attached.card, attached.modifier)
+    # A selector's tie is no event here, since nothing has happened.
+    listener, state.events = state.events, None
+    for aura, frame in _auras(state):
+        for target, modifier in aura(state, frame):
+            totals.add(target.card if isinstance(target, Unit) else target, modifier)
+    state.events = listener
+    totals.finish()
+    for unit, (attack, health, keywords) in zip(units, before, strict=True):
+        for stat, old, new in (("attack", attack, unit.attack), ("health", health, unit.health)):
+            if new != old:
+                announce_unit(state, "changed", "10.2", unit, stat=stat, before=old, after=new)
+        if keywords != unit.keywords:
+            announce_unit(state, "keywordsChanged", "10.2", unit, keywords=sorted(unit.keywords))
+
+
+def _auras(state: State) -> list[tuple[Aura, Frame]]:
+    found = [
+        (unit.entered, aura, Frame(_AURA, unit.owner, unit, {}, unit.row))
+        for unit in state.units()
+        for aura in unit.type.auras
+    ]
+    for attached in state.attached:
+        for aura in attached.lasting.auras:
+            frame = frame_for(state, attached, _AURA, {})
+            if frame.unit or not attached.card:
+                found.append((attached.entered, aura, frame))
+    return [(aura, frame) for _, aura, frame in sorted(found, key=lambda entry: entry[0])]
+
+
+class _Totals:
+    """The stats of all that is in play, while modifiers are added to their bases."""
+
+    def __init__(self, state: State, units: list[Unit]) -> None:
+        self.state = state
+        self.units = {unit.card: unit for unit in units}
+        self.bases = {unit.card: (unit.base("attack"), unit.base("health")) for unit in units}
+        # These may go below 0 on the way.
+        self.attacks = {card: attack for card, (attack, _) in self.bases.items()}
+        self.costs: dict[Card, int] = {}
+        for unit in units:
+            unit.attack, unit.health = self.bases[unit.card]
+            _set_keywords(unit, (unit.type.keywords | {TANK}) if unit.type.tank else unit.type.keywords)
+
+    def add(self, card: Card, modifier: Modifier) -> None:
+        unit = self.units.get(card)
+        if modifier.cost and (unit is None or unit.row == HERO_ROW):
+            self.costs[card] = self.costs.get(card, card.mana) + modifier.cost
+        if unit is None:
+            return
+        unit.health += modifier.health
+        if unit.row != HERO_ROW:
+            self.attacks[card] += modifier.attack
+            unit.attack = max(0, self.attacks[card])
+            _set_keywords(unit, (unit.keywords | modifier.gains) - modifier.loses)
+
+    def finish(self) -> None:
+        self.state.costs = {card: max(0, cost) for card, cost in self.costs.items()}
+        for card, unit in self.units.items():
+            attack, health = self.bases[card]
+            unit.marks = unit.marks._replace(
+                attack_bonus=unit.attack - attack, health_bonus=unit.health - health
+            )
+            # What its card says is not repeated among its keywords.
+            if unit.type.tank and TANK not in unit.type.keywords:
+                unit.keywords -= {TANK}
+            if unit.marks.attacks_this_turn:
+                unit.spent = unit.marks.attacks_this_turn >= (2 if DOUBLE_ATTACK in unit.keywords else 1)
+        for player in self.state.players:
+            player.tanks = len([minion for row in player.rows for minion in row if minion.tank])
+
+
+def _set_keywords(unit: Unit, keywords: frozenset[str]) -> None:
+    unit.keywords = keywords
+    # A tank that cannot be aimed at would leave the enemy nothing to aim at.
+    unit.tank = TANK in keywords and UNTARGETABLE not in keywords

@@ -1,1 +1,0 @@
-"""GwentStone's files: scenarios, packs and saved states."""

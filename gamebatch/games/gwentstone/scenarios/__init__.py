@@ -1,0 +1,1 @@
+"""GwentStone's part of a scenario file: decks, setups and names. Also exporting one."""

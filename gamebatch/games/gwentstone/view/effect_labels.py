@@ -1,0 +1,44 @@
+"""Attached effects in a few words, for the text board and the viewer."""
+
+from gamebatch.games.gwentstone.engine.state import State, opponent_of
+from gamebatch.games.gwentstone.engine.values import Attachment, Modifier
+
+KEYWORD_WORDS = {"doubleAttack": "double attack", "cannotAttack": "cannot attack"}
+_MOMENTS = {"turnStart": "turn start", "turnEnd": "turn end", "roundStart": "round start"}
+
+
+def keywords_text(keywords: list[str]) -> str:
+    return ", ".join(KEYWORD_WORDS.get(keyword, keyword) for keyword in keywords)
+
+
+def effect_label(attached: Attachment, viewer: int | None = None) -> str:
+    """Such as "War Crier: +2 attack until the next turn end"."""
+    if attached.secret:
+        return f"secret: {attached.secret.type.name}" if viewer in (None, attached.owner) else "a secret"
+    changes = _modifier_text(attached.modifier) if attached.modifier else ""
+    return ": ".join(filter(None, [attached.lasting.card, changes])) + _duration_text(attached)
+
+
+def effects_on(state: State, player: int = 0, row: int = -1) -> list[Attachment]:
+    """The effects on one player or on one row."""
+    return [each for each in state.attached if not each.card and (each.player, each.row) == (player, row)]
+
+
+def _modifier_text(modifier: Modifier) -> str:
+    amounts = {"attack": modifier.attack, "health": modifier.health, "cost": modifier.cost}
+    changes = [f"{amount:+} {stat}" for stat, amount in amounts.items() if amount]
+    for verb, keywords in (("gains", modifier.gains), ("loses", modifier.loses)):
+        if keywords:
+            changes.append(f"{verb} {keywords_text(sorted(keywords))}")
+    return ", ".join(changes)
+
+
+def _duration_text(attached: Attachment) -> str:
+    until = attached.lasting.until
+    if until is None:
+        return ""
+    player = {"you": attached.owner, "opponent": opponent_of(attached.owner)}.get(until.whose)
+    whose = f" of player {player}" if player else ""
+    if attached.times > 1:
+        return f" for {attached.times} more {_MOMENTS[until.event]}s{whose}"
+    return f" until the next {_MOMENTS[until.event]}{whose}"
