@@ -14,7 +14,7 @@ from gamebatch.tools.conformance.java.toolchain import find_jdk
 from gamebatch.tools.grading import whole_class
 from tests.support import posix_only, read, require, write
 from tests.test_grade import PYTHON, RIGHT, but_on_b, feedback, grade, gradebook, zipped  # noqa: F401
-from tests.test_java import POM, main
+from tests.test_java import MAPPER, POM, main, writing
 
 
 @pytest.fixture
@@ -130,3 +130,10 @@ def test_a_name_with_a_joiner_stays_as_it_is(run):
     run()
     assert gradebook() == {name: (7, "ok")}
     assert name in Path("out/index.html").read_text("utf-8")
+
+
+def test_a_forgotten_classpath_gives_no_score(run, cli):
+    require(shutil.which("javac"), "no JDK is installed")
+    write("class/ana/src/main/Main.java", main(writing("1"), imports=MAPPER))
+    assert "give --classpath" in cli("grade", "suite", "class", "--out", "out", "--java").output
+    assert gradebook() == {"ana": (None, "not-graded")}

@@ -125,4 +125,4 @@ def test_feedback_shows_public_failures_and_nothing_of_hidden_ones(tmp_path):
 def test_text_that_is_no_path_of_this_machine_is_kept():
     lines = ('expected "/api/users/1", got "a/b/c"', "at java.base/java.util.List.get", "https://a.org/b/c")
     assert redacted(lines) == lines
-    assert redacted([r"C:\Users\teacher\Main.java:3"]) == ("Main.java:3",)
+    assert redacted([r"C:\Users\teacher\Main.java:3"]) == (".../Main.java:3",)

@@ -147,8 +147,8 @@ def test_honest_python(room):
         (
             "gcc",
             "main.c",
-            '#include <stdio.h>\nint main(void) { puts("[7]"); }',
-            ["--build", "gcc main.c -o game", "--engine", "./game"],
+            '#include <stdio.h>\nint main(void) { fputs(".", tmpfile()); puts("[7]"); }',
+            ["--build", "gcc -fsanitize=address main.c -o game", "--engine", "./game"],
         ),
         (
             "javac",
@@ -180,6 +180,23 @@ def test_gradescope_keeps_a_hidden_reference_from_the_submission(room):
     for flags, leaks in (([], False), (["--no-sandbox"], True)):
         process("check", "suite", "--engine", PYTHON, "--gradescope", "results.json", *flags)
         assert ("SECRET" in Path("results.json").read_text()) is leaks
+
+
+def test_gradescope_lets_a_submission_rewrite_the_files_that_it_came_with(room):
+    write("work/logs/log.txt", "old")
+    write("work/main.py", IMPORTS + "open('logs/log.txt', 'w'); open('logs/new.txt', 'w')" + ANSWER)
+    process("check", "../suite", "--engine", PYTHON, "--gradescope", "../results.json", cwd="work")
+    assert read("results.json")["score"] == 1
+    assert [path.read_text() for path in Path("work/logs").iterdir()] == ["old"]
+
+
+def test_a_copy_of_the_working_folder_leaves_out_what_is_closed(room):
+    shutil.move("suite", "work/suite")
+    os.symlink(room / "home/diary.txt", "work/link.txt")
+    for path in ("suite/ref/ref_a.json", "link.txt"):
+        write("work/main.py", f"{IMPORTS}open({path!r}){ANSWER}")
+        process("check", "suite", "--engine", PYTHON, "--gradescope", "../results.json", cwd="work")
+        assert "PermissionError" in read("results.json")["tests"][0]["output"]
 
 
 def test_a_bot_has_its_own_files_and_nobody_elses(room):

@@ -1,4 +1,3 @@
-import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing
@@ -118,7 +117,9 @@ def command(
     present = {submission.name for submission in submissions}
     absent = set(records.begin()) - present
     _require_names("--regrade", regrade, present, "among the submissions")
-    _require_names("--remove", remove, absent, "in the gradebook and gone from the submissions")
+    if still_there := sorted(present.intersection(remove)):
+        raise file_error("--remove", f"{show(still_there[0])} is still among the submissions")
+    _require_names("--remove", remove, absent, "in the gradebook")
     for name in regrade:
         records.doubt(name)
     for name in set(remove):
@@ -136,7 +137,7 @@ def command(
     if absent:
         warn(f"kept the marks of {plural(len(absent), 'earlier submission')}; --remove NAME takes one out")
     if outdated:
-        warn(f"warning: the suite has changed since these were graded: {', '.join(outdated)}")
+        warn(f"warning: these were graded with other tests or flags: {', '.join(outdated)}")
     warn(f"wrote grades.csv, grades.json, index.html and feedback/ in {printable(out)}")
 
 
@@ -182,7 +183,7 @@ def _write_results(names: list[str], assignment: Assignment, records: Records) -
 
 def _tell_kept(paths: list[str]) -> None:
     for path in paths:
-        warn(printable(f"{os.path.basename(path)} seems edited, so it is kept as {path}"))
+        warn(printable(f"a file seems edited, so it is kept as {path}"))
 
 
 def _line(grade: Grade) -> str:

@@ -16,10 +16,10 @@ import psutil
 
 from gamebatch.documents.errors import Diagnostic, LocatedError
 from gamebatch.system import processes
-from gamebatch.system.folders import is_inside
 from gamebatch.system.sandbox import Sandbox, mechanism
 from gamebatch.system.sandbox.access import always_readable, furnish_home
 from gamebatch.system.sandbox.confinement import Confinement
+from gamebatch.system.sandbox.work_folder import mirror
 from gamebatch.system.usage import MemoryLimit, Paced, fills_disk
 
 if sys.platform == "linux":
@@ -112,7 +112,7 @@ class Program:
         home = self._cleanup.enter_context(scratch_folder())
         environment = furnish_home(home, self._megabytes or sandbox.megabytes)
         if options.get("cwd") is None:
-            options["cwd"] = _stand_in(os.getcwd(), sandbox, os.path.join(home, "work"))
+            options["cwd"] = mirror(os.getcwd(), sandbox, os.path.join(home, "work"))
         # A program of the submission's own says nothing about what else may be read.
         is_own = os.path.dirname(program) and any(
             os.path.abspath(program).startswith(os.path.join(folder, "")) for folder in sandbox.writable
@@ -249,20 +249,6 @@ def _threads(process: psutil.Process) -> int:
 def scratch_folder() -> "tempfile.TemporaryDirectory[str]":
     parent = os.path.realpath(tempfile.gettempdir())
     return tempfile.TemporaryDirectory(prefix="gamebatch-", dir=parent, ignore_cleanup_errors=True)
-
-
-def _stand_in(current: str, sandbox: Sandbox, folder: str) -> str:
-    """A working folder that the program can write in, where relative paths still lead to what it may read."""
-    os.mkdir(folder)
-    names = set()
-    for path in sandbox.readable:
-        if is_inside(current, path):
-            names |= set(os.listdir(current))
-        elif is_inside(path, current):
-            names.add(os.path.relpath(path, current).split(os.sep)[0])
-    for name in names:
-        os.symlink(os.path.join(current, name), os.path.join(folder, name))
-    return folder
 
 
 def remove_links(folder: str) -> None:

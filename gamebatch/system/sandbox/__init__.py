@@ -12,8 +12,8 @@ from gamebatch.system.folders import is_shared
 
 _REFUSED = re.compile(r"Permission denied|EACCES|AccessDenied|PermissionError|Operation not permitted")
 _HINT = (
-    "the sandbox may have refused this: a program has no network and writes only in its own folder; "
-    "--allow PATH lets it read more"
+    "the sandbox may have refused this: a program has no network, cannot read the suite or another's "
+    "code, and writes only in its working folder; --allow PATH lets it read more"
 )
 
 

@@ -97,5 +97,7 @@ def furnish_home(home: str, megabytes: int) -> dict[str, str]:
         "HOME": home,
         "TMPDIR": home,
         "PYTHONUSERBASE": site.getuserbase(),
+        # Looking for leaks takes a debugger's rights, and would end the program with an error.
+        "ASAN_OPTIONS": "detect_leaks=0",
         "JAVA_TOOL_OPTIONS": f"{java} -XX:-UsePerfData",
     }

@@ -109,6 +109,10 @@ class Supervisor:
             os.close(descriptor)
 
     def _in_shared_memory(self, name: str, args: Sequence[int], call: Notification) -> int | None:
+        if name == "openat" and args[2] & os.O_TMPFILE == os.O_TMPFILE:
+            # C's tmpfile() asks for a nameless file in /tmp, whatever TMPDIR says.
+            is_in_tmp = _text(call.pid, args[1]) == "/tmp"
+            return self._hand_over(call, self._shared_memory, os.O_TMPFILE | os.O_EXCL) if is_in_tmp else None
         path = self._shared_path(call.pid, args[1])
         if path is None:
             return None
@@ -119,12 +123,15 @@ class Supervisor:
                 return None
             os.link(path, other)
         else:
-            descriptor = os.open(path, os.O_RDWR | args[2] & (os.O_CREAT | os.O_EXCL | os.O_TRUNC), 0o600)
-            try:
-                return self._listener.addfd(call.id, descriptor, newfd_flags=os.O_CLOEXEC)
-            finally:
-                os.close(descriptor)
+            return self._hand_over(call, path, args[2] & (os.O_CREAT | os.O_EXCL | os.O_TRUNC))
         return 0
+
+    def _hand_over(self, call: Notification, path: str, flags: int) -> int:
+        descriptor = os.open(path, os.O_RDWR | flags, 0o600)
+        try:
+            return self._listener.addfd(call.id, descriptor, newfd_flags=os.O_CLOEXEC)
+        finally:
+            os.close(descriptor)
 
     def _shared_path(self, pid: int, address: int) -> str | None:
         with suppress(OSError):

@@ -30,6 +30,7 @@ from gamebatch.tools.grading.assignment import Method
 _MAX_LOG_BYTES = 32 << 20
 _TAIL_BYTES = 1 << 14
 _TAIL_LINES = 30
+_WORKING_FOLDER = re.compile(r"/[^\s\"']*gamebatch-\w+/work/")
 # How sh, bash, make and env say that a program of the PATH is missing.
 _NOT_INSTALLED = re.compile(
     r"^\s*(?=\S*(?:sh|make(?:\[\d+\])?|env):|\S+: (?:line )?\d+:)\S+(?: (?:line )?\d+:)?"
@@ -66,11 +67,12 @@ class BlindEngine(Engine):
             if not same_values(blind := _without_answers(written), written):
                 content = indented_content(name, blind)
         answer = self.engine.run(name, content, expected_bytes, any_json)
-        if self.project is None:
-            return answer
-        # The working copy's path would make the same crash look different for each student.
-        details = tuple(from_project(line, self.project) for line in answer.details)
-        return answer._replace(details=details, signature=from_project(answer.signature, self.project))
+        details = tuple(map(self._without_copy, answer.details))
+        return answer._replace(details=details, signature=self._without_copy(answer.signature))
+
+    def _without_copy(self, line: str) -> str:
+        """The working copy's path would make the same crash look different each time."""
+        return _WORKING_FOLDER.sub("", line) if self.project is None else from_project(line, self.project)
 
 
 def _without_answers(value: Json) -> Json:

@@ -35,7 +35,7 @@ def redacted(lines: Iterable[str], case: Case | None = None) -> tuple[str, ...]:
     # A path is taken to end at a space, so the spaces go from the folders that we know of.
     for folder in sorted(folders, key=len, reverse=True):
         text = text.replace(folder, folder.replace(" ", "_"))
-    text = _FOLDERS.sub(lambda found: "" if _is_local(found[0]) else found[0], text)
+    text = _FOLDERS.sub(lambda found: ".../" if _is_local(found[0]) else found[0], text)
     for folder in folders:
         if os.path.dirname(folder) != folder:
             text = re.sub(rf"{_START}{re.escape(folder.replace(' ', '_'))}(?![\w-])", "...", text)

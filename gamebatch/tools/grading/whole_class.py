@@ -119,7 +119,7 @@ def _store(record: Record, old: Record | None, assignment: Assignment, records: 
 def carry_over(name: str, assignment: Assignment, records: Records) -> tuple[bool, list[str]]:
     """Give an absent submission's marks today's points, and hide what is hidden today.
 
-    Says whether it took the very tests of today, and where its edited files now lie.
+    Says whether it took the very tests of today in the same way, and where its edited files now lie.
     """
     old = records.load(name)
     assert old
@@ -128,7 +128,7 @@ def carry_over(name: str, assignment: Assignment, records: Records) -> tuple[boo
         mark.worth(task.points)._replace(hidden=task.hidden) if (task := tasks.get(mark.test)) else mark
         for mark in old.grade.marks
     )
-    is_current = old.tests == [task.key for task in assignment.tasks]
+    is_current = old.key.startswith(assignment.key) and old.tests == [task.key for task in assignment.tasks]
     return is_current, _store(old._replace(grade=old.grade._replace(marks=marks)), old, assignment, records)
 
 

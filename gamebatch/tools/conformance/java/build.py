@@ -84,7 +84,7 @@ class _Builder:
         jars, self.notes = own_jars(project)
         self.kept = self._keep(jars)
         self.may_ask_maven = bool(project.poms)
-        self.has_fetched = True
+        self.has_fetched = False
         self.uses_preview = False
 
     def build(self) -> Path:
@@ -134,8 +134,8 @@ class _Builder:
             self.kept = self._keep(maven_jars(self.project, self.work, self.sandbox is None)) + self.kept
         except MavenError as error:
             self.notes.append(str(error))
-            self.has_fetched = False
             return errors
+        self.has_fetched = True
         return self._compile(sources)
 
     def _compile(self, sources: list[Source]) -> str:
