@@ -1,19 +1,34 @@
+import contextlib
 import os
 import shutil
 import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.configuration import set_hypothesis_home_dir
 
-from tests.support import COURSE, invoke, require
+from tests.support import COURSE, ROOT, invoke, require
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+set_hypothesis_home_dir(ROOT / ".cache" / "hypothesis")
 # A shell's background job ignores Ctrl-C, and the programs that tests interrupt would inherit that.
 if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _outside_the_checkout(tmp_path_factory):
+    """For fixtures that serve many tests, which are set up before a test's own folder."""
+    with contextlib.chdir(tmp_path_factory.mktemp("session")):
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture(autouse=True)
@@ -29,9 +44,8 @@ def course():
 
 
 @pytest.fixture
-def cli(tmp_path, monkeypatch):
-    """Runs the command line in this process, in an empty folder."""
-    monkeypatch.chdir(tmp_path)
+def cli():
+    """Runs the command line in this process."""
     return invoke
 
 

@@ -26,9 +26,8 @@ MAPPER = "import com.fasterxml.jackson.databind.ObjectMapper;"
 
 
 @pytest.fixture(autouse=True)
-def _own_cache_and_folder(tmp_path, monkeypatch):
+def _own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("GAMEBATCH_CACHE", str(tmp_path / "the cache"))
-    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture

@@ -36,11 +36,6 @@ POOLS = {
 GAMES = [(pool, seed) for pool in (*POOLS, "random") for seed in range(3)]
 
 
-@pytest.fixture(autouse=True)
-def in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def positions(pool, seed, most=60):
     if pool == "random":
         return [state for state, _ in random_game(seed)[1]]

@@ -18,11 +18,6 @@ from tests.random_cards import random_game
 SEEDS = [*range(9), 31, 69, 70]
 
 
-@pytest.fixture(autouse=True)
-def in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_reloaded_twin_plays_the_same_game(seed):
     for state, move in random_game(seed)[1]:

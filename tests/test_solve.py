@@ -18,11 +18,6 @@ HEROES = ["Lord Royce", "Empress Thorina", "Empress Thorina", "King Mudface", "G
 FACE = {"command": "useAttackHero", "cardAttacker": {"x": 3, "y": 0}}
 
 
-@pytest.fixture(autouse=True)
-def in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def small_position(seed, pool, health):
     rng = random.Random(seed)
     records = [each for name in ("core", pool) for each in read(ROOT / f"cards/{name}.json")["cards"]]

@@ -93,10 +93,9 @@ def test_a_test_saved_into_another_suite_keeps_its_rules(serve, tmp_path):
         ("loose/b.json", "loose", "b.json"),
     ],
 )
-def test_which_folder_is_the_suite(tmp_path, monkeypatch, given, root, file):
+def test_which_folder_is_the_suite(tmp_path, given, root, file):
     write(tmp_path / "suite/input/deep/a.json", position())
     write(tmp_path / "loose/b.json", position())
-    monkeypatch.chdir(tmp_path)
     files = SuiteFiles(given)
     assert Path(files.root).samefile(root)
     assert files.given_file == file

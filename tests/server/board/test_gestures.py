@@ -11,11 +11,6 @@ from tests.packs import card, do, hit, on
 from tests.server.board.games import KINDS, PLUGIN, dealt, follow, gestures, make, rules_and_setup, staged
 
 
-@pytest.fixture(autouse=True)
-def in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def written(moves):
     return sorted(json.dumps(move.to_json()) for move in moves)
 

@@ -14,8 +14,7 @@ TWICE = card("Twice", *(on("placed", hit(hero)) for hero in ("enemyHero", "ownHe
 
 
 @pytest.fixture
-def host(browser, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def host(browser):
     hosts = []
 
     def host(scenario, screen=DESKTOP, motion="reduce", **options):

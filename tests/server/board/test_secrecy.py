@@ -17,11 +17,6 @@ REAL_ID = re.compile(r"\bp[12]\.\w")
 SHOWING = ("placed", "summoned", "discarded", "revealed", "spellCast", "used", "sent", "drawn", "noRoom")
 
 
-@pytest.fixture(autouse=True)
-def in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def sent_to(viewer, game, gestures_to_try=()):
     """All that a viewer can get: the frame, the log, and on their move the answer to each gesture."""
     answers = []

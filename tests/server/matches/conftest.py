@@ -9,7 +9,6 @@ def server(serve):
 
 
 @pytest.fixture(autouse=True)
-def _in_own_folder_with_tabs_closed(serve, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def _with_tabs_closed(serve):
     with OPEN_TABS:
         yield
