@@ -12,7 +12,8 @@ from gamebatch.documents.text import show, suggestion_or_list
 from gamebatch.kit.actions import Move, as_json, take_step
 from gamebatch.kit.bots import Bot, Turn
 from gamebatch.kit.game import AnyGame
-from gamebatch.kit.scenarios import AnyScenario, Options
+from gamebatch.kit.options import Options
+from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.kit.state import Refusal, State
 from gamebatch.replay.commands import read_command
 from gamebatch.replay.loading import load_scenario, read_or_explain

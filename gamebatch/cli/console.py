@@ -1,10 +1,13 @@
 """Printing: results to standard output, and all else to standard error."""
 
+import errno
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
+
+import click
 
 from gamebatch.documents.errors import LocatedError, file_error
 from gamebatch.documents.text import inert
@@ -58,8 +61,6 @@ def tell_github(command: str, on_stderr: bool) -> None:
 
 
 def _print(stream: TextIO, text: str) -> None:
-    import click
-
     # A Windows pipe has a legacy encoding, which lacks most characters.
     encoding = stream.encoding or "utf-8"
     try:
@@ -85,8 +86,6 @@ def emit(content: bytes | Iterable[bytes], path: str | None = None) -> None:
 
 def _abandon(stream: TextIO, error: OSError) -> None:
     """After a closed pipe the work goes on unseen, so that the exit code is still its verdict."""
-    import errno
-
     _silence(stream)
     # Windows reports a closed pipe as EINVAL.
     if error.errno not in (errno.EPIPE, errno.EINVAL):
@@ -100,8 +99,6 @@ def _silence(stream: TextIO) -> None:
 def _styled(text: str, colour: str) -> str:
     if os.environ.get("NO_COLOR") or not sys.stdout.isatty():
         return text
-    import click
-
     return click.style(text, fg=colour, bold=True)
 
 

@@ -13,6 +13,7 @@ from gamebatch.replay.open_rules import open_rule_warnings
 from gamebatch.replay.rules import built_in_names
 from gamebatch.replay.settings import SUITE_FOLDERS
 from gamebatch.system.files import check_target, make_folder, protect, write_file
+from gamebatch.system.folders import is_inside
 from gamebatch.tools.conformance.suite_export import SuiteExport
 from gamebatch.tools.conformance.suite_packs import flags, replay_advice
 from gamebatch.tools.golden.suite import find_suite
@@ -55,12 +56,12 @@ def _export_file(file: str, output: str | None, options: Options) -> None:
 
 def _export_suite(source: str, folder: str, force: bool, options: Options) -> int:
     suite = find_suite(source)
-    if _is_inside(source, folder) or any(
-        _is_inside(folder, os.path.join(source, name)) for name in SUITE_FOLDERS
+    if is_inside(source, folder) or any(
+        is_inside(folder, os.path.join(source, name)) for name in SUITE_FOLDERS
     ):
         raise file_error(folder, "this would mix the export with the suite; give --out a folder of its own")
     # An earlier export below the suite is not exported again.
-    cases = [case for case in suite.cases if not _is_inside(case.input, folder)]
+    cases = [case for case in suite.cases if not is_inside(case.input, folder)]
     if not cases:
         raise file_error(source, "there is no scenario to export; expected a folder that holds input/")
     protect(path for case in cases for path in (case.input, case.reference))
@@ -107,8 +108,3 @@ def _write(files: dict[str, bytes], force: bool) -> None:
     for path, content in files.items():
         make_folder(os.path.dirname(path))
         write_file(path, content, replaces_input=True)
-
-
-def _is_inside(path: str, folder: str) -> bool:
-    inner, outer = (os.path.join(os.path.normcase(os.path.realpath(each)), "") for each in (path, folder))
-    return inner.startswith(outer)

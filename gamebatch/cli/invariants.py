@@ -10,7 +10,8 @@ from gamebatch.cli.options import reading_options
 from gamebatch.cli.running import find_files, load_and_warn
 from gamebatch.documents.document import from_value, indented
 from gamebatch.documents.text import plural
-from gamebatch.kit.scenarios import AnyScenario, Options
+from gamebatch.kit.options import Options
+from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loading import read_settled
 from gamebatch.replay.rules import find_game
 from gamebatch.tools.conformance.invariants import INVARIANTS, Breach, Trial

@@ -19,8 +19,9 @@ from gamebatch.kit.actions import (
     take_step,
 )
 from gamebatch.kit.game import Game, Naming, NoMatchError, Reader
-from gamebatch.kit.scenarios import START, Options, Scenario, Script, step_path
-from gamebatch.kit.state import Event, Outcome, Refusal, State
+from gamebatch.kit.options import Options
+from gamebatch.kit.scenarios import Scenario, Script, step_path
+from gamebatch.kit.state import START, Event, Outcome, Refusal, State
 
 if TYPE_CHECKING:
     from gamebatch.kit.boards import Board, BoardSource, LookOf, SkinTerms

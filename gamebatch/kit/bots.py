@@ -1,24 +1,34 @@
 """Bots, and what each is told when it must move."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
-from typing import TYPE_CHECKING, Any, Generic
+from typing import Any, Generic, Protocol
 
 from gamebatch.documents.text import Json
 from gamebatch.kit.actions import Move, S, as_json
-from gamebatch.kit.game import Game
 from gamebatch.kit.parts import has_part
+from gamebatch.kit.rules import Rules
 
-if TYPE_CHECKING:
-    from gamebatch.kit.contest import Contest
+
+class Referee(Protocol[S]):
+    """What a bot's turn needs of a `Contest`."""
+
+    @property
+    def game(self) -> Rules[S, Any]: ...
+
+    def choices(self, state: S, player: int) -> Sequence[Move[S]] | None: ...
+
+    def random_choice(self, state: S, player: int, rng: Random) -> Move[S]: ...
+
+    def read_answer(self, state: S, player: int, answer: Json) -> Move[S] | None: ...
+
+    def combine(self, state: S, answers: Mapping[int, Move[S]]) -> Move[S]: ...
 
 
 class Turn(Generic[S]):
     """One player's decision. A bot learns of the game only through this."""
 
-    def __init__(self, contest: Contest[S, Any], state: S, player: int) -> None:
+    def __init__(self, contest: Referee[S], state: S, player: int) -> None:
         self._contest = contest
         self._state = state
         self.player = player
@@ -28,14 +38,14 @@ class Turn(Generic[S]):
     def view(self) -> Json:
         """What the player may know, or None if the game has no view."""
         game = self._contest.game
-        if not has_part(game, Game.view):
+        if not has_part(game, Rules.view):
             return None
         return as_json(game.view(self._state, self.player), f"{type(game).__name__}.view")
 
     def guess(self, rng: Random) -> S:
         """A state to look ahead in. In a game with no view, and so no secrets, it is a true copy."""
         game = self._contest.game
-        if has_part(game, Game.guess) or has_part(game, Game.view):
+        if has_part(game, Rules.guess) or has_part(game, Rules.view):
             return game.guess(self._state, self.player, rng)
         return self._state.copy()
 

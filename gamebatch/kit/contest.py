@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
-from typing import Generic, Literal
+from typing import Any, Generic, Literal
 
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.records import Field, Record
@@ -12,9 +12,10 @@ from gamebatch.documents.shapes import read_value
 from gamebatch.documents.text import Json
 from gamebatch.kit.actions import Action, Move, Query, S
 from gamebatch.kit.bots import Bot
-from gamebatch.kit.game import Game
+from gamebatch.kit.options import Options
 from gamebatch.kit.parts import MissingPartError, missing_part
-from gamebatch.kit.scenarios import Options, Scenario, Setup
+from gamebatch.kit.rules import Rules, Setup
+from gamebatch.kit.search import SearchBot
 
 _MOST_RANDOM_TRIES = 10_000
 
@@ -51,15 +52,13 @@ class Contest(Generic[S, Setup]):
     # How many late or illegal answers forfeit a game. With None, only a bot that stays late forfeits.
     strikes: int | None = 3
 
-    def __init__(self, game: Game[S, Setup], options: Options | None = None) -> None:
+    def __init__(self, game: Rules[S, Setup], options: Options | None = None) -> None:
         self.game = game
         # How the scenarios of its deals are to be read.
         self.options = options or Options()
 
     def bots(self) -> Mapping[str, Callable[[], Bot[S]]]:
         """How to make each built-in bot, by its name."""
-        from gamebatch.kit.search import SearchBot
-
         return {"random": Bot, "search": lambda: SearchBot(self)}
 
     def host(self, file: str, source: bytes) -> Sequence[str] | None:
@@ -132,7 +131,7 @@ class Contest(Generic[S, Setup]):
         """The contest with the edition, the packs and the plug-ins that the flags ask for."""
         return type(self)(self.game.with_options(options), options)
 
-    def with_decks(self, load: Callable[[], Scenario[S, Setup]]) -> Contest[S, Setup]:
+    def with_decks(self, load: Callable[[], Any]) -> Contest[S, Setup]:
         """The contest that deals from the decks of a scenario, which `load` reads."""
         raise missing_part("decks to deal from", f"{self.game.name} has none, so leave out --decks")
 

@@ -9,9 +9,9 @@ from gamebatch.documents.long_lists import digest
 from gamebatch.documents.shapes import read_value
 from gamebatch.documents.text import Json
 from gamebatch.kit.actions import Action, Move, S, Step, take_step
-from gamebatch.kit.game import Game
 from gamebatch.kit.goals import COMMANDS, OPEN_CASES, REFUSALS, Draft, Goal, ending_goal, wins
 from gamebatch.kit.parts import missing_part, require_parts
+from gamebatch.kit.rules import Rules
 from gamebatch.kit.sampling import random_command, some_candidates, some_queries, varied
 from gamebatch.kit.state import Outcome, State
 
@@ -22,7 +22,7 @@ _NEW_QUERIES_AT_ONCE = 8
 _DRAW = Outcome(None)
 
 
-def choose_ending(game: Game[S, Any], draft: Draft) -> Outcome | None:
+def choose_ending(game: Rules[S, Any], draft: Draft) -> Outcome | None:
     """An ending to play for, or None once each has been met often enough."""
     endings = [outcome for outcome in wins(game) if draft.wanted[ending_goal(outcome)] > 0]
     # A draw is no listed goal, so its count is 0 until it is met. It may be impossible, so few games try.
@@ -31,7 +31,7 @@ def choose_ending(game: Game[S, Any], draft: Draft) -> Outcome | None:
     return draft.rng.choice(endings) if endings else None
 
 
-def draw_setup(game: Game[S, Any], draft: Draft, ending: Outcome | None) -> tuple[Json, Any]:
+def draw_setup(game: Rules[S, Any], draft: Draft, ending: Outcome | None) -> tuple[Json, Any]:
     """A "startGame" with enough players for that ending, and what it reads as."""
     fewest = ending.winner if ending and ending.winner else 1
     players = draft.rng.choice([count for count in game.player_counts if count >= fewest])
@@ -49,7 +49,7 @@ class Director(Generic[S]):
 
     def __init__(
         self,
-        game: Game[S, Any],
+        game: Rules[S, Any],
         step_goals: Callable[[Step[S]], Iterable[Goal]],
         draft: Draft,
         state: S,

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from gamebatch.kit.actions import Move, Step
-from gamebatch.kit.game import AnyGame
+from gamebatch.kit.rules import AnyRules
 from gamebatch.kit.state import Outcome
 
 
@@ -59,11 +59,11 @@ def ending_goal(outcome: Outcome) -> Goal:
     return Goal(ENDINGS, "a draw" if outcome.winner is None else f"player {outcome.winner} wins")
 
 
-def wins(game: AnyGame) -> list[Outcome]:
+def wins(game: AnyRules) -> list[Outcome]:
     return [Outcome(player) for player in range(1, max(game.player_counts) + 1)]
 
 
-def general_goals(game: AnyGame, open_rules: bool) -> list[Goal]:
+def general_goals(game: AnyRules, open_rules: bool) -> list[Goal]:
     """A draw is not listed, since many games have none."""
     goals = [Goal(REFUSALS, rule) for rule in game.refusals if open_rules or rule not in game.open_rules]
     goals += [Goal(COMMANDS, command) for command in game.commands]

@@ -28,7 +28,8 @@ def optional_part(name: str) -> Callable[[M], M]:
 def missing_part(part: str | Method, remedy: str = "") -> MissingPartError:
     """The error for a part, given by its name or as its optional method."""
     if not isinstance(part, str):
-        return missing_part(_NAMES[part], f"define {part.__qualname__}")
+        owner = "State" if part.__qualname__.startswith("State.") else "Game"
+        return missing_part(_NAMES[part], f"define {owner}.{part.__name__}")
     return MissingPartError([Diagnostic("--rules", f"this needs a game with {part}; {remedy}")])
 
 

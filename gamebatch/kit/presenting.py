@@ -8,10 +8,10 @@ from gamebatch.documents.exact_json import dumps
 from gamebatch.documents.text import Json, printable
 from gamebatch.kit.actions import Action, Move, S
 from gamebatch.kit.boards import Board
-from gamebatch.kit.game import Game
 from gamebatch.kit.parts import has_part
 from gamebatch.kit.positions import as_json, headline, inline, outline, views_together
-from gamebatch.kit.scenarios import Setup
+from gamebatch.kit.rules import Rules, Setup
+from gamebatch.kit.rules_page import declared_rules
 from gamebatch.kit.scenes import Scene
 from gamebatch.kit.state import Event
 
@@ -22,7 +22,7 @@ class Presenter(Generic[S, Setup]):
     A `viewer` is the player from whose side the game is shown, or None to show everything.
     """
 
-    def __init__(self, game: Game[S, Setup]) -> None:
+    def __init__(self, game: Rules[S, Setup]) -> None:
         self.game = game
 
     def title(self) -> str:
@@ -31,13 +31,11 @@ class Presenter(Generic[S, Setup]):
 
     def rules_page(self) -> str:
         """What `gamebatch rules` prints, as Markdown. By default, the game's commands and refusals."""
-        from gamebatch.kit.rules_page import declared_rules
-
         return declared_rules(self.game)
 
     def position(self, state: S, viewer: int | None) -> Json:
         """What is shown of a state: the game's view, or else the state's attributes."""
-        if not has_part(self.game, Game.view):
+        if not has_part(self.game, Rules.view):
             return as_json(state)
         if viewer is not None:
             return as_json(self.game.view(state, viewer))
@@ -106,7 +104,7 @@ class Presenter(Generic[S, Setup]):
         if "seen_by" in event:
             seen_by: Sequence[int] | int | None = event["seen_by"]
             return [seen_by] if isinstance(seen_by, int) else seen_by
-        if not has_part(self.game, Game.view):
+        if not has_part(self.game, Rules.view):
             return None
         return [] if event["player"] is None else [event["player"]]
 

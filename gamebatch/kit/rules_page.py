@@ -4,10 +4,10 @@ from inspect import cleandoc
 
 from gamebatch.documents.markdown import code, table, text
 from gamebatch.kit.actions import Move, Query
-from gamebatch.kit.game import AnyGame
+from gamebatch.kit.rules import AnyRules
 
 
-def declared_rules(game: AnyGame) -> str:
+def declared_rules(game: AnyRules) -> str:
     name = text(game.name)
     parts = [
         f"# The rules of {name}",

@@ -1,37 +1,15 @@
-"""A scenario that has been read, and the options that it is read with."""
+"""A scenario that has been read."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.errors import Diagnostic, file_error
 from gamebatch.documents.text import JsonPath, plural, show
 from gamebatch.kit.actions import Action, S
-
-if TYPE_CHECKING:
-    from gamebatch.kit.game import Game
-
-# What a game reads from "startGame".
-Setup = TypeVar("Setup")
-# The number of the step at which a game starts, before its first command.
-START = -1
-
-
-class Options(NamedTuple):
-    """How to read a scenario, as the flags give it."""
-
-    edition: str | None = None
-    strict: bool = False
-    # None for the default.
-    max_bytes: int | None = None
-    # Names or paths, as --pack, --plugin and --rules give them.
-    packs: tuple[str, ...] = ()
-    plugins: tuple[str, ...] = ()
-    rules: str | None = None
-    # To how many places fractions are rounded before outputs are compared.
-    decimals: int | None = None
-    # The format version of a scenario that states none. None for the newest.
-    scenario_version: int | None = None
+from gamebatch.kit.game import Game
+from gamebatch.kit.rules import Setup
+from gamebatch.kit.state import START
 
 
 class Script(NamedTuple, Generic[S, Setup]):
@@ -43,8 +21,8 @@ class Script(NamedTuple, Generic[S, Setup]):
 
 class Scenario(NamedTuple, Generic[S, Setup]):
     document: Document
-    # The game as this file has it, with its edition and its packs.
-    rules: "Game[S, Setup]"
+    # The game as this file has it.
+    rules: Game[S, Setup]
     # Those of a large file are read when they are needed.
     games: Sequence[Script[S, Setup]]
     warnings: list[Diagnostic]

@@ -11,10 +11,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from gamebatch.kit.actions import Move, S
-from gamebatch.kit.bots import Bot, Turn
-from gamebatch.kit.contest import Contest
-from gamebatch.kit.game import Game
+from gamebatch.kit.bots import Bot, Referee, Turn
 from gamebatch.kit.parts import has_part, missing_part
+from gamebatch.kit.rules import Rules
 from gamebatch.kit.state import Outcome
 
 POSITIONS = 1500
@@ -49,10 +48,10 @@ class _Node:
 
 
 class SearchBot(Bot[S]):
-    def __init__(self, contest: Contest[S, Any]) -> None:
+    def __init__(self, contest: Referee[S]) -> None:
         self.contest = contest
-        if has_part(contest.game, Game.view) and not has_part(contest.game, Game.guess):
-            raise missing_part(Game.guess)
+        if has_part(contest.game, Rules.view) and not has_part(contest.game, Rules.guess):
+            raise missing_part(Rules.guess)
 
     def choose(self, turn: Turn[S]) -> Move[S]:
         moves = turn.moves or list(dict.fromkeys(turn.random_move(self.rng) for _ in range(_SAMPLED_MOVES)))

@@ -9,6 +9,8 @@ from gamebatch.kit.parts import missing_part, optional_part
 
 # It has "event", "rule" and "player", and whatever else the game says of it.
 Event = dict[str, Json]
+# The number of the step at which a game starts, before its first command.
+START = -1
 
 
 class Refusal(NamedTuple):

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
-from typing import Generic, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.text import Json
 from gamebatch.kit.actions import Move, Query, S, Step
 from gamebatch.kit.cuts import Trial, drop_items, size_in_commands
 from gamebatch.kit.director import Director, choose_ending, draw_setup
-from gamebatch.kit.game import Game
 from gamebatch.kit.goals import Draft, Goal, Topic, general_goals, general_step_goals
-from gamebatch.kit.scenarios import START, Scenario, Setup
+from gamebatch.kit.rules import Rules, Setup
+from gamebatch.kit.state import START
 
 
 class Blame(NamedTuple):
@@ -36,7 +36,7 @@ class Tester(Generic[S, Setup]):
     """What `generate`, `coverage`, `export`, `check --engine` and `shrink` ask of a game.
 
     The defaults suit any game with moves and an outcome. To refine them, return a subclass from
-    `Game.tester`.
+    `Game.tester`. Each `scenario` is a `Scenario`.
     """
 
     # What `shrink` advises when a fault needs no command to show, and when it needs several games.
@@ -45,7 +45,7 @@ class Tester(Generic[S, Setup]):
     # The queries that rightly show earlier games, so that a wrong answer is no sign of state left over.
     carried_queries: tuple[str, ...] = ()
 
-    def __init__(self, game: Game[S, Setup]) -> None:
+    def __init__(self, game: Rules[S, Setup]) -> None:
         self.game = game
 
     def edition(self) -> str | None:
@@ -87,7 +87,7 @@ class Tester(Generic[S, Setup]):
         """A new scenario that uses only this topic and the earlier ones that it needs."""
         return self.draft(draft)
 
-    def export(self, scenario: Scenario[S, Setup]) -> dict[str, Json]:
+    def export(self, scenario: Any) -> dict[str, Json]:
         """The scenario as other engines read it: with its names settled, and no "expect"."""
         written = scenario.document.value
         games = [
@@ -96,7 +96,7 @@ class Tester(Generic[S, Setup]):
         ]
         return {key: value for key, value in written.items() if key != "reference"} | {"games": games}
 
-    def export_with_openings(self, scenario: Scenario[S, Setup]) -> Exported:
+    def export_with_openings(self, scenario: Any) -> Exported:
         """As `export`, but moves may stand in for a position, so the output may differ."""
         return Exported(self.export(scenario), tuple(self.export_changes(scenario)))
 
@@ -104,11 +104,11 @@ class Tester(Generic[S, Setup]):
         """The packs that plain files are played with and do not name: each one's file, by its --pack."""
         return {}
 
-    def export_changes(self, scenario: Scenario[S, Setup]) -> list[Diagnostic]:
+    def export_changes(self, scenario: Any) -> list[Diagnostic]:
         """A warning for each game that goes another way once it is exported."""
         return []
 
-    def blame(self, scenario: Scenario[S, Setup], steps: Sequence[Step[S]], other: Json) -> Blame:
+    def blame(self, scenario: Any, steps: Sequence[Step[S]], other: Json) -> Blame:
         """What lies behind a difference at the last of a game's `steps`, where the engine wrote `other`.
 
         `other` is None if it wrote nothing. A wrong answer is blamed on the last move since that query
@@ -130,7 +130,7 @@ class Tester(Generic[S, Setup]):
         refusal = last.refusal or next(cited, None)
         return Blame(action.command, refusal.rule if refusal else action.rule, last.number)
 
-    def shrink(self, scenario: Scenario[S, Setup], trial: Trial) -> None:
+    def shrink(self, scenario: Any, trial: Trial) -> None:
         """Offer `trial` ever smaller scenarios. It ends this by an exception when its runs are used up."""
         best = self.export(scenario)
         trial.start(best, size_in_commands(best))

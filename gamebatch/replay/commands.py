@@ -13,7 +13,7 @@ from gamebatch.documents.shapes import ANYTHING, BOOLEAN, TEXT, Name, Shape, exp
 from gamebatch.documents.text import Json, JsonPath, fold, show
 from gamebatch.kit.actions import Action, Argument
 from gamebatch.kit.game import AnyGame, Naming, NoMatchError, Reader
-from gamebatch.kit.scenarios import Options
+from gamebatch.kit.options import Options
 from gamebatch.kit.state import State
 
 

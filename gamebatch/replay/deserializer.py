@@ -15,7 +15,8 @@ from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import BOOLEAN, SCHEMA_DIALECT, TEXT, ListOf, Shape, T, Version
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.kit.game import AnyGame, Reader
-from gamebatch.kit.scenarios import AnyScenario, Options, Scenario, Script
+from gamebatch.kit.options import Options
+from gamebatch.kit.scenarios import AnyScenario, Scenario, Script
 from gamebatch.replay.commands import CommandShape
 from gamebatch.replay.rules import game_for, rules_shape
 

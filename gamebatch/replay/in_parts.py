@@ -21,7 +21,8 @@ from gamebatch.documents.large import LargeDocument
 from gamebatch.documents.text import Json, fold
 from gamebatch.documents.undecoded import games_with_undecoded_commands
 from gamebatch.kit.actions import Entry
-from gamebatch.kit.scenarios import AnyScenario, Options
+from gamebatch.kit.options import Options
+from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.deserializer import ScenarioReader
 from gamebatch.replay.loading import with_settings
 from gamebatch.replay.loop import Playthrough

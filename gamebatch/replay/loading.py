@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from gamebatch.documents.document import Document, decode
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.text import fold
-from gamebatch.kit.scenarios import AnyScenario, Options
+from gamebatch.kit.options import Options
+from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.deserializer import UnsoundError, read_scenario
 from gamebatch.replay.loop import settle
 from gamebatch.replay.rules import DEFAULT_RULES, NEEDS_GAME, built_in_names, has_no_game

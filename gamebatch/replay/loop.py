@@ -7,8 +7,8 @@ from gamebatch.documents.document import Document
 from gamebatch.documents.long_lists import LongList
 from gamebatch.documents.text import Json
 from gamebatch.kit.actions import Entry, S, Step, ending_entry, take_step
-from gamebatch.kit.scenarios import START, AnyScenario, Scenario, Script
-from gamebatch.kit.state import Event
+from gamebatch.kit.scenarios import AnyScenario, Scenario, Script
+from gamebatch.kit.state import START, Event
 
 if TYPE_CHECKING:
     from gamebatch.replay.examiner import Examiner

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from gamebatch.documents.errors import Diagnostic
-from gamebatch.kit.scenarios import START, AnyScenario
+from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.kit.state import START
 from gamebatch.replay.examiner import OpenStep, advice_on
 from gamebatch.replay.loop import trace
 

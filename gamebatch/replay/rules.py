@@ -12,7 +12,7 @@ from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import Name
 from gamebatch.documents.text import fold, show
 from gamebatch.kit.game import AnyGame
-from gamebatch.kit.scenarios import Options
+from gamebatch.kit.options import Options
 from gamebatch.system.files import PACKAGE_FOLDER
 
 DEFAULT_RULES = "gwentstone"

@@ -11,7 +11,7 @@ from gamebatch.documents.shapes import TEXT, Integer, ListOf, Name, Pattern, Sha
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.documents.toml import decode_toml
 from gamebatch.kit.game import AnyGame
-from gamebatch.kit.scenarios import Options
+from gamebatch.kit.options import Options
 from gamebatch.replay.rules import NO_RULES, built_in_names, find_game
 from gamebatch.replay.settings import MAX_DECIMALS, NAME, Settings
 

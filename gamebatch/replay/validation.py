@@ -10,7 +10,8 @@ from gamebatch.documents.errors import Diagnostic, ScenarioError
 from gamebatch.documents.exact_json import dumps
 from gamebatch.documents.schema_validator import schema_validator
 from gamebatch.documents.text import Json, JsonPath, clip, printable
-from gamebatch.kit.scenarios import AnyScenario, Options, step_path
+from gamebatch.kit.options import Options
+from gamebatch.kit.scenarios import AnyScenario, step_path
 from gamebatch.replay.deserializer import command_schemas, scenario_schema
 from gamebatch.replay.loading import Input, read_settled
 from gamebatch.replay.open_rules import open_rule_warnings

@@ -6,7 +6,7 @@ from random import Random
 
 from gamebatch.documents.document import indented
 from gamebatch.documents.text import fold
-from gamebatch.kit.scenarios import Options
+from gamebatch.kit.options import Options
 from gamebatch.replay.deserializer import scenario_schema
 from gamebatch.replay.rules import DEFAULT_RULES, NO_RULES, built_in_names, find_game
 from gamebatch.tools.golden.references import reference_for

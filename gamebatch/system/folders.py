@@ -1,6 +1,7 @@
 """The one walk over folders. It follows links, ends on loops, and stops at whatever it cannot read."""
 
 import os
+import tempfile
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -52,14 +53,17 @@ def json_files(folder: str) -> list[str]:
 
 def is_inside(path: str, folder: str) -> bool:
     """Whether it is that folder or lies below it, once links are followed."""
-    path, folder = (os.path.join(os.path.normcase(os.path.realpath(each)), "") for each in (path, folder))
-    return path.startswith(folder)
+    return lies_in(os.path.realpath(path), os.path.realpath(folder))
+
+
+def lies_in(path: str, *folders: str) -> bool:
+    """Like `is_inside`, by the names alone, for paths that are absolute already."""
+    inner, *outer = (os.path.join(os.path.normcase(each), "") for each in (path, *folders))
+    return inner.startswith(tuple(outer))
 
 
 def is_shared(folder: str) -> bool:
     """Whether it holds the user's home or the temporary folder, and so is far more than one program's."""
-    import tempfile
-
     return any(is_inside(other, folder) for other in (os.path.expanduser("~"), tempfile.gettempdir()))
 
 

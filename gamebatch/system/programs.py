@@ -16,6 +16,7 @@ import psutil
 
 from gamebatch.documents.errors import Diagnostic, LocatedError
 from gamebatch.system import processes
+from gamebatch.system.folders import lies_in
 from gamebatch.system.sandbox import Sandbox, mechanism
 from gamebatch.system.sandbox.access import always_readable, furnish_home
 from gamebatch.system.sandbox.confinement import Confinement
@@ -114,9 +115,7 @@ class Program:
         if options.get("cwd") is None:
             options["cwd"] = mirror(os.getcwd(), sandbox, os.path.join(home, "work"))
         # A program of the submission's own says nothing about what else may be read.
-        is_own = os.path.dirname(program) and any(
-            os.path.abspath(program).startswith(os.path.join(folder, "")) for folder in sandbox.writable
-        )
+        is_own = os.path.dirname(program) and lies_in(os.path.abspath(program), *sandbox.writable)
         readable = (*always_readable("" if is_own else program), *sandbox.readable)
         sandbox = self._sandbox = sandbox._replace(readable=readable).writing(home)
         streams = [

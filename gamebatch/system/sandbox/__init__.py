@@ -4,11 +4,14 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from gamebatch.documents.errors import file_error
 from gamebatch.system.files import shipped_path
 from gamebatch.system.folders import is_shared
+from gamebatch.system.sandbox.policy import Sandbox as Sandbox
+
+if sys.platform == "linux":
+    import gamebatch.system.sandbox.kernel as kernel
 
 _REFUSED = re.compile(r"Permission denied|EACCES|AccessDenied|PermissionError|Operation not permitted")
 _HINT = (
@@ -17,33 +20,10 @@ _HINT = (
 )
 
 
-class Sandbox(NamedTuple):
-    """The system and the toolchains are always open. Of two nested paths, the inner one decides."""
-
-    readable: tuple[str, ...] = ()
-    closed: tuple[str, ...] = ()
-    writable: tuple[str, ...] = ()
-    megabytes: int = 2048
-    # For all that lies in the writable folders.
-    disk_bytes: int = 1 << 30
-
-    def opening(self, paths: Iterable[str]) -> "Sandbox":
-        return self._replace(readable=(*self.readable, *map(os.path.realpath, paths)))
-
-    def closing(self, paths: Iterable[str]) -> "Sandbox":
-        return self._replace(closed=(*self.closed, *map(os.path.realpath, paths)))
-
-    def writing(self, folder: str, more_bytes: int = 0) -> "Sandbox":
-        writable = (*self.writable, os.path.realpath(folder))
-        return self._replace(writable=writable, disk_bytes=self.disk_bytes + more_bytes)
-
-
 def mechanism() -> str | None:
     """Which there is: "kernel", "user" where root runs programs as another user, or None."""
     if sys.platform == "linux":
-        from gamebatch.system.sandbox.kernel import is_offered
-
-        if is_offered():
+        if kernel.is_offered():
             return "kernel"
         if os.geteuid() == 0:
             return "user"

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from gamebatch.system.files import PACKAGE_FOLDER, shipped_path
-from gamebatch.system.folders import is_shared
+from gamebatch.system.folders import is_shared, lies_in
 
 _SYSTEM = """
     /usr /bin /sbin /lib /lib32 /lib64 /etc /nix/store /dev/random /dev/urandom
@@ -80,7 +80,7 @@ def outermost(paths: Iterable[str]) -> list[str]:
     """Those of these real paths that lie in no other."""
     kept: list[str] = []
     for path in sorted(set(paths), key=lambda path: path.split(os.sep)):
-        if not kept or not path.startswith(os.path.join(kept[-1], "")):
+        if not kept or not lies_in(path, kept[-1]):
             kept.append(path)
     return kept
 

@@ -12,7 +12,7 @@ from contextlib import suppress
 from functools import cache
 
 from gamebatch.system.files import PACKAGE_FOLDER
-from gamebatch.system.sandbox import Sandbox
+from gamebatch.system.sandbox.policy import Sandbox
 
 assert sys.platform == "linux"
 

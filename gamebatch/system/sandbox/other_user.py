@@ -7,17 +7,17 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
 
-from gamebatch.system.sandbox import Sandbox
+from gamebatch.system.folders import lies_in
 from gamebatch.system.sandbox.access import outermost
+from gamebatch.system.sandbox.policy import Sandbox
 
 assert sys.platform == "linux"
 
-import fcntl  # noqa: E402
 import pwd  # noqa: E402
 
 import seccompy  # noqa: E402
+from filelock import BaseFileLock, FileLock, Timeout  # noqa: E402
 
 from gamebatch.system.sandbox.calls import plain_filter  # noqa: E402
 from gamebatch.system.sandbox.confinement import Confinement, all_processes  # noqa: E402
@@ -86,7 +86,7 @@ class OtherUser(Confinement):
             with suppress(OSError):
                 os.unlink(path)
             shutil.rmtree(path, ignore_errors=True)
-        self._lock.close()
+        self._lock.release()
 
 
 def _has_seccomp() -> bool:
@@ -103,16 +103,15 @@ def _owner(path: str) -> int | None:
         return None
 
 
-def _free_user() -> tuple[int, IO[bytes]]:
-    """A user who stays ours while the file is open."""
+def _free_user() -> tuple[int, BaseFileLock]:
+    """A user who stays ours until the lock is released."""
     os.makedirs(_LOCKS, 0o700, exist_ok=True)
     taken = {account.pw_uid for account in pwd.getpwall()}
     for user in (user for user in _USERS if user not in taken):
-        lock = open(os.path.join(_LOCKS, str(user)), "wb")  # noqa: SIM115
-        with suppress(BlockingIOError):
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        lock = FileLock(os.path.join(_LOCKS, str(user)), timeout=0, thread_local=False)
+        with suppress(Timeout):
+            lock.acquire()
             return user, lock
-        lock.close()
     raise BlockingIOError("every spare user is running a program")
 
 
@@ -139,4 +138,4 @@ def _shut(path: str, sandbox: Sandbox) -> None:
 
 
 def _leads_to(folder: str, paths: Sequence[str]) -> bool:
-    return any(path.startswith(os.path.join(folder, "")) for path in paths)
+    return any(path != folder and lies_in(path, folder) for path in paths)

@@ -4,8 +4,8 @@ import os
 import shutil
 from collections import deque
 
-from gamebatch.system.folders import is_inside
-from gamebatch.system.sandbox import Sandbox
+from gamebatch.system.folders import is_inside, lies_in
+from gamebatch.system.sandbox.policy import Sandbox
 
 # It is made at every start. Beyond these limits it has links, which cannot be written through.
 _MOST_COPIES = 200
@@ -45,9 +45,10 @@ def _readable_names(current: str, sandbox: Sandbox) -> set[str]:
 
 def _is_own(path: str, sandbox: Sandbox) -> bool:
     """Whether the sandbox surely lets the program read it. `path` is real, but for its last name."""
-
-    def lies_in(roots: tuple[str, ...]) -> bool:
-        return any(path == root or path.startswith(root + os.sep) for root in roots)
-
     is_plain = not os.path.islink(path) and not os.path.basename(path).startswith((".", "__pycache__"))
-    return is_plain and os.access(path, os.R_OK) and lies_in(sandbox.readable) and not lies_in(sandbox.closed)
+    return (
+        is_plain
+        and os.access(path, os.R_OK)
+        and lies_in(path, *sandbox.readable)
+        and not lies_in(path, *sandbox.closed)
+    )

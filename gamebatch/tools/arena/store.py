@@ -3,12 +3,12 @@
 import glob
 import os
 import secrets
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import IO
 
 import orjson
+from filelock import FileLock, Timeout
 
 from gamebatch.documents.document import Document, indented
 from gamebatch.documents.errors import Diagnostic, Place, ScenarioError, file_error
@@ -114,7 +114,8 @@ def open_store(folder: str, settings: Settings) -> Iterator[Store]:
         )
     with ExitStack() as stack:
         try:
-            _lock(stack.enter_context(open(os.path.join(folder, ".lock"), "ab")), folder)
+            # The system lifts the lock however the runner ends.
+            stack.enter_context(FileLock(os.path.join(folder, ".lock"), timeout=0))
             if os.path.exists(settings_path):
                 settings = _take_up(folder, settings)
             else:
@@ -122,6 +123,8 @@ def open_store(folder: str, settings: Settings) -> Iterator[Store]:
             results = stack.enter_context(open(os.path.join(folder, "results.jsonl"), "ab", buffering=0))
             for leftover in glob.glob(os.path.join(glob.escape(folder), "*", ".gamebatch-*.tmp")):
                 os.unlink(leftover)
+        except Timeout:
+            raise file_error(folder, "another tournament is running in this folder") from None
         except OSError as error:
             raise file_error(folder, f"cannot use the folder: {error.strerror}") from None
         yield Store(folder, settings, results)
@@ -155,18 +158,3 @@ def _has_games(folder: str) -> bool:
     with suppress(FileNotFoundError), open(os.path.join(folder, "results.jsonl"), "rb") as results:
         return results.readline().endswith(b"\n")
     return False
-
-
-def _lock(file: IO[bytes], folder: str) -> None:
-    """The system lifts the lock however the runner ends."""
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        raise file_error(folder, "another tournament is running in this folder") from None

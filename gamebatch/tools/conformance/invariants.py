@@ -1,7 +1,7 @@
 """What must hold in every game, tried on random play."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
@@ -12,9 +12,9 @@ from gamebatch.documents.text import Json, show
 from gamebatch.kit.actions import Action, Entry, Move, as_json, take_step, wrong_outcome
 from gamebatch.kit.game import AnyGame, Game
 from gamebatch.kit.parts import MissingPartError, has_part
+from gamebatch.kit.snapshots import first_difference, snapshot
 from gamebatch.kit.state import State
 from gamebatch.replay.commands import read_command
-from gamebatch.tools.conformance.snapshots import first_difference, snapshot
 
 UNCHANGED = "a refused move or a query changes nothing"
 LEGAL = "legal moves are the accepted ones"
@@ -81,12 +81,15 @@ class Trial:
             actions = [action.to_json() for action in (*self.actions, *last)]
             raise _BreachError(invariant, f"{context}: {problem}", actions)
 
+    def _snapshot(self, state: State) -> Hashable:
+        return snapshot(self.game.save(state) if has_part(self.game, Game.save) else state)
+
     def _change_since(self, before: Json, state: State) -> str:
-        return first_difference(before, snapshot(self.game, state))
+        return first_difference(before, self._snapshot(state))
 
     def _examine(self) -> list[Move[Any]]:
         """Try what must not change the position. Returns moves that are accepted in it."""
-        state, before = self.state, snapshot(self.game, self.state)
+        state, before = self.state, self._snapshot(self.state)
         self._require(
             PLAYERS, wrong_outcome(state, state.outcome()) or _wrong_turn(state), "in this position"
         )
@@ -138,15 +141,17 @@ class Trial:
         seen = as_json(self.game.view(self.state, player), "view")
         if has_part(self.game, Game.guess):
             guess = self.game.guess(self.state, player, self.rng)
-            problem = first_difference(seen, as_json(self.game.view(guess, player), "view"))
+            problem = first_difference(
+                snapshot(seen), snapshot(as_json(self.game.view(guess, player), "view"))
+            )
             self._require(GUESS, problem.replace("state", "view", 1), f"in a guess for player {player}")
 
     def _make(self, move: Move[Any]) -> None:
-        before, twin = snapshot(self.game, self.state), self.state.copy()
+        before, twin = self._snapshot(self.state), self.state.copy()
         self._require(COPY, self._change_since(before, twin), "in a new copy")
         move.perform(twin)
         self._require(COPY, self._change_since(before, self.state), f"after {_text(move)} on a copy", move)
-        after = snapshot(self.game, twin)
+        after = self._snapshot(twin)
         # Events are collected here and not in the copy, so this also shows that listening changes nothing.
         self.entries.append(take_step(self.state, move).entry)
         self.actions.append(move)
@@ -160,11 +165,9 @@ class Trial:
                 again, _ = read_command(from_value("<move>", action.to_json()), self.game, state)
             except ScenarioError as error:
                 self._require(REPLAY, error.diagnostics[0].message, f"{_text(action)} cannot be read back")
-            problem = first_difference(entry, again.perform(state)).replace("state", "its output", 1)
+            problem = first_difference(snapshot(entry), snapshot(again.perform(state)), "its output")
             self._require(REPLAY, problem, f"when {_text(action)} is replayed")
-        self._require(
-            REPLAY, self._change_since(snapshot(self.game, self.state), state), "at the end of a replay"
-        )
+        self._require(REPLAY, self._change_since(self._snapshot(self.state), state), "at the end of a replay")
 
 
 def _wrong_turn(state: State) -> str:

@@ -14,6 +14,7 @@ from gamebatch.replay.loop import replay
 from gamebatch.replay.open_rules import open_rule_warnings
 from gamebatch.replay.rules import built_in_names, reporting_game_errors
 from gamebatch.replay.settings import NAME, SETTINGS_FILE, Settings, settings_for, settings_in
+from gamebatch.system.folders import is_inside
 from gamebatch.tools.conformance.suite_packs import joined_packs, pack_copies
 from gamebatch.tools.golden.check import check_case
 from gamebatch.tools.golden.suite import Case, find_suite
@@ -65,9 +66,7 @@ class SuiteExport:
         files: dict[str, bytes] = {}
         for home, cases in self._plain.items():
             inputs = os.path.join(self._moved(home), "input", "")
-            if any(
-                os.path.normpath(case.input).startswith(os.path.normpath(inputs) + os.sep) for case in others
-            ):
+            if any(is_inside(os.path.dirname(case.input), inputs) for case in others):
                 exported += self._join_suite(home, cases, files)
             else:
                 exported += self._make_suite(home, cases, files)

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from gamebatch.documents.text import printable
+from gamebatch.system.folders import lies_in
 from gamebatch.tools.grading.archives import BadArchiveError, NotGradedError, is_archive, unpack
 from gamebatch.tools.grading.submissions import copy_folder
 
@@ -114,4 +115,4 @@ def _files(folder: str) -> list[str]:
 
 def _size(folder: str, but: str) -> int:
     """Of all that has been unpacked beside `but`, since a submission's archives share one limit."""
-    return sum(os.path.getsize(path) for path in _files(folder) if not path.startswith(but + os.sep))
+    return sum(os.path.getsize(path) for path in _files(folder) if not lies_in(path, but))

@@ -3,16 +3,22 @@
 import hashlib
 import os
 import shutil
-import sys
 from contextlib import suppress
 from pathlib import Path
 
+from platformdirs import user_cache_dir
+
+from gamebatch.system import files
 from gamebatch.system.programs import machine_error
 
 
 def cache_folder(within: str | None = None) -> Path:
     """The user's, or one `within` that folder."""
-    home = within or os.environ.get("GAMEBATCH_CACHE") or _user_cache() / "gamebatch"
+    home = (
+        within
+        or os.environ.get("GAMEBATCH_CACHE")
+        or user_cache_dir("gamebatch", appauthor=False, opinion=False)
+    )
     folder = Path(home, "java").absolute()
     try:
         (folder / "jars").mkdir(parents=True, exist_ok=True)
@@ -22,23 +28,11 @@ def cache_folder(within: str | None = None) -> Path:
     return folder
 
 
-def _user_cache() -> Path:
-    home = Path(os.path.expanduser("~"))
-    if sys.platform == "win32":
-        folder = os.environ.get("LOCALAPPDATA") or home / "AppData" / "Local"
-    elif sys.platform == "darwin":
-        folder = os.environ.get("XDG_CACHE_HOME") or home / "Library" / "Caches"
-    else:
-        folder = os.environ.get("XDG_CACHE_HOME") or home / ".cache"
-    return Path(folder)
-
-
 def digest(path: Path) -> str:
     """Of a file, or of the classes in a folder."""
     if path.is_dir():
         return digest_of([(str(file), digest(file)) for file in sorted(path.rglob("*.class"))])
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+    return files.digest(str(path))[:32]
 
 
 def digest_of(value: object) -> str:

@@ -42,7 +42,7 @@ def _contest(options: Options) -> Contest[Any, Any]:
 
 def _think(options: Options, name: str, view: Json, player: int) -> Json:
     contest = _contest(options)
-    game, guessed = contest.game.sample(view, Random(secrets.randbits(64)), options)
+    game, guessed = find_game(options.rules).sample(view, Random(secrets.randbits(64)), options)
     bot = contest.bots()[name]()
     bot.start(player, secrets.randbits(64))
     return bot.choose(Turn(game.contest(), guessed, player)).echo

@@ -10,6 +10,7 @@ from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.text import show
 from gamebatch.replay.settings import NAME, settings_in
 from gamebatch.system.files import check_target, digest, read_bytes, write_file
+from gamebatch.system.folders import is_inside, lies_in
 from gamebatch.tools.golden.suite import Case, Suite, find_suite, own_suite
 from gamebatch.tools.server.messages import RefusedError
 
@@ -36,7 +37,7 @@ class SuiteFiles:
     def path_of(self, file: str | None) -> str:
         """A test with no file yet lies in the suite's folder, since input/ may not exist."""
         path = os.path.normpath(os.path.join(self.root, file or "new.json"))
-        if "\0" in path or Path(self.root) not in Path(path).parents:
+        if "\0" in path or not lies_in(os.path.dirname(path), self.root):
             raise RefusedError(400, f"{show(file)} is not in the suite.")
         return path
 
@@ -57,9 +58,8 @@ class SuiteFiles:
         for other in cases:
             if other.reference == case.reference and other.input != case.input:
                 raise RefusedError(400, f"The test {show(other.name)} has that reference. Pick another name.")
-        root = Path(os.path.realpath(self.root))
         for path in (case.input, case.reference):
-            if root not in Path(os.path.realpath(path)).parents:
+            if not is_inside(path, self.root):
                 raise RefusedError(400, f"A link leads {self.file_of(path)} out of the suite.")
             if os.path.exists(path) and not os.path.isfile(path):
                 raise RefusedError(400, f"{self.file_of(path)} is not a file.")
