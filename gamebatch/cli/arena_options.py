@@ -12,6 +12,7 @@ from gamebatch.cli.console import progress, say, warn
 from gamebatch.cli.options import SECONDS, Command, jobs_option
 from gamebatch.documents.text import printable
 from gamebatch.figures import Table
+from gamebatch.kit import Options
 from gamebatch.system.ring import usable_cores
 from gamebatch.system.user_code import is_file_reference
 from gamebatch.tools.arena.external import Limits
@@ -56,9 +57,9 @@ def limit_options(command: Command) -> Command:
     return with_limits
 
 
-def plugin_references(plugins: tuple[str, ...]) -> tuple[str, ...]:
-    """The plug-ins as a worker in any folder can find them."""
-    return tuple(os.path.abspath(each) if is_file_reference(each) else each for each in plugins)
+def code_references(options: Options) -> tuple[str, ...]:
+    """The variant's code, as a worker in any folder can find it."""
+    return tuple(os.path.abspath(each) if is_file_reference(each) else each for each in options.code)
 
 
 def check_games(games: int, players: int) -> int:

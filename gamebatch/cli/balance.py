@@ -4,9 +4,9 @@ from contextlib import closing
 
 import click
 
-from gamebatch.cli.arena_options import match_options, plugin_references, print_table, watch_games
+from gamebatch.cli.arena_options import code_references, match_options, print_table, watch_games
 from gamebatch.cli.console import emit, say, warn
-from gamebatch.cli.options import edition_option, pack_option, plugin_option, rules_option
+from gamebatch.cli.options import game_options
 from gamebatch.cli.running import load_and_warn
 from gamebatch.cli.stale_reports import Reporting
 from gamebatch.documents.document import indented
@@ -65,10 +65,7 @@ def _set_aside(folder: str | None, scenario: object) -> None:
     "--swap", multiple=True, metavar="CARD=OTHER", help="Try another card in its place. Repeatable."
 )
 @match_options(1000, "How many games to play, for each change that is tried.")
-@rules_option
-@edition_option
-@pack_option
-@plugin_option
+@game_options
 def command(
     file: str,
     bot: str,
@@ -81,20 +78,17 @@ def command(
     rounds: int,
     workers: Workers,
     limits: Limits,
-    rules: str | None,
-    edition: str | None,
-    packs: tuple[str, ...],
-    plugins: tuple[str, ...],
+    options: Options,
 ) -> None:
     """Measure how strong a scenario's decks, heroes and cards are.
 
     With --vary or --swap, measure what a change to a card would do.
     """
     _set_aside(folder, file)
-    game = find_game(rules)
+    game = find_game(options.rules)
     if not isinstance(game, GwentStone):
         raise missing_part("decks and heroes, as GwentStone has", f"{game.name} has none")
-    pool = pool_of(load_and_warn(file, Options(edition, packs=packs, plugins=plugins, rules=rules)))
+    pool = pool_of(load_and_warn(file, options))
     changes = read_changes(vary, swap, pool) if vary or swap else []
     contest = dealing_from(pool)
     contest.measures_decks = True
@@ -108,7 +102,7 @@ def command(
         seed,
         rounds,
         limits,
-        plugins=plugin_references(plugins),
+        code=code_references(options),
     )
     if folder:
         make_folder(folder)

@@ -3,7 +3,7 @@ import textwrap
 import click
 
 from gamebatch.cli.console import emit, say
-from gamebatch.cli.options import edition_option, pack_option, plugin_option, rules_option
+from gamebatch.cli.options import game_options
 from gamebatch.documents.document import indented
 from gamebatch.documents.text import printable
 from gamebatch.games.gwentstone.cards.rulesets import requested_ruleset
@@ -17,22 +17,17 @@ from gamebatch.replay.settings import settings_in
 
 
 @click.command()
-@rules_option
-@pack_option
-@plugin_option
-@edition_option
+@game_options
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
-def command(
-    rules: str | None, packs: tuple[str, ...], plugins: tuple[str, ...], edition: str | None, as_json: bool
-) -> None:
+def command(options: Options, as_json: bool) -> None:
     """List the cards, with rules text made from their effects.
 
     The edition is classic, which has every card, unless --edition says otherwise.
     """
-    game = find_game(rules)
+    game = find_game(options.rules)
     if not isinstance(game, GwentStone):
         raise missing_part("card packs, as GwentStone has", f"{game.name} has none")
-    options = with_settings(Options(edition, packs=packs, plugins=plugins), settings_in("."))
+    options = with_settings(options, settings_in("."))
     ruleset = requested_ruleset(options, options.edition or "classic")
     cards = card_list(ruleset)
     if as_json:

@@ -53,7 +53,7 @@ decimals_option = click.option(
     "--decimals",
     type=click.IntRange(0, MAX_DECIMALS),
     metavar="N",
-    help="Round fractions, also inside text, half up to N places before comparing.",
+    help="Round fractions, and amounts such as 1.5 EUR, half up to N places before comparing.",
 )
 jobs_option = click.option(
     "--jobs", "-j", type=click.IntRange(1, 61), metavar="N", help="How many cores to use at the most."
@@ -101,25 +101,34 @@ classpath_option = click.option(
 )
 
 
-def reading_options(command: Command) -> Command:
-    """The flags that say how scenarios are read. The command gets them as `options`."""
+def game_options(command: Command) -> Command:
+    """The flags that pick a game and its variant. The command gets them as `options`."""
 
     @rules_option
     @edition_option
-    @click.option("--strict", is_flag=True, help="Treat warnings as errors.")
-    @max_size_option
     @pack_option
     @plugin_option
     @functools.wraps(command)
-    def with_options(
+    def with_game(
         rules: str | None,
         edition: str | None,
-        strict: bool,
-        max_size: int | None,
         packs: tuple[str, ...],
         plugins: tuple[str, ...],
         **others: Any,
     ) -> Any:
-        return command(options=Options(edition, strict, max_size, packs, plugins, rules), **others)
+        return command(options=Options(edition, packs=packs, plugins=plugins, rules=rules), **others)
+
+    return with_game
+
+
+def reading_options(command: Command) -> Command:
+    """The flags that say how scenarios are read. The command gets them as `options`."""
+
+    @game_options
+    @click.option("--strict", is_flag=True, help="Treat warnings as errors.")
+    @max_size_option
+    @functools.wraps(command)
+    def with_options(options: Options, strict: bool, max_size: int | None, **others: Any) -> Any:
+        return command(options=options._replace(strict=strict, max_bytes=max_size), **others)
 
     return with_options

@@ -6,13 +6,13 @@ from click.core import ParameterSource
 
 from gamebatch.cli.arena_options import (
     check_games,
+    code_references,
     match_options,
-    plugin_references,
     print_table,
     watch_games,
 )
 from gamebatch.cli.console import warn
-from gamebatch.cli.options import edition_option, pack_option, plugin_option, rules_option
+from gamebatch.cli.options import game_options
 from gamebatch.cli.running import load_and_warn
 from gamebatch.cli.sandbox_options import sandbox_options
 from gamebatch.documents.text import printable
@@ -44,10 +44,7 @@ from gamebatch.tools.arena.tournament import run_tournament
 )
 @match_options(100, "Games for each pair of bots, or each group of --players.", in_pairs=False, seed=None)
 @sandbox_options
-@rules_option
-@edition_option
-@pack_option
-@plugin_option
+@game_options
 def command(
     bots: tuple[str, ...],
     folder: str,
@@ -60,10 +57,7 @@ def command(
     workers: Workers,
     limits: Limits,
     sandbox: Sandbox | None,
-    rules: str | None,
-    edition: str | None,
-    packs: tuple[str, ...],
-    plugins: tuple[str, ...],
+    options: Options,
 ) -> None:
     """Play bots all against all, and rate them.
 
@@ -71,7 +65,7 @@ def command(
     A folder stands for all the bots in it.
     Every game has random and search, and greedy and planner are GwentStone's.
     """
-    options, game = Options(edition, packs=packs, plugins=plugins, rules=rules), find_game(rules)
+    game = find_game(options.rules)
     if decks is None:
         contest = game.contest().with_options(options)
     else:
@@ -99,7 +93,7 @@ def command(
         rounds,
         limits,
         players=players,
-        plugins=plugin_references(plugins),
+        code=code_references(options),
         sandbox=sandbox and sandbox.closing([folder]),
     )
     leaderboard = run_tournament(fixture, contest, games, folder, not no_save, workers, watch_games)

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from gamebatch.games.gwentstone.game import GAME
 from gamebatch.games.gwentstone.web.authoring import author_of
 from gamebatch.games.gwentstone.web.deck_builder import DeckBuilder
+from gamebatch.games.gwentstone.web.headers import Headers
 from gamebatch.games.gwentstone.web.live import LiveTable
 from gamebatch.games.gwentstone.web.matches import MatchRules
 from gamebatch.games.gwentstone.web.welcome import Welcome
@@ -37,4 +38,4 @@ def sections(site: Site) -> list[Section]:
     matches = Matches(site, MatchRules(site.options), shelf, boards)
     lobby = lobby_section(site, boards, matches.boards_for, Welcome(game))
     decks = decks_section(site, boards, shelf, builder)
-    return [recorder_section(site, boards, author_of), matches.section(), lobby, decks]
+    return [recorder_section(site, boards, author_of, Headers(site.options)), matches.section(), lobby, decks]

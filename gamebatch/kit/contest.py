@@ -18,6 +18,8 @@ from gamebatch.kit.rules import Rules, Setup
 from gamebatch.kit.search import SearchBot
 
 _MOST_RANDOM_TRIES = 10_000
+# Where a tournament's settings list `Options.code`.
+CODE_KEY = "plugins"
 
 
 class Deal(Generic[S, Setup]):
@@ -128,7 +130,7 @@ class Contest(Generic[S, Setup]):
         return [cls() for cls in self.game.commands.values() if issubclass(cls, Query) and not cls.arguments]
 
     def with_options(self, options: Options) -> Contest[S, Setup]:
-        """The contest with the edition, the packs and the plug-ins that the flags ask for."""
+        """The contest in the variant of the game that the flags ask for."""
         return type(self)(self.game.with_options(options), options)
 
     def with_decks(self, load: Callable[[], Any]) -> Contest[S, Setup]:
@@ -137,13 +139,12 @@ class Contest(Generic[S, Setup]):
 
     def settings(self) -> dict[str, Json]:
         """All else that decides the games. A tournament stores it, and sends it to every worker."""
-        given = {"edition": self.options.edition, "packs": list(self.options.packs)}
-        return {key: value for key, value in given.items() if value}
+        return self.options.variant()
 
     def with_settings(self, settings: Mapping[str, Json]) -> Contest[S, Setup]:
         """The contest that gave these `settings`."""
-        packs, plugins = tuple(settings.get("packs", ())), tuple(settings.get("plugins", ()))
-        return self.with_options(Options(settings.get("edition"), packs=packs, plugins=plugins))
+        code = tuple(settings.get(CODE_KEY, ()))
+        return self.with_options(Options().with_variant(dict(settings)).with_code(code))
 
     def saved_header(self) -> dict[str, Json]:
         """The first keys of each scenario that a tournament saves in its input/ folder."""

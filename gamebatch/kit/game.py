@@ -32,7 +32,7 @@ class Game(Rules[S, Setup]):
     """
 
     def extension_files(self) -> list[str]:
-        """The files of the packs and plug-ins in use."""
+        """The files that this variant of the game is made of."""
         return []
 
     def reader(self, document: Document | None, options: Options) -> Reader[S, Setup]:

@@ -1,6 +1,12 @@
-"""How to read a scenario, as the flags and a suite's settings give it."""
+"""How to read a scenario, as the flags and a suite's settings give it.
+
+An edition, packs and plug-ins make a variant of a game. Only the game knows what they mean, so general code
+passes them on through the methods here.
+"""
 
 from typing import NamedTuple
+
+from gamebatch.documents.text import Json
 
 
 class Options(NamedTuple):
@@ -16,3 +22,26 @@ class Options(NamedTuple):
     decimals: int | None = None
     # The format version of a scenario that states none. None for the newest.
     scenario_version: int | None = None
+
+    @property
+    def code(self) -> tuple[str, ...]:
+        """The user's code that the variant loads: files, or the names of entry points."""
+        return self.plugins
+
+    def with_code(self, code: tuple[str, ...]) -> "Options":
+        return self._replace(plugins=code)
+
+    def variant(self) -> dict[str, Json]:
+        """The variant as JSON. Code is left out, since stored data never says what code to load."""
+        given = {"edition": self.edition, "packs": list(self.packs)}
+        return {key: value for key, value in given.items() if value}
+
+    def with_variant(self, variant: dict[str, Json]) -> "Options":
+        return self._replace(edition=variant.get("edition"), packs=tuple(variant.get("packs", ())))
+
+    def variant_flags(self) -> list[str]:
+        """The words of a command line that asks for the variant."""
+        words = ["--edition", self.edition] if self.edition else []
+        for flag, names in (("--pack", self.packs), ("--plugin", self.plugins)):
+            words += [word for name in names for word in (flag, name)]
+        return words

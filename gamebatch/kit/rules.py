@@ -104,11 +104,9 @@ class Rules(Generic[S, Setup]):
         return None
 
     def with_options(self, options: Options) -> Self:
-        """The game with the edition, the packs and the plug-ins that the flags ask for."""
-        flags = {"--edition": options.edition, "--pack": options.packs, "--plugin": options.plugins}
-        for flag, value in flags.items():
-            if value:
-                raise file_error(flag, f"{self.name} has no use for this")
+        """The variant of the game that the flags ask for."""
+        if flags := options.variant_flags():
+            raise file_error(flags[0], f"{self.name} has no use for this")
         return self
 
 

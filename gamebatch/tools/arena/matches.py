@@ -12,7 +12,7 @@ from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json
 from gamebatch.kit.actions import Action, Move, ending_entry
 from gamebatch.kit.bots import Bot, Turn
-from gamebatch.kit.contest import Contest, Deal
+from gamebatch.kit.contest import CODE_KEY, Contest, Deal
 from gamebatch.kit.parts import missing_part, require_parts
 from gamebatch.kit.state import State
 from gamebatch.replay.rules import DEFAULT_RULES, built_in_names, find_game, reporting_game_errors
@@ -43,8 +43,8 @@ class Fixture(NamedTuple):
     version: str = __version__
     # How many bots play in each game. More than two make a melee.
     players: int = 2
-    # Absolute paths, or the names of entry points. Stored settings never say what code to load.
-    plugins: tuple[str, ...] = ()
+    # `Options.code`, with absolute paths. Stored settings never say what code to load.
+    code: tuple[str, ...] = ()
     # What every bot's sandbox opens and closes. With None, bots run with the user's rights.
     sandbox: Sandbox | None = None
     # False in folders of the versions in which a bot's seed came from the tournament's.
@@ -54,7 +54,7 @@ class Fixture(NamedTuple):
         return groups(len(self.entrants), self.players, self.seed)
 
     def contest(self) -> Contest[Any, Any]:
-        settings = self.settings | {"plugins": self.plugins} if self.plugins else self.settings
+        settings = self.settings | {CODE_KEY: self.code} if self.code else self.settings
         return find_game(self.rules).contest().with_settings(settings)
 
 

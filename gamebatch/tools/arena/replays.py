@@ -36,7 +36,7 @@ class Replays:
 
     def write_page(self, record: GameRecord, content: bytes) -> None:
         game = record["game"]
-        # The scenario names its packs from a folder beside this one, which must exist for ".." to work.
+        # The scenario names other files from a folder beside this one, which must exist for ".." to work.
         make_folder(os.path.join(self._folder, "replays"))
         scenario = read_settled(decode(self._path(game, ".json"), content), self._options)
         notes = [str(scenario.document.value.get("comment", ""))]

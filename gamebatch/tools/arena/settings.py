@@ -10,6 +10,7 @@ from gamebatch.documents.records import Field, Record
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import BOOLEAN, Version
 from gamebatch.documents.text import Json, show
+from gamebatch.kit.contest import CODE_KEY
 from gamebatch.replay.rules import DEFAULT_RULES, find_game, source_files
 from gamebatch.tools.arena.belongings import code_checksums
 from gamebatch.tools.arena.matches import Fixture
@@ -25,7 +26,7 @@ def new_settings(fixture: Fixture, games: int, save: bool) -> Settings:
     return {
         "formatVersion": FOLDER_VERSION,
         **_game_identity(fixture.rules),
-        **({"plugins": _plugin_identities(fixture.plugins)} if fixture.plugins else {}),
+        **({CODE_KEY: _code_identities(fixture.code)} if fixture.code else {}),
         "bots": [entrant.identity() for entrant in fixture.entrants],
         **({"players": fixture.players} if fixture.players > 2 else {}),
         "games": games,
@@ -50,15 +51,15 @@ def _game_identity(rules: str) -> Settings:
     return {"rules": {"name": game.name, "files": code_checksums(files)}}
 
 
-def _plugin_identities(plugins: tuple[str, ...]) -> list[Json]:
-    return [code_checksums([each]) if os.path.isabs(each) else each for each in plugins]
+def _code_identities(code: tuple[str, ...]) -> list[Json]:
+    return [code_checksums([each]) if os.path.isabs(each) else each for each in code]
 
 
 def resumed_settings(stored: Document, asked: Settings) -> Settings:
     """The stored settings in today's format. Raises an error if the command asks for others."""
     settings = migrated(stored)
     asked = orjson.loads(orjson.dumps(asked | {key: settings[key] for key in _BY_VERSION}))
-    for key in ("rules", "players", "plugins", *asked, "edition", "packs"):
+    for key in ("rules", "players", CODE_KEY, *asked, *settings):
         if settings.get(key) != asked.get(key):
             change = _change(key, settings.get(key), asked.get(key))
             cause = f"this folder's tournament has other settings{change}; use another --out"
@@ -70,7 +71,7 @@ def _change(key: str, before: Json, now: Json) -> str:
     if key == "rules":
         is_edited = type(before) is dict and now and before.get("name") == now["name"]
         return f" (the game {show(now['name'])} is edited)" if is_edited else " (it is of another game)"
-    if key == "plugins":
+    if key == CODE_KEY:
         return " (a plug-in is new, edited or left out)"
     if key == "players":
         return f" ({show(before or 2)} players in a game, not {now or 2})"

@@ -1,4 +1,4 @@
-"""Sending the files of bots, plug-ins and a user's game to a cluster's worker, and playing there."""
+"""Sending the files of bots and of a user's game to a cluster's worker, and playing there."""
 
 import os
 import pickle
@@ -27,7 +27,7 @@ class Parcel(NamedTuple):
 
     @property
     def has_game_code(self) -> bool:
-        return any(each in self.files for each in (self.fixture.rules, *self.fixture.plugins))
+        return any(each in self.files for each in (self.fixture.rules, *self.fixture.code))
 
     def unpack(self, folder: str) -> Fixture:
         """The same fixture, from copies of the files in `folder`."""
@@ -36,16 +36,16 @@ class Parcel(NamedTuple):
         for entrant, paths in zip(self.fixture.entrants, self.paths, strict=True):
             words = (copy_path(paths[word], folder) if word in paths else word for word in entrant.words)
             entrants.append(entrant._replace(words=tuple(words)))
-        rules, *plugins = (
+        rules, *code = (
             copy_path(each, folder) if each in self.files else each
-            for each in (self.fixture.rules, *self.fixture.plugins)
+            for each in (self.fixture.rules, *self.fixture.code)
         )
-        return self.fixture._replace(entrants=tuple(entrants), rules=rules, plugins=tuple(plugins))
+        return self.fixture._replace(entrants=tuple(entrants), rules=rules, code=tuple(code))
 
 
 def pack(fixture: Fixture) -> Parcel:
     paths = [entrant.paths() for entrant in fixture.entrants]
-    files = belongings([each for each in (fixture.rules, *fixture.plugins) if os.path.isabs(each)])
+    files = belongings([each for each in (fixture.rules, *fixture.code) if os.path.isabs(each)])
     for own in paths:
         files |= belongings(own.values())
     return Parcel(fixture, paths, files)

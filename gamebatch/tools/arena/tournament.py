@@ -49,7 +49,7 @@ def run_tournament(
         workers.notify(f"playing {schedule}: {plural(games, 'game')} for each group, {total:,} in all")
     standings = Standings([entrant.name for entrant in fixture.entrants], fixture.players)
     highlights = Highlights()
-    options = fixture.contest().options._replace(rules=fixture.rules, plugins=fixture.plugins)
+    options = fixture.contest().options._replace(rules=fixture.rules).with_code(fixture.code)
     options = options._replace(scenario_version=settings_in(folder).scenario_version)
     replays = Replays(folder, options)
     with open_store(folder, new_settings(fixture, games, save)) as store:

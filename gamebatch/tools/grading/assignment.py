@@ -99,7 +99,7 @@ def read_assignment(
             problems.append(result.details)
     if problems:
         raise _broken_suite(folder, problems)
-    named = [*options.plugins, options.rules or "", *teachers_files]
+    named = [*options.code, options.rules or "", *teachers_files]
     allowance = sandbox and (sandbox.readable, sandbox.megabytes)
     key = _hash(__version__, jdk, method, allowance, *map(_content, named))
     if sandbox:
@@ -138,12 +138,12 @@ def _teachers_files(method: Method) -> list[str]:
 
 def _test_key(result: Result, options: Options) -> str:
     case = result.case
-    # Packs count by their content, since their paths change with the working folder.
     read_with = with_settings(options, settings_for(case.input))
-    how = (read_with.edition, read_with.decimals, os.path.basename(read_with.rules or ""))
-    packs = [_content(pack) or pack for pack in read_with.packs]
+    # A file counts by its content, since its path changes with the working folder.
+    variant = [_content(word) or word for word in read_with.variant_flags()]
+    how = (read_with.scenario_version, read_with.decimals, os.path.basename(read_with.rules or ""))
     files = map(_content, (case.input, case.reference, *sorted(result.extensions)))
-    return _hash(case.name, worth_of(case).hidden, how, packs, *files)
+    return _hash(case.name, worth_of(case).hidden, how, variant, *files)
 
 
 def _hash(*facts: object) -> str:

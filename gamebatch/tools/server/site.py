@@ -16,7 +16,7 @@ from gamebatch.tools.viewer.skin import Skin
 
 @dataclass(frozen=True)
 class Site:
-    # It has the packs and plug-ins of `options`.
+    # The variant that `options` ask for.
     game: AnyGame
     options: Options
     skin: Skin

@@ -1,12 +1,11 @@
 """Writing GwentStone's scenarios for the recorder, in the short forms of docs/format.md."""
 
-import os
 from functools import lru_cache
 
 from gamebatch.documents.text import Json, fold
 from gamebatch.games.gwentstone.actions.base import EDITIONS
 from gamebatch.games.gwentstone.cards.kinds import HELD_KINDS
-from gamebatch.games.gwentstone.cards.pack_finding import OPT_IN_PACKS, pack_list
+from gamebatch.games.gwentstone.cards.pack_finding import OPT_IN_PACKS
 from gamebatch.games.gwentstone.effects.machine import describe_choice
 from gamebatch.games.gwentstone.engine.opening import Opening
 from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
@@ -75,25 +74,6 @@ class Author:
 
     def expectations(self, subject: str, state: State) -> list[Json]:
         return expecting.queries_for(subject, state)
-
-    def add_packs(self, scenario: Json, folder: str) -> None:
-        own = scenario.get("packs") or []
-        known = set(map(arranging.pack_reference, own))
-        scenario["packs"] = own + [
-            each for each in pack_list(self._ruleset.packs, folder) if each not in known
-        ]
-        scenario["games"] = scenario.pop("games", [])
-
-    def move_packs(self, scenario: Json, old_folder: str, new_folder: str) -> None:
-        for index, pack in enumerate(scenario.get("packs") or []):
-            if (reference := arranging.pack_reference(pack)) not in OPT_IN_PACKS:
-                file = os.path.realpath(os.path.join(old_folder, reference.replace("\\", "/")))
-                path = os.path.relpath(file, os.path.realpath(new_folder)).replace(os.sep, "/")
-                scenario["packs"][index] = path if type(pack) is str else pack | {"path": path}
-
-    def names_files(self, scenario: Json) -> bool:
-        packs = scenario.get("packs") if type(scenario) is dict else None
-        return type(packs) is list and any(pack not in OPT_IN_PACKS for pack in packs)
 
 
 def _listed(card: CardType) -> Json:

@@ -13,7 +13,7 @@ class MatchRules(Protocol):
     """It is sent to worker processes, so it must pickle."""
 
     def description(self) -> Json:
-        """The server's edition and packs, whole, so that a stored game needs no file."""
+        """The server's variant of the game, whole, so that a stored game needs no file."""
 
     def deal(self, decks: Sequence[Json], seed: int, starting_player: int) -> Json:
         """A scenario of one game with no actions. One deck's order must tell nothing of the other's."""

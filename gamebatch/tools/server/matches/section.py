@@ -68,7 +68,7 @@ class Matches:
         return Section(routes, self._lifespan)
 
     def boards_for(self, game_id: str) -> BoardPages:
-        """What draws this game's cards, which may be of packs that the server no longer has."""
+        """What draws this game's cards, which may be of a variant that the server no longer has."""
         match = self.lobby.find(game_id)
         if match.status == "open":
             return self._boards[self.lobby.rules_key]

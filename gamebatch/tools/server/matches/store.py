@@ -31,7 +31,7 @@ class Match:
     creator: str
     # Whose limit of games it counts against.
     clients: list[str]
-    # The key of its edition and packs.
+    # The key of its variant of the game.
     rules: str
     # The second is missing while the game is open.
     seats: list[Seat]

@@ -4,7 +4,10 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from gamebatch.documents.text import Json
+from gamebatch.kit import Options
 from gamebatch.kit.game import AnyGame
+from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.replay.settings import Settings
 from gamebatch.tools.server.boards import LiveTable
 
 
@@ -18,7 +21,7 @@ class Author(Protocol):
         """An item of "games" with an empty position."""
 
     def palette(self) -> Json:
-        """The cards, packs and queries that the page offers."""
+        """The pieces and queries that the page offers."""
 
     def position(self, setup: Any) -> Json:
         """What the page's forms show of a game's start."""
@@ -35,14 +38,31 @@ class Author(Protocol):
     def expectations(self, subject: str, state: Any) -> list[Json]:
         """Queries that expect what the page shows of the thing that was clicked."""
 
-    def add_packs(self, scenario: Json, folder: str) -> None:
-        """Make the written scenario name every pack of this ruleset."""
 
-    def move_packs(self, scenario: Json, old_folder: str, new_folder: str) -> None:
-        """Keep the written scenario's paths right in another folder."""
+AuthorOf = Callable[[AnyGame], Author]
+
+
+class Headers(Protocol):
+    """Keeps the first keys of a written scenario, which say what variant of the game it is for."""
+
+    # What is said when `write_flags` changes an opened file, and when a guest's scenario `names_files`.
+    flags_note: str
+    files_refusal: str
+    # How the owner's scenarios are read, and those of others.
+    owner_options: Options
+    guest_options: Options
+
+    def flags_for(self, scenario: Json, suite: Settings) -> Options:
+        """The server's flags, as they apply to a file that does not hold them yet."""
+
+    def write_flags(self, scenario: Json, suite: Settings, folder: str) -> None:
+        """Put the server's flags into the scenario, which lies in `folder`."""
+
+    def blank(self, suite: Settings, folder: str, is_owner: bool) -> tuple[AnyGame, dict[str, Json]]:
+        """The game of a new scenario, and its first keys."""
+
+    def moved(self, scenario: AnyScenario, old_path: str, new_path: str) -> Json:
+        """The written scenario that plays the same in another folder, whose suite may have other settings."""
 
     def names_files(self, scenario: Json) -> bool:
         """Whether reading this unchecked scenario could open a file."""
-
-
-AuthorOf = Callable[[AnyGame], Author]

@@ -21,7 +21,7 @@ from gamebatch.tools.server.recorder.author import Author, AuthorOf
 class Desk(NamedTuple):
     """How one request's scenario is read."""
 
-    # Where it lies, or would: the paths of its packs start from there.
+    # Where it lies, or would: the relative paths in it start from there.
     path: str
     options: Options
     settings: Settings

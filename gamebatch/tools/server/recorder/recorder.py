@@ -12,16 +12,14 @@ from gamebatch.documents.document import decode, output_chunks, to_utf8
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.records import Fields
 from gamebatch.documents.shapes import whole_number
-from gamebatch.documents.text import Json, fold, show
+from gamebatch.documents.text import Json, show
 from gamebatch.kit import Options
-from gamebatch.replay.loading import with_settings
 from gamebatch.replay.loop import replay
-from gamebatch.replay.rules import find_game
 from gamebatch.replay.settings import Settings, settings_for
 from gamebatch.system.files import make_folder, read_bytes
 from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.server.messages import RefusedError
-from gamebatch.tools.server.recorder.author import Author, AuthorOf
+from gamebatch.tools.server.recorder.author import Author, AuthorOf, Headers
 from gamebatch.tools.server.recorder.drafts import Desk, Draft
 from gamebatch.tools.server.recorder.edits import Cursor, edited
 from gamebatch.tools.server.recorder.layout import scenario_text
@@ -35,11 +33,11 @@ _LAST_STEP = 2**31 - 1
 
 
 class Recorder:
-    def __init__(self, site: Site, author_of: AuthorOf) -> None:
+    def __init__(self, site: Site, author_of: AuthorOf, headers: Headers) -> None:
         self.files = SuiteFiles(site.given)
         self._site = site
         self._author_of = author_of
-        self._author = author_of(site.game)
+        self._headers = headers
         self._kits: WeakKeyDictionary[Author, dict[str, Json]] = WeakKeyDictionary()
 
     def show(self, request: Fields, is_owner: bool) -> Json:
@@ -68,14 +66,14 @@ class Recorder:
         content = to_utf8(desk.path, read_bytes(desk.path))
         value = decode(desk.path, content).value
         # It is read as it stands first, so that an error names a line of the file.
-        flagged = desk._replace(options=self._flags_for(value, desk))
+        flagged = desk._replace(options=self._headers.flags_for(value, desk.settings))
         original = Draft(content.decode(), flagged)
-        self._write_flags(value, desk)
+        self._headers.write_flags(value, desk.settings, os.path.dirname(desk.path))
         text = scenario_text(value)
         self._admit(text, is_owner=True)
         draft = Draft(text, desk)
         at = Cursor(0, _LAST_STEP).within(draft)
-        note = "The server's --edition or --pack is now in the scenario." if value != original.value else None
+        note = self._headers.flags_note if value != original.value else None
         opened = {"file": file, "name": names[file], "note": note, "stamp": stamp}
         return self._answer(draft, at, request, is_in_suite=True) | opened
 
@@ -102,7 +100,7 @@ class Recorder:
                 )
             return {"existing": existing, "question": question, "isOwn": is_own}
         if os.path.dirname(old_path) != os.path.dirname(case.input):
-            # A pack's path cannot start from a folder that is missing.
+            # A relative path cannot start from a folder that is missing.
             make_folder(os.path.dirname(case.input))
             draft = self._moved(draft, case.input)
             _require_passing(draft)
@@ -114,67 +112,24 @@ class Recorder:
         return {"saved": files, "file": files[0], "text": draft.text, "stamp": stamp_of(case.input)}
 
     def _moved(self, draft: Draft, path: str) -> Draft:
-        """The same scenario in another folder, whose suite may have other settings."""
-        old, desk = draft.desk, self._owner_desk(path)
-        old_folder, value = os.path.dirname(old.path), draft.value
-        if _played_by(old.settings) != _played_by(desk.settings):
-            header = draft.scenario.rules.presenter().saved_header(old_folder)
-            if desk.settings.packs:
-                header.setdefault("packs", [])
-            if desk.settings.rules:
-                header["rules"] = fold(old.rules)
-            if old.settings.scenario_version != desk.settings.scenario_version:
-                newest = draft.scenario.rules.reader(None, Options()).format_version
-                header["formatVersion"] = old.settings.scenario_version or newest
-            value = header | value
-        draft.author.move_packs(value, old_folder, os.path.dirname(path))
+        value = self._headers.moved(draft.scenario, draft.desk.path, path)
         is_same = value == decode(path, draft.text.encode()).value
-        return Draft(draft.text if is_same else scenario_text(value), desk)
+        return Draft(draft.text if is_same else scenario_text(value), self._owner_desk(path))
 
     def _owner_desk(self, path: str) -> Desk:
-        """It reads as `gamebatch check` will, so the server's edition and packs must be in the scenario."""
-        options = Options(plugins=self._site.options.plugins)
-        return self._desk(path, options, settings_for(path), self._site.limits.owner_seconds)
+        seconds = self._site.limits.owner_seconds
+        return self._desk(path, self._headers.owner_options, settings_for(path), seconds)
 
     def _guest_desk(self) -> Desk:
-        options = self._site.options._replace(edition=None)
-        return self._desk("scenario.json", options, Settings(), self._site.limits.guest_seconds)
+        seconds = self._site.limits.guest_seconds
+        return self._desk("scenario.json", self._headers.guest_options, Settings(), seconds)
 
     def _desk(self, path: str, options: Options, settings: Settings, seconds: float) -> Desk:
         return Desk(path, options, settings, self._site.game.name, self._author_of, thread_time() + seconds)
 
     def _blank(self, desk: Desk, is_owner: bool) -> str:
-        value: dict[str, Json] = {}
-        if desk.settings.rules not in (None, fold(desk.rules)):
-            value["rules"] = fold(desk.rules)
-        options = with_settings(self._flags_for(value, desk)._replace(rules=desk.rules), desk.settings)
-        game = find_game(desk.rules).with_options(options)
-        header = game.presenter().saved_header(os.path.dirname(desk.path))
-        if "packs" in header:
-            # Its suite may ask for an older one, whose random picks are not fair.
-            value["formatVersion"] = game.reader(None, Options()).format_version
-        if "rules" in value or desk.settings.edition is None:
-            value["edition"] = header["edition"]
-        if is_owner:
-            self._write_flags(value, desk)
-        elif "packs" in header and not self._author.names_files(header):
-            value["packs"] = header["packs"]
-        return scenario_text(value | {"games": [self._author_of(game).blank_game()]})
-
-    def _flags_for(self, value: Json, desk: Desk) -> Options:
-        """The server's options. Its packs are added to those that the scenario gets from its suite."""
-        flags = self._site.options
-        if flags.packs and type(value) is dict and value.get("packs") is None:
-            return flags._replace(packs=(*desk.settings.packs, *flags.packs))
-        return flags
-
-    def _write_flags(self, value: Json, desk: Desk) -> None:
-        flags = self._flags_for(value, desk)
-        if flags.edition:
-            value["edition"] = flags.edition
-        if flags.packs:
-            game = find_game(desk.rules).with_options(Options(packs=flags.packs))
-            self._author_of(game).add_packs(value, os.path.dirname(desk.path))
+        game, header = self._headers.blank(desk.settings, os.path.dirname(desk.path), is_owner)
+        return scenario_text(header | {"games": [self._author_of(game).blank_game()]})
 
     def _admit(self, text: str, is_owner: bool) -> None:
         """Refuse what is too much, before any of it is built."""
@@ -186,8 +141,8 @@ class Recorder:
         most_items = limits.owner_items if is_owner else limits.guest_items
         if _items(value) > most_items:
             raise RefusedError(413, f"The recorder takes {most_items:,} cards and other items at the most.")
-        if not is_owner and self._author.names_files(value):
-            raise RefusedError(403, "Only the owner can name a pack's file. Others can name a shipped pack.")
+        if not is_owner and self._headers.names_files(value):
+            raise RefusedError(403, self._headers.files_refusal)
 
     def _answer(self, draft: Draft, at: Cursor, request: Fields, is_in_suite: bool) -> dict[str, Json]:
         kit, path = self._kit(draft), draft.desk.path
@@ -219,10 +174,6 @@ def _require_passing(draft: Draft) -> None:
                 raise RefusedError(
                     400, f"Not saved: step {number} of game {game} fails: {played.problems[0]}"
                 )
-
-
-def _played_by(settings: Settings) -> tuple[object, ...]:
-    return settings.rules, settings.edition, settings.packs, settings.scenario_version
 
 
 def _items(value: Json) -> int:

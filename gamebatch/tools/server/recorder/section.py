@@ -18,7 +18,7 @@ from gamebatch.replay.rules import reporting_game_errors
 from gamebatch.system.assets import page_assets
 from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.server.messages import RefusedError, json_response, read_request, require_owner
-from gamebatch.tools.server.recorder.author import AuthorOf
+from gamebatch.tools.server.recorder.author import AuthorOf, Headers
 from gamebatch.tools.server.recorder.edits import EDIT
 from gamebatch.tools.server.recorder.recorder import Recorder
 from gamebatch.tools.server.site import Section, Site
@@ -69,8 +69,8 @@ class _Queue:
             self._places += 1
 
 
-def recorder_section(site: Site, boards: BoardPages, author_of: AuthorOf) -> Section:
-    recorder = Recorder(site, author_of)
+def recorder_section(site: Site, boards: BoardPages, author_of: AuthorOf, headers: Headers) -> Section:
+    recorder = Recorder(site, author_of, headers)
     suite = recorder.files
     owners, guests = _Queue(site.limits.waiting_edits), _Queue(site.limits.waiting_edits)
 
@@ -80,7 +80,7 @@ def recorder_section(site: Site, boards: BoardPages, author_of: AuthorOf) -> Sec
             # Another suite may be served at this address tomorrow.
             key = sha256(fsencode(f"{suite.root}\n{suite.given_file}")).hexdigest()
             data = {"isOwner": True, "storageKey": key, "given": suite.given_file}
-            data |= {"root": legible(suite.root), "hasPlugins": bool(site.options.plugins)}
+            data |= {"root": legible(suite.root), "hasPlugins": bool(site.options.code)}
         beside = fill("server/recorder.html", is_owner=data["isOwner"])
         return boards.page(request, "Record a test", beside, _asset("recorder.css"), _asset(*_SCRIPTS), data)
 
