@@ -53,6 +53,8 @@ def cli():
 def browser():
     names = (
         os.environ.get("GAMEBATCH_BROWSER", ""),
+        # It opens a page for much less than the whole browser, which builds a window around each one.
+        "chromium-headless-shell",
         "chromium",
         "chromium-browser",
         "google-chrome",
