@@ -18,7 +18,7 @@ MODULES = [
         f"{_GAME}.engine.{name}"
         for name in ("events", "keys", "pieces", "ruleset", "shuffle", "state", "table", "turns")
     ),
-    *(f"{_GAME}.actions.{name}" for name in ("base", "choices", "moves", "places", "queries", "shortcuts")),
+    *(f"{_GAME}.actions.{name}" for name in ("base", "choices", "legal_moves", "moves", "queries")),
     *(f"{_GAME}.effects.{name}" for name in ("machine", "phases", "player_verbs", "verbs")),
     "gamebatch.replay.loop",
 ]

@@ -4,13 +4,8 @@ import random
 from typing import Any
 
 from gamebatch.documents.document import from_value
-from gamebatch.games.gwentstone.actions.base import (
-    Action,
-    Move,
-    Query,
-    legal_moves,
-    shared_for_every_argument,
-)
+from gamebatch.games.gwentstone.actions.base import Action, Move, Query
+from gamebatch.games.gwentstone.actions.legal_moves import legal_moves
 from gamebatch.games.gwentstone.cards.rulesets import assemble
 from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.kit import Options
@@ -72,6 +67,6 @@ def _next_action(state: State, rng: random.Random) -> Action:
         )
     if roll < _QUERY_SHARE + _BLIND_MOVE_SHARE:
         move = rng.choice([cls for cls in commands if issubclass(cls, Move)])
-        if blind := shared_for_every_argument(move, state):
+        if blind := move.candidates(state):
             return rng.choice(blind)
     return rng.choice(legal_moves(state))

@@ -8,7 +8,8 @@ import jsonschema
 import pytest
 
 import gamebatch
-from gamebatch.games.gwentstone.actions.check_order import USUAL_ORDER
+from gamebatch.games.gwentstone.actions import MOVES
+from gamebatch.games.gwentstone.cards.house_rules import usual_order
 from gamebatch.games.gwentstone.engine.rules import REFUSALS
 from tests import naive_engine
 from tests.rules.test_against_naive_model import random_file
@@ -180,7 +181,7 @@ def test_the_first_listed_check_that_fails_is_reported(order):
 
 
 def test_every_refusal_has_a_place_in_the_order_of_checks():
-    assert {rule for order in USUAL_ORDER.values() for rule in order} == REFUSALS.keys() - {"5.7.1", "5.7.2"}
+    assert {rule for command in MOVES for rule in usual_order(command)} == REFUSALS.keys()
 
 
 @pytest.mark.parametrize(

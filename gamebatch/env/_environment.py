@@ -16,7 +16,8 @@ from gamebatch.documents.document import indented
 from gamebatch.documents.errors import ScenarioWarning, file_error
 from gamebatch.documents.text import show, suggestion_or_list
 from gamebatch.env._encoder import Encoder, Observation, described, whole_number
-from gamebatch.games.gwentstone.actions.base import AnyMove, legal_moves
+from gamebatch.games.gwentstone.actions.base import AnyMove
+from gamebatch.games.gwentstone.actions.legal_moves import legal_moves
 from gamebatch.games.gwentstone.bots.contest import dealing_from
 from gamebatch.games.gwentstone.bots.deals import Pool, default_pool, opening_of, pool_of
 from gamebatch.games.gwentstone.effects.machine import describe_choice

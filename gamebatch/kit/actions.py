@@ -59,12 +59,13 @@ class Argument(NamedTuple):
             if isinstance(marker, Argument)
         }
 
-    def possible_values(self, state: State) -> Sequence[Any] | None:
+    def possible_values(self, state: State) -> tuple[Any, ...] | None:
         """None if there are too many to list."""
-        listed = self.shape.every_value() if self.values is None else list(self.values(state))
-        if listed is None or self.is_required or self.default in listed:
-            return listed
-        return [self.default, *listed]
+        found = self.shape.every_value() if self.values is None else self.values(state)
+        if found is None:
+            return None
+        listed = tuple(found)
+        return listed if self.default is ... or self.default in listed else (self.default, *listed)
 
     def random_value(self, state: State, rng: "Random") -> Any:
         listed = self.possible_values(state)

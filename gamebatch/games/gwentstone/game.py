@@ -9,8 +9,8 @@ from gamebatch import kit
 from gamebatch.documents.document import Document
 from gamebatch.documents.errors import Diagnostic, file_error
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.actions import shortcuts
-from gamebatch.games.gwentstone.actions.base import Action, legal_moves
+from gamebatch.games.gwentstone.actions.base import Action
+from gamebatch.games.gwentstone.actions.legal_moves import legal_moves
 from gamebatch.games.gwentstone.actions.open_rules import OPEN_RULES, open_rule
 from gamebatch.games.gwentstone.actions.queries import add_earlier_wins
 from gamebatch.games.gwentstone.cards.packs import Pack
@@ -30,7 +30,7 @@ from gamebatch.games.gwentstone.scenarios.reader import (
 )
 
 if TYPE_CHECKING:
-    from collections.abc import Hashable, Sequence
+    from collections.abc import Hashable
     from random import Random
 
 
@@ -60,11 +60,6 @@ class GwentStone(kit.Game[State, Opening]):
 
     def begin(self, state: State) -> None:
         opening.begin(state)
-
-    def perform_all(self, state: State, actions: Sequence[Action]) -> list[dict[str, Json]]:
-        if state.observed or state.costs:
-            return super().perform_all(state, actions)
-        return shortcuts.perform_all(state, actions)
 
     def key(self, state: State) -> Hashable:
         from gamebatch.games.gwentstone.engine.keys import key_of

@@ -1,13 +1,23 @@
-"""Commands: one class each, found by its JSON name."""
+"""GwentStone's commands. Each is one class, and these registries find it by its name in a scenario."""
 
-from gamebatch.games.gwentstone.actions import choices, moves, queries
+from types import ModuleType
+
+from gamebatch.games.gwentstone.actions import choices, moves, queries, rich_queries, spells
 from gamebatch.games.gwentstone.actions.base import Move, Query
 from gamebatch.kit import commands_in
 
-# This is the order of legal moves.
-COMMANDS = {
-    name: cls for name, cls in commands_in(choices, moves, queries).items() if issubclass(cls, Move | Query)
-}
+
+def _registry(*modules: ModuleType) -> dict[str, type[Move | Query]]:
+    return {name: cls for name, cls in commands_in(*modules).items() if issubclass(cls, Move | Query)}
+
+
+# Every game has these, as far as its edition does. This is the order of legal moves.
+COMMANDS = _registry(choices, moves, queries)
+# A game has these only if it has cards that need them.
+SPELL_COMMANDS = _registry(spells)
+RICH_QUERIES = _registry(rich_queries)
+
+MOVES = {name: cls for name, cls in (COMMANDS | SPELL_COMMANDS).items() if issubclass(cls, Move)}
 
 
 def is_course_command(name: str) -> bool:

@@ -1,19 +1,15 @@
 """The arguments of GwentStone's commands."""
 
-from typing import TYPE_CHECKING, Annotated
+from random import Random
+from typing import Annotated
 
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import COUNT, PLAYER
 from gamebatch.documents.text import Json, JsonPath
-from gamebatch.games.gwentstone.engine.rules import (
-    ROWS,
-)
+from gamebatch.games.gwentstone.engine.rules import ROWS
 from gamebatch.games.gwentstone.engine.settings import STANDARD
 from gamebatch.games.gwentstone.engine.state import Position, State
 from gamebatch.kit import Argument, Field, Integer, Record, Shape
-
-if TYPE_CHECKING:
-    from random import Random
 
 _X = Field(COUNT, "The row: 0 and 1 are player two's, 2 and 3 player one's.", required=True)
 _Y = Field(COUNT, "The place in the row, from 0 at the left.", required=True)
@@ -29,7 +25,7 @@ class Coordinates(Shape[Position]):
     def write(self, value: Position) -> Json:
         return {"x": value[0], "y": value[1]}
 
-    def sample(self, rng: "Random") -> Json:
+    def sample(self, rng: Random) -> Json:
         return {"x": rng.randrange(ROWS + 1), "y": rng.randrange(STANDARD.row_size + 1)}
 
     def schema(self) -> dict[str, Json]:
@@ -52,8 +48,8 @@ def _places(state: State) -> range:
     return range(state.ruleset.row_size)
 
 
-def _rows(state: State) -> range:
-    return range(ROWS)
+def _rows(state: State) -> tuple[int, ...]:
+    return (0, 1, 2, 3)
 
 
 COORDINATES = Coordinates()

@@ -1,22 +1,17 @@
-"""The base classes of GwentStone's commands, and listing the legal moves."""
+"""The base classes of GwentStone's commands. They are the kit's, with editions and house rules added."""
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from itertools import product
-from typing import ClassVar, Final
+from typing import Any, ClassVar, Final
 
 from gamebatch import kit
 from gamebatch.documents.text import Json
+from gamebatch.games.gwentstone.engine import rules
 from gamebatch.games.gwentstone.engine.pieces import Unit
-from gamebatch.games.gwentstone.engine.rules import (
-    ATTACKER_CANNOT_ATTACK,
-    CANNOT_ATTACK,
-    CANNOT_BE_AIMED_AT,
-    UNTARGETABLE,
-)
 from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.kit import Refusal
-from gamebatch.system.compiled import IS_COMPILED, mypyc_attr
+from gamebatch.system.compiled import mypyc_attr
 
 Action = kit.Action[State]
 AnyMove = kit.Move[State]
@@ -39,20 +34,32 @@ class Query(kit.Query[State]):
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Move(kit.Move[State]):
-    """Its checks are a list of all that fail, since suites also test the order of two."""
+    """A move is legal if no check fails. Otherwise the first that fails is reported."""
 
     suspected_of_ending = False
     editions: ClassVar[tuple[str, ...]] = EDITIONS
     is_plain: ClassVar[bool] = False
-    # Whether its candidates pass every check, as long as no rich card or plug-in adds one.
-    lists_only_legal: ClassVar[bool] = False
+    # The refusals that it gives beside those under its own rule. House rules and suites need to know them.
+    shared_refusals: ClassVar[tuple[Refusal, ...]] = ()
 
     def checks(self, state: State) -> list[Refusal]:
+        """All the checks that fail, in order, since house rules may put a later one first."""
         return []
 
     @classmethod
-    def candidates(cls, state: State) -> list["Move"]:
-        return shared_for_every_argument(cls, state)
+    def check_numbers(cls) -> list[str]:
+        """The number of each of its checks, from the lowest."""
+        own = [number for number in rules.REFUSALS if number.startswith(f"{cls.rule}.")]
+        others = [refusal.rule for refusal in (rules.GAME_OVER, *cls.shared_refusals)]
+        return [number for number in rules.REFUSALS if number in own or number in others]
+
+    @classmethod
+    def candidates(cls, state: State) -> Sequence["Move"]:
+        """The move with every value that its arguments can have now, legal or not."""
+        values = []
+        for argument in cls.arguments.values():
+            values.append(argument.possible_values(state) or ())
+        return _every_move(cls, *values)  # type: ignore[arg-type]
 
     def refusal(self, state: State) -> Refusal | None:
         if state.halt:
@@ -61,7 +68,7 @@ class Move(kit.Move[State]):
         return state.ruleset.reported(self.command, failed) if failed else None
 
     def perform(self, state: State) -> dict[str, Json] | None:
-        # Most moves come while nothing halts the game, and this spares them a call.
+        # The kit's `perform` does the same with three more calls, which a large file would feel.
         if state.halt:
             if refusal := self.refusal(state):
                 return self.echo | {"error": refusal.message}
@@ -74,10 +81,10 @@ class Move(kit.Move[State]):
 def keyword_checks(state: State, attacker: Unit | None, target: Unit) -> list[Refusal]:
     """The checks that keywords add to an attack, or with no `attacker`, to aiming at a minion."""
     failed = []
-    if UNTARGETABLE in target.keywords and target.owner != state.turn:
-        failed.append(CANNOT_BE_AIMED_AT)
-    if attacker and CANNOT_ATTACK in attacker.keywords:
-        failed.append(ATTACKER_CANNOT_ATTACK)
+    if rules.UNTARGETABLE in target.keywords and target.owner != state.turn:
+        failed.append(rules.CANNOT_BE_AIMED_AT)
+    if attacker and rules.CANNOT_ATTACK in attacker.keywords:
+        failed.append(rules.ATTACKER_CANNOT_ATTACK)
     return failed
 
 
@@ -85,23 +92,6 @@ def keyword_checks(state: State, attacker: Unit | None, target: Unit) -> list[Re
 shared: Final[Callable[..., Move]] = cache(lambda cls, *values: cls(*values))
 
 
-def shared_for_every_argument(cls: type[Action], state: State) -> list[Move]:
-    ranges = [argument.possible_values(state) or () for argument in cls.arguments.values()]
-    return [shared(cls, *values) for values in product(*ranges)]
-
-
-def legal_moves(state: State) -> list[AnyMove]:
-    """The moves that fail no check, in the registry's order and then by their arguments."""
-    if state.halt:
-        return list(state.ruleset.moves["choose"].candidates(state))
-    legal: list[AnyMove] = []
-    for find, checks in state.ruleset.move_finders:
-        candidates: list[Move] = find(state)
-        if checks is None:
-            legal += candidates
-            continue
-        for move in candidates:
-            # Compiled code calls a method more quickly, and the interpreter a function.
-            if not (move.checks(state) if IS_COMPILED else checks(move, state)):
-                legal.append(move)
-    return legal
+@lru_cache(maxsize=4096)
+def _every_move(cls: type[Move], *values: Sequence[Any]) -> tuple[Move, ...]:
+    return tuple([shared(cls, *chosen) for chosen in product(*values)])

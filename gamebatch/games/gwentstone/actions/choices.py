@@ -2,7 +2,7 @@
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.actions.arguments import OptionIndex
-from gamebatch.games.gwentstone.actions.base import Move, Query, shared_for_every_argument
+from gamebatch.games.gwentstone.actions.base import Move, Query
 from gamebatch.games.gwentstone.effects import machine
 from gamebatch.games.gwentstone.effects.machine import describe_choice, describe_option
 from gamebatch.games.gwentstone.engine import rules
@@ -38,10 +38,6 @@ class Choose(Move):
                 state, "chosen", "5.7", player, option=option, **({"seenBy": [player]} if is_marked else {})
             )
         machine.answer(state, options[self.option])
-
-    @classmethod
-    def candidates(cls, state: State) -> list[Move]:
-        return shared_for_every_argument(cls, state) if state.choice else []
 
 
 class GetChoice(Query):

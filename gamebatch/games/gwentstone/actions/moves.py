@@ -4,19 +4,7 @@ A plug-in's check makes a subclass of its move, which a compiled class must allo
 """
 
 from gamebatch.games.gwentstone.actions.arguments import AffectedRow, Attacked, Attacker, HandIndex
-from gamebatch.games.gwentstone.actions.base import (
-    Move,
-    keyword_checks,
-    shared,
-    shared_for_every_argument,
-)
-from gamebatch.games.gwentstone.actions.places import (
-    ROWS_OF,
-    by_attacker,
-    by_attacker_and_target,
-    minions_of,
-    ready_minions,
-)
+from gamebatch.games.gwentstone.actions.base import Move, keyword_checks
 from gamebatch.games.gwentstone.effects import machine, phases
 from gamebatch.games.gwentstone.engine import rules, table, turns
 from gamebatch.games.gwentstone.engine.events import announce_card, announce_unit, end_attachments_of
@@ -32,6 +20,7 @@ class PlaceCard(Move):
     command = "placeCard"
     rule = "5.1"
     is_plain = True
+    shared_refusals = (rules.NO_CARD_IN_HAND, rules.PLACE_SPELL)
     hand_index: HandIndex
 
     def checks(self, state: State) -> list[Refusal]:
@@ -60,17 +49,6 @@ class PlaceCard(Move):
         if state.raised or state.ruleset.is_rich:
             machine.settle(state)
 
-    @classmethod
-    def candidates(cls, state: State) -> list[Move]:
-        if state.costs:
-            return shared_for_every_argument(cls, state)
-        found: list[Move] = []
-        mana = state.active.mana
-        for index, card in enumerate(state.active.hand):
-            if card.mana <= mana:
-                found.append(shared(cls, index))
-        return found
-
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class CardUsesAttack(Move):
@@ -79,7 +57,12 @@ class CardUsesAttack(Move):
     command = "cardUsesAttack"
     rule = "5.2"
     is_plain = True
-    lists_only_legal = True
+    shared_refusals = (
+        rules.NO_CARD_ON_TABLE,
+        rules.ATTACKER_NOT_OWN,
+        rules.CANNOT_BE_AIMED_AT,
+        rules.ATTACKER_CANNOT_ATTACK,
+    )
     attacker: Attacker
     attacked: Attacked
 
@@ -111,18 +94,6 @@ class CardUsesAttack(Move):
         to_x, to_y = self.attacked
         phases.attack(state, state.rows[x][y], state.rows[to_x][to_y])
 
-    @classmethod
-    def candidates(cls, state: State) -> list[Move]:
-        found: list[Move] = []
-        if attackers := ready_minions(state):
-            by_places = by_attacker_and_target(cls, state.ruleset.row_size)
-            targets = minions_of(state, state.opponent.number, state.opponent.tanks)
-            for attacker in attackers:
-                moves = by_places[attacker]
-                for target in targets:
-                    found.append(moves[target])
-        return found
-
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class CardUsesAbility(Move):
@@ -131,7 +102,12 @@ class CardUsesAbility(Move):
     command = "cardUsesAbility"
     rule = "5.3"
     is_plain = True
-    lists_only_legal = True
+    shared_refusals = (
+        rules.NO_CARD_ON_TABLE,
+        rules.ATTACKER_NOT_OWN,
+        rules.NO_ABILITY,
+        rules.CANNOT_BE_AIMED_AT,
+    )
     attacker: Attacker
     attacked: Attacked
 
@@ -171,24 +147,6 @@ class CardUsesAbility(Move):
             announce_unit(state, "used", "5.3", user, target=target.card.id)
         machine.run(state, Frame(user.type.ability, state.turn, user, {"target": [target]}))
 
-    @classmethod
-    def candidates(cls, state: State) -> list[Move]:
-        found: list[Move] = []
-        size = state.ruleset.row_size
-        for x in ROWS_OF[state.turn]:
-            here = x * size
-            for user in state.rows[x]:
-                if user.type.has_ability and not user.spent and not user.frozen:
-                    moves = by_attacker_and_target(cls, size)[here]
-                    if user.type.aims_at_enemies:
-                        targets = minions_of(state, state.opponent.number, state.opponent.tanks)
-                    else:
-                        targets = minions_of(state, state.turn)
-                    for target in targets:
-                        found.append(moves[target])
-                here += 1
-        return found
-
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class UseAttackHero(Move):
@@ -198,7 +156,12 @@ class UseAttackHero(Move):
     command = "useAttackHero"
     rule = "5.4"
     is_plain = True
-    lists_only_legal = True
+    shared_refusals = (
+        rules.NO_CARD_ON_TABLE,
+        rules.ATTACKER_NOT_OWN,
+        rules.CANNOT_BE_AIMED_AT,
+        rules.ATTACKER_CANNOT_ATTACK,
+    )
     attacker: Attacker
 
     def checks(self, state: State) -> list[Refusal]:
@@ -224,13 +187,6 @@ class UseAttackHero(Move):
         x, y = self.attacker
         phases.attack(state, state.rows[x][y], state.opponent.hero)
 
-    @classmethod
-    def candidates(cls, state: State) -> list[Move]:
-        if state.opponent.tanks or not (attackers := ready_minions(state)):
-            return []
-        moves = by_attacker(cls, state.ruleset.row_size)
-        return [moves[attacker] for attacker in attackers]
-
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class UseHeroAbility(Move):
@@ -239,7 +195,6 @@ class UseHeroAbility(Move):
     command = "useHeroAbility"
     rule = "5.5"
     is_plain = True
-    lists_only_legal = True
     row: AffectedRow
 
     def checks(self, state: State) -> list[Refusal]:
@@ -249,10 +204,10 @@ class UseHeroAbility(Move):
             failed.append(rules.HERO_MANA)
         if hero.spent:
             failed.append(rules.HERO_SPENT)
-        own_row = ROW_OWNERS[self.row] == state.turn
-        if hero.type.aims_at_enemies and own_row:
-            failed.append(rules.HERO_NOT_ENEMY_ROW)
-        if not hero.type.aims_at_enemies and not own_row:
+        if ROW_OWNERS[self.row] == state.turn:
+            if hero.type.aims_at_enemies:
+                failed.append(rules.HERO_NOT_ENEMY_ROW)
+        elif not hero.type.aims_at_enemies:
             failed.append(rules.HERO_NOT_OWN_ROW)
         return failed
 
@@ -266,14 +221,6 @@ class UseHeroAbility(Move):
             state.active.mana -= hero.card.mana
         machine.run(state, Frame(hero.type.ability, state.turn, hero, {}, self.row))
 
-    @classmethod
-    def candidates(cls, state: State) -> list[Move]:
-        hero = state.active.hero
-        if hero.spent or (hero.card.mana > state.active.mana and not state.costs):
-            return []
-        upper, lower = ROWS_OF[state.opponent.number if hero.type.aims_at_enemies else state.turn]
-        return [shared(cls, upper), shared(cls, lower)]
-
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class UseEnvironmentCard(Move):
@@ -283,6 +230,7 @@ class UseEnvironmentCard(Move):
     rule = "5.6"
     editions = ("classic",)
     is_plain = True
+    shared_refusals = (rules.NO_CARD_IN_HAND,)
     hand_index: HandIndex
     row: AffectedRow
 
@@ -311,11 +259,6 @@ class UseEnvironmentCard(Move):
         state.active.graveyard += (card,)
         machine.run(state, Frame(card.type.ability, state.turn, None, {}, self.row))
 
-    @classmethod
-    def candidates(cls, state: State) -> list[Move]:
-        indices = [index for index, card in enumerate(state.active.hand) if not card.type.is_minion]
-        return [shared(cls, index, row) for index in indices for row in ROWS_OF[state.opponent.number]]
-
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class EndPlayerTurn(Move):
@@ -324,11 +267,6 @@ class EndPlayerTurn(Move):
     command = "endPlayerTurn"
     rule = "3.2"
     is_plain = True
-    lists_only_legal = True
 
     def take_effect(self, state: State) -> None:
         phases.end_turn(state)
-
-    @classmethod
-    def candidates(cls, state: State) -> list[Move]:
-        return [shared(cls)]

@@ -2,8 +2,8 @@
 
 from typing import ClassVar
 
-from gamebatch.games.gwentstone.actions.arguments import AffectedRow, Attacked, HandIndex, occupied
-from gamebatch.games.gwentstone.actions.base import Move, keyword_checks, shared
+from gamebatch.games.gwentstone.actions.arguments import AffectedRow, Attacked, HandIndex
+from gamebatch.games.gwentstone.actions.base import Move, keyword_checks
 from gamebatch.games.gwentstone.effects import machine
 from gamebatch.games.gwentstone.engine import rules, turns, zones
 from gamebatch.games.gwentstone.engine.events import (
@@ -19,6 +19,7 @@ from gamebatch.kit import Refusal
 
 class _Cast(Move):
     rule = "5.8"
+    shared_refusals: ClassVar[tuple[Refusal, ...]] = (rules.NO_CARD_IN_HAND,)
     # The aims of the cards that this command casts.
     aims: ClassVar[tuple[str, ...]]
     hand_index: HandIndex
@@ -64,16 +65,6 @@ class _Cast(Move):
             state, Frame(card.type.ability, player.number, None, {"target": [target]} if target else {}, row)
         )
 
-    @classmethod
-    def castable(cls, state: State) -> list[int]:
-        """The places in the hand of the cards that this command is for."""
-        hand = enumerate(state.active.hand)
-        return [
-            index
-            for index, card in hand
-            if card.type.kind in ("spell", "secret") and card.type.aim in cls.aims
-        ]
-
 
 class CastSpell(_Cast):
     """Pay for a secret in hand, or a spell that is aimed at nothing, and cast it."""
@@ -87,16 +78,13 @@ class CastSpell(_Cast):
     def take_effect(self, state: State) -> None:
         self.cast(state)
 
-    @classmethod
-    def candidates(cls, state: State) -> list[Move]:
-        return [shared(cls, index) for index in cls.castable(state)]
-
 
 class CastSpellOnMinion(_Cast):
     """Pay for a spell in hand, and cast it at a minion. Tanks do not matter."""
 
     command = "castSpellOnMinion"
     aims = ("enemyMinion", "friendlyMinion", "anyMinion")
+    shared_refusals = (rules.NO_CARD_IN_HAND, rules.NO_CARD_ON_TABLE, rules.CANNOT_BE_AIMED_AT)
     attacked: Attacked
 
     def checks(self, state: State) -> list[Refusal]:
@@ -109,10 +97,6 @@ class CastSpellOnMinion(_Cast):
 
     def take_effect(self, state: State) -> None:
         self.cast(state, target=state.minion(self.attacked))
-
-    @classmethod
-    def candidates(cls, state: State) -> list[Move]:
-        return [shared(cls, index, place) for index in cls.castable(state) for place in occupied(state)]
 
 
 class CastSpellOnRow(_Cast):
@@ -127,7 +111,3 @@ class CastSpellOnRow(_Cast):
 
     def take_effect(self, state: State) -> None:
         self.cast(state, row=self.row)
-
-    @classmethod
-    def candidates(cls, state: State) -> list[Move]:
-        return [shared(cls, index, row) for index in cls.castable(state) for row in range(rules.ROWS)]

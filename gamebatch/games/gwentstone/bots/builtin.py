@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.actions.base import AnyMove, legal_moves
+from gamebatch.games.gwentstone.actions.base import AnyMove
+from gamebatch.games.gwentstone.actions.legal_moves import legal_moves
 from gamebatch.games.gwentstone.engine.state import ROW_OWNERS, Player, State
 from gamebatch.kit import Bot, Turn
 

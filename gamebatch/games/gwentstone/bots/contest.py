@@ -10,7 +10,8 @@ from typing import Literal
 
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.actions.base import Action, AnyMove, legal_moves
+from gamebatch.games.gwentstone.actions.base import Action, AnyMove
+from gamebatch.games.gwentstone.actions.legal_moves import legal_moves
 from gamebatch.games.gwentstone.bots.builtin import GreedyBot, SearchBot
 from gamebatch.games.gwentstone.bots.changes import Change
 from gamebatch.games.gwentstone.bots.deals import (

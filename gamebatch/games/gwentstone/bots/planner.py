@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from gamebatch.games.gwentstone.actions.base import AnyMove, legal_moves
+from gamebatch.games.gwentstone.actions.base import AnyMove
+from gamebatch.games.gwentstone.actions.legal_moves import legal_moves
 from gamebatch.games.gwentstone.bots.builtin import (
     END,
     LONGEST_TURN,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
+from itertools import combinations
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gamebatch.documents.errors import Diagnostic
@@ -9,9 +10,8 @@ from gamebatch.documents.records import Field, Record
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import COUNT, Integer, ListOf, MapOf, Name, Pattern
 from gamebatch.documents.text import Json, JsonPath, fold, show, suggestion
-from gamebatch.games.gwentstone.actions import COMMANDS
-from gamebatch.games.gwentstone.actions.check_order import USUAL_ORDER, impossible_pair, whole_order
-from gamebatch.games.gwentstone.engine.rules import EMPTY_POSITION, ENDINGS, REFUSALS
+from gamebatch.games.gwentstone.actions import COMMANDS, MOVES
+from gamebatch.games.gwentstone.engine.rules import CHOICE_PENDING, EMPTY_POSITION, ENDINGS, REFUSALS
 from gamebatch.games.gwentstone.engine.ruleset import CardType
 from gamebatch.games.gwentstone.engine.settings import Settings
 
@@ -31,6 +31,14 @@ _NUMBERS = {
 _NEEDED = {"endPlayerTurn": "no turn could end", "choose": "no choice could be answered"}
 _WORDED = [*REFUSALS, EMPTY_POSITION, *(rule for rule, _ in ENDINGS.values())]
 _RULE = Pattern(r"[0-9]+(\.[0-9]+)+", 'a rule\'s number in quotes, such as "5.1.2"')
+# The moves whose checks a pack may put in another order.
+_WITH_CHECKS = [name for name in MOVES if name not in _NEEDED]
+# Checks are made in the order of their numbers, but each of these two comes straight after an earlier one.
+_COMES_AFTER = {"5.0.6": "5.0.1", "5.9.1": "5.1.1"}
+# No other check is made until these have passed.
+_ALWAYS_FIRST = ("5.0.1", "5.0.6", "5.0.2", "5.0.3", "5.8.1", "5.8.2")
+# Only the checks that usually follow this one need it: they ask about the ability.
+_HAS_ABILITY = "5.0.5"
 SETTINGS = Record(
     {key: field for key, (_, field) in _NUMBERS.items()}
     | {
@@ -42,11 +50,11 @@ SETTINGS = Record(
             "New words for refusals and endings, by rule number.",
         ),
         "checkOrder": Field(
-            MapOf(Name("command with checks", USUAL_ORDER), ListOf(_RULE, least=1)),
+            MapOf(Name("command with checks", _WITH_CHECKS), ListOf(_RULE, least=1)),
             "For a command, the rules that it checks first, in order.",
         ),
         "commandsOff": Field(
-            ListOf(Name("command", [*COMMANDS, *USUAL_ORDER])), "Commands that the game does not have."
+            ListOf(Name("command", [*COMMANDS, *MOVES])), "Commands that the game does not have."
         ),
     },
     closed=True,
@@ -66,7 +74,7 @@ def read_settings(value: Json, path: JsonPath, report: Report) -> HouseRules:
         found["messages", rule] = message
     for command, listed in fields.get("checkOrder", {}).items():
         if _is_possible_order(command, listed, (*path, "checkOrder", command), report):
-            found["checkOrder", command] = whole_order(command, listed)
+            found["checkOrder", command] = _whole_order(command, listed)
     for index, command in enumerate(fields.get("commandsOff", [])):
         if command in _NEEDED:
             cause = f"{show(command)} cannot be turned off, since {_NEEDED[command]}"
@@ -76,20 +84,47 @@ def read_settings(value: Json, path: JsonPath, report: Report) -> HouseRules:
 
 
 def _is_possible_order(command: str, listed: list[str], path: JsonPath, report: Report) -> bool:
-    errors = len(report.errors)
+    errors, usual = len(report.errors), usual_order(command)
     for index, rule in enumerate(listed):
-        if rule not in USUAL_ORDER[command]:
-            checks = ", ".join(USUAL_ORDER[command])
+        if rule not in usual:
+            checks = ", ".join(usual)
             report.error((*path, index), f"{command} has no check {show(rule)}; it has {checks}")
         elif rule in listed[:index]:
             report.error((*path, index), f"{show(rule)} is listed twice")
-    if len(report.errors) == errors and (pair := impossible_pair(command, listed)):
+    if len(report.errors) == errors and (pair := _impossible_pair(usual, listed)):
         rule, needed = pair
         cause = f"{rule} cannot come before {needed} ({show(REFUSALS[needed].message, 200)})"
         report.error(
             (*path, listed.index(rule)), f"{cause}, since it can be checked only once that has passed"
         )
     return len(report.errors) == errors
+
+
+def usual_order(command: str) -> list[str]:
+    """The numbers of a move's checks, in the order that it makes them."""
+    order = [*MOVES[command].check_numbers(), CHOICE_PENDING.rule]
+    for rule, earlier in _COMES_AFTER.items():
+        if rule in order and earlier in order:
+            order.remove(rule)
+            order.insert(order.index(earlier) + 1, rule)
+    return order
+
+
+def _impossible_pair(usual: list[str], listed: list[str]) -> tuple[str, str] | None:
+    """A listed rule, and a later one that must pass before it can be checked."""
+    for rule, later in combinations(listed, 2):
+        if later in (*_ALWAYS_FIRST, _HAS_ABILITY) and usual.index(later) < usual.index(rule):
+            return rule, later
+    return None
+
+
+def _whole_order(command: str, listed: list[str]) -> tuple[str, ...]:
+    """The checks that the others need and the unlisted ones of rule 5.0, then the listed, then the rest."""
+    usual = usual_order(command)
+    first = [
+        rule for rule in usual if rule in _ALWAYS_FIRST or (rule.startswith("5.0.") and rule not in listed)
+    ]
+    return tuple(dict.fromkeys((*first, *listed, *usual)))
 
 
 class _Said(NamedTuple):

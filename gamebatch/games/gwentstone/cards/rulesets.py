@@ -1,21 +1,20 @@
 """Assembling a ruleset: an edition's packs and commands, and whatever is added to them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import fold, show, suggestion_or_list
-from gamebatch.games.gwentstone.actions import COMMANDS
+from gamebatch.games.gwentstone.actions import COMMANDS, RICH_QUERIES, SPELL_COMMANDS
 from gamebatch.games.gwentstone.actions.base import EDITIONS, Action
 from gamebatch.games.gwentstone.cards.kinds import HELD_KINDS
 from gamebatch.games.gwentstone.cards.pack_finding import PackNotFoundError, find_pack, shipped_pack
 from gamebatch.games.gwentstone.cards.packs import Pack
 from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.engine.settings import STANDARD
-from gamebatch.kit import Options, commands_in
+from gamebatch.kit import Options
 
 if TYPE_CHECKING:
     from gamebatch.games.gwentstone.plugins.loading import Plugin
@@ -67,9 +66,9 @@ def _assemble(edition: str, packs: tuple[Pack, ...], plugins: tuple["Plugin", ..
     for plugin in plugins:
         parts.add_plugin(plugin)
     if any(card.kind in ("spell", "secret") for card in _added_cards(packs, plugins)):
-        parts.add_commands("spells")
+        parts.add_commands(SPELL_COMMANDS)
     if any(card.is_rich for card in parts.cards.values()) or any(plugin.is_rich for plugin in plugins):
-        parts.add_commands("rich_queries")
+        parts.add_commands(RICH_QUERIES)
     for plugin in plugins:
         parts.add_checks(plugin)
     if any(pack.house_rules or any(card.replaces for card in pack.cards) for pack in packs):
@@ -122,9 +121,8 @@ class _Parts:
                 self.problems.append(pack.document.diagnostic(("counters", kind), clash))
             self.counters[kind] = prevents_damage
 
-    def add_commands(self, module: str) -> None:
-        """Commands that only some games import. A plug-in that has a command of the same name keeps it."""
-        found = commands_in(import_module(f"gamebatch.games.gwentstone.actions.{module}"))
+    def add_commands(self, found: Mapping[str, type[Action]]) -> None:
+        """A plug-in that has a command of the same name keeps it."""
         self.commands |= {
             name: cls for name, cls in found.items() if ("command", fold(name)) not in self._holders
         }

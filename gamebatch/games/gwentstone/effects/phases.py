@@ -97,9 +97,6 @@ def attack(state: State, attacker: Unit, target: Unit) -> None:
                 attacks=marks.attacks + 1, attacks_this_turn=marks.attacks_this_turn + 1
             )
         machine.run(state, Frame(PHASES["attack"], state.turn, attacker, {"target": [target]}))
-    elif attacker.attack < target.health and not target.counters:
-        # Most attacks do no more than this.
-        target.health -= attacker.attack
     else:
         table.damage(state, target, attacker.attack, "", attacker)
         if target.health <= 0:

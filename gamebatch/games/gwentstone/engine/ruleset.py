@@ -172,16 +172,6 @@ class Ruleset:
         self.is_rich = any(part.is_rich for part in (*cards.values(), *plugins))
         self.has_reactions = bool(self.trigger_events) or self.is_rich
         self.moves = {name: cls for name, cls in commands.items() if issubclass(cls, Move)}
-        # Those of a game that is not halted, in which there is nothing to choose.
-        self.move_finders: list[tuple[Callable[[State], Any], Callable[[Any, State], Any] | None]] = [
-            (cls.candidates, self._checks_of_candidates(cls))
-            for name, cls in self.moves.items()
-            if name != "choose"
-        ]
-
-    def _checks_of_candidates(self, move: Any) -> Callable[[Any, "State"], Any] | None:
-        """None if they cannot fail."""
-        return move.checks if self.is_rich or self.plugins or not move.lists_only_legal else None
 
     def reported(self, command: str, failed: Sequence[Refusal]) -> Refusal:
         """The one of a command's failed checks that this game makes first, as this game words it."""

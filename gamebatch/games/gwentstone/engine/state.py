@@ -15,6 +15,8 @@ from gamebatch.system.compiled import mypyc_attr
 
 Position = tuple[int, int]
 ROW_OWNERS: Final = (2, 2, 1, 1)
+# By a player's number.
+ROWS_OF: Final[list[list[int]]] = [[], [2, 3], [0, 1]]
 NOTHING_YET: frozenset[Occurrence] = frozenset()
 _NO_COSTS: Mapping[Card, int] = {}
 # Keeps a game's random picks from repeating the draws that shuffled its decks.

@@ -4,14 +4,14 @@ from functools import cache
 from typing import Any
 
 from gamebatch.documents.text import show, suggestion
-from gamebatch.games.gwentstone.actions import COMMANDS, base, spells
+from gamebatch.games.gwentstone.actions import COMMANDS, SPELL_COMMANDS, base
 from gamebatch.games.gwentstone.engine.state import State
-from gamebatch.kit import Refusal, commands_in
+from gamebatch.kit import Refusal
 
 
 def add_check(check: Any, commands: dict[str, Any]) -> str | None:
     """Put a checked command in the place of the plain one. Returns what is wrong, if anything."""
-    known = {**COMMANDS, **commands_in(spells), **commands}
+    known = {**COMMANDS, **SPELL_COMMANDS, **commands}
     name = check.command
     if name not in known:
         return f"{check.__name__} checks an unknown command {show(name)}{suggestion(name, known)}"

@@ -9,9 +9,8 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from gamebatch.games.gwentstone.actions.places import ROWS_OF
 from gamebatch.games.gwentstone.engine.pieces import Card, Unit
-from gamebatch.games.gwentstone.engine.state import State
+from gamebatch.games.gwentstone.engine.state import ROWS_OF, State
 from gamebatch.games.gwentstone.engine.table import mirror_row
 from gamebatch.games.gwentstone.solving.abilities import BLESSING, WEAKENING, Ability, ability_of, is_passive
 from gamebatch.games.gwentstone.solving.budget import Budget

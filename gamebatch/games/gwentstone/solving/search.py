@@ -6,7 +6,8 @@ The player needs one move that wins. Where the opponent has to choose, every ans
 from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
-from gamebatch.games.gwentstone.actions.base import AnyMove, legal_moves
+from gamebatch.games.gwentstone.actions.base import AnyMove
+from gamebatch.games.gwentstone.actions.legal_moves import legal_moves
 from gamebatch.games.gwentstone.engine.keys import key_of
 from gamebatch.games.gwentstone.engine.state import State, opponent_of
 from gamebatch.games.gwentstone.solving.bound import Bound

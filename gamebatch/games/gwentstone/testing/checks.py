@@ -3,47 +3,15 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from gamebatch.games.gwentstone.actions import COMMANDS, spells
+from gamebatch.games.gwentstone.actions import MOVES
 from gamebatch.games.gwentstone.actions.base import Action, Move
 from gamebatch.games.gwentstone.actions.choices import Choose
-from gamebatch.games.gwentstone.actions.moves import CardUsesAbility
-from gamebatch.games.gwentstone.engine.rules import REFUSALS
 from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.games.gwentstone.testing.reachable import Reachable
-from gamebatch.kit import commands_in
-
-
-def _checks_of(move: type[Move]) -> tuple[str, ...]:
-    """The open checks, which follow from what a move points at, and then those under its own rule."""
-    keys = [argument.key for argument in move.arguments.values()]
-    checks = ["5.0.1"]
-    if "handIdx" in keys:
-        checks.append("5.0.2")
-    if "cardAttacker" in keys:
-        checks += ["5.0.3", "5.0.4"]
-    elif "cardAttacked" in keys:
-        checks.append("5.0.3")
-    if move is CardUsesAbility:
-        checks.append("5.0.5")
-    checks += [rule for rule in REFUSALS if rule.startswith(f"{move.rule}.")]
-    return (*checks, *_FOR_NEW_CARDS.get(move.command, ()))
-
-
-_FOR_NEW_CARDS = {
-    "placeCard": ("5.9.1",),
-    "cardUsesAttack": ("5.9.2", "5.9.3"),
-    "cardUsesAbility": ("5.9.2",),
-    "useAttackHero": ("5.9.3",),
-    "castSpellOnMinion": ("5.9.2",),
-}
-
 
 # In the order of section 5 of the rules, and then the end of a turn. Generated suites depend on the order.
-_MOVES = sorted(
-    (cls for cls in (COMMANDS | commands_in(spells)).values() if issubclass(cls, Move)),
-    key=lambda move: (not move.rule.startswith("5."), move.rule),
-)
-CHECKS = {move.command: _checks_of(move) for move in _MOVES}
+_MOVES = sorted(MOVES.values(), key=lambda move: (not move.rule.startswith("5."), move.rule))
+CHECKS = {move.command: move.check_numbers() for move in _MOVES}
 _SPENT, _FROZEN, _TANK = {"5.2.2", "5.3.2", "5.4.2"}, {"5.2.3", "5.3.1", "5.4.1"}, {"5.2.4", "5.3.5", "5.4.3"}
 _NEVER_TOGETHER = (
     # Only the enemy freezes a minion, and then it cannot act.

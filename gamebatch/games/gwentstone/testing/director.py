@@ -4,15 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.actions.base import (
-    Action,
-    Move,
-    Query,
-    legal_moves,
-    shared,
-    shared_for_every_argument,
-)
+from gamebatch.games.gwentstone.actions.base import Action, Move, Query, shared
 from gamebatch.games.gwentstone.actions.choices import Choose, GetChoice
+from gamebatch.games.gwentstone.actions.legal_moves import legal_moves
 from gamebatch.games.gwentstone.actions.moves import (
     CardUsesAbility,
     CardUsesAttack,
@@ -234,7 +228,8 @@ class Director:
 
     def _conceivable_moves(self) -> Iterator[Move]:
         for cls in (self.commands[name] for name in CHECKS if name in self.commands):
-            moves = shared_for_every_argument(cls, self.state)
+            assert issubclass(cls, Move)
+            moves = cls.candidates(self.state)
             yield from self.rng.sample(moves, min(len(moves), 24))
             if cls is Choose or self.open_rules:
                 yield shared(cls, *(self._nowhere(argument.key) for argument in cls.arguments.values()))

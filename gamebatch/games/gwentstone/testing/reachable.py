@@ -79,6 +79,9 @@ class Reachable:
             yield from (f"{other} misaimed" for other in ("castSpell", *_CASTS.values()) if other != move)
 
     def can_fail(self, move: str, rule: str) -> bool:
+        if (move, rule) == ("useAttackHero", "5.9.2"):
+            # No hero has a keyword.
+            return False
         return rule not in _NEEDS or _NEEDS[rule].format(move=move) in self.traits
 
 

@@ -11,7 +11,6 @@ from gamebatch.games.gwentstone.actions import COMMANDS
 from gamebatch.games.gwentstone.engine.rules import ENDINGS
 from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
 from gamebatch.games.gwentstone.engine.settings import STANDARD, Settings
-from gamebatch.games.gwentstone.testing.checks import CHECKS
 from gamebatch.games.gwentstone.testing.reachable import reachable
 from gamebatch.games.gwentstone.view.rules_text import rules_text
 from gamebatch.system.files import shipped_path
@@ -126,12 +125,10 @@ def _with_check_order(page: str, ruleset: Ruleset) -> str:
     """A command's own table is put in order. A sentence gives the whole order, since tables share checks."""
     sentences = []
     on_page = {found[1] for found in _ROW.finditer(page)}
-    for command, first in ruleset.settings.check_order.items():
+    for command, whole_order in ruleset.settings.check_order.items():
         if command not in ruleset.commands:
             continue
-        usual = CHECKS.get(command, ())
-        opening = [rule for rule in usual if rule.startswith("5.0.") and rule not in first]
-        order = [rule for rule in dict.fromkeys([*opening, *first, *usual]) if rule in on_page]
+        order = [rule for rule in whole_order if rule in on_page]
         sentences.append(f"In this game `{command}` makes its checks in this order: {', '.join(order)}.\n\n")
         # The three commands that cast share one table.
         if ruleset.commands[command].rule != "5.8":

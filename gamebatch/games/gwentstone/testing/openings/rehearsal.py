@@ -13,10 +13,9 @@ from gamebatch.games.gwentstone.actions.moves import (
     UseHeroAbility,
 )
 from gamebatch.games.gwentstone.actions.open_rules import aims_at_empty_row
-from gamebatch.games.gwentstone.actions.places import ROWS_OF
 from gamebatch.games.gwentstone.engine.opening import Opening, deal
 from gamebatch.games.gwentstone.engine.pieces import Card, Unit
-from gamebatch.games.gwentstone.engine.state import Position, State
+from gamebatch.games.gwentstone.engine.state import ROWS_OF, Position, State
 from gamebatch.games.gwentstone.testing.openings.staging import Side, Tactics, opening_of, staged
 
 _MOST_REHEARSALS = 4
