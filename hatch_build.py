@@ -14,12 +14,10 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 _GAME = "gamebatch.games.gwentstone"
 MODULES = [
-    *(
-        f"{_GAME}.engine.{name}"
-        for name in ("events", "keys", "pieces", "ruleset", "shuffle", "state", "table", "turns")
-    ),
+    *(f"{_GAME}.engine.{name}" for name in ("pieces", "programs", "ruleset", "shuffle", "state", "keys")),
+    *(f"{_GAME}.engine.{name}" for name in ("events", "machine", "phases", "proposals", "table", "turns")),
     *(f"{_GAME}.actions.{name}" for name in ("base", "choices", "legal_moves", "moves", "queries")),
-    *(f"{_GAME}.effects.{name}" for name in ("machine", "phases", "player_verbs", "verbs")),
+    *(f"{_GAME}.effects.{name}" for name in ("player_verbs", "verbs")),
     "gamebatch.replay.loop",
 ]
 _SETUP = """

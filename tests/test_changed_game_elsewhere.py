@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from gamebatch.games.gwentstone.engine.settings import Settings
+from gamebatch.games.gwentstone.engine.ruleset import Settings
 from gamebatch.games.gwentstone.view.rules_page import changed_phrases, phrase
 from tests.support import ROOT, read, write
 

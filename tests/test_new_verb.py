@@ -24,7 +24,7 @@ class Heal(Verb):
             table.set_stat(state, unit, "health", health, frame.program.rule, frame.unit)
 """
 WORDING = """
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         return f"restore {words.quantity('amount', 'health')} to {words.selector('target')}"
 """
 # Ends the turn, saves and opens the game that then waits on the Medic's question, and answers yes.

@@ -11,9 +11,9 @@ from gamebatch import GameState, ScenarioError, apply, legal_actions, player_vie
 from gamebatch.documents.document import decode, from_value
 from gamebatch.games.gwentstone.bots.deals import default_pool, pool_from_json
 from gamebatch.games.gwentstone.cards.packs import Pack
-from gamebatch.games.gwentstone.effects import compiler, control, phases
-from gamebatch.games.gwentstone.engine.ruleset import Program
-from gamebatch.games.gwentstone.engine.values import RuleStep
+from gamebatch.games.gwentstone.effects import compiler, control
+from gamebatch.games.gwentstone.engine import phases
+from gamebatch.games.gwentstone.engine.programs import Program, RuleStep
 from gamebatch.games.gwentstone.saves import reading, writing
 from gamebatch.kit import Options
 from tests.mutation import mutated
@@ -174,7 +174,7 @@ def compile_otherwise(monkeypatch):
 
     monkeypatch.setattr(compiler, "compile_effect", padded)
     monkeypatch.setattr(control, "compile_effect", padded)
-    for word in compiler.all_words().values():
+    for word in compiler.WORDS.values():
         monkeypatch.setattr(word, "compile", lambda *given, original=word.compile: [idle, *original(*given)])
     for name, phase in phases.PHASES.items():
         steps = []

@@ -9,7 +9,7 @@ import pytest
 
 import gamebatch
 from gamebatch import GameState, apply, legal_actions, player_view, sample_state
-from gamebatch.games.gwentstone.effects import machine
+from gamebatch.games.gwentstone.engine import machine
 from tests.mutation import mutated
 from tests.packs import END, Table, card, choose, do, on, place
 from tests.random_cards import random_game

@@ -20,8 +20,8 @@ from gamebatch.games.gwentstone.actions.base import AnyMove
 from gamebatch.games.gwentstone.actions.legal_moves import legal_moves
 from gamebatch.games.gwentstone.bots.contest import dealing_from
 from gamebatch.games.gwentstone.bots.deals import Pool, default_pool, opening_of, pool_of
-from gamebatch.games.gwentstone.effects.machine import describe_choice
 from gamebatch.games.gwentstone.engine import opening
+from gamebatch.games.gwentstone.engine.machine import describe_choice
 from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.games.gwentstone.game import game_with
 from gamebatch.games.gwentstone.saves.writing import view

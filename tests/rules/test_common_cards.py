@@ -3,7 +3,8 @@
 import pytest
 
 import gamebatch
-from gamebatch.games.gwentstone.effects.wording import effect_text, selector_text, sentence
+from gamebatch.games.gwentstone.effects.compiler import effect_text
+from gamebatch.games.gwentstone.effects.wording import selector_text, sentence
 from tests.packs import Table, attack, card, choose, do, hit, on, pack
 from tests.support import position, write
 

@@ -7,7 +7,7 @@ from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import COUNT, PLAYER
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.games.gwentstone.engine.rules import ROWS
-from gamebatch.games.gwentstone.engine.settings import STANDARD
+from gamebatch.games.gwentstone.engine.ruleset import STANDARD
 from gamebatch.games.gwentstone.engine.state import Position, State
 from gamebatch.kit import Argument, Field, Integer, Record, Shape
 

@@ -3,10 +3,9 @@
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.actions.arguments import OptionIndex
 from gamebatch.games.gwentstone.actions.base import Move, Query
-from gamebatch.games.gwentstone.effects import machine
-from gamebatch.games.gwentstone.effects.machine import describe_choice, describe_option
-from gamebatch.games.gwentstone.engine import rules
+from gamebatch.games.gwentstone.engine import machine, rules
 from gamebatch.games.gwentstone.engine.events import announce
+from gamebatch.games.gwentstone.engine.machine import describe_choice, describe_option
 from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.kit import Refusal
 

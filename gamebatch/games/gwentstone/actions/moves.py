@@ -5,8 +5,7 @@ A plug-in's check makes a subclass of its move, which a compiled class must allo
 
 from gamebatch.games.gwentstone.actions.arguments import AffectedRow, Attacked, Attacker, HandIndex
 from gamebatch.games.gwentstone.actions.base import Move, keyword_checks
-from gamebatch.games.gwentstone.effects import machine, phases
-from gamebatch.games.gwentstone.engine import rules, table, turns
+from gamebatch.games.gwentstone.engine import machine, phases, rules, table, turns
 from gamebatch.games.gwentstone.engine.events import announce_card, announce_unit, end_attachments_of
 from gamebatch.games.gwentstone.engine.state import ROW_OWNERS, Frame, State
 from gamebatch.kit import Refusal

@@ -3,10 +3,10 @@
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.actions import queries
 from gamebatch.games.gwentstone.actions.arguments import PlayerIndex, X, Y
-from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Unit
+from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Attachment, Unit
+from gamebatch.games.gwentstone.engine.programs import Modifier
 from gamebatch.games.gwentstone.engine.rules import NO_CARD_ON_TABLE, TANK
 from gamebatch.games.gwentstone.engine.state import State
-from gamebatch.games.gwentstone.engine.values import Attachment, Modifier
 
 _EFFECT_EVENTS = ("attached", "expired", "secretSet", "revealed", "silenced")
 

@@ -4,15 +4,10 @@ from typing import ClassVar
 
 from gamebatch.games.gwentstone.actions.arguments import AffectedRow, Attacked, HandIndex
 from gamebatch.games.gwentstone.actions.base import Move, keyword_checks
-from gamebatch.games.gwentstone.effects import machine
-from gamebatch.games.gwentstone.engine import rules, turns, zones
-from gamebatch.games.gwentstone.engine.events import (
-    announce_card,
-    end_attachments_of,
-    propose,
-    raise_triggers,
-)
+from gamebatch.games.gwentstone.engine import machine, rules, turns, zones
+from gamebatch.games.gwentstone.engine.events import announce_card, end_attachments_of, raise_triggers
 from gamebatch.games.gwentstone.engine.pieces import Unit
+from gamebatch.games.gwentstone.engine.proposals import propose
 from gamebatch.games.gwentstone.engine.state import ROW_OWNERS, Frame, State
 from gamebatch.kit import Refusal
 

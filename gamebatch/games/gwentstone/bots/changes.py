@@ -8,8 +8,8 @@ from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import fold, show, suggestion
 from gamebatch.games.gwentstone.bots.deals import Pool, Side
 from gamebatch.games.gwentstone.cards.kinds import STAT_KEYS, with_stats
-from gamebatch.games.gwentstone.engine.pieces import Card
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.engine.pieces import Card, CardType
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 
 _STATS = {
     "mana": "mana",

@@ -13,8 +13,8 @@ from gamebatch.documents.report import Report
 from gamebatch.documents.text import Json, show
 from gamebatch.games.gwentstone.cards.kinds import HELD_KINDS
 from gamebatch.games.gwentstone.engine.opening import Opening
-from gamebatch.games.gwentstone.engine.pieces import Card
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.engine.pieces import Card, CardType
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
 from gamebatch.games.gwentstone.saves.reading import read_ruleset
 from gamebatch.games.gwentstone.saves.versions import read_version

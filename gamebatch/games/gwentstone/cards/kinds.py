@@ -11,17 +11,16 @@ from gamebatch.documents.shapes import (
     WORD,
     Deferred,
     Integer,
-    Lazy,
     ListOf,
     MapOf,
     Name,
 )
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.effects.compiler import EFFECT
+from gamebatch.games.gwentstone.effects.triggers import TRIGGER
+from gamebatch.games.gwentstone.engine.pieces import CardType, Stats
 from gamebatch.games.gwentstone.engine.rules import KEYWORDS, MAX_EFFECTS
-from gamebatch.games.gwentstone.engine.ruleset import CardType
-from gamebatch.games.gwentstone.engine.settings import STANDARD
-from gamebatch.games.gwentstone.engine.values import Stats
+from gamebatch.games.gwentstone.engine.ruleset import STANDARD
 from gamebatch.kit import registry
 
 # What a scenario may set on a card, and a pack gives the defaults of.
@@ -32,12 +31,6 @@ STAT_FIELDS = {
     "description": Field(TEXT, "Flavour text, which passes through to the output."),
     "colors": Field(ListOf(TEXT), "Colour names, which pass through to the output."),
 }
-
-
-def _trigger() -> Record:
-    from gamebatch.games.gwentstone.effects.triggers import TRIGGER
-
-    return TRIGGER
 
 
 _COMMON_STATS = ("mana", "description", "colors")
@@ -51,7 +44,7 @@ STAT_KEYS = {
 # The kinds of card that a deck or a hand can hold.
 HELD_KINDS = ("minion", "environment", "spell", "secret")
 _IN_PLAY = {
-    "triggers": Field(ListOf(Lazy(_trigger), most=MAX_EFFECTS), "What it does when something happens."),
+    "triggers": Field(ListOf(TRIGGER, most=MAX_EFFECTS), "What it does when something happens."),
     "auras": Field(ListOf(Deferred("aura"), most=MAX_EFFECTS), "What it changes while it is in play."),
     "counters": Field(MapOf(WORD, COUNT), "The counters it comes into play with."),
     "orderSensitive": Field(BOOLEAN, "Its owner picks the order of triggers that come with its own."),
@@ -176,7 +169,7 @@ class Secret(PackCard):
     kind = "secret"
     record_fields: ClassVar[dict[str, Field]] = {
         "triggers": Field(
-            ListOf(Lazy(_trigger), 1, MAX_EFFECTS),
+            ListOf(TRIGGER, 1, MAX_EFFECTS),
             "The first to fire reveals it, and ends it.",
             required=True,
         )

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from hashlib import sha256
 
 from gamebatch.documents.document import decode
 from gamebatch.documents.errors import file_error
@@ -47,8 +48,6 @@ def pack_from_bytes(name: str, content: bytes) -> Pack:
 
 def checksums(pack: Pack) -> list[str]:
     """The file's SHA-256 with LF line ends, as it is, and with CRLF, since git may change them."""
-    from hashlib import sha256
-
     content = read_bytes(pack.document.name)
     plain = (pack.document.content or b"").replace(b"\r\n", b"\n")
     return [sha256(form).hexdigest() for form in (plain, content, plain.replace(b"\n", b"\r\n"))]

@@ -1,7 +1,6 @@
 """Reading a pack of cards. Nothing in a pack is ever run as code, and nothing unknown is let through."""
 
 from functools import cache
-from typing import TYPE_CHECKING
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.records import Field, Record, tagged_schema
@@ -23,15 +22,18 @@ from gamebatch.documents.shapes import (
     read_tag,
 )
 from gamebatch.documents.text import Json, JsonPath
+from gamebatch.games.gwentstone.cards.house_rules import SETTINGS, HouseRules, read_settings
 from gamebatch.games.gwentstone.cards.kinds import AIMS, CARD_CLASSES, STAT_FIELDS, STAT_KEYS, PackCard
 from gamebatch.games.gwentstone.effects.compiler import compile_effect, definitions
+from gamebatch.games.gwentstone.effects.lasting import AURA, compile_aura
 from gamebatch.games.gwentstone.effects.scope import NamedCard, Scope, Usage
 from gamebatch.games.gwentstone.effects.selectors import EXPRESSION, read_expression
-from gamebatch.games.gwentstone.engine.ruleset import Program
-from gamebatch.games.gwentstone.engine.values import Aura, Lasting, Trigger
-
-if TYPE_CHECKING:
-    from gamebatch.games.gwentstone.cards.house_rules import HouseRules
+from gamebatch.games.gwentstone.effects.triggers import (
+    compile_trigger,
+    default_filter,
+    never_happens_to_a_hero,
+)
+from gamebatch.games.gwentstone.engine.programs import Aura, Lasting, Program, Trigger
 
 CARD_RULE = "9.1"
 CARD_NAME = Pattern(r"\S(.{0,58}\S)?", "a name of 1 to 60 characters, with no space at either end")
@@ -83,8 +85,6 @@ class Pack:
         cards = [self._read(card, ("cards", at), report) for at, card in enumerate(fields.get("cards", []))]
         self.house_rules: HouseRules = {}
         if "settings" in fields:
-            from gamebatch.games.gwentstone.cards.house_rules import read_settings
-
             self.house_rules = read_settings(fields["settings"], ("settings",), report)
         elif type(document.value) is dict and document.value.get("cards") is None:
             report.error((), '"cards" is missing; a pack has "cards", "settings" or both')
@@ -139,20 +139,16 @@ class Pack:
 
 
 def _read_trigger(card: PackCard, index: int, card_path: JsonPath, scope: Scope) -> Trigger:
-    from gamebatch.games.gwentstone.effects import triggers
-
     written, path = card.record["triggers"][index], (*card_path, "triggers", index)
-    whose = written.get("of", triggers.default_filter(written["on"]))
-    if card.kind == "hero" and triggers.never_happens_to_a_hero(written["on"], whose):
+    whose = written.get("of", default_filter(written["on"]))
+    if card.kind == "hero" and never_happens_to_a_hero(written["on"], whose):
         scope.report.error(path, 'this never happens to a hero; say whose it is with "of"')
     program = Program(card.name, f"triggers/{index}", scope.usage.rule, ())
-    return triggers.compile_trigger(written, path, scope, program)
+    return compile_trigger(written, path, scope, program)
 
 
 def _read_aura(written: Json, path: JsonPath, scope: Scope) -> tuple[Aura, ...]:
     """The aura, or nothing after an error."""
-    from gamebatch.games.gwentstone.effects.lasting import AURA, compile_aura
-
     fields = AURA.read(written, path, scope.report) or {}
     return (compile_aura(fields, path, scope),) if "target" in fields else ()
 
@@ -183,9 +179,6 @@ def card_record(kind: str) -> Record:
 
 def pack_schema() -> dict[str, Json]:
     """Return the JSON Schema of a pack."""
-    from gamebatch.games.gwentstone.cards.house_rules import SETTINGS
-    from gamebatch.games.gwentstone.effects.lasting import AURA
-
     card = tagged_schema("kind", {kind: card_record(kind).schema() for kind in CARD_CLASSES})
     heading = {"$schema": SCHEMA_DIALECT, "title": "gamebatch card pack"}
     parts = {"card": card, "aura": AURA.schema(), "settings": SETTINGS.schema()}

@@ -9,11 +9,12 @@ from gamebatch.documents.report import Report
 from gamebatch.documents.text import fold, show, suggestion_or_list
 from gamebatch.games.gwentstone.actions import COMMANDS, RICH_QUERIES, SPELL_COMMANDS
 from gamebatch.games.gwentstone.actions.base import EDITIONS, Action
+from gamebatch.games.gwentstone.cards import combining
 from gamebatch.games.gwentstone.cards.kinds import HELD_KINDS
 from gamebatch.games.gwentstone.cards.pack_finding import PackNotFoundError, find_pack, shipped_pack
 from gamebatch.games.gwentstone.cards.packs import Pack
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
-from gamebatch.games.gwentstone.engine.settings import STANDARD
+from gamebatch.games.gwentstone.engine.pieces import CardType
+from gamebatch.games.gwentstone.engine.ruleset import STANDARD, Ruleset
 from gamebatch.kit import Options
 
 if TYPE_CHECKING:
@@ -146,13 +147,11 @@ class _Parts:
 
     def apply_house_rules(self, packs: Sequence[Pack]) -> None:
         """This comes after every card has been added, so that the order of packs does not matter."""
-        from gamebatch.games.gwentstone.cards import house_rules
-
         # A pack serves both editions, so in lite too it may replace a classic card.
         known = {card.name: card for card in shipped_pack("classic").cards} | self.cards
-        self.cards |= house_rules.replacements(packs, known, self.problems)
-        self.settings = house_rules.combined_settings(packs, self.problems)
-        self.cards |= house_rules.heroes_with_health(self.cards, self.settings.hero_health)
+        self.cards |= combining.replacements(packs, known, self.problems)
+        self.settings = combining.combined_settings(packs, self.problems)
+        self.cards |= combining.heroes_with_health(self.cards, self.settings.hero_health)
         for name in self.settings.commands_off:
             self.commands.pop(name, None)
 

@@ -1,23 +1,19 @@
-"""Compiling an effect's JSON to a flat list of steps.
+"""Turning an effect's JSON into a flat list of steps, and into rules text.
 
 Rule 9.8 fixes which steps count, and each of those is a RuleStep. Other steps may come and go freely.
 """
 
-from functools import cache
-from types import ModuleType
-
 from gamebatch.documents.records import tagged_schema
 from gamebatch.documents.shapes import Deferred, Name, read_tag, text_or
 from gamebatch.documents.text import Json, JsonPath, fold
-from gamebatch.games.gwentstone.effects import verbs
 from gamebatch.games.gwentstone.effects.scope import GROUPS, Scope
-from gamebatch.games.gwentstone.effects.selectors import (
-    NARROWING,
-)
-from gamebatch.games.gwentstone.effects.words import Fields, Word
-from gamebatch.games.gwentstone.engine.values import Steps
-from gamebatch.kit import registry
+from gamebatch.games.gwentstone.effects.selectors import NARROWING
+from gamebatch.games.gwentstone.effects.wording import Wording
+from gamebatch.games.gwentstone.effects.words import Fields, Verb, Word
+from gamebatch.games.gwentstone.engine.programs import Steps
 
+# Each verb and control word, by its name. The package fills it in, since some words hold effects themselves.
+WORDS: dict[str, Word] = {}
 EFFECT = Deferred("effect")
 # The names that abilities, triggers, `choose` and `forEach` bind unless told otherwise.
 _USUAL_NAMES = ("self", "target", "subject", "source", "chosen", "each")
@@ -29,11 +25,10 @@ def compile_effect(source: Json, path: JsonPath, scope: Scope) -> Steps:
         return [
             step for index, part in enumerate(source) for step in compile_effect(part, (*path, index), scope)
         ]
-    words = _words_with(source.get("do") if type(source) is dict else None)
-    name = read_tag("do", Name("verb", words), source, path, scope.report)
+    name = read_tag("do", Name("verb", WORDS), source, path, scope.report)
     if name is None:
         return []
-    word = words[name]
+    word = WORDS[name]
     scope.usage.is_rich |= word.is_rich
     fields = word.record.read(source, path, scope.report)
     if fields is None or not all(key in fields for key in word.record.required):
@@ -43,13 +38,12 @@ def compile_effect(source: Json, path: JsonPath, scope: Scope) -> Steps:
 
 def word_of(effect: Fields) -> Word:
     """Return the word of an effect that has been checked, however its author spelled it."""
-    words = _words_with(effect["do"])
-    return words[Name("verb", words).spellings[fold(effect["do"])]]
+    return WORDS[Name("verb", WORDS).spellings[fold(effect["do"])]]
 
 
 def definitions() -> dict[str, Json]:
     """Return the JSON Schemas that the deferred shapes of effects stand for."""
-    one = tagged_schema("do", {name: word.record.schema() for name, word in all_words().items()})
+    one = tagged_schema("do", {name: word.record.schema() for name, word in WORDS.items()})
     return {
         "effect": {
             "type": ["object", "array"],
@@ -62,22 +56,32 @@ def definitions() -> dict[str, Json]:
     }
 
 
-def _instances(*modules: ModuleType) -> dict[str, Word]:
-    classes = registry(Word, "name", *modules)  # type: ignore[type-abstract]
-    # A class that lacks its step or its wording is abstract, so it fails here.
-    return {name: word_class() for name, word_class in classes.items()}
+def effect_text(effect: Json) -> str:
+    """Return the rules text of an effect, or of a list of them."""
+    if type(effect) is list:
+        if not effect:
+            return "do nothing"
+        *earlier, last = effect
+        return ", then ".join([*map(_enclosed, earlier), effect_text(last)])
+    word = word_of(effect)
+    written = {key: value for key, value in effect.items() if value is not None}
+    if isinstance(word, Verb):
+        for parameter in word.parameters:
+            written.setdefault(parameter.key, parameter.default)
+    return word.text(Wording(written))
 
 
-_VERBS = _instances(verbs)
+def branches_text(written: Fields) -> str:
+    """Return the text of the effect under "then", followed by that of any under "else"."""
+    then, otherwise = written["then"], written.get("else")
+    if otherwise:
+        return f"{_enclosed(then)}; if not, {_enclosed(otherwise)}"
+    return _enclosed(then) if type(then) is list else effect_text(then)
 
 
-@cache
-def all_words() -> dict[str, Word]:
-    """The course's cards use only the verbs on units, so a plain run imports no others."""
-    from gamebatch.games.gwentstone.effects import control, lasting, player_verbs, rich_verbs
-
-    return _VERBS | _instances(player_verbs, control, rich_verbs, lasting)
-
-
-def _words_with(name: Json) -> dict[str, Word]:
-    return _VERBS if type(name) is str and name in _VERBS else all_words()
+def _enclosed(effect: Json) -> str:
+    """Return an effect's text, in brackets if what follows could be read as a part of it."""
+    if type(effect) is list and len(effect) == 1:
+        return _enclosed(effect[0])
+    has_parts = len(effect) > 1 if type(effect) is list else "then" in effect
+    return f"({effect_text(effect)})" if has_parts else effect_text(effect)

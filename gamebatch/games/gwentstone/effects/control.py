@@ -1,13 +1,12 @@
 """The control words, which become jumps. A jump is counted from the next step."""
 
 import keyword
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gamebatch.documents.records import Field
 from gamebatch.documents.shapes import WORD
 from gamebatch.documents.text import JsonPath, show
-from gamebatch.games.gwentstone.effects.compiler import EFFECT, compile_effect
-from gamebatch.games.gwentstone.effects.machine import Question, ask
+from gamebatch.games.gwentstone.effects.compiler import EFFECT, branches_text, compile_effect, effect_text
 from gamebatch.games.gwentstone.effects.scope import GROUPS, RICH_GROUPS, Kind, Scope, Selector
 from gamebatch.games.gwentstone.effects.selectors import (
     EXPRESSION,
@@ -16,14 +15,13 @@ from gamebatch.games.gwentstone.effects.selectors import (
     read_expression,
     read_selector,
 )
+from gamebatch.games.gwentstone.effects.wording import Wording, sentence
 from gamebatch.games.gwentstone.effects.words import SIDE, UNITS, Fields, Word, place_of
+from gamebatch.games.gwentstone.engine.machine import Question, ask
 from gamebatch.games.gwentstone.engine.pieces import Card
+from gamebatch.games.gwentstone.engine.programs import RuleStep, Steps
 from gamebatch.games.gwentstone.engine.rules import UNTARGETABLE
 from gamebatch.games.gwentstone.engine.state import Frame, State, opponent_of
-from gamebatch.games.gwentstone.engine.values import RuleStep, Steps
-
-if TYPE_CHECKING:
-    from gamebatch.games.gwentstone.effects.wording import Wording
 
 _THEN = Field(EFFECT, required=True)
 _BY = Field(SIDE, "Who decides. Default: you.")
@@ -47,8 +45,8 @@ class If(Word):
 
         return [RuleStep(test), *steps]
 
-    def text(self, words: "Wording") -> str:
-        return f"if {words.expression('condition')}, {words.branches()}"
+    def text(self, words: Wording) -> str:
+        return f"if {words.expression('condition')}, {branches_text(words.written)}"
 
 
 class ForEach(Word):
@@ -77,8 +75,8 @@ class ForEach(Word):
         back_to_take_next = _jump(-len(body) - 2)
         return [RuleStep(gather), RuleStep(take_next), *body, back_to_take_next]
 
-    def text(self, words: "Wording") -> str:
-        return f"for {words.selector('in')}{words.label()} in turn, {words.branches()}"
+    def text(self, words: Wording) -> str:
+        return f"for {words.selector('in')}{words.label()} in turn, {branches_text(words.written)}"
 
 
 class May(Word):
@@ -92,9 +90,9 @@ class May(Word):
         steps, to_else = _branches(fields, path, scope, scope)
         return [RuleStep(_YesOrNo(fields, to_else), place_of(path)), *steps]
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         consent = "the opponent agrees" if words.is_opponent("by") else "you wish"
-        return f"if {consent}, {words.branches()}"
+        return f"if {consent}, {branches_text(words.written)}"
 
 
 class Choose(Word):
@@ -121,9 +119,9 @@ class Choose(Word):
         steps, to_else = _branches(fields, path, scope, _bind(fields.get("as", "chosen"), kind, path, scope))
         return [RuleStep(_PickOne(fields, to_else, select, kind), place_of(path)), *steps]
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         action = "the opponent chooses" if words.is_opponent("by") else "choose"
-        return f"{action} {words.one_of('from')}{words.label()}: {words.branches()}"
+        return f"{action} {words.one_of('from')}{words.label()}: {branches_text(words.written)}"
 
 
 class _Asking(Question):
@@ -143,8 +141,6 @@ class _Asking(Question):
         return opponent_of(frame.owner) if self.fields.get("by") == "opponent" else frame.owner
 
     def prompt(self) -> str:
-        from gamebatch.games.gwentstone.effects.wording import effect_text, sentence
-
         return sentence(effect_text(self.fields))
 
 

@@ -1,12 +1,13 @@
 """What lasts: auras, and the verbs that attach a modifier or a whole effect until a moment."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
 from gamebatch.documents.expressions import Evaluator
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import ListOf, Name
 from gamebatch.documents.text import Json, JsonPath, fold
-from gamebatch.games.gwentstone.effects.compiler import EFFECT, compile_effect
+from gamebatch.games.gwentstone.effects.compiler import EFFECT, compile_effect, effect_text
 from gamebatch.games.gwentstone.effects.scope import Kind, Scope
 from gamebatch.games.gwentstone.effects.selectors import (
     EXPRESSION,
@@ -14,25 +15,22 @@ from gamebatch.games.gwentstone.effects.selectors import (
     read_expression,
     read_selector,
 )
-from gamebatch.games.gwentstone.effects.triggers import TRIGGER, compile_trigger
+from gamebatch.games.gwentstone.effects.triggers import TRIGGER, compile_trigger, trigger_text
+from gamebatch.games.gwentstone.effects.wording import Wording, expression_text, selector_text, sentence
 from gamebatch.games.gwentstone.effects.words import UNITS, Fields, Word, place_of
 from gamebatch.games.gwentstone.engine import modifiers
-from gamebatch.games.gwentstone.engine.pieces import Card, Unit
-from gamebatch.games.gwentstone.engine.rules import KEYWORDS, MAX_EFFECTS
-from gamebatch.games.gwentstone.engine.ruleset import Program
-from gamebatch.games.gwentstone.engine.state import Frame, State, opponent_of
-from gamebatch.games.gwentstone.engine.values import (
-    Attachment,
+from gamebatch.games.gwentstone.engine.pieces import Attachment, Card, Unit
+from gamebatch.games.gwentstone.engine.programs import (
     Aura,
     Lasting,
     Modifier,
     Moment,
+    Program,
     RuleStep,
     Steps,
 )
-
-if TYPE_CHECKING:
-    from gamebatch.games.gwentstone.effects.wording import Wording
+from gamebatch.games.gwentstone.engine.rules import KEYWORDS, MAX_EFFECTS
+from gamebatch.games.gwentstone.engine.state import Frame, State, opponent_of
 
 # Each moment, and whose turn or round it is in rules text.
 MOMENTS = {
@@ -163,7 +161,7 @@ class Buff(Word):
 
         return [RuleStep(step, place_of(path))]
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         return f"{modifier_text(words)}{_duration_text(words)}"
 
 
@@ -210,9 +208,7 @@ class Attach(Word):
 
         return [RuleStep(step, place_of(path))]
 
-    def text(self, words: "Wording") -> str:
-        from gamebatch.games.gwentstone.effects.wording import effect_text, lasting_text, sentence
-
+    def text(self, words: Wording) -> str:
         written = words.written
         ending = f"at {_moment_text(words)}, {effect_text(written['then'])}" if "then" in written else ""
         holder = written.get("to", "you")
@@ -247,10 +243,20 @@ def _reached(state: State, target: Unit | Card, modifier: Modifier) -> tuple[Car
     return None
 
 
-def modifier_text(words: "Wording") -> str:
-    """Such as "each neighbour has +1 attack"."""
-    from gamebatch.games.gwentstone.effects.wording import selector_text
+def lasting_text(written: Mapping[str, Json]) -> str:
+    """The auras and the triggers of a card, or of an effect that it attaches."""
+    return " ".join(
+        [*map(_aura_text, written.get("auras") or ()), *map(trigger_text, written.get("triggers") or ())]
+    )
 
+
+def _aura_text(aura: Fields) -> str:
+    condition = f"while {expression_text(aura['if'])}, " if "if" in aura else ""
+    return sentence(condition + modifier_text(Wording(aura)))
+
+
+def modifier_text(words: Wording) -> str:
+    """Such as "each neighbour has +1 attack"."""
     written = words.written
     stats = [words.signed(key, key) for key in ("attack", "health") if key in written]
     changes = [f"has {' and '.join(stats)}"] if stats else []
@@ -261,13 +267,13 @@ def modifier_text(words: "Wording") -> str:
     return f"{selector_text(written['target'], is_brief=True)} {' and '.join(changes)}"
 
 
-def cost_text(words: "Wording", key: str) -> str:
+def cost_text(words: Wording, key: str) -> str:
     """Such as "costs 1 less for each enemy minion"."""
     size, per = words.rate(key)
     return f"costs {size} {'less' if words.is_negative(key) else 'more'}{per}"
 
 
-def _moment_text(words: "Wording") -> str:
+def _moment_text(words: Wording) -> str:
     name = next(name for name in MOMENTS if fold(name) == words.keyword("until"))
     moment, whose = MOMENTS[name]
     edge = "end" if moment.event == "turnEnd" else "start"
@@ -283,5 +289,5 @@ def _moment_text(words: "Wording") -> str:
     return f"the {edge} of {whose} {period} has come ({words.expression('times')}) times"
 
 
-def _duration_text(words: "Wording") -> str:
+def _duration_text(words: Wording) -> str:
     return f" until {_moment_text(words)}" if "until" in words.written else ""

@@ -1,7 +1,6 @@
 """The verbs that act on a player: on their cards, their mana and their hero."""
 
-from typing import TYPE_CHECKING
-
+from gamebatch.games.gwentstone.effects.wording import Wording
 from gamebatch.games.gwentstone.effects.words import (
     CARDS,
     HEROES,
@@ -14,13 +13,9 @@ from gamebatch.games.gwentstone.effects.words import (
 )
 from gamebatch.games.gwentstone.engine import table, turns
 from gamebatch.games.gwentstone.engine.events import announce_card, end_attachments_of
-from gamebatch.games.gwentstone.engine.pieces import Card
+from gamebatch.games.gwentstone.engine.pieces import Card, CardType
 from gamebatch.games.gwentstone.engine.rules import MAX_STAT
-from gamebatch.games.gwentstone.engine.ruleset import CardType
 from gamebatch.games.gwentstone.engine.state import Frame, Player, State
-
-if TYPE_CHECKING:
-    from gamebatch.games.gwentstone.effects.wording import Wording
 
 _AMOUNT = Parameter("amount", NUMBER)
 _AMOUNT_OR_ONE = Parameter("amount", NUMBER, default=1)
@@ -39,7 +34,7 @@ class Summon(Verb):
                 return
             table.place(state, card, card_type.home_rows[player.number], frame.program.rule, "summoned")
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         return words.player_does("summon", words.quantity("amount", words.written["card"], plural="s"))
 
 
@@ -59,7 +54,7 @@ class Play(Verb):
                 hand.remove(card)
                 table.place(state, card, card.type.home_rows[frame.owner], frame.program.rule)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         return f"place {words.selector('card')} for free"
 
 
@@ -76,7 +71,7 @@ class Discard(Verb):
                     end_attachments_of(state, card)
                     announce_card(state, "discarded", frame.program.rule, player.number, card)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         return f"discard {words.selector('card')}"
 
 
@@ -89,7 +84,7 @@ class Draw(Verb):
         for _ in range(min(amount, len(player.deck))):
             turns.draw(state, player, frame.program.rule)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         return words.player_does("draw", words.quantity("amount", "card", plural="s"))
 
 
@@ -102,7 +97,7 @@ class Mana(Verb):
         change = max(-player.mana, min(amount, MAX_STAT - player.mana))
         turns.change_mana(state, player, change, frame.program.rule)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         action = "lose" if words.is_negative("amount") else "gain"
         return words.player_does(action, words.magnitude("amount", "mana"))
 
@@ -116,7 +111,7 @@ class Become(Verb):
         if heroes:
             table.transform(state, player.hero, heroes[0], frame.program.rule)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         hero = words.written["hero"]
         is_card_name = type(hero) is str and hero[:1].isupper()
         whose = "the enemy" if words.is_opponent("player") else "your"

@@ -1,12 +1,11 @@
 """The verbs of section 10 that act once: on zones, on wounds, and on an event that has yet to happen."""
 
-from typing import TYPE_CHECKING
-
 from gamebatch.documents.expressions import Evaluator
 from gamebatch.documents.shapes import Name
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.games.gwentstone.effects.scope import GROUPS, Kind, NamedCard, Scope
 from gamebatch.games.gwentstone.effects.selectors import SELECTOR, read_selector
+from gamebatch.games.gwentstone.effects.wording import Wording
 from gamebatch.games.gwentstone.effects.words import (
     NUMBER,
     PIECES,
@@ -20,11 +19,8 @@ from gamebatch.games.gwentstone.effects.words import (
 from gamebatch.games.gwentstone.engine import table, zones
 from gamebatch.games.gwentstone.engine.events import end_attachments
 from gamebatch.games.gwentstone.engine.pieces import Card, Unit
+from gamebatch.games.gwentstone.engine.programs import Steps
 from gamebatch.games.gwentstone.engine.state import Frame, Player, State, opponent_of
-from gamebatch.games.gwentstone.engine.values import Steps
-
-if TYPE_CHECKING:
-    from gamebatch.games.gwentstone.effects.wording import Wording
 
 # One step makes at most this many cards, so that no effect fills the memory.
 _MOST_MADE = 100
@@ -64,7 +60,7 @@ _ZONE = ParameterType(Name("zone", zones.DESTINATIONS), lambda zone, path, scope
 _RECEIVER = ParameterType(Name("player", _WHOSE), _receiver)
 
 
-def _place_text(words: "Wording") -> str:
+def _place_text(words: Wording) -> str:
     place = next(text for name, text in _PLACES.items() if name.lower() == words.keyword("to"))
     return place.format(_WHOSE[words.keyword("player")])
 
@@ -86,7 +82,7 @@ class Move(RichVerb):
         for item in items:
             zones.move(state, item, to, player, frame.program.rule)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         return f"put {words.selector('card')} {_place_text(words)}"
 
 
@@ -106,7 +102,7 @@ class Create(RichVerb):
         for model in [model for model in models for _ in range(min(amount, _MOST_MADE))][:_MOST_MADE]:
             zones.create(state, model, to, player, frame.program.rule)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         copies = "a copy" if words.written["amount"] == 1 else words.quantity("amount", "copies")
         return f"put {copies} of {words.card('card')} {_place_text(words)}"
 
@@ -120,7 +116,7 @@ class Transform(RichVerb):
         for minion in targets if models else ():
             zones.transform(state, minion, models[0], frame.program.rule)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         return f"transform {words.selector('target')} into {words.card('into')}"
 
 
@@ -133,7 +129,7 @@ class Heal(RichVerb):
         for unit in targets:
             table.heal(state, unit, amount, frame.program.rule, frame.unit)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         return f"restore {words.quantity('amount', 'health')} to {words.selector('target')}"
 
 
@@ -146,7 +142,7 @@ class Silence(RichVerb):
         for minion in targets:
             table.silence(state, minion, frame.program.rule, frame.unit)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         return f"silence {words.selector('target')}"
 
 
@@ -172,7 +168,7 @@ class Dispel(RichVerb):
             player = frame.owner if holder == "you" else opponent_of(frame.owner)
             end_attachments(state, lambda each: each.player == player, rule)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         holders = {"row": "the row", "rows": "every row", "you": "you", "opponent": "the opponent"}
         return f"end the effects on {holders[words.keyword('from')]}"
 
@@ -190,7 +186,7 @@ class Cancel(RichVerb):
     def perform(self, state: State, frame: Frame) -> None:
         frame.is_cancelled = True
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         return "prevent that"
 
 
@@ -207,5 +203,5 @@ class Change(RichVerb):
     def perform(self, state: State, frame: Frame, amount: int) -> None:
         frame.amount = max(0, amount)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         return f"make that {words.quantity('amount', 'damage')} instead"

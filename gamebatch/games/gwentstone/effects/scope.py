@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 from gamebatch.documents.expressions import ExpressionError
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import JsonPath, show, suggestion_or_list
-from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, Unit
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, CardType, Unit
+from gamebatch.games.gwentstone.engine.programs import Lasting
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import Frame, State, opponent_of
-from gamebatch.games.gwentstone.engine.values import Lasting
 
 # The `Kind` that comes with a selector says what its list holds.
 Selector = Callable[[State, Frame], list[Any]]

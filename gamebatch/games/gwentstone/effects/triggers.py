@@ -1,17 +1,17 @@
 """Triggers: an event, a filter and an effect."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import BOOLEAN, Name
-from gamebatch.documents.text import Json, JsonPath, show
-from gamebatch.games.gwentstone.effects.compiler import EFFECT, compile_effect
+from gamebatch.documents.text import Json, JsonPath, fold, show
+from gamebatch.games.gwentstone.effects.compiler import EFFECT, compile_effect, effect_text
 from gamebatch.games.gwentstone.effects.scope import Kind, Scope
 from gamebatch.games.gwentstone.effects.selectors import EXPRESSION, read_expression
+from gamebatch.games.gwentstone.effects.wording import expression_text, sentence
 from gamebatch.games.gwentstone.engine.pieces import Unit
-from gamebatch.games.gwentstone.engine.ruleset import Program
-from gamebatch.games.gwentstone.engine.values import Occurrence, Trigger
+from gamebatch.games.gwentstone.engine.programs import Occurrence, Program, Trigger
 
 Filter = Callable[[Unit, Occurrence], bool]
 # The first of each set is the default.
@@ -33,6 +33,20 @@ _TURN_FILTERS: dict[str, Filter] = {
     "you": lambda unit, seen: seen.player == unit.owner,
     "opponent": lambda unit, seen: seen.player != unit.owner,
     "either": lambda unit, seen: True,
+}
+# How rules text speaks of each filter.
+_WHO = {
+    "self": "this card",
+    "friendlyMinion": "a friendly minion",
+    "otherFriendlyMinion": "another friendly minion",
+    "enemyMinion": "an enemy minion",
+    "anyMinion": "a minion",
+    "ownHero": "your hero",
+    "enemyHero": "the enemy hero",
+    "anyone": "a minion or a hero",
+    "you": "your",
+    "opponent": "the opponent's",
+    "either": "each",
 }
 
 
@@ -171,3 +185,24 @@ def compile_trigger(fields: dict[str, Json], path: JsonPath, scope: Scope, progr
         fields.get("once", False),
         fields.get("evenIfDead", False),
     )
+
+
+def trigger_text(trigger: Mapping[str, Json]) -> str:
+    event = next(name for name in EVENT_TYPES if fold(name) == fold(trigger["on"]))
+    of = fold(trigger.get("of") or default_filter(event))
+    who = next(text for name, text in _WHO.items() if fold(name) == of)
+    when = EVENT_TYPES[event].text.format(who)
+    is_once, has_subject = trigger.get("once"), EVENT_TYPES[event].has_subject
+    if has_subject and trigger.get("first"):
+        when = f"{'once, ' if is_once else ''}the first time each turn that {when}"
+    elif has_subject:
+        when = f"the first time {when}" if is_once else f"when {when}"
+    elif is_once:
+        when = f"once, {when}"
+    if trigger.get("evenIfDead"):
+        when += ", even if this card has died"
+    condition = f", if {expression_text(trigger['if'])}" if "if" in trigger else ""
+    text = f"{when}{condition}, {effect_text(trigger['effect'])}"
+    for usual, here in EVENT_TYPES[event].phrases:
+        text = text.replace(usual, here)
+    return sentence(text)

@@ -1,7 +1,6 @@
 """The verbs that act on units. Only a verb changes the game, and each class is found by its name."""
 
-from typing import TYPE_CHECKING
-
+from gamebatch.games.gwentstone.effects.wording import Wording
 from gamebatch.games.gwentstone.effects.words import (
     COUNTER_NAME,
     NUMBER,
@@ -13,9 +12,6 @@ from gamebatch.games.gwentstone.effects.words import (
 from gamebatch.games.gwentstone.engine import table
 from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Unit
 from gamebatch.games.gwentstone.engine.state import Frame, State
-
-if TYPE_CHECKING:
-    from gamebatch.games.gwentstone.effects.wording import Wording
 
 _TARGET = Parameter("target", UNITS)
 _AMOUNT = Parameter("amount", NUMBER)
@@ -31,7 +27,7 @@ class Damage(Verb):
         for unit in targets:
             table.damage(state, unit, amount, frame.program.rule, frame.unit)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         return f"deal {words.selector('target')} {words.quantity('amount', 'damage')}"
 
 
@@ -47,7 +43,7 @@ class Modify(Verb):
             if unit.health <= 0:
                 table.destroy(state, unit, rule, frame.unit)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         action = "loses" if words.is_negative("amount") else "gains"
         change = words.magnitude("amount", words.keyword("stat"))
         return f"{words.selector('target')} {action} {change}"
@@ -64,7 +60,7 @@ class Set(Verb):
             table.set_stat(state, unit, stat, amount, rule, frame.unit)
             table.bury(state, unit, rule, frame.unit)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         stat, target = words.keyword("stat"), words.selector("target")
         return f"set the {stat} of {target} to {words.expression('amount')}"
 
@@ -88,7 +84,7 @@ class Swap(Verb):
         table.bury(state, one, rule, frame.unit)
         table.bury(state, other, rule, frame.unit)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         first = f"the {words.keyword('stat')} of {words.selector('target')}"
         second = f"the {words.keyword('withStat')} of {words.selector('with')}"
         return f"swap {first} with {second}"
@@ -107,7 +103,7 @@ class Destroy(Verb):
         for minion in targets:
             table.destroy(state, minion, frame.program.rule, frame.unit)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         return f"destroy {words.selector('target')}"
 
 
@@ -120,7 +116,7 @@ class Freeze(Verb):
         for minion in targets:
             table.freeze(state, minion, frame.program.rule, frame.unit)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         return f"freeze {words.selector('target')}"
 
 
@@ -133,7 +129,7 @@ class Steal(Verb):
         for minion in targets:
             table.move_to_mirror_row(state, minion, frame.program.rule, frame.unit)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         return f"steal {words.selector('target')}"
 
 
@@ -146,7 +142,7 @@ class Ready(Verb):
         for unit in targets:
             table.ready(state, unit, frame.program.rule, frame.unit)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         return f"ready {words.selector('target')}"
 
 
@@ -159,7 +155,7 @@ class Counter(Verb):
         for unit in targets:
             table.add_counters(state, unit, kind, amount, frame.program.rule, frame.unit)
 
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         action = "loses" if words.is_negative("amount") else "gains"
         change = words.magnitude("amount", f"{words.written['type']} counter", plural="s")
         return f"{words.selector('target')} {action} {change}"

@@ -1,10 +1,9 @@
-"""Putting checked effects into words, for rules text and prompts. A plain run never imports this.
+"""Putting checked effects into words, for rules text and prompts.
 
 Each verb and control word has its own wording, and makes it from the phrases of a `Wording`.
 """
 
 import re
-from collections.abc import Mapping
 
 from gamebatch.documents.expressions import (
     Binary,
@@ -17,11 +16,8 @@ from gamebatch.documents.expressions import (
     parse,
 )
 from gamebatch.documents.text import Json, fold
-from gamebatch.games.gwentstone.effects.compiler import word_of
 from gamebatch.games.gwentstone.effects.scope import GROUPS, RICH_GROUPS
 from gamebatch.games.gwentstone.effects.selectors import FACTS
-from gamebatch.games.gwentstone.effects.triggers import EVENT_TYPES, default_filter
-from gamebatch.games.gwentstone.effects.words import Fields, Verb
 
 _NAMES = {
     "self": "this card",
@@ -31,19 +27,6 @@ _NAMES = {
     "source": "the card that did it",
     "chosen": "the chosen one",
     "each": "that one",
-}
-_WHO = {
-    "self": "this card",
-    "friendlyMinion": "a friendly minion",
-    "otherFriendlyMinion": "another friendly minion",
-    "enemyMinion": "an enemy minion",
-    "anyMinion": "a minion",
-    "ownHero": "your hero",
-    "enemyHero": "the enemy hero",
-    "anyone": "a minion or a hero",
-    "you": "your",
-    "opponent": "the opponent's",
-    "either": "each",
 }
 _TRAITS = {
     "minion": "a minion",
@@ -77,7 +60,7 @@ _OPERATORS = {
 class Wording:
     """The phrases for the keys of one effect."""
 
-    def __init__(self, written: Fields) -> None:
+    def __init__(self, written: dict[str, Json]) -> None:
         # The effect as its author wrote it, with the defaults of its parameters.
         self.written = written
 
@@ -151,41 +134,11 @@ class Wording:
         name = self.written.get("as")
         return "" if name is None or name in _NAMES else f" (the {name})"
 
-    def branches(self) -> str:
-        """The effect under "then", followed by any under "else"."""
-        then, otherwise = self.written["then"], self.written.get("else")
-        if otherwise:
-            return f"{_enclosed(then)}; if not, {_enclosed(otherwise)}"
-        return _enclosed(then) if type(then) is list else effect_text(then)
-
 
 def sentence(text: str) -> str:
     """Add a capital and a full stop."""
     stop = "" if text.endswith('."') else "."
     return f"{text[:1].upper()}{text[1:]}{stop}"
-
-
-def effect_text(effect: Json) -> str:
-    """Return the rules text of an effect, or of a list of them."""
-    if type(effect) is list:
-        if not effect:
-            return "do nothing"
-        *earlier, last = effect
-        return ", then ".join([*map(_enclosed, earlier), effect_text(last)])
-    word = word_of(effect)
-    written = {key: value for key, value in effect.items() if value is not None}
-    if isinstance(word, Verb):
-        for parameter in word.parameters:
-            written.setdefault(parameter.key, parameter.default)
-    return word.text(Wording(written))
-
-
-def _enclosed(effect: Json) -> str:
-    """Return an effect's text, in brackets if what follows could be read as a part of it."""
-    if type(effect) is list and len(effect) == 1:
-        return _enclosed(effect[0])
-    has_parts = len(effect) > 1 if type(effect) is list else "then" in effect
-    return f"({effect_text(effect)})" if has_parts else effect_text(effect)
 
 
 def _without_minus(amount: Expression) -> Expression | None:
@@ -312,38 +265,3 @@ def _name_text(dotted: str) -> str:
     if group == "source":
         return f"the {noun} of {holder}"
     return f"its {noun}" if group == "it" else f"{holder}'s {noun}"
-
-
-def trigger_text(trigger: Mapping[str, Json]) -> str:
-    event = next(name for name in EVENT_TYPES if fold(name) == fold(trigger["on"]))
-    of = fold(trigger.get("of") or default_filter(event))
-    who = next(text for name, text in _WHO.items() if fold(name) == of)
-    when = EVENT_TYPES[event].text.format(who)
-    is_once, has_subject = trigger.get("once"), EVENT_TYPES[event].has_subject
-    if has_subject and trigger.get("first"):
-        when = f"{'once, ' if is_once else ''}the first time each turn that {when}"
-    elif has_subject:
-        when = f"the first time {when}" if is_once else f"when {when}"
-    elif is_once:
-        when = f"once, {when}"
-    if trigger.get("evenIfDead"):
-        when += ", even if this card has died"
-    condition = f", if {expression_text(trigger['if'])}" if "if" in trigger else ""
-    text = f"{when}{condition}, {effect_text(trigger['effect'])}"
-    for usual, here in EVENT_TYPES[event].phrases:
-        text = text.replace(usual, here)
-    return sentence(text)
-
-
-def aura_text(aura: Fields) -> str:
-    from gamebatch.games.gwentstone.effects.lasting import modifier_text
-
-    condition = f"while {expression_text(aura['if'])}, " if "if" in aura else ""
-    return sentence(condition + modifier_text(Wording(aura)))
-
-
-def lasting_text(written: Mapping[str, Json]) -> str:
-    """The auras and the triggers of a card, or of an effect that it attaches."""
-    return " ".join(
-        [*map(aura_text, written.get("auras") or ()), *map(trigger_text, written.get("triggers") or ())]
-    )

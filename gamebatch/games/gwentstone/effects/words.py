@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from gamebatch.documents.expressions import Evaluator
 from gamebatch.documents.records import Field, Record
@@ -16,11 +16,9 @@ from gamebatch.games.gwentstone.effects.selectors import (
     read_expression,
     read_selector,
 )
+from gamebatch.games.gwentstone.effects.wording import Wording
+from gamebatch.games.gwentstone.engine.programs import RuleStep, Step, Steps
 from gamebatch.games.gwentstone.engine.state import Frame, State, opponent_of
-from gamebatch.games.gwentstone.engine.values import RuleStep, Step, Steps
-
-if TYPE_CHECKING:
-    from gamebatch.games.gwentstone.effects.wording import Wording
 
 # An effect's keys, as its word's record has read them.
 Fields = dict[str, Json]
@@ -49,7 +47,7 @@ class Word(ABC):
         """Return the steps of one use of it. Problems go to `scope.report`."""
 
     @abstractmethod
-    def text(self, words: "Wording") -> str:
+    def text(self, words: Wording) -> str:
         """Return the rules text of one use of it, with no capital and no full stop."""
 
     # Not a cached property, since a compiled verb has no `__dict__`.

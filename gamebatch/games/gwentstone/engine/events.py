@@ -4,17 +4,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, Unit
-from gamebatch.games.gwentstone.engine.rules import STEP_BUDGET
-from gamebatch.games.gwentstone.engine.ruleset import Program
+from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Attachment, Card, Unit
+from gamebatch.games.gwentstone.engine.programs import Occurrence, Program, Trigger
 from gamebatch.games.gwentstone.engine.state import Frame, State
-from gamebatch.games.gwentstone.engine.values import Attachment, Occurrence, Trigger
 
 # What an occurrence holds when it concerns no player, or no unit. Saved games hold these values.
 _NO_PLAYER = 0
 _NO_UNIT = -1
-# Triggers before the fact may run inside each other this deep.
-_MOST_NESTED = 32
 
 
 def announce(state: State, event: str, rule: str, player: int | None, **details: Json) -> None:
@@ -64,7 +60,9 @@ def raise_triggers(
     state: State, event: str, subject: Unit, names: dict[str, list[Unit]], amount: int = 0
 ) -> None:
     """Queue the triggers that an event about a unit sets off."""
-    for frame, _ in _reactions(state, _about(event, subject), {"subject": [subject], **names}, amount):
+    for frame, _ in reactions_to(
+        state, occurrence_of(event, subject), {"subject": [subject], **names}, amount
+    ):
         if event == "died" and frame.unit is subject:
             frame.names["neighbours"] = state.neighbours(subject)
         state.raised.append(frame)
@@ -72,44 +70,12 @@ def raise_triggers(
 
 def raise_for_player(state: State, event: str, player: int) -> None:
     occurrence = Occurrence(event, player, unit=_NO_UNIT, is_hero=False)
-    state.raised += [frame for frame, _ in _reactions(state, occurrence, {}, 0)]
-
-
-def propose(
-    state: State, event: str, subject: Unit, names: dict[str, list[Unit]], amount: int = 0
-) -> int | None:
-    """Run the triggers that come before an event, at once. Returns its amount, or None if it is cancelled.
-
-    Each sees the event as those before it left it, and none starts again while it runs (rule 10.8).
-    """
-    reactions = _reactions(state, _about(event, subject), {"subject": [subject], **names}, amount)
-    for frame, trigger in sorted(reactions, key=lambda reaction: order_of(state, reaction[0])):
-        running = (frame.program, _holder(frame))
-        if (
-            running in state.proposing
-            or len(state.proposing) >= _MOST_NESTED
-            or not _is_in_force(state, frame)
-        ):
-            continue
-        frame.amount = amount
-        if frame.program.condition and not frame.program.condition(state, frame):
-            continue
-        if trigger.once and not use_up(state, frame):
-            continue
-        announce_start(state, frame)
-        state.proposing += (running,)
-        _run_at_once(state, frame)
-        state.proposing = state.proposing[:-1]
-        amount = frame.amount
-        if frame.is_cancelled:
-            announce_card(state, "cancelled", "10.8", subject.owner, subject.card, what=event)
-            return None
-    return amount
+    state.raised += [frame for frame, _ in reactions_to(state, occurrence, {}, 0)]
 
 
 def order_of(state: State, frame: Frame) -> tuple[bool, int]:
     """The active player's triggers come first, and each player's from the oldest on (rule 9.3)."""
-    return frame.owner != state.turn, _holder(frame)
+    return frame.owner != state.turn, entered_of(frame)
 
 
 def announce_start(state: State, frame: Frame) -> None:
@@ -179,15 +145,16 @@ def knowers_of(state: State, card: Card | None) -> list[int] | None:
     return owners or None
 
 
-def _about(event: str, unit: Unit) -> Occurrence:
+def occurrence_of(event: str, unit: Unit) -> Occurrence:
     return Occurrence(event, unit.owner, unit.entered, unit.row == HERO_ROW)
 
 
-def _holder(frame: Frame) -> int:
+def entered_of(frame: Frame) -> int:
+    """When the unit or the attached effect that has this trigger came into play."""
     return frame.attachment or (frame.unit.entered if frame.unit else 0)
 
 
-def _reactions(
+def reactions_to(
     state: State, occurrence: Occurrence, names: dict[str, list[Unit]], amount: int
 ) -> list[tuple[Frame, Trigger]]:
     """The triggers that an event sets off. Only what is in play now sees it (rule 9.4)."""
@@ -217,27 +184,6 @@ def _sets_off(state: State, occurrence: Occurrence, trigger: Trigger, holder: Un
         return False
     earlier = (past for past in state.this_turn if past.event == trigger.event)
     return not (trigger.first_only and any(trigger.concerns(holder, past) for past in earlier))
-
-
-def _is_in_force(state: State, frame: Frame) -> bool:
-    """Whether a trigger's holder still has it, after those that ran before it."""
-    if frame.attachment:
-        return any(attached.entered == frame.attachment for attached in state.attached)
-    return frame.unit is not None and frame.unit.present and not frame.unit.type.is_silenced
-
-
-def _run_at_once(state: State, frame: Frame) -> None:
-    """Such a trigger asks nothing, so it never pauses. Past the limit of rule 9.8 it stops."""
-    # Only a game with rich cards imports this.
-    from gamebatch.games.gwentstone.engine.modifiers import recompute
-
-    program = frame.program
-    while frame.position < len(program.steps) and state.steps < STEP_BUDGET:
-        if program.counted[frame.position]:
-            state.steps += 1
-        frame.position += 1
-        program.steps[frame.position - 1](state, frame)
-        recompute(state)
 
 
 def _counted_down(state: State, attached: Attachment, event: str, player: int | None) -> Attachment:

@@ -8,10 +8,9 @@ import orjson
 
 from gamebatch.documents.exact_json import dumps
 from gamebatch.games.gwentstone.engine.outlook import outlook
-from gamebatch.games.gwentstone.engine.pieces import Card, Unit
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.engine.pieces import Attachment, Card, CardType, Unit
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import Frame, Player, State
-from gamebatch.games.gwentstone.engine.values import Attachment
 
 
 def key_of(state: State) -> Hashable:

@@ -1,12 +1,10 @@
 """Attached effects, and keeping each stat at its base plus its modifiers (section 10 of the rules)."""
 
-from gamebatch.games.gwentstone.engine import table, turns
 from gamebatch.games.gwentstone.engine.events import announce_attachment, announce_unit, frame_for
-from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, Unit
-from gamebatch.games.gwentstone.engine.rules import DOUBLE_ATTACK, STEP_BUDGET, TANK, UNTARGETABLE
-from gamebatch.games.gwentstone.engine.ruleset import Program
+from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Attachment, Card, Unit
+from gamebatch.games.gwentstone.engine.programs import Aura, Modifier, Program
+from gamebatch.games.gwentstone.engine.rules import DOUBLE_ATTACK, TANK, UNTARGETABLE
 from gamebatch.games.gwentstone.engine.state import Frame, State
-from gamebatch.games.gwentstone.engine.values import Attachment, Aura, Modifier
 
 # An aura has no steps. Its frame only says whose it is.
 _AURA = Program("", "aura", "10.3", ())
@@ -18,21 +16,6 @@ def attach(state: State, attached: Attachment, rule: str) -> None:
     state.entered += 1
     state.attached += (attached,)
     announce_attachment(state, "attached", rule, attached)
-
-
-def refresh(state: State) -> None:
-    """Work out every stat anew. The minions that this leaves with no health die together."""
-    while not state.is_over:
-        recompute(state)
-        dying = [minion for minion in state.minions() if minion.health <= 0]
-        if state.steps >= STEP_BUDGET:
-            turns.end_game(state, None, "9.8")
-        elif not dying:
-            return
-        else:
-            state.steps += 1
-            for minion in dying:
-                table.bury(state, minion, "10.4", None)
 
 
 def recompute(state: State) -> None:

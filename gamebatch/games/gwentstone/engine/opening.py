@@ -2,13 +2,11 @@
 
 from typing import NamedTuple, Self
 
-from gamebatch.games.gwentstone.effects import machine, phases
-from gamebatch.games.gwentstone.engine import table
-from gamebatch.games.gwentstone.engine.pieces import NO_MARKS, Card
+from gamebatch.games.gwentstone.engine import machine, phases, table
+from gamebatch.games.gwentstone.engine.pieces import NO_MARKS, Attachment, Card, Marks
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.shuffle import shuffled
 from gamebatch.games.gwentstone.engine.state import State
-from gamebatch.games.gwentstone.engine.values import Attachment, Marks
 from gamebatch.kit import Script
 
 

@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gamebatch.documents.text import Json, fold
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.engine.pieces import CardType
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import State
 
 # The groups through which an effect can bring in a card that it does not name.

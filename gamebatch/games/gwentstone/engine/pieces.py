@@ -1,13 +1,86 @@
-"""Cards in decks and hands, and the minions and heroes they become."""
+"""Types of card, the cards in decks and hands, and the minions and heroes that they become."""
 
-from typing import Final
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, ClassVar, Final, NamedTuple
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.engine.ruleset import CardType
-from gamebatch.games.gwentstone.engine.values import Marks, Stats
+from gamebatch.games.gwentstone.engine.programs import Aura, Lasting, Modifier, Program, Trigger
 from gamebatch.system.compiled import mypyc_attr
 
 HERO_ROW: Final = -1
+
+
+class Stats(NamedTuple):
+    """The part of a card that a scenario may set."""
+
+    mana: int
+    attack: int
+    health: int
+    description: str
+    colors: tuple[str, ...]
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class CardType:
+    """All that a card's name decides."""
+
+    kind: ClassVar[str]
+
+    def __init__(self, name: str, defaults: Stats, record: Mapping[str, Json]) -> None:
+        self.name = name
+        self.defaults = defaults
+        self.record = record
+        self.is_minion = self.kind == "minion"
+        self.keywords = frozenset(record.get("keywords", ()))
+        self.tank: bool = record.get("tank", False) or "tank" in self.keywords
+        self.tags = frozenset(record.get("tags", ()))
+        # Only effects make it: it is never dealt into a deck or offered from the pool.
+        self.is_token: bool = record.get("token", False)
+        self.replaces: bool = record.get("replaces", False)
+        self.front: bool = record.get("row") == "front"
+        # The row it is placed in, by player number.
+        self.home_rows = (-1, 2, 1) if self.front else (-1, 3, 0)
+        self.has_ability = "ability" in record
+        self.aim: str = record.get("ability", {}).get("aim", "nothing")
+        self.aims_at_enemies = self.aim.startswith("enemy")
+        self.needs_mirror_room: bool = record.get("needsMirrorRoom", False)
+        self.order_sensitive: bool = record.get("orderSensitive", False)
+        self.counters = {kind: count for kind, count in record.get("counters", {}).items() if count}
+        self.ability = Program(name, "ability", "", ())
+        self.triggers: tuple[Trigger, ...] = ()
+        self.auras: tuple[Aura, ...] = ()
+        # What it adds to its own cost while it is in a hand.
+        self.cost_change: Callable[[Any, Any], int] | None = None
+        # The effects that it can attach. A secret's first is the secret itself.
+        self.lastings: tuple[Lasting, ...] = ()
+        # Whether it uses zones, modifiers, attached effects or events before the fact (section 10).
+        self.is_rich = False
+        self.is_silenced = False
+
+    def all_triggers(self) -> list[Trigger]:
+        """Its own triggers, and those of the effects that it can attach."""
+        return [*self.triggers, *(trigger for lasting in self.lastings for trigger in lasting.triggers)]
+
+    def programs(self) -> list[Program]:
+        endings = [lasting.then for lasting in self.lastings if lasting.then]
+        return [self.ability, *(trigger.program for trigger in self.all_triggers()), *endings]
+
+    @cached_property
+    def silenced(self) -> "CardType":
+        """The same card with nothing that its text gives it. It keeps its row and its tags."""
+        kept = {key: self.record[key] for key in ("name", "kind", "row", "tags") if key in self.record}
+        blank = type(self).from_record(kept, self.defaults)
+        blank.is_silenced = True
+        return blank
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Json], defaults: Stats) -> "CardType":
+        raise NotImplementedError
+
+    def output(self, stats: Stats) -> dict[str, Json]:
+        """The card as the output shows it."""
+        raise NotImplementedError
 
 
 class Card:
@@ -40,6 +113,18 @@ class MadeCard(Card):
     def __init__(self, id: str, model: Card, known_to: int) -> None:
         super().__init__(id, model.type, model.stats, model.json)
         self.known_to = known_to
+
+
+class Marks(NamedTuple):
+    """What only rich cards do to a unit. It is replaced, never changed, so copies share it."""
+
+    # The part of its present stats that modifiers give.
+    attack_bonus: int = 0
+    health_bonus: int = 0
+    attacks: int = 0
+    attacks_this_turn: int = 0
+    # The slots of its triggers that fire once, and have.
+    used: frozenset[str] = frozenset()
 
 
 NO_MARKS: Final = Marks()
@@ -124,3 +209,23 @@ class Unit:
         if self.counters:
             current["counters"] = dict(sorted(self.counters.items()))
         return current
+
+
+class Attachment(NamedTuple):
+    """An effect that is attached to a card (in play or not), a player or a row."""
+
+    lasting: Lasting
+    # Who attached it.
+    owner: int
+    # Counted with the units that have come into play, which gives the order of triggers and auras.
+    entered: int
+    card: Card | None = None
+    player: int = 0
+    row: int = -1
+    modifier: Modifier | None = None
+    # How many more times its moment must come. At 0 it is about to end.
+    times: int = 1
+    # The card that it is, if it is a secret.
+    secret: Card | None = None
+    # The mana that the secret cost, which is as hidden as the secret is.
+    paid: int = 0

@@ -1,130 +1,32 @@
-"""What the engine knows of cards and commands. Higher layers fill these in."""
+"""A ruleset: the cards, the commands and the house rules that a game is played with."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
-from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.engine.rules import ENDINGS, REFUSALS, STEP_BUDGET
-from gamebatch.games.gwentstone.engine.settings import STANDARD, Settings
-from gamebatch.games.gwentstone.engine.values import Aura, Lasting, RuleStep, Stats, Step, Trigger
+from gamebatch.games.gwentstone.engine.pieces import CardType
+from gamebatch.games.gwentstone.engine.rules import ENDINGS, REFUSALS
 from gamebatch.kit import Action, Move, Refusal
-from gamebatch.system.compiled import mypyc_attr
-
-if TYPE_CHECKING:
-    from gamebatch.games.gwentstone.engine.state import Frame, State
 
 
-class Program:
-    """An effect, compiled to a flat list of steps. Positions in that list are never stored."""
+class Settings(NamedTuple):
+    """House rules (docs/house-rules.md). The defaults are the course's game. None means no limit."""
 
-    __slots__ = (
-        "card",
-        "condition",
-        "counted",
-        "is_straight",
-        "names",
-        "places",
-        "rule",
-        "slot",
-        "steps",
-        "written",
-    )
-
-    def __init__(
-        self,
-        card: str,
-        slot: str,
-        rule: str,
-        steps: Sequence[Step | RuleStep],
-        names: Mapping[str, type] | None = None,
-        written: Json = None,
-    ) -> None:
-        self.card = card
-        # Its name in saved games: "ability", "triggers/0", a plug-in's method or a built-in phase.
-        self.slot = slot
-        self.rule = rule
-        self.set_steps(steps)
-        # What each name that it binds stands for, so that a saved game can be checked.
-        self.names = names or {}
-        # The ability or trigger as its pack gives it, or None if it is written in Python.
-        self.written = written
-        # A trigger's `if`.
-        self.condition: Callable[[State, Frame], bool] | None = None
-
-    def set_steps(self, steps: Sequence[Step | RuleStep]) -> None:
-        self.steps = tuple(step.perform if isinstance(step, RuleStep) else step for step in steps)
-        self.counted = tuple(isinstance(step, RuleStep) for step in steps)
-        # Whether it always goes from its first step to its last, within the limit of rule 9.8.
-        is_all_verbs = all(isinstance(step, RuleStep) and step.is_verb for step in steps)
-        self.is_straight = is_all_verbs and len(steps) <= STEP_BUDGET
-        # Each position at which a frame can be paused, and the place of the step that it has just taken.
-        self.places: dict[int, str | None] = {0: None}
-        for position, step in enumerate(steps, 1):
-            if isinstance(step, RuleStep) and step.place:
-                self.places[position] = step.place
+    hero_health: int = 30
+    row_size: int = 5
+    max_round_mana: int = 10
+    max_mana: int | None = None
+    # Drawn before the first round, which then draws as every round does.
+    opening_hand: int = 0
+    cards_per_round: int = 1
+    hand_limit: int | None = None
+    # Only those that differ, by rule number. `Ruleset.refusals` and `Ruleset.endings` have them all.
+    messages: Mapping[str, str] = {}
+    # For a command, all of its checks in their new order.
+    check_order: Mapping[str, tuple[str, ...]] = {}
+    commands_off: frozenset[str] = frozenset()
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
-class CardType:
-    """All that a card's name decides."""
-
-    kind: ClassVar[str]
-
-    def __init__(self, name: str, defaults: Stats, record: Mapping[str, Json]) -> None:
-        self.name = name
-        self.defaults = defaults
-        self.record = record
-        self.is_minion = self.kind == "minion"
-        self.keywords = frozenset(record.get("keywords", ()))
-        self.tank: bool = record.get("tank", False) or "tank" in self.keywords
-        self.tags = frozenset(record.get("tags", ()))
-        # Only effects make it: it is never dealt into a deck or offered from the pool.
-        self.is_token: bool = record.get("token", False)
-        self.replaces: bool = record.get("replaces", False)
-        self.front: bool = record.get("row") == "front"
-        # The row it is placed in, by player number.
-        self.home_rows = (-1, 2, 1) if self.front else (-1, 3, 0)
-        self.has_ability = "ability" in record
-        self.aim: str = record.get("ability", {}).get("aim", "nothing")
-        self.aims_at_enemies = self.aim.startswith("enemy")
-        self.needs_mirror_room: bool = record.get("needsMirrorRoom", False)
-        self.order_sensitive: bool = record.get("orderSensitive", False)
-        self.counters = {kind: count for kind, count in record.get("counters", {}).items() if count}
-        self.ability = Program(name, "ability", "", ())
-        self.triggers: tuple[Trigger, ...] = ()
-        self.auras: tuple[Aura, ...] = ()
-        # What it adds to its own cost while it is in a hand.
-        self.cost_change: Callable[[State, Frame], int] | None = None
-        # The effects that it can attach. A secret's first is the secret itself.
-        self.lastings: tuple[Lasting, ...] = ()
-        # Whether it uses zones, modifiers, attached effects or events before the fact (section 10).
-        self.is_rich = False
-        self.is_silenced = False
-
-    def all_triggers(self) -> list[Trigger]:
-        """Its own triggers, and those of the effects that it can attach."""
-        return [*self.triggers, *(trigger for lasting in self.lastings for trigger in lasting.triggers)]
-
-    def programs(self) -> list[Program]:
-        endings = [lasting.then for lasting in self.lastings if lasting.then]
-        return [self.ability, *(trigger.program for trigger in self.all_triggers()), *endings]
-
-    @cached_property
-    def silenced(self) -> "CardType":
-        """The same card with nothing that its text gives it. It keeps its row and its tags."""
-        kept = {key: self.record[key] for key in ("name", "kind", "row", "tags") if key in self.record}
-        blank = type(self).from_record(kept, self.defaults)
-        blank.is_silenced = True
-        return blank
-
-    @classmethod
-    def from_record(cls, record: Mapping[str, Json], defaults: Stats) -> "CardType":
-        raise NotImplementedError
-
-    def output(self, stats: Stats) -> dict[str, Json]:
-        """The card as the output shows it."""
-        raise NotImplementedError
+STANDARD = Settings()
 
 
 class Ruleset:
@@ -134,7 +36,7 @@ class Ruleset:
         self,
         edition: str,
         cards: Mapping[str, CardType],
-        commands: Mapping[str, type[Action["State"]]],
+        commands: Mapping[str, type[Action[Any]]],
         counters: Mapping[str, bool],
         packs: tuple[Any, ...],
         plugins: tuple[Any, ...],

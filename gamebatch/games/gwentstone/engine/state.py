@@ -2,14 +2,14 @@
 
 from collections import deque
 from collections.abc import Iterable, Mapping
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from gamebatch import kit
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, Unit
-from gamebatch.games.gwentstone.engine.ruleset import Program, Ruleset
+from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Attachment, Card, Unit
+from gamebatch.games.gwentstone.engine.programs import Occurrence, Program
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.shuffle import seeded
-from gamebatch.games.gwentstone.engine.values import Attachment, Choice, Occurrence
 from gamebatch.kit import Refusal
 from gamebatch.system.compiled import mypyc_attr
 
@@ -54,6 +54,11 @@ class Player:
         twin.mana = self.mana
         twin.tanks = self.tanks
         return twin
+
+
+class Choice(NamedTuple):
+    player: int
+    options: list[Any]
 
 
 class Frame:

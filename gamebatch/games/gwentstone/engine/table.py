@@ -5,12 +5,11 @@ from gamebatch.games.gwentstone.engine.events import (
     announce_unit,
     end_attachments_of,
     knowers_of,
-    propose,
     raise_triggers,
 )
-from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, Unit
+from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, CardType, Unit
+from gamebatch.games.gwentstone.engine.proposals import propose
 from gamebatch.games.gwentstone.engine.rules import MAX_STAT, ROWS
-from gamebatch.games.gwentstone.engine.ruleset import CardType
 from gamebatch.games.gwentstone.engine.state import ROW_OWNERS, State
 
 

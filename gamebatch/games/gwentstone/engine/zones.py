@@ -9,10 +9,9 @@ from gamebatch.games.gwentstone.engine.events import (
     announce_unit,
     end_attachments_of,
 )
-from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, MadeCard, Unit
+from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Attachment, Card, MadeCard, Unit
 from gamebatch.games.gwentstone.engine.shuffle import pick_below
 from gamebatch.games.gwentstone.engine.state import Player, State
-from gamebatch.games.gwentstone.engine.values import Attachment
 
 DECK_PLACES = ("deck", "deckTop", "deckBottom")
 # Where a card can be sent. "table" is its usual row, and for a secret it is in play.

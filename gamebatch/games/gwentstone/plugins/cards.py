@@ -9,9 +9,8 @@ from gamebatch.games.gwentstone.cards.kinds import AIMS, PackCard
 from gamebatch.games.gwentstone.cards.packs import CARD_RULE, Pack, card_record
 from gamebatch.games.gwentstone.effects.triggers import EVENT_TYPES, EVENTS, default_filter
 from gamebatch.games.gwentstone.engine.pieces import Unit
-from gamebatch.games.gwentstone.engine.ruleset import Program
+from gamebatch.games.gwentstone.engine.programs import Program, RuleStep, Steps, Trigger
 from gamebatch.games.gwentstone.engine.state import Frame, State
-from gamebatch.games.gwentstone.engine.values import RuleStep, Steps, Trigger
 from gamebatch.games.gwentstone.plugins import bases
 from gamebatch.games.gwentstone.plugins.context import Context, Piece
 from gamebatch.games.gwentstone.plugins.effects import compile_effects

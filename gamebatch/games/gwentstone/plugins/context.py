@@ -13,9 +13,8 @@ from gamebatch.games.gwentstone.effects.scope import GROUPS
 from gamebatch.games.gwentstone.effects.triggers import EVENT_TYPES
 from gamebatch.games.gwentstone.effects.words import SIDE, STAT, Verb
 from gamebatch.games.gwentstone.engine import modifiers, zones
-from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, Unit
+from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, CardType, Unit
 from gamebatch.games.gwentstone.engine.rules import ROWS, TANK
-from gamebatch.games.gwentstone.engine.ruleset import CardType
 from gamebatch.games.gwentstone.engine.shuffle import pick_below
 from gamebatch.games.gwentstone.engine.state import Frame, Player, State, opponent_of
 from gamebatch.games.gwentstone.plugins.effects import Effect

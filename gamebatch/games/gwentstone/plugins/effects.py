@@ -8,9 +8,9 @@ from gamebatch.documents.report import Report
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.cards.packs import CARD_RULE, Pack
 from gamebatch.games.gwentstone.effects.compiler import compile_effect
-from gamebatch.games.gwentstone.effects.machine import Question
 from gamebatch.games.gwentstone.effects.scope import Kind, Scope, Usage
-from gamebatch.games.gwentstone.engine.ruleset import Program
+from gamebatch.games.gwentstone.engine.machine import Question
+from gamebatch.games.gwentstone.engine.programs import Program
 
 
 class Effect(NamedTuple):

@@ -13,8 +13,8 @@ from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.text import Json, suggestion
 from gamebatch.games.gwentstone.actions import base
 from gamebatch.games.gwentstone.cards.packs import CARD_RULE, Pack
-from gamebatch.games.gwentstone.effects import machine
-from gamebatch.games.gwentstone.engine.ruleset import Program
+from gamebatch.games.gwentstone.engine import machine
+from gamebatch.games.gwentstone.engine.programs import Program
 from gamebatch.games.gwentstone.engine.state import Frame, State
 from gamebatch.games.gwentstone.plugins import bases
 from gamebatch.games.gwentstone.plugins.cards import read_card, source_card

@@ -6,9 +6,9 @@ from typing import Any
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.text import Json, show
-from gamebatch.games.gwentstone.engine.pieces import Card
+from gamebatch.games.gwentstone.engine.pieces import Attachment, Card
+from gamebatch.games.gwentstone.engine.programs import Lasting, Modifier
 from gamebatch.games.gwentstone.engine.state import State
-from gamebatch.games.gwentstone.engine.values import Attachment, Lasting, Modifier
 from gamebatch.games.gwentstone.saves.places import card_at, place_of, unseen_cards
 from gamebatch.games.gwentstone.scenarios.rich_setup import WRITTEN_BUFFS
 

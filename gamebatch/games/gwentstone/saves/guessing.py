@@ -3,9 +3,8 @@
 from collections import deque
 from random import Random
 
-from gamebatch.games.gwentstone.engine.pieces import Card
+from gamebatch.games.gwentstone.engine.pieces import Card, Stats
 from gamebatch.games.gwentstone.engine.state import State
-from gamebatch.games.gwentstone.engine.values import Stats
 from gamebatch.games.gwentstone.saves.places import in_listed_order, unseen_cards
 from gamebatch.games.gwentstone.saves.reading import sample
 from gamebatch.games.gwentstone.saves.writing import view

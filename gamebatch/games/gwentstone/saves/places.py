@@ -4,6 +4,7 @@ from random import Random
 from typing import Any
 
 from gamebatch.documents.text import Json
+from gamebatch.games.gwentstone.effects.scope import pool_of
 from gamebatch.games.gwentstone.engine.pieces import Card
 from gamebatch.games.gwentstone.engine.state import Player, State
 
@@ -71,8 +72,6 @@ def is_unknown(card: Card, viewer: int) -> bool:
 
 def guess_from_pool(state: State, rng: Random, kind: str | None = None) -> Card | None:
     """Return a card from outside the game, of this kind if one is given."""
-    from gamebatch.games.gwentstone.effects.scope import pool_of
-
     cards = [card for card in pool_of(state.ruleset) if kind in (None, card.type.kind)]
     tokens = [Card("", card, card.defaults) for card in state.ruleset.cards.values() if card.kind == kind]
     return rng.choice(cards or tokens) if cards or tokens else None

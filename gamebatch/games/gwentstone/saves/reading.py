@@ -13,11 +13,12 @@ from gamebatch.documents.text import show
 from gamebatch.games.gwentstone.cards.pack_finding import OPT_IN_PACKS, pack_from_bytes, shipped_pack
 from gamebatch.games.gwentstone.cards.rulesets import assemble, load_plugins
 from gamebatch.games.gwentstone.engine import table
+from gamebatch.games.gwentstone.engine.modifiers import recompute
 from gamebatch.games.gwentstone.engine.pieces import Card, MadeCard
+from gamebatch.games.gwentstone.engine.programs import Occurrence
 from gamebatch.games.gwentstone.engine.rules import GAME_OVER
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import Player, State, opponent_of
-from gamebatch.games.gwentstone.engine.values import Occurrence
 from gamebatch.games.gwentstone.saves.attachments import restore_others, restore_secrets
 from gamebatch.games.gwentstone.saves.layout import RULESET, state_shape
 from gamebatch.games.gwentstone.saves.migrations import upgrade_save, upgrade_view
@@ -133,8 +134,6 @@ def _deal(
 
 def _guess_costs(state: State, viewer: int) -> None:
     """Work out what the guessed cards cost. All that the view shows stays as it shows it."""
-    from gamebatch.games.gwentstone.engine.modifiers import recompute
-
     twin = state.copy()
     recompute(twin)
     guessed = {card for player in state.players for card in unseen_cards(state, player, viewer)}

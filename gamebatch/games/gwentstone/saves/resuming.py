@@ -8,12 +8,12 @@ from typing import Any
 from gamebatch.documents.document import Document
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.text import show
-from gamebatch.games.gwentstone.effects import machine
-from gamebatch.games.gwentstone.effects.phases import PHASES
-from gamebatch.games.gwentstone.engine.pieces import Card, MadeCard, Unit
-from gamebatch.games.gwentstone.engine.ruleset import Program, Ruleset
+from gamebatch.games.gwentstone.engine import machine
+from gamebatch.games.gwentstone.engine.phases import PHASES
+from gamebatch.games.gwentstone.engine.pieces import Card, MadeCard, Marks, Unit
+from gamebatch.games.gwentstone.engine.programs import Program
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import ROW_OWNERS, Frame, State, opponent_of
-from gamebatch.games.gwentstone.engine.values import Marks
 from gamebatch.games.gwentstone.saves.places import card_at, guess_from_pool
 from gamebatch.games.gwentstone.saves.written import effect_hash, loops_around
 

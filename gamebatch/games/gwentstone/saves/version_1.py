@@ -11,7 +11,8 @@ from gamebatch.documents.document import Document
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import ANYTHING, COUNT, TEXT, ListOf
 from gamebatch.documents.text import Json, fold, show
-from gamebatch.games.gwentstone.engine.ruleset import Program, Ruleset
+from gamebatch.games.gwentstone.engine.programs import Program
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.saves.layout import closed_record
 from gamebatch.games.gwentstone.saves.resuming import changed_card, impossible_place, programs_of
 from gamebatch.games.gwentstone.saves.written import effect_hash

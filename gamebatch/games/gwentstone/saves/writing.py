@@ -2,9 +2,9 @@
 
 from gamebatch.documents.document import copy_json
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.effects.machine import Question, describe_choice, pending_question
-from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, Unit
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.engine.machine import Question, describe_choice, pending_question
+from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, CardType, Unit
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import Frame, Player, State, opponent_of
 from gamebatch.games.gwentstone.saves.attachments import attachment_json, card_json
 from gamebatch.games.gwentstone.saves.places import in_listed_order, is_unknown, place_of, unseen_cards

@@ -5,6 +5,7 @@ Saved games hold both, so neither may change without a new version of their form
 
 import re
 from functools import lru_cache
+from hashlib import sha256
 
 import orjson
 
@@ -13,7 +14,7 @@ from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.effects.compiler import word_of
 from gamebatch.games.gwentstone.effects.selectors import EXPRESSION, NARROWING
 from gamebatch.games.gwentstone.effects.triggers import TRIGGER
-from gamebatch.games.gwentstone.engine.ruleset import Program
+from gamebatch.games.gwentstone.engine.programs import Program
 
 _HASH_DIGITS = 16
 # Quoted text, a comment, a word or number, or any other character that is not white space.
@@ -47,8 +48,6 @@ def effect_hash(program: Program) -> str | None:
 
     A program in Python has none: its steps have names, which an edit cannot shift.
     """
-    from hashlib import sha256
-
     if program.written is None:
         return None
     content = dumps(_normalized(program.written), option=orjson.OPT_SORT_KEYS)

@@ -8,10 +8,10 @@ from gamebatch.documents.errors import Diagnostic, ScenarioError
 from gamebatch.documents.text import Json, show
 from gamebatch.games.gwentstone.actions import COMMANDS, is_classic_only, is_course_command
 from gamebatch.games.gwentstone.actions.choices import Choose, GetChoice
-from gamebatch.games.gwentstone.effects.machine import Question
+from gamebatch.games.gwentstone.engine.machine import Question
 from gamebatch.games.gwentstone.engine.opening import GameScript, Opening
-from gamebatch.games.gwentstone.engine.pieces import Card
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.engine.pieces import Card, CardType
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.shuffle import unshuffled
 from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
 from gamebatch.games.gwentstone.scenarios.layout import DECK_INDEX_KEYS, DECK_KEYS, FORMAT_VERSION, HERO_KEYS

@@ -2,25 +2,23 @@
 
 from gamebatch.documents.records import Field, Fields, Record
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import BOOLEAN, COUNT, PLAYER, SEED, Lazy, ListOf, Name, Shape
+from gamebatch.documents.shapes import BOOLEAN, COUNT, PLAYER, SEED, ListOf, Name
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.games.gwentstone.actions.base import EDITIONS
 from gamebatch.games.gwentstone.cards.kinds import HELD_KINDS
 from gamebatch.games.gwentstone.cards.pack_finding import PackShape
-from gamebatch.games.gwentstone.engine.opening import WrittenPosition
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.scenarios.card_shapes import (
     CardList,
     CardShape,
     EditionEvidence,
 )
+from gamebatch.games.gwentstone.scenarios.setups import RICH_SETUP_KEYS, SETUP_KEYS, SetupShape
 
 FORMAT_VERSION = 2
 DECK_KEYS = ("playerOneDecks", "playerTwoDecks")
 DECK_INDEX_KEYS = ("playerOneDeckIdx", "playerTwoDeckIdx")
 HERO_KEYS = ("playerOneHero", "playerTwoHero")
-SETUP_KEYS = ("table", "hands", "mana", "heroHealth", "heroSpent", "round", "turn")
-RICH_SETUP_KEYS = ("graveyards", "secrets", "playerEffects", "rowEffects")
 
 EDITION = Field(Name("edition", EDITIONS), "The rules to play by. Inferred when left out.")
 PACKS = Field(ListOf(PackShape()), "Card packs to add, by name or by a path relative to this file.")
@@ -59,15 +57,9 @@ def file_fields(ruleset: Ruleset, evidence: EditionEvidence) -> dict[str, Field]
     }
 
 
-def _setup_shape(ruleset: Ruleset, evidence: EditionEvidence) -> Shape[WrittenPosition]:
-    from gamebatch.games.gwentstone.scenarios.setups import SetupShape
-
-    return SetupShape(ruleset, evidence)
-
-
 def game_fields(ruleset: Ruleset, evidence: EditionEvidence) -> dict[str, Field]:
     hero = CardShape(ruleset, evidence, ("hero",), "a player's hero", extras={})
-    setup = Lazy(lambda: _setup_shape(ruleset, evidence))
+    setup = SetupShape(ruleset, evidence)
     setup_keys = SETUP_KEYS + RICH_SETUP_KEYS if ruleset.is_rich else SETUP_KEYS
     start = _StartShape(
         {

@@ -4,7 +4,7 @@ from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import COUNT, expected, text_or, whole_number
 from gamebatch.documents.text import Json, JsonPath, clip, fold, printable, show
 from gamebatch.games.gwentstone.actions.arguments import COORDINATES
-from gamebatch.games.gwentstone.effects.machine import describe_choice
+from gamebatch.games.gwentstone.engine.machine import describe_choice
 from gamebatch.games.gwentstone.engine.pieces import Card
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import Position, State

@@ -10,11 +10,11 @@ from gamebatch.documents.text import Json, JsonPath, plural, show
 from gamebatch.games.gwentstone.cards.kinds import HELD_KINDS
 from gamebatch.games.gwentstone.effects.lasting import KEYWORD_LIST, MOMENTS
 from gamebatch.games.gwentstone.engine.opening import PlacedMinion, WrittenPosition
-from gamebatch.games.gwentstone.engine.pieces import NO_MARKS, Card
+from gamebatch.games.gwentstone.engine.pieces import NO_MARKS, Attachment, Card
+from gamebatch.games.gwentstone.engine.programs import Lasting, Modifier
 from gamebatch.games.gwentstone.engine.rules import MAX_EFFECTS, MAX_STAT, ROWS
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import ROW_OWNERS, opponent_of
-from gamebatch.games.gwentstone.engine.values import Attachment, Lasting, Modifier
 from gamebatch.games.gwentstone.scenarios.card_shapes import CardList, CardShape, EditionEvidence, numbered
 
 _AMOUNT = Integer(-MAX_STAT, MAX_STAT)

@@ -11,6 +11,7 @@ from gamebatch.games.gwentstone.engine.opening import PlacedMinion, WrittenPosit
 from gamebatch.games.gwentstone.engine.rules import ROWS
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import ROW_OWNERS
+from gamebatch.games.gwentstone.scenarios import rich_setup
 from gamebatch.games.gwentstone.scenarios.card_shapes import (
     REPEATED,
     CardList,
@@ -19,7 +20,9 @@ from gamebatch.games.gwentstone.scenarios.card_shapes import (
     WrittenCard,
     numbered,
 )
-from gamebatch.games.gwentstone.scenarios.layout import RICH_SETUP_KEYS
+
+SETUP_KEYS = ("table", "hands", "mana", "heroHealth", "heroSpent", "round", "turn")
+RICH_SETUP_KEYS = ("graveyards", "secrets", "playerEffects", "rowEffects")
 
 
 def _each_player(shape: Shape[Any], what: str) -> Field:
@@ -42,8 +45,6 @@ class SetupShape(Shape[WrittenPosition]):
         self.ruleset = ruleset
         rich_fields = {}
         if ruleset.is_rich:
-            from gamebatch.games.gwentstone.scenarios import rich_setup
-
             status |= rich_setup.minion_fields(ruleset)
             rich_fields = rich_setup.position_fields(ruleset, evidence)
         minion = CardShape(ruleset, evidence, ("minion",), "on the table", REPEATED | status)
@@ -90,8 +91,6 @@ class SetupShape(Shape[WrittenPosition]):
         )
         if not self.ruleset.is_rich:
             return position
-        from gamebatch.games.gwentstone.scenarios import rich_setup
-
         return rich_setup.completed(position, fields, self.ruleset, path, report)
 
 

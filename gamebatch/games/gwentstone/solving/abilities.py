@@ -4,8 +4,8 @@ from enum import IntEnum
 from functools import lru_cache
 
 from gamebatch.documents.text import Json
+from gamebatch.games.gwentstone.engine.pieces import CardType
 from gamebatch.games.gwentstone.engine.rules import TANK
-from gamebatch.games.gwentstone.engine.ruleset import CardType
 
 
 class Ability(IntEnum):

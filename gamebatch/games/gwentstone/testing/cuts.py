@@ -8,10 +8,9 @@ from gamebatch.games.gwentstone.actions.moves import (
     PlaceCard,
     UseAttackHero,
 )
-from gamebatch.games.gwentstone.engine.pieces import Card
+from gamebatch.games.gwentstone.engine.pieces import Card, Stats
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import opponent_of
-from gamebatch.games.gwentstone.engine.values import Stats
 from gamebatch.games.gwentstone.testing.plans import Intent, Plan
 from gamebatch.kit import take_step
 

@@ -32,10 +32,9 @@ from gamebatch.games.gwentstone.actions.queries import (
     GetTotalGamesPlayed,
 )
 from gamebatch.games.gwentstone.engine.opening import GameScript, Opening, deal
-from gamebatch.games.gwentstone.engine.pieces import Card
+from gamebatch.games.gwentstone.engine.pieces import Card, CardType
 from gamebatch.games.gwentstone.engine.rules import ROWS
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
-from gamebatch.games.gwentstone.engine.settings import STANDARD
+from gamebatch.games.gwentstone.engine.ruleset import STANDARD, Ruleset
 from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.games.gwentstone.scenarios.export import Deck, has_choice, plain_scenario
 from gamebatch.games.gwentstone.testing.checks import CHECKS

@@ -6,8 +6,9 @@ from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.actions.base import Action, Query
 from gamebatch.games.gwentstone.actions.queries import GetFrozenCardsOnTable, is_about_a_hero
 from gamebatch.games.gwentstone.engine.opening import Opening
+from gamebatch.games.gwentstone.engine.pieces import CardType
 from gamebatch.games.gwentstone.engine.rules import ROWS
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.games.gwentstone.testing.checks import checks_in, failing_checks, pairs
 from gamebatch.games.gwentstone.testing.reachable import Reachable, move_for, reachable

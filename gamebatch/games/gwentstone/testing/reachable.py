@@ -7,8 +7,9 @@ from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.actions.base import Move
 from gamebatch.games.gwentstone.actions.choices import Choose
 from gamebatch.games.gwentstone.cards.pack_finding import shipped_pack
+from gamebatch.games.gwentstone.engine.pieces import CardType
 from gamebatch.games.gwentstone.engine.rules import CANNOT_ATTACK, TANK, UNTARGETABLE
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.scenarios.export import is_for_other_engines
 
 _CASTS = {"Minion": "castSpellOnMinion", "Row": "castSpellOnRow"}

@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gamebatch.games.gwentstone.actions.open_rules import OPEN_RULES
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.engine.pieces import CardType
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.scenarios.export import has_choice
 from gamebatch.games.gwentstone.testing.goals import all_goals
 from gamebatch.games.gwentstone.testing.reachable import move_for, reachable

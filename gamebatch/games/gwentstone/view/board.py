@@ -9,11 +9,10 @@ from zlib import crc32
 from gamebatch.documents.text import Json, clip
 from gamebatch.games.gwentstone.actions.choices import GetChoice
 from gamebatch.games.gwentstone.actions.rich_queries import keywords_of
-from gamebatch.games.gwentstone.effects.machine import describe_choice
-from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, Unit
+from gamebatch.games.gwentstone.engine.machine import describe_choice
+from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Attachment, Card, Unit
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import Player, State, opponent_of
-from gamebatch.games.gwentstone.engine.values import Attachment
 from gamebatch.games.gwentstone.view.drawing import option_text
 from gamebatch.games.gwentstone.view.effect_labels import effect_label, effects_on
 from gamebatch.games.gwentstone.view.rules_text import rules_text

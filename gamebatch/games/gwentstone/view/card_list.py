@@ -2,7 +2,8 @@
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.cards.pack_finding import shipped_pack
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.engine.pieces import CardType
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.view.rules_text import rules_text
 
 

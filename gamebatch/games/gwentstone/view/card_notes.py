@@ -4,8 +4,9 @@ import textwrap
 from collections.abc import Iterator
 
 from gamebatch.documents.text import fold, show, suggestion
-from gamebatch.games.gwentstone.effects.machine import describe_choice
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.engine.machine import describe_choice
+from gamebatch.games.gwentstone.engine.pieces import CardType
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.games.gwentstone.view.rules_text import rules_text
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from gamebatch.documents.text import Json, plural, printable
 from gamebatch.games.gwentstone.actions.rich_queries import keywords_of
-from gamebatch.games.gwentstone.effects.machine import describe_choice
+from gamebatch.games.gwentstone.engine.machine import describe_choice
 from gamebatch.games.gwentstone.engine.pieces import Card, Unit
 from gamebatch.games.gwentstone.engine.state import Player, State
 from gamebatch.games.gwentstone.view.effect_labels import effect_label, effects_on

@@ -1,7 +1,8 @@
 """Attached effects in a few words, for the text board and the viewer."""
 
+from gamebatch.games.gwentstone.engine.pieces import Attachment
+from gamebatch.games.gwentstone.engine.programs import Modifier
 from gamebatch.games.gwentstone.engine.state import State, opponent_of
-from gamebatch.games.gwentstone.engine.values import Attachment, Modifier
 
 KEYWORD_WORDS = {"doubleAttack": "double attack", "cannotAttack": "cannot attack"}
 _MOMENTS = {"turnStart": "turn start", "turnEnd": "turn end", "roundStart": "round start"}

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from gamebatch.documents.markdown import code, row, table, text
 from gamebatch.documents.text import plural
 from gamebatch.games.gwentstone.actions import COMMANDS
+from gamebatch.games.gwentstone.engine.pieces import CardType
 from gamebatch.games.gwentstone.engine.rules import ENDINGS
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
-from gamebatch.games.gwentstone.engine.settings import STANDARD, Settings
+from gamebatch.games.gwentstone.engine.ruleset import STANDARD, Ruleset, Settings
 from gamebatch.games.gwentstone.testing.reachable import reachable
 from gamebatch.games.gwentstone.view.rules_text import rules_text
 from gamebatch.system.files import shipped_path

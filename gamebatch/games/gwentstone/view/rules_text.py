@@ -4,14 +4,11 @@ from collections.abc import Iterator
 
 from gamebatch.documents.text import plural
 from gamebatch.games.gwentstone.cards.kinds import AIMS
-from gamebatch.games.gwentstone.effects.lasting import cost_text
-from gamebatch.games.gwentstone.effects.wording import (
-    Wording,
-    effect_text,
-    lasting_text,
-    sentence,
-)
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.effects.compiler import effect_text
+from gamebatch.games.gwentstone.effects.lasting import cost_text, lasting_text
+from gamebatch.games.gwentstone.effects.wording import Wording, sentence
+from gamebatch.games.gwentstone.engine.pieces import CardType
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 
 _KEYWORDS = {
     "doubleAttack": "Attacks twice a turn",

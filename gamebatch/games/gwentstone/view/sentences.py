@@ -2,7 +2,7 @@
 
 from gamebatch.documents.text import Json, printable
 from gamebatch.games.gwentstone.actions.base import Action
-from gamebatch.games.gwentstone.effects.machine import describe_option
+from gamebatch.games.gwentstone.engine.machine import describe_option
 from gamebatch.games.gwentstone.engine.state import ROW_OWNERS, State
 from gamebatch.games.gwentstone.view.effect_labels import keywords_text
 

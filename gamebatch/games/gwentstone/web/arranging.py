@@ -9,10 +9,9 @@ from gamebatch.documents.shapes import ANYTHING, BOOLEAN, PLAYER, TEXT, Name, re
 from gamebatch.documents.text import Json, fold, show
 from gamebatch.games.gwentstone.cards.pack_finding import OPT_IN_PACKS, pack_list
 from gamebatch.games.gwentstone.engine.opening import Opening
-from gamebatch.games.gwentstone.engine.pieces import Card
+from gamebatch.games.gwentstone.engine.pieces import Card, CardType, Stats
 from gamebatch.games.gwentstone.engine.rules import ROWS
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
-from gamebatch.games.gwentstone.engine.values import Stats
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.scenarios.layout import FORMAT_VERSION, HERO_KEYS
 
 _CARD_ID = re.compile(r"p([12])\.(?:hand|table([0-3])\.)([0-9]{1,9})")

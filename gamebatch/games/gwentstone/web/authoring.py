@@ -6,9 +6,10 @@ from gamebatch.documents.text import Json, fold
 from gamebatch.games.gwentstone.actions.base import EDITIONS
 from gamebatch.games.gwentstone.cards.kinds import HELD_KINDS
 from gamebatch.games.gwentstone.cards.pack_finding import OPT_IN_PACKS
-from gamebatch.games.gwentstone.effects.machine import describe_choice
+from gamebatch.games.gwentstone.engine.machine import describe_choice
 from gamebatch.games.gwentstone.engine.opening import Opening
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.engine.pieces import CardType
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.games.gwentstone.game import GwentStone, game_with
 from gamebatch.games.gwentstone.scenarios.layout import HERO_KEYS

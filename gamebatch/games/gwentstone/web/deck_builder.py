@@ -12,8 +12,7 @@ from gamebatch.games.gwentstone.bots.contest import dealing_from
 from gamebatch.games.gwentstone.bots.deals import Pool
 from gamebatch.games.gwentstone.cards.kinds import STAT_FIELDS
 from gamebatch.games.gwentstone.cards.packs import CARD_NAME
-from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Unit
-from gamebatch.games.gwentstone.engine.ruleset import CardType
+from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, CardType, Unit
 from gamebatch.games.gwentstone.scenarios.card_shapes import REPEATED
 from gamebatch.games.gwentstone.view.board import piece_of
 from gamebatch.games.gwentstone.view.rules_text import rules_text

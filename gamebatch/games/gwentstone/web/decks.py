@@ -16,8 +16,8 @@ from gamebatch.documents.report import Report
 from gamebatch.documents.text import Json, plural
 from gamebatch.games.gwentstone.bots.deals import default_pool
 from gamebatch.games.gwentstone.cards.kinds import HELD_KINDS, STAT_FIELDS
-from gamebatch.games.gwentstone.engine.pieces import Card
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.engine.pieces import Card, CardType
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.game import GAME
 from gamebatch.games.gwentstone.scenarios.card_shapes import CardList, CardShape, EditionEvidence
 from gamebatch.games.gwentstone.scenarios.layout import DECK_KEYS, FORMAT_VERSION, HERO_KEYS

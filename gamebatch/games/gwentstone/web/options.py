@@ -4,9 +4,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.effects.machine import describe_option
-from gamebatch.games.gwentstone.engine.pieces import Card
-from gamebatch.games.gwentstone.engine.ruleset import CardType
+from gamebatch.games.gwentstone.engine.machine import describe_option
+from gamebatch.games.gwentstone.engine.pieces import Card, CardType
 from gamebatch.games.gwentstone.engine.state import ROW_OWNERS, State
 from gamebatch.games.gwentstone.web.places import row_name
 

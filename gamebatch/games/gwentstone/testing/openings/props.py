@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from gamebatch.games.gwentstone.actions.moves import UseEnvironmentCard, UseHeroAbility
 from gamebatch.games.gwentstone.engine import table
-from gamebatch.games.gwentstone.engine.pieces import Card
-from gamebatch.games.gwentstone.engine.ruleset import CardType, Ruleset
+from gamebatch.games.gwentstone.engine.pieces import Card, CardType
+from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import State
 
 # The health, and whether it is frozen, of each minion in a row.

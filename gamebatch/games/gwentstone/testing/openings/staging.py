@@ -3,8 +3,7 @@
 from typing import Literal, NamedTuple
 
 from gamebatch.games.gwentstone.engine.opening import Opening
-from gamebatch.games.gwentstone.engine.pieces import Card, Unit
-from gamebatch.games.gwentstone.engine.ruleset import CardType
+from gamebatch.games.gwentstone.engine.pieces import Card, CardType, Unit
 from gamebatch.games.gwentstone.engine.state import State, opponent_of
 from gamebatch.games.gwentstone.testing.openings.props import free_card, props_of
 

@@ -1,12 +1,11 @@
 """The moves that have several steps, between which triggers resolve."""
 
-from gamebatch.games.gwentstone.effects import machine
-from gamebatch.games.gwentstone.engine import table, turns
-from gamebatch.games.gwentstone.engine.events import announce_time, announce_unit, end_attachments, propose
+from gamebatch.games.gwentstone.engine import machine, table, turns
+from gamebatch.games.gwentstone.engine.events import announce_time, announce_unit, end_attachments
 from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Unit
-from gamebatch.games.gwentstone.engine.ruleset import Program
+from gamebatch.games.gwentstone.engine.programs import Program, RuleStep
+from gamebatch.games.gwentstone.engine.proposals import propose
 from gamebatch.games.gwentstone.engine.state import Frame, State
-from gamebatch.games.gwentstone.engine.values import RuleStep
 
 
 def _start_round(state: State, frame: Frame) -> None:

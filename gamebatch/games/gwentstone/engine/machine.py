@@ -7,13 +7,12 @@ before the next step, and a choice simply leaves the stack as it is.
 from typing import Any
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.engine import turns
+from gamebatch.games.gwentstone.engine import modifiers, table, turns, zones
 from gamebatch.games.gwentstone.engine.events import announce, announce_start, order_of, use_up
-from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, Unit
+from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, CardType, Unit
+from gamebatch.games.gwentstone.engine.programs import Trigger
 from gamebatch.games.gwentstone.engine.rules import CHOICE_PENDING, STEP_BUDGET
-from gamebatch.games.gwentstone.engine.ruleset import CardType
-from gamebatch.games.gwentstone.engine.state import Frame, State
-from gamebatch.games.gwentstone.engine.values import Choice, Trigger
+from gamebatch.games.gwentstone.engine.state import Choice, Frame, State
 from gamebatch.system.compiled import mypyc_attr
 
 
@@ -76,12 +75,24 @@ def settle(state: State) -> None:
 
 def _after_step(state: State) -> None:
     if state.ruleset.is_rich:
-        # Only a game with rich cards imports this.
-        from gamebatch.games.gwentstone.engine.modifiers import refresh
-
-        refresh(state)
+        _refresh(state)
     if not state.is_over:
         turns.end_if_a_hero_fell(state)
+
+
+def _refresh(state: State) -> None:
+    """Work out every stat anew. The minions that this leaves with no health die together."""
+    while not state.is_over:
+        modifiers.recompute(state)
+        dying = [minion for minion in state.minions() if minion.health <= 0]
+        if state.steps >= STEP_BUDGET:
+            turns.end_game(state, None, "9.8")
+        elif not dying:
+            return
+        else:
+            state.steps += 1
+            for minion in dying:
+                table.bury(state, minion, "10.4", None)
 
 
 def resolve(state: State) -> None:
@@ -267,7 +278,5 @@ def describe_option(state: State, player: int, option: Card | Unit | CardType | 
 
 
 def _zone_of(state: State, card: Card) -> str:
-    from gamebatch.games.gwentstone.engine.zones import find
-
-    found = find(state, card)
+    found = zones.find(state, card)
     return found[1] if found else "pool"
