@@ -23,7 +23,7 @@ from gamebatch.games.gwentstone.bots.balance.what_if import (
 from gamebatch.games.gwentstone.bots.changes import Change, read_changes
 from gamebatch.games.gwentstone.bots.contest import GwentStoneContest, dealing_from
 from gamebatch.games.gwentstone.bots.deals import Pool, pool_of
-from gamebatch.games.gwentstone.game import GwentStone
+from gamebatch.games.gwentstone.rules import GwentStone
 from gamebatch.kit import Options
 from gamebatch.kit.parts import missing_part
 from gamebatch.replay.rules import find_game, reference_to
@@ -90,7 +90,7 @@ def command(
         raise missing_part("decks and heroes, as GwentStone has", f"{game.name} has none")
     pool = pool_of(load_and_warn(file, options))
     changes = read_changes(vary, swap, pool) if vary or swap else []
-    contest = dealing_from(pool)
+    contest = dealing_from(game, pool)
     contest.measures_decks = True
     paths = _report_paths(folder)
     for path in paths:

@@ -7,7 +7,7 @@ from gamebatch.cli.options import game_options
 from gamebatch.documents.document import indented
 from gamebatch.documents.text import printable
 from gamebatch.games.gwentstone.cards.rulesets import requested_ruleset
-from gamebatch.games.gwentstone.game import GwentStone
+from gamebatch.games.gwentstone.rules import GwentStone
 from gamebatch.games.gwentstone.view.card_list import card_list
 from gamebatch.kit import Options
 from gamebatch.kit.parts import missing_part

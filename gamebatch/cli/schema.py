@@ -6,7 +6,7 @@ from gamebatch.cli.console import emit
 from gamebatch.cli.options import pack_option, plugin_option, rules_option
 from gamebatch.documents.document import indented
 from gamebatch.games.gwentstone.cards.packs import pack_schema
-from gamebatch.games.gwentstone.game import GwentStone
+from gamebatch.games.gwentstone.rules import GwentStone
 from gamebatch.kit import Options
 from gamebatch.replay.deserializer import command_schemas, scenario_schema
 from gamebatch.replay.loading import with_settings

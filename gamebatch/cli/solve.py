@@ -9,7 +9,7 @@ from gamebatch.documents.document import indented
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import plural
 from gamebatch.games.gwentstone.engine.state import State
-from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
+from gamebatch.games.gwentstone.rules import GwentStoneScenario, game_of
 from gamebatch.games.gwentstone.solving.search import POSITIONS, Solution, solve
 from gamebatch.kit import Options
 from gamebatch.replay.loop import opening_state

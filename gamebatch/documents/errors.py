@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from gamebatch.documents.text import JsonPath, format_path, printable
 
@@ -46,17 +46,35 @@ class LocatedError(Exception):
     def __str__(self) -> str:
         return "\n".join(map(str, self.diagnostics))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """As plain tuples, so that a pickle names no inner module."""
+        rows = [(*each[:3], each.place and tuple(each.place), *each[4:]) for each in self.diagnostics]
+        return self._from_rows, (rows,)
+
+    @classmethod
+    def _from_rows(cls, rows: list[Any]) -> Self:
+        return cls(
+            Diagnostic(file, message, path, place and Place(*place), *rest)
+            for file, message, path, place, *rest in rows
+        )
+
 
 class ScenarioError(LocatedError, ValueError):
     """Input that cannot be used. The message names each place and cause."""
+
+    __module__ = "gamebatch"
 
 
 class ExpectationError(LocatedError, AssertionError):
     """A command's `expect` did not hold. The message names each place and cause."""
 
+    __module__ = "gamebatch"
+
 
 class ScenarioWarning(UserWarning):
     """Input that was used, but is probably not what its author meant."""
+
+    __module__ = "gamebatch"
 
 
 def issue_warning(diagnostic: Diagnostic, stacklevel: int = 1) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from types import GenericAlias
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -77,23 +77,6 @@ class Deferred(Shape[Json]):
 
     def schema(self) -> dict[str, Json]:
         return {"allOf": [{"$ref": f"#/definitions/{self.definition}"}]}
-
-
-class Lazy(Shape[T]):
-    """A shape that few files use, and so is made, or imported, only when it is needed."""
-
-    def __init__(self, make: Callable[[], Shape[T]]) -> None:
-        self._make = make
-
-    @cached_property
-    def _shape(self) -> Shape[T]:
-        return self._make()
-
-    def read(self, value: Json, path: JsonPath, report: Report) -> T | None:
-        return self._shape.read(value, path, report)
-
-    def schema(self) -> dict[str, Json]:
-        return self._shape.schema()
 
 
 def expected(what: str, value: Json, path: JsonPath, report: Report) -> Any:

@@ -23,7 +23,7 @@ from gamebatch.games.gwentstone.bots.deals import Pool, default_pool, opening_of
 from gamebatch.games.gwentstone.engine import opening
 from gamebatch.games.gwentstone.engine.machine import describe_choice
 from gamebatch.games.gwentstone.engine.state import State
-from gamebatch.games.gwentstone.game import game_with
+from gamebatch.games.gwentstone.game import GAME
 from gamebatch.games.gwentstone.saves.writing import view
 from gamebatch.games.gwentstone.scenarios.export import plain_scenario
 from gamebatch.games.gwentstone.scenarios.layout import FORMAT_VERSION
@@ -148,13 +148,13 @@ class Environment(AECEnv, EzPickle):  # type: ignore[misc]
 
     def game_state(self) -> GameState:
         """A copy of the whole game, hidden cards included."""
-        return GameState(self._state.copy(), game_with(self._pool.ruleset))
+        return GameState(self._state.copy(), GAME.with_ruleset(self._pool.ruleset))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the episode so far as a scenario."""
         ruleset, path = self._state.ruleset, os.fspath(path)
-        header = game_with(ruleset).presenter().saved_header(os.path.dirname(path) or ".")
-        script = Script(self._setup, [*self._played, *dealing_from(self._pool).last_queries()])
+        header = GAME.with_ruleset(ruleset).presenter().saved_header(os.path.dirname(path) or ".")
+        script = Script(self._setup, [*self._played, *dealing_from(GAME, self._pool).last_queries()])
         scenario = {"formatVersion": FORMAT_VERSION} | header | plain_scenario(ruleset, [script])
         # An earlier episode may be replaced even if this process has replayed it.
         write_file(path, indented(scenario), replaces_input=os.path.realpath(path) not in self._sources)

@@ -20,6 +20,10 @@ class Refusal(NamedTuple):
     message: str
 
 
+# Pickles name a class by its module, and this one is public.
+Refusal.__module__ = "gamebatch.kit"
+
+
 class Outcome(NamedTuple):
     """How a game ended. A draw has no winner."""
 

@@ -13,7 +13,9 @@ _MOVED = {
     "gamebatch.actions.moves": f"{_GAME}.actions.moves",
     "gamebatch.engine": "gamebatch.kit",
     "gamebatch.engine.rules": "gamebatch.kit",
-    "gamebatch.plugin._loading": f"{_GAME}.plugins.loading",
+    "gamebatch.plugin._loading": "gamebatch.migrations.plugin_pickles",
+    f"{_GAME}.plugins.checks": "gamebatch.migrations.plugin_pickles",
+    f"{_GAME}.plugins.loading": "gamebatch.migrations.plugin_pickles",
     f"{_GAME}.core": f"{_GAME}.engine",
     f"{_GAME}.core.commands": f"{_GAME}.actions",
     f"{_GAME}.core.commands.choices": f"{_GAME}.actions.choices",
@@ -22,7 +24,10 @@ _MOVED = {
     f"{_GAME}.core.commands.rich_queries": f"{_GAME}.actions.rich_queries",
     f"{_GAME}.core.commands.spells": f"{_GAME}.actions.spells",
 }
-_RENAMED = {"_rebuilt": "rebuilt_command"}
+_RENAMED = {
+    ("gamebatch.plugin._loading", "_rebuilt"): "rebuilt_command",
+    (f"{_GAME}.plugins.checks", "_rebuilt"): "rebuilt_with_check",
+}
 
 
 class _OldModules:
@@ -33,8 +38,9 @@ class _OldModules:
         """The default, an empty module, will do."""
 
     def exec_module(self, module: ModuleType) -> None:
-        home = import_module(_MOVED[module.__name__])
-        vars(module)["__getattr__"] = lambda name: getattr(home, _RENAMED.get(name) or name)
+        old = module.__name__
+        home = import_module(_MOVED[old])
+        vars(module)["__getattr__"] = lambda name: getattr(home, _RENAMED.get((old, name), name))
 
 
 def install() -> None:

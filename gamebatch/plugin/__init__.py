@@ -7,6 +7,7 @@ from gamebatch.games.gwentstone.actions.arguments import (
     HandIndex,
     PlayerIndex,
 )
+from gamebatch.games.gwentstone.plugins import loader as _loader
 from gamebatch.games.gwentstone.plugins.bases import (
     Check,
     Environment,
@@ -48,3 +49,8 @@ __all__ = [
     "check",
     "command",
 ]
+
+
+def _unpickle_command(command: str, values: tuple[object, ...], plugins: tuple[str, ...]) -> object:
+    # Stored pickles name this function, so it must stay where it is.
+    return _loader.find_command(command, plugins)(*values)

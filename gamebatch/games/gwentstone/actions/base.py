@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
+from importlib import import_module
 from itertools import product
 from typing import Any, ClassVar, Final
 
@@ -25,11 +26,16 @@ class Query(kit.Query[State]):
     editions: ClassVar[tuple[str, ...]] = EDITIONS
     # Whether the course's format has it, so that other engines know it.
     is_plain: ClassVar[bool] = False
+    # The plug-ins that gave it, or added checks to it.
+    made_by: ClassVar[tuple[str, ...]] = ()
 
     def perform(self, state: State) -> dict[str, Json]:
         entry = self.echo.copy()
         entry["output"] = self.answer(state)
         return entry
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _pickled(self, self.made_by)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -39,6 +45,7 @@ class Move(kit.Move[State]):
     suspected_of_ending = False
     editions: ClassVar[tuple[str, ...]] = EDITIONS
     is_plain: ClassVar[bool] = False
+    made_by: ClassVar[tuple[str, ...]] = ()
     # The refusals that it gives beside those under its own rule. House rules and suites need to know them.
     shared_refusals: ClassVar[tuple[Refusal, ...]] = ()
 
@@ -76,6 +83,15 @@ class Move(kit.Move[State]):
             return self.echo | {"error": state.ruleset.reported(self.command, failed).message}
         self.take_effect(state)
         return {"gameEnded": state.ruleset.endings[state.winner]} if state.is_over else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _pickled(self, self.made_by)
+
+
+def _pickled(action: Action, plugins: tuple[str, ...]) -> tuple[Any, ...]:
+    """A pickle names only a public module, so that the classes are free to move."""
+    rebuild = import_module("gamebatch.plugin")._unpickle_command
+    return rebuild, (action.command, action.argument_values(), plugins)
 
 
 def keyword_checks(state: State, attacker: Unit | None, target: Unit) -> list[Refusal]:

@@ -26,7 +26,7 @@ from gamebatch.games.gwentstone.bots.planner import PlannerBot
 from gamebatch.games.gwentstone.engine.opening import Opening
 from gamebatch.games.gwentstone.engine.pieces import Card
 from gamebatch.games.gwentstone.engine.state import State
-from gamebatch.games.gwentstone.game import GwentStoneScenario, game_with
+from gamebatch.games.gwentstone.rules import GwentStone, GwentStoneScenario
 from gamebatch.games.gwentstone.scenarios.export import plain_scenario
 from gamebatch.games.gwentstone.scenarios.layout import FORMAT_VERSION
 from gamebatch.kit import Bot, Contest, Deal, Options, Script
@@ -41,6 +41,7 @@ _LAST_QUERIES = (
 
 
 class GwentStoneContest(Contest[State, Opening]):
+    game: GwentStone
     # Whether random picks start from the mixed seed, as in a scenario of format version 2.
     mixes_seed = True
     # For a balance report: the decks change seats between a pair's games, and records tell of the draws.
@@ -87,10 +88,10 @@ class GwentStoneContest(Contest[State, Opening]):
 
     def with_options(self, options: Options) -> GwentStoneContest:
         pool = default_pool(options)
-        return dealing_from(pool, options._replace(edition=pool.ruleset.edition))
+        return dealing_from(self.game, pool, options._replace(edition=pool.ruleset.edition))
 
     def with_decks(self, load: Callable[[], GwentStoneScenario]) -> GwentStoneContest:
-        return dealing_from(pool_of(load()))
+        return dealing_from(self.game, pool_of(load()))
 
     def with_change(self, change: Change) -> GwentStoneContest:
         contest = copy(self)
@@ -104,7 +105,7 @@ class GwentStoneContest(Contest[State, Opening]):
         return settings | {"measuresDecks": True} if self.measures_decks else settings
 
     def with_settings(self, settings: Mapping[str, Json]) -> GwentStoneContest:
-        contest = dealing_from(pool_from_json(settings["pool"], settings.get("plugins", ())))
+        contest = dealing_from(self.game, pool_from_json(settings["pool"], settings.get("plugins", ())))
         contest.change = Change(**settings["change"]) if "change" in settings else None
         contest.mixes_seed = settings["mixesSeed"]
         contest.measures_decks = settings.get("measuresDecks", False)
@@ -127,8 +128,8 @@ class GwentStoneContest(Contest[State, Opening]):
         return files | {f"plugins/{each.name}.py": each.source for each in plugins if each.source}
 
 
-def dealing_from(pool: Pool, options: Options | None = None) -> GwentStoneContest:
-    contest = GwentStoneContest(game_with(pool.ruleset), options)
+def dealing_from(game: GwentStone, pool: Pool, options: Options | None = None) -> GwentStoneContest:
+    contest = GwentStoneContest(game.with_ruleset(pool.ruleset), options)
     contest.pool = pool
     return contest
 

@@ -15,7 +15,7 @@ from gamebatch.games.gwentstone.cards.kinds import HELD_KINDS
 from gamebatch.games.gwentstone.engine.opening import Opening
 from gamebatch.games.gwentstone.engine.pieces import Card, CardType
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
-from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
+from gamebatch.games.gwentstone.rules import GwentStoneScenario, game_of
 from gamebatch.games.gwentstone.saves.reading import read_ruleset
 from gamebatch.games.gwentstone.saves.versions import read_version
 from gamebatch.games.gwentstone.saves.writing import ruleset_json

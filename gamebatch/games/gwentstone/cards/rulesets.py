@@ -18,7 +18,7 @@ from gamebatch.games.gwentstone.engine.ruleset import STANDARD, Ruleset
 from gamebatch.kit import Options
 
 if TYPE_CHECKING:
-    from gamebatch.games.gwentstone.plugins.loading import Plugin
+    from gamebatch.games.gwentstone.plugins.plugin import Plugin
 
 
 def requested_ruleset(options: Options, edition: str, listed: Iterable[Pack] = ()) -> Ruleset:
@@ -46,7 +46,7 @@ def _same(one: Pack, other: Pack) -> bool:
 def load_plugins(references: Iterable[str]) -> tuple["Plugin", ...]:
     if not references:
         return ()
-    from gamebatch.games.gwentstone.plugins.loading import load_plugin
+    from gamebatch.games.gwentstone.plugins.loader import load_plugin
 
     return tuple(dict.fromkeys(map(load_plugin, references)))
 
@@ -139,7 +139,7 @@ class _Parts:
         self.counters = dict.fromkeys(plugin.counters, False) | self.counters
 
     def add_checks(self, plugin: "Plugin") -> None:
-        from gamebatch.games.gwentstone.plugins.checks import add_check
+        from gamebatch.games.gwentstone.plugins.commands import add_check
 
         for check in plugin.checks:
             if problem := add_check(check, self.commands):

@@ -1,6 +1,6 @@
 """Fitting a plug-in's card class to the engine: it is read as a pack's card, and then given its methods."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gamebatch.documents.document import from_value
 from gamebatch.documents.report import Report
@@ -15,9 +15,7 @@ from gamebatch.games.gwentstone.plugins import bases
 from gamebatch.games.gwentstone.plugins.context import Context, Piece
 from gamebatch.games.gwentstone.plugins.effects import compile_effects
 from gamebatch.games.gwentstone.plugins.inspection import refuse_near_misses, refuse_strays, require_method
-
-if TYPE_CHECKING:
-    from gamebatch.games.gwentstone.plugins.loading import Plugin
+from gamebatch.games.gwentstone.plugins.plugin import Plugin
 
 _HOOKS = {"on_" + "".join(f"_{c.lower()}" if c.isupper() else c for c in event): event for event in EVENTS}
 _KINDS = {
@@ -32,7 +30,7 @@ _ATTRIBUTES = ("mana", "health", "description", "colors", "row", "tank", "counte
 _UNIT_NAMES = dict.fromkeys(("target", "subject", "source", "neighbours"), Unit)
 
 
-def read_card(cls: Any, plugin: "Plugin") -> PackCard:
+def read_card(cls: Any, plugin: Plugin) -> PackCard:
     parent = next(parent for parent in _KINDS if issubclass(cls, parent))
     refuse_strays(cls, parent)
     mark = bases.mark_of(cls)
@@ -59,13 +57,13 @@ def read_card(cls: Any, plugin: "Plugin") -> PackCard:
     return card
 
 
-def source_card(cls: type, plugin: "Plugin") -> PackCard:
+def source_card(cls: type, plugin: Plugin) -> PackCard:
     """A card that stands for a move with effects, since every attached effect comes from a card."""
     record = {"name": bases.mark_of(cls).name, "kind": "spell", "mana": 0, "token": True}
     return _as_data(cls, plugin, record | {"ability": {"effect": []}})
 
 
-def _as_data(cls: type, plugin: "Plugin", record: dict[str, Json]) -> PackCard:
+def _as_data(cls: type, plugin: Plugin, record: dict[str, Json]) -> PackCard:
     mark = bases.mark_of(cls)
     text = " ".join((cls.__doc__ or "").split())
     written = {
@@ -92,7 +90,7 @@ def _take_methods(record: dict[str, Json]) -> dict[str, str]:
     return methods
 
 
-def _add_hooks(card: PackCard, cls: type, plugin: "Plugin", methods: dict[str, str]) -> None:
+def _add_hooks(card: PackCard, cls: type, plugin: Plugin, methods: dict[str, str]) -> None:
     hooks = [name for name in dir(cls) if name.startswith("on_") and name not in methods.values()]
     if unknown := [name for name in hooks if name not in _HOOKS or not issubclass(cls, bases.InPlay)]:
         raise TypeError(f"{cls.__name__} cannot have {unknown[0]}{suggestion(unknown[0], _HOOKS)}")
@@ -106,7 +104,7 @@ def _add_hooks(card: PackCard, cls: type, plugin: "Plugin", methods: dict[str, s
     refuse_near_misses(cls, likely, methods.values())
 
 
-def _call(cls: type, plugin: "Plugin", method: str, event: str | None = None) -> Steps:
+def _call(cls: type, plugin: Plugin, method: str, event: str | None = None) -> Steps:
     """The one step that calls a method: a trigger's on this event, or else the ability."""
     require_method(cls, method)
 

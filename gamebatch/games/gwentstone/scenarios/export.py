@@ -13,7 +13,7 @@ from gamebatch.games.gwentstone.engine.opening import GameScript, Opening
 from gamebatch.games.gwentstone.engine.pieces import Card, CardType
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.shuffle import unshuffled
-from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
+from gamebatch.games.gwentstone.rules import GwentStoneScenario, game_of
 from gamebatch.games.gwentstone.scenarios.layout import DECK_INDEX_KEYS, DECK_KEYS, FORMAT_VERSION, HERO_KEYS
 from gamebatch.kit import START, step_path
 from gamebatch.replay.loop import trace

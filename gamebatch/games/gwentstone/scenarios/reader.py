@@ -1,7 +1,6 @@
 """GwentStone's part of reading a scenario: its edition, packs and decks, and how each game is dealt."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.long_lists import is_list
@@ -19,23 +18,18 @@ from gamebatch.games.gwentstone.engine.pieces import Card
 from gamebatch.games.gwentstone.engine.rules import REFUSALS
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import State
+from gamebatch.games.gwentstone.rules import Decks, GwentStone
 from gamebatch.games.gwentstone.scenarios import layout
 from gamebatch.games.gwentstone.scenarios.card_shapes import EditionEvidence, numbered
 from gamebatch.games.gwentstone.scenarios.layout import DECK_INDEX_KEYS, DECK_KEYS, FORMAT_VERSION, HERO_KEYS
 from gamebatch.games.gwentstone.scenarios.names import Names
 from gamebatch.kit import TEXT, Argument, Name, Naming, Reader, Shape
 
-if TYPE_CHECKING:
-    from gamebatch.games.gwentstone.game import GwentStone
-
-# Each player's list of decks.
-Decks = tuple[list[list[Card]], list[list[Card]]]
-
 
 class GwentStoneReader(Reader[State, Opening]):
-    game: "GwentStone"
+    game: GwentStone
 
-    def __init__(self, classic: "GwentStone", edition: str | None, usual_version: int | None = None) -> None:
+    def __init__(self, classic: GwentStone, edition: str | None, usual_version: int | None = None) -> None:
         """Classic has every card and command, so it can read a file whose edition is not known yet."""
         super().__init__(classic)
         self.format_version = FORMAT_VERSION
@@ -69,7 +63,7 @@ class GwentStoneReader(Reader[State, Opening]):
             if game and "startGame" in game:
                 _check_start(game, fields, ("games", index), report)
 
-    def finish(self, fields: Fields, games: list[Fields]) -> tuple["GwentStone", list[Opening]]:
+    def finish(self, fields: Fields, games: list[Fields]) -> tuple[GwentStone, list[Opening]]:
         ruleset = in_edition(self.game.ruleset, self.evidence.edition)
         # A large file is finished a few games at a time, always with the same decks.
         decks = self._decks = self._decks or (_numbered_decks(fields, 1), _numbered_decks(fields, 2))

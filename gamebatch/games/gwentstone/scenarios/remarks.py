@@ -10,7 +10,7 @@ from gamebatch.documents.report import MAX_WARNINGS
 from gamebatch.documents.text import Json, JsonPath, plural, show
 from gamebatch.games.gwentstone.cards.rulesets import in_edition
 from gamebatch.games.gwentstone.engine.state import State, first_generator
-from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of, game_with
+from gamebatch.games.gwentstone.rules import GwentStoneScenario, game_of
 from gamebatch.games.gwentstone.scenarios.layout import DECK_KEYS
 from gamebatch.games.gwentstone.scenarios.reader import heroes_in
 from gamebatch.kit import Step, step_path
@@ -32,7 +32,7 @@ def _in_other_edition(scenario: GwentStoneScenario) -> GwentStoneScenario:
         scenario.games,
         lambda game: game._replace(setup=game.setup._replace(heroes=heroes_in(game.setup.heroes, ruleset))),
     )
-    return scenario._replace(rules=game_with(ruleset), games=games)
+    return scenario._replace(rules=game_of(scenario).with_ruleset(ruleset), games=games)
 
 
 def _unmixed_pick(scenario: GwentStoneScenario) -> Iterator[Diagnostic]:

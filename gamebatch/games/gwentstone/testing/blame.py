@@ -8,7 +8,7 @@ from gamebatch.games.gwentstone.actions.base import Move
 from gamebatch.games.gwentstone.actions.queries import GetCardAtPosition, Query
 from gamebatch.games.gwentstone.cards.packs import CARD_RULE
 from gamebatch.games.gwentstone.engine.state import State
-from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
+from gamebatch.games.gwentstone.rules import GwentStoneScenario, game_of
 from gamebatch.games.gwentstone.testing.aspects import cards_in, differing_aspects, differing_names
 from gamebatch.games.gwentstone.testing.checks import CHECKS
 from gamebatch.kit import START, Blame, Event, Step

@@ -21,7 +21,7 @@ from gamebatch.games.gwentstone.actions.queries import (
     GetPlayerHero,
     GetPlayerMana,
 )
-from gamebatch.games.gwentstone.game import GwentStoneScenario, game_of
+from gamebatch.games.gwentstone.rules import GwentStoneScenario, game_of
 from gamebatch.games.gwentstone.scenarios.export import with_java_seed
 from gamebatch.games.gwentstone.testing import cuts
 from gamebatch.games.gwentstone.testing.cuts import Plans

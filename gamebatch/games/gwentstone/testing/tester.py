@@ -7,7 +7,7 @@ from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.cards.rulesets import in_edition
 from gamebatch.games.gwentstone.engine.opening import Opening
 from gamebatch.games.gwentstone.engine.state import State
-from gamebatch.games.gwentstone.game import GwentStone, GwentStoneScenario, game_of
+from gamebatch.games.gwentstone.rules import GwentStone, GwentStoneScenario, game_of
 from gamebatch.games.gwentstone.scenarios.export import export, export_changes
 from gamebatch.games.gwentstone.testing import goals
 from gamebatch.games.gwentstone.testing.blame import blame

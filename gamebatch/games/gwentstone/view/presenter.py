@@ -8,7 +8,7 @@ from gamebatch.games.gwentstone.actions.choices import Choose, GetChoice
 from gamebatch.games.gwentstone.cards.pack_finding import pack_list
 from gamebatch.games.gwentstone.engine.opening import Opening
 from gamebatch.games.gwentstone.engine.state import State
-from gamebatch.games.gwentstone.game import GwentStone
+from gamebatch.games.gwentstone.rules import GwentStone
 from gamebatch.games.gwentstone.view import card_notes, sentences
 from gamebatch.games.gwentstone.view.drawing import draw_table
 from gamebatch.kit import Board, Event, Presenter

@@ -11,9 +11,9 @@ from gamebatch.games.gwentstone.engine.opening import Opening
 from gamebatch.games.gwentstone.engine.pieces import CardType
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import State
-from gamebatch.games.gwentstone.game import GwentStone, game_with
+from gamebatch.games.gwentstone.rules import GwentStone
 from gamebatch.games.gwentstone.scenarios.layout import HERO_KEYS
-from gamebatch.games.gwentstone.web import arranging, expecting
+from gamebatch.games.gwentstone.web import arranging, expecting, gwentstone
 from gamebatch.games.gwentstone.web.live import LiveTable
 
 _ON_TABLE = ("cardAttacker", "cardAttacked")
@@ -34,7 +34,7 @@ def _author_for(ruleset: Ruleset) -> "Author":
 class Author:
     def __init__(self, ruleset: Ruleset) -> None:
         self._ruleset = ruleset
-        self.table = LiveTable(game_with(ruleset))
+        self.table = LiveTable(gwentstone().with_ruleset(ruleset))
 
     def blank_game(self) -> Json:
         heroes = [card.name for card in self._ruleset.cards.values() if card.kind == "hero"]

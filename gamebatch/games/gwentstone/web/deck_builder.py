@@ -16,7 +16,7 @@ from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, CardType, Unit
 from gamebatch.games.gwentstone.scenarios.card_shapes import REPEATED
 from gamebatch.games.gwentstone.view.board import piece_of
 from gamebatch.games.gwentstone.view.rules_text import rules_text
-from gamebatch.games.gwentstone.web import deck_files, deck_trials
+from gamebatch.games.gwentstone.web import deck_files, deck_trials, gwentstone
 from gamebatch.games.gwentstone.web.decks import DeckRules, plain
 
 
@@ -49,7 +49,7 @@ class DeckBuilder(DeckRules):
 
     def bots(self) -> list[str]:
         """The one to offer first comes first."""
-        return sorted(dealing_from(Pool(self.ruleset, {}, {})).bots())
+        return sorted(dealing_from(gwentstone(), Pool(self.ruleset, {}, {})).bots())
 
     def pairing(self, decks: Sequence[Json], bot: str) -> deck_trials.Pairing:
         return deck_trials.pairing(self, decks, bot)

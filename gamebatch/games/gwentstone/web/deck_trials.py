@@ -13,6 +13,7 @@ from gamebatch.figures import interval_text
 from gamebatch.games.gwentstone.bots.balance.win_rates import WinRate
 from gamebatch.games.gwentstone.bots.contest import GwentStoneContest, dealing_from
 from gamebatch.games.gwentstone.bots.deals import Pool, Side, opening_of, pool_from_json
+from gamebatch.games.gwentstone.web import gwentstone
 from gamebatch.games.gwentstone.web.decks import DeckRules
 from gamebatch.kit import Turn
 
@@ -67,7 +68,7 @@ def pairing(rules: DeckRules, decks: Sequence[Json], bot: str) -> Pairing:
 
 @lru_cache(maxsize=1)
 def _contest(pool: bytes, plugins: tuple[str, ...]) -> GwentStoneContest:
-    return dealing_from(pool_from_json(orjson.loads(pool), plugins))
+    return dealing_from(gwentstone(), pool_from_json(orjson.loads(pool), plugins))
 
 
 class Tally:

@@ -18,9 +18,9 @@ from gamebatch.games.gwentstone.bots.deals import default_pool
 from gamebatch.games.gwentstone.cards.kinds import HELD_KINDS, STAT_FIELDS
 from gamebatch.games.gwentstone.engine.pieces import Card, CardType
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
-from gamebatch.games.gwentstone.game import GAME
 from gamebatch.games.gwentstone.scenarios.card_shapes import CardList, CardShape, EditionEvidence
 from gamebatch.games.gwentstone.scenarios.layout import DECK_KEYS, FORMAT_VERSION, HERO_KEYS
+from gamebatch.games.gwentstone.web import gwentstone
 from gamebatch.kit import Options
 
 _STARTER_NAMES = ("All-rounder", "Raiders", "Shield wall", "Tricksters")
@@ -45,7 +45,7 @@ class DeckLimits(NamedTuple):
 class DeckRules:
     def __init__(self, options: Options, most_cards: int) -> None:
         """`most_cards` is the server's own limit, which the packs' `deckLimits` can only narrow."""
-        self.ruleset = GAME.with_options(options).ruleset
+        self.ruleset = gwentstone().with_options(options).ruleset
         self.options = options._replace(edition=self.ruleset.edition)
         self.most_cards = most_cards
         self.limits = _limits(self.ruleset, most_cards)

@@ -4,8 +4,9 @@ import os
 
 from gamebatch.documents.text import Json, fold
 from gamebatch.games.gwentstone.cards.pack_finding import OPT_IN_PACKS, pack_list
-from gamebatch.games.gwentstone.game import GAME, GwentStone
+from gamebatch.games.gwentstone.rules import GwentStone
 from gamebatch.games.gwentstone.scenarios.layout import FORMAT_VERSION
+from gamebatch.games.gwentstone.web import gwentstone
 from gamebatch.games.gwentstone.web.arranging import pack_reference
 from gamebatch.kit import Options, Scenario
 from gamebatch.replay.loading import with_settings
@@ -36,16 +37,16 @@ class Headers:
         if flags.packs:
             own = scenario.get("packs") or []
             known = set(map(pack_reference, own))
-            added = pack_list(GAME.with_options(Options(packs=flags.packs)).ruleset.packs, folder)
+            added = pack_list(gwentstone().with_options(Options(packs=flags.packs)).ruleset.packs, folder)
             scenario["packs"] = own + [each for each in added if each not in known]
             scenario["games"] = scenario.pop("games", [])
 
     def blank(self, suite: Settings, folder: str, is_owner: bool) -> tuple[GwentStone, dict[str, Json]]:
         scenario: dict[str, Json] = {}
-        if suite.rules not in (None, fold(GAME.name)):
-            scenario["rules"] = fold(GAME.name)
-        game = GAME.with_options(
-            with_settings(self.flags_for(scenario, suite)._replace(rules=GAME.name), suite)
+        if suite.rules not in (None, fold(GwentStone.name)):
+            scenario["rules"] = fold(GwentStone.name)
+        game = gwentstone().with_options(
+            with_settings(self.flags_for(scenario, suite)._replace(rules=GwentStone.name), suite)
         )
         header = game.presenter().saved_header(folder)
         if "packs" in header:
@@ -67,7 +68,7 @@ class Headers:
             if new.packs:
                 header.setdefault("packs", [])
             if new.rules:
-                header["rules"] = fold(GAME.name)
+                header["rules"] = fold(GwentStone.name)
             if old.scenario_version != new.scenario_version:
                 header["formatVersion"] = old.scenario_version or FORMAT_VERSION
             written = header | written

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gamebatch.documents.text import Json, legible
 from gamebatch.games.gwentstone.actions.base import AnyMove
 from gamebatch.games.gwentstone.engine.opening import Opening
-from gamebatch.games.gwentstone.game import GwentStone
+from gamebatch.games.gwentstone.rules import GwentStone
 from gamebatch.games.gwentstone.view.board import CardTable
 from gamebatch.games.gwentstone.web import gestures
 from gamebatch.games.gwentstone.web.places import without_coordinates

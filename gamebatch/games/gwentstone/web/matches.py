@@ -8,10 +8,11 @@ import orjson
 from gamebatch.documents.document import Document, from_value
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.engine.state import State, opponent_of
-from gamebatch.games.gwentstone.game import GAME, GwentStone, GwentStoneScenario, game_with
+from gamebatch.games.gwentstone.rules import GwentStone, GwentStoneScenario
 from gamebatch.games.gwentstone.saves.reading import read_ruleset
 from gamebatch.games.gwentstone.saves.writing import ruleset_json
 from gamebatch.games.gwentstone.scenarios.layout import DECK_KEYS, HERO_KEYS
+from gamebatch.games.gwentstone.web import gwentstone
 from gamebatch.games.gwentstone.web.decks import scenario_for
 from gamebatch.games.gwentstone.web.live import LiveTable
 from gamebatch.kit import Options
@@ -23,7 +24,7 @@ class MatchRules:
         self._options = options
 
     def description(self) -> Json:
-        return ruleset_json(GAME.with_options(self._options).ruleset)
+        return ruleset_json(gwentstone().with_options(self._options).ruleset)
 
     def deal(self, decks: Sequence[Json], seed: int, starting_player: int) -> Json:
         return scenario_for(decks, seed, starting_player)
@@ -38,7 +39,7 @@ class MatchRules:
 
     def read(self, description: Json, scenario: Document) -> GwentStoneScenario:
         ruleset = read_ruleset(from_value(scenario.name, description), self._options.plugins)
-        return read_scenario(scenario, Options(), game=game_with(ruleset))
+        return read_scenario(scenario, Options(), game=gwentstone().with_ruleset(ruleset))
 
     def table(self, game: GwentStone) -> LiveTable:
         return LiveTable(game)

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, Unit
-from gamebatch.games.gwentstone.game import GwentStone
+from gamebatch.games.gwentstone.rules import GwentStone
 from gamebatch.games.gwentstone.view.board import piece_of
 
 

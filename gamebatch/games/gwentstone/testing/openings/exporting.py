@@ -6,7 +6,7 @@ from gamebatch.documents.report import Report
 from gamebatch.documents.text import Json, plural
 from gamebatch.games.gwentstone.engine.opening import GameScript
 from gamebatch.games.gwentstone.engine.state import State
-from gamebatch.games.gwentstone.game import GwentStoneScenario
+from gamebatch.games.gwentstone.rules import GwentStoneScenario
 from gamebatch.games.gwentstone.scenarios.export import (
     export_changes,
     exported_games,
