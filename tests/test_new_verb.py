@@ -13,8 +13,8 @@ from tests.support import ROOT, position
 
 STEP = """
 
-class Heal(Verb):
-    name = "heal"
+class Mend(Verb):
+    name = "mend"
     description = "Restore health, up to what its pack gives."
     parameters = (_TARGET, _AMOUNT)
 
@@ -67,17 +67,17 @@ def write_medic(folder, heal):
 
 
 def test_a_new_verb_is_played_worded_saved_and_in_the_schema(run_with, tmp_path):
-    write_medic(tmp_path, do("heal", target="self", amount=2))
+    write_medic(tmp_path, do("mend", target="self", amount=2))
     done = run_with(STEP + WORDING, "-c", PLAY)
     assert done.stderr == ""
     seen = json.loads(done.stdout)
     assert seen["health"] == 5 - 3 + 2
     assert seen["prompt"] == "If you wish, restore 2 health to this card."
-    assert "heal" in seen["verbs"]
+    assert "mend" in seen["verbs"]
 
 
 def test_the_keys_of_a_new_verb_are_checked(run_with, tmp_path):
-    write_medic(tmp_path, do("heal", target="self"))
+    write_medic(tmp_path, do("mend", target="self"))
     done = run_with(STEP + WORDING, "-m", "gamebatch", "run", "scenario.json")
     assert done.returncode == 2
     assert '"amount" is missing' in done.stderr
@@ -87,5 +87,5 @@ def test_a_verb_without_wording_fails_on_import(run_with):
     done = run_with(STEP, "-c", "import gamebatch.games.gwentstone.effects.compiler")
     error = done.stderr.splitlines()[-1]
     assert error.startswith("TypeError")
-    assert "Heal" in error
+    assert "Mend" in error
     assert "text" in error

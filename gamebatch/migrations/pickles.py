@@ -40,7 +40,7 @@ class _OldModules:
     def exec_module(self, module: ModuleType) -> None:
         old = module.__name__
         home = import_module(_MOVED[old])
-        vars(module)["__getattr__"] = lambda name: getattr(home, _RENAMED.get((old, name), name))
+        vars(module)["__getattr__"] = lambda name: getattr(home, _RENAMED.get((old, name)) or name)
 
 
 def install() -> None:

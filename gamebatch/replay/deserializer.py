@@ -29,8 +29,8 @@ class UnsoundError(ScenarioError):
         self.report = report
         self.scenario = scenario
 
-    def __reduce__(self) -> tuple[type, tuple[object]]:
-        return ScenarioError, (self.diagnostics,)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ScenarioError(self.diagnostics).__reduce__()
 
 
 class _Games(ListOf[Fields]):
