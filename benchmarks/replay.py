@@ -12,7 +12,7 @@ import orjson
 from benchmarks.measure import GAMEBATCH, Command, Figure, costs, peak_megabytes, scaled
 from benchmarks.workload import played_scenario
 from gamebatch.system.compiled import IS_COMPILED
-from gamebatch.system.ring import usable_cores
+from gamebatch.system.cores import usable_cores
 
 _COURSE = Path(__file__).resolve().parents[2] / "shared" / "course"
 # The cyclic collector is off, as it is in gamebatch. It would take most of the time.

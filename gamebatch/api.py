@@ -15,7 +15,7 @@ from gamebatch.kit.game import AnyGame
 from gamebatch.kit.options import Options
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.kit.state import Refusal, State
-from gamebatch.replay.commands import read_command
+from gamebatch.replay.deserializer import read_command
 from gamebatch.replay.loading import load_scenario, read_or_explain
 from gamebatch.replay.loop import Playthrough, opening_state, settle
 from gamebatch.replay.rules import find_game, reference_to, reporting_game_errors

@@ -56,7 +56,7 @@ def two_starting_players():
         (plain_scenario() | {"formatVersion": 3}, "format version 3 is newer"),
         ('{"games": [], "games": []}', 'duplicate key "games", first given on line 1'),
         ('{"comment": ' + "[" * 150 + "]" * 150 + "}", "deeper than the limit of 100"),
-        ("[" * 5000, "malformed JSON"),
+        ("[" * 5000, "nesting is deeper"),
         ('{"games": [', "the file ends too early"),
         ("7", "expected a scenario"),
     ],

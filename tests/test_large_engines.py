@@ -14,8 +14,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.workload import played_scenario
-from gamebatch.documents import cutting, large
-from gamebatch.replay import loading
+from gamebatch.documents import splitting
 from gamebatch.system import files, large_files
 from gamebatch.system.large_files import LargeFile
 from gamebatch.tools.conformance import plain_copies, unfinished
@@ -34,9 +33,8 @@ LARGE_FROM_BYTES = 20_000
 
 @pytest.fixture(autouse=True)
 def _small_parts(monkeypatch):
-    monkeypatch.setattr(cutting, "PART_BYTES", 8000)
-    monkeypatch.setattr(large, "PART_BYTES", 8000)
-    monkeypatch.setattr(unfinished, "_FIRST_WINDOW_BYTES", 300)
+    monkeypatch.setattr(splitting, "PART_BYTES", 8000)
+    monkeypatch.setattr(unfinished, "_WINDOW_BYTES", 300)
 
 
 @cache
@@ -71,19 +69,19 @@ def same_both_ways(cli, *flags, holds_whole=False):
         }
         return result.exit_code, result.stdout + result.stderr, written
 
-    def only_if_small(file, name, limit, read_within=files._read_within):
+    def only_if_small(file, name, limit, read_within=files.read_within):
         content = read_within(file, name, limit)
         assert len(content) < LARGE_FROM_BYTES, f"{name} was read whole"
         return content
 
     whole = outcome()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(loading, "LARGE_FROM_BYTES", LARGE_FROM_BYTES)
+        patch.setattr(large_files, "LARGE_FROM_BYTES", LARGE_FROM_BYTES)
         if not holds_whole:
-            patch.setattr(files, "_read_within", only_if_small)
+            patch.setattr(files, "read_within", only_if_small)
+            patch.setattr(large_files, "read_within", only_if_small)
             patch.setattr(plain_copies, "held_whole", None)
-            for module in ("gamebatch.replay.loading", "gamebatch.tools.golden.outputs"):
-                patch.setattr(f"{module}.read_whole", None)
+            patch.setattr(large_files, "MAX_BYTES", 0)
         assert outcome() == whole
     return whole
 
@@ -137,7 +135,7 @@ def test_a_crash_is_followed_as_far(cli):
 
 
 def test_an_output_cut_anywhere_has_the_same_beginning(cli, monkeypatch):
-    monkeypatch.setattr(cutting, "PART_BYTES", 400)
+    monkeypatch.setattr(splitting, "PART_BYTES", 400)
     entries = [
         {"command": "\u0219" * 60, "output": [{"command": number}] * (number // 3)} for number in range(9)
     ]
@@ -149,7 +147,10 @@ def test_an_output_cut_anywhere_has_the_same_beginning(cli, monkeypatch):
             content[:at] + b"]" + content[at:],
         ):
             found = unfinished.read_beginning(LargeFile("x", str(write("x", damaged))))
-            assert (list(found.entries), found.size) == unfinished.read_beginning(damaged)
+            with monkeypatch.context() as patch:
+                patch.setattr(unfinished, "_WINDOW_BYTES", len(damaged) + 1)
+                whole = unfinished.read_beginning(damaged)
+            assert (list(found.entries), found.size) == (list(whole.entries), whole.size)
 
 
 def with_comments(value):
@@ -240,7 +241,7 @@ def test_an_update_writes_the_engines_output_and_leaves_no_copy(cli, monkeypatch
     output = write("results/out_a.json", one_changed(suite(cli, with_comments)))
     Path("scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(Path("scratch").resolve()))
-    monkeypatch.setattr(loading, "LARGE_FROM_BYTES", LARGE_FROM_BYTES)
+    monkeypatch.setattr(large_files, "LARGE_FROM_BYTES", LARGE_FROM_BYTES)
     assert cli("check", *ENGINE, "--update").exit_code == 0
     assert Path("ref/ref_a.json").read_bytes() == output.read_bytes()
     gc.collect()
@@ -259,7 +260,7 @@ def test_a_full_temporary_folder_is_no_fault_of_the_engine(cli, monkeypatch, cop
         return opened
 
     suite(cli, with_comments)
-    monkeypatch.setattr(loading, "LARGE_FROM_BYTES", LARGE_FROM_BYTES)
+    monkeypatch.setattr(large_files, "LARGE_FROM_BYTES", LARGE_FROM_BYTES)
     monkeypatch.setattr(large_files, "open", filling, raising=False)
     result = cli("check", *ENGINE)
     assert result.exit_code == 2
@@ -267,7 +268,7 @@ def test_a_full_temporary_folder_is_no_fault_of_the_engine(cli, monkeypatch, cop
     assert "FAULT" not in result.stdout
 
 
-def test_an_output_with_no_cuts_is_held_only_up_to_the_limit(cli, monkeypatch):
+def test_an_entry_is_held_only_up_to_the_limit(cli, monkeypatch):
     monkeypatch.setattr(unfinished, "MAX_BYTES", 1200)
-    file = LargeFile("x", str(write("x", text([{"output": 1}] * 1000)[:-1])))
-    assert 0 < unfinished.read_beginning(file).size <= len("[") + 1200
+    file = LargeFile("x", str(write("x", text([{"output": 1}, {"output": "x" * 2000}, {}])[:-1])))
+    assert list(unfinished.read_beginning(file).entries) == [{"output": 1}]

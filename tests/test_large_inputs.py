@@ -1,25 +1,22 @@
-"""A file that is read in parts gives what it gives when it is read whole, with any number of jobs.
-
-With --jobs a file of 1 MiB is read in parts, and without it only one of 4 MiB. So one file goes both ways.
-"""
+"""A file that is read in parts gives what it gives when it is read whole, with any number of jobs."""
 
 import copy
 import json
 import os
 import random
 import re
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
 import pytest
 
 from benchmarks.workload import played_scenario
-from gamebatch.documents import cutting, large
-from gamebatch.replay import in_parts, loading
-from gamebatch.system import files
+from gamebatch.documents import locate, splitting, syntax
+from gamebatch.documents.errors import ScenarioError
+from gamebatch.system import files, large_files
 from tests.support import ROOT, read, write
 
-PADDING = " " * (1 << 20)
 COUNTING_PLUGIN = """
 import itertools
 from gamebatch import plugin
@@ -37,9 +34,17 @@ WINS = [{"command": name} for name in ("getPlayerOneWins", "getPlayerTwoWins", "
 
 @pytest.fixture(autouse=True)
 def _small_parts(monkeypatch):
-    monkeypatch.setattr(cutting, "PART_BYTES", 3000)
-    monkeypatch.setattr(large, "PART_BYTES", 3000)
-    monkeypatch.setattr(large, "_BLOCK_BYTES", 4097)
+    monkeypatch.setattr(splitting, "PART_BYTES", 3000)
+    monkeypatch.setattr(locate, "_BLOCK_BYTES", 4097)
+
+
+@contextmanager
+def in_parts():
+    """Every file counts as large, and a fault is explained from only the text near it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(large_files, "LARGE_FROM_BYTES", 1000)
+        patch.setattr(syntax, "_CONTEXT_BYTES", 2000)
+        yield patch
 
 
 @cache
@@ -55,7 +60,7 @@ def scenario():
 
 
 def text_of(value, indent=1):
-    return "{" + PADDING + json.dumps(value, indent=indent, ensure_ascii=False)[1:]
+    return json.dumps(value, indent=indent, ensure_ascii=False)
 
 
 def same_every_way(cli, *arguments, jobs=(1, 3), stdin=None):
@@ -64,24 +69,10 @@ def same_every_way(cli, *arguments, jobs=(1, 3), stdin=None):
         return result.exit_code, result.stderr, result.stdout
 
     whole = outcome()
-    for count in jobs:
-        assert outcome("--jobs", count) == whole
+    with in_parts():
+        for count in jobs:
+            assert outcome("--jobs", count) == whole
     return whole
-
-
-@pytest.fixture
-def quick_ways(monkeypatch):
-    """Whether each try of the one-pass way went through."""
-    went_through = []
-
-    def watched(*arguments):
-        played = in_parts.play_in_parts(*arguments)
-        went_through.append(played is not None)
-        return played
-
-    monkeypatch.setattr("gamebatch.cli.large_runs.play_in_parts", watched)
-    monkeypatch.setattr("gamebatch.tools.golden.large_checks.play_in_parts", watched)
-    return went_through
 
 
 def decks_last(value):
@@ -125,20 +116,31 @@ def warned_of_after_the_games(value):
         warned_of_after_the_games,
     ],
 )
-def test_a_sound_file_is_played_in_one_pass(cli, quick_ways, change):
+def test_a_sound_file_gives_the_same_output(cli, change):
     value = scenario()
     change(value)
     code, _, output = same_every_way(cli, "run", write("a.json", text_of(value)))
     assert code == 0
-    assert quick_ways == [True, True]
     assert json.loads(output)[-1]["output"] == (11 if change is no_output_at_first else 20)
-    assert cli("run", "a.json", "-o", "out.json", "--jobs", 2).exit_code == 0
+    with in_parts():
+        assert cli("run", "a.json", "-o", "out.json", "--jobs", 2).exit_code == 0
     assert Path("out.json").read_text("utf-8") == output
     assert sorted(os.listdir()) == ["a.json", "out.json"]
 
 
 def classic_in_the_middle(value):
     value["games"][11]["actions"].append({"command": "getEnvironmentCardsInHand", "playerIdx": 1})
+
+
+def classic_at_first(value):
+    value["games"][0]["actions"].append({"command": "getEnvironmentCardsInHand", "playerIdx": 1})
+
+
+def names_that_match_nothing(value):
+    for game in value["games"][4::5]:
+        game["actions"].insert(1, {"command": "placeCard", "card": "Goliath"})
+        game["actions"].insert(1, {"command": "useAttackHero", "cardAttacker": "Miraj"})
+    many_warnings(value)
 
 
 def many_warnings(value):
@@ -180,6 +182,8 @@ def comments_that_look_like_games(value):
     ("change", "code", "said"),
     [
         (classic_in_the_middle, 0, ""),
+        (classic_at_first, 0, ""),
+        (names_that_match_nothing, 2, "games[19]"),
         (many_warnings, 0, "and 10 more warnings"),
         (a_failed_expectation, 1, "games[12]"),
         (errors_of_each_kind, 2, "games[3]"),
@@ -198,8 +202,9 @@ def test_what_is_said_of_games_is_the_same(cli, change, code, said):
     assert bool(outcome[2]) == (code != 2)
     if code == 2:
         write("out.json", "kept")
-        cli("run", "a.json", "-o", "out.json", "--jobs", 2)
-        cli("run", "a.json", "-o", "new/out.json", "--jobs", 2)
+        with in_parts():
+            cli("run", "a.json", "-o", "out.json", "--jobs", 2)
+            cli("run", "a.json", "-o", "new/out.json", "--jobs", 2)
         assert Path("out.json").read_text() == "kept"
         assert sorted(os.listdir()) == ["a.json", "out.json"]
 
@@ -234,34 +239,49 @@ def test_duplicate_keys_are_found_in_every_part(cli):
     assert 'duplicate key "games"' in same_every_way(cli, "run", "a.json", jobs=(2,))[1]
 
 
+@pytest.mark.parametrize(
+    ("value", "said"),
+    [("1e999", "far too large"), ("9" * 4301, "far too large"), ("[" * 98 + "1" + "]" * 98, "nesting")],
+    ids=["a float", "an integer", "nesting"],
+)
+@pytest.mark.parametrize("key", ['"nrDecks"', '"shuffleSeed"'])
+def test_the_limits_are_the_same(cli, key, value, said):
+    before, _, after = text_of(scenario()).rpartition(key)
+    write("a.json", f'{before}"comment": [{value}], {key}{after}')
+    assert said in same_every_way(cli, "run", "a.json", jobs=(2,))[1]
+
+
+def test_a_file_that_changes_while_it_is_read_is_an_error():
+    file = large_files.LargeFile("a.json", str(write("a.json", "[1, 2]")))
+    write("a.json", "[1]")
+    with pytest.raises(ScenarioError, match="changed while it was read"):
+        file[:3]
+
+
 def test_damaged_text_is_explained_the_same(cli):
     rng = random.Random(1)
     content = text_of(scenario()).encode()
     harms = [b"", b",", b"]", b"}", b'"', b"{", b"[", b"// no", b" NaN", b"\xe2", b"\\ud800", b"'"]
     refused = 0
     for harm in harms * 3:
-        at = rng.randrange(len(PADDING), len(content))
+        at = rng.randrange(len(content))
         write("a.json", content[:at] + harm + content[at + 1 :] if harm else content[:at])
         refused += same_every_way(cli, "run", "a.json", jobs=(1,))[0] == 2
     assert refused > 25
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
-def test_encodings_and_standard_input(cli, quick_ways, encoding):
+def test_encodings_and_standard_input(cli, encoding):
     value = scenario()
     warned_of_after_the_games(value)
     actions_first(value)
-    # In UTF-32 the text with all of its padding would be large without --jobs too.
-    padding = PADDING[:700_000] if encoding == "utf-32" else PADDING
-    content = text_of(value, indent=None).replace(PADDING, padding).encode(encoding)
-    assert len(content) < 4 << 20
+    content = text_of(value, indent=None).encode(encoding)
     assert same_every_way(cli, "run", write("a.json", content), jobs=(2,))[0] == 0
     assert "<stdin>:" in same_every_way(cli, "run", "-", jobs=(2,), stdin=content)[1]
-    assert quick_ways == [True, True]
     assert same_every_way(cli, "run", write("a.json", content[:-1]), jobs=(2,))[0] == 2
 
 
-def test_other_games_and_plugged_in_code(cli, quick_ways):
+def test_other_games_and_plugged_in_code(cli):
     boats = read(ROOT / "input" / "boats" / "broadside.json")
     boats["games"] *= 30
     assert same_every_way(cli, "run", write("a.json", text_of(boats)))[0] == 0
@@ -270,14 +290,14 @@ def test_other_games_and_plugged_in_code(cli, quick_ways):
     for game in value["games"]:
         game["actions"].append({"command": "getCount"})
     write("b.json", text_of(value))
-    counts = cli("run", "b.json", "--plugin", "plugin.py", "--jobs", 2).stdout
+    with in_parts():
+        counts = cli("run", "b.json", "--plugin", "plugin.py", "--jobs", 2).stdout
     assert [entry["output"] for entry in json.loads(counts) if entry.get("command") == "getCount"] == list(
         range(20)
     )
-    assert quick_ways == [True] * 3
 
 
-def test_check_compares_in_parts(cli, quick_ways, monkeypatch):
+def test_check_compares_in_parts(cli):
     write("input/a.json", text_of(scenario()))
     assert cli("check", "--update", "--jobs", 2).exit_code == 0
     (reference,) = Path("ref").iterdir()
@@ -285,13 +305,13 @@ def test_check_compares_in_parts(cli, quick_ways, monkeypatch):
     entries = json.loads(right)
     wrong = [*entries[:-40], {"command": "getPlayerTurn", "output": 7}, *entries[-39:]]
     cases = [
-        (right, 0, True),
-        (right.replace(b"\n", b"\r\n") + b"\r\n", 0, True),
-        (json.dumps(entries, sort_keys=True).encode("utf-16"), 0, False),
-        (json.dumps(wrong, indent=2).encode(), 1, False),
-        (json.dumps([*entries, entries[0]], indent=2).encode(), 1, False),
-        (right + b"]", 2, True),
-        (right[: len(right) // 2], 2, False),
+        (right, 0),
+        (right.replace(b"\n", b"\r\n") + b"\r\n", 0),
+        (json.dumps(entries, sort_keys=True).encode("utf-16"), 0),
+        (json.dumps(wrong, indent=2).encode(), 1),
+        (json.dumps([*entries, entries[0]], indent=2).encode(), 1),
+        (right + b"]", 2),
+        (right[: len(right) // 2], 2),
     ]
 
     def report(*flags):
@@ -299,14 +319,12 @@ def test_check_compares_in_parts(cli, quick_ways, monkeypatch):
         (case,) = json.loads(result.stdout)["cases"]
         return result.exit_code, case | {"seconds": 0}
 
-    for content, code, is_quick in cases:
+    for content, code in cases:
         reference.write_bytes(content)
         whole = report()
-        with monkeypatch.context() as patch:
-            patch.setattr(loading, "LARGE_FROM_BYTES", 1000)
+        with in_parts():
             assert report("--jobs", 2) == whole
         assert whole[0] == code
-        assert quick_ways[-1] == is_quick
 
 
 def test_the_page_of_a_failure_holds_neither_file_whole(cli, monkeypatch):
@@ -321,14 +339,17 @@ def test_the_page_of_a_failure_holds_neither_file_whole(cli, monkeypatch):
         return re.sub(r"<time.*?</time>", "", Path("report/cases/a.html").read_text("utf-8"))
 
     whole = page()
-    monkeypatch.setattr(loading, "LARGE_FROM_BYTES", 1000)
-    monkeypatch.setattr(files, "_read_within", lambda _, name, limit: pytest.fail(f"{name} was read whole"))
+    monkeypatch.setattr(large_files, "LARGE_FROM_BYTES", 1000)
+    monkeypatch.setattr(
+        large_files, "read_within", lambda _, name, limit: pytest.fail(f"{name} was read whole")
+    )
     assert page() == whole
 
 
 def test_a_stated_limit_holds_for_files_and_pipes(cli):
     content = text_of(scenario()).encode()
     for arguments, stdin in (([write("a.json", content)], None), (["-"], content)):
-        result = cli("run", *arguments, "--jobs", 2, "--max-size", len(content) - 1, stdin=stdin)
+        with in_parts():
+            result = cli("run", *arguments, "--jobs", 2, "--max-size", len(content) - 1, stdin=stdin)
         assert result.exit_code == 2
         assert "over the limit" in result.stderr

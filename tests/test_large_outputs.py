@@ -1,4 +1,4 @@
-"""Large outputs are read in slices, and must compare exactly as they do when read whole."""
+"""Large outputs are read in parts, and must compare exactly as they do when read whole."""
 
 import json
 import tracemalloc
@@ -9,16 +9,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.workload import played_scenario
-from gamebatch.documents import slices
+from gamebatch.documents import splitting
 from gamebatch.documents.document import decode, from_value
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.long_lists import LongList, digest
 from gamebatch.kit import Options
 from gamebatch.replay.loading import read_settled
 from gamebatch.replay.loop import all_entries
+from gamebatch.system.large_files import LARGE_FROM_BYTES
 from gamebatch.tools.golden.align import canonical
 from gamebatch.tools.golden.compare import compare
-from gamebatch.tools.golden.outputs import played_output
+from gamebatch.tools.golden.outputs import output_value, played_output
 from tests.support import plain_scenario, read, write
 
 TEXT = st.text('a"\\[]{},: \n\u00e9', max_size=5)
@@ -31,22 +32,36 @@ LAYOUTS = st.sampled_from([{}, {"indent": 2}, {"separators": (" ,\r\n", " : "), 
 SIZES = st.sampled_from([1, 7, 30])
 
 
-def sliced(content, size):
+class InMemory(bytearray):
+    """It stands in for a large file."""
+
+    def __getitem__(self, span):
+        return bytes(super().__getitem__(span))
+
+    def mapped(self):
+        return memoryview(self)
+
+
+def in_parts(content, size):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(slices, "SLICE_BYTES", size)
-        return slices.decode_in_slices("x", content).value
+        patch.setattr(splitting, "PART_BYTES", size)
+        return output_value(splitting.split("x", InMemory(content), None) or decode("x", content))
 
 
-def outcome(read_value):
+def held_whole(content):
+    return output_value(decode("x", content))
+
+
+def outcome(read_value, *arguments):
     try:
-        return canonical(read_value())
+        return canonical(read_value(*arguments))
     except ScenarioError as error:
         return str(error)
 
 
 @given(VALUES, LAYOUTS, SIZES)
-def test_slices_hold_the_same_value(value, layout, size):
-    found = sliced(json.dumps(value, **layout).encode(), size)
+def test_parts_hold_the_same_value(value, layout, size):
+    found = in_parts(json.dumps(value, **layout).encode(), size)
     assert canonical(found) == orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
     assert digest(found) == digest(value)
 
@@ -57,27 +72,32 @@ def test_damage_anywhere_is_judged_as_in_a_whole_file(size):
     for at in range(len(content)):
         for put in (b"", b",", b"]", b"}", b'"', b" 1"):
             damaged = content[:at] + put + content[at + 1 :]
-            assert outcome(lambda: sliced(damaged, size)) == outcome(lambda: decode("x", damaged).value)  # noqa: B023
+            assert outcome(lambda: in_parts(damaged, size)) == outcome(
+                lambda: output_value(decode("x", damaged))
+            )
 
 
 @settings(max_examples=40)
 @given(st.lists(VALUES, max_size=4), st.lists(VALUES, max_size=4), SIZES)
-def test_slices_give_the_same_report(expected, actual, size):
+def test_parts_give_the_same_report(expected, actual, size):
     whole = compare(expected, actual)
-    in_slices = compare(*(sliced(json.dumps(side).encode(), size) for side in (expected, actual)))
-    assert (whole and whole.describe()) == (in_slices and in_slices.describe())
+    split = compare(*(in_parts(json.dumps(side).encode(), size) for side in (expected, actual)))
+    assert (whole and whole.describe()) == (split and split.describe())
 
 
 @given(VALUES, LAYOUTS, st.integers(0, 12), st.data())
-def test_the_line_of_a_path_is_the_locators(value, layout, depth, data):
+def test_a_path_is_found_where_its_value_starts(value, layout, depth, data):
     for _ in range(depth):
         value = {"before": [value], "inside": value} if depth % 2 and depth < 5 else [0, value]
-    document = decode("x", json.dumps(value, **layout).encode())
+    text = json.dumps(value, ensure_ascii=False, **layout)
     path = []
     while isinstance(value, list | dict) and value:
         path.append(data.draw(st.sampled_from(list(value) if type(value) is dict else range(len(value)))))
         value = value[path[-1]]
-    assert slices.line_of(document, (*path, "absent")) == document.locator.find(tuple(path)).line
+    place = decode("x", text.encode()).locator.find((*path, "absent"))
+    assert text.splitlines()[place.line - 1][place.column - 1 :].startswith(
+        json.dumps(value, ensure_ascii=False)
+    )
 
 
 def test_a_long_list_skips_empty_blocks():
@@ -98,7 +118,7 @@ def test_a_long_list_skips_empty_blocks():
     ],
 )
 def test_a_large_file_that_is_no_output_is_an_error(cli, text, cause):
-    path = write("bad.json", text + " " * 100_000)
+    path = write("bad.json", text + " " * LARGE_FROM_BYTES)
     result = cli("diff", path, path)
     assert result.exit_code == 2
     assert cause in result.stderr
@@ -153,13 +173,3 @@ def test_a_failing_diff_keeps_little_more_than_a_passing_one(cli, in_one_entry):
 def test_kept_canonical_forms_are_small():
     _, peak = allocated(lambda: [canonical(number) for number in range(10_000)])
     assert peak < 10_000 * 100
-
-
-def test_lack_of_memory_is_not_malformed_json(monkeypatch):
-    def exhausted(content):
-        raise orjson.JSONDecodeError("Not enough memory to allocate buffer for parsing", "", 0)
-
-    monkeypatch.setattr(orjson, "loads", exhausted)
-    for decoder in (decode, slices.decode_in_slices):
-        with pytest.raises(MemoryError, match=r"big\.json"):
-            decoder("big.json", b"[%b1]" % (b"1," * 50_000))

@@ -11,6 +11,7 @@ from contextlib import ExitStack
 import psutil
 import pytest
 
+from gamebatch.system.large_files import LARGE_FROM_BYTES
 from tests.support import GAMEBATCH, has_ended, posix_only, write
 from tests.test_large_inputs import scenario
 
@@ -27,6 +28,11 @@ def wait_until(holds):
     while not holds():
         assert time.monotonic() < deadline
         time.sleep(0.005)
+
+
+def workers_of(parent):
+    """Those that are ready, and so have a thread that waits for the parent's end."""
+    return [child for child in parent.children() if child.num_threads() == 2]
 
 
 @posix_only
@@ -50,11 +56,11 @@ def test_a_run_that_is_stopped_leaves_no_output_and_no_process(tmp_path, program
         run = stack.enter_context(subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True))
         stack.callback(run.kill)
         parent = psutil.Process(run.pid)
-        wait_until(lambda: sum(os.getpgid(child.pid) == child.pid for child in parent.children()) == 2)
-        workers = parent.children()
+        wait_until(lambda: len(workers_of(parent)) == 3)
+        workers = workers_of(parent)
         # The run cannot end while this worker stands still.
         workers[0].suspend()
-        wait_until(lambda: any(draft.stat().st_size for draft in tmp_path.glob(".gamebatch-*")))
+        wait_until(lambda: any(tmp_path.glob(".gamebatch-*")))
         (workers[0] if victim == "worker" else parent).send_signal(getattr(signal, number))
         if code == -9 or (victim, number) == ("worker", "SIGTERM"):
             workers[0].resume()
@@ -71,7 +77,7 @@ def test_a_run_that_is_stopped_leaves_no_output_and_no_process(tmp_path, program
 @pytest.mark.parametrize(("name", "code"), [("SIGINT", 130), ("SIGTERM", 143), ("SIGHUP", 129)])
 def test_a_signal_in_the_middle_of_a_fork_ends_the_run_quietly(tmp_path, name, code):
     value = scenario()
-    value["games"] *= 10
+    value["games"] *= 30
     write(tmp_path / "a.json", json.dumps(value))
     program = f"""
 import os, signal
@@ -92,12 +98,12 @@ main()
 
 @pytest.mark.parametrize("program", [GAMEBATCH, SPAWNING], ids=["as usual", "spawned"])
 @pytest.mark.parametrize("last_command", ["getPlayerTurn", "noSuchCommand"])
-def test_workers_give_what_the_whole_file_gives(tmp_path, program, last_command):
+def test_workers_give_what_one_process_gives(tmp_path, program, last_command):
     value = scenario()
-    value["games"] = json.loads(json.dumps(value["games"] * 10))
+    value["games"] = json.loads(json.dumps(value["games"] * 30))
     value["games"][30]["actions"].append({"command": last_command})
     size = write(tmp_path / "a.json", json.dumps(value)).stat().st_size
-    assert 1 << 20 < size < 4 << 20
+    assert size > LARGE_FROM_BYTES
 
     def outcome(*flags):
         output = write(tmp_path / "out.json", "older")
@@ -105,7 +111,7 @@ def test_workers_give_what_the_whole_file_gives(tmp_path, program, last_command)
         run = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
         return run.returncode, run.stdout, run.stderr, output.read_bytes()
 
-    whole = outcome()
+    whole = outcome("--jobs", "1")
     assert (whole[-1] == b"older") == (last_command == "noSuchCommand")
     assert outcome("--jobs", "2") == outcome("--jobs", "4") == whole
     assert sorted(os.listdir(tmp_path)) == ["a.json", "out.json"]
@@ -113,6 +119,6 @@ def test_workers_give_what_the_whole_file_gives(tmp_path, program, last_command)
 
 @pytest.mark.parametrize("opening", ["", WITH_A_THREAD], ids=["alone", "with a thread"])
 def test_only_a_lone_thread_on_linux_forks(opening):
-    program = opening + "from gamebatch.system.forks import can_fork; print(can_fork())"
+    program = opening + "from gamebatch.system.workers import can_fork; print(can_fork())"
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert printed.strip() == str(sys.platform == "linux" and not opening)

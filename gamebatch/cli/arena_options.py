@@ -13,7 +13,7 @@ from gamebatch.cli.options import SECONDS, Command, jobs_option
 from gamebatch.documents.text import printable
 from gamebatch.figures import Table
 from gamebatch.kit import Options
-from gamebatch.system.ring import usable_cores
+from gamebatch.system.cores import usable_cores
 from gamebatch.system.user_code import is_file_reference
 from gamebatch.tools.arena.external import Limits
 from gamebatch.tools.arena.matches import Played

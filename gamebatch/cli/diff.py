@@ -9,7 +9,8 @@ from gamebatch.replay.loading import with_settings
 from gamebatch.replay.rules import find_game, has_no_game
 from gamebatch.replay.settings import settings_for
 from gamebatch.system.collector import paused_gc
-from gamebatch.system.files import read_bytes
+from gamebatch.system.files import name_of
+from gamebatch.system.large_files import open_content
 from gamebatch.tools.golden.compare import compare
 from gamebatch.tools.golden.outputs import read_any_output, read_output
 
@@ -41,4 +42,4 @@ def command(expected: str, actual: str, decimals: int | None, rules: str | None,
 
 def _read(path: str, options: Options) -> Json:
     read = read_any_output if has_no_game(options) else read_output
-    return read("<stdin>" if path == "-" else path, read_bytes(path, options.max_bytes))
+    return read(name_of(path), open_content(path, options.max_bytes), options.max_bytes)

@@ -19,8 +19,8 @@ from gamebatch.cli.sandbox_options import memory_option, sandbox_options
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import plural, printable, show, suggestion
 from gamebatch.kit import Options
+from gamebatch.system.cores import usable_cores
 from gamebatch.system.folders import is_inside
-from gamebatch.system.ring import usable_cores
 from gamebatch.system.sandbox import Sandbox, require_sandbox
 from gamebatch.tools.golden.scores import points_text
 from gamebatch.tools.grading.assignment import Assignment, Method, read_assignment

@@ -37,6 +37,6 @@ def _diagnostics(path: str, options: Options, jobs: int | None) -> list[Diagnost
             settings_in(os.path.dirname(path))
             return []
         with paused_gc():
-            return validate(open_input(path, options, jobs), options, jobs)
+            return validate(*open_input(path, options), jobs)
     except ScenarioError as error:
         return error.diagnostics

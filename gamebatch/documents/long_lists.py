@@ -1,5 +1,6 @@
 """Lists that are too long to hold as Python values, and comparing values that may have them inside."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain, pairwise
@@ -25,12 +26,23 @@ class LongList(Sequence[Json]):
         self._starts = list(accumulate(sizes, initial=0))
         self._load = load
 
+    @staticmethod
+    def of(items: "list[Json] | LongList") -> "LongList":
+        """An ordinary list becomes one block."""
+        return items if isinstance(items, LongList) else LongList([len(items)], lambda number: items)
+
+    @property
+    def block_count(self) -> int:
+        return len(self._starts) - 1
+
+    def block(self, number: int) -> tuple[int, list[Json]]:
+        """The index of a block's first item, and the block."""
+        return self._starts[number], self._load(number)
+
     def __len__(self) -> int:
         return self._starts[-1]
 
     def __getitem__(self, index: int | slice) -> Json:
-        from bisect import bisect_right
-
         position = range(len(self))[index]
         if isinstance(position, range):
             return [self[each] for each in position]
@@ -41,14 +53,14 @@ class LongList(Sequence[Json]):
         return chain.from_iterable(self.blocks())
 
     def blocks(self) -> Iterator[list[Json]]:
-        return map(self._load, range(len(self._starts) - 1))
+        return map(self._load, range(self.block_count))
 
     def map_blocks(self, convert: Callable[[int, list[Json]], list[Json]]) -> "LongList":
         """`convert` gets the index of a block's first item, and the block. It must keep the length."""
 
         @lru_cache(maxsize=1)
         def load(number: int) -> list[Json]:
-            return convert(self._starts[number], self._load(number))
+            return convert(*self.block(number))
 
         return LongList((end - start for start, end in pairwise(self._starts)), load)
 

@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import Any, NamedTuple
 
-from gamebatch.documents.document import MAX_NESTING, TOO_DEEP
 from gamebatch.documents.exact_json import MAX_DIGITS
-from gamebatch.documents.syntax import NOT_A_NUMBER, lone_surrogate
+from gamebatch.documents.syntax import MAX_NESTING, NOT_A_NUMBER, TOO_DEEP, lone_surrogate
 from gamebatch.documents.text import JsonPath, printable
 
 _SURROGATE = re.compile("[\ud800-\udfff]")

@@ -1,15 +1,19 @@
-"""Naming the cause when text is not JSON."""
+"""Naming the place and the cause when text is not JSON, or is beyond our limits."""
 
+import codecs
 import json
+import math
 import re
 
-import orjson
-
-from gamebatch.documents.errors import Diagnostic
-from gamebatch.documents.locate import Locator
+from gamebatch.documents.errors import Diagnostic, ScenarioError
+from gamebatch.documents.exact_json import loads
+from gamebatch.documents.locate import STRING, Locator, Text, view_of
 from gamebatch.documents.text import show
 
-FAR_FROM_THE_END = 200
+MAX_NESTING = 100
+TOO_DEEP = f"the nesting is deeper than the limit of {MAX_NESTING} levels"
+# How much of a file is looked at, on each side of a fault.
+_CONTEXT_BYTES = 1 << 16
 NOT_A_NUMBER = "NaN and Infinity are not JSON numbers; write a whole number"
 _CAUSES_AT_THE_SPOT = (
     (r"//|/\*|#", 'JSON has no comments; remove it, or use a "comment" key'),
@@ -36,34 +40,27 @@ _PARSER_MESSAGES = (
 _ESCAPE = r"(?i)\\ud[89ab]\w\w\\ud[c-f]\w\w|(?P<lone>\\ud[89a-f][0-9a-f]{2})|\\."
 
 
-def explain_malformed(name: str, content: bytes, error: orjson.JSONDecodeError) -> Diagnostic:
+def unreadable(name: str, text: Text, start: int = 0, depth: int = 0) -> ScenarioError:
+    """The error for a text that could not be decoded.
+
+    If all before `start` is known to be within the limits, `depth` brackets are open there.
+    """
+    view = view_of(text)
+    offset, cause = _bad_byte(view) or _malformation(view) or _beyond_limits(view, start, depth)
+    place = None if offset is None else Locator(text).place(offset)
+    return ScenarioError([Diagnostic(name, cause, place=place)])
+
+
+def end_of_sound_syntax(view: memoryview) -> int | None:
+    """About where the text stops being JSON, or None if it never does. Raises RecursionError."""
+    import msgspec
+
     try:
-        text = content.decode()
-    except UnicodeDecodeError as bad:
-        place = Locator(content.decode(errors="replace")).place(len(content[: bad.start].decode()))
-        return Diagnostic(name, not_utf8(content[bad.start]), place=place)
-    offset, cause = find_malformation(text, error)
-    return Diagnostic(name, cause, place=None if offset is None else Locator(text).place(offset))
-
-
-def not_utf8(byte: int) -> str:
-    return (
-        f"byte 0x{byte:02X} is not UTF-8; the file is probably in a legacy code page "
-        "such as Windows-1252 (ANSI): save it as UTF-8"
-    )
-
-
-def find_malformation(
-    text: str, error: orjson.JSONDecodeError, is_whole: bool = True
-) -> tuple[int | None, str]:
-    """The offset and the cause. A text that is not whole must go on FAR_FROM_THE_END past the error."""
-    if not text.strip():
-        return None, "the file is empty"
-    offset, cause = _find_cause(text, error, is_whole)
-    lone = next((escape for escape in re.finditer(_ESCAPE, text) if escape["lone"]), None)
-    if lone and lone.start() <= offset:
-        return lone.start(), lone_surrogate(lone[0])
-    return offset, f"malformed JSON: {cause}"
+        msgspec.json.decode(view, type=msgspec.Raw)
+    except msgspec.DecodeError as error:
+        spot = re.search(r"\(byte (\d+)\)", str(error))
+        return int(spot[1]) if spot else len(view)
+    return None
 
 
 def lone_surrogate(escape: str) -> str:
@@ -73,18 +70,82 @@ def lone_surrogate(escape: str) -> str:
     )
 
 
-def _find_cause(text: str, error: orjson.JSONDecodeError, is_whole: bool) -> tuple[int, str]:
-    # The standard parser's positions and messages are steadier than orjson's, so it is asked first.
-    # Each object is dropped as soon as it is read, to save memory.
-    offset, message = error.pos, error.msg
+def _bad_byte(view: memoryview) -> tuple[int, str] | None:
+    start = 0
+    while start < len(view):
+        end = start + _CONTEXT_BYTES
+        try:
+            start += codecs.utf_8_decode(view[start:end], "strict", end >= len(view))[1]
+        except UnicodeDecodeError as error:
+            return start + error.start, (
+                f"byte 0x{view[start + error.start]:02X} is not UTF-8; the file is probably in a legacy "
+                "code page such as Windows-1252 (ANSI): save it as UTF-8"
+            )
+    return None
+
+
+def _beyond_limits(view: memoryview, start: int, depth: int) -> tuple[int | None, str]:
+    for token in re.compile(STRING + rb"|([\[{])|([]}])|(-?\d[\d.eE+-]*)").finditer(view, start):
+        opening, closing, number = token.groups()
+        depth += bool(opening) - bool(closing)
+        if depth > MAX_NESTING:
+            return token.start(), TOO_DEEP
+        if number and _is_too_large(number):
+            return token.start(), "malformed JSON: this number is far too large"
+    return None, "malformed JSON"
+
+
+def _is_too_large(number: bytes) -> bool:
     try:
+        return loads(number) in (math.inf, -math.inf)
+    except ValueError:
+        return True
+
+
+def _malformation(view: memoryview) -> tuple[int | None, str] | None:
+    if re.fullmatch(rb"\s*", view):
+        return None, "the file is empty"
+    try:
+        near = end_of_sound_syntax(view)
+        if near is None:
+            return None
+        # The standard parser is more exact, but holds all that it reads. So it gets only this stretch.
+        start, openings = _context(view, near - _CONTEXT_BYTES)
+        text = openings + str(view[start : near + _CONTEXT_BYTES], "utf-8", "ignore")
+        offset, cause = _find_cause(text, len(openings + str(view[start:near], "utf-8", "ignore")))
+    except RecursionError:
+        return _beyond_limits(view, 0, 0)
+    cause = f"malformed JSON: {cause}"
+    lone = next((escape for escape in re.finditer(_ESCAPE, text) if escape["lone"]), None)
+    if lone and lone.start() <= offset:
+        offset, cause = lone.start(), lone_surrogate(lone[0])
+    return start + len(text[len(openings) : offset].encode()), cause
+
+
+def _context(view: memoryview, before: int) -> tuple[int, str]:
+    """The last opening bracket before an offset, and text that opens the lists and objects around it."""
+    next_bracket = re.compile(rb'(?>[^][{}"]+|%b)*+([][{}])' % STRING)
+    start, around = 0, ""
+    offset, openings = 0, [""]
+    while token := next_bracket.match(view, offset, max(before, 0)):
+        offset = token.end()
+        if token[1] in b"]}":
+            openings.pop()
+        else:
+            start, around = token.start(1), openings[-1]
+            openings.append(around + ("[" if token[1] == b"[" else '{"":'))
+    return start, around
+
+
+def _find_cause(text: str, near: int) -> tuple[int, str]:
+    # The standard parser accepts NaN, Infinity and lone surrogates. For those, `near` is the place.
+    offset, message = len(text[:near].removesuffix("-")), "unexpected character"
+    try:
+        # Each object is dropped as soon as it is read, to save memory.
         json.loads(text, parse_int=str, object_pairs_hook=len)
     except json.JSONDecodeError as standard:
-        is_at_the_end = standard.pos > len(text) - FAR_FROM_THE_END or standard.msg.startswith("Unterminated")
-        if is_whole or not is_at_the_end:
+        if standard.pos <= near:
             offset, message = standard.pos, standard.msg
-    except RecursionError:
-        return error.pos, "the nesting is too deep"
     here = text[offset : offset + 80]
     for pattern, cause in _CAUSES_AT_THE_SPOT:
         if re.match(pattern, here):
@@ -99,8 +160,6 @@ def _find_cause(text: str, error: orjson.JSONDecodeError, is_whole: bool) -> tup
         return offset, 'text seems to be closed by curly quotes; use straight quotes (")'
     if re.search(r"^(```|~~~)", text, re.MULTILINE):
         return offset, "the file has a Markdown code fence; keep only the JSON between the fences"
-    if "infinity" in message:
-        return offset, "this number is far too large"
     if re.search(r"[\s:,\[-]0$", before) and here[0].isdigit():
         return offset - 1, "a number cannot start with 0"
     known = (cause for start, cause in _PARSER_MESSAGES if message.startswith(start))

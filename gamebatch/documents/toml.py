@@ -5,8 +5,9 @@ import tomllib
 from contextlib import suppress
 from functools import cached_property
 
-from gamebatch.documents.document import Document, to_utf8
-from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
+from gamebatch.documents.document import Document
+from gamebatch.documents.encoding import to_utf8
+from gamebatch.documents.errors import Diagnostic, Place, ScenarioError, file_error
 from gamebatch.documents.locate import Locator
 from gamebatch.documents.text import JsonPath, format_path, printable
 
@@ -26,14 +27,22 @@ class TomlDocument(Document):
         while known not in self._offsets:
             known = known[:-1]
         key_offset, value_offset = self._offsets[known]
-        place = self.locator.place(key_offset if at_key else value_offset)
+        place = _place(self._text, key_offset if at_key else value_offset)
         if path and not at_key:
             message = f"{format_path(path, root='').removeprefix('.')}: {message}"
         return Diagnostic(self.name, message, None, place, severity)
 
     @cached_property
     def _offsets(self) -> dict[JsonPath, tuple[int, int]]:
-        return _Scanner(self.locator.text).scan()
+        return _Scanner(self._text).scan()
+
+    @property
+    def _text(self) -> str:
+        return (self.content or b"").decode()
+
+
+def _place(text: str, offset: int) -> Place:
+    return Locator(text.encode()).place(len(text[:offset].encode()))
 
 
 def decode_toml(name: str, content: bytes) -> TomlDocument:
@@ -52,7 +61,7 @@ def decode_toml(name: str, content: bytes) -> TomlDocument:
     message = f"this is not TOML: {printable(cause[:1].lower() + cause[1:])}"
     if cause == "Invalid value":
         message += "; text needs double quotes"
-    raise ScenarioError([Diagnostic(name, message, place=Locator(text).place(offset))])
+    raise ScenarioError([Diagnostic(name, message, place=_place(text, offset))])
 
 
 class _Scanner:

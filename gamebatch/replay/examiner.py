@@ -1,20 +1,20 @@
 """Settling commands as they are played: looking up names, and judging expectations."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
 from gamebatch.documents.document import MAX_ERRORS, Document
 from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.records import Fields
-from gamebatch.documents.report import MAX_WARNINGS, Report
+from gamebatch.documents.report import MAX_WARNINGS, Problems, Report
 from gamebatch.documents.text import plural, printable
 from gamebatch.kit.actions import Action, Entry, Step
 from gamebatch.kit.game import AnyGame
-from gamebatch.kit.scenarios import AnyScenario, Script, step_path
+from gamebatch.kit.scenarios import AnyScenario, step_path
 from gamebatch.kit.state import State
-from gamebatch.replay.commands import Scripted
 from gamebatch.replay.deserializer import UnsoundError
+from gamebatch.replay.scripted import Scripted
 from gamebatch.replay.verdicts import failures
 
 
@@ -26,18 +26,51 @@ class OpenStep(NamedTuple):
     rule: str
 
 
+class Findings:
+    """What playing has shown of names and expectations. Those of a file's parts add up."""
+
+    def __init__(self) -> None:
+        # The names that matched nothing.
+        self.errors: list[Diagnostic] = []
+        self.expectations = self.failure_count = 0
+        self.failures: list[Diagnostic] = []
+        # Moves that an open rule refuses, and whose expectation holds without naming it.
+        self.open_steps: list[OpenStep] = []
+
+    def add(self, later: "Findings") -> None:
+        # One error past the limit lets a report say that it has stopped.
+        self.errors = [*self.errors, *later.errors][: MAX_ERRORS + 1]
+        self.expectations += later.expectations
+        self.failure_count += later.failure_count
+        self.failures = [*self.failures, *later.failures][:MAX_ERRORS]
+        self.open_steps += later.open_steps
+
+    def settle(self, scenario: AnyScenario) -> AnyScenario:
+        """The scenario with these findings. Raises UnsoundError if a name matched nothing."""
+        failed = list(self.failures)
+        if unshown := self.failure_count - len(failed):
+            failed.append(Diagnostic(scenario.document.name, f"and {unshown} more", severity="note"))
+        settled = scenario._replace(
+            warnings=scenario.warnings + advice_on(self.open_steps, scenario.rules, scenario.document),
+            is_settled=True,
+            expectations=self.expectations,
+            failures=tuple(failed),
+        )
+        if self.errors:
+            report = Report(scenario.document, find_duplicates=False)
+            report.add(Problems(scenario.warnings + self.errors))
+            raise UnsoundError(report, settled)
+        return settled
+
+
 class Examiner:
     def __init__(self, scenario: AnyScenario, earlier_games: int = 0) -> None:
         self.scenario = scenario
+        self.findings = Findings()
         self._game = earlier_games - 1
-        self._report = Report(scenario.document, find_duplicates=False)
         # The plain commands of the game under way.
         self.actions: list[Action[Any]] = []
         self._is_stuck = False
-        self._expectations = self._failure_count = 0
-        self._failures: list[Diagnostic] = []
-        # Moves that an open rule refuses, and whose expectation holds without naming it.
-        self._open_steps: list[OpenStep] = []
         # The moves of this game that were refused, though nothing said that they would be.
         self._surprises: list[Step[Any]] = []
 
@@ -68,41 +101,25 @@ class Examiner:
                 self._surprises.append(step)
         return entry
 
-    def settled(self, games: Sequence[Script[Any, Any]]) -> AnyScenario:
-        """The scenario as it was played. Raises UnsoundError if a name matched nothing."""
-        scenario, failed = self.scenario, list(self._failures)
-        if unshown := self._failure_count - len(failed):
-            failed.append(Diagnostic(scenario.document.name, f"and {unshown} more", severity="note"))
-        scenario = scenario._replace(
-            games=games,
-            warnings=scenario.warnings + advice_on(self._open_steps, scenario.rules, scenario.document),
-            is_settled=True,
-            expectations=self._expectations,
-            failures=tuple(failed),
-        )
-        if self._report.errors:
-            self._report.add_warnings(self.scenario.warnings)
-            raise UnsoundError(self._report, scenario)
-        return scenario
-
     def _resolve(self, command: Action[Any], state: State, game: int, number: int) -> Action[Any] | None:
         if not isinstance(command, Scripted):
             return command
-        action = command.resolve(state, step_path(game, number), self._report)
+        report = Report(self.scenario.document, find_duplicates=False)
+        action = command.resolve(state, step_path(game, number), report)
         if action is None:
-            error = self._report.errors[-1]
-            self._report.errors[-1] = error._replace(message=error.message + self._earlier_refusal())
+            *others, last = report.errors
+            self.findings.errors += [*others, last._replace(message=last.message + self._earlier_refusal())]
         return action
 
     def _judge(self, expect: Fields, step: Step[Any], open_rule: str | None) -> None:
-        self._expectations += 1
+        self.findings.expectations += 1
         found = list(failures(expect, step, self.scenario.rules, open_rule))
         if step.refusal and step.refusal.rule == open_rule and not found and "rule" not in expect:
-            self._open_steps.append(OpenStep(step.game, step.number, step.refusal.rule))
-        self._failure_count += len(found)
-        for inner, cause in found[: MAX_ERRORS - len(self._failures)]:
+            self.findings.open_steps.append(OpenStep(step.game, step.number, step.refusal.rule))
+        self.findings.failure_count += len(found)
+        for inner, cause in found[: MAX_ERRORS - len(self.findings.failures)]:
             path = (*step_path(step.game, step.number), "expect", *inner)
-            self._failures.append(
+            self.findings.failures.append(
                 self.scenario.document.diagnostic(path, cause + self._earlier_refusal(), "failed")
             )
 

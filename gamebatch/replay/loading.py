@@ -1,9 +1,8 @@
 """From a file to a scenario, for the commands and the API."""
 
-from typing import TYPE_CHECKING, NamedTuple
-
-from gamebatch.documents.document import Document, decode
+from gamebatch.documents.document import Document
 from gamebatch.documents.errors import ScenarioError, file_error
+from gamebatch.documents.report import Problems
 from gamebatch.documents.text import fold
 from gamebatch.kit.options import Options
 from gamebatch.kit.scenarios import AnyScenario
@@ -11,13 +10,8 @@ from gamebatch.replay.deserializer import UnsoundError, read_scenario
 from gamebatch.replay.loop import settle
 from gamebatch.replay.rules import DEFAULT_RULES, NEEDS_GAME, built_in_names, has_no_game
 from gamebatch.replay.settings import Settings, settings_for
-from gamebatch.system.files import MAX_BYTES, load, name_of, read_or_open, read_whole
-
-if TYPE_CHECKING:
-    from gamebatch.system.large_files import LargeFile
-
-LARGE_FROM_BYTES = 4 << 20
-_SHARED_FROM_BYTES = 1 << 20
+from gamebatch.system.files import load, name_of
+from gamebatch.system.large_files import decode_content, open_content, read_whole
 
 
 def with_settings(options: Options, settings: Settings, document: Document | None = None) -> Options:
@@ -49,40 +43,15 @@ def load_input(path: str, options: Options) -> tuple[Document, Options]:
     return document, with_settings(options, settings, document)
 
 
-def open_input(path: str, options: Options, jobs: int | None = None) -> "Input":
-    """For the commands that take a large file in parts. With `jobs`, a smaller file counts as large."""
+def open_input(path: str, options: Options) -> tuple[Document, Options]:
+    """Like `load_input`, but the games of a large file stay in it."""
     settings = settings_for(path)
-    large_from = LARGE_FROM_BYTES if jobs is None else _SHARED_FROM_BYTES
-    return Input(name_of(path), read_or_open(path, options.max_bytes, large_from), settings)
-
-
-class Input(NamedTuple):
-    name: str
-    content: "bytes | LargeFile"
-    settings: Settings
-
-    def decode(self, options: Options) -> tuple[Document, Options]:
-        """Like `load_input`, but the games of a large file stay in it."""
-        if isinstance(self.content, bytes):
-            document = decode(self.name, self.content)
-        else:
-            document = _decode_large(self.content, options.max_bytes or MAX_BYTES)
-        return document, with_settings(options, self.settings, document)
-
-
-def _decode_large(file: "LargeFile", most_held: int) -> Document:
-    from gamebatch.documents.cutting import UncutError, cut_games
-    from gamebatch.documents.large import large_document, raise_if_malformed
-
-    cut = cut_games(file)
-    if cut is None:
-        raise_if_malformed(file, b"", 0, most_held)
-    else:
-        try:
-            return large_document(cut)
-        except UncutError as uncut:
-            raise_if_malformed(file, cut.head, uncut.start, most_held)
-    return decode(file.name, read_whole(file, most_held))
+    content = open_content(path, options.max_bytes)
+    if has_no_game(with_settings(options, settings)):
+        # Opaque JSON may mean anything by "games", so it is held whole.
+        content = read_whole(content, options.max_bytes)
+    document = decode_content(name_of(path), content, "games", options.max_bytes)
+    return document, with_settings(options, settings, document)
 
 
 def require_game(path: str, options: Options) -> None:
@@ -103,7 +72,7 @@ def read_or_explain(document: Document, options: Options) -> AnyScenario:
     try:
         settle(readable)
     except UnsoundError as unplayable:
-        report.errors += unplayable.report.errors
+        report.add(Problems(unplayable.report.errors))
     raise ScenarioError(report.in_file_order())
 
 

@@ -1,7 +1,7 @@
 """Playing a scenario: for its output, or step by step for all that happens."""
 
-from collections.abc import Container, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Container, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.long_lists import LongList
@@ -9,9 +9,7 @@ from gamebatch.documents.text import Json
 from gamebatch.kit.actions import Entry, S, Step, ending_entry, take_step
 from gamebatch.kit.scenarios import AnyScenario, Scenario, Script
 from gamebatch.kit.state import START, Event
-
-if TYPE_CHECKING:
-    from gamebatch.replay.examiner import Examiner
+from gamebatch.replay.examiner import Examiner
 
 
 class Played(NamedTuple):
@@ -21,7 +19,7 @@ class Played(NamedTuple):
     carry: Json
 
 
-def play_game(scenario: AnyScenario, index: int, carry: Json, examiner: "Examiner | None" = None) -> Played:
+def play_game(scenario: AnyScenario, index: int, carry: Json, examiner: Examiner | None = None) -> Played:
     """The play loop. A scenario that is not settled needs an examiner."""
     setup, actions = scenario.games[index]
     state = scenario.rules.new_state(setup, carry)
@@ -43,28 +41,32 @@ class Playthrough:
     def __init__(self, scenario: AnyScenario, earlier_games: int = 0, carry: Json = None) -> None:
         """The last two are for a scenario that holds only a part of its file's games."""
         self.scenario = scenario
-        self._earlier_games = earlier_games
+        self.examiner = Examiner(scenario, earlier_games)
         # What the games so far have left to the next.
         self.carry = carry
 
-    def __iter__(self) -> Iterator[list[Entry]]:
-        scenario, examiner = self.scenario, None
-        if not scenario.is_settled:
-            from gamebatch.replay.examiner import Examiner
-
-            examiner = Examiner(scenario, self._earlier_games)
-        carries: list[Json] = []
-        settled: list[Script[Any, Any]] = []
-        for index in range(len(scenario.games)):
-            before = self.carry
-            entries, self.carry = play_game(scenario, index, before, examiner)
-            if examiner and isinstance(scenario.games, LongList):
-                carries.append(before)
-            elif examiner:
-                settled.append(Script(scenario.games[index].setup, examiner.actions))
+    def games(self) -> Iterator[list[Entry]]:
+        """Each game's entries. What the examiner finds stays with it."""
+        examiner = None if self.scenario.is_settled else self.examiner
+        for index in range(len(self.scenario.games)):
+            entries, self.carry = play_game(self.scenario, index, self.carry, examiner)
             yield entries
-        if examiner:
-            self.scenario = examiner.settled(_settled_on_demand(scenario, carries) if carries else settled)
+
+    def __iter__(self) -> Iterator[list[Entry]]:
+        scenario = self.scenario
+        if scenario.is_settled:
+            yield from self.games()
+            return
+        carries = [self.carry]
+        held: list[Script[Any, Any]] = []
+        is_large = isinstance(scenario.games, LongList)
+        for index, entries in enumerate(self.games()):
+            carries.append(self.carry)
+            if not is_large:
+                held.append(Script(scenario.games[index].setup, self.examiner.actions))
+            yield entries
+        games: Sequence[Script[Any, Any]] = _settled_on_demand(scenario, carries) if is_large else held
+        self.scenario = self.examiner.findings.settle(scenario._replace(games=games))
 
 
 def _settled_on_demand(scenario: AnyScenario, carries: list[Json]) -> LongList:

@@ -39,6 +39,10 @@ def has_no_game(options: Options) -> bool:
     return fold(options.rules or DEFAULT_RULES) == NO_RULES
 
 
+def names_user_code(options: Options) -> bool:
+    return bool(options.plugins) or fold(options.rules or DEFAULT_RULES) not in built_in_names()
+
+
 def find_game(rules: str | None) -> AnyGame:
     """The game that --rules names: a built-in one, a Python file, or an installed one."""
     name = fold(rules or DEFAULT_RULES)

@@ -13,34 +13,27 @@ from gamebatch.documents.text import Json, JsonPath, clip, printable
 from gamebatch.kit.options import Options
 from gamebatch.kit.scenarios import AnyScenario, step_path
 from gamebatch.replay.deserializer import command_schemas, scenario_schema
-from gamebatch.replay.loading import Input, read_settled
+from gamebatch.replay.loading import read_settled
 from gamebatch.replay.open_rules import open_rule_warnings
 from gamebatch.replay.rules import game_for, has_no_game, reporting_game_errors
+from gamebatch.replay.runner import count_jobs
 from gamebatch.system.collector import paused_gc
+from gamebatch.system.workers import Pool
 
 _MOST_SCHEMA_NOTES = 3
 
 
-def validate(given: Input, options: Options, jobs: int | None) -> list[Diagnostic]:
+def validate(document: Document, options: Options, jobs: int | None) -> list[Diagnostic]:
     """For a large file, other cores look for the game's remarks and the schema's notes meanwhile."""
-    document, own_options = given.decode(options)
-    if has_no_game(own_options):
-        return document.duplicate_keys()
-    workers = 0
-    if not isinstance(given.content, bytes):
-        from gamebatch.replay.in_parts import jobs_for
-
-        workers = min(jobs_for(given.content, options, given.settings, jobs) - 1, len(_SEARCHES))
+    if has_no_game(options):
+        return document.duplicate_keys
+    workers = min(count_jobs(document, options, jobs) - 1, len(_SEARCHES))
     if not workers:
-        return _validate(document, own_options, lambda scenario: _further_findings(scenario, own_options))
-    from gamebatch.system.workers import process_pool
-
-    with process_pool(workers) as pool:
+        return _validate(document, options, lambda scenario: _further_findings(scenario, options))
+    with Pool(workers) as pool:
         shares = [_SEARCHES] if workers == 1 else [[search] for search in _SEARCHES]
-        found = [pool.submit(_search_alone, given, options, share) for share in shares]
-        return _validate(
-            document, own_options, lambda _: [each for share in found for each in share.result()]
-        )
+        found = [pool.submit(_search_alone, document, options, share) for share in shares]
+        return _validate(document, options, lambda _: [each for share in found for each in share.result()])
 
 
 def _validate(
@@ -76,9 +69,8 @@ def _further_findings(
     return [found for search in searches for found in search(scenario, options)]
 
 
-def _search_alone(given: Input, options: Options, searches: Sequence[_Search]) -> list[Diagnostic]:
+def _search_alone(document: Document, options: Options, searches: Sequence[_Search]) -> list[Diagnostic]:
     with paused_gc():
-        document, options = given.decode(options)
         return _further_findings(read_settled(document, options), options, searches)
 
 

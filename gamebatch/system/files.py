@@ -6,18 +6,14 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from gamebatch.documents.document import Document, decode
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.text import printable
 
-if TYPE_CHECKING:
-    from gamebatch.system.large_files import LargeFile
-
-# The default limits: of a file that is held whole, and of one that is read in parts.
+# The default limit of a file that is held whole.
 MAX_BYTES = 1 << 30
-MAX_BYTES_IN_PARTS = 64 << 30
 _OPEN_STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/")
 _RETRY_SECONDS = (0.01, 0.03, 0.1, 0.3, 0.6, 1.0)
 _STDIN = "<stdin>"
@@ -44,30 +40,12 @@ def name_of(path: str) -> str:
 
 def read_bytes(path: str, max_bytes: int | None = None) -> bytes:
     limit = MAX_BYTES if max_bytes is None else max_bytes
-    with _opened(path) as file:
-        return _read_within(file, name_of(path), limit)
-
-
-def read_or_open(path: str, max_bytes: int | None, large_from: int) -> "bytes | LargeFile":
-    """The bytes of a file that is shorter than `large_from`, and else a way to read it in parts."""
-    name, limit = name_of(path), MAX_BYTES_IN_PARTS if max_bytes is None else max_bytes
-    with _opened(path) as file:
-        size = _size(file)
-        if 0 < size < large_from or size > limit or limit < large_from:
-            return _read_within(file, name, limit)
-        opening = file.read(large_from)
-        if len(opening) < large_from:
-            return opening
-        from gamebatch.system.large_files import large_file
-
-        is_on_disk = size > 0 and path != "-" and not path.startswith(("/dev/", "/proc/"))
-        return large_file(
-            name, path if is_on_disk else None, opening, _blocks(file, name, limit, len(opening))
-        )
+    with opened(path) as file:
+        return read_within(file, name_of(path), limit)
 
 
 @contextmanager
-def _opened(path: str) -> Iterator[BinaryIO]:
+def opened(path: str) -> Iterator[BinaryIO]:
     try:
         if path == "-":
             _protect_stdin()
@@ -87,7 +65,7 @@ def _protect_stdin() -> None:
             _inputs.setdefault(identity, set()).add(_STDIN)
 
 
-def _size(file: BinaryIO) -> int:
+def size_of(file: BinaryIO) -> int:
     """0 for anything but a regular file."""
     with suppress(OSError):
         status = os.fstat(file.fileno())
@@ -96,29 +74,23 @@ def _size(file: BinaryIO) -> int:
     return 0
 
 
-def _read_within(file: BinaryIO, name: str, max_bytes: int) -> bytes:
-    size = _size(file)
+def read_within(file: BinaryIO, name: str, max_bytes: int) -> bytes:
+    size = size_of(file)
     if size > max_bytes:
-        raise _too_large(name, max_bytes)
-    return file.read() if size else b"".join(_blocks(file, name, max_bytes))
+        raise too_large(name, max_bytes)
+    return file.read() if size else b"".join(blocks_within(file, name, max_bytes))
 
 
-def _blocks(file: BinaryIO, name: str, max_bytes: int, already_read: int = 0) -> Iterator[bytes]:
+def blocks_within(file: BinaryIO, name: str, max_bytes: int, already_read: int = 0) -> Iterator[bytes]:
     size = already_read
     while block := file.read(1 << 20):
         size += len(block)
         if size > max_bytes:
-            raise _too_large(name, max_bytes)
+            raise too_large(name, max_bytes)
         yield block
 
 
-def read_whole(file: "LargeFile", max_bytes: int) -> bytes:
-    if file.size > max_bytes:
-        raise _too_large(file.name, max_bytes)
-    return file.read(0, file.size)
-
-
-def _too_large(name: str, max_bytes: int) -> ScenarioError:
+def too_large(name: str, max_bytes: int) -> ScenarioError:
     return file_error(name, f"the file is over the limit of {max_bytes:,} bytes; --max-size raises it")
 
 

@@ -112,7 +112,7 @@ class Channel:
         """Anything but the awaited reply is dropped: a stray line, or a late answer to an earlier request."""
         while line := pipe.readline(_LONGEST_LINE):
             reply = None
-            with suppress(orjson.JSONDecodeError):
+            with suppress(ValueError):
                 reply = loads(line) if b'"id"' in line else None
             with self._changed:
                 # A line with a type is our own request, printed for debugging.

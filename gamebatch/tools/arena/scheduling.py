@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.text import clip, printable, show
-from gamebatch.system.workers import process_pool
+from gamebatch.system.workers import Pool
 from gamebatch.tools.arena.matches import Fixture, Played, play_here, play_in_pool
 from gamebatch.tools.arena.shipping import pack, play_on_worker
 
@@ -33,7 +33,7 @@ def play(fixture: Fixture, numbers: Sequence[int], workers: Workers) -> Generato
     elif jobs == 1:
         yield from play_here(fixture, numbers)
     else:
-        with process_pool(jobs) as pool:
+        with Pool(jobs) as pool:
             yield from _in_batches(
                 numbers, lambda batch: pool.submit(play_in_pool, fixture, batch), lambda: jobs, 0.25
             )

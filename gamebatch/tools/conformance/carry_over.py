@@ -11,10 +11,10 @@ from gamebatch.documents.long_lists import LongList
 from gamebatch.documents.text import Json
 from gamebatch.kit.scenarios import AnyScenario, Script
 from gamebatch.replay.loop import replay, trace
+from gamebatch.system.large_files import Content
 from gamebatch.tools.conformance.engine import Answer
 from gamebatch.tools.conformance.plain_copies import plain_copy
 from gamebatch.tools.golden.compare import same_outputs
-from gamebatch.tools.golden.contents import Content
 from gamebatch.tools.golden.origin import Origin
 from gamebatch.tools.golden.outputs import first_entries, our_output
 from gamebatch.tools.golden.results import Fault, Result

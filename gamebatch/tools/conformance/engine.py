@@ -13,7 +13,14 @@ from gamebatch.documents.errors import Diagnostic, LocatedError, ScenarioError, 
 from gamebatch.documents.text import Json, printable, suggestion
 from gamebatch.system import processes
 from gamebatch.system.files import read_bytes
-from gamebatch.system.large_files import CannotCopyError
+from gamebatch.system.large_files import (
+    CannotCopyError,
+    Content,
+    chunks_of,
+    is_large_size,
+    open_content,
+    temporary_copy,
+)
 from gamebatch.system.programs import (
     MachineError,
     Program,
@@ -24,9 +31,7 @@ from gamebatch.system.programs import (
 )
 from gamebatch.system.sandbox import Sandbox, refusal_hint
 from gamebatch.tools.conformance.unfinished import read_beginning
-from gamebatch.tools.golden.compare import output_entries, output_value
-from gamebatch.tools.golden.contents import Content, chunks_of, is_large_size, open_content, temporary_copy
-from gamebatch.tools.golden.outputs import decode_output
+from gamebatch.tools.golden.outputs import decode_output, output_entries, output_value
 
 _SPARE_BYTES = 32 << 20
 _TAIL_BYTES = 1 << 14

@@ -14,7 +14,7 @@ from gamebatch.kit.game import AnyGame, Game
 from gamebatch.kit.parts import MissingPartError, has_part
 from gamebatch.kit.snapshots import first_difference, snapshot
 from gamebatch.kit.state import State
-from gamebatch.replay.commands import read_command
+from gamebatch.replay.deserializer import read_command
 
 UNCHANGED = "a refused move or a query changes nothing"
 LEGAL = "legal moves are the accepted ones"

@@ -15,7 +15,7 @@ from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loading import read_settled
 from gamebatch.replay.rules import has_no_game
 from gamebatch.system.files import load
-from gamebatch.system.large_files import CannotCopyError
+from gamebatch.system.large_files import CannotCopyError, open_content
 from gamebatch.system.programs import MachineError
 from gamebatch.tools.conformance.blame import blame
 from gamebatch.tools.conformance.carry_over import Isolation, Rerun
@@ -32,10 +32,15 @@ from gamebatch.tools.golden.check import (
     require_commands,
     with_remarks,
 )
-from gamebatch.tools.golden.compare import compare, output_entries, output_value, same_values
-from gamebatch.tools.golden.contents import open_content
+from gamebatch.tools.golden.compare import compare, same_values
 from gamebatch.tools.golden.origin import find_origin, spot_of
-from gamebatch.tools.golden.outputs import decode_output, our_output, played_output
+from gamebatch.tools.golden.outputs import (
+    decode_output,
+    our_output,
+    output_entries,
+    output_value,
+    played_output,
+)
 from gamebatch.tools.golden.results import ERROR, FAILED, Fault, Result, error_result
 from gamebatch.tools.golden.rounding import rounded
 from gamebatch.tools.golden.suite import Case, by_name, result_names

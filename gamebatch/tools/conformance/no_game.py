@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.long_lists import is_list
-from gamebatch.documents.slices import line_of
 from gamebatch.documents.text import Json, JsonPath, clip, format_path, show
 from gamebatch.tools.golden.align import align_entries
 from gamebatch.tools.golden.compare import same_values
@@ -80,7 +79,7 @@ def find_command(document: Document, entries: Sequence[Json], index: int) -> Spo
         return None
     path, command = candidates[0]
     step = path[-1] if path and isinstance(path[-1], int) else None
-    return Spot(line_of(document, path), None, step, f"{format_path(path)}: {show(command, 160)}")
+    return Spot(document.locator.find(path).line, None, step, f"{format_path(path)}: {show(command, 160)}")
 
 
 def _commands_in(value: Json, path: JsonPath) -> Iterator[tuple[JsonPath, Json]]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from gamebatch.documents.document import indented, to_utf8, wide_encoding
+from gamebatch.documents.document import indented
+from gamebatch.documents.encoding import encoding_of
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.text import Json
 from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.system.large_files import Content
 from gamebatch.tools.conformance.engine import read_part
 from gamebatch.tools.golden.compare import same_values
-from gamebatch.tools.golden.contents import Content
 from gamebatch.tools.golden.scenario_parts import UnevenPartsError, held_whole, is_large, joined, parts_of
 
 
@@ -54,7 +55,4 @@ def _refuse_changes(scenario: AnyScenario) -> None:
 
 def _is_bare_utf8(path: str | None) -> bool:
     """Whether there is a file, in UTF-8 with no byte order mark."""
-    if path is None:
-        return False
-    opening = read_part(path, 0, 4)
-    return wide_encoding(opening) is None and to_utf8(path, opening) == opening
+    return path is not None and encoding_of(read_part(path, 0, 4)) == "utf-8"

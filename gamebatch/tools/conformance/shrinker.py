@@ -14,10 +14,10 @@ from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loading import read_settled
 from gamebatch.replay.loop import all_entries, trace
 from gamebatch.replay.rules import has_no_game, reporting_game_errors
+from gamebatch.system.large_files import Content
 from gamebatch.tools.conformance.coverage import upcoming_open_rule
 from gamebatch.tools.conformance.engine import Answer, Engine
 from gamebatch.tools.conformance.judging import judge_answer, judge_without_game
-from gamebatch.tools.golden.contents import Content, size_of
 from gamebatch.tools.golden.results import Result
 from gamebatch.tools.golden.suite import Case
 
@@ -231,5 +231,5 @@ class Shrinker:
         if right.entries is None:
             cause = "\n  ".join(["the trusted engine of --against fails on this file:", *right.details])
             raise _NoTrustedOutputError(file_error(self._source, cause).diagnostics)
-        answer = self.engine.run(self.name, content, size_of(right.content or b""), any_json)
+        answer = self.engine.run(self.name, content, len(right.content or b""), any_json)
         return judge_without_game(case, candidate.document, right.output, answer, decimals)

@@ -1,37 +1,35 @@
 """Reading an output that was cut short, and saying how far it is right."""
 
-import codecs
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-import orjson
-
-from gamebatch.documents.document import decode, dump_within_nesting_limit, to_utf8
+from gamebatch.documents.document import parse
+from gamebatch.documents.encoding import to_utf8
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.exact_json import loads
+from gamebatch.documents.locate import Member, view_of
 from gamebatch.documents.long_lists import LongList
+from gamebatch.documents.splitting import group_into_parts
+from gamebatch.documents.syntax import end_of_sound_syntax
 from gamebatch.documents.text import Json, plural
 from gamebatch.system.files import MAX_BYTES
+from gamebatch.system.large_files import Content
 from gamebatch.tools.golden.compare import compare, same_outputs
-from gamebatch.tools.golden.contents import Content
 from gamebatch.tools.golden.origin import Spot
 from gamebatch.tools.golden.outputs import first_entries
 from gamebatch.tools.golden.results import Result
 
-if TYPE_CHECKING:
-    from gamebatch.system.large_files import LargeFile
-
 # Finds the command behind an entry, from the entry's index and what the engine wrote there.
 Locate = Callable[[int, Json], Spot | None]
 
-_FIRST_WINDOW_BYTES = 1 << 18
-_OPENING = re.compile(r"\s*\[\s*")
-_COMMA = re.compile(r"\s*,\s*")
-_PUNCTUATION = re.compile(r"\s*[,\]]?")
+_WINDOW_BYTES = 1 << 18
+_OPENING = re.compile(r"\s*\[\s*", re.ASCII)
+_COMMA = re.compile(r"[ \t\r\n]*,[ \t\r\n]*")
+_PUNCTUATION = re.compile(rb"\s*[,\]]?")
 
 
 class Beginning(NamedTuple):
@@ -42,68 +40,56 @@ class Beginning(NamedTuple):
 
 
 def read_beginning(content: Content) -> Beginning:
-    if not isinstance(content, bytes):
-        return _long_beginning(content)
-    with suppress(ScenarioError):
-        content = to_utf8("", content)
-    text = content.decode(errors="surrogateescape")
-    entries: list[Json] = []
-    end = 0
-    # The standard decoder can say where a value ends. Ours then reads it, within the usual limits.
-    decoder = json.JSONDecoder()
-    with suppress(ValueError, RecursionError, ScenarioError):
-        while separator := (_COMMA if entries else _OPENING).match(text, end):
-            _, stop = decoder.raw_decode(text, separator.end())
-            entries.append(decode("", text[separator.end() : stop].encode()).value)
-            end = stop
-    if entries and (punctuation := _PUNCTUATION.match(text, end)):
-        end = punctuation.end()
-    return Beginning(entries, len(text[:end].encode(errors="surrogateescape")))
-
-
-def _long_beginning(file: "LargeFile") -> Beginning:
-    """The sound parts stay in the file, and only what lies between them and the fault is held."""
-    from gamebatch.documents.cutting import UncutError, cut_entries
-
-    cut = cut_entries(file)
-    if cut is None:
+    """The entries stay in the content, and are decoded when they are needed."""
+    if isinstance(content, bytes):
+        with suppress(ScenarioError):
+            content = to_utf8("", content)
+    parts = list(group_into_parts(_whole_entries(content)))
+    if not parts:
         return Beginning([], 0)
-    sizes: list[int] = []
-    with suppress(UncutError):
-        for part in map(cut.items, range(len(cut.starts) - 1)):
-            if dump_within_nesting_limit(part) is None:
-                break
-            sizes.append(len(part))
-    start = cut.starts[len(sizes)]
-    last = read_beginning(_past_the_fault(file, start))
 
     @lru_cache(maxsize=2)
     def block(number: int) -> list[Json]:
-        return cut.items(number) if number < len(sizes) else list(last.entries)
+        return list(loads(b"[%b]" % content[parts[number].start : parts[number].end]))
 
-    entries = LongList([*sizes, len(last.entries)], block)
-    return Beginning(entries, start + max(last.size - 1, 0) if entries else 0)
+    punctuation = _PUNCTUATION.match(view_of(content), parts[-1].end)
+    assert punctuation
+    return Beginning(LongList((part.size for part in parts), block), punctuation.end())
 
 
-def _past_the_fault(file: "LargeFile", start: int) -> bytes:
-    """The entries from `start` as a list of their own, at least as far as that is JSON and may be held."""
-    from gamebatch.documents.syntax import FAR_FROM_THE_END
+def _whole_entries(content: Content) -> Iterator[Member]:
+    """msgspec finds nothing in a list that is broken, but the standard decoder can say where an item ends."""
+    limit = len(content)
+    with suppress(RecursionError):
+        limit = min(limit, (end_of_sound_syntax(view_of(content)) or limit) + 1)
+    decoder = json.JSONDecoder(parse_int=str)
+    count, start, size = 0, 0, _WINDOW_BYTES
+    while size <= MAX_BYTES:
+        window = content[start : min(start + size, limit)]
+        is_last = start + size >= limit
+        # In Latin-1 a character is a byte, so the offsets are those of the file.
+        text, end = window.decode("latin-1"), 0
+        with suppress(ValueError, RecursionError):
+            while separator := (_COMMA if count else _OPENING).match(text, end):
+                first, stop = separator.end(), decoder.raw_decode(text, separator.end())[1]
+                # A number may go on in the next window.
+                if not (is_last or _COMMA.match(text, stop)):
+                    break
+                if not _is_within_limits(window[first:stop]):
+                    return
+                yield Member(count, start + first, start + first, start + stop)
+                count, end = count + 1, stop
+        if is_last:
+            return
+        start, size = start + end, _WINDOW_BYTES if end else 2 * size
 
-    size = _FIRST_WINDOW_BYTES
-    while True:
-        content = b"[" + file.read(start, start + size)
-        if start + size >= file.size or size >= MAX_BYTES:
-            return content
-        try:
-            # A character that the window cuts in two is no fault.
-            text = codecs.utf_8_decode(content, "strict", False)[0]
-            loads(text.encode())
-        except UnicodeDecodeError:
-            return content
-        except orjson.JSONDecodeError as error:
-            if error.pos < len(text) - FAR_FROM_THE_END:
-                return content
-        size *= 4
+
+def _is_within_limits(entry: bytes) -> bool:
+    try:
+        parse(entry)
+    except ValueError:
+        return False
+    return True
 
 
 def with_progress(

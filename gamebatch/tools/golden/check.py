@@ -4,28 +4,27 @@ import gc
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, groupby
 
-from gamebatch.documents.document import Document, output_chunks, to_utf8
+from gamebatch.documents.document import Document
 from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.exact_json import loads
 from gamebatch.documents.text import Json, printable
 from gamebatch.kit import Options
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loading import (
-    LARGE_FROM_BYTES,
-    load_input,
     open_input,
-    read_or_explain,
     read_settled,
     require_game,
-    with_settings,
 )
-from gamebatch.replay.loop import Playthrough, replay, settle
-from gamebatch.replay.rules import has_no_game, reporting_game_errors, source_files
-from gamebatch.replay.settings import SETTINGS_FILE, settings_for
+from gamebatch.replay.loop import replay
+from gamebatch.replay.rules import reporting_game_errors, source_files
+from gamebatch.replay.runner import Output, Run
+from gamebatch.replay.settings import SETTINGS_FILE
 from gamebatch.system.collector import paused_gc
+from gamebatch.system.large_files import Content, is_large_size, open_content
 from gamebatch.tools.golden.compare import Mismatch, mismatch_of, same_outputs
-from gamebatch.tools.golden.contents import open_content
 from gamebatch.tools.golden.origin import Spot, find_origin, spot_of
 from gamebatch.tools.golden.outputs import played_output, read_output
 from gamebatch.tools.golden.results import ERROR, FAILED, Result, error_result
@@ -33,21 +32,21 @@ from gamebatch.tools.golden.suite import Case
 
 # Below this much input, starting processes costs more than they save.
 _PARALLEL_FROM_BYTES = 2 << 20
+_MOST_CLOSING_BYTES = 100
 
 
 def check_cases(cases: list[Case], options: Options, jobs: int | None = None) -> Iterator[Result]:
     """A large file has the cores to itself. With `jobs`, the others are shared out too."""
-    for is_large, run in groupby(cases, lambda case: _size(case) >= LARGE_FROM_BYTES):
+    for is_large, run in groupby(cases, lambda case: is_large_size(_size(case))):
         group = list(run)
         shared = min(jobs or 1, len(group))
         if is_large or shared < 2 or sum(map(_size, group)) < _PARALLEL_FROM_BYTES:
             yield from (check_case(case, options, jobs) for case in group)
             continue
-        from gamebatch.system.workers import process_pool
+        from gamebatch.system.workers import Pool
 
-        with process_pool(shared) as pool:
-            batch = 1 + len(group) // (shared * 8)
-            yield from pool.map(check_case, group, [options] * len(group), chunksize=batch)
+        with Pool(shared) as pool:
+            yield from pool.map(check_case, group, [options] * len(group))
 
 
 def _size(case: Case) -> int:
@@ -55,44 +54,20 @@ def _size(case: Case) -> int:
 
 
 def check_case(case: Case, options: Options, jobs: int | None = None) -> Result:
-    def judge() -> Result:
-        given = open_input(case.input, options, jobs)
-        if not isinstance(given.content, bytes):
-            from gamebatch.tools.golden.large_checks import passing_scenario
-
-            if scenario := passing_scenario(case, given.content, options, given.settings, jobs):
-                decimals = with_settings(options, given.settings).decimals
-                return with_remarks(Result(case, decimals=decimals), scenario)
-        document, own_options = given.decode(options)
-        return _judge(case, document, own_options)._replace(decimals=own_options.decimals)
-
     with paused_gc():
-        result = _timed(case, judge)
-        # A reference that was read in slices is held by cycles, and would last into the next case.
+        result = judged(case, options, partial(_judge, case, jobs))
+        # What was read in parts is held by cycles, and would last into the next case.
         gc.collect(0)
     return result
 
 
 def judged(case: Case, options: Options, judge: Callable[[Document, Options], Result]) -> Result:
-    """Open the case's input, and judge it by its suite's settings."""
-
-    def load_and_judge() -> Result:
-        if has_no_game(with_settings(options, settings_for(case.input))):
-            # Opaque JSON has no games to be cut between.
-            document, own_options = load_input(case.input, options)
-        else:
-            document, own_options = open_input(case.input, options).decode(options)
-        return judge(document, own_options)._replace(decimals=own_options.decimals)
-
-    return _timed(case, load_and_judge)
-
-
-def _timed(case: Case, judge: Callable[[], Result]) -> Result:
-    """Adds the time, or why the input is unreadable."""
+    """Open the case's input, judge it by its suite's settings, and add the time that this took."""
     started = time.perf_counter()
     try:
         with reporting_game_errors():
-            result = judge()
+            document, options = open_input(case.input, options)
+            result = judge(document, options)._replace(decimals=options.decimals)
     except ScenarioError as error:
         result = error_result(case, ERROR, "bad-input", error)
     return result._replace(seconds=time.perf_counter() - started)
@@ -103,55 +78,67 @@ def with_remarks(result: Result, scenario: AnyScenario) -> Result:
     return result._replace(warnings=tuple(scenario.warnings), extensions=tuple(source_files(scenario.rules)))
 
 
-def _judge(case: Case, document: Document, options: Options) -> Result:
+def _judge(case: Case, jobs: int | None, document: Document, options: Options) -> Result:
     require_game(case.input, options)
-    playthrough = Playthrough(read_or_explain(document, options))
-    expected = unreadable = None
-    try:
-        expected = _differing_reference(case, iter(playthrough), options)
-    except ScenarioError as error:
-        if error.diagnostics[0].file != case.reference:
-            raise
-        unreadable = error_result(case, ERROR, "bad-reference", error)
-    # This plays nothing if the comparison has played the scenario to its end.
-    scenario = settle(playthrough.scenario)
-    require_commands(scenario)
+    run = Run(document, options, jobs)
+    expected = run.feed(partial(_differing_reference, case, options))
+    scenario = run.scenario
+    if not run.has_commands:
+        raise _no_commands(document)
     if scenario.failures:
         result = expectation_result(case, scenario, options)
     elif not os.path.lexists(case.reference):
         result = missing_reference(case) if scenario.needs_reference else Result(case)
+    elif isinstance(expected, ScenarioError):
+        result = error_result(case, ERROR, "bad-reference", expected)
     elif expected is not None:
-        result = _compared(case, scenario, expected, options)
+        result = _compared(case, read_settled(document, options), expected, options)
     else:
-        result = unreadable or Result(case)
+        result = Result(case)
     return with_remarks(result, scenario)
 
 
 def require_commands(scenario: AnyScenario) -> None:
     if not any(game.actions for game in scenario.games):
-        raise scenario.document.error(("games",), "this test has no command, so it checks nothing")
+        raise _no_commands(scenario.document)
 
 
-def _differing_reference(case: Case, games: Iterator[list[Json]], options: Options) -> Sequence[Json] | None:
-    """The reference's entries, or None if they are those of `games`, which are played at most once."""
-    content = open_content(case.reference, options.max_bytes)
-    latest: list[Json] = []
-    agreed = 0
+def _no_commands(document: Document) -> ScenarioError:
+    return document.error(("games",), "this test has no command, so it checks nothing")
 
-    def remembered() -> Iterator[list[Json]]:
-        nonlocal latest, agreed
-        for entries in games:
-            agreed += len(latest)
-            latest = entries
-            yield entries
 
-    if isinstance(content, bytes) and _same_bytes(
-        to_utf8(case.reference, content), output_chunks(remembered())
-    ):
-        return None
-    expected = read_output(case.reference, content, options.max_bytes)
+def _differing_reference(
+    case: Case, options: Options, outputs: Iterator[Output]
+) -> Sequence[Json] | ScenarioError | None:
+    """None if the reference has these outputs. Otherwise its entries, or why it cannot be read."""
+    try:
+        content = open_content(case.reference, options.max_bytes)
+        agreed, differing = _compare_bytes(content, outputs)
+        if differing is None:
+            return None
+        expected = read_output(case.reference, content, options.max_bytes)
+    except ScenarioError as error:
+        if error.diagnostics[0].file != case.reference:
+            raise
+        return error
     # From the game at which the bytes part, values are compared.
-    return None if _goes_on_with(expected, agreed, chain([latest], games), options.decimals) else expected
+    games = (loads(b"[%b]" % output.serialized) for output in differing)
+    return None if _goes_on_with(expected, agreed, games, options.decimals) else expected
+
+
+def _compare_bytes(reference: Content, outputs: Iterator[Output]) -> tuple[int, Iterator[Output] | None]:
+    """How many entries the reference has as we write them, and the other outputs. None if all is the same."""
+    line_break = b"\r\n" if reference[:3] == b"[\r\n" else b"\n"
+    agreed = offset = 0
+    for output in (output for output in outputs if output.size):
+        chunk = (b"," if agreed else b"[") + output.serialized.replace(b"\n", line_break)
+        if reference[offset : offset + len(chunk)] != chunk:
+            return agreed, chain([output], outputs)
+        agreed, offset = agreed + output.size, offset + len(chunk)
+    is_at_the_end = len(reference) - offset < _MOST_CLOSING_BYTES
+    if agreed and is_at_the_end and reference[offset:].strip(b" \t\r\n") == b"]":
+        return agreed, None
+    return agreed, iter(())
 
 
 def read_reference(case: Case, options: Options) -> Sequence[Json]:
@@ -195,17 +182,6 @@ def expectation_result(case: Case, scenario: AnyScenario, options: Options) -> R
 def missing_reference(case: Case) -> Result:
     detail = f"{printable(case.reference)} does not exist; --update writes it"
     return Result(case, FAILED, "missing-reference", (detail,), case.input)
-
-
-def _same_bytes(content: bytes, chunks: Iterable[bytes]) -> bool:
-    if content.startswith(b"[\r\n"):
-        chunks = (chunk.replace(b"\n", b"\r\n") for chunk in chunks)
-    offset = 0
-    for chunk in chunks:
-        if not content.startswith(chunk, offset):
-            return False
-        offset += len(chunk)
-    return not content[offset:].strip(b" \t\r\n")
 
 
 def mismatch_result(case: Case, mismatch: Mismatch, spot: Spot | None) -> Result:

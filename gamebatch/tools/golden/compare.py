@@ -4,10 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from gamebatch.documents.document import Document, too_deep
-from gamebatch.documents.errors import ScenarioError
-from gamebatch.documents.exact_json import dumps
-from gamebatch.documents.long_lists import LongList, digest, is_list
+from gamebatch.documents.long_lists import digest, is_list
 from gamebatch.documents.lookalikes import show_pair, show_plainly
 from gamebatch.documents.text import Json, JsonPath, plural
 from gamebatch.tools.golden.align import Edit, align, align_entries
@@ -76,27 +73,6 @@ def entry_label(entry: Json) -> str:
 
 def _command_first(entry: Json) -> Json:
     return {"command": entry["command"]} | entry if type(entry) is dict and "command" in entry else entry
-
-
-def output_entries(document: Document) -> Sequence[Json]:
-    if not is_list(document.value):
-        is_scenario = type(document.value) is dict and "games" in document.value
-        cause = "expected an output file: a list of entries"
-        raise document.error((), f"{cause}, not a scenario" if is_scenario else cause)
-    entries: Sequence[Json] = output_value(document)
-    return entries
-
-
-def output_value(document: Document) -> Json:
-    """An output of any shape. Raises ScenarioError if it could not be compared soundly."""
-    if duplicates := document.duplicate_keys():
-        raise ScenarioError(duplicates)
-    try:
-        for block in document.value.blocks() if isinstance(document.value, LongList) else [document.value]:
-            dumps(block)
-    except TypeError:
-        raise too_deep(document) from None
-    return document.value
 
 
 def same_values(expected: Json, actual: Json) -> bool:

@@ -85,7 +85,7 @@ class Hints(NamedTuple):
         """`shrink` needs a game that it can export, and an engine that differs from gamebatch itself."""
         try:
             with reporting_game_errors():
-                document, options = open_input(result.case.input, self.options).decode(self.options)
+                document, options = open_input(result.case.input, self.options)
                 scenario = read_settled(document, options)
                 for part in parts_of(scenario):
                     scenario.rules.tester().export(part)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from gamebatch.documents.slices import line_of
 from gamebatch.documents.text import Json, printable, show
 from gamebatch.kit import START, Move, Step, step_path
 from gamebatch.kit.scenarios import AnyScenario
@@ -34,7 +33,7 @@ class Spot(NamedTuple):
 def spot_of(scenario: AnyScenario, origin: Origin | None) -> Spot | None:
     if origin is None:
         return None
-    line = line_of(scenario.document, step_path(origin.game, origin.step))
+    line = scenario.document.locator.find(step_path(origin.game, origin.step)).line
     text = f"game {origin.game}, command {origin.step}: {show(origin.command, 160)}"
     if has_twin(scenario, origin.game, origin.step):
         text += f"; {TWIN_COMMAND}"

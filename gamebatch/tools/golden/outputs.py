@@ -1,57 +1,50 @@
 """Outputs to compare, from a file or from a scenario, of which only a little is in memory at a time."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from gamebatch.documents.document import Document, decode, to_utf8
+from gamebatch.documents.document import Document
 from gamebatch.documents.errors import ScenarioError
-from gamebatch.documents.long_lists import LongList
-from gamebatch.documents.slices import decode_in_slices
+from gamebatch.documents.long_lists import LongList, is_list
 from gamebatch.documents.text import Json
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loop import all_entries, play_game
-from gamebatch.system.files import MAX_BYTES, read_whole
-from gamebatch.tools.golden.compare import output_entries, output_value
-from gamebatch.tools.golden.contents import Content
+from gamebatch.system.large_files import Content, decode_content
 
 
 def read_output(name: str, content: Content, max_bytes: int | None = None) -> Sequence[Json]:
-    """The entries of an output file, which stay in it if it is large. Raises ScenarioError if it is none."""
-    if not isinstance(content, bytes):
-        from gamebatch.tools.golden.large_checks import decode_large_output
-
-        if large := decode_large_output(content, max_bytes):
-            return _long_entries(large)
-        content = read_whole(content, max_bytes or MAX_BYTES)
-    document = decode_in_slices(name, content)
-    return _long_entries(document) if isinstance(document.value, LongList) else output_entries(document)
+    """The entries of an output file. Raises ScenarioError if it is none."""
+    return output_entries(decode_output(name, content, max_bytes))
 
 
-def _long_entries(document: Document) -> Sequence[Json]:
-    if duplicates := document.duplicate_keys():
-        raise ScenarioError(duplicates)
-    entries: Sequence[Json] = document.value
-    return entries
+def read_any_output(name: str, content: Content, max_bytes: int | None = None) -> Json:
+    """Like `read_output`, for an output that need not be a list."""
+    return output_value(decode_output(name, content, max_bytes))
 
 
 def decode_output(name: str, content: Content, max_bytes: int | None = None) -> Document:
     """Like `decode`, but the entries of a large output stay in its file."""
-    if isinstance(content, bytes):
-        return decode(name, content)
-    from gamebatch.tools.golden.large_checks import decode_large_output
-
-    return decode_large_output(content, max_bytes) or decode(
-        name, read_whole(content, max_bytes or MAX_BYTES)
-    )
+    return decode_content(name, content, None, max_bytes)
 
 
-def read_any_output(name: str, content: bytes) -> Json:
-    """Like `read_output`, for an output that need not be a list."""
-    content = to_utf8(name, content)
-    if re.match(rb"\s*\[", content):
-        return read_output(name, content)
-    return output_value(decode(name, content))
+def output_entries(document: Document) -> Sequence[Json]:
+    if not is_list(document.value):
+        is_scenario = type(document.value) is dict and "games" in document.value
+        cause = "expected an output file: a list of entries"
+        raise document.error((), f"{cause}, not a scenario" if is_scenario else cause)
+    entries: Sequence[Json] = output_value(document)
+    return entries
+
+
+def output_value(document: Document) -> Json:
+    """An output of any shape. Raises ScenarioError if it could not be compared soundly."""
+    if isinstance(document.value, LongList):
+        # A part's faults show when it is decoded.
+        for _ in document.value.blocks():
+            pass
+    if document.duplicate_keys:
+        raise ScenarioError(document.duplicate_keys)
+    return document.value
 
 
 def first_entries(entries: Sequence[Json], count: int) -> Sequence[Json]:

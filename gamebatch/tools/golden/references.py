@@ -11,7 +11,7 @@ from gamebatch.replay.open_rules import open_rule_warnings
 from gamebatch.replay.settings import settings_for
 from gamebatch.system.collector import paused_gc
 from gamebatch.system.files import check_target, write_file
-from gamebatch.tools.golden.contents import chunks_of
+from gamebatch.system.large_files import chunks_of
 from gamebatch.tools.golden.results import ERROR, Result, error_result
 
 
@@ -47,7 +47,7 @@ def write_reference(result: Result, options: Options) -> Result:
             write_file(case.reference, chunks_of(result.actual), replaces_input=True)
             return passed
         with paused_gc():
-            document, own_options = open_input(case.input, options).decode(options)
+            document, own_options = open_input(case.input, options)
             require_game(case.input, own_options)
             scenario = read_settled(document, own_options)
             write_file(case.reference, output_chunks(replay(scenario)), replaces_input=True)

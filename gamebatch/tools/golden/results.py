@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gamebatch.documents.errors import Diagnostic, ScenarioError
 from gamebatch.documents.text import printable
-from gamebatch.tools.golden.contents import Content
+from gamebatch.system.large_files import Content
 from gamebatch.tools.golden.suite import Case
 
 PASSED, FAILED, ERROR = "passed", "failed", "error"

@@ -7,7 +7,7 @@ from gamebatch.documents.document import Document, indented, output_chunks
 from gamebatch.documents.long_lists import LongList
 from gamebatch.documents.text import Json
 from gamebatch.kit.scenarios import AnyScenario
-from gamebatch.tools.golden.contents import Content, temporary_content
+from gamebatch.system.large_files import Content, temporary_content
 
 _GAMES_KEY = b'\n  "games": '
 

@@ -6,7 +6,7 @@ import re
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from gamebatch.documents.document import to_utf8
+from gamebatch.documents.encoding import to_utf8
 from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
 from gamebatch.documents.text import show
 from gamebatch.replay.settings import NAME, SETTINGS_FILE, SUITE_FOLDERS, Settings, settings_for, settings_in

@@ -12,13 +12,13 @@ from gamebatch.kit import Options
 from gamebatch.replay.loading import with_settings
 from gamebatch.replay.settings import settings_for
 from gamebatch.system.files import digest
+from gamebatch.system.large_files import Content
 from gamebatch.system.processes import split_command
 from gamebatch.system.sandbox import Sandbox, named_paths
 from gamebatch.tools.conformance.engine import Answer, Engine
 from gamebatch.tools.conformance.java.libraries import read_classpath
 from gamebatch.tools.conformance.java.toolchain import find_jdk
 from gamebatch.tools.conformance.judging import check_engine
-from gamebatch.tools.golden.contents import Content
 from gamebatch.tools.golden.results import Result
 from gamebatch.tools.golden.scores import pattern_notes, require_hidden_tests, worth_of
 from gamebatch.tools.golden.suite import Case, Suite, find_suite

@@ -10,19 +10,16 @@ from pathlib import Path
 from gamebatch.documents.errors import LocatedError
 from gamebatch.documents.long_lists import is_list, map_items
 from gamebatch.documents.text import Json, printable
-from gamebatch.kit import Options
-from gamebatch.replay.loading import Input
-from gamebatch.replay.settings import Settings
 from gamebatch.system import processes
 from gamebatch.system.files import read_bytes
 from gamebatch.system.folders import is_inside
+from gamebatch.system.large_files import Content, decode_content, open_content
 from gamebatch.system.programs import MachineError, Program, require_free_disk
 from gamebatch.system.sandbox import Sandbox, refusal_hint
 from gamebatch.tools.conformance.engine import Answer, Engine
 from gamebatch.tools.conformance.java import java_engine
 from gamebatch.tools.conformance.java.maven import MavenError, fetch_libraries
 from gamebatch.tools.golden.compare import same_values
-from gamebatch.tools.golden.contents import Content, open_content
 from gamebatch.tools.golden.scenario_parts import indented_content
 from gamebatch.tools.grading.archives import NotGradedError
 from gamebatch.tools.grading.assignment import Method
@@ -63,7 +60,7 @@ class BlindEngine(Engine):
             content = read_bytes(name) if content is None else content
         else:
             content = open_content(name) if content is None else content
-            written = Input(name, content, Settings()).decode(Options())[0].value
+            written = decode_content(name, content, "games").value
             if not same_values(blind := _without_answers(written), written):
                 content = indented_content(name, blind)
         answer = self.engine.run(name, content, expected_bytes, any_json)

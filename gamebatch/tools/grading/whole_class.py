@@ -13,7 +13,7 @@ from gamebatch.documents.text import printable
 from gamebatch.replay.rules import reporting_game_errors
 from gamebatch.system.files import forget_inputs
 from gamebatch.system.programs import MachineError
-from gamebatch.system.workers import process_pool
+from gamebatch.system.workers import Pool
 from gamebatch.tools.grading.assignment import Assignment
 from gamebatch.tools.grading.feedback import FEEDBACK, PAGE, write_feedback
 from gamebatch.tools.grading.grader import grade_submission, ungraded
@@ -56,7 +56,7 @@ def _graded(
     waiting = iter(submissions)
     running: set[Future[Graded]] = set()
     # Even one job has a worker, which is left to end a student's program if this process is killed.
-    with process_pool(jobs) as pool:
+    with Pool(jobs) as pool:
         while True:
             # Only a few wait in the pool, so that memory does not grow with the class.
             for submission in islice(waiting, 2 * jobs - len(running)):

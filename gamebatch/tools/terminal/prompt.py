@@ -5,8 +5,6 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
-import orjson
-
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.exact_json import dumps, loads
 from gamebatch.documents.text import printable
@@ -150,7 +148,7 @@ class Prompt:
         assert self.rivals
         try:
             written = loads(line.encode(errors="replace"))
-        except orjson.JSONDecodeError:
+        except ValueError:
             written = line
         listed = self.moves()
         if listed is None:

@@ -10,7 +10,7 @@ from gamebatch.documents.errors import Diagnostic, file_error
 from gamebatch.documents.text import Json, fold, show, suggestion
 from gamebatch.kit import Action, Argument, Naming, Options, State
 from gamebatch.kit.game import AnyGame
-from gamebatch.replay.commands import read_command
+from gamebatch.replay.deserializer import read_command
 
 TYPED = "<typed>"
 # Round brackets and commas are skipped, so that a move can be typed just as it is listed.

@@ -159,7 +159,7 @@ def _write_outputs(result: Result, outcome: Outcome, folder: str, options: Optio
 
 def _write_replay(result: Result, outcome: Outcome, folder: str, skin: Skin, options: Options) -> str | None:
     """The link to the page, if the scenario has anything to show."""
-    scenario = read_settled(*open_input(result.case.input, options).decode(options))
+    scenario = read_settled(*open_input(result.case.input, options))
     if not scenario.games:
         return None
     relative = _free_name(folder, result.case.name)

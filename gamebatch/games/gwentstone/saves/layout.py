@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import Any
 
+from gamebatch.documents.caching import CachedList, CachedShape
 from gamebatch.documents.records import Field, Record
-from gamebatch.documents.remembering import RememberedList, Remembering
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import (
     ANYTHING,
@@ -60,7 +60,7 @@ _PLACE: dict[str, Shape[Any]] = {
 }
 
 
-class _UnitShape(Remembering[WrittenCard]):
+class _UnitShape(CachedShape[WrittenCard]):
     """It reads as a card with the unit's present stats, and its other fields."""
 
     def __init__(self, ruleset: Ruleset, kind: str, **extra: Shape[Any]) -> None:
@@ -97,9 +97,9 @@ class _UnitShape(Remembering[WrittenCard]):
 def state_shape(ruleset: Ruleset, is_view: bool) -> Record:
     extra = {"id": Field(TEXT), "cost": Field(_LARGE), "knownTo": Field(PLAYER)}
     card = CardShape(ruleset, EditionEvidence(), HELD_KINDS, "held", extra)
-    cards = RememberedList(card)
+    cards = CachedList(card)
     minion = _UnitShape(ruleset, "minion", attackDamage=_LARGE)
-    hand = RememberedList(card, most=ruleset.settings.hand_limit)
+    hand = CachedList(card, most=ruleset.settings.hand_limit)
     mana = _LARGE if ruleset.settings.max_mana is None else Integer(0, ruleset.settings.max_mana)
     side: dict[str, Shape[Any]] = {"hero": _UnitShape(ruleset, "hero"), "mana": mana}
     occurrence: dict[str, Shape[Any]] = {

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from gamebatch.documents.caching import CachedList, CachedShape
 from gamebatch.documents.records import Field, Record
-from gamebatch.documents.remembering import RememberedList, Remembering
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import ANYTHING, Integer, Name, expected, read_tag, text_or
 from gamebatch.documents.text import Json, JsonPath, show
@@ -65,7 +65,7 @@ class WrittenCard(NamedTuple):
     fields: Mapping[str, Any]
 
 
-class CardShape(Remembering[WrittenCard]):
+class CardShape(CachedShape[WrittenCard]):
     """A card of one of `kinds`: its name, or an object with its name and whatever differs."""
 
     def __init__(
@@ -128,7 +128,7 @@ class CardShape(Remembering[WrittenCard]):
         return text_or(any_name, in_full)
 
 
-class CardList(RememberedList[WrittenCard]):
+class CardList(CachedList[WrittenCard]):
     """Cards, with each `count` spelt out."""
 
     item: CardShape

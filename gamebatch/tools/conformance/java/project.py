@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from gamebatch.documents.encoding import encoding_of
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import printable
 from gamebatch.system.folders import is_inside
@@ -147,10 +148,9 @@ def _read_source(folder: str, path: PurePosixPath) -> Source:
 
 
 def _decode(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace")
+    encoding = encoding_of(content)
     try:
-        return content.decode("utf-8-sig")
+        return content.decode(encoding, "strict" if encoding.startswith("utf-8") else "replace")
     except UnicodeDecodeError:
         # What Windows uses for Romanian.
         return content.removeprefix(codecs.BOM_UTF8).decode("cp1250", "replace")

@@ -3,14 +3,16 @@
 import secrets
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from functools import partial
 from threading import Event, Thread
 from time import monotonic
 from typing import Protocol
 
 from gamebatch.documents.text import Json
+from gamebatch.system.workers import Worker, WorkerLostError, lower_priority, serve_jobs
 from gamebatch.tools.server.limits import Limits
 from gamebatch.tools.server.messages import RefusedError
-from gamebatch.tools.server.workers import JobError, ProcessEndedError, Worker
+from gamebatch.tools.server.workers import JobError
 
 _MOST_KEPT_RESULTS = 200
 
@@ -57,11 +59,11 @@ class Trial:
     def _run(self) -> None:
         cause = None
         try:
-            with closing(Worker(goes_last=True)) as worker:
+            with closing(Worker(serve_jobs, partial(lower_priority, further=True))) as worker:
                 self._play(worker)
         except TimeoutError:
             cause = "Stopped." if self._stop.is_set() else "Stopped at the server's time limit."
-        except ProcessEndedError:
+        except WorkerLostError:
             cause = "The process that played the games was ended, perhaps for lack of memory."
         except Exception as error:
             cause = f"A game could not be played: {error}"

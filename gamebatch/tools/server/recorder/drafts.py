@@ -8,9 +8,9 @@ from gamebatch.documents.report import Report
 from gamebatch.documents.text import Json, fold, show
 from gamebatch.kit import Move, Options, Refusal, State, Step
 from gamebatch.kit.actions import Action, Entry
-from gamebatch.replay.commands import Scripted
 from gamebatch.replay.deserializer import read_scenario
 from gamebatch.replay.loading import with_settings
+from gamebatch.replay.scripted import Scripted
 from gamebatch.replay.settings import Settings
 from gamebatch.replay.verdicts import failures
 from gamebatch.tools.server.boards import LiveGame

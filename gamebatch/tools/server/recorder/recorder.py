@@ -8,7 +8,8 @@ from weakref import WeakKeyDictionary
 
 import orjson
 
-from gamebatch.documents.document import decode, output_chunks, to_utf8
+from gamebatch.documents.document import decode, output_chunks
+from gamebatch.documents.encoding import to_utf8
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.records import Fields
 from gamebatch.documents.shapes import whole_number

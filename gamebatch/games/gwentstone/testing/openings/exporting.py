@@ -16,7 +16,7 @@ from gamebatch.games.gwentstone.scenarios.export import (
 from gamebatch.games.gwentstone.testing.openings.rehearsal import Attempt
 from gamebatch.games.gwentstone.testing.openings.search import MOST_ROUNDS, Found, Verdict, nearest
 from gamebatch.kit import START, Exported, Options, Script, Step, step_path
-from gamebatch.replay.commands import expect_shape
+from gamebatch.replay.scripted import expect_shape
 from gamebatch.replay.verdicts import failures
 
 
