@@ -72,9 +72,7 @@ def test_damage_anywhere_is_judged_as_in_a_whole_file(size):
     for at in range(len(content)):
         for put in (b"", b",", b"]", b"}", b'"', b" 1"):
             damaged = content[:at] + put + content[at + 1 :]
-            assert outcome(lambda: in_parts(damaged, size)) == outcome(
-                lambda: output_value(decode("x", damaged))
-            )
+            assert outcome(in_parts, damaged, size) == outcome(held_whole, damaged)
 
 
 @settings(max_examples=40)

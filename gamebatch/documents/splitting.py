@@ -11,7 +11,7 @@ from gamebatch.documents.document import Document, parse
 from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.locate import LargeText, Locator, Member, members, repeated_keys, view_of
 from gamebatch.documents.long_lists import LongList
-from gamebatch.documents.syntax import MAX_NESTING, unreadable
+from gamebatch.documents.syntax import MAX_NESTING, end_of_sound_syntax, unreadable
 from gamebatch.documents.text import Json, JsonPath
 
 PART_BYTES = 1 << 18
@@ -46,17 +46,24 @@ def split(name: str, text: LargeText, key: str | None) -> "SplitDocument | None"
     The result is None if the file has no such list, or only an empty one.
     """
     view = view_of(text)
-    start, end = 0, len(view)
     try:
-        if key is not None:
-            found = {member.key: member for member in members(view, start, end)}.get(key)
-            if found is None:
-                return None
-            start, end = found.start, found.end
-        parts = list(group_into_parts(item for item in members(view, start, end) if type(item.key) is int))
+        parts = list(group_into_parts(_items(view, key)))
+        is_json = bool(parts) or end_of_sound_syntax(view) is None
     except (ValueError, RecursionError):
-        raise unreadable(name, text) from None
+        is_json = False
+    if not is_json:
+        raise unreadable(name, text)
     return SplitDocument(name, text, key, parts) if parts else None
+
+
+def _items(view: memoryview, key: str | None) -> Iterator[Member]:
+    start, end = 0, len(view)
+    if key is not None:
+        found = {member.key: member for member in members(view, start, end)}.get(key)
+        if found is None:
+            return
+        start, end = found.start, found.end
+    yield from (member for member in members(view, start, end) if type(member.key) is int)
 
 
 class SplitDocument(Document):

@@ -46,6 +46,8 @@ class LargeFile:
 
     def mapped(self) -> memoryview:
         """All of it. The system loads and drops its pages as it sees fit."""
+        if not len(self):
+            return memoryview(b"")
         with self._opened() as file:
             return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))[self._skipped :]
 

@@ -40,7 +40,7 @@ class Beginning(NamedTuple):
 
 
 def read_beginning(content: Content) -> Beginning:
-    """The entries stay in the content, and are decoded when they are needed."""
+    """The entries of a large output stay in its file."""
     if isinstance(content, bytes):
         with suppress(ScenarioError):
             content = to_utf8("", content)
@@ -54,7 +54,8 @@ def read_beginning(content: Content) -> Beginning:
 
     punctuation = _PUNCTUATION.match(view_of(content), parts[-1].end)
     assert punctuation
-    return Beginning(LongList((part.size for part in parts), block), punctuation.end())
+    entries = LongList((part.size for part in parts), block)
+    return Beginning(list(entries) if isinstance(content, bytes) else entries, punctuation.end())
 
 
 def _whole_entries(content: Content) -> Iterator[Member]:
