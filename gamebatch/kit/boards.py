@@ -11,7 +11,7 @@ LookOf = Callable[[str, str], Json]
 
 
 class BoardSource(NamedTuple):
-    """The board's part of the page. tools/viewer/page/plain.js shows what the script must define."""
+    """The board's part of the page. tools/viewer/page/plain.js shows what the script must export."""
 
     markup: str
     style: str

@@ -3,5 +3,5 @@
 from importlib.resources import files
 
 
-def page_assets(package: str, *names: str) -> str:
-    return "\n".join((files(package) / "page" / name).read_text("utf-8") for name in names)
+def page_asset(package: str, name: str) -> str:
+    return (files(package) / "page" / name).read_text("utf-8")

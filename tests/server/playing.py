@@ -5,20 +5,25 @@ import threading
 from contextlib import suppress
 
 # Whether the page has shown all that it received.
-IS_SETTLED = "shown !== null && !isAnimating"
+IS_SETTLED = "game.shown !== null && !game.isAnimating"
+
+
+def game_module(page):
+    """What the page's game.js exports."""
+    return page.evaluate_handle("import('main')")
 
 
 def wait_until(page, condition):
     """`wait_for_function` would need eval, which the page's policy forbids, unless it is given a function."""
-    page.wait_for_function(f"() => {condition}")
+    page.wait_for_function(f"(game) => {condition}", arg=game_module(page))
 
 
 def version(page):
-    return page.evaluate("shown.version")
+    return game_module(page).evaluate("(game) => game.shown.version")
 
 
 def wait_for_version(page, number):
-    wait_until(page, f"{IS_SETTLED} && shown.version >= {number}")
+    wait_until(page, f"{IS_SETTLED} && game.shown.version >= {number}")
 
 
 def read_the_guide(page):

@@ -9,6 +9,7 @@ from tests.server.playing import (
     IS_SETTLED,
     Cable,
     end_turn,
+    game_module,
     hand,
     is_to_move,
     join,
@@ -102,7 +103,7 @@ def test_a_newcomer_is_shown_how_to_play_and_finishes_a_game_against_a_bot(short
     page.click("text=Play a bot")
     page.click("#guide >> text=Got it")
     while True:
-        wait_until(page, f"{IS_SETTLED} && (isOwnTurn(shown) || shown.result)")
+        wait_until(page, f"{IS_SETTLED} && (document.querySelector('#turn.own') || game.shown.result)")
         if page.is_visible(".result"):
             break
         make_a_move(page)
@@ -234,7 +235,7 @@ def test_on_one_screen_neither_sees_the_others_hand(server, visit):
             page.wait_for_selector("text=Show my cards")
         assert not page.locator(".card:visible, #log li:visible").count()
         page.click("text=Show my cards")
-        seat = page.evaluate("shown.toMove")
+        seat = game_module(page).evaluate("(game) => game.shown.toMove")
         other = {1: 2, 2: 1}[seat]
         assert hand(page, seat)
         assert HIDDEN not in hand(page, seat)
@@ -302,12 +303,13 @@ def test_a_quiet_game_stays_online(server, visit):
 def test_moves_that_arrive_together_are_animated_one_after_another(server, visit):
     page = visit(server, reduced_motion="no-preference")
     start(page, "Watch two bots")
-    page.evaluate("""() => {
+    game_module(page).evaluate("""(game) => {
+        const { liveBoard } = game;
         const show = liveBoard.show;
         window.steps = [];
         // Longer than the bots' pause, so that moves pile up.
         liveBoard.show = (frame, options) => {
-            steps.push({ version: shown.version, at: performance.now(), animate: options.animate });
+            steps.push({ version: game.shown.version, at: performance.now(), animate: options.animate });
             show(frame, options);
             return steps.length === 1 ? 2500 : 200;
         };

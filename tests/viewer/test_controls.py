@@ -35,7 +35,8 @@ def test_a_refusal_and_the_events_are_in_view_on_a_small_screen(view, width, hei
 def test_names_can_be_read_and_buttons_tapped_on_a_phone(view):
     page = view(GUARDED, viewport={"width": 1400, "height": 1000}, has_touch=True)
     page.set_viewport_size(PHONE["viewport"])
-    page.wait_for_function("() => ART.cardWidth < 60")
+    cards = page.evaluate_handle("import('gamebatch/games/gwentstone/view/page/cards.js')")
+    page.wait_for_function("({ ART }) => ART.cardWidth < 60", arg=cards)
     names = page.locator('.card text[transform="translate(50 82)"]')
     pixels = names.evaluate_all(
         "(all) => all.map((text) => text.getAttribute('font-size') * text.getScreenCTM().a)"

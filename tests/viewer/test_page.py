@@ -177,9 +177,8 @@ def test_steps_are_animated_unless_motion_is_reduced(view, motion):
 @pytest.mark.parametrize("width", [320, 375, 830, 950, 1440])
 def test_the_page_fits_from_a_phone_to_a_desktop(view, width):
     page = view(ROOT / "input" / "full-row.json", viewport={"width": width, "height": 800})
-    assert page.evaluate(
-        "[document.documentElement, byId('board')].map((box) => box.scrollWidth <= box.clientWidth)"
-    ) == [True, True]
+    fits = "(boxes) => boxes.map((box) => box.scrollWidth <= box.clientWidth)"
+    assert page.locator("html, #board").evaluate_all(fits) == [True, True]
 
 
 def test_seeking_in_a_long_game_builds_only_what_is_in_sight(view):

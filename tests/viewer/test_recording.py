@@ -9,8 +9,16 @@ from tests.packs import END
 from tests.support import minion, plain_scenario, position, write
 
 TURN = {"command": "getPlayerTurn"}
-HANDS = """() => now.steps.map((step) =>
-  step.scene.players.map((player) => cardsOfHand(player.hand).map((card) => card.health)))"""
+HANDS = """async () => {
+  const { REPLAY } = await import("gamebatch/tools/viewer/page/steps.js");
+  const { cardsOfHand } = await import("board");
+  return REPLAY.steps.filter((step) => step.game === 1).map((step) =>
+    step.scene.players.map((player) => cardsOfHand(player.hand).map((card) => card.health)));
+}"""
+MISMATCHES = """async () => {
+  const { REPLAY, isMismatch } = await import("gamebatch/tools/viewer/page/steps.js");
+  return REPLAY.steps.filter(isMismatch).map((step) => step.number);
+}"""
 
 
 def test_the_pool_stores_a_value_once_and_tells_its_types_apart():
@@ -79,4 +87,4 @@ def test_long_outputs_with_many_differences_and_a_long_entry_are_marked(view):
     entries = [TURN | {"output": 7 if number in wrong else 1} for number in range(600)]
     entries[-1]["output"] = ["x" * 100] * 20_000
     page = view(position(*[TURN] * 600), "--actual", write("actual.json", entries))
-    assert page.evaluate("REPLAY.steps.filter(isMismatch).map((step) => step.number)") == list(wrong)
+    assert page.evaluate(MISMATCHES) == list(wrong)

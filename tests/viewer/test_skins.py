@@ -105,7 +105,10 @@ def test_the_pages_evaluator_agrees_with_the_engines(view):
     texts = (random_expression(rng, rng.choice((int, int, bool, str)), rng.randrange(4)) for _ in range(3000))
     trees = [parse(text) for text in texts if len(text) <= 400]
     theirs = view(FIGHT).evaluate(
-        "([trees, values]) => trees.map((tree) => evaluate(tree, values))",
+        """async ([trees, values]) => {
+          const { evaluate } = await import("gamebatch/tools/viewer/page/expressions.js");
+          return trees.map((tree) => evaluate(tree, values));
+        }""",
         [list(map(as_list, trees)), values],
     )
     assert list(map(repr, theirs)) == [

@@ -95,7 +95,7 @@ def write_class_page(
         tests=tests,
         points=points_text,
     )
-    page = document(_TITLE, body, script=asset("class.js"))
+    page = document(_TITLE, body, modules={"main": asset("class.js")})
 
     def chunks() -> Iterator[bytes]:
         before, after = page.split(_ROWS)

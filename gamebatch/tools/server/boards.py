@@ -10,7 +10,6 @@ from gamebatch.documents.shapes import TEXT
 from gamebatch.documents.text import Json
 from gamebatch.kit import BoardSource, LookOf, Move, Refusal, SkinTerms, State
 from gamebatch.tools.server.pages import asset, page
-from gamebatch.tools.viewer import html
 from gamebatch.tools.viewer.skin import Skin
 
 # What the board's script gives to `onGesture`.
@@ -36,7 +35,7 @@ class LiveGame(Protocol):
 
 class LiveTable(Protocol):
     def source(self) -> BoardSource:
-        """Its script defines `createLiveBoard`."""
+        """Its script exports `createLiveBoard`, and for the recorder `ART`, `onBoard` and `spotOf`."""
 
     def skin_terms(self) -> SkinTerms: ...
 
@@ -55,12 +54,12 @@ class BoardPages:
         assert looks is not None
         self.art = {"artwork": table.artwork(looks.look), "animations": looks.animations}
         self.source = table.source()
-        self.script = "\n".join([html.asset("expressions.js", "skin.js"), self.source.script])
 
     def page(
         self, request: Request, title: str, beside: str, style: str, script: str, data: dict[str, Json]
     ) -> HTMLResponse:
-        """The board, with the HTML of `beside` at its side. Call `createLiveBoard(DATA.art, ...)`."""
+        """The board, with the HTML of `beside` at its side. The script imports from "board"."""
         body = f'{self.source.markup}<aside id="side">{beside}</aside>'
         style = self.source.style + asset("table.css") + style
-        return page(request, title, body, style, f"{self.script}\n{script}", data | {"art": self.art})
+        modules = {"main": script, "board": self.source.script}
+        return page(request, title, body, style, modules, data | {"art": self.art})

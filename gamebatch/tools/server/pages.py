@@ -1,5 +1,6 @@
 """The frame around every page. A page holds its own style and script, and may reach only this server."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from starlette.requests import Request
@@ -7,13 +8,13 @@ from starlette.responses import HTMLResponse
 
 from gamebatch.documents.exact_json import dumps
 from gamebatch.documents.text import Json
-from gamebatch.system.assets import page_assets
+from gamebatch.system.assets import page_asset
 from gamebatch.tools.viewer import html
 
 _LINKS = {"/": "Play", "/decks": "Decks", "/record": "Record a test"}
 
 
-asset = partial(page_assets, __package__)
+asset = partial(page_asset, __package__)
 
 
 def page(
@@ -21,18 +22,17 @@ def page(
     title: str,
     body: str,
     style: str = "",
-    script: str = "",
+    modules: Mapping[str, str] | None = None,
     data: Json = None,
     status: int = 200,
 ) -> HTMLResponse:
-    """The script finds `data` as DATA, and can use the viewer's dom.js and our app.js."""
+    """The module named "main" runs. page/app.js exports `data` as DATA."""
     frame = html.fill("server/frame.html", links=_LINKS, path=request.url.path)
-    script = "\n".join(['"use strict";', html.asset("dom.js"), asset("app.js"), script])
     content = html.document(
         f"{title} - gamebatch",
         frame + body,
         asset("app.css") + style,
-        script,
+        modules,
         dumps(data),
         is_served=True,
     )

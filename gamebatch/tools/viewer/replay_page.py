@@ -25,11 +25,7 @@ from gamebatch.tools.viewer.skin import Skin
 
 MOST_GAMES = 20
 USUAL_STEPS = 6000
-# A board's script can use the first scripts, and knows nothing of the replay around it.
-_SCRIPTS_FOR_BOARDS = ("dom.js", "expressions.js", "skin.js")
-# Left out of a page, to keep it small.
-_COMMENT_LINE = re.compile(r"^ *//.*\n", re.MULTILINE)
-_REPLAY_SCRIPTS = ("steps.js", "main.js")
+_EXPORT = re.compile(r"^\s*export\b", re.MULTILINE)
 
 
 class Page(NamedTuple):
@@ -112,8 +108,22 @@ def replay_page(
 def _assembled(title: str, board: BoardSource, data: bytes, banner: str, generator: str) -> bytes:
     body = banner + asset("replay.html").replace("<!-- board -->", board.markup)
     style = asset("replay.css") + board.style
-    script = "\n".join(['"use strict";', asset(*_SCRIPTS_FOR_BOARDS), board.script, asset(*_REPLAY_SCRIPTS)])
-    return document(f"{title} - gamebatch", body, style, _COMMENT_LINE.sub("", script), data, generator)
+    modules = {"main": asset("main.js"), "board": _as_module(board.script)}
+    return document(f"{title} - gamebatch", body, style, modules, data, generator)
+
+
+def _as_module(script: str) -> str:
+    """A board's script may just define `createBoard`, and use the viewer's helpers without importing them."""
+    if _EXPORT.search(script):
+        return script
+    return f"""
+import {{ byId, canSee, fill, html, section, svg }} from "gamebatch/tools/viewer/page/dom.js";
+import {{ evaluate }} from "gamebatch/tools/viewer/page/expressions.js";
+import {{ drawLook, measurer, schedule }} from "gamebatch/tools/viewer/page/skin.js";
+export const createBoard = (() => {{
+{script}
+return createBoard;
+}})();"""
 
 
 def _default_games(scenario: AnyScenario, wanted: int) -> list[int]:

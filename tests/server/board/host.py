@@ -9,6 +9,8 @@ from gamebatch.tools.viewer.skin import Skin
 from tests.server.board.games import rules_and_setup
 
 SCRIPT = """
+import { createLiveBoard, spotOf } from "board";
+import { DATA } from "gamebatch/tools/server/page/app.js";
 const live = createLiveBoard(DATA.art, { onGesture: async (gesture) => {
   const answer = JSON.parse(await makeMove(gesture));
   answer.message ? live.refuse(answer) : (window.busyFor = live.show(answer, { animate: true }));
@@ -16,6 +18,7 @@ const live = createLiveBoard(DATA.art, { onGesture: async (gesture) => {
 } });
 let answers = 0;
 live.show(DATA.frame);
+Object.assign(window, { live, spotOf });
 """
 KEY_TOWARD = """(element) => element === document.activeElement ? "Enter"
   : element.compareDocumentPosition(document.activeElement) & Node.DOCUMENT_POSITION_FOLLOWING

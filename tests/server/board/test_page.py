@@ -235,5 +235,5 @@ def test_a_finger_scrolls_a_long_hand_without_picking_a_card(host):
     board = host(staged(hands=[["Warden"] * 14, []]), PHONE)
     start = centre(board.at("hand:1:5"))
     TouchDrags(board).drag(start, start | {"x": start["x"] - 200})
-    assert board.page.evaluate("byId('hand1').scrollLeft") > 0
+    assert board.page.evaluate("document.getElementById('hand1').scrollLeft") > 0
     assert board.lit("picked") == set()

@@ -18,7 +18,7 @@ from gamebatch.games.gwentstone.view.effect_labels import effect_label, effects_
 from gamebatch.games.gwentstone.view.rules_text import rules_text
 from gamebatch.games.gwentstone.view.sentences import EVENT_NAMES
 from gamebatch.kit import Board, BoardSource, LookOf, SkinTerms
-from gamebatch.system.assets import page_assets
+from gamebatch.system.assets import page_asset
 
 _LONGEST_DESCRIPTION = 400
 _MOST_BURIED_NAMES = 40
@@ -61,8 +61,7 @@ class CardTable(Board[State]):
         self._names.update(names)
 
     def source(self) -> BoardSource:
-        script = _asset("cards.js", "animation.js", "hands.js", "concerned.js", "board.js")
-        return BoardSource(_asset("board.html"), _asset("board.css"), script)
+        return BoardSource(_asset("board.html"), _asset("board.css"), _asset("board.js"))
 
     def skin_terms(self) -> SkinTerms:
         return SkinTerms(
@@ -177,7 +176,7 @@ class CardTable(Board[State]):
         return change
 
 
-_asset = partial(page_assets, __package__)
+_asset = partial(page_asset, __package__)
 
 
 def _choice(state: State, viewer: int | None) -> dict[str, Json] | None:

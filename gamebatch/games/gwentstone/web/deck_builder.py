@@ -1,7 +1,6 @@
 """GwentStone's side of the deck builder: its cards, its files and its trials."""
 
 from collections.abc import Sequence
-from importlib.resources import files
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.records import Field, Record
@@ -18,6 +17,7 @@ from gamebatch.games.gwentstone.view.board import piece_of
 from gamebatch.games.gwentstone.view.rules_text import rules_text
 from gamebatch.games.gwentstone.web import deck_files, deck_trials, gwentstone
 from gamebatch.games.gwentstone.web.decks import DeckRules, plain
+from gamebatch.system.assets import page_asset
 
 
 class DeckBuilder(DeckRules):
@@ -25,7 +25,7 @@ class DeckBuilder(DeckRules):
         return _Draft(self.most_cards)
 
     def script(self) -> str:
-        return (files(__package__) / "page" / "deck_cards.js").read_text("utf-8")
+        return page_asset(__package__, "deck_cards.js")
 
     def catalogue(self) -> list[Json]:
         sources = (*self.ruleset.packs, *self.ruleset.plugins)

@@ -14,11 +14,10 @@ from gamebatch.games.gwentstone.view.board import CardTable
 from gamebatch.games.gwentstone.web import gestures
 from gamebatch.games.gwentstone.web.places import without_coordinates
 from gamebatch.kit import BoardSource, Event, LookOf, Refusal, SkinTerms
-from gamebatch.system.assets import page_assets
+from gamebatch.system.assets import page_asset
 
 _ROLES = ("card", "source", "target")
 _MOST_LOGGED = 300
-_SCRIPTS = ("spots.js", "dragging.js", "lights.js", "prompt.js", "live.js")
 
 
 class _Told(NamedTuple):
@@ -45,8 +44,8 @@ class LiveTable:
 
     def source(self) -> BoardSource:
         board = self._board.source()
-        script = "\n".join([board.script, _asset(*_SCRIPTS)])
-        return BoardSource(board.markup + _asset("live.html"), board.style + _asset("live.css"), script)
+        markup, style = board.markup + _asset("live.html"), board.style + _asset("live.css")
+        return BoardSource(markup, style, _asset("live.js"))
 
     def skin_terms(self) -> SkinTerms:
         return self._board.skin_terms()
@@ -173,4 +172,4 @@ def _pieces(scene: Json) -> Iterator[Json]:
         yield from filter(None, change["added"])
 
 
-_asset = partial(page_assets, __package__)
+_asset = partial(page_asset, __package__)

@@ -1,11 +1,10 @@
 """What the lobby tells a newcomer about GwentStone."""
 
-from importlib.resources import files
-
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.rules import GwentStone
 from gamebatch.games.gwentstone.view.board import piece_of
+from gamebatch.system.assets import page_asset
 
 
 class Welcome:
@@ -41,4 +40,4 @@ class Welcome:
         return {card.id: piece_of(Unit(card, 1, HERO_ROW, -1), "hero") | health for card in cards}
 
     def script(self) -> str:
-        return (files(__package__) / "page" / "deck_cards.js").read_text("utf-8")
+        return page_asset(__package__, "deck_cards.js")

@@ -14,7 +14,7 @@ from gamebatch.documents.document import Document, decode
 from gamebatch.documents.records import Field, Fields, Record
 from gamebatch.documents.shapes import COUNT, TEXT, Integer, ListOf, Name, Shape
 from gamebatch.documents.text import Json, legible
-from gamebatch.system.assets import page_assets
+from gamebatch.system.assets import page_asset
 from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.server.decks.shelf import DeckRules, Shelf, Shelved
 from gamebatch.tools.server.decks.trials import Pairing, Tally, Trial, Trials
@@ -24,7 +24,6 @@ from gamebatch.tools.server.site import Section, Site
 from gamebatch.tools.server.visitors import visitor_of
 from gamebatch.tools.viewer.html import fill
 
-_SCRIPTS = ("draft.js", "collection.js", "list.js", "files.js", "trial.js", "main.js")
 # An imported deck's name is its file's, and then its place in that file.
 _ROOM_FOR_A_PLACE = len(" P1 deck 10")
 
@@ -34,7 +33,7 @@ class DeckBuilder(DeckRules, Protocol):
         """It reads a deck that can be stored, whether or not it can be played here."""
 
     def script(self) -> str:
-        """It follows the board's script, and defines `createCardPainter`."""
+        """A module that exports `createCardPainter`."""
 
     def catalogue(self) -> list[Json]:
         """The cards and heroes that a deck can have."""
@@ -98,8 +97,7 @@ class _Decks:
         body = fill(
             "server/decks.html", limits=limits, limits_text=builder.limits_text(), bots=builder.bots()
         )
-        # In a block, so that its names never clash with the board's.
-        script = "\n".join([boards.script, builder.script(), "{", _asset(*_SCRIPTS), "}"])
+        modules = {"main": _asset("main.js"), "card-painter": builder.script()}
         data = {
             "art": boards.art,
             "cards": self._catalogue,
@@ -107,7 +105,7 @@ class _Decks:
             "mostCards": limits.deck_cards,
             "nameLength": limits.name_length,
         }
-        return page(request, "Decks", body, boards.source.style + _asset("decks.css"), script, data)
+        return page(request, "Decks", body, boards.source.style + _asset("decks.css"), modules, data)
 
     async def choices(self, request: Request) -> Response:
         return json_response({"decks": self._shelf.choices(visitor_of(request).id)})
@@ -205,4 +203,4 @@ def _one_line(name: str) -> str:
     return legible(" ".join(name.split()))
 
 
-_asset = partial(page_assets, __package__)
+_asset = partial(page_asset, __package__)

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from gamebatch.documents.text import Json
-from gamebatch.system.assets import page_assets
+from gamebatch.system.assets import page_asset
 from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.server.pages import page
 from gamebatch.tools.server.site import Section, Site
@@ -30,7 +30,7 @@ class Welcome(Protocol):
         """What `script` needs to draw each hero, by its name."""
 
     def script(self) -> str:
-        """It follows the board's script, and defines `createCardPainter`, as the deck builder's does."""
+        """A module that exports `createCardPainter`, as the deck builder's does."""
 
 
 def lobby_section(
@@ -39,16 +39,16 @@ def lobby_section(
     """`boards_for` gives what draws the game with an id, or raises RefusedError."""
     values = {"welcome": welcome, "limits": site.limits}
     lobby_body = fill("server/lobby.html", **values)
-    lobby_style = boards.source.style + _asset("shared.css", "lobby.css")
-    lobby_script = "\n".join([boards.script, welcome.script(), _asset("shared.js", "lobby.js")])
+    lobby_style = boards.source.style + _asset("shared.css") + _asset("lobby.css")
+    lobby_modules = {"main": _asset("lobby.js"), "card-painter": welcome.script()}
     lobby_data = {"art": boards.art, "heroes": welcome.heroes()}
     game_side = fill("server/game.html", **values)
-    game_style = _asset("shared.css", "game.css")
-    game_script = _asset("shared.js", "connection.js", "curtain.js", "side.js", "game.js")
+    game_style = _asset("shared.css") + _asset("game.css")
+    game_script = _asset("game.js")
 
     async def lobby(request: Request) -> Response:
         data = lobby_data | {"isOwner": visitor_of(request).is_owner}
-        return page(request, welcome.name, lobby_body, lobby_style, lobby_script, data)
+        return page(request, welcome.name, lobby_body, lobby_style, lobby_modules, data)
 
     async def game(request: Request) -> Response:
         game_id = request.path_params["id"]
@@ -58,4 +58,4 @@ def lobby_section(
     return Section([Route("/", lobby), Route("/games/{id}", game)])
 
 
-_asset = partial(page_assets, __package__)
+_asset = partial(page_asset, __package__)

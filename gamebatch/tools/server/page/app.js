@@ -1,11 +1,13 @@
 // What every page of the app can use.
 
-const DATA = JSON.parse(byId("data").textContent);
+import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+
+export const DATA = JSON.parse(byId("data").textContent);
 const NOTICE_MS = 6000;
 let noticeTimer;
 
 // A short message at the foot of the page. `kind` is "good" or "bad".
-function notify(text, kind = "bad") {
+export function notify(text, kind = "bad") {
   const notice = byId("notice");
   notice.textContent = text;
   notice.className = kind;
@@ -13,12 +15,12 @@ function notify(text, kind = "bad") {
   noticeTimer = setTimeout(() => (notice.textContent = ""), NOTICE_MS);
 }
 
-function showOffline(isOffline) {
+export function showOffline(isOffline) {
   byId("offline").hidden = !isOffline;
 }
 
 // Sends JSON and gives the answer's. It throws an Error with the server's sentence, and its `status`.
-async function call(method, path, body, signal) {
+export async function call(method, path, body, signal) {
   let response;
   try {
     const headers = { "Content-Type": "application/json" };
@@ -34,7 +36,7 @@ async function call(method, path, body, signal) {
 }
 
 // An event handler that shows the server's refusal to the user.
-const reporting = (handler) => async (...values) => {
+export const reporting = (handler) => async (...values) => {
   try {
     await handler(...values);
   } catch (error) {
@@ -43,14 +45,14 @@ const reporting = (handler) => async (...values) => {
   }
 };
 
-function button(label, onClick, attributes = {}) {
+export function button(label, onClick, attributes = {}) {
   const element = html("button", { type: "button", ...attributes }, label);
   element.addEventListener("click", reporting(onClick));
   return element;
 }
 
 // Asks a question in a dialog, and resolves to whether the user chose `yes`.
-function confirmed(question, yes) {
+export function confirmed(question, yes) {
   return new Promise((resolve) => {
     const choices = html("form", { method: "dialog", class: "buttons" },
       html("button", { value: "" }, "Cancel"), html("button", { value: "yes", class: "primary" }, yes));

@@ -15,7 +15,7 @@ from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import COUNT, TEXT, ListOf
 from gamebatch.documents.text import Json, legible
 from gamebatch.replay.rules import reporting_game_errors
-from gamebatch.system.assets import page_assets
+from gamebatch.system.assets import page_asset
 from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.server.messages import RefusedError, json_response, read_request, require_owner
 from gamebatch.tools.server.recorder.author import AuthorOf, Headers
@@ -47,7 +47,6 @@ _SAVE = Record(
     },
     closed=True,
 )
-_SCRIPTS = ("history.js", "setup.js", "expecting.js", "steps.js", "files.js", "recorder.js")
 
 
 class _Queue:
@@ -82,7 +81,8 @@ def recorder_section(site: Site, boards: BoardPages, author_of: AuthorOf, header
             data = {"isOwner": True, "storageKey": key, "given": suite.given_file}
             data |= {"root": legible(suite.root), "hasPlugins": bool(site.options.code)}
         beside = fill("server/recorder.html", is_owner=data["isOwner"])
-        return boards.page(request, "Record a test", beside, _asset("recorder.css"), _asset(*_SCRIPTS), data)
+        style, script = _asset("recorder.css"), _asset("recorder.js")
+        return boards.page(request, "Record a test", beside, style, script, data)
 
     async def show(request: Request) -> Response:
         fields, is_owner = await read_request(request, _SHOW, site.limits), visitor_of(request).is_owner
@@ -113,4 +113,4 @@ def recorder_section(site: Site, boards: BoardPages, author_of: AuthorOf, header
     )
 
 
-_asset = partial(page_assets, __package__)
+_asset = partial(page_asset, __package__)

@@ -21,7 +21,7 @@ const OPERATORS = {
   if: (test, yes, no) => (test ? yes : no),
 };
 
-function evaluate([node, ...parts], values) {
+export function evaluate([node, ...parts], values) {
   const inner = (tree) => evaluate(tree, values);
   if (node === "value") return parts[0];
   if (node === "call") return (parts[0] === "min" ? Math.min : Math.max)(...parts.slice(1).map(inner));

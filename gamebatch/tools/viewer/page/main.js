@@ -1,5 +1,10 @@
 // Where the replay is, and the controls, keys and address that move it.
 
+import { byId, canSee, html } from "gamebatch/tools/viewer/page/dom.js";
+import {
+  board, drawDetail, drawList, drawTimeline, isMismatch, isRefusal, REPLAY, revealRow, startsTurn, viewer,
+} from "gamebatch/tools/viewer/page/steps.js";
+
 const GAMES = new Map();
 for (const step of REPLAY.steps) {
   if (!GAMES.has(step.game)) GAMES.set(step.game, []);
@@ -8,7 +13,6 @@ for (const step of REPLAY.steps) {
 const BEAT_MS = 650;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 const now = { steps: null, at: 0, timer: null, addressTimer: null, addressTime: 0 };
-const viewer = () => Number(byId("viewer").value);
 const speed = () => Number(byId("speed").value);
 
 // Returns how long the way there is animated.

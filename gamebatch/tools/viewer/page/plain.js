@@ -1,5 +1,7 @@
 // The board of a game that brings none: its position, with what the step changed marked.
 
+import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 const isScalar = (value) => typeof value !== "object" || value === null;
 const isRow = (value) => Array.isArray(value) && value.length > 0 && value.every(isScalar);
@@ -79,9 +81,9 @@ function drawLines(lines, oldLines) {
   return lines.length > 0 && html("section", { class: "wide" }, html("pre", {}, lines.map(line)));
 }
 
-// Every board's script defines this. It is given the board's `artwork`, the skin's `animations`, and the
+// Every board's script exports this. It is given the board's `artwork`, the skin's `animations`, and the
 // page's `scenes` in order. The replay uses a board only through what it returns.
-function createBoard() {
+export function createBoard() {
   return {
     // Draws a scene, and returns how many milliseconds its animation takes. `previous` is the scene one
     // step earlier, if any. A `viewer` of 0 sees everything. `animation` is null, or has `events` and `speed`.

@@ -1,5 +1,8 @@
 // The board of a game that gives a scene: things in layers, which glide from frame to frame.
 
+import { byId, html, svg } from "gamebatch/tools/viewer/page/dom.js";
+import { drawLook, schedule } from "gamebatch/tools/viewer/page/skin.js";
+
 const LAYERS = ["ground", "art", "frame", "status", "badges", "text"];
 const UPRIGHT_LAYERS = ["badges", "text"];
 const AT_REST = { x: 0, y: 0, scale: 100, fade: 100, tint: 0 };
@@ -14,7 +17,7 @@ function numbersIn(packed) {
   });
 }
 
-function createBoard({ artwork, animations }) {
+export function createBoard({ artwork, animations }) {
   const { looks, blank, keys, sprites, roles, size, milliseconds } = artwork;
   let request = 0;
   byId("scene").setAttribute("viewBox", `0 0 ${size[0]} ${size[1]}`);

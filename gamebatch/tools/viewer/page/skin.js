@@ -1,6 +1,9 @@
 // Drawing a look from a skin, and timing its animations.
 
-const measurer = document.createElement("canvas").getContext("2d");
+import { fill, svg } from "gamebatch/tools/viewer/page/dom.js";
+import { evaluate } from "gamebatch/tools/viewer/page/expressions.js";
+
+export const measurer = document.createElement("canvas").getContext("2d");
 measurer.font = `bold 100px ${getComputedStyle(document.body).getPropertyValue("--serif")}`;
 
 function property(name, tree, values) {
@@ -50,14 +53,14 @@ function drawPart(part, values) {
 }
 
 // The SVG elements of a look, from the bottom up, for a thing with these facts.
-function drawLook(look, facts) {
+export function drawLook(look, facts) {
   const values = { ...facts };
   for (const [name, tree] of look.calculations) values[name] = evaluate(tree, values);
   return look.parts.filter((part) => evaluate(part.when, values)).map((part) => drawPart(part, values));
 }
 
 // Starts an animation at `start`, and returns when it ends. `perform` does the same for a single motion.
-function schedule(node, start, perform) {
+export function schedule(node, start, perform) {
   if (node.do === "sequence") return node.steps.reduce((time, step) => schedule(step, time, perform), start);
   if (node.do === "together") return Math.max(start, ...node.steps.map((step) => schedule(step, start, perform)));
   return perform(node, start);

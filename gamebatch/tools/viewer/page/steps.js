@@ -1,5 +1,8 @@
 // The replay's data, the list of commands, the details of one, and the timeline's marks.
 
+import { createBoard } from "board";
+import { byId, canSee, html, section, svg } from "gamebatch/tools/viewer/page/dom.js";
+
 // Equal values come out as the same object, so `===` tells whether something has changed.
 function unpool(pool) {
   const values = [];
@@ -14,19 +17,20 @@ function unpool(pool) {
   return values.at(-1);
 }
 
-const REPLAY = unpool(JSON.parse(byId("data").textContent));
+export const REPLAY = unpool(JSON.parse(byId("data").textContent));
 for (const difference of REPLAY.differences) REPLAY.steps[difference.step].difference = difference;
-const board = createBoard({ artwork: REPLAY.artwork, animations: REPLAY.animations, scenes: REPLAY.steps.map((step) => step.scene) });
+export const board = createBoard({ artwork: REPLAY.artwork, animations: REPLAY.animations, scenes: REPLAY.steps.map((step) => step.scene) });
 
 const ROW_HEIGHT = matchMedia("(pointer: coarse)").matches ? 40 : 26;
 byId("list").style.setProperty("--row", `${ROW_HEIGHT}px`);
 const PLAYER_COLOURS = 6;
-const isRefusal = (step) => Boolean(step.told.refusal);
-const isMismatch = (step) => Boolean(step.difference || step.failures.length);
-const startsTurn = (steps, at) => board.startsTurn(steps[at], steps[at - 1]);
+export const viewer = () => Number(byId("viewer").value);
+export const isRefusal = (step) => Boolean(step.told.refusal);
+export const isMismatch = (step) => Boolean(step.difference || step.failures.length);
+export const startsTurn = (steps, at) => board.startsTurn(steps[at], steps[at - 1]);
 
 // Only the rows in sight exist, so a long game costs no more than a short one.
-function drawList(steps, current) {
+export function drawList(steps, current) {
   const list = byId("list");
   const first = Math.max(0, Math.floor(list.scrollTop / ROW_HEIGHT) - 5);
   const rows = steps.slice(first, first + Math.ceil(list.clientHeight / ROW_HEIGHT) + 10).map((step, offset) => {
@@ -52,7 +56,7 @@ function drawList(steps, current) {
   list.setAttribute("aria-activedescendant", `row${current}`);
 }
 
-function revealRow(steps, at) {
+export function revealRow(steps, at) {
   const list = byId("list");
   byId("rows").style.height = `${steps.length * ROW_HEIGHT}px`;
   const margin = Math.min(2 * ROW_HEIGHT, list.clientHeight / 3);
@@ -108,7 +112,7 @@ function refusalVerdict({ rule, message }, letters) {
   ];
 }
 
-function drawDetail(step, viewer) {
+export function drawDetail(step, viewer) {
   const { told, difference, scene } = step;
   const secret = html("p", {}, `${viewer > 0 ? `Player ${viewer}` : "A spectator"} cannot see this.`);
   const visible = canSee(told, viewer);
@@ -162,7 +166,7 @@ function lane(steps, players, index) {
   return svg("path", { class: `p${(index % PLAYER_COLOURS) + 1}`, d: path });
 }
 
-function drawTimeline(steps) {
+export function drawTimeline(steps) {
   const last = Math.max(1, steps.length - 1);
   const players = REPLAY.players[steps[0].game];
   const ticks = (test, top) => steps.map((step, at) => (test(step) ? `M${at} ${top}v7` : "")).join("");

@@ -1,12 +1,16 @@
 // Animating one step. The new state is already on the page: all this only dresses the way there.
 
+import { ART } from "gamebatch/games/gwentstone/view/page/cards.js";
+import { byId } from "gamebatch/tools/viewer/page/dom.js";
+import { schedule } from "gamebatch/tools/viewer/page/skin.js";
+
 const SLIDE_MS = 320;
 const OVERLAP = 0.55;
 const MOST_EVENTS = 60;
 const LONGEST_STEP_MS = 2500;
 let running = [];
 
-function stopAnimations() {
+export function stopAnimations() {
   for (const animation of running) animation.cancel();
   running = [];
   byId("ghosts").replaceChildren();
@@ -66,7 +70,7 @@ function holdOldArt({ art }, { art: newArt }, until) {
 }
 
 // `before` and `after` have each card's element, art, box and zone by its id. Returns how long it takes.
-function animateStep(before, after, events, speed) {
+export function animateStep(before, after, events, speed) {
   const cast = new Map(after);
   for (const [id, was] of before) {
     if (!after.has(id) && events.some((event) => event.card === id)) cast.set(id, haunt(was));

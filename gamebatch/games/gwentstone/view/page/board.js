@@ -1,17 +1,25 @@
 // The table, heroes and hands. Cards are matched by id from one scene to the next.
 
-const ROW_NAMES = ["back", "front", "front", "back"];
-const slots = [];
-const weather = ROW_NAMES.map((_, x) => html("div", { class: "weather", "data-row": x }));
+import { animateStep, stopAnimations } from "gamebatch/games/gwentstone/view/page/animation.js";
+import {
+  ART, drawCard, hideTip, newCard, onScrollWithTip, showTip, withTip,
+} from "gamebatch/games/gwentstone/view/page/cards.js";
+import { clearConcerned, markConcerned } from "gamebatch/games/gwentstone/view/page/concerned.js";
+import { countOutOfSight, watchHand } from "gamebatch/games/gwentstone/view/page/hands.js";
+import { byId, canSee, html, section } from "gamebatch/tools/viewer/page/dom.js";
+
+export const ROW_NAMES = ["back", "front", "front", "back"];
+export const slots = [];
+export const weather = ROW_NAMES.map((_, x) => html("div", { class: "weather", "data-row": x }));
 const FACE_DOWN = {
   kind: "hidden", name: "", zone: "hand", mana: 0, attack: 0, health: 0, baseAttack: 0, baseHealth: 0, nameHash: 0,
   tank: false, frozen: false, spent: false, hasAbility: false, counters: {}, counterText: "",
 };
-const handChanges = [];
-let onBoard = new Map();
+export const handChanges = [];
+export let onBoard = new Map();
 let namesOfPlayers = {};
 
-const playerName = (number) => namesOfPlayers[number] || `Player ${number}`;
+export const playerName = (number) => namesOfPlayers[number] || `Player ${number}`;
 
 function layTable(rowSize) {
   document.body.style.setProperty("--places", rowSize);
@@ -31,7 +39,7 @@ function layTable(rowSize) {
 }
 
 // Each hand is stored as a change to the one before it.
-function cardsOfHand(place) {
+export function cardsOfHand(place) {
   const changes = [];
   for (let at = place; at !== null; at = handChanges[at].before) changes.push(handChanges[at]);
   const cards = [];
@@ -137,7 +145,7 @@ function choiceDetails({ choice }, viewer) {
   return section(`Player ${choice.player} must choose`, html("div", { id: "choice" }, html("span", { class: "gist" }, asker, choice.prompt), about, options));
 }
 
-function createBoard({ artwork, animations, scenes }) {
+export function createBoard({ artwork, animations, scenes }) {
   Object.assign(ART, { cards: new Map(artwork.cards.map((card) => [card.name, card])), hiddenLook: artwork.hiddenLook, animations });
   layTable(artwork.rowSize);
   for (const scene of new Set(scenes)) handChanges.push(...scene.handChanges);
@@ -161,7 +169,7 @@ function createBoard({ artwork, animations, scenes }) {
     startsTurn: (step) => step.told.events.some((event) => event.event === "turnStart"),
     label: (text) => text.replace(/card(Attacker|Attacked)=/g, ""),
     details: choiceDetails,
-    mark: markConcerned,
+    mark: (step) => markConcerned(step, slots, onBoard),
     keys: { Tab: "a card's rules" },
   };
 }

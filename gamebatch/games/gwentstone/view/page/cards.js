@@ -1,7 +1,10 @@
 // Drawing a card from its skin, and its tooltip.
 
+import { byId, html, svg } from "gamebatch/tools/viewer/page/dom.js";
+import { drawLook, measurer } from "gamebatch/tools/viewer/page/skin.js";
+
 // Filled in by `createBoard`. `cardWidth` is that of a card on the table, in pixels.
-const ART = { cards: new Map(), hiddenLook: null, animations: {}, cardWidth: 100 };
+export const ART = { cards: new Map(), hiddenLook: null, animations: {}, cardWidth: 100 };
 const NAME_PIXELS = 11;
 let tipOwner = null;
 
@@ -24,14 +27,14 @@ function factsOf(piece) {
   return { ...piece, ...marks, ...shownName(piece), mana: piece.cost ?? piece.mana, "printed.mana": piece.mana };
 }
 
-function statusText(piece) {
+export function statusText(piece) {
   const stats = { minion: [`${piece.attack} attack`, `${piece.health} health`], hero: [`${piece.health} health`] };
   const marks = ["tank", "silenced", "frozen", "spent"].filter((mark) => piece[mark]);
   marks.push(...Object.keys(KEYWORDS).filter((keyword) => piece.keywords?.includes(keyword)).map((keyword) => KEYWORDS[keyword]));
   return [piece.cost === undefined ? `${piece.mana} mana` : `${piece.cost} mana (printed ${piece.mana})`, ...(stats[piece.kind] ?? []), ...marks, piece.counterText].filter(Boolean).join(", ");
 }
 
-function drawCard(card, piece) {
+export function drawCard(card, piece) {
   const look = piece.kind === "hidden" ? ART.hiddenLook : ART.cards.get(piece.name).look;
   card.piece = piece;
   card.tabIndex = piece.kind === "hidden" ? -1 : 0;
@@ -40,7 +43,7 @@ function drawCard(card, piece) {
   card.replaceChildren(html("div", { class: "face" }, art, html("div", { class: "tint" })));
 }
 
-function newCard(id) {
+export function newCard(id) {
   const card = html("div", { class: "card", role: "img", "data-id": id, "aria-describedby": "tip" });
   for (const event of ["pointerenter", "focus", "click"]) card.addEventListener(event, () => showTip(card));
   for (const event of ["pointerleave", "blur"]) card.addEventListener(event, hideTip);
@@ -48,26 +51,26 @@ function newCard(id) {
 }
 
 // Gives anything but a card a tooltip.
-function withTip(element, content) {
+export function withTip(element, content) {
   element.tabIndex = 0;
   for (const event of ["pointerenter", "focus", "click"]) element.addEventListener(event, () => placeTip(element, content()));
   for (const event of ["pointerleave", "blur"]) element.addEventListener(event, hideTip);
   return element;
 }
 
-function hideTip() {
+export function hideTip() {
   byId("tip").hidden = true;
 }
 
 // The keyboard's focus scrolls to its card, so that tip follows. Any other would be left in mid-air.
-function onScrollWithTip({ target }) {
+export function onScrollWithTip({ target }) {
   if (byId("tip").hidden || !target.contains(tipOwner)) return;
   const { top, bottom } = tipOwner.getBoundingClientRect();
   if (tipOwner.matches(":focus-visible") && bottom > 0 && top < innerHeight) placeTip(tipOwner, [...byId("tip").children]);
   else hideTip();
 }
 
-function showTip(card) {
+export function showTip(card) {
   const { piece } = card;
   if (piece.kind === "hidden") return;
   const text = ART.cards.get(piece.name).text || "No ability.";

@@ -1,8 +1,10 @@
 // Marking the cards that a step concerns. Each gets a letter, since several may have one name.
 
+import { byId } from "gamebatch/tools/viewer/page/dom.js";
+
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
-function clearConcerned() {
+export function clearConcerned() {
   for (const element of byId("board").querySelectorAll("[data-letter], .concerned-row")) {
     delete element.dataset.letter;
     element.classList.remove("concerned-row");
@@ -10,7 +12,7 @@ function clearConcerned() {
 }
 
 // What a command that changed nothing points at: cards, or empty places.
-function aimsOf(command, scene) {
+function aimsOf(command, scene, slots) {
   const places = [command.cardAttacker, command.cardAttacked, command].map((at) => slots[at?.x]?.[at?.y]);
   const held = byId(`hand${scene.turn}`).children[command.handIdx];
   const hero = command.command === "useHeroAbility" ? byId(`hero${scene.turn}`) : null;
@@ -18,7 +20,7 @@ function aimsOf(command, scene) {
 }
 
 // Marks the board as it is drawn. Returns the letters for the command, and those for each event.
-function markConcerned({ scene, command, events }) {
+export function markConcerned({ scene, command, events }, slots, onBoard) {
   let count = 0;
   const letterOf = (element) => (element.dataset.letter ||= LETTERS[count++] ?? "");
 
@@ -33,7 +35,7 @@ function markConcerned({ scene, command, events }) {
   }
 
   for (const slot of slots[command?.affectedRow] ?? []) slot.classList.add("concerned-row");
-  const aims = new Set(command ? aimsOf(command, scene) : []);
+  const aims = new Set(command ? aimsOf(command, scene, slots) : []);
   return {
     command: [...aims].map((aim) => ({ letter: letterOf(aim), name: aim.piece ? aim.piece.name || "a hidden card" : "an empty place" })),
     events: events.map(lettersIn),

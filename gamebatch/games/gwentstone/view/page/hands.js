@@ -1,6 +1,6 @@
 // A hand that is longer than its box says how many cards are out of sight at each end.
 
-function countOutOfSight(hand) {
+export function countOutOfSight(hand) {
   const each = hand.scrollWidth / Math.max(1, hand.childElementCount);
   const hidden = { before: hand.scrollLeft, after: hand.scrollWidth - hand.clientWidth - hand.scrollLeft };
   for (const [end, pixels] of Object.entries(hidden)) {
@@ -11,7 +11,7 @@ function countOutOfSight(hand) {
   }
 }
 
-function watchHand(hand) {
+export function watchHand(hand) {
   hand.addEventListener("scroll", () => countOutOfSight(hand));
   new ResizeObserver(() => countOutOfSight(hand)).observe(hand);
   // The counts are drawn by the hand itself, so a click on one has the hand as its target.

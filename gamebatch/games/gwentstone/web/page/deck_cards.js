@@ -1,8 +1,11 @@
 // The viewer's cards outside a game, for the deck builder. An entry is a card as a scenario writes it in full.
 
+import { ART, drawCard } from "gamebatch/games/gwentstone/view/page/cards.js";
+import { html } from "gamebatch/tools/viewer/page/dom.js";
+
 const STAT_WORDS = { mana: "mana", attackDamage: "attack", health: "health" };
 
-function createCardPainter({ artwork }) {
+export function createCardPainter({ artwork }) {
   ART.cards = new Map(artwork.cards.map((card) => [card.name, card]));
   const givenStats = (entry) => Object.entries(STAT_WORDS).filter(([key]) => key in entry);
   return {

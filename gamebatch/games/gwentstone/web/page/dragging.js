@@ -1,8 +1,12 @@
 // Dragging a card with a mouse, a finger or a pen.
 
+import { hideTip } from "gamebatch/games/gwentstone/view/page/cards.js";
+import { spotOf } from "gamebatch/games/gwentstone/web/page/spots.js";
+import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+
 const DRAG_FROM_PX = 8;
 
-function allowDragging({ canDrag, onLift, onDrop }) {
+export function allowDragging({ canDrag, onLift, onDrop }) {
   let drag = null;
   // The click that ends a drag is no click.
   let hasDropped = false;

@@ -1,12 +1,16 @@
 // Marking what can act, what is picked and where it can go. live.css draws the marks.
 
+import { playerName, ROW_NAMES, slots } from "gamebatch/games/gwentstone/view/page/board.js";
+import { elementsAt } from "gamebatch/games/gwentstone/web/page/spots.js";
+import { byId } from "gamebatch/tools/viewer/page/dom.js";
+
 const MARKS = ["movable", "ready", "picked", "target", "in-range", "pointed"];
 
-function markSpots(spots, name) {
+export function markSpots(spots, name) {
   for (const element of spots.flatMap(elementsAt)) element.classList.add(name);
 }
 
-function clearMarks(names = MARKS) {
+export function clearMarks(names = MARKS) {
   for (const name of names) {
     for (const element of byId("board").querySelectorAll(`.${name}`)) element.classList.remove(name);
   }
@@ -15,7 +19,7 @@ function clearMarks(names = MARKS) {
 const firstEmpty = (x) => slots[x].find((slot) => !slot.firstChild);
 
 // A minion lands on one place of its row, so only that one is lit.
-function markTargets(spots, isPlacing) {
+export function markTargets(spots, isPlacing) {
   const rows = spots.filter((spot) => spot.startsWith("row:"));
   const place = isPlacing && rows.length && firstEmpty(rows[0].split(":")[1]);
   if (place) place.classList.add("target");
@@ -25,7 +29,7 @@ function markTargets(spots, isPlacing) {
 }
 
 // The keyboard reaches a row through its first empty place, or its last if it is full.
-function openRows(spots) {
+export function openRows(spots) {
   slots.forEach((row, x) => {
     const door = spots.includes(`row:${x}`) && (firstEmpty(x) ?? row.at(-1));
     const label = `${playerName(x < 2 ? 2 : 1)}'s ${ROW_NAMES[x]} row`;
@@ -38,7 +42,7 @@ function openRows(spots) {
 const SPOKEN_MARKS = { ready: "can act", picked: "picked", target: "legal target" };
 
 // A screen reader is told what the marks show.
-function speakMarks() {
+export function speakMarks() {
   for (const card of byId("board").querySelectorAll(".card[tabindex='0']")) {
     const marks = Object.keys(SPOKEN_MARKS).filter((name) => card.classList.contains(name));
     card.setAttribute("role", "button");

@@ -3,12 +3,29 @@
 // `onGesture({action, from, to})` must lead to `show` or `refuse`; until then the board takes no other.
 // `onSpot(spot, event)` sees each click or Enter on the board first, and returns true to keep it.
 
+import { createBoard, handChanges, onBoard } from "gamebatch/games/gwentstone/view/page/board.js";
+import { ART, hideTip } from "gamebatch/games/gwentstone/view/page/cards.js";
+import { allowDragging } from "gamebatch/games/gwentstone/web/page/dragging.js";
+import {
+  clearMarks, markSpots, markTargets, openRows, speakMarks,
+} from "gamebatch/games/gwentstone/web/page/lights.js";
+import {
+  advice, cardLines, hasCardToPlay, keepOptionsOffTheHand, offerContent, questionLine, refusalLine,
+} from "gamebatch/games/gwentstone/web/page/prompt.js";
+import {
+  aimAt, DIRECTIONS, elementsAt, isPutDown, legalSpots, nearestToward, pieceAt, rowOf, spotOf, turnTable,
+} from "gamebatch/games/gwentstone/web/page/spots.js";
+import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+
+// The recorder reads these from the board.
+export { ART, onBoard, spotOf };
+
 const MOST_BUTTONS_IN_LINE = 3;
 const FOCUS_ORDER = [
   "#board .target[tabindex='0']", "#choices button", "#board .hand .ready", "#board .ready", "#turn-buttons button",
 ];
 
-function createLiveBoard({ artwork, animations }, { onGesture, onSpot = () => false }) {
+export function createLiveBoard({ artwork, animations }, { onGesture, onSpot = () => false }) {
   const board = createBoard({ artwork, animations, scenes: [] });
   const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   let frame = null;

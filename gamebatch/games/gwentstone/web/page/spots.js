@@ -1,6 +1,9 @@
 // Spots, as gestures.py names them, and the elements of the board that they stand for.
 
-function spotOf(element) {
+import { slots, weather } from "gamebatch/games/gwentstone/view/page/board.js";
+import { byId } from "gamebatch/tools/viewer/page/dom.js";
+
+export function spotOf(element) {
   const [held, slot, hero] = [".held", ".slot", ".hero"].map((selector) => element?.closest(selector));
   if (held) return `hand:${held.parentNode.id.at(-1)}:${[...held.parentNode.children].indexOf(held)}`;
   if (slot) return slot.firstChild ? `card:${slot.dataset.x}:${slot.dataset.y}` : `row:${slot.dataset.x}`;
@@ -8,7 +11,7 @@ function spotOf(element) {
 }
 
 // A card, or all the places of a row.
-function elementsAt(spot) {
+export function elementsAt(spot) {
   const [kind, first, second] = spot.split(":");
   if (kind === "row") return slots[first];
   if (kind === "card") return [slots[first][second]?.firstChild].filter(Boolean);
@@ -16,27 +19,27 @@ function elementsAt(spot) {
   return kind === "hero" ? [byId(`hero${first}`).firstChild] : [];
 }
 
-const pieceAt = (spot) => elementsAt(spot)[0]?.piece;
-const rowOf = (spot) => (/^(card|row):/.test(spot) ? `row:${spot.split(":")[1]}` : null);
+export const pieceAt = (spot) => elementsAt(spot)[0]?.piece;
+export const rowOf = (spot) => (/^(card|row):/.test(spot) ? `row:${spot.split(":")[1]}` : null);
 
 // Whether an action is aimed at nothing, and is made by putting a card from the hand on the table.
-const isPutDown = (offer) => offer.aims.includes("") && offer.from.startsWith("hand:");
+export const isPutDown = (offer) => offer.aims.includes("") && offer.from.startsWith("hand:");
 
 // What pointing at a spot means for an action: one of its aims, or undefined.
-function aimAt(offer, spot) {
+export function aimAt(offer, spot) {
   if (isPutDown(offer)) return rowOf(spot) ? "" : undefined;
   return [spot, rowOf(spot)].find((aim) => offer.aims.includes(aim));
 }
 
 // The spots to light for an action.
-function legalSpots(offer) {
+export function legalSpots(offer) {
   if (!isPutDown(offer)) return offer.legal.filter(Boolean);
   const anywhere = offer.landsOn ? [offer.landsOn] : slots.map((_, x) => `row:${x}`);
   return offer.legal.length ? anywhere : [];
 }
 
 // Puts player 2 at the bottom, or player 1.
-function turnTable(isFlipped) {
+export function turnTable(isFlipped) {
   byId("board").classList.toggle("flipped", isFlipped);
   const lines = isFlipped ? [6, 5, 3, 2] : [2, 3, 5, 6];
   byId("status").style.order = 4;
@@ -46,10 +49,10 @@ function turnTable(isFlipped) {
   });
 }
 
-const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+export const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 // The nearest of `candidates` that lies in an arrow key's direction.
-function nearestToward(from, key, candidates) {
+export function nearestToward(from, key, candidates) {
   const centre = (element) => {
     const box = element.getBoundingClientRect();
     return [box.left + box.width / 2, box.top + box.height / 2];

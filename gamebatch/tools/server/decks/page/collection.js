@@ -1,7 +1,13 @@
 // The cards of the loaded packs, with their search and filters.
 
+import {
+  cardsText, changeCount, countOf, draft, isPlain, painter, redraw,
+} from "gamebatch/tools/server/decks/page/draft.js";
+import { button, DATA } from "gamebatch/tools/server/page/app.js";
+import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+
 const FILTERS = ["kind", "mana", "pack"];
-const tiles = DATA.cards.map((card) => (card.kind === "hero" ? heroTile(card) : cardTile(card)));
+export const tiles = DATA.cards.map((card) => (card.kind === "hero" ? heroTile(card) : cardTile(card)));
 
 function tile(card, onPicture, controls, update) {
   const picture = painter.picture(card.piece);
@@ -38,7 +44,7 @@ function heroTile(card) {
   });
 }
 
-function pickHero(name) {
+export function pickHero(name) {
   if (name !== draft.hero.name) draft.hero = { name };
   redraw();
 }
@@ -56,7 +62,7 @@ function filterTiles() {
   byId("found").textContent = count ? `${count} of ${cardsText(tiles.length)}` : "No card matches.";
 }
 
-function setUpCollection() {
+export function setUpCollection() {
   for (const key of FILTERS) {
     const values = [...new Set(DATA.cards.map((card) => card[key]))];
     if (key === "mana") values.sort((one, other) => one - other);

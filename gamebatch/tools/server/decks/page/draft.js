@@ -1,43 +1,52 @@
 // The deck that is open. Its cards are entries: {name, count}, with any stats that differ from the pack's.
 
-const CARDS = new Map(DATA.cards.map((card) => [card.name, card]));
-const HEROES = DATA.cards.filter((card) => card.kind === "hero");
-const DRAFT_KEY = "gamebatch-deck-draft";
-const painter = createCardPainter(DATA.art);
+import { createCardPainter } from "card-painter";
+import { DATA, notify } from "gamebatch/tools/server/page/app.js";
 
-let shelf = DATA.decks;
+export const CARDS = new Map(DATA.cards.map((card) => [card.name, card]));
+export const HEROES = DATA.cards.filter((card) => card.kind === "hero");
+const DRAFT_KEY = "gamebatch-deck-draft";
+export const painter = createCardPainter(DATA.art);
+
+export let shelf = DATA.decks;
 // `id` is null until the first save. `base` is the content that it was opened or last saved with.
-let draft = null;
+export let draft = null;
+// Draws the whole page after a change to the draft. main.js supplies it, since it knows every part.
+export let redraw = null;
+
+export const setRedraw = (draw) => (redraw = draw);
+export const setShelf = (decks) => (shelf = decks);
+export const restoreDraft = (kept) => (draft = kept);
 
 const inFull = (card) => (typeof card === "string" ? { name: card } : { ...card });
-const isPlain = (entry) => !painter.changesText(entry);
-const manaOf = (entry) => entry.mana ?? CARDS.get(entry.name)?.mana;
-const countOf = (entries) => entries.reduce((sum, entry) => sum + entry.count, 0);
-const cardsText = (count) => `${count} ${count === 1 ? "card" : "cards"}`;
+export const isPlain = (entry) => !painter.changesText(entry);
+export const manaOf = (entry) => entry.mana ?? CARDS.get(entry.name)?.mana;
+export const countOf = (entries) => entries.reduce((sum, entry) => sum + entry.count, 0);
+export const cardsText = (count) => `${count} ${count === 1 ? "card" : "cards"}`;
 
 function inShort({ count = 1, ...card }) {
   if (count > 1) return { ...card, count };
   return Object.keys(card).length > 1 ? card : card.name;
 }
 
-const writtenDeck = () => ({ hero: inShort(draft.hero), cards: draft.entries.map(inShort) });
-const content = () => ({ name: draft.name, deck: writtenDeck() });
-const isUnsaved = () => JSON.stringify(content()) !== draft.base;
-const isOwn = () => draft.revision > 0;
+export const writtenDeck = () => ({ hero: inShort(draft.hero), cards: draft.entries.map(inShort) });
+export const content = () => ({ name: draft.name, deck: writtenDeck() });
+export const isUnsaved = () => JSON.stringify(content()) !== draft.base;
+export const isOwn = () => draft.revision > 0;
 
-function setDraft({ id, name, deck, revision }) {
+export function setDraft({ id, name, deck, revision }) {
   const entries = deck.cards.map((card) => ({ ...inFull(card), count: card.count ?? 1 }));
   draft = { id, name, revision, hero: inFull(deck.hero), entries };
   draft.base = JSON.stringify(content());
 }
 
-function setBlankDraft() {
+export function setBlankDraft() {
   // The first starter deck's hero is a fair match for the others, which the cheapest hero need not be.
   setDraft({ id: null, name: "New deck", revision: 0, deck: { hero: shelf[0].hero, cards: [] } });
 }
 
 // `entry` is one of the deck's, or a new one with a count of 0.
-function changeCount(entry, by) {
+export function changeCount(entry, by) {
   if (by > 0 && countOf(draft.entries) >= DATA.mostCards) {
     return notify(`This server keeps ${DATA.mostCards} cards in a deck at the most.`);
   }
@@ -48,14 +57,14 @@ function changeCount(entry, by) {
 }
 
 // A phone may drop a tab without warning, so unsaved work is kept with the tab. Storage may be switched off.
-function keepDraft() {
+export function keepDraft() {
   try {
     if (isUnsaved()) sessionStorage.setItem(DRAFT_KEY, JSON.stringify(draft));
     else sessionStorage.removeItem(DRAFT_KEY);
   } catch {}
 }
 
-function keptDraft() {
+export function keptDraft() {
   try {
     return JSON.parse(sessionStorage.getItem(DRAFT_KEY));
   } catch {

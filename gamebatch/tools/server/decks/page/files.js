@@ -1,17 +1,22 @@
 // Import and export.
 
+import { content, draft, writtenDeck } from "gamebatch/tools/server/decks/page/draft.js";
+import { mayLeaveDraft, openDeck, refreshShelf } from "gamebatch/tools/server/decks/page/shelf.js";
+import { call } from "gamebatch/tools/server/page/app.js";
+import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+
 function showImportError(message) {
   byId("import-errors").textContent = message;
   byId("import-errors").hidden = !message;
 }
 
-async function openImport() {
+export async function openImport() {
   if (!(await mayLeaveDraft())) return;
   showImportError("");
   byId("importing").showModal();
 }
 
-async function importText(file, text) {
+export async function importText(file, text) {
   let answer;
   try {
     answer = await call("POST", "/api/decks/import", { file, text });
@@ -29,7 +34,7 @@ async function importText(file, text) {
   byId("imported").showModal();
 }
 
-async function importFile() {
+export async function importFile() {
   const [file] = byId("import-file").files;
   if (!file) return;
   let text;
@@ -44,7 +49,7 @@ async function importFile() {
   await importText(file.name, text);
 }
 
-async function openExport() {
+export async function openExport() {
   const scenario = await call("POST", "/api/decks/export", content());
   const link = byId("download");
   URL.revokeObjectURL(link.href);

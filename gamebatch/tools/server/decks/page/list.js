@@ -1,9 +1,15 @@
 // The open deck: its hero, its mana curve, its cards, and what the server says of it.
 
+import {
+  CARDS, cardsText, changeCount, countOf, draft, HEROES, manaOf, painter, redraw, writtenDeck,
+} from "gamebatch/tools/server/decks/page/draft.js";
+import { button, call } from "gamebatch/tools/server/page/app.js";
+import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+
 const LAST_BAR = 7;
 const review = { asked: null, isBusy: false };
 
-function drawHero() {
+export function drawHero() {
   const { hero } = draft;
   const card = CARDS.get(hero.name);
   const names = new Set([...HEROES.map(({ name }) => name), hero.name]);
@@ -13,7 +19,7 @@ function drawHero() {
   byId("hero-text").textContent = card?.text ?? "This hero's pack is not loaded.";
 }
 
-function drawCurve() {
+export function drawCurve() {
   const known = draft.entries.filter((entry) => manaOf(entry) !== undefined);
   const counts = Array(LAST_BAR + 1).fill(0);
   for (const entry of known) counts[Math.min(manaOf(entry), LAST_BAR)] += entry.count;
@@ -52,7 +58,7 @@ function entryRow(group) {
       button("+", () => changeCount(entry, 1), { "aria-label": `One more ${label}` })));
 }
 
-function drawEntries() {
+export function drawEntries() {
   const list = byId("entries");
   const focused = list.contains(document.activeElement) && document.activeElement.getAttribute("aria-label");
   list.replaceChildren(...groupedEntries().map(entryRow));
@@ -82,7 +88,7 @@ function drawVerdict({ problems, changed }) {
 }
 
 // One request at a time, until the answer is about the deck as it is now.
-async function askForVerdict() {
+export async function askForVerdict() {
   if (review.isBusy) return;
   review.isBusy = true;
   try {

@@ -1,6 +1,17 @@
-// Opening, saving, copying and deleting decks, and joining the page's parts.
+// Saving, copying and deleting decks, and joining the page's parts.
 
-const deckPath = (id) => `/api/decks/${encodeURIComponent(id)}`;
+import { pickHero, setUpCollection, tiles } from "gamebatch/tools/server/decks/page/collection.js";
+import {
+  content, draft, isOwn, isUnsaved, keepDraft, keptDraft, redraw, restoreDraft, setBlankDraft, setDraft, setRedraw,
+  shelf,
+} from "gamebatch/tools/server/decks/page/draft.js";
+import { importFile, importText, openExport, openImport } from "gamebatch/tools/server/decks/page/files.js";
+import { askForVerdict, drawCurve, drawEntries, drawHero } from "gamebatch/tools/server/decks/page/list.js";
+import { deckPath, mayLeaveDraft, openDeck, refreshShelf, showDraft } from "gamebatch/tools/server/decks/page/shelf.js";
+import { drawOpponents, markStaleTrial, pollTrial, startOrStopTrial } from "gamebatch/tools/server/decks/page/trial.js";
+import { call, confirmed, DATA, notify, reporting } from "gamebatch/tools/server/page/app.js";
+import { byId } from "gamebatch/tools/viewer/page/dom.js";
+
 let isBusy = false;
 
 // An action that ignores a second click while the first is under way.
@@ -21,7 +32,7 @@ function savedText() {
   return draft.id ? "A starter deck" : "";
 }
 
-function redraw() {
+function drawDraft() {
   if (byId("name").value !== draft.name) byId("name").value = draft.name;
   byId("saved").textContent = savedText();
   byId("saved").classList.toggle("warning", isUnsaved());
@@ -34,41 +45,6 @@ function redraw() {
   markStaleTrial();
   keepDraft();
   askForVerdict();
-}
-
-function drawShelf() {
-  const option = ({ id, name, problem }) => html("option", { value: id }, problem ? `${name} (cannot be played)` : name);
-  const group = (label, decks) => (decks.length ? [html("optgroup", { label }, decks.map(option))] : []);
-  const isListed = shelf.some((deck) => deck.id === draft.id);
-  byId("shelf").replaceChildren(
-    ...(isListed ? [] : [option({ id: draft.id ?? "", name: draft.id ? "A deleted deck" : "A new deck" })]),
-    ...group("Your decks", shelf.filter((deck) => !deck.isStarter)),
-    ...group("Starter decks", shelf.filter((deck) => deck.isStarter)),
-  );
-  byId("shelf").value = draft.id ?? "";
-  history.replaceState(null, "", draft.id ? `#${draft.id}` : location.pathname);
-}
-
-function showDraft() {
-  drawShelf();
-  redraw();
-}
-
-async function refreshShelf() {
-  const { decks } = await call("GET", "/api/decks");
-  if (JSON.stringify(decks) === JSON.stringify(shelf)) return;
-  shelf = decks;
-  drawShelf();
-  drawOpponents();
-}
-
-async function openDeck(id) {
-  setDraft(await call("GET", deckPath(id)));
-  showDraft();
-}
-
-async function mayLeaveDraft() {
-  return !isUnsaved() || confirmed(`"${draft.name}" has unsaved changes. Discard them?`, "Discard");
 }
 
 async function openPicked() {
@@ -187,9 +163,10 @@ function listen() {
 }
 
 async function start() {
+  setRedraw(drawDraft);
   const linked = shelf.find((deck) => `#${deck.id}` === location.hash);
   const kept = keptDraft();
-  if (kept) draft = kept;
+  if (kept) restoreDraft(kept);
   else if (linked) await call("GET", deckPath(linked.id)).then(setDraft, setBlankDraft);
   else setBlankDraft();
   setUpCollection();

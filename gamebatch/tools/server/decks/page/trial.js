@@ -1,5 +1,9 @@
 // "Try this deck": its settings, its progress and its results.
 
+import { content, shelf, writtenDeck } from "gamebatch/tools/server/decks/page/draft.js";
+import { call, notify } from "gamebatch/tools/server/page/app.js";
+import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+
 const POLL_MS = 400;
 const RETRY_MS = 3000;
 // Whether each deck is ticked, for those that the user has ticked or cleared.
@@ -7,7 +11,7 @@ const ticks = new Map();
 let trial = null;
 let pollTimer;
 
-function drawOpponents() {
+export function drawOpponents() {
   byId("against").replaceChildren(...shelf.map((deck) => {
     const box = html("input", { type: "checkbox", value: deck.id });
     box.disabled = Boolean(deck.problem);
@@ -25,7 +29,7 @@ function rateRow({ name, won, drawn, lost, rate, text }) {
     html("th", { scope: "row" }, name), html("td", {}, `${won}, ${drawn}, ${lost}`), html("td", {}, text, plot));
 }
 
-function markStaleTrial() {
+export function markStaleTrial() {
   byId("stale").hidden = !trial || JSON.stringify(trial.deck) === JSON.stringify(writtenDeck());
 }
 
@@ -46,7 +50,7 @@ function showTrial(report) {
   markStaleTrial();
 }
 
-async function pollTrial() {
+export async function pollTrial() {
   try {
     const report = await call("GET", "/api/trial");
     if (trial?.isRunning && !report) notify("The server was restarted, which ended the trial.");
@@ -56,7 +60,7 @@ async function pollTrial() {
   }
 }
 
-async function startOrStopTrial() {
+export async function startOrStopTrial() {
   if (trial?.isRunning) return showTrial(await call("DELETE", "/api/trial"));
   const against = [...byId("against").querySelectorAll(":checked")].map((box) => box.value);
   if (!against.length) return notify("Tick a deck to play against.");

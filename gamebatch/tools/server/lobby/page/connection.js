@@ -1,12 +1,15 @@
 // A game's WebSocket. It comes back after any loss, and the page says so while it is away.
 
+import { showOffline } from "gamebatch/tools/server/page/app.js";
+import { byId } from "gamebatch/tools/viewer/page/dom.js";
+
 const PING_MS = 3000;
 const ANSWER_MS = 5000;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 3000;
 const NO_SUCH_GAME = 4404;
 
-function connect(path, { onMessage, onGone }) {
+export function connect(path, { onMessage, onGone }) {
   let socket = null;
   let retryMs = FIRST_RETRY_MS;
   let timer;

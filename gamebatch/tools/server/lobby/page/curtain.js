@@ -1,5 +1,12 @@
 // What stands in front of the board: an invitation, a hand-over or the result.
 
+import {
+  anyStarter, deckOptions, gamePath, keepValue, openGuide, seatName,
+} from "gamebatch/tools/server/lobby/page/shared.js";
+import { causeOf, outcome } from "gamebatch/tools/server/lobby/page/side.js";
+import { button, call, DATA, notify, reporting } from "gamebatch/tools/server/page/app.js";
+import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+
 const curtain = html("section", { id: "curtain", hidden: "" });
 byId("board").before(curtain);
 
@@ -14,7 +21,7 @@ function drawCurtain(title, content, { hidesGame = true } = {}) {
   if (document.activeElement !== byId("words")) heading.focus();
 }
 
-function liftCurtain() {
+export function liftCurtain() {
   curtain.hidden = true;
   curtain.replaceChildren();
   document.body.classList.remove("veiled");
@@ -32,7 +39,7 @@ async function copy(field) {
   else notify("The browser would not copy it. The link is selected: copy it yourself.");
 }
 
-function showInvitation(path, onCancel) {
+export function showInvitation(path, onCancel) {
   const link = html("input", { id: "invitation", readonly: "", value: location.origin + path, "aria-label": "Invitation link" });
   link.addEventListener("focus", () => link.select());
   const isLoopback = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
@@ -48,7 +55,7 @@ function showInvitation(path, onCancel) {
   ]);
 }
 
-async function showJoining(state) {
+export async function showJoining(state) {
   const name = keepValue(html("input", { id: "name", maxlength: DATA.nameLength, placeholder: "Optional" }), "name");
   const deck = html("select", { id: "deck" });
   const join = html("button", { class: "primary", disabled: "" }, "Join the game");
@@ -74,19 +81,19 @@ async function showJoining(state) {
   join.disabled = false;
 }
 
-function showWaiting(state) {
+export function showWaiting(state) {
   const about = html("p", {}, "The free seat needs an invitation. Stay, and you can watch when the game starts.");
   drawCurtain([seatName(state, 1), " is waiting for an opponent"], [about, buttons(lobbyLink())]);
 }
 
-function showHandOver(state, onReady) {
+export function showHandOver(state, onReady) {
   // The second click of a doubled "End turn" must not show the next hand.
   const ready = button("Show my cards", (event) => event.detail < 2 && onReady(), { class: "primary" });
   const about = html("p", {}, "Let the other player look away first.");
   drawCurtain(["Pass the screen to ", seatName(state, state.toMove)], [about, buttons(ready)]);
 }
 
-function showResult(state, actions) {
+export function showResult(state, actions) {
   const hasWon = state.seats.includes(state.result.winner);
   const content = [
     html("p", {}, causeOf(state)),
@@ -97,7 +104,7 @@ function showResult(state, actions) {
   curtain.firstChild.classList.add("result", hasWon || !state.seats.length ? "won" : "lost");
 }
 
-function showGone(cause = "It was cancelled or cleared away.") {
+export function showGone(cause = "It was cancelled or cleared away.") {
   drawCurtain("This game is gone", [html("p", {}, cause), buttons(lobbyLink())]);
   byId("side").hidden = true;
 }

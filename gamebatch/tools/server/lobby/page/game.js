@@ -1,11 +1,23 @@
 // A game's page. States from the server wait in line, so that each move is animated in its turn.
 
+import { createLiveBoard } from "board";
+import { connect } from "gamebatch/tools/server/lobby/page/connection.js";
+import {
+  liftCurtain, showGone, showHandOver, showInvitation, showJoining, showResult, showWaiting,
+} from "gamebatch/tools/server/lobby/page/curtain.js";
+import { gamePath, hasChanged, nameOf, openGuide, recall } from "gamebatch/tools/server/lobby/page/shared.js";
+import {
+  addLines, chatLine, drawLog, drawStanding, endActions, isOwnTurn, showChat, turnText,
+} from "gamebatch/tools/server/lobby/page/side.js";
+import { confirmed, DATA, notify, reporting } from "gamebatch/tools/server/page/app.js";
+import { byId } from "gamebatch/tools/viewer/page/dom.js";
+
 // With more moves waiting than this, as in a tab that was hidden, the board skips ahead.
 const MOST_ANIMATED = 8;
 const OFFLINE = "You are offline, so that was not sent.";
 const waiting = [];
-let shown = null;
-let isAnimating = false;
+export let shown = null;
+export let isAnimating = false;
 let isCancelled = false;
 let isMoveUnanswered = false;
 // A chat line stays in its field until the server has it, so that a refused or lost one need not be typed again.
@@ -13,7 +25,7 @@ let unansweredWords = null;
 // On a shared screen, the player whose cards may be seen.
 let seatAtScreen = null;
 
-const liveBoard = createLiveBoard(DATA.art, {
+export const liveBoard = createLiveBoard(DATA.art, {
   onGesture(gesture) {
     isMoveUnanswered = server.send({ type: "move", version: shown.version, gesture });
     if (!isMoveUnanswered) liveBoard.refuse({ message: OFFLINE });

@@ -1,5 +1,12 @@
 // The lobby: starting a game, and the lists of games.
 
+import { createCardPainter } from "card-painter";
+import {
+  anyStarter, deckOptions, gamePath, hasChanged, keepValue, seatName,
+} from "gamebatch/tools/server/lobby/page/shared.js";
+import { button, call, confirmed, DATA, notify, reporting } from "gamebatch/tools/server/page/app.js";
+import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+
 const REFRESH_MS = 2000;
 const ANSWER_MS = 6000;
 const USUAL_BOTS = { bot: "greedy", "other-bot": "search" };

@@ -1,7 +1,9 @@
 // What the lobby and a game's page have in common.
 
+import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+
 // A browser may forbid storage, and then nothing is remembered.
-function recall(key) {
+export function recall(key) {
   try {
     return localStorage.getItem(`gamebatch.${key}`);
   } catch {
@@ -16,7 +18,7 @@ function remember(key, value) {
 }
 
 // Makes a field keep its value from one visit to the next.
-function keepValue(field, key) {
+export function keepValue(field, key) {
   const kept = recall(key);
   const isOffered = !field.options || [...field.options].some((option) => option.value === kept && !option.disabled);
   if (kept !== null && isOffered) field.value = kept;
@@ -24,7 +26,7 @@ function keepValue(field, key) {
   return field;
 }
 
-function deckOptions(decks, { isAgainstPerson = false } = {}) {
+export function deckOptions(decks, { isAgainstPerson = false } = {}) {
   return decks.map(({ id, name, problem, isChanged }) => {
     const obstacle = problem ? "not playable yet" : isAgainstPerson && isChanged && "has changed cards";
     const attributes = { value: id, disabled: obstacle ? "" : undefined, title: problem ?? undefined };
@@ -32,24 +34,24 @@ function deckOptions(decks, { isAgainstPerson = false } = {}) {
   });
 }
 
-function anyStarter(decks) {
+export function anyStarter(decks) {
   const starters = decks.filter((deck) => deck.isStarter && !deck.problem);
   return starters[Math.floor(Math.random() * starters.length)]?.id;
 }
 
-const gamePath = (id) => `/games/${encodeURIComponent(id)}`;
-const nameOf = (game, seat) => game.names[seat] ?? "A free seat";
-const seatName = (game, seat) => html("bdi", { class: `seat${seat}` }, nameOf(game, seat));
+export const gamePath = (id) => `/games/${encodeURIComponent(id)}`;
+export const nameOf = (game, seat) => game.names[seat] ?? "A free seat";
+export const seatName = (game, seat) => html("bdi", { class: `seat${seat}` }, nameOf(game, seat));
 
 // Whether `value` differs from the last one given for `key`. Drawing again for nothing would lose the focus.
 const lastDrawn = new Map();
-function hasChanged(key, value) {
+export function hasChanged(key, value) {
   const [before, now] = [lastDrawn.get(key), JSON.stringify(value)];
   lastDrawn.set(key, now);
   return before !== now;
 }
 
-const openGuide = () => byId("guide").showModal();
+export const openGuide = () => byId("guide").showModal();
 // It must open even when the part of the page that it came in is hidden.
 document.body.append(byId("guide"));
 byId("open-guide").addEventListener("click", openGuide);

@@ -1,18 +1,22 @@
 // The column beside the board: whose turn it is, who is here, the log and the chat.
 
+import { gamePath, hasChanged, nameOf, seatName } from "gamebatch/tools/server/lobby/page/shared.js";
+import { button, DATA, notify } from "gamebatch/tools/server/page/app.js";
+import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+
 const MOST_LINES = 300;
 const PAGE_TITLE = document.title;
 
 const ownSeat = (state) => (state.seats.length === 1 ? state.seats[0] : null);
-const isOwnTurn = (state) => state.status === "running" && state.seats.includes(state.toMove);
+export const isOwnTurn = (state) => state.status === "running" && state.seats.includes(state.toMove);
 
-function outcome(state) {
+export function outcome(state) {
   const { winner } = state.result;
   if (!winner) return "No winner";
   return winner === ownSeat(state) ? "You win!" : `${nameOf(state, winner)} wins`;
 }
 
-function turnText(state) {
+export function turnText(state) {
   if (state.status === "open") return "Waiting for an opponent";
   if (state.status === "over") return outcome(state);
   return state.toMove === ownSeat(state) ? "Your turn" : `${nameOf(state, state.toMove)}'s turn`;
@@ -25,7 +29,7 @@ function playerLine(state, seat) {
   return html("li", { class: presence }, seatName(state, seat), note && html("span", { class: "hint" }, note));
 }
 
-function drawStanding(state) {
+export function drawStanding(state) {
   const text = turnText(state);
   // A screen reader announces every change.
   if (hasChanged("turn", text)) byId("turn").textContent = text;
@@ -41,7 +45,7 @@ function drawStanding(state) {
   byId("say").hidden = !state.seats.length;
 }
 
-function addLines(list, lines, { replaces = false } = {}) {
+export function addLines(list, lines, { replaces = false } = {}) {
   if (replaces) list.replaceChildren();
   list.append(...lines);
   while (list.children.length > MOST_LINES) list.firstChild.remove();
@@ -55,20 +59,20 @@ function withNames(state, text) {
 }
 
 // The server has put the name into a concession already.
-const causeOf = (state) => (state.frame.scene.over ? withNames(state, state.result.cause) : state.result.cause);
+export const causeOf = (state) => (state.frame.scene.over ? withNames(state, state.result.cause) : state.result.cause);
 
-function drawLog(state) {
+export function drawLog(state) {
   const texts = state.log ?? (state.isMove ? state.frame.events.map((event) => event.text) : []);
   // A concession is no event of the rules.
   const ending = state.status === "over" && !state.frame.scene.over ? [causeOf(state)] : [];
   addLines(byId("log"), [...texts.map((text) => withNames(state, text)), ...ending].map((parts) => html("li", {}, parts)), { replaces: Boolean(state.log) });
 }
 
-function chatLine({ name, seat, text }) {
+export function chatLine({ name, seat, text }) {
   return html("li", {}, html("bdi", { class: `seat${seat}` }, name), ": ", html("span", {}, text));
 }
 
-function showChat(message) {
+export function showChat(message) {
   addLines(byId("chat"), [chatLine(message)]);
   // On a phone the chat is below the board.
   const isOutOfSight = byId("chat").parentNode.getBoundingClientRect().top > innerHeight;
@@ -83,7 +87,7 @@ function rematchControl(state, onAsk) {
   return button(askedBy.length && state.mode === "person" ? "Accept the rematch" : "Rematch", onAsk, { class: "primary" });
 }
 
-function endActions(state, onRematch) {
+export function endActions(state, onRematch) {
   const path = gamePath(DATA.id);
   return [
     rematchControl(state, onRematch),

@@ -1,5 +1,10 @@
 // Turning a click on a card, a number or a refusal into an expectation.
 
+import { spotOf } from "board";
+import { button } from "gamebatch/tools/server/page/app.js";
+import { edit, kit, view } from "gamebatch/tools/server/recorder/page/editing.js";
+import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+
 const INFO_QUERIES = {
   ".mana": "getPlayerMana", ".deck": "getPlayerDeck", ".hand-size, .hand": "getCardsInHand",
   ".graveyard": "getPlayerGraveyard", ".secrets": "getPlayerSecrets",
@@ -24,7 +29,7 @@ function numberAt(card, event) {
   return fitting.includes(usual) ? usual : fitting.at(-1);
 }
 
-function subjectAt(event) {
+export function subjectAt(event) {
   const { target } = event;
   const side = target.closest(".info, .hand")?.id.at(-1);
   const query = Object.entries(INFO_QUERIES).find(([selector]) => side && target.closest(selector));
@@ -36,13 +41,13 @@ function subjectAt(event) {
   return target.closest(".slot") ? "getCardsOnTable" : null;
 }
 
-function onExpectClick(event) {
+export function onExpectClick(event) {
   const subject = subjectAt(event);
   if (subject === "getPlayerTurn" && view.frame.scene.over) edit("expectWinner");
   else if (subject) edit("expect", subject);
 }
 
-function drawSubjects() {
+export function drawSubjects() {
   const groups = kit.palette.subjects.flatMap((group, player) => [
     html("h2", { class: `player${player}` }, player ? `Player ${player}` : "The game"),
     html("div", { class: "buttons" },
@@ -55,7 +60,7 @@ function drawSubjects() {
 }
 
 // A refusal's rule and message. Clicking it expects it.
-function refusalButton({ refusal, expect, problems }, step) {
+export function refusalButton({ refusal, expect, problems }, step) {
   const isExpected = expect && !problems.length;
   return button([
     html("b", {}, `Rule ${refusal.rule}`), `: ${refusal.message} `,

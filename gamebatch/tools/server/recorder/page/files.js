@@ -1,5 +1,12 @@
 // New, Open, Save and Download.
 
+import { button, call, confirmed, DATA, notify, reporting } from "gamebatch/tools/server/page/app.js";
+import {
+  accept, ask, inTurn, kit, load, timeline, versions, view,
+} from "gamebatch/tools/server/recorder/page/editing.js";
+import { resetSetup } from "gamebatch/tools/server/recorder/page/setup.js";
+import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+
 // A name from the first move, so that a test can be saved without typing.
 function suggestedName() {
   const move = view.steps.find((step) => step.refusal) ?? view.steps.find((step) => step.isMove);
@@ -9,7 +16,7 @@ function suggestedName() {
 
 const chosenName = () => byId("name").value.trim().replace(/\.json$/i, "") || suggestedName();
 
-function drawFile() {
+export function drawFile() {
   const { name, file, text, stamp } = versions.now;
   if (document.activeElement !== byId("name")) byId("name").value = name ?? "";
   byId("name").placeholder = suggestedName();
@@ -19,12 +26,12 @@ function drawFile() {
   byId("where").textContent = DATA.isOwner ? changed || where : "Only the owner's link can open and save the suite's files.";
 }
 
-async function noteStamp() {
+export async function noteStamp() {
   view.stampNow = (await ask(versions.now)).stampNow;
   drawFile();
 }
 
-async function openFile(file) {
+export async function openFile(file) {
   const answer = await call("POST", "/api/record/open", { file, kit: kit?.key });
   versions.mode = "play";
   versions.savedText = answer.note ? null : answer.text;
@@ -56,7 +63,7 @@ async function chooseFile() {
 // `safeText` is a text that is no loss: as it was begun, opened or downloaded.
 const hasUnsavedWork = () => versions.past.length > 0 && ![versions.savedText, versions.safeText].includes(versions.now.text);
 
-function askBeforeLeaving(event) {
+export function askBeforeLeaving(event) {
   if (hasUnsavedWork()) event.preventDefault();
 }
 
@@ -66,11 +73,11 @@ async function leaveFor(another) {
   if (hasChanges) notify("The last test was not saved. Undo brings it back.", "good");
 }
 
-async function startNew() {
+export async function startNew() {
   const answer = await call("POST", "/api/record/show", { kit: kit?.key });
   versions.mode = "setup";
   versions.safeText = answer.text;
-  [pickedId, destination] = [null, DESTINATIONS[0]];
+  resetSetup();
   accept(answer, {});
 }
 
@@ -101,7 +108,7 @@ function download() {
   timeline.keep();
 }
 
-function startFiles() {
+export function startFiles() {
   addEventListener("beforeunload", askBeforeLeaving);
   byId("saving").addEventListener("submit", (event) => {
     event.preventDefault();

@@ -2,9 +2,11 @@
 // A version is {text, file, name, stamp, game, step, test}. `test` is shared by the versions of one new or opened
 // test, and `stamp` stands for its file's content when it was opened or saved.
 
+import { notify } from "gamebatch/tools/server/page/app.js";
+
 const MOST_VERSIONS = 200;
 
-function createHistory(storageKey) {
+export function createHistory(storageKey) {
   const key = `gamebatch-recorder-1-${storageKey}`;
   const fresh = { past: [], now: null, future: [], mode: "setup", savedText: null, safeText: null };
   let stored = null;

@@ -1,6 +1,22 @@
-// The recorder's page. It sends the scenario with each edit, and draws what the server answers.
+// The recorder's page. It draws what the server answers to each edit.
 
-const LAST_STEP = 2 ** 31 - 1;
+import { ART, createLiveBoard } from "board";
+import { DATA } from "gamebatch/tools/server/page/app.js";
+import {
+  edit, goTo, inTurn, kit, load, setMode, setPage, travel, versions, view,
+} from "gamebatch/tools/server/recorder/page/editing.js";
+import {
+  drawSubjects, onExpectClick, refusalButton, subjectAt,
+} from "gamebatch/tools/server/recorder/page/expecting.js";
+import {
+  askBeforeLeaving, drawFile, noteStamp, openFile, startFiles, startNew,
+} from "gamebatch/tools/server/recorder/page/files.js";
+import {
+  drawPalette, drawSetup, onSetupClick, removePicked, startSetup,
+} from "gamebatch/tools/server/recorder/page/setup.js";
+import { drawJson, drawSteps, startSteps } from "gamebatch/tools/server/recorder/page/steps.js";
+import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+
 const MODES = ["setup", "play", "expect"];
 const ADVICE = {
   setup: "Click a card in the list to add it, or drag it onto the table or a hand. Then choose Play.",
@@ -8,106 +24,18 @@ const ADVICE = {
   expect: "Click a card, one of its numbers, a hero, the mana or an empty place to expect it.",
 };
 const modeButtons = document.querySelectorAll("#modes [data-mode]");
-const timeline = createHistory(DATA.storageKey);
-const { versions } = timeline;
-// The server's last answer, and the artwork and palette of its ruleset.
-let view = null;
-let kit = null;
 let board = null;
-// Whether what is being drawn follows a refused request, so that fields must show the old values again.
-let hasFailed = false;
-let queue = Promise.resolve();
-let waiting = 0;
 
-// Requests go one at a time, so that each edit starts from the one before. Resolves to whether it worked.
-function inTurn(work) {
-  document.body.setAttribute("aria-busy", ++waiting > 0);
-  const attempt = async () => {
-    try {
-      await work();
-      return true;
-    } catch (error) {
-      if (error.status === undefined) reportError(error);
-      else notify(error.message);
-      hasFailed = true;
-      if (view) draw();
-      hasFailed = false;
-      return false;
-    } finally {
-      document.body.setAttribute("aria-busy", --waiting > 0);
-    }
-  };
-  return (queue = queue.then(attempt));
+function reload() {
+  removeEventListener("beforeunload", askBeforeLeaving);
+  location.reload();
 }
 
-function ask({ text, file, game, step }, change) {
-  return call("POST", "/api/record/show", { text, file, game, step, edit: change, kit: kit?.key });
-}
-
-const load = async (version) => accept(await ask(version), version);
-
-// `step` is where the edit applies, if not at the present step.
-function edit(kind, value, step) {
-  return inTurn(async () => {
-    const answer = await ask({ ...versions.now, step: step ?? versions.now.step }, { kind, value });
-    if (kind === "addGame") versions.mode = "setup";
-    if (versions.mode === "setup" && answer.step) versions.mode = "play";
-    accept(answer, versions.now, kind === "move" && !answer.steps[answer.step - 1].refusal);
-  });
-}
-
-// Setting up shows the start, and any other mode goes back to the step that was left.
-function goTo(game, step, mode) {
-  return inTurn(async () => {
-    const isReturn = step === undefined;
-    const target = { ...versions.now, game: game ?? versions.now.game, step: isReturn ? stepFor(mode) : step };
-    const answer = await ask(target);
-    if (mode === "setup" && versions.mode !== "setup") versions.leftAt = versions.now.step;
-    versions.mode = mode ?? (versions.mode === "setup" && answer.step ? "play" : versions.mode);
-    accept(answer, target);
-  });
-}
-
-function stepFor(mode) {
-  if (mode === "setup") return 0;
-  return versions.mode === "setup" ? (versions.leftAt ?? LAST_STEP) : versions.now.step;
-}
-
-function setMode(mode) {
-  if (view) goTo(undefined, undefined, mode);
-}
-
-function travel(from) {
-  inTurn(async () => {
-    if (!versions[from].length) return;
-    const answer = await ask(versions[from].at(-1));
-    timeline.travel(from);
-    if (versions.mode === "setup" && answer.step) versions.mode = "play";
-    accept(answer, versions.now);
-  });
-}
-
-function accept(answer, { file, name, stamp, test = Date.now() }, animate = false) {
-  timeline.advance({ text: answer.text, file, name, stamp, test, game: answer.game, step: answer.step });
-  timeline.keep();
-  view = answer;
-  if (answer.kit && !useKit(answer.kit)) return;
-  draw(animate);
-}
-
-// Returns false if the table has another size, which takes a new page.
-function useKit(next) {
-  if (kit && kit.art.artwork.rowSize !== next.art.artwork.rowSize) {
-    removeEventListener("beforeunload", askBeforeLeaving);
-    location.reload();
-    return false;
-  }
-  kit = next;
+function useKit() {
   board ??= createLiveBoard(kit.art, { onGesture: (gesture) => edit("move", gesture), onSpot: onKeyAtSpot });
   ART.cards = new Map(kit.art.artwork.cards.map((card) => [card.name, card]));
   drawPalette();
   drawSubjects();
-  return true;
 }
 
 function draw(animate = false) {
@@ -182,6 +110,7 @@ byId("board").addEventListener("contextmenu", (event) => {
 addEventListener("keydown", onShortcut);
 // The file may have been edited while another window was in front.
 addEventListener("focus", () => view && versions.now.file && inTurn(noteStamp));
+setPage({ draw, useKit, reload });
 startSetup();
 startSteps();
 startFiles();

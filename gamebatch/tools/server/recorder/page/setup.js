@@ -1,5 +1,10 @@
 // Setting up: the palette, the picked card's numbers, and each player's.
 
+import { ART, onBoard } from "board";
+import { button } from "gamebatch/tools/server/page/app.js";
+import { edit, hasFailed, kit, versions, view, waiting } from "gamebatch/tools/server/recorder/page/editing.js";
+import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+
 const DESTINATIONS = [
   { player: 1, inHand: false }, { player: 1, inHand: true }, { player: 2, inHand: false }, { player: 2, inHand: true },
 ];
@@ -9,6 +14,10 @@ let destination = DESTINATIONS[0];
 let pickedId = null;
 
 const arrange = (change) => edit("arrange", change);
+
+export function resetSetup() {
+  [pickedId, destination] = [null, DESTINATIONS[0]];
+}
 
 async function addCard(name, where) {
   const before = view.position.cards;
@@ -24,7 +33,7 @@ function destinationAt(element) {
   return DESTINATIONS.find((each) => each.player === player && each.inHand === !slot);
 }
 
-function onSetupClick(element) {
+export function onSetupClick(element) {
   const piece = element.closest(".card")?.piece;
   const side = element.closest(".hero, .info");
   const key = side?.matches(".hero") ? "heroHealth" : "mana";
@@ -35,7 +44,7 @@ function onSetupClick(element) {
   if (piece) byId("card-editor").scrollIntoView({ block: "nearest" });
 }
 
-async function removePicked() {
+export async function removePicked() {
   const subject = pickedId;
   pickedId = null;
   if (subject) await arrange({ do: "remove", subject });
@@ -121,7 +130,7 @@ function paletteButton({ name, kind, mana, attack, health }) {
   return element;
 }
 
-function drawPalette() {
+export function drawPalette() {
   const words = byId("search").value.toLowerCase().split(/\s+/);
   const fits = (text) => words.every((word) => text.toLowerCase().includes(word));
   const byName = kit.palette.cards.filter((card) => fits(card.name));
@@ -130,7 +139,7 @@ function drawPalette() {
   byId("palette").replaceChildren(...(found.length ? found : [html("p", { class: "hint" }, "No card fits.")]));
 }
 
-function drawSetup() {
+export function drawSetup() {
   const isOn = versions.mode === "setup";
   for (const element of byId("board").querySelectorAll(isOn ? ".destination, .picked" : ".destination")) {
     element.classList.remove("destination", "picked");
@@ -146,7 +155,7 @@ function drawSetup() {
   drawPlayers();
 }
 
-function startSetup() {
+export function startSetup() {
   byId("destinations").append(...DESTINATIONS.map((each) => button(`P${each.player} ${each.inHand ? "hand" : "table"}`, () => {
     destination = each;
     drawSetup();

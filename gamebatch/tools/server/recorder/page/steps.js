@@ -1,5 +1,10 @@
 // The list of steps, and the scenario's JSON.
 
+import { button } from "gamebatch/tools/server/page/app.js";
+import { edit, goTo, inTurn, LAST_STEP, load, versions, view } from "gamebatch/tools/server/recorder/page/editing.js";
+import { refusalButton } from "gamebatch/tools/server/recorder/page/expecting.js";
+import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+
 // Scrolls a list, and never the page.
 function reveal(holder, element) {
   if (!element) return;
@@ -44,7 +49,7 @@ function stepItem(step, index) {
     (isCurrent || step?.problems.length > 0) && stepTools(step, after));
 }
 
-function drawSteps() {
+export function drawSteps() {
   const hadFocus = byId("steps").contains(document.activeElement);
   byId("steps").replaceChildren(stepItem(null, -1), ...view.steps.map(stepItem));
   const current = byId("steps").querySelector("[aria-current]");
@@ -63,14 +68,14 @@ function jsonLine(line, index) {
   return element;
 }
 
-function drawJson() {
+export function drawJson() {
   const lines = document.createDocumentFragment();
   view.text.trimEnd().split("\n").forEach((line, index) => lines.append(jsonLine(line, index)));
   byId("json").replaceChildren(lines);
   reveal(byId("json"), byId("json").querySelector("mark"));
 }
 
-function startSteps() {
+export function startSteps() {
   byId("games").addEventListener("change", ({ target }) => {
     if (target.value === "add") edit("addGame");
     else goTo(Number(target.value), LAST_STEP);
