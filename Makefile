@@ -9,7 +9,7 @@ endif
 FAST_BIN := $(subst .venv,.venv-fast,$(BIN))
 FILE ?= input/tanks.json
 
-.PHONY: run serve test test-lowest test-compiled fast json-service lint benchmark benchmark-fast
+.PHONY: run serve test test-lowest test-compiled fast json-service lint lint-js benchmark benchmark-fast
 
 run: .venv/.run-ready
 	@$(BIN)/gamebatch run "$(FILE)"
@@ -46,6 +46,12 @@ lint: .venv/.dev-ready
 	$(BIN)/mypy --strict
 	$(BIN)/mypy --strict --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
+
+# ESLint has a folder of its own, since npm removes from a folder whatever it was not just asked for.
+lint-js:
+	npm install --prefix .node/eslint --no-save --no-package-lock --ignore-scripts --no-audit --no-fund \
+		eslint@9 @eslint/js@9 globals@16
+	node .node/eslint/node_modules/eslint/bin/eslint.js gamebatch
 
 benchmark: .venv/.dev-ready
 	$(BIN)/python -m benchmarks
