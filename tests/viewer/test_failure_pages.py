@@ -12,11 +12,6 @@ from tests.packs import END
 from tests.support import plain_scenario, position, posix_only, read, write
 
 TURN = {"command": "getPlayerTurn"}
-# How pages began before they named their generator.
-OLDER_PAGE = (
-    '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
-    '<meta http-equiv="Content-Security-Policy" content="default-src \'none\'">\n<title>{}</title>\n'
-)
 
 
 def case(name, turn=2):
@@ -108,14 +103,6 @@ def test_an_index_that_only_has_our_title_is_kept(check):
     write("pages/index.html", "<title>gamebatch check</title>")
     assert check() == 2
     assert index() == "<title>gamebatch check</title>"
-
-
-def test_the_pages_of_an_older_gamebatch_are_cleared_too(check):
-    case("a")
-    write("pages/index.html", OLDER_PAGE.format("gamebatch check"))
-    write("pages/cases/a.html", OLDER_PAGE.format("a.json - gamebatch"))
-    assert check() == 0
-    assert pages() == ["index.html"]
 
 
 @posix_only

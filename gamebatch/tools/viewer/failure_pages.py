@@ -21,7 +21,7 @@ from gamebatch.tools.golden.outputs import read_any_output, read_output
 from gamebatch.tools.golden.reports import summary
 from gamebatch.tools.golden.results import ERROR, PASSED, Fault, Outcome, Result
 from gamebatch.tools.viewer.html import document, fill
-from gamebatch.tools.viewer.ownership import CHECK, UNNAMED, generator_of, is_page_by, page_names
+from gamebatch.tools.viewer.ownership import CHECK, generator_of, is_page_by, page_names
 from gamebatch.tools.viewer.replay_page import Outputs, replay_page
 from gamebatch.tools.viewer.side_by_side import rows
 from gamebatch.tools.viewer.skin import Skin
@@ -99,7 +99,7 @@ def _write_index(template_name: str, outcome: Outcome, folder: str, **values: ob
 def _remove_replays(cases: str) -> None:
     for parent, _, names in os.walk(cases):
         paths = (os.path.join(parent, name) for name in names)
-        for path in (path for path in paths if is_page_by(path, CHECK, UNNAMED)):
+        for path in (path for path in paths if is_page_by(path, CHECK)):
             try:
                 os.unlink(path)
             except OSError as error:

@@ -8,14 +8,12 @@ from itertools import count
 # What a page names as its generator.
 GAMEBATCH = "gamebatch"
 CHECK = "gamebatch check"
-# Stands for the generator of a page that an older gamebatch wrote without naming one.
-UNNAMED = "unnamed"
 
-_HEAD_BYTES = 4096
-_OPENING = rb'<!doctype html>\r?\n<html lang="en"><head><meta charset="utf-8">\r?\n'
-_NAMED = re.compile(_OPENING + rb'<meta name="generator" content="(gamebatch[a-z ]*)">')
-_OLDER_INDEX = re.compile(_OPENING + rb'<meta http-equiv="Content-Sec.*<title>gamebatch check</title>', re.S)
-_OLDER_REPLAY = re.compile(_OPENING + rb'<meta http-equiv="Content-Sec.* - gamebatch</title>', re.S)
+_HEAD_BYTES = 256
+_OPENING = re.compile(
+    rb'<!doctype html>\r?\n<html lang="en"><head><meta charset="utf-8">\r?\n'
+    rb'<meta name="generator" content="(gamebatch[a-z ]*)">'
+)
 
 
 def generator_of(path: str) -> str | None:
@@ -27,16 +25,13 @@ def generator_of(path: str) -> str | None:
             head = file.read(_HEAD_BYTES)
     except OSError:
         return None
-    if named := _NAMED.match(head):
-        return named[1].decode()
-    if _OLDER_INDEX.match(head):
-        return CHECK
-    return UNNAMED if _OLDER_REPLAY.match(head) else None
+    opening = _OPENING.match(head)
+    return opening[1].decode() if opening else None
 
 
-def is_page_by(path: str, *generators: str) -> bool:
-    """Whether this is one of their pages. We make no links, so a link is somebody else's."""
-    return path.endswith(".html") and not os.path.islink(path) and generator_of(path) in generators
+def is_page_by(path: str, generator: str) -> bool:
+    """Whether this is one of its pages. We make no links, so a link is somebody else's."""
+    return path.endswith(".html") and not os.path.islink(path) and generator_of(path) == generator
 
 
 def page_names(stem: str) -> Iterator[str]:
