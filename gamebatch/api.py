@@ -230,7 +230,7 @@ def create_bot(name: str, seed: int = 0, *, plugins: Paths = (), rules: Rules = 
 def list_cards(edition: str | None = None, *, packs: Paths = (), plugins: Paths = ()) -> list[dict[str, Any]]:
     """GwentStone's cards, as `gamebatch cards --json` lists them. The default edition is classic."""
     from gamebatch.games.gwentstone.cards.rulesets import requested_ruleset
-    from gamebatch.games.gwentstone.view.card_list import card_list
+    from gamebatch.games.gwentstone.view.rules_text import card_list
 
     options = Options(edition, packs=_paths(packs), plugins=_paths(plugins))
     cards: list[dict[str, Any]] = copy_json(card_list(requested_ruleset(options, edition or "classic")))

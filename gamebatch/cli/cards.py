@@ -8,7 +8,7 @@ from gamebatch.documents.document import indented
 from gamebatch.documents.text import printable
 from gamebatch.games.gwentstone.cards.rulesets import requested_ruleset
 from gamebatch.games.gwentstone.rules import GwentStone
-from gamebatch.games.gwentstone.view.card_list import card_list
+from gamebatch.games.gwentstone.view.rules_text import card_list
 from gamebatch.kit import Options
 from gamebatch.kit.parts import missing_part
 from gamebatch.replay.loading import with_settings

@@ -38,14 +38,9 @@ class PlaceCard(Move):
 
     def take_effect(self, state: State) -> None:
         card = state.active.hand.pop(self.hand_index)
-        row = card.type.home_rows[state.turn]
-        if not state.observed and not state.costs:
-            state.active.mana -= card.mana
-            table.add_minion(state, card, row)
-            return
         turns.change_mana(state, state.active, -state.cost(card), "5.1")
-        table.place(state, card, row, "5.1")
-        if state.raised or state.ruleset.is_rich:
+        table.place(state, card, card.type.home_rows[state.turn], "5.1")
+        if state.observed:
             machine.settle(state)
 
 
@@ -213,11 +208,9 @@ class UseHeroAbility(Move):
     def take_effect(self, state: State) -> None:
         hero = state.active.hero
         hero.spent = True
+        turns.change_mana(state, state.active, -state.cost(hero.card), "5.5")
         if state.observed:
-            turns.change_mana(state, state.active, -state.cost(hero.card), "5.5")
             announce_unit(state, "used", "5.5", hero, row=self.row)
-        else:
-            state.active.mana -= hero.card.mana
         machine.run(state, Frame(hero.type.ability, state.turn, hero, {}, self.row))
 
 

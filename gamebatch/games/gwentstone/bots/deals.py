@@ -16,8 +16,8 @@ from gamebatch.games.gwentstone.engine.opening import Opening
 from gamebatch.games.gwentstone.engine.pieces import Card, CardType
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.rules import GwentStoneScenario, game_of
+from gamebatch.games.gwentstone.saves.layout import read_version
 from gamebatch.games.gwentstone.saves.reading import read_ruleset
-from gamebatch.games.gwentstone.saves.versions import read_version
 from gamebatch.games.gwentstone.saves.writing import ruleset_json
 from gamebatch.games.gwentstone.scenarios.card_shapes import CardShape, EditionEvidence
 from gamebatch.games.gwentstone.scenarios.export import Deck, written_hero

@@ -61,8 +61,7 @@ def run(state: State, frame: Frame) -> None:
                 break
         return
     state.stack.append(frame)
-    if state.ruleset.is_rich:
-        _after_step(state)
+    _after_step(state)
     resolve(state)
 
 
@@ -98,7 +97,6 @@ def _refresh(state: State) -> None:
 def resolve(state: State) -> None:
     """Take steps until the stack is empty, a choice is pending or the game is over."""
     stack = state.stack
-    after_step = _after_step if state.ruleset.is_rich else turns.end_if_a_hero_fell
     while not state.halt:
         if state.raised:
             _stack_raised(state)
@@ -118,7 +116,7 @@ def resolve(state: State) -> None:
                 state.steps += 1
             frame.position += 1
             frame.program.steps[frame.position - 1](state, frame)
-            after_step(state)
+            _after_step(state)
 
 
 def _stack_raised(state: State) -> None:
@@ -128,18 +126,15 @@ def _stack_raised(state: State) -> None:
         for frame in state.raised
         if not frame.program.condition or frame.program.condition(state, frame)
     ]
-    raised = sorted(holding, key=lambda frame: order_of(state, frame))
-    if state.ruleset.is_rich:
-        raised = _without_spent(state, raised)
+    raised = _without_spent(state, sorted(holding, key=lambda frame: order_of(state, frame)))
     state.steps += len(state.raised)
     state.raised.clear()
     # Use the stack depth as the batch id: it is unique among waiting batches.
     for frame in raised:
         frame.batch = len(state.stack) + 1
     state.stack += reversed(raised)
-    if state.ruleset.is_rich:
-        # An attached effect that has just been used up may have had an aura.
-        _after_step(state)
+    # An attached effect that has just been used up may have had an aura.
+    _after_step(state)
 
 
 def _without_spent(state: State, frames: list[Frame]) -> list[Frame]:

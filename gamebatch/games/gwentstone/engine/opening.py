@@ -77,7 +77,7 @@ def begin(state: State) -> None:
     """Start the first round, unless the game goes on from a position."""
     if state.round == 0:
         phases.open_game(state)
-    elif state.ruleset.is_rich:
+    else:
         machine.settle(state)
 
 

@@ -21,6 +21,9 @@ def _end_turn(state: State, frame: Frame) -> None:
 
 
 def _pass_turn(state: State, frame: Frame) -> None:
+    for minion in state.minions():
+        if minion.marks.attacks_this_turn:
+            minion.marks = minion.marks._replace(attacks_this_turn=0)
     turns.pass_turn(state)
 
 
@@ -89,12 +92,12 @@ def end_turn(state: State) -> None:
 def attack(state: State, attacker: Unit, target: Unit) -> None:
     """Resolve an attack that has passed its checks."""
     attacker.spent = True
+    if state.ruleset.is_rich:
+        marks = attacker.marks
+        attacker.marks = marks._replace(
+            attacks=marks.attacks + 1, attacks_this_turn=marks.attacks_this_turn + 1
+        )
     if state.observed:
-        if state.ruleset.is_rich:
-            marks = attacker.marks
-            attacker.marks = marks._replace(
-                attacks=marks.attacks + 1, attacks_this_turn=marks.attacks_this_turn + 1
-            )
         machine.run(state, Frame(PHASES["attack"], state.turn, attacker, {"target": [target]}))
     else:
         table.damage(state, target, attacker.attack, "", attacker)

@@ -34,7 +34,7 @@ def damage(state: State, unit: Unit, amount: int, rule: str, source: Unit | None
     """Deal damage, unless a counter prevents it. A minion left with no health dies at once."""
     if amount <= 0 or not unit.present:
         return
-    if state.ruleset.is_rich:
+    if state.observed:
         amount = _propose(state, "wouldBeDamaged", unit, source, amount) or 0
         if amount <= 0 or not unit.present:
             return

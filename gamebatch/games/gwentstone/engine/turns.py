@@ -92,9 +92,6 @@ def pass_turn(state: State) -> None:
                 minion.frozen = False
                 if state.observed:
                     announce_unit(state, "thawed", "3.2", minion)
-    if state.ruleset.is_rich:
-        for minion in state.minions():
-            minion.marks = minion.marks._replace(attacks_this_turn=0)
     state.this_turn = NOTHING_YET
     state.active, state.opponent = state.opponent, player
     state.turn = state.active.number

@@ -12,9 +12,9 @@ from gamebatch.games.gwentstone.engine.pieces import Unit
 from gamebatch.games.gwentstone.engine.programs import Program, RuleStep, Steps, Trigger
 from gamebatch.games.gwentstone.engine.state import Frame, State
 from gamebatch.games.gwentstone.plugins import bases
+from gamebatch.games.gwentstone.plugins.bases import refuse_near_misses, refuse_strays, require_method
 from gamebatch.games.gwentstone.plugins.context import Context, Piece
 from gamebatch.games.gwentstone.plugins.effects import compile_effects
-from gamebatch.games.gwentstone.plugins.inspection import refuse_near_misses, refuse_strays, require_method
 from gamebatch.games.gwentstone.plugins.plugin import Plugin
 
 _HOOKS = {"on_" + "".join(f"_{c.lower()}" if c.isupper() else c for c in event): event for event in EVENTS}

@@ -13,8 +13,8 @@ from gamebatch.games.gwentstone.engine import machine
 from gamebatch.games.gwentstone.engine.programs import Program
 from gamebatch.games.gwentstone.engine.state import Frame, State
 from gamebatch.games.gwentstone.plugins import bases
+from gamebatch.games.gwentstone.plugins.bases import refuse_near_misses, require_method
 from gamebatch.games.gwentstone.plugins.context import Context
-from gamebatch.games.gwentstone.plugins.inspection import refuse_near_misses, require_method
 from gamebatch.games.gwentstone.plugins.plugin import Plugin
 from gamebatch.kit import Argument, Refusal
 

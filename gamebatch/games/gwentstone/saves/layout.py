@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from gamebatch.documents.caching import CachedList, CachedShape
+from gamebatch.documents.document import Document
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import (
@@ -26,8 +27,15 @@ from gamebatch.games.gwentstone.engine.pieces import Card
 from gamebatch.games.gwentstone.engine.rules import KEYWORDS, ROWS
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.shuffle import GENERATOR_MASK
-from gamebatch.games.gwentstone.saves.versions import RESOLVING_VERSION, SAVE_VERSION, VIEW_VERSION
 from gamebatch.games.gwentstone.scenarios.card_shapes import CardShape, EditionEvidence, WrittenCard
+
+# Each format has its own version. Raising one needs a step in gamebatch/migrations/saved_states.py.
+SAVE_VERSION = 2
+# Bots check this one. It rises only if a key that docs/api.md describes goes, or changes its meaning.
+VIEW_VERSION = 1
+# The paused effects under "resolving", in a save or a view. Raising it raises SAVE_VERSION too.
+RESOLVING_VERSION = 2
+
 
 # Each of these is made when a view is sampled, so a damaged count must not fill the memory.
 _MOST_UNKNOWN = 1_000_000
@@ -35,6 +43,17 @@ _LARGE = Integer(0, 2**62)
 _SIGNED = Integer(-(2**62), 2**62)
 _KEYWORDS = ListOf(Name("keyword", KEYWORDS))
 _ROW = Integer(-1, ROWS - 1)
+
+
+def read_version(document: Document, newest: int) -> int:
+    """The `formatVersion` of an object. One above `newest` is refused."""
+    value = document.value
+    if type(value) is dict:
+        value = {key: item for key, item in value.items() if key == "formatVersion"}
+    report = Report(document)
+    fields = Record({"formatVersion": Field(Version(newest), required=True)}).read_or_raise(value, (), report)
+    version: int = fields["formatVersion"]
+    return version
 
 
 def closed_record(required: dict[str, Shape[Any]], optional: dict[str, Shape[Any]] | None = None) -> Record:

@@ -20,12 +20,17 @@ from gamebatch.games.gwentstone.engine.rules import GAME_OVER
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import Player, State, opponent_of
 from gamebatch.games.gwentstone.saves.attachments import restore_others, restore_secrets
-from gamebatch.games.gwentstone.saves.layout import RULESET, state_shape
-from gamebatch.games.gwentstone.saves.migrations import upgrade_save, upgrade_view
+from gamebatch.games.gwentstone.saves.layout import (
+    RULESET,
+    SAVE_VERSION,
+    VIEW_VERSION,
+    read_version,
+    state_shape,
+)
 from gamebatch.games.gwentstone.saves.places import guess_from_pool, unseen_cards
 from gamebatch.games.gwentstone.saves.resuming import Resumption, restore_unit, seen_in_decks
-from gamebatch.games.gwentstone.saves.versions import SAVE_VERSION, VIEW_VERSION, read_version
 from gamebatch.games.gwentstone.scenarios.card_shapes import WrittenCard, numbered
+from gamebatch.migrations.saved_states import upgrade_save, upgrade_view
 
 Fields = dict[str, Any]
 _RULESET = Record({key: Field(shape, required=True) for key, shape in RULESET.items()})

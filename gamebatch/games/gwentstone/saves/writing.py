@@ -7,8 +7,8 @@ from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, CardType, U
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import Frame, Player, State, opponent_of
 from gamebatch.games.gwentstone.saves.attachments import attachment_json, card_json
+from gamebatch.games.gwentstone.saves.layout import RESOLVING_VERSION, SAVE_VERSION, VIEW_VERSION
 from gamebatch.games.gwentstone.saves.places import in_listed_order, is_unknown, place_of, unseen_cards
-from gamebatch.games.gwentstone.saves.versions import RESOLVING_VERSION, SAVE_VERSION, VIEW_VERSION
 from gamebatch.games.gwentstone.saves.written import effect_hash
 
 

@@ -10,8 +10,7 @@ from gamebatch.games.gwentstone.actions.base import AnyMove
 from gamebatch.games.gwentstone.actions.legal_moves import legal_moves
 from gamebatch.games.gwentstone.engine.keys import key_of
 from gamebatch.games.gwentstone.engine.state import State, opponent_of
-from gamebatch.games.gwentstone.solving.bound import Bound
-from gamebatch.games.gwentstone.solving.budget import Budget, BudgetSpentError
+from gamebatch.games.gwentstone.solving.bound import Bound, Budget, BudgetSpentError
 
 POSITIONS = 300_000
 # Short lines are tried first, so that an ability which can be repeated for ever does not take all the budget.

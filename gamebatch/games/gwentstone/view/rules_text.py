@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from gamebatch.documents.text import plural
+from gamebatch.documents.text import Json, plural
 from gamebatch.games.gwentstone.cards.kinds import AIMS
+from gamebatch.games.gwentstone.cards.pack_finding import shipped_pack
 from gamebatch.games.gwentstone.effects.compiler import effect_text
 from gamebatch.games.gwentstone.effects.lasting import cost_text, lasting_text
 from gamebatch.games.gwentstone.effects.wording import Wording, sentence
@@ -49,3 +50,16 @@ def _sentences(card: CardType, ruleset: Ruleset) -> Iterator[str]:
         yield text
     if card.order_sensitive:
         yield "You pick the order of your triggers that come with this card's."
+
+
+def card_list(ruleset: Ruleset) -> list[dict[str, Json]]:
+    sources = (shipped_pack("core"), shipped_pack(ruleset.edition), *ruleset.packs, *ruleset.plugins)
+    origins = {card.name: source.name for source in sources for card in source.cards}
+    origins |= {card.name: pack.name for pack in ruleset.packs for card in pack.cards if card.replaces}
+    return [_listed(card, origins[card.name], ruleset) for card in ruleset.playable_cards()]
+
+
+def _listed(card: CardType, pack: str, ruleset: Ruleset) -> dict[str, Json]:
+    placing = {"row": card.record["row"], "tank": card.tank} if card.is_minion else {}
+    identity = {"name": card.name, "pack": pack, "kind": card.record["kind"]}
+    return identity | card.output(card.defaults) | placing | {"text": rules_text(card, ruleset)}

@@ -1,7 +1,7 @@
-"""Version 1 of the paused effects in saves and views, and its migration to version 2.
+"""Bringing an older save or view of GwentStone up to date, so that only the newest layout has a reader.
 
-Version 1 gave a frame's place as a position in the steps that its effect then compiled to. This module
-describes that layout from the written effect alone. It is frozen: it must never follow the compiler.
+Version 1 gave a paused frame's place as a position in the steps that its effect then compiled to. This
+module describes that layout from the written effect alone. It is frozen: it must never follow the compiler.
 """
 
 from collections.abc import Iterator
@@ -54,6 +54,21 @@ _SHIPPED_HASHES = {
     "Landslide: ability": "adf5344197ce6511",
     "Masked Stranger: ability": "7ec57195f057e4b5",
 }
+
+
+def upgrade_save(document: Document, version: int, ruleset: Ruleset) -> Json:
+    """Return a save of this version in the newest layout."""
+    return _upgrade_resolving(document, ruleset) if version == 1 else document.value
+
+
+def upgrade_view(document: Document, ruleset: Ruleset) -> Json:
+    """Only a view's paused effects have an older form, which is the one with no version of its own."""
+    resolving = document.value.get("resolving")
+    if type(resolving) is dict and "formatVersion" not in resolving:
+        return _upgrade_resolving(document, ruleset)
+    return document.value
+
+
 _PHASE_STEPS = {
     "opening": ("startRound", "startTurn"),
     "endTurn": ("endTurn", "passTurn", "startTurn"),
@@ -85,7 +100,7 @@ class _Pause(NamedTuple):
     loops: tuple[str, ...] = ()
 
 
-def upgrade_resolving(document: Document, ruleset: Ruleset) -> Json:
+def _upgrade_resolving(document: Document, ruleset: Ruleset) -> Json:
     """A save or a view, with its paused effects in version 2."""
     if document.value.get("resolving") is None:
         return document.value
