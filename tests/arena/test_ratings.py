@@ -3,7 +3,7 @@
 import math
 import random
 from itertools import combinations
-from statistics import mean, median
+from statistics import fmean, median
 
 import pytest
 
@@ -17,7 +17,7 @@ def chance(lead):
 
 
 def independent_games(rng, score):
-    return mean(float(rng.random() < score) for _ in range(2))
+    return fmean(float(rng.random() < score) for _ in range(2))
 
 
 def identical_games(rng, score):
@@ -26,20 +26,25 @@ def identical_games(rng, score):
 
 def drawish_games(rng, score):
     draws = 1.6 * min(score, 1 - score)
-    return mean(rng.choices((1, 0.5, 0), (score - draws / 2, draws, 1 - score - draws / 2), k=2))
+    return fmean(rng.choices((1, 0.5, 0), (score - draws / 2, draws, 1 - score - draws / 2), k=2))
 
 
 def simulate(strengths, games, runs, pair):
     """For each bot: its true rating, and its estimate in every run."""
     rng = random.Random(1)
-    truths = [1500 + strength - mean(strengths) for strength in strengths]
+    truths = [1500 + strength - fmean(strengths) for strength in strengths]
     results = []
+    # Short tournaments often end alike.
+    rated = {}
     for _ in range(runs):
         matchups = {
             (a, b): Scores(pair(rng, chance(truths[a] - truths[b])) for _ in range(games // 2))
             for a, b in combinations(range(len(truths)), 2)
         }
-        results.append(ratings(len(truths), matchups))
+        outcome = tuple(frozenset(scores.items()) for scores in matchups.values())
+        if outcome not in rated:
+            rated[outcome] = ratings(len(truths), matchups)
+        results.append(rated[outcome])
     return list(zip(truths, zip(*results, strict=True), strict=True))
 
 
@@ -68,9 +73,9 @@ def test_every_bots_interval_holds_its_true_rating(strengths, games, pair):
 def test_many_bots_with_few_games(spacing, pair):
     bots = simulate([spacing * rank for rank in range(13)], 6, 25, pair)
     coverages = [coverage(*bot) for bot in bots]
-    assert mean(coverages) >= 0.92
+    assert fmean(coverages) >= 0.92
     # Shrinking towards the mean would fail the weakest and the strongest first.
-    assert mean([coverages[0], coverages[-1]]) >= 0.9
+    assert fmean([coverages[0], coverages[-1]]) >= 0.9
 
 
 @pytest.mark.parametrize("pairs", [1, 3, 5, 10, 50])
@@ -149,7 +154,7 @@ def test_an_end_that_only_the_prior_closes_is_open():
         for truth, rating, end in zip(truths, ratings(13, matchups), open_ends(13, matchups), strict=True):
             is_above = end in ("low", "both") or rating.low <= truth
             held.append(is_above and (end in ("high", "both") or truth <= rating.high))
-    assert mean(held) >= 0.93
+    assert fmean(held) >= 0.93
 
 
 def test_bots_that_all_score_against_each_other_have_closed_ends():

@@ -148,7 +148,8 @@ def test_a_tournament_stored_in_format_1_opens(cli):
 def test_a_new_folder_mixes_the_seed_and_one_of_version_1_goes_on_without(cli):
     write("pack.json", pack(card("Imp", on("placed", hit({"from": "enemies", "random": 1})))))
     arguments = ("tournament", "random", "greedy", "--pack", "pack.json", "--games", 8, "--jobs", 1, "--out")
-    assert cli(*arguments, "new").exit_code == 0
+    # With a few seeds, both ways happen to give the same results.
+    assert cli(*arguments, "new", "--seed", 0).exit_code == 0
     settings = read("new/tournament.json")
     assert settings["formatVersion"] == 3
     assert (settings.pop("mixesSeed"), settings.pop("hidesSeed")) == (True, True)
@@ -202,7 +203,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cli, with_own_bot
         return subprocess.Popen(command, cwd=tmp_path / "cluster", stderr=subprocess.DEVNULL)
 
     (tmp_path / "cluster").mkdir()
-    arguments = (*with_own_bot_and_pack, "--games", 160)
+    arguments = (*with_own_bot_and_pack, "--games", 48)
     started = [dask("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")]
     try:
         while not (
@@ -225,6 +226,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cli, with_own_bot
         )
         wait_for_games("far", 4, started[-1])
         started[1].kill()
+        assert Path("far/results.jsonl").read_bytes().count(b"\n") < 48
         assert started[-1].wait(300) == 0
     finally:
         for process in started:

@@ -87,9 +87,7 @@ def best_move(state: State, moves: Sequence[AnyMove]) -> AnyMove:
         if move.command == END:
             return now
         following = after(state, move)
-        return score(
-            answered(following) if following.choice and state.ruleset.is_rich else following, player
-        )
+        return score(answered(following) if following.choice and state.ruleset.is_rich else following, player)
 
     return max(moves, key=value)
 
