@@ -9,7 +9,7 @@ endif
 FAST_BIN := $(subst .venv,.venv-fast,$(BIN))
 FILE ?= input/tanks.json
 
-.PHONY: run serve test test-lowest test-compiled fast json-service lint lint-js benchmark benchmark-fast
+.PHONY: run serve test test-lowest test-compiled test-windows fast json-service lint lint-js benchmark benchmark-fast
 
 run: .venv/.run-ready
 	@$(BIN)/gamebatch run "$(FILE)"
@@ -26,6 +26,10 @@ test-lowest:
 
 test-compiled:
 	$(PYTHON) .ci/compiled.py
+
+# On a Windows Python under Wine. TESTS names other tests than the core's.
+test-windows:
+	.ci/windows $(TESTS)
 
 # The compiled build goes into an environment of its own, since it would hide edits to the source.
 fast: export GAMEBATCH_COMPILE = 1
