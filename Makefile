@@ -8,6 +8,8 @@ BIN := .venv/bin
 endif
 FAST_BIN := $(subst .venv,.venv-fast,$(BIN))
 FILE ?= input/tanks.json
+# Tests start thousands of processes. Without the bytecode cache, each would compile gamebatch again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run serve test test-lowest test-compiled test-windows fast json-service lint lint-js benchmark benchmark-fast
 

@@ -252,7 +252,7 @@ def test_lack_of_memory_is_one_line(cli, monkeypatch):
     def exhausted(*arguments):
         raise MemoryError
 
-    monkeypatch.setattr(run, "run_files", exhausted)
+    monkeypatch.setattr(run, "open_input", exhausted)
     result = cli("run", write("s.json", SCENARIO))
     assert result.exit_code == 2
     assert result.stderr.count("\n") == 1

@@ -6,7 +6,7 @@ import textwrap
 from gamebatch.cli.console import emit, say, tell_github, warn
 from gamebatch.documents.document import indented
 from gamebatch.documents.text import plural, printable
-from gamebatch.tools.golden import reports
+from gamebatch.tools.golden import github, reports
 from gamebatch.tools.golden.hints import Hints
 from gamebatch.tools.golden.results import ERROR, PASSED, Outcome, Result
 from gamebatch.tools.golden.scores import score_line
@@ -28,8 +28,6 @@ def tell_failure(result: Result, as_json: bool = False) -> None:
 def tell_machines(outcome: Outcome, as_json: bool) -> None:
     """Print what was asked for besides text: GitHub's annotations, and the JSON report."""
     if os.environ.get("GITHUB_ACTIONS") == "true":
-        from gamebatch.tools.golden import github
-
         for annotation in github.report(outcome):
             tell_github(annotation, on_stderr=as_json)
     if as_json:

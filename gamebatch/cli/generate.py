@@ -1,5 +1,5 @@
 import os
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
 from click.core import ParameterSource
@@ -10,7 +10,7 @@ from gamebatch.documents.document import indented
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json, plural, printable
 from gamebatch.games.gwentstone.actions.base import EDITIONS
-from gamebatch.kit import Options
+from gamebatch.kit import Options, Tester
 from gamebatch.replay.loading import with_settings
 from gamebatch.replay.rules import find_game
 from gamebatch.replay.settings import NAME, SETTINGS_FILE, Settings, settings_in
@@ -24,8 +24,7 @@ from gamebatch.tools.conformance.generator import (
     Generator,
 )
 from gamebatch.tools.conformance.ladder import Ladder
-from gamebatch.tools.conformance.suite_packs import flags, joined_packs, pack_copies, settings_text
-from gamebatch.tools.conformance.suite_points import with_points
+from gamebatch.tools.conformance.suite_packs import carried_files, flags, with_suite_packs
 from gamebatch.tools.golden.references import reference_for
 
 
@@ -91,11 +90,7 @@ def command(
         )
     settings = settings_in(folder)
     options = with_settings(Options(edition, packs=packs, plugins=plugins, rules=rules), settings)
-    game = find_game(options.rules)
-    if packs and settings.packs:
-        # The settings hold for every file of the suite, so the packs that it has stay in play.
-        options = options._replace(packs=joined_packs(settings, packs))
-    game = game.with_options(options)
+    game = find_game(options.rules).with_options(with_suite_packs(options, settings))
     # The files imply their edition, and the suite's settings name the packs.
     suite = _Suite(folder, settings, Options(plugins=plugins, rules=options.rules), force)
     if graded:
@@ -116,21 +111,18 @@ class _Suite(NamedTuple):
     def inputs(self) -> str:
         return os.path.join(self.folder, "input")
 
-    def prepare(self, names: list[str], packs: dict[str, str], points: dict[str, int]) -> None:
-        """Make sure that nothing is in the way. Then put the packs and the points in the suite."""
-        folder, plugins = self.folder, self.reading.plugins
-        copies = pack_copies(packs, folder)
-        paths = [path for name in names for path in _paths(folder, name, self.settings)]
-        if not self.force and (
-            taken := next(filter(os.path.lexists, [*paths, *_changed(folder, copies)]), None)
-        ):
+    def prepare(self, names: list[str], tester: Tester[Any, Any], points: dict[str, int]) -> None:
+        """Make sure that nothing is in the way. Then give the suite what its new files need."""
+        carried = _changed(
+            self.folder, carried_files(self.folder, self.settings, tester, self.reading, points)
+        )
+        paths = [path for name in names for path in _paths(self.folder, name, self.settings)]
+        paths += [path for path in carried if path != os.path.join(self.folder, SETTINGS_FILE)]
+        if not self.force and (taken := next(filter(os.path.lexists, paths), None)):
             raise file_error(taken, "this file exists, so nothing was written; --force replaces it")
-        if copies or plugins or points:
-            text = settings_text(self.settings, list(copies), plugins)
-            text = with_points(text, points, os.path.join(folder, SETTINGS_FILE))
-            for path, content in _changed(folder, copies | {SETTINGS_FILE: text.encode()}).items():
-                make_folder(os.path.dirname(path))
-                write_file(path, content, replaces_input=True)
+        for path, content in carried.items():
+            make_folder(os.path.dirname(path))
+            write_file(path, content, replaces_input=True)
 
     def write(self, name: str, scenario: dict[str, Json]) -> None:
         source, reference = _paths(self.folder, name, self.settings)
@@ -143,7 +135,7 @@ class _Suite(NamedTuple):
 
 def _write_mixed(suite: _Suite, generator: Generator, seed: int, files: int, games: int) -> None:
     names = [f"{generator.prefix}_{seed}_{index:03}" for index in range(files)]
-    suite.prepare(names, generator.tester.packs(), {})
+    suite.prepare(names, generator.tester, {})
     with progress("generating", files) as advance:
         for name, scenario in zip(names, generator.files(files, games, suite.inputs), strict=True):
             suite.write(name, scenario)
@@ -162,7 +154,7 @@ def _write_ladder(suite: _Suite, ladder: Ladder) -> None:
         for topic in ladder.topics:
             scenarios.update(ladder.files(topic, suite.inputs))
             advance()
-    suite.prepare(list(scenarios), ladder.tester.packs(), ladder.points())
+    suite.prepare(list(scenarios), ladder.tester, ladder.points())
     for name, scenario in scenarios.items():
         suite.write(name, scenario)
     total = sum(map(settings_in(suite.folder).points_of, scenarios))

@@ -4,6 +4,7 @@ from gamebatch.cli.console import warn
 from gamebatch.kit import Options
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loading import load_settled
+from gamebatch.tools.golden.suite import scenario_files
 
 
 def load_and_warn(path: str, options: Options) -> AnyScenario:
@@ -15,8 +16,6 @@ def load_and_warn(path: str, options: Options) -> AnyScenario:
 
 def find_files(given: str) -> dict[str, str]:
     """The scenarios that a file or a folder stands for: each path, with its name."""
-    from gamebatch.tools.golden.suite import scenario_files
-
     found, notes = scenario_files(given)
     for note in notes:
         warn(note)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
+from hashlib import blake2b
 from itertools import accumulate, chain, pairwise
 from typing import TypeVar
 
@@ -116,8 +117,6 @@ def _item_chunks(blocks: Iterable[Sequence[Json]], sort_keys: bool) -> Iterator[
 
 def digest(value: Json) -> bytes:
     """A checksum that is equal for equal JSON values. Key order does not count; 1, 1.0 and true differ."""
-    from hashlib import blake2b
-
     checksum = blake2b(digest_size=DIGEST_BYTES)
     for chunk in json_chunks(value, sort_keys=True):
         checksum.update(chunk)

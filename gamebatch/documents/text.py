@@ -1,8 +1,10 @@
 """Turning users' values into text that is safe to show."""
 
 import re
+import shlex
 import sys
 from collections.abc import Iterable
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
@@ -59,8 +61,6 @@ def _escape(char: str) -> str:
 
 def shell_line(*words: str) -> str:
     """A command that can be pasted into this system's shell."""
-    import shlex
-
     if sys.platform == "win32":
         return printable(" ".join(map(_windows_word, words)))
     return printable(shlex.join(words))
@@ -115,8 +115,6 @@ def suggestion_or_list(word: str, known: Iterable[str]) -> str:
 
 @lru_cache(maxsize=256)
 def _suggestion(word: str, known: tuple[str, ...]) -> str:
-    from difflib import get_close_matches
-
     spellings = {fold(name): name for name in known}
     folded = fold(word)
     # A slip seldom changes the first letter, so a word that starts otherwise must be nearer.

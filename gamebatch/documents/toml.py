@@ -3,7 +3,9 @@
 import re
 import tomllib
 from contextlib import suppress
-from functools import cached_property
+from functools import reduce
+from operator import getitem
+from typing import Any, cast
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.encoding import to_utf8
@@ -11,34 +13,41 @@ from gamebatch.documents.errors import Diagnostic, Place, ScenarioError, file_er
 from gamebatch.documents.locate import Locator
 from gamebatch.documents.text import JsonPath, format_path, printable
 
-_STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*\''''
-_KEY_PART = rf"(?:{_STRING}|[\w-]+)"
-_KEY = re.compile(rf"{_KEY_PART}(?:[ \t]*\.[ \t]*{_KEY_PART})*", re.DOTALL)
-_SCALAR = re.compile(rf"{_STRING}|[^,\]}}#\r\n]+", re.DOTALL)
-_GAP = re.compile(r"(?:[\s,=]|#[^\n]*)*")
-_HEADER_MARKS = re.compile(r"[\[\] \t]*")
+_MARK = "gamebatch marks this place"
 
 
 class TomlDocument(Document):
     def diagnostic(
         self, path: JsonPath, message: str, severity: str = "error", at_key: bool = False
     ) -> Diagnostic:
-        known = path
-        while known not in self._offsets:
-            known = known[:-1]
-        key_offset, value_offset = self._offsets[known]
-        place = _place(self._text, key_offset if at_key else value_offset)
+        text = (self.content or b"").decode()
+        place = _place(text, _offset(text, path, at_key))
         if path and not at_key:
             message = f"{format_path(path, root='').removeprefix('.')}: {message}"
         return Diagnostic(self.name, message, None, place, severity)
 
-    @cached_property
-    def _offsets(self) -> dict[JsonPath, tuple[int, int]]:
-        return _Scanner(self._text).scan()
 
-    @property
-    def _text(self) -> str:
-        return (self.content or b"").decode()
+def _offset(text: str, path: JsonPath, at_key: bool) -> int:
+    """Where a value or its key begins. Neither library tells, but tomlkit writes a mark in its place."""
+    import tomlkit
+
+    if not path:
+        return 0
+    with suppress(LookupError, ValueError, RecursionError, tomlkit.exceptions.TOMLKitError):
+        marked = tomlkit.parse(text)
+        parent: Any = reduce(getitem, path[:-1], cast(Any, marked))
+        key = path[-1]
+        # A table would move if it were replaced, so the mark goes into it, and its name is looked for.
+        while isinstance(parent, dict) and isinstance(table := parent.get(key), dict | tomlkit.items.AoT):
+            parent = table if isinstance(table, dict) else table[0]
+            key, at_key = next(iter(parent), "mark"), True
+        parent[key] = _MARK
+        written = marked.as_string()
+        offset = written.index(f'"{_MARK}"')
+        if at_key and (start := written.rfind(str(path[-1]), 0, offset)) >= 0:
+            return start - written[:start].endswith(("'", '"'))
+        return offset
+    return 0
 
 
 def _place(text: str, offset: int) -> Place:
@@ -62,59 +71,3 @@ def decode_toml(name: str, content: bytes) -> TomlDocument:
     if cause == "Invalid value":
         message += "; text needs double quotes"
     raise ScenarioError([Diagnostic(name, message, place=_place(text, offset))])
-
-
-class _Scanner:
-    """Finds where each key and value begins in valid TOML, which tomllib does not tell."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.offset = 0
-        self.found: dict[JsonPath, tuple[int, int]] = {(): (0, 0)}
-
-    def scan(self) -> dict[JsonPath, tuple[int, int]]:
-        table: JsonPath = ()
-        # Whatever lies past a surprise is placed at its table, or at the top.
-        with suppress(ValueError, RecursionError):
-            while mark := self._next_mark():
-                if mark == "[":
-                    self._take(_HEADER_MARKS)
-                    table = self._key(())
-                    self._take(_HEADER_MARKS)
-                else:
-                    self._value(self._key(table))
-        return self.found
-
-    def _take(self, pattern: re.Pattern[str]) -> str:
-        match = pattern.match(self.text, self.offset)
-        if match is None:
-            raise ValueError(f"unexpected text at {self.offset}")
-        self.offset = match.end()
-        return match[0]
-
-    def _next_mark(self) -> str:
-        self._take(_GAP)
-        return self.text[self.offset : self.offset + 1]
-
-    def _key(self, path: JsonPath) -> JsonPath:
-        start = self.offset
-        nested = tomllib.loads(f"{self._take(_KEY)} = 0")
-        while isinstance(nested, dict):
-            [(part, nested)] = nested.items()
-            path = (*path, part)
-            self.found.setdefault(path, (start, start))
-        return path
-
-    def _value(self, path: JsonPath) -> None:
-        mark = self._next_mark()
-        key_offset, _ = self.found.get(path, (self.offset, self.offset))
-        self.found[path] = (key_offset, self.offset)
-        if mark not in ("[", "{"):
-            self._take(_SCALAR)
-            return
-        self.offset += 1
-        index = 0
-        while self._next_mark() not in ("]", "}"):
-            self._value((*path, index) if mark == "[" else self._key(path))
-            index += 1
-        self.offset += 1

@@ -4,6 +4,7 @@ An edition, packs and plug-ins make a variant of a game. Only the game knows wha
 passes them on through the methods here.
 """
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from gamebatch.documents.text import Json
@@ -36,7 +37,7 @@ class Options(NamedTuple):
         given = {"edition": self.edition, "packs": list(self.packs)}
         return {key: value for key, value in given.items() if value}
 
-    def with_variant(self, variant: dict[str, Json]) -> "Options":
+    def with_variant(self, variant: Mapping[str, Json]) -> "Options":
         return self._replace(edition=variant.get("edition"), packs=tuple(variant.get("packs", ())))
 
     def variant_flags(self) -> list[str]:

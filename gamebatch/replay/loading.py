@@ -27,13 +27,10 @@ def with_settings(options: Options, settings: Settings, document: Document | Non
     decimals = settings.decimals if options.decimals is None else options.decimals
     options = options._replace(rules=rules, decimals=decimals)
     if fold(rules or DEFAULT_RULES) != (settings.rules or DEFAULT_RULES):
-        # The edition and the packs are those of the suite's game.
+        # The variant is one of the suite's game.
         return options
-    if options.edition is None and written.get("edition") is None:
-        options = options._replace(edition=settings.edition)
-    if not options.packs and written.get("packs") is None:
-        options = options._replace(packs=settings.packs)
-    return options
+    inherited = {key: value for key, value in settings.variant.items() if written.get(key) is None}
+    return options.with_variant(inherited | options.variant())
 
 
 def load_input(path: str, options: Options) -> tuple[Document, Options]:

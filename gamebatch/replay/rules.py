@@ -40,7 +40,7 @@ def has_no_game(options: Options) -> bool:
 
 
 def names_user_code(options: Options) -> bool:
-    return bool(options.plugins) or fold(options.rules or DEFAULT_RULES) not in built_in_names()
+    return bool(options.code) or fold(options.rules or DEFAULT_RULES) not in built_in_names()
 
 
 def find_game(rules: str | None) -> AnyGame:
@@ -96,7 +96,7 @@ def source_files(game: AnyGame) -> list[str]:
 
 def runs_user_code(game: AnyGame) -> bool:
     """Whether playing this game may raise an error."""
-    return type(game) in _user_files or bool(game.options_to_restore().plugins)
+    return type(game) in _user_files or bool(game.options_to_restore().code)
 
 
 @contextmanager

@@ -2,10 +2,20 @@
 
 import os
 import re
+from collections.abc import Mapping
 from contextlib import suppress
+from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import NamedTuple
 
 from gamebatch.documents.document import Document
+from gamebatch.documents.records import Field, Record
+from gamebatch.documents.report import Report
+from gamebatch.documents.shapes import Integer, ListOf, Name, Pattern, Shape, Version, expected
+from gamebatch.documents.text import Json, JsonPath
+from gamebatch.documents.toml import decode_toml
+from gamebatch.replay.rules import NO_RULES, built_in_names
+from gamebatch.replay.variant_settings import VARIANT_FIELDS, read_variant
 from gamebatch.system.files import read_bytes
 
 SETTINGS_FILE = "gamebatch.toml"
@@ -13,15 +23,22 @@ SUITE_FOLDERS = ("input", "ref")
 NAME = "{name}"
 MAX_DECIMALS = 15
 DEFAULT_POINTS = 1.0
+_PLAIN = r'[^/\\{}*?:<>|"\x00-\x1f]*'
+_FILE_NAME = Pattern(
+    rf"(?!\.){_PLAIN}{re.escape(NAME)}{_PLAIN}\.json",
+    f'a file name with {NAME} in it and no folder, such as "{NAME}_output.json"',
+)
+_FOLDER = Pattern(r"(?![/\\]|\.\.)[^\x00]+", 'a folder below this one, such as "target" or "docs/*"')
+_NAMES = Pattern(r"[^\x00]+", 'part of a name, or a glob such as "*_big_game"')
+_MAX_POINTS = 1_000_000
 
 
 class Settings(NamedTuple):
     # The file that they were read from, if there is one.
     document: Document | None = None
     rules: str | None = None
-    edition: str | None = None
-    # Names, or paths from the working folder.
-    packs: tuple[str, ...] = ()
+    # As `Options.with_variant` takes it.
+    variant: Mapping[str, Json] = {}
     decimals: int | None = None
     scenario_version: int | None = None
     # How a case's files are named. Of several patterns, the first is written and each is looked for.
@@ -54,8 +71,6 @@ class Settings(NamedTuple):
 
 def name_fits(name: str, pattern: str) -> bool:
     """Plain text may be anywhere in a case's name. A glob must fit all of it, or all after a slash."""
-    from fnmatch import fnmatchcase
-
     name, pattern = name.casefold(), pattern.casefold()
     if pattern in f"{name}.json":
         return True
@@ -90,10 +105,7 @@ def settings_places(path: str) -> list[str]:
 def _first_of(places: list[str]) -> Settings:
     settings = Settings()
     for place in filter(os.path.lexists, places):
-        # Importing tomllib would slow every run, and most have no settings.
-        from gamebatch.replay.settings_format import read_settings
-
-        settings = read_settings(place, read_bytes(place), os.getcwd())
+        settings = _read_settings(place, read_bytes(place), os.getcwd())
         break
     if any(_is_tournament_of_version_1(os.path.dirname(place)) for place in places):
         return settings._replace(scenario_version=1)
@@ -105,3 +117,80 @@ def _is_tournament_of_version_1(folder: str) -> bool:
     with suppress(OSError), open(os.path.join(folder, "tournament.json"), "rb") as file:
         return bool(re.match(rb'\s*\{\s*"formatVersion":\s*1\s*,', file.read(64)))
     return False
+
+
+class _Points(Shape[tuple[tuple[str, float], ...]]):
+    """The [points] table, in the file's order."""
+
+    def read(self, value: Json, path: JsonPath, report: Report) -> tuple[tuple[str, float], ...] | None:
+        if type(value) is not dict:
+            expected('a [points] table, with lines such as "big_game" = 10', value, path, report)
+            return None
+        table = []
+        for pattern, points in value.items():
+            place = (*path, pattern)
+            if not pattern:
+                report.error(place, 'a pattern cannot be empty; "*" matches every name', at_key=True)
+            elif type(points) in (int, float) and 0 <= points <= _MAX_POINTS:
+                table.append((pattern, float(points)))
+            elif type(points) is dict:
+                report.error(place, "a pattern with a dot in it needs double quotes", at_key=True)
+            elif pattern in _shape().fields and type(points) not in (int, float):
+                report.error(place, f'"{pattern}" belongs above [points]', at_key=True)
+            elif type(points) is float:
+                # JSON, in which values are shown, has no nan or inf.
+                report.error(place, f"expected a number from 0 to {_MAX_POINTS}, found {points:g}")
+            else:
+                expected(f"a number from 0 to {_MAX_POINTS}", points, place, report)
+        return tuple(table)
+
+
+def _shape() -> Record:
+    rules = Name("built-in game", [*built_in_names(), NO_RULES], "a game of your own is given with --rules")
+    return Record(
+        {
+            "formatVersion": Field(Version()),
+            "rules": Field(rules),
+            **VARIANT_FIELDS,
+            "decimals": Field(Integer(0, MAX_DECIMALS)),
+            "scenarioVersion": Field(Integer(1, 2)),
+            "input": Field(_FILE_NAME),
+            "ref": Field(_FILE_NAME),
+            "result": Field(_FILE_NAME),
+            "exclude": Field(ListOf(_FOLDER)),
+            "points": Field(_Points()),
+            "hidden": Field(ListOf(_NAMES)),
+        },
+        closed=True,
+        misplaced=dict.fromkeys(("plugin", "plugins", "engine"), "on the command line, since it runs code"),
+    )
+
+
+@lru_cache(maxsize=64)
+def _read_settings(path: str, content: bytes, working_folder: str) -> Settings:
+    """`working_folder` only tells apart the cached files that have the same relative path."""
+    document = decode_toml(path, content)
+    report = Report(document, find_duplicates=False)
+    fields = _shape().read_or_raise(document.value, (), report)
+    variant = read_variant(fields, os.path.dirname(path), report)
+    report.raise_errors()
+
+    settings = Settings(
+        document,
+        fields.get("rules"),
+        variant,
+        fields.get("decimals"),
+        fields.get("scenarioVersion"),
+        exclude=tuple(folder.replace("\\", "/") for folder in fields.get("exclude", ())),
+        points=fields.get("points"),
+        hidden=tuple(fields.get("hidden", ())),
+    )
+    if "input" in fields:
+        settings = settings._replace(
+            input=fields["input"], results=(*settings.results, f"out_{fields['input']}")
+        )
+    if "ref" in fields:
+        settings = settings._replace(references=(fields["ref"],), results=(*settings.results, fields["ref"]))
+    if "result" in fields:
+        settings = settings._replace(results=(fields["result"],))
+    return settings

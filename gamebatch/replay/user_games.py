@@ -3,6 +3,7 @@
 import inspect
 import os
 import sys
+from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
@@ -131,8 +132,6 @@ def _check_command(cls: Any) -> None:
 
 def _refuse_near_misses(cls: type, base: type) -> None:
     """An optional method that is misspelt would never be called."""
-    from difflib import get_close_matches
-
     inherited = [name for name in dir(base) if name[0] != "_" and getattr(cls, name) is getattr(base, name)]
     for name, member in vars(cls).items():
         is_new_method = inspect.isfunction(member) and name[0] != "_" and not hasattr(base, name)

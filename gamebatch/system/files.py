@@ -1,5 +1,6 @@
 """Reading files within a limit, and replacing them whole or not at all. No input is ever written."""
 
+import hashlib
 import os
 import stat
 import sys
@@ -195,8 +196,6 @@ def _rename(source: str, target: str) -> None:
 
 
 def digest(path: str | os.PathLike[str]) -> str:
-    import hashlib
-
     with open(path, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -3,6 +3,7 @@
 import codecs
 import mmap
 import os
+import tempfile
 import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -115,8 +116,6 @@ def temporary_copy(name: str, path: str, size: int) -> LargeFile:
 
 def temporary_content(name: str, chunks: Iterator[bytes]) -> LargeFile:
     """A file in UTF-8 in the temporary folder, which lasts for as long as something refers to it."""
-    import tempfile
-
     opening = next(chunks, b"")
     handle, copy = tempfile.mkstemp(prefix="gamebatch-")
     try:
@@ -151,8 +150,6 @@ def held_back(chunks: Iterator[bytes]) -> Iterable[bytes]:
 
 
 def _held_on_disk(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    import tempfile
-
     spool = tempfile.TemporaryFile(prefix="gamebatch-")  # noqa: SIM115
     try:
         spool.writelines(chunks)

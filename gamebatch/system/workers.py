@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple, TypeVar
 
@@ -169,8 +170,6 @@ def _signals_held(method: str) -> Iterator[None]:
         yield
     else:
         if method == "spawn":
-            from multiprocessing import resource_tracker
-
             # The first spawn would start this helper, which lets signals in again.
             resource_tracker.ensure_running()
         before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])

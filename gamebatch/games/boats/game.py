@@ -5,6 +5,8 @@ from typing import Any
 
 from gamebatch import kit
 from gamebatch.games.boats import commands
+from gamebatch.games.boats.contest import BoatsContest
+from gamebatch.games.boats.presenter import BoatsPresenter
 from gamebatch.games.boats.sea import Sea
 from gamebatch.games.boats.setups import FLEET_SIZES, Setup, SetupShape
 
@@ -27,13 +29,9 @@ class Boats(kit.Game[Sea, Setup]):
         return sea.view(player)
 
     def contest(self) -> kit.Contest[Sea, Setup]:
-        from gamebatch.games.boats.contest import BoatsContest
-
         return BoatsContest(self)
 
     def presenter(self) -> kit.Presenter[Sea, Setup]:
-        from gamebatch.games.boats.presenter import BoatsPresenter
-
         return BoatsPresenter(self)
 
 

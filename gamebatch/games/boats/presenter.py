@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from gamebatch import kit
 from gamebatch.games.boats.angles import DEGREE, rounded
 from gamebatch.games.boats.commands import GiveOrders
+from gamebatch.games.boats.scene import BoatsScene
 from gamebatch.games.boats.sea import NO_ORDERS, TURNS, Orders, Sea
 from gamebatch.games.boats.setups import Setup
 
@@ -47,8 +48,6 @@ class BoatsPresenter(kit.Presenter[Sea, Setup]):
         ]
 
     def scene(self) -> kit.Scene[Sea]:
-        from gamebatch.games.boats.scene import BoatsScene
-
         return BoatsScene()
 
 

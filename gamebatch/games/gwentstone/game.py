@@ -3,6 +3,8 @@
 A part that a run does not need is large, so it is imported when a tool first asks for it.
 """
 
+from __future__ import annotations
+
 from random import Random
 
 from gamebatch import kit

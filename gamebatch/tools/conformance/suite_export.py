@@ -1,9 +1,10 @@
 """Exporting a whole suite: plain inputs, their references, and the settings and packs that they need."""
 
-import json
 import os
 from collections.abc import Sequence
 from typing import NamedTuple
+
+import tomlkit
 
 from gamebatch.documents.document import decode, indented, output_chunks
 from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
@@ -77,9 +78,9 @@ class SuiteExport:
 
     def _make_suite(self, home: str, cases: list[PlainCase], files: dict[str, bytes]) -> list[PlainCase]:
         settings, target = settings_in(home)._replace(scenario_version=None), self._moved(home)
-        if any(plain.edition != settings.edition for plain in cases):
+        if any(plain.edition != settings.variant.get("edition") for plain in cases):
             # A plain file implies its edition, and has no key with which to overrule the suite's.
-            settings = settings._replace(edition=None)
+            settings = settings._replace(variant={})
         packs, kept = self._shared_packs(cases, settings)
         copies = pack_copies(packs, home)
         text = _settings_text(settings, list(copies), self.options)
@@ -98,7 +99,7 @@ class SuiteExport:
         kept = []
         for plain in cases:
             source = plain.case.input
-            if not self._suits(plain, theirs, dict.fromkeys(theirs.packs, "")):
+            if not self._suits(plain, theirs, dict.fromkeys(theirs.variant.get("packs", ()), "")):
                 cause = f"the suite in {printable(target)} would play it another way"
                 self.left_out[plain.case] = file_error(
                     source, f"{cause}; give both the same packs and edition"
@@ -135,7 +136,7 @@ class SuiteExport:
             raise ScenarioError([*causes, *exported.remarks])
         content, packs = indented(exported.plain), tester.packs()
         settings = settings_for(case.input)._replace(
-            edition=tester.edition(), packs=(), scenario_version=None
+            variant={"edition": tester.edition()}, scenario_version=None
         )
         reference = self._output(case, content, settings, packs)
         remarks = [*scenario.warnings, *exported.remarks, *open_rule_warnings(scenario)]
@@ -145,10 +146,8 @@ class SuiteExport:
         """What a plain file gives in a suite with these settings and packs."""
         document = decode(f"the export of {case.input}", content)
         # Settings count only if they have a document, and the exported suite will have one.
-        settings = settings._replace(document=document, packs=tuple(packs))
-        options = with_settings(
-            self.options._replace(edition=None, packs=(), strict=False), settings, document
-        )
+        settings = settings._replace(document=document, variant={**settings.variant, "packs": list(packs)})
+        options = with_settings(self.options.with_variant({})._replace(strict=False), settings, document)
         return b"".join(output_chunks(replay(read_settled(document, options))))
 
     def _shared_packs(
@@ -156,7 +155,7 @@ class SuiteExport:
     ) -> tuple[dict[str, str], list[PlainCase]]:
         """A suite's packs hold for all of its plain files. These are those that suit the most files."""
         every = {reference: file for plain in cases for reference, file in plain.packs.items()}
-        joined = {reference: every[reference] for reference in joined_packs(Settings(), list(every))}
+        joined = {reference: every[reference] for reference in joined_packs(list(every))}
         choices = {tuple(packs): packs for packs in (joined, *(plain.packs for plain in cases))}
         best: tuple[dict[str, str], list[PlainCase]] = ({}, [])
         for packs in choices.values():
@@ -181,19 +180,12 @@ class SuiteExport:
 def _settings_text(settings: Settings, packs: Sequence[str], options: Options) -> str:
     written = settings.document.value if settings.document else {}
     values = {key: written[key] for key in _KEPT_SETTINGS if key in written}
-    if settings.edition is None:
+    if "edition" not in settings.variant:
         values.pop("edition", None)
     if options.rules in built_in_names():
         values["rules"] = options.rules
     if packs:
         values["packs"] = list(packs)
-    lines = [f"{key} = {_toml(value)}" for key, value in values.items()]
     if "points" in written:
-        lines += ["", "[points]"] if lines else ["[points]"]
-        lines += [f"{_toml(pattern)} = {_toml(points)}" for pattern, points in written["points"].items()]
-    return "".join(f"{line}\n" for line in lines)
-
-
-def _toml(value: object) -> str:
-    # TOML writes texts, numbers and lists of them as JSON does, but for this one character.
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+        values["points"] = written["points"]
+    return tomlkit.dumps(values)

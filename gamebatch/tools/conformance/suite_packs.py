@@ -1,23 +1,33 @@
 """What a generated suite carries so that it can be moved: copies of its packs, and a gamebatch.toml."""
 
-import json
 import os
 import re
-import tomllib
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from typing import Any
+
+import tomlkit
 
 from gamebatch.documents.text import printable
+from gamebatch.kit import Options, Tester
 from gamebatch.replay.settings import SETTINGS_FILE, Settings
 from gamebatch.system.files import load, read_bytes
-from gamebatch.tools.conformance.suite_points import POINTS_HEADER
 
 _PLUGINS_NOTE = "# This suite needs code, which only a flag can load:"
 
 
-def joined_packs(settings: Settings, added: Sequence[str]) -> tuple[str, ...]:
-    """A suite's packs, and then those added. One that is added takes the place of one of its name."""
-    return tuple({_name_of(pack): pack for pack in (*settings.packs, *added)}.values())
+def with_suite_packs(options: Options, settings: Settings) -> Options:
+    """The settings hold for every file of a suite, so its packs stay in play beside those that are added."""
+    theirs = settings.variant.get("packs")
+    return (
+        options._replace(packs=joined_packs([*theirs, *options.packs]))
+        if theirs and options.packs
+        else options
+    )
+
+
+def joined_packs(packs: Sequence[str]) -> tuple[str, ...]:
+    """A later pack takes the place of an earlier one of its name."""
+    return tuple({_name_of(pack): pack for pack in packs}.values())
 
 
 def _name_of(reference: str) -> str:
@@ -42,30 +52,30 @@ def pack_copies(packs: Mapping[str, str], folder: str) -> dict[str, bytes]:
     return copies
 
 
-def settings_text(settings: Settings, packs: Sequence[str], plugins: Sequence[str]) -> str:
-    """The suite's settings, naming these packs and plug-ins. Every other line is kept."""
-    old = (settings.document.content or b"").decode("utf-8-sig") if settings.document else ""
-    ending = "\r\n" if "\r\n" in old else "\n"
+def carried_files(
+    folder: str, settings: Settings, tester: Tester[Any, Any], options: Options, points: Mapping[str, int]
+) -> dict[str, bytes]:
+    """What a suite needs beside generated files, by its path from the suite's folder."""
+    copies = pack_copies(tester.packs(), folder)
+    if not copies and not options.plugins and not points:
+        return {}
+    return copies | {SETTINGS_FILE: _edited(settings, list(copies), options.plugins, points).encode()}
+
+
+def _edited(settings: Settings, packs: list[str], plugins: Sequence[str], points: Mapping[str, int]) -> str:
+    """The suite's settings with these added. Every other line is kept, and old points count first."""
+    old = (settings.document.content or b"").decode() if settings.document else ""
     lines = old.replace("\r\n", "\n").removesuffix("\n").split("\n") if old else []
-    if packs and tomllib.loads(old).get("packs") != list(packs):
-        lines[_packs_statement(lines)] = [f"packs = {json.dumps(list(packs), ensure_ascii=False)}"]
     if plugins:
         lines = [line for line in lines if not line.startswith(_PLUGINS_NOTE)]
         lines.append(f"{_PLUGINS_NOTE} {flags((), [os.path.basename(name) for name in plugins])}")
-    return "".join(line + ending for line in lines)
-
-
-def _packs_statement(lines: list[str]) -> slice:
-    """The lines that set `packs`, or else the place for them: before [points], or at the end."""
-    for start, line in enumerate(lines):
-        if POINTS_HEADER.match(line):
-            return slice(start, start)
-        if re.match(r"""\s*["']?packs["']?\s*=""", line):
-            for end in range(start + 1, len(lines) + 1):
-                with suppress(tomllib.TOMLDecodeError):
-                    tomllib.loads("\n".join(lines[start:end]))
-                    return slice(start, end)
-    return slice(len(lines), None)
+    toml = tomlkit.parse("".join(f"{line}\n" for line in lines))
+    if packs and toml.get("packs") != packs:
+        toml["packs"] = packs
+    for pattern, worth in points.items():
+        if pattern not in toml.setdefault("points", {}):
+            toml.setdefault("points", {})[pattern] = worth
+    return toml.as_string().replace("\n", "\r\n" if "\r\n" in old else "\n")
 
 
 def flags(packs: Sequence[str], plugins: Sequence[str]) -> str:

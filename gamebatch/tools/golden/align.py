@@ -1,6 +1,7 @@
 """Lining up two lists, so that one missing item is one difference and not a cascade."""
 
 from collections.abc import Callable, Iterator, Sequence
+from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -110,8 +111,6 @@ def align_entries(expected: Sequence[Json], actual: Sequence[Json]) -> tuple[lis
 
 
 def _paired(run: list[Edit], expected: Sequence[Json], actual: Sequence[Json]) -> Iterator[Edit]:
-    from difflib import SequenceMatcher
-
     (_, left, right), (left_end, right_end) = run[0], run[-1].end
     echoes = (
         [_echo(expected[index]) for index in range(left, left_end)],

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gamebatch.documents.long_lists import digest, is_list
 from gamebatch.documents.lookalikes import show_pair, show_plainly
@@ -97,7 +97,6 @@ def mismatch_of(expected: Json, actual: Json, decimals: int | None) -> Mismatch:
 
 
 def field_differences(expected: Json, actual: Json, path: JsonPath) -> Iterator[str]:
-    # Lists are aligned here, since deepdiff compares them by position.
     if is_list(expected) and is_list(actual):
         for edit in align(expected, actual, MAX_FIELDS + 1)[0]:
             here = (*path, edit.expected)
@@ -108,49 +107,63 @@ def field_differences(expected: Json, actual: Json, path: JsonPath) -> Iterator[
             else:
                 yield f"{_at((*path, edit.actual))}extra {_brief(actual[edit.actual])}"
     elif type(expected) is dict and type(actual) is dict:
-        yield from _flat_differences(expected, actual, path)
-        for key in expected:
-            if _is_nested(key, expected, actual):
-                yield from field_differences(expected[key], actual[key], (*path, key))
+        yield from _object_differences(expected, actual, path)
     elif not same_values(expected, actual):
         yield _changed(path, expected, actual)
 
 
-def _is_nested(key: str, expected: dict[str, Json], actual: dict[str, Json]) -> bool:
-    """Whether both have the key, and either has a list or an object there."""
-    return (
-        key in expected
-        and key in actual
-        and any(is_list(value) or type(value) is dict for value in (expected[key], actual[key]))
-    )
-
-
-def _flat_differences(expected: dict[str, Json], actual: dict[str, Json], path: JsonPath) -> Iterator[str]:
-    all_keys = chain(expected, (key for key in actual if key not in expected))
-    flat_keys = (key for key in all_keys if not _is_nested(key, expected, actual))
-    # deepdiff keeps a large record of each difference, and only the first few are shown.
-    while keys := list(islice(flat_keys, _KEYS_AT_ONCE)):
-        differing = _differing_keys(
-            *({key: side[key] for key in keys if key in side} for side in (expected, actual))
-        )
-        for key in filter(differing.__contains__, keys):
-            if key not in actual:
-                yield f"{_at((*path, key), _unmatched(actual, expected))}missing {_brief(expected[key])}"
-            elif key not in expected:
-                yield f"{_at((*path, key), _unmatched(expected, actual))}extra {_brief(actual[key])}"
-            else:
-                yield _changed((*path, key), expected[key], actual[key])
-
-
-def _differing_keys(expected: dict[str, Json], actual: dict[str, Json]) -> set[str]:
-    # deepdiff is given digests, since it would copy a long text several times over, line by line.
-    left, right = ({key: digest(value).hex() for key, value in side.items()} for side in (expected, actual))
-    if left == right:
-        return set()
+def _object_differences(expected: dict[str, Json], actual: dict[str, Json], path: JsonPath) -> Iterator[str]:
     from deepdiff import DeepDiff
 
-    tree = DeepDiff(left, right, view="tree", ignore_private_variables=False, threshold_to_diff_deeper=0)
-    return {level.path(output_format="list")[0] for levels in tree.values() for level in levels}
+    all_keys = chain(expected, (key for key in actual if key not in expected))
+    # deepdiff keeps a large record of each difference, and only the first few are shown.
+    while keys := list(islice(all_keys, _KEYS_AT_ONCE)):
+        left, right = ({key: side[key] for key in keys if key in side} for side in (expected, actual))
+        operators: list[Any] = [_WholeValues()]
+        tree = DeepDiff(
+            left,
+            right,
+            view="tree",
+            custom_operators=operators,
+            ignore_private_variables=False,
+            threshold_to_diff_deeper=0,
+        )
+        for level in sorted(chain.from_iterable(tree.values()), key=_written_order):
+            here = (*path, *level.path(output_format="list"))
+            if level.report_type == "dictionary_item_removed":
+                yield f"{_at(here, _unmatched(level.up.t2, level.up.t1))}missing {_brief(level.t1)}"
+            elif level.report_type == "dictionary_item_added":
+                yield f"{_at(here, _unmatched(level.up.t1, level.up.t2))}extra {_brief(level.t2)}"
+            else:
+                yield from field_differences(level.t1, level.t2, here)
+
+
+class _WholeValues:
+    """Has deepdiff leave lists, texts, fractions and wide objects to `same_values`.
+
+    It would compare lists by position, copy a long text several times over, and take -0.0 for 0.0.
+    """
+
+    def match(self, level: Any) -> bool:
+        return any(
+            is_list(value)
+            or type(value) in (str, float)
+            or (type(value) is dict and len(value) > _KEYS_AT_ONCE)
+            for value in (level.t1, level.t2)
+        )
+
+    def give_up_diffing(self, level: Any, diff_instance: Any) -> bool:
+        if not same_values(level.t1, level.t2):
+            diff_instance.custom_report_result("whole_value_changed", level)
+        return True
+
+
+def _written_order(level: Any) -> list[int]:
+    """Where one of deepdiff's differences comes in the two objects."""
+    if level.up is None:
+        return []
+    keys = list(level.up.t1 | level.up.t2)
+    return [*_written_order(level.up), keys.index(level.path(output_format="list")[-1])]
 
 
 def _unmatched(one: dict[str, Json], other: dict[str, Json]) -> str | None:

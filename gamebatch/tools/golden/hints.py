@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.text import plural, shell_line
 from gamebatch.kit import Options
+from gamebatch.kit.contest import CODE_KEY
 from gamebatch.replay.loading import open_input, read_settled
 from gamebatch.replay.rules import reporting_game_errors
 from gamebatch.system.files import load
@@ -30,7 +31,7 @@ class Hints(NamedTuple):
             shrink = self.shrink(result)
             return f"to shrink it: {shrink}; {self._pages()}" if shrink else self._pages()
         # Another engine's fault is found against the reference, which no plug-in changes.
-        if not result.fault and (advice := self._missing_plugins(scenario)):
+        if not result.fault and (advice := self._missing_code(scenario)):
             return advice
         if result.cause == "expectation":
             return f"to see it: {self.command('view', scenario)}; --update never changes an expectation"
@@ -47,12 +48,7 @@ class Hints(NamedTuple):
         """A command line that reads the scenarios as the check did."""
         options = self.options
         flags = ["--rules", options.rules] if options.rules else []
-        if options.edition:
-            flags += ["--edition", options.edition]
-        for pack in options.packs:
-            flags += ["--pack", pack]
-        for plugin in options.plugins:
-            flags += ["--plugin", plugin]
+        flags += options.variant_flags()
         if options.max_bytes is not None:
             flags += ["--max-size", str(options.max_bytes)]
         if options.strict:
@@ -93,18 +89,18 @@ class Hints(NamedTuple):
             return False
         return bool(scenario.games) and not result.agrees_with_us
 
-    def _missing_plugins(self, scenario: str) -> str:
+    def _missing_code(self, scenario: str) -> str:
         """A saved game names no plug-ins, since data never loads code, but its tournament lists them."""
         folder = os.path.dirname(os.path.dirname(scenario))
         try:
             settings = load(os.path.join(folder, "tournament.json")).value
         except ScenarioError:
             return ""
-        plugins = settings.get("plugins") if type(settings) is dict else None
-        if type(plugins) is not list or len(plugins) <= len(self.options.plugins):
+        code = settings.get(CODE_KEY) if type(settings) is dict else None
+        if type(code) is not list or len(code) <= len(self.options.code):
             return ""
-        advice = f"this tournament was played with {plural(len(plugins), 'plug-in')}; add the same --plugin"
-        copies = os.path.normpath(os.path.join(folder, "plugins"))
+        advice = f"this tournament was played with {plural(len(code), 'plug-in')}; add the same --plugin"
+        copies = os.path.normpath(os.path.join(folder, CODE_KEY))
         return f"{advice} (see the copies in {shell_line(copies)})" if os.path.isdir(copies) else advice
 
     def _engine_flags(self) -> Sequence[str]:

@@ -1,5 +1,7 @@
 """An outcome as a summary line, as JSON and as JUnit XML."""
 
+from xml.etree import ElementTree
+
 from gamebatch.documents.text import Json, plural, printable
 from gamebatch.tools.golden.results import ERROR, FAILED, PASSED, Outcome, Result, Score
 from gamebatch.tools.golden.scores import plain_number, worth_of
@@ -83,8 +85,6 @@ def _score(score: Score) -> dict[str, Json]:
 
 
 def junit_report(outcome: Outcome) -> bytes:
-    from xml.etree import ElementTree
-
     root = ElementTree.Element("testsuites")
     suite = ElementTree.SubElement(root, "testsuite", name="gamebatch")
 

@@ -27,7 +27,7 @@ class Headers:
     def flags_for(self, scenario: Json, suite: Settings) -> Options:
         """The server's packs are added to those that the scenario gets from its suite."""
         if self._flags.packs and type(scenario) is dict and scenario.get("packs") is None:
-            return self._flags._replace(packs=(*suite.packs, *self._flags.packs))
+            return self._flags._replace(packs=(*suite.variant.get("packs", ()), *self._flags.packs))
         return self._flags
 
     def write_flags(self, scenario: Json, suite: Settings, folder: str) -> None:
@@ -52,7 +52,7 @@ class Headers:
         if "packs" in header:
             # Its suite may ask for an older one, whose random picks are not fair.
             scenario["formatVersion"] = FORMAT_VERSION
-        if "rules" in scenario or suite.edition is None:
+        if "rules" in scenario or "edition" not in suite.variant:
             scenario["edition"] = header["edition"]
         if is_owner:
             self.write_flags(scenario, suite, folder)
@@ -65,7 +65,7 @@ class Headers:
         old, new = settings_for(old_path), settings_for(new_path)
         if _played_by(old) != _played_by(new):
             header = scenario.rules.presenter().saved_header(old_folder)
-            if new.packs:
+            if "packs" in new.variant:
                 header.setdefault("packs", [])
             if new.rules:
                 header["rules"] = fold(GwentStone.name)
@@ -85,4 +85,4 @@ class Headers:
 
 
 def _played_by(settings: Settings) -> tuple[object, ...]:
-    return settings.rules, settings.edition, settings.packs, settings.scenario_version
+    return settings.rules, settings.variant, settings.scenario_version
