@@ -9,22 +9,23 @@ from pathlib import Path
 from benchmarks import (
     arena,
     failures,
+    floors,
     grading,
     growth,
     learning,
     long_replays,
     measure,
-    playouts,
     replay,
     seeking,
     serving,
     solving,
+    states,
 )
 from gamebatch.system.compiled import IS_COMPILED
 
 BENCHMARKS = {
-    "small": replay.small,
-    "large": replay.large,
+    "small": floors.small,
+    "large": floors.large,
     "flat": replay.flat,
     "scaling": replay.scaling,
     "check": replay.check,
@@ -33,7 +34,8 @@ BENCHMARKS = {
     "failing-engine": failures.engine,
     "long-replay": long_replays.long_replay,
     "growth": growth.growth,
-    "playouts": playouts.playouts,
+    "playouts": floors.playouts,
+    "states": states.states,
     "solving": solving.solving,
     "learning": learning.steps,
     "policy": learning.policy,

@@ -4,18 +4,23 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
+
+import psutil
 
 GAMEBATCH = (sys.executable, "-m", "gamebatch")
 # A child's peak memory starts from its parent's, so a bare interpreter stands between us and it.
 _LAUNCHER = """
 import subprocess, sys, time
 started = time.perf_counter()
-run = subprocess.run(sys.argv[2:], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-if run.returncode != int(sys.argv[1]):
+run = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+if run.returncode != 0:
     sys.stderr.buffer.write(run.stderr)
-    sys.exit(f"expected exit code {sys.argv[1]}, got {run.returncode}")
+    sys.exit(f"exit code {run.returncode}")
 seconds, peak = time.perf_counter() - started, 0
 if sys.platform != "win32":
     import resource
@@ -62,8 +67,20 @@ def scaled(size: int) -> int:
 
 
 def peak_megabytes(command: Command, exit_code: int = 0) -> float:
-    """One run is enough, since memory hardly varies."""
-    return _cost(command, exit_code).megabytes
+    """The most private memory that any one of its processes is seen to hold. Mapped files do not count."""
+    peak = 0
+    with tempfile.TemporaryFile() as errors:
+        process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                for each in (process, *process.children(recursive=True)):
+                    memory = each.memory_info()
+                    peak = max(peak, memory.rss - getattr(memory, "shared", 0))
+            time.sleep(0.002)
+        if process.returncode != exit_code:
+            errors.seek(0)
+            sys.exit(f"{errors.read().decode()}expected exit code {exit_code}, got {process.returncode}")
+    return peak / 1e6
 
 
 def costs(*commands: Command, rounds: int) -> list[Cost]:
@@ -72,10 +89,8 @@ def costs(*commands: Command, rounds: int) -> list[Cost]:
     return [Cost(*map(statistics.median, zip(*runs, strict=True))) for runs in zip(*samples, strict=True)]
 
 
-def _cost(command: Command, exit_code: int = 0) -> Cost:
+def _cost(command: Command) -> Cost:
     # Without its bytecode cache a program would be timed compiling itself.
     environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
-    printed = subprocess.check_output(
-        [sys.executable, "-S", "-c", _LAUNCHER, str(exit_code), *command], env=environment
-    )
+    printed = subprocess.check_output([sys.executable, "-S", "-c", _LAUNCHER, *command], env=environment)
     return Cost(*map(float, printed.split()))

@@ -40,8 +40,9 @@ def run(python, scenario):
 
 
 def test_the_query(python):
-    scenario = position({"command": "getDeckSize", "playerIdx": 2}, decks=[[], ["Goliath"] * 3])
-    assert run(python, scenario) == [{"command": "getDeckSize", "playerIdx": 2, "output": 3}]
+    query = {"command": "getDeckSize", "playerIdx": 2}
+    scenario = position(query) | {"playerTwoDecks": {"decks": [["Goliath"] * 3]}}
+    assert run(python, scenario) == [query | {"output": 3}]
 
 
 def test_the_move(python):

@@ -1,0 +1,97 @@
+"""The speed that gamebatch must keep, beside an install of release e9e179a that is built the same way."""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import sysconfig
+import venv
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import orjson
+
+from benchmarks.measure import Command, Figure, costs, scaled
+from benchmarks.replay import COURSE, workload, write_workload
+from benchmarks.workload import unplayed_scenario
+from gamebatch.system.compiled import IS_COMPILED
+from gamebatch.system.cores import usable_cores
+
+_RELEASE = "e9e179a"
+_ROOT = Path(__file__).resolve().parents[1]
+_OUR_SCRIPTS = Path(sysconfig.get_path("scripts"))
+# It uses only the public API, so both releases run it.
+_PLAYOUTS = """
+import random, sys, time, gamebatch
+openings = [gamebatch.create_game(sys.argv[1], game) for game in range(int(sys.argv[2]))]
+rng, made, started = random.Random(1), 0, time.process_time()
+for opening in openings * 8:
+    state = opening.copy()
+    for _ in range(400):
+        moves = gamebatch.legal_actions(state)
+        if not moves:
+            break
+        state.step(rng.choice(moves))
+        made += 1
+print(made / (time.process_time() - started))
+"""
+
+
+@cache
+def _released_scripts(folder: Path) -> Path:
+    archive, source, environment = folder / "release.tar", folder / "release", folder / "release-venv"
+    subprocess.run(["git", "archive", "-o", archive, _RELEASE], cwd=_ROOT, check=True)
+    shutil.unpack_archive(archive, source)
+    venv.create(environment, with_pip=True, symlinks=sys.platform != "win32")
+    scripts = environment / _OUR_SCRIPTS.name
+    install: Command = [scripts / "python", "-m", "pip", "install", "--quiet", source]
+    variables = os.environ | {"GAMEBATCH_COMPILE": str(int(IS_COMPILED))}
+    subprocess.run(install, env=variables, check=True, capture_output=True)
+    return scripts
+
+
+def _times(folder: Path, source: Path, *flags: str, rounds: int) -> list[float]:
+    """Ours, and the release's."""
+    commands: list[Command] = [
+        [scripts / "gamebatch", "run", source, "-o", folder / "out.json", *flags]
+        for scripts in (_OUR_SCRIPTS, _released_scripts(folder))
+    ]
+    return [cost.seconds for cost in costs(*commands, rounds=rounds)]
+
+
+def small(folder: Path) -> Iterator[Figure]:
+    source = next(COURSE.glob("lite/input/test16*"), None)
+    if source is None:
+        print("small: skipped, since the course's files are not at ../shared/course")
+        return
+    ours, released = _times(folder, source, rounds=41)
+    yield Figure(f"time of lite test16, against {_RELEASE}", ours, released, "s", 1.3)
+
+
+def large(folder: Path) -> Iterator[Figure]:
+    source = write_workload(folder / "large.json")
+    two_cores = [] if usable_cores() == 2 else ["--jobs", "2"]
+    ours, released = _times(folder, source, *two_cores, rounds=15)
+    commands = [action["command"] for game in workload()["games"] for action in game["actions"]]
+    queries = sum(name.startswith("get") for name in commands) / len(commands)
+    read, written = (path.stat().st_size / 1e6 for path in (source, folder / "out.json"))
+    print(f"large: {len(commands):,} commands, {queries:.0%} queries, {read:.0f} MB in, {written:.0f} MB out")
+    yield Figure(f"time of the large file, against {_RELEASE}", ours, released, "s", 1.2)
+
+
+def playouts(folder: Path) -> Iterator[Figure]:
+    games, source = scaled(40), folder / "openings.json"
+    source.write_bytes(orjson.dumps(unplayed_scenario(Random(1), games, "lite", deck_size=20)))
+
+    def moves_a_second(scripts: Path) -> float:
+        command: Command = [scripts / "python", "-c", _PLAYOUTS, source, str(games)]
+        return float(subprocess.check_output(command, cwd=folder))
+
+    pairs = [(moves_a_second(_OUR_SCRIPTS), moves_a_second(_released_scripts(folder))) for _ in range(11)]
+    ours, released = map(statistics.median, zip(*pairs, strict=True))
+    yield Figure(
+        f"random playouts, against {_RELEASE}", ours, released, "moves/s", 0.85, higher_is_better=True
+    )
