@@ -49,7 +49,7 @@ def test_a_failure_on_a_full_disk_is_no_mark(run, monkeypatch):
     write("class/ana/main.py", but_on_b("sys.exit(1)"))
     with monkeypatch.context() as patch:
         patch.setattr(programs.tempfile, "TemporaryFile", full)
-        patch.setattr(whole_class, "process_pool", ThreadPoolExecutor)
+        patch.setattr(whole_class, "Pool", ThreadPoolExecutor)
         patch.setattr(whole_class, "_in_worker", whole_class._bring_up_to_date)
         assert "No space left" in run()
     assert gradebook() == {"ana": (None, "error")}

@@ -64,7 +64,8 @@ def same_both_ways(cli, *flags, holds_whole=False):
         Path("handed.json").unlink(missing_ok=True)
         result = cli("check", *flags)
         written = {
-            path.name: re.sub(rb"<time.*?</time>", b"", path.read_bytes())
+            # The nonce is a hash of the page, with its time.
+            path.name: re.sub(rb'<time.*?</time>|nonce[-="]+\w{64}', b"", path.read_bytes())
             for path in [*Path().glob("report/**/*.html"), *Path().glob("handed.json")]
         }
         return result.exit_code, result.stdout + result.stderr, written

@@ -336,7 +336,9 @@ def test_the_page_of_a_failure_holds_neither_file_whole(cli, monkeypatch):
 
     def page():
         assert cli("check", "--html", "report").exit_code == 1
-        return re.sub(r"<time.*?</time>", "", Path("report/cases/a.html").read_text("utf-8"))
+        return re.sub(
+            r"<time.*?</time>|nonce[-=\"]+\w{64}", "", Path("report/cases/a.html").read_text("utf-8")
+        )
 
     whole = page()
     monkeypatch.setattr(large_files, "LARGE_FROM_BYTES", 1000)

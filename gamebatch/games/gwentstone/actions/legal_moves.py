@@ -4,7 +4,12 @@ from functools import cache
 
 from gamebatch.games.gwentstone.actions.base import AnyMove, Move, shared
 from gamebatch.games.gwentstone.actions.choices import Choose
-from gamebatch.games.gwentstone.actions.moves import CardUsesAbility, CardUsesAttack, UseAttackHero
+from gamebatch.games.gwentstone.actions.moves import (
+    CardUsesAbility,
+    CardUsesAttack,
+    UseAttackHero,
+    UseHeroAbility,
+)
 from gamebatch.games.gwentstone.engine.rules import ROWS
 from gamebatch.games.gwentstone.engine.state import ROWS_OF, State
 
@@ -15,6 +20,9 @@ def legal_moves(state: State) -> list[AnyMove]:
         return list(Choose.candidates(state))
     legal: list[AnyMove] = []
     listed = _moves_of_minions(state)
+    if state.active.hero.spent:
+        # This spares four calls of its checks.
+        listed[UseHeroAbility] = []
     for cls in state.ruleset.moves.values():
         if cls in listed:
             legal += listed[cls]
@@ -28,7 +36,7 @@ def legal_moves(state: State) -> list[AnyMove]:
 def _moves_of_minions(state: State) -> dict[type, list[Move]]:
     """The legal moves of three commands, found in one pass over the table.
 
-    This is the one place that repeats checks. Checking every pair of minions makes random playouts seven
+    Only this module repeats checks. Checking every pair of minions makes random playouts seven
     times as slow, and checking only the moves found here a third slower. A test holds it to the checks.
     """
     attacks: list[Move] = []
