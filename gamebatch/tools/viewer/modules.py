@@ -17,7 +17,6 @@ from gamebatch.documents.errors import file_error
 _IMPORT = re.compile(r"""^\s*(?:import|export)\b(?:[\w\s{},*$]+\bfrom)?\s*["'](.+?)["']""", re.MULTILINE)
 # Left out of a page, to keep it small.
 _COMMENT_LINE = re.compile(r"^ *//.*", re.MULTILINE)
-_INDENT = re.compile(r"^ +", re.MULTILINE)
 # Of these, a URL would misread the first three, and "<" could end the script element.
 _UNQUOTED = " " + "".join(mark for mark in punctuation if mark not in "%#?<")
 
@@ -44,7 +43,7 @@ def _our_file(name: str, importer: str) -> str:
     file = files("gamebatch") / path
     if package != "gamebatch" or not file.is_file():
         raise file_error(f"{importer} script", f'it imports "{name}", which is not a file of gamebatch')
-    return _INDENT.sub("", file.read_text("utf-8"))
+    return file.read_text("utf-8")
 
 
 def _data_url(name: str, source: str) -> str:
