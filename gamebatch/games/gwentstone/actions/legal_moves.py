@@ -1,17 +1,27 @@
-"""Listing the legal moves: each candidate of each move that fails no check."""
+"""Listing the legal moves: each candidate of each move that fails no check.
+
+Only this module repeats checks, and a test holds it to them. Checking every pair of minions makes random
+playouts seven times as slow. Checking every card and row for the hero halves the compiled build's speed.
+"""
 
 from functools import cache
+from typing import Final
 
 from gamebatch.games.gwentstone.actions.base import AnyMove, Move, shared
 from gamebatch.games.gwentstone.actions.choices import Choose
 from gamebatch.games.gwentstone.actions.moves import (
     CardUsesAbility,
     CardUsesAttack,
+    EndPlayerTurn,
+    PlaceCard,
     UseAttackHero,
     UseHeroAbility,
 )
 from gamebatch.games.gwentstone.engine.rules import ROWS
 from gamebatch.games.gwentstone.engine.state import ROWS_OF, State
+
+_END_TURN: Final = [shared(EndPlayerTurn)]
+_HERO_ON_ROWS_OF: Final = {player: [shared(UseHeroAbility, x) for x in ROWS_OF[player]] for player in (1, 2)}
 
 
 def legal_moves(state: State) -> list[AnyMove]:
@@ -19,26 +29,40 @@ def legal_moves(state: State) -> list[AnyMove]:
     if state.halt:
         return list(Choose.candidates(state))
     legal: list[AnyMove] = []
-    listed = _moves_of_minions(state)
-    if state.active.hero.spent:
-        # This spares four calls of its checks.
-        listed[UseHeroAbility] = []
+    listed = _common_moves(state)
     for cls in state.ruleset.moves.values():
-        if cls in listed:
-            legal += listed[cls]
-        elif cls is not Choose:
-            for move in cls.candidates(state):
-                if not move.checks(state):
-                    legal.append(move)
+        moves = listed.get(cls)
+        if moves is not None:
+            legal += moves
+        else:
+            legal += [move for move in cls.candidates(state) if not move.checks(state)]
     return legal
 
 
-def _moves_of_minions(state: State) -> dict[type, list[Move]]:
-    """The legal moves of three commands, found in one pass over the table.
+def _common_moves(state: State) -> dict[type, list[Move]]:
+    """The legal moves of the commands that every game has, found without their checks."""
+    found = _moves_of_minions(state)
+    if state.ruleset.is_rich:
+        # Keywords refuse more moves, and costs change.
+        return {cls: [move for move in moves if not move.checks(state)] for cls, moves in found.items()}
+    player, placings = state.active, []
+    for index, card in enumerate(player.hand):
+        if (
+            card.mana <= player.mana
+            and card.type.is_minion
+            and len(state.rows[card.type.home_rows[state.turn]]) < state.ruleset.row_size
+        ):
+            placings.append(shared(PlaceCard, index))
+    hero = player.hero
+    side = state.opponent.number if hero.type.aims_at_enemies else player.number
+    found[PlaceCard] = placings
+    found[UseHeroAbility] = [] if hero.spent or hero.card.mana > player.mana else _HERO_ON_ROWS_OF[side]
+    found[EndPlayerTurn] = _END_TURN
+    found[Choose] = []
+    return found
 
-    Only this module repeats checks. Checking every pair of minions makes random playouts seven
-    times as slow, and checking only the moves found here a third slower. A test holds it to the checks.
-    """
+
+def _moves_of_minions(state: State) -> dict[type, list[Move]]:
     attacks: list[Move] = []
     abilities: list[Move] = []
     hero_attacks: list[Move] = []
@@ -59,15 +83,7 @@ def _moves_of_minions(state: State) -> dict[type, list[Move]]:
                 if not tanks:
                     hero_attacks.append(attack_on_hero)
             place += 1
-    found: dict[type, list[Move]] = {
-        CardUsesAttack: attacks,
-        CardUsesAbility: abilities,
-        UseAttackHero: hero_attacks,
-    }
-    if state.ruleset.is_rich:
-        # Keywords refuse more moves.
-        return {cls: [move for move in moves if not move.checks(state)] for cls, moves in found.items()}
-    return found
+    return {CardUsesAttack: attacks, CardUsesAbility: abilities, UseAttackHero: hero_attacks}
 
 
 def _places_of(state: State, player: int, only_tanks: int = 0) -> list[int]:
