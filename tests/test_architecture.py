@@ -53,11 +53,24 @@ def test_the_move(python):
     assert python("-c", LEGAL) == 2
 
 
-def test_the_verb(python):
-    write("pack.json", pack(card("Wilt", on("turnEnd", do("wither", target="self")), attackDamage=5)))
-    scenario = position(END, {"command": "getCardAtPosition", "x": 3, "y": 0}, table=[[], [], [], ["Wilt"]])
+def last_minion(python, minion, *moves, **setup):
+    write("pack.json", pack(minion))
+    look = {"command": "getCardAtPosition", "x": 3, "y": 0}
+    scenario = position(*moves, look, table=[[], [], [], [minion["name"]]], **setup)
     [entry] = run(python, scenario | {"packs": ["pack.json"]})
-    assert entry["output"]["attackDamage"] == 2
+    return entry["output"]
+
+
+def test_an_aura_sees_the_move(python):
+    miser = card("Miser", attackDamage=0, auras=[{"target": "self", "attack": "count(hand)"}])
+    discard = {"command": "discardCard", "handIdx": 0}
+    assert last_minion(python, miser, discard, hands=[["Goliath"] * 3, []])["attackDamage"] == 2
+
+
+def test_the_verb(python):
+    wither = on("turnEnd", do("wither", target="self"))
+    wilt = card("Wilt", wither, attackDamage=5, auras=[{"target": "self", "attack": 4}])
+    assert last_minion(python, wilt, END)["attackDamage"] == 5 // 2 + 4
 
 
 def test_every_file_that_the_page_names_exists():

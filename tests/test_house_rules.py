@@ -113,8 +113,10 @@ def test_legal_moves_are_those_accepted_in_long_rows():
     rows = [["Disciple"] * 7, ["Miraj"] * 6, ["The Ripper"] * 7, ["Berserker"] * 6]
     scenario = position(table=rows, hands=[["Berserker", "Miraj"], []], mana=[6, 6])
     state = gamebatch.create_game(scenario, packs=[pack(**CHANGED)])
-    accepted = [move for move in every_move() if gamebatch.apply(state, move)]
     legal = [move.to_json() for move in gamebatch.legal_actions(state)]
+    tried = list(every_move())
+    tried += [move for move in legal if move not in tried]
+    accepted = [move for move in tried if gamebatch.apply(state, move)]
     assert sorted(legal, key=json.dumps) == sorted(accepted, key=json.dumps)
     assert PLACE in legal
     assert PLACE | {"handIdx": 1} not in legal

@@ -15,7 +15,7 @@ def test_every_rule_has_a_test_named_after_it():
     sources = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "tests").rglob("test_*.py"))
     tested = {number.replace("_", ".") for number in re.findall(r"def test_(\d+(?:_\d+)+)_[a-z]", sources)}
     assert {"1.1", "4.14", "5.1", "5.6.4", "6.9"} <= rules
-    assert sorted(rules - tested) == []
+    assert sorted(rules - tested) == [], "name a test after each, as in test_5_1_2_..."
 
 
 def test_the_page_gives_the_tested_messages_in_order():
