@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # tests/release calls every command. The others go deeper where a library does the work.
 PLAIN_TESTS = [
     "tests/release",
+    "--ignore=tests/release/test_stored_web.py",
     "tests/test_authoring_tools.py",
     "tests/test_bad_input.py",
     "tests/test_check.py",
@@ -22,7 +23,7 @@ PLAIN_TESTS = [
 ]
 CLUSTER_TESTS = ["tests/arena", "-k", "cluster"]
 LEARN_TESTS = ["tests/learning"]
-WEB_TESTS = ["tests/server", "-m", "not browser"]
+WEB_TESTS = ["tests/server", "tests/release/test_stored_web.py", "-m", "not browser"]
 
 
 def at_lowest(requirement: str) -> str:
