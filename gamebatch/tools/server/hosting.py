@@ -59,10 +59,10 @@ class _Server(uvicorn.Server):
         super().__init__(config)
         self._when_ready = when_ready
 
-    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await super().startup(sockets)
-        if self.started:
-            self._when_ready()
+    async def main_loop(self) -> None:
+        # Not in `startup`: a Ctrl-C there makes some versions of uvicorn skip their shutdown.
+        self._when_ready()
+        await super().main_loop()
 
 
 def run(app: ASGIApp, listener: socket.socket, limits: Limits, when_ready: Callable[[], None]) -> None:
