@@ -94,11 +94,6 @@ def source_files(game: AnyGame) -> list[str]:
     return [*_user_files.get(type(game), []), *game.extension_files()]
 
 
-def runs_user_code(game: AnyGame) -> bool:
-    """Whether playing this game may raise an error."""
-    return type(game) in _user_files or bool(game.options_to_restore().code)
-
-
 @contextmanager
 def reporting_game_errors() -> Iterator[None]:
     """Turn an exception in a user's game into an error at its line. Any other passes through."""

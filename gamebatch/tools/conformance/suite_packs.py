@@ -11,6 +11,7 @@ from gamebatch.documents.text import printable
 from gamebatch.kit import Options, Tester
 from gamebatch.replay.settings import SETTINGS_FILE, Settings
 from gamebatch.system.files import load, read_bytes
+from gamebatch.system.folders import is_inside
 
 _PLUGINS_NOTE = "# This suite needs code, which only a flag can load:"
 
@@ -18,11 +19,9 @@ _PLUGINS_NOTE = "# This suite needs code, which only a flag can load:"
 def with_suite_packs(options: Options, settings: Settings) -> Options:
     """The settings hold for every file of a suite, so its packs stay in play beside those that are added."""
     theirs = settings.variant.get("packs")
-    return (
-        options._replace(packs=joined_packs([*theirs, *options.packs]))
-        if theirs and options.packs
-        else options
-    )
+    if not theirs or not options.packs:
+        return options
+    return options._replace(packs=joined_packs([*theirs, *options.packs]))
 
 
 def joined_packs(packs: Sequence[str]) -> tuple[str, ...]:
@@ -39,11 +38,9 @@ def _name_of(reference: str) -> str:
 def pack_copies(packs: Mapping[str, str], folder: str) -> dict[str, bytes]:
     """Each pack's content, by its path from the suite's folder. One that is in the suite stays there."""
     copies: dict[str, bytes] = {}
-    home = os.path.join(os.path.realpath(folder), "")
     for reference, source in packs.items():
-        file = os.path.realpath(source)
-        if file.startswith(home) and reference == source:
-            path = file.removeprefix(home).replace(os.sep, "/")
+        if reference == source and is_inside(source, folder):
+            path = os.path.relpath(os.path.realpath(source), os.path.realpath(folder)).replace(os.sep, "/")
         else:
             stem = re.sub(r"[^a-z0-9]+", "-", _name_of(source).lower()).strip("-") or "pack"
             while (path := f"packs/{stem}.pack.json") in copies:
@@ -79,10 +76,8 @@ def _edited(settings: Settings, packs: list[str], plugins: Sequence[str], points
 
 
 def flags(packs: Sequence[str], plugins: Sequence[str]) -> str:
-    given = [*(("--pack", pack) for pack in packs), *(("--plugin", plugin) for plugin in plugins)]
-    return printable(
-        " ".join(f'{flag} "{name}"' if " " in name else f"{flag} {name}" for flag, name in given)
-    )
+    words = Options(packs=tuple(packs), plugins=tuple(plugins)).variant_flags()
+    return printable(" ".join(f'"{word}"' if " " in word else word for word in words))
 
 
 def replay_advice(packs: Sequence[str], plugins: Sequence[str]) -> str | None:
