@@ -23,21 +23,7 @@ from gamebatch.system.cores import usable_cores
 _RELEASE = "e9e179a"
 _ROOT = Path(__file__).resolve().parents[1]
 _OUR_SCRIPTS = Path(sysconfig.get_path("scripts"))
-# It uses only the public API, so both releases run it.
-_PLAYOUTS = """
-import random, sys, time, gamebatch
-openings = [gamebatch.create_game(sys.argv[1], game) for game in range(int(sys.argv[2]))]
-rng, made, started = random.Random(1), 0, time.process_time()
-for opening in openings * 8:
-    state = opening.copy()
-    for _ in range(400):
-        moves = gamebatch.legal_actions(state)
-        if not moves:
-            break
-        state.step(rng.choice(moves))
-        made += 1
-print(made / (time.process_time() - started))
-"""
+_PLAYOUTS = Path(__file__).resolve().with_name("playouts.py")
 
 
 @cache
@@ -87,7 +73,7 @@ def playouts(folder: Path) -> Iterator[Figure]:
     source.write_bytes(orjson.dumps(unplayed_scenario(Random(1), games, "lite", deck_size=20)))
 
     def moves_a_second(scripts: Path) -> float:
-        command: Command = [scripts / "python", "-c", _PLAYOUTS, source, str(games)]
+        command: Command = [scripts / "python", _PLAYOUTS, source, str(games)]
         return float(subprocess.check_output(command, cwd=folder))
 
     pairs = [(moves_a_second(_OUR_SCRIPTS), moves_a_second(_released_scripts(folder))) for _ in range(11)]

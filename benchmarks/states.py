@@ -7,24 +7,16 @@ from pathlib import Path
 
 import gamebatch
 from benchmarks.measure import Figure
+from benchmarks.playouts import play_out
 from benchmarks.workload import unplayed_scenario
 
 _GAMES = 40
-_MOST_MOVES = 400
 _ROUNDS = 41
 
 
 def _our_moves_a_second(openings: list[gamebatch.GameState], rng: random.Random) -> float:
-    made, started = 0, time.perf_counter()
-    for opening in openings:
-        state = opening.copy()
-        for _ in range(_MOST_MOVES):
-            moves = gamebatch.legal_actions(state)
-            if not moves:
-                break
-            state.step(rng.choice(moves))
-            made += 1
-    return made / (time.perf_counter() - started)
+    started = time.perf_counter()
+    return play_out(openings, rng) / (time.perf_counter() - started)
 
 
 def _copy_seconds(states: list[gamebatch.GameState]) -> float:
