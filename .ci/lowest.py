@@ -37,7 +37,7 @@ def at_lowest(requirement: str) -> str:
 def main() -> int:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = project["optional-dependencies"]
-    test_tools = [tool for tool in extras["dev"] if tool.startswith(("pytest>", "hypothesis>"))]
+    test_tools = [tool for tool in extras["dev"] if tool.startswith(("pytest", "hypothesis>"))]
     plain = project["dependencies"] + test_tools
     with tempfile.TemporaryDirectory() as folder:
         venv.create(folder, with_pip=True)
@@ -53,7 +53,7 @@ def main() -> int:
             pins = list(map(at_lowest, requirements))
             print("With", *pins, flush=True)
             install = ["pip", "install", "--quiet", "--disable-pip-version-check", "-e", ".", *pins]
-            for command in (install, ["pytest", "-q", *tests]):
+            for command in (install, ["pytest", "-q", "-n", "auto", *tests]):
                 if code := subprocess.call([python, "-m", *command], cwd=ROOT):
                     return code
     return 0

@@ -15,7 +15,7 @@ from gamebatch.replay.settings import SUITE_FOLDERS
 from gamebatch.system.files import check_target, make_folder, protect, write_file
 from gamebatch.system.folders import is_inside
 from gamebatch.tools.conformance.suite_export import SuiteExport
-from gamebatch.tools.conformance.suite_packs import flags, replay_advice
+from gamebatch.tools.conformance.suite_packs import code_flags, for_plain_files, replay_advice
 from gamebatch.tools.golden.suite import find_suite
 
 
@@ -47,7 +47,7 @@ def _export_file(file: str, output: str | None, options: Options) -> None:
     emit(indented(exported.plain), output)
     for warning in (*exported.remarks, *open_rule_warnings(scenario)):
         warn(warning)
-    if advice := replay_advice(list(tester.packs()), options.plugins):
+    if advice := replay_advice(for_plain_files(options, tester)):
         warn(Diagnostic(scenario.document.name, advice, severity="note"))
     if scenario.expectations:
         cause = f'the plain format has no "expect"; left out {plural(scenario.expectations, "expectation")}'
@@ -92,7 +92,7 @@ def _export_suite(source: str, folder: str, force: bool, options: Options) -> in
     for case in left_out:
         if os.path.lexists(stale := os.path.join(folder, os.path.relpath(case.input, source))):
             warn(Diagnostic(stale, "this is still as an earlier export wrote it", severity="warning"))
-    needed = [flags((), options.plugins)] if options.plugins else []
+    needed = [code_flags(options)] if options.code else []
     if options.rules and options.rules not in built_in_names():
         needed.append(f"--rules {printable(options.rules)}")
     if needed and files:

@@ -24,7 +24,7 @@ from gamebatch.tools.conformance.generator import (
     Generator,
 )
 from gamebatch.tools.conformance.ladder import Ladder
-from gamebatch.tools.conformance.suite_packs import carried_files, flags, with_suite_packs
+from gamebatch.tools.conformance.suite_packs import carried_files, code_flags, with_suite_packs
 from gamebatch.tools.golden.references import reference_for
 
 
@@ -98,7 +98,7 @@ def command(
     else:
         _write_mixed(suite, Generator(game, seed, open_rules), seed, files, games)
     if plugins:
-        say(f"the suite loads no code by itself, so check it with {flags((), plugins)}")
+        say(f"the suite loads no code by itself, so check it with {code_flags(options)}")
 
 
 class _Suite(NamedTuple):

@@ -1,7 +1,6 @@
 """TOML as a document, so that shapes can read it and errors have a line and a column."""
 
 import re
-import tomllib
 from contextlib import suppress
 from functools import reduce
 from operator import getitem
@@ -55,6 +54,8 @@ def _place(text: str, offset: int) -> Place:
 
 
 def decode_toml(name: str, content: bytes) -> TomlDocument:
+    import tomllib
+
     content = to_utf8(name, content)
     try:
         text = content.decode()

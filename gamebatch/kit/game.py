@@ -61,6 +61,15 @@ class Game(Rules[S, Setup]):
         """The other editions that a failing file may have been meant for, each with how to ask for it."""
         return {}
 
+    def other_readings(self, document: Document, options: Options) -> dict[str, Options]:
+        """The options that a failing file may have been meant for, each by the hint that offers it."""
+        return {
+            f"under the {edition} edition: {advice}": options.with_variant(
+                options.variant() | {"edition": edition}
+            )
+            for edition, advice in self.other_editions().items()
+        }
+
     def remarks(self, scenario: Any, options: Options) -> list[Diagnostic]:
         """What `validate` should say of a `Scenario` that is sound."""
         return []

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Self
 
 from gamebatch import kit
+from gamebatch.documents.document import Document
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.actions.base import Action
@@ -88,6 +89,15 @@ class GwentStone(kit.Game[State, Opening]):
     def other_editions(self) -> dict[str, str]:
         other = "lite" if self.ruleset.edition == "classic" else "classic"
         return {other: f'give it "edition": "{other}", or use --edition {other}'}
+
+    def other_readings(self, document: Document, options: kit.Options) -> dict[str, kit.Options]:
+        readings = super().other_readings(document, options)
+        # Only the cards of packs and plug-ins pick at random.
+        if self.extension_files() and not document.value.get("formatVersion"):
+            advice = 'give it "formatVersion": 1, or put scenarioVersion = 1 in the suite\'s gamebatch.toml'
+            hint = f"with the random picks of format version 1: {advice}"
+            readings[hint] = options._replace(scenario_version=1)
+        return readings
 
     def options_to_restore(self) -> kit.Options:
         return kit.Options(plugins=tuple(plugin.reference for plugin in self.ruleset.plugins))

@@ -19,7 +19,7 @@ def findings(shrinker: Shrinker) -> Iterator[str]:
     scenario = best.candidate.scenario
     engines = "each engine" if shrinker.trusted else "the engine"
     yield f"wrote {printable(shrinker.name)}: {best.size}, after {runs} of {engines}"
-    if advice := replay_advice(shrinker.options.packs, shrinker.options.plugins):
+    if advice := replay_advice(shrinker.options):
         yield advice
     if scenario:
         yield from _commands(scenario)

@@ -18,6 +18,7 @@ from gamebatch.system.large_files import Content
 from gamebatch.tools.conformance.coverage import upcoming_open_rule
 from gamebatch.tools.conformance.engine import Answer, Engine
 from gamebatch.tools.conformance.judging import judge_answer, judge_without_game
+from gamebatch.tools.conformance.suite_packs import for_plain_files
 from gamebatch.tools.golden.results import Result
 from gamebatch.tools.golden.suite import Case
 
@@ -122,10 +123,10 @@ class Shrinker:
             self.is_done = True
 
     def _export(self, scenario: AnyScenario) -> Json:
-        """The scenario in the plain format. That names no packs, so the options do from here on."""
+        """The scenario in the plain format. From here on, the options say what that cannot."""
         tester = scenario.rules.tester()
         plain = tester.export(scenario)
-        self.options = self.options._replace(packs=tuple(tester.packs()))
+        self.options = for_plain_files(self.options, tester)
         self._picks_differ = bool(tester.export_changes(scenario))
         return plain
 

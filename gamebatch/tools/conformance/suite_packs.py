@@ -65,7 +65,7 @@ def _edited(settings: Settings, packs: list[str], plugins: Sequence[str], points
     lines = old.replace("\r\n", "\n").removesuffix("\n").split("\n") if old else []
     if plugins:
         lines = [line for line in lines if not line.startswith(_PLUGINS_NOTE)]
-        lines.append(f"{_PLUGINS_NOTE} {flags((), [os.path.basename(name) for name in plugins])}")
+        lines.append(f"{_PLUGINS_NOTE} {_flags(Options(plugins=tuple(map(os.path.basename, plugins))))}")
     toml = tomlkit.parse("".join(f"{line}\n" for line in lines))
     if packs and toml.get("packs") != packs:
         toml["packs"] = packs
@@ -75,14 +75,23 @@ def _edited(settings: Settings, packs: list[str], plugins: Sequence[str], points
     return toml.as_string().replace("\n", "\r\n" if "\r\n" in old else "\n")
 
 
-def flags(packs: Sequence[str], plugins: Sequence[str]) -> str:
-    words = Options(packs=tuple(packs), plugins=tuple(plugins)).variant_flags()
-    return printable(" ".join(f'"{word}"' if " " in word else word for word in words))
+def code_flags(options: Options) -> str:
+    """The flags that load the code of a variant, which no suite can name."""
+    return _flags(options.with_variant({}))
 
 
-def replay_advice(packs: Sequence[str], plugins: Sequence[str]) -> str | None:
-    """How to replay a plain file that was made with these, if it needs anything."""
-    if not packs and not plugins:
+def _flags(options: Options) -> str:
+    return printable(" ".join(f'"{word}"' if " " in word else word for word in options.variant_flags()))
+
+
+def for_plain_files(options: Options, tester: Tester[Any, Any]) -> Options:
+    """A plain file names no packs, so the options must."""
+    return options._replace(packs=tuple(tester.packs()))
+
+
+def replay_advice(options: Options) -> str | None:
+    """How to replay a plain file that needs these options, if they matter."""
+    if not options.packs and not options.plugins:
         return None
-    advice = f"a plain file names no pack or plug-in; replay it with {flags(packs, plugins)}"
-    return advice if plugins else f"{advice}, or in a suite whose {SETTINGS_FILE} lists its packs"
+    advice = f"a plain file names no pack or plug-in; replay it with {_flags(options._replace(edition=None))}"
+    return advice if options.plugins else f"{advice}, or in a suite whose {SETTINGS_FILE} lists its packs"

@@ -21,7 +21,6 @@ from gamebatch.replay.loading import (
 from gamebatch.replay.loop import replay
 from gamebatch.replay.rules import reporting_game_errors, source_files
 from gamebatch.replay.runner import Output, Run
-from gamebatch.replay.settings import SETTINGS_FILE
 from gamebatch.system.collector import paused_gc
 from gamebatch.system.large_files import Content, is_large_size, open_content
 from gamebatch.tools.golden.compare import Mismatch, mismatch_of, same_outputs
@@ -160,7 +159,7 @@ def _goes_on_with(
 def _compared(case: Case, scenario: AnyScenario, expected: Sequence[Json], options: Options) -> Result:
     mismatch = mismatch_of(expected, played_output(scenario), options.decimals)
     if not mismatch.edits:
-        # A plug-in may not answer the same way twice.
+        # A user's code may not answer the same way twice.
         return Result(case)
     first = mismatch.edits[0]
     origin = find_origin(
@@ -195,20 +194,10 @@ def mismatch_result(case: Case, mismatch: Mismatch, spot: Spot | None) -> Result
 def _other_reading(
     scenario: AnyScenario, options: Options, expected: Sequence[Json] | None
 ) -> tuple[str, ...]:
-    """A hint, if the file would pass in another edition or format version."""
+    """A hint, if the file would pass if it were read another way."""
     # Without the file's text, no memory is spent on placing errors that nobody will see.
     document = Document(scenario.document.name, scenario.document.value)
-    readings = {
-        f"under the {edition} edition: {advice}": options._replace(edition=edition)
-        for edition, advice in scenario.rules.other_editions().items()
-    }
-    # Only the cards of packs and plug-ins pick at random.
-    if scenario.rules.extension_files() and not document.value.get("formatVersion"):
-        advice = f'give it "formatVersion": 1, or put scenarioVersion = 1 in the suite\'s {SETTINGS_FILE}'
-        readings[f"with the random picks of format version 1: {advice}"] = options._replace(
-            scenario_version=1
-        )
-    for hint, reading in readings.items():
+    for hint, reading in scenario.rules.other_readings(document, options).items():
         try:
             retold = read_settled(document, reading)
         except ScenarioError:
