@@ -12,6 +12,7 @@ from benchmarks import (
     floors,
     grading,
     growth,
+    java,
     learning,
     long_replays,
     measure,
@@ -45,6 +46,7 @@ BENCHMARKS = {
     "memory": arena.memory,
     "strength": arena.strength,
     "grading": grading.grading,
+    "java": java.java,
     "sandbox": grading.sandbox,
     "serving": serving.serving,
 }

@@ -20,19 +20,19 @@ from benchmarks.workload import unplayed_scenario
 from gamebatch.system.compiled import IS_COMPILED
 from gamebatch.system.cores import usable_cores
 
-_RELEASE = "e9e179a"
+RELEASE = "e9e179a"
 _ROOT = Path(__file__).resolve().parents[1]
-_OUR_SCRIPTS = Path(sysconfig.get_path("scripts"))
+OUR_SCRIPTS = Path(sysconfig.get_path("scripts"))
 _PLAYOUTS = Path(__file__).resolve().with_name("playouts.py")
 
 
 @cache
-def _released_scripts(folder: Path) -> Path:
+def released_scripts(folder: Path) -> Path:
     archive, source, environment = folder / "release.tar", folder / "release", folder / "release-venv"
-    subprocess.run(["git", "archive", "-o", archive, _RELEASE], cwd=_ROOT, check=True)
+    subprocess.run(["git", "archive", "-o", archive, RELEASE], cwd=_ROOT, check=True)
     shutil.unpack_archive(archive, source)
     venv.create(environment, with_pip=True, symlinks=sys.platform != "win32")
-    scripts = environment / _OUR_SCRIPTS.name
+    scripts = environment / OUR_SCRIPTS.name
     install: Command = [scripts / "python", "-m", "pip", "install", "--quiet", source]
     variables = os.environ | {"GAMEBATCH_COMPILE": str(int(IS_COMPILED))}
     subprocess.run(install, env=variables, check=True, capture_output=True)
@@ -43,7 +43,7 @@ def _times(folder: Path, source: Path, *flags: str, rounds: int) -> list[float]:
     """Ours, and the release's."""
     commands: list[Command] = [
         [scripts / "gamebatch", "run", source, "-o", folder / "out.json", *flags]
-        for scripts in (_OUR_SCRIPTS, _released_scripts(folder))
+        for scripts in (OUR_SCRIPTS, released_scripts(folder))
     ]
     return [cost.seconds for cost in costs(*commands, rounds=rounds)]
 
@@ -54,7 +54,7 @@ def small(folder: Path) -> Iterator[Figure]:
         print("small: skipped, since the course's files are not at ../shared/course")
         return
     ours, released = _times(folder, source, rounds=41)
-    yield Figure(f"time of lite test16, against {_RELEASE}", ours, released, "s", 1.3)
+    yield Figure(f"time of lite test16, against {RELEASE}", ours, released, "s", 1.3)
 
 
 def large(folder: Path) -> Iterator[Figure]:
@@ -65,7 +65,7 @@ def large(folder: Path) -> Iterator[Figure]:
     queries = sum(name.startswith("get") for name in commands) / len(commands)
     read, written = (path.stat().st_size / 1e6 for path in (source, folder / "out.json"))
     print(f"large: {len(commands):,} commands, {queries:.0%} queries, {read:.0f} MB in, {written:.0f} MB out")
-    yield Figure(f"time of the large file, against {_RELEASE}", ours, released, "s", 1.2)
+    yield Figure(f"time of the large file, against {RELEASE}", ours, released, "s", 1.2)
 
 
 def playouts(folder: Path) -> Iterator[Figure]:
@@ -76,8 +76,8 @@ def playouts(folder: Path) -> Iterator[Figure]:
         command: Command = [scripts / "python", _PLAYOUTS, source, str(games)]
         return float(subprocess.check_output(command, cwd=folder))
 
-    pairs = [(moves_a_second(_OUR_SCRIPTS), moves_a_second(_released_scripts(folder))) for _ in range(11)]
+    pairs = [(moves_a_second(OUR_SCRIPTS), moves_a_second(released_scripts(folder))) for _ in range(11)]
     ours, released = map(statistics.median, zip(*pairs, strict=True))
     yield Figure(
-        f"random playouts, against {_RELEASE}", ours, released, "moves/s", 0.85, higher_is_better=True
+        f"random playouts, against {RELEASE}", ours, released, "moves/s", 0.85, higher_is_better=True
     )

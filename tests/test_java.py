@@ -10,13 +10,14 @@ from pathlib import Path
 import pytest
 
 from gamebatch.documents.errors import LocatedError, ScenarioError
+from gamebatch.system.sandbox import Sandbox, mechanism
 from gamebatch.tools.conformance.engine import Engine
 from gamebatch.tools.conformance.java import build, java_engine
 from gamebatch.tools.conformance.java.libraries import read_classpath
 from gamebatch.tools.conformance.java.maven import libraries_only
 from gamebatch.tools.conformance.java.project import read_project
 from gamebatch.tools.conformance.java.toolchain import Jdk, find_jdk, newer_jdk, run_tool
-from tests.support import plain_scenario, read, require, write
+from tests.support import has_ended, plain_scenario, read, require, write
 
 DEBIAN = Path("/usr/share/java")
 JACKSON = [DEBIAN / f"jackson-{part}.jar" for part in ("core", "databind", "annotations")]
@@ -363,3 +364,74 @@ def test_grading_builds_with_a_library_that_maven_fetched(jdk, cli, monkeypatch)
     write("suite/input/a.json", [])
     write("suite/ref/ref_a.json", [1])
     assert "ana: 1/1" in cli("grade", "suite", "class", "--out", "out", "--java", "--rules", "none").output
+
+
+# The input says how a test misbehaves. Each answers with what it can see of those before it.
+MOODY = main(
+    """String mood = Files.readString(Path.of("input", name));
+    runs++;
+    List<Object> seen = List.of(ProcessHandle.current().pid(), runs, new File("input").list(),
+        new File("result").list(), new File(System.getProperty("java.io.tmpdir")).list(),
+        System.getProperty("left", ""), Locale.getDefault().toString(), helper.Counter.next());
+    System.setProperty("left", "over");
+    Locale.setDefault(Locale.FRANCE);
+    Files.writeString(Path.of("result", "litter"), "");
+    File.createTempFile("litter", "");
+    System.out.println("said in " + name);
+    System.out.close();
+    if (mood.contains("exit")) System.exit(3);
+    if (mood.contains("throw")) throw new IllegalStateException();
+    while (mood.contains("hang")) Thread.sleep(10);
+    while (mood.contains("memory")) hoard.add(new long[1 << 20]);
+    if (mood.contains("thread")) new Thread(() -> { while (true) Thread.yield(); }).start();
+    new ObjectMapper().writeValue(new File(out), seen);""",
+    imports=MAPPER,
+    modifiers="static int runs; static List<long[]> hoard = new ArrayList<>(); public static",
+)
+COUNTER = "package helper; public class Counter { static int n; public static int next() { return ++n; } }"
+
+
+@pytest.mark.parametrize("sandbox", [None, Sandbox(megabytes=256)], ids=["plain", "sandbox"])
+def test_tests_share_a_jvm_and_nothing_else(jdk, sandbox, monkeypatch, tmp_path):
+    require(sandbox is None or mechanism(), "this machine has no sandbox")
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-Xmx128m")
+    write("p/src/main/Main.java", MOODY)
+    assert run_tool([jdk.javac, "-d", "classes", str(write("Counter.java", COUNTER))])[0]
+    (tmp_path / "scratch").mkdir()
+    engine = java_engine(
+        "p", os.pathsep.join(["classes", *map(str, JACKSON)]), 4, sandbox, str(tmp_path / "scratch")
+    )
+
+    def process_of_a_calm_test():
+        pid, *seen = engine.run("calm.json", b"[]").entries
+        assert seen == [1, ["calm.json"], [], [], "", "en_US", 1]
+        return pid
+
+    pids = [process_of_a_calm_test(), process_of_a_calm_test()]
+    thrown = engine.run("sad.json", b"throw")
+    assert (thrown.cause, [line for line in thrown.details if "said" in line]) == (
+        "crash",
+        ["  said in sad.json"],
+    )
+    assert pids == [process_of_a_calm_test()] * 2
+    for mood, cause in {"exit": "crash", "hang": "timeout", "memory": "crash", "thread": ""}.items():
+        assert engine.run("moody.json", mood.encode()).cause == cause
+        assert has_ended(pids[-1])
+        pids.append(process_of_a_calm_test())
+    engine.close()
+    assert has_ended(pids[-1])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        writing("List.of(1)") + "System.exit(0);",
+        f"Runtime.getRuntime().addShutdownHook(new Thread(() -> {{ try {{ {writing('List.of(1)')} }}"
+        "catch (IOException e) { } }));",
+    ],
+    ids=["exit", "hook"],
+)
+def test_an_output_counts_however_the_program_ends(jdk, body):
+    write("p/src/main/Main.java", main(body, imports=MAPPER))
+    engine = java_engine("p", os.pathsep.join(map(str, JACKSON)), 60)
+    assert [engine.run("one.json", b"[]").entries for _ in range(2)] == [[1], [1]]

@@ -80,7 +80,8 @@ class OtherEngine(NamedTuple):
                 raise error if words else SubmissionError(error.diagnostics) from None
             self.wanted.update_gradescope(outcome._replace(orphans=suite.orphans), cases)
             try:
-                yield from check_submission(cases, self.options, engine, jobs, self.max_timeouts)
+                with closing(engine):
+                    yield from check_submission(cases, self.options, engine, jobs, self.max_timeouts)
             except CannotStartError as error:
                 is_installed = bool(words) and (os.path.dirname(words[0]) or shutil.which(words[0]))
                 raise SubmissionError(error.diagnostics) if is_installed else error from None

@@ -133,16 +133,22 @@ class Program:
         reaper = processes.start(words, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet)
         self._cleanup.callback(reaper.communicate, b"\n")
 
-    def wait(self, seconds: float, should_stop: Callable[[], bool]) -> int | None:
-        """Its exit code, or None if the time is up or `should_stop` says so first."""
-        while self.process.returncode is None:
+    def wait(
+        self, seconds: float, should_stop: Callable[[], bool], answered: threading.Event | None = None
+    ) -> int | None:
+        """Its exit code, or None if the time is up, `should_stop` says so, or it has `answered` first."""
+        started = time.monotonic()
+        while self.process.poll() is None:
             if should_stop():
                 return None
-            if time.monotonic() > self._started + seconds:
+            if time.monotonic() > started + seconds:
                 self.is_doubtful = self._processor_share() < _FAIR_SHARE
                 return None
-            with suppress(subprocess.TimeoutExpired):
-                self.process.wait(_POLL_SECONDS)
+            if answered is None:
+                with suppress(subprocess.TimeoutExpired):
+                    self.process.wait(_POLL_SECONDS)
+            elif answered.wait(_POLL_SECONDS):
+                return None
         if self._confinement:
             # What it did in its last moment counts too.
             self._count_family()

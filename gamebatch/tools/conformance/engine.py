@@ -5,8 +5,8 @@ import re
 import shutil
 import tempfile
 import threading
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
 from gamebatch.documents.errors import Diagnostic, LocatedError, ScenarioError, file_error
@@ -36,6 +36,7 @@ from gamebatch.tools.golden.outputs import decode_output, output_entries, output
 _SPARE_BYTES = 32 << 20
 _TAIL_BYTES = 1 << 14
 _TAIL_LINES = 12
+_OUTPUTS = ("output", "stdout", "stderr")
 _PLACEHOLDER = re.compile(r"\{(input|output)\}")
 # Windows runs a batch file through cmd, which would take these characters of a file's name for its own.
 _BATCH_FILE = re.compile(r"\.(bat|cmd)$", re.IGNORECASE)
@@ -82,8 +83,6 @@ class Engine:
         self.timeout = timeout
         self.folder = folder
         self.sandbox = sandbox
-        # What it gets on top of our environment.
-        self.variables: dict[str, str] = {}
         self.placeholders = {name for word in self.words for name in _PLACEHOLDER.findall(word)}
         for name in re.findall(r"\{(\w+)\}", " ".join(self.words)):
             if name not in self.placeholders and (hint := suggestion(name, ("input", "output"))):
@@ -100,7 +99,6 @@ class Engine:
         try:
             with scratch_folder() as folder:
                 paths = _place_files(self.words[0], name, content, folder, self.sandbox is not None)
-                self._prepare(paths, folder)
                 # Another layout, such as a deeper indent, may make the same entries many times as long.
                 longest_output = 10 * expected_bytes
                 answer = self._wait(paths, folder, longest_output + _SPARE_BYTES) or self._read(
@@ -113,20 +111,14 @@ class Engine:
         except OSError as error:
             raise machine_error(error.filename or name, f"cannot run the engine: {error.strerror}") from None
 
-    def _prepare(self, paths: dict[str, str], scratch: str) -> None:
-        """Settle where one run takes place, as `paths["folder"]`. `scratch` is removed after the run."""
-        if self.folder is not None:
-            paths["folder"] = self.folder
+    def close(self) -> None:
+        """End whatever it keeps running from one run to the next."""
 
     def _wait(self, paths: dict[str, str], scratch: str, limit: int) -> Answer | None:
-        def is_endless() -> bool:
-            return max(_size(paths[key]) for key in ("output", "stdout", "stderr")) > limit
-
-        with self._start(paths, scratch, limit) as program:
-            code = program.wait(self.timeout, lambda: is_endless() or self.cancelled.is_set())
+        code, program = self._execute(paths, scratch, limit)
         if self.sandbox:
             remove_links(scratch)
-        if is_endless():
+        if any(_size(paths[key]) > limit for key in _OUTPUTS):
             return Answer(None, "endless-output", (f"the engine wrote over {limit >> 20} MiB",))
         if overstep := program.overstep:
             advice = "; --memory gives it more" if overstep.limit == "memory" else ""
@@ -137,11 +129,20 @@ class Engine:
         ending = f"the engine {processes.exit_text(code)}"
         return Answer(None, "crash", (ending,), is_doubtful=program.is_doubtful) if code else None
 
+    def _execute(self, paths: dict[str, str], scratch: str, limit: int) -> tuple[int | None, Program]:
+        """The exit code, or None if the run was stopped, and the program that made the run."""
+        with self._start(paths, scratch, limit) as program:
+            outputs = [paths[key] for key in _OUTPUTS]
+            return program.wait(self.timeout, lambda: self._must_stop(outputs, limit)), program
+
+    def _must_stop(self, outputs: Iterable[str], limit: int) -> bool:
+        return self.cancelled.is_set() or max(map(_size, outputs)) > limit
+
     def _start(self, paths: dict[str, str], scratch: str, limit: int) -> Program:
         words = [_PLACEHOLDER.sub(lambda match: paths[match[1]], word) for word in self.words]
         # Python buffers what it prints to a file, and loses that when it is ended. That is worth the
         # speed only where standard output is the output itself.
-        variables = dict(self.variables)
+        variables = {}
         if "output" in self.placeholders:
             variables["PYTHONUNBUFFERED"] = os.environ.get("PYTHONUNBUFFERED", "1")
         sandbox = self.sandbox and self.sandbox.writing(scratch, limit + _size(paths["input"]))
@@ -151,14 +152,17 @@ class Engine:
             stdin = stack.enter_context(
                 open(os.devnull if "input" in self.placeholders else paths["input"], "rb")
             )
-            try:
-                return Program(
-                    words, sandbox, variables, None, stdin=stdin, cwd=paths.get("folder"), **streams
-                )
-            except OSError as error:
-                cause = [f"cannot start {printable(words[0])}: {error.strerror}"]
-                cause += refusal_hint(cause) if sandbox else []
-                raise CannotStartError([Diagnostic("--engine", "; ".join(cause))]) from None
+            with self._starting():
+                return Program(words, sandbox, variables, None, stdin=stdin, cwd=self.folder, **streams)
+
+    @contextmanager
+    def _starting(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            cause = [f"cannot start {printable(self.words[0])}: {error.strerror}"]
+            cause += refusal_hint(cause) if self.sandbox else []
+            raise CannotStartError([Diagnostic("--engine", "; ".join(cause))]) from None
 
     def _read(self, paths: dict[str, str], any_json: bool) -> Answer:
         if "output" in self.placeholders:
@@ -181,7 +185,7 @@ def _place_files(
     program: str, name: str, content: Content | None, folder: str, copies: bool
 ) -> dict[str, str]:
     """The paths of a run's input and outputs. The input is a copy if it has `content`, or must be."""
-    paths = {key: os.path.join(folder, f"{key}.json") for key in ("output", "stdout", "stderr")}
+    paths = {key: os.path.join(folder, f"{key}.json") for key in _OUTPUTS}
     # An absolute path can never be taken for a flag.
     paths["input"] = os.path.abspath(name)
     is_unsafe = _CMD_SYNTAX.search(paths["input"]) and _BATCH_FILE.search(shutil.which(program) or program)

@@ -67,6 +67,9 @@ class BlindEngine(Engine):
         details = tuple(map(self._without_copy, answer.details))
         return answer._replace(details=details, signature=self._without_copy(answer.signature))
 
+    def close(self) -> None:
+        self.engine.close()
+
     def _without_copy(self, line: str) -> str:
         """The working copy's path would make the same crash look different each time."""
         return _WORKING_FOLDER.sub("", line) if self.project is None else from_project(line, self.project)

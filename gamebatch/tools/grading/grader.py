@@ -41,7 +41,8 @@ def grade_submission(submission: Submission, assignment: Assignment, known: dict
         except BuildError as error:
             is_doubtful = isinstance(error, DoubtfulBuildError)
             return ungraded(submission, assignment, "build-failed", (*error.args, *notes), is_doubtful)
-        return _tested(submission, assignment, engine, project, (*notes, *build_notes), known)
+        with closing(engine):
+            return _tested(submission, assignment, engine, project, (*notes, *build_notes), known)
 
 
 def ungraded(

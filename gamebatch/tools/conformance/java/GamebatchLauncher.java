@@ -1,38 +1,129 @@
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.util.Locale;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TimeZone;
 
-/** Calls a project's Main.action, public or not. The arguments are the class, the input and the output. */
+/**
+ * Calls a project's Main.action for one test after another.
+ *
+ * The arguments are the class, the folder in which inputs arrive, and the folder for the outputs, which
+ * holds the working folder. Each line of standard input names an input.
+ * The answer is a line with the test's exit code. If a test leaves the JVM unfit for another, the JVM exits
+ * with that code instead.
+ */
 public final class GamebatchLauncher {
+    /** Loads a project's classes anew, so that their static fields are fresh. */
+    private static final class TestLoader extends URLClassLoader {
+        TestLoader() {
+            super(new URL[] {GamebatchLauncher.class.getProtectionDomain().getCodeSource().getLocation()},
+                    getSystemClassLoader().getParent());
+        }
+
+        @Override
+        protected Class<?> loadClass(final String name, final boolean resolve) throws ClassNotFoundException {
+            // Loading Jackson is most of what a test costs, and it holds nothing of a game.
+            return name.startsWith("com.fasterxml.") ? getSystemClassLoader().loadClass(name)
+                    : super.loadClass(name, resolve);
+        }
+    }
+
     public static void main(final String[] args) throws Exception {
-        Class<?> main = Class.forName(args[0]);
-        Method action = main.getDeclaredMethod("action", String.class, String.class);
-        action.setAccessible(true);
+        BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
+        PrintStream answers = System.out;
+        Locale locale = Locale.getDefault();
+        TimeZone zone = TimeZone.getDefault();
+        Properties properties = System.getProperties();
+        Set<Thread> threads = Thread.getAllStackTraces().keySet();
+        File output = new File(args[2], "output.json");
+        for (String name = requests.readLine(); name != null; name = requests.readLine()) {
+            Locale.setDefault(locale);
+            TimeZone.setDefault(zone);
+            System.setProperties((Properties) properties.clone());
+            System.setIn(new ByteArrayInputStream(new byte[0]));
+            furnish(new File(args[1], name), output);
+            Throwable failure;
+            try (PrintStream out = stream(args[2], "stdout.json");
+                    PrintStream err = stream(args[2], "stderr.json");
+                    TestLoader loader = new TestLoader()) {
+                System.setOut(out);
+                System.setErr(err);
+                failure = run(loader, args[0], name, output);
+                boolean hasStrays = !threads.containsAll(Thread.getAllStackTraces().keySet());
+                // A project that has written nothing may do so in a shutdown hook.
+                if (hasStrays || failure instanceof Error || (failure == null && output.length() == 0)) {
+                    System.exit(failure == null ? 0 : 1);
+                }
+            }
+            Thread.interrupted();
+            answers.println("\ngamebatch " + (failure == null ? 0 : 1));
+            answers.flush();
+        }
+    }
+
+    /** Leave nothing of an earlier test, and put this one's input where the course has it. */
+    private static void furnish(final File input, final File output) throws IOException {
+        empty(new File(output.getParentFile(), "tmp"));
+        empty(new File(output.getParentFile(), "project"));
+        new File("input").mkdir();
+        new File("result").mkdir();
+        Files.copy(input.toPath(), new File("input", input.getName()).toPath());
         // The course's own main method creates the file before it calls action.
-        new File(args[2]).createNewFile();
-        int code = 0;
+        output.createNewFile();
+    }
+
+    private static void empty(final File folder) throws IOException {
+        for (File file : folder.listFiles()) {
+            if (file.isDirectory() && !Files.isSymbolicLink(file.toPath())) {
+                empty(file);
+            }
+            Files.delete(file.toPath());
+        }
+    }
+
+    private static PrintStream stream(final String folder, final String name) throws IOException {
+        return new PrintStream(new FileOutputStream(new File(folder, name)), true, "UTF-8");
+    }
+
+    /** Gives what the project threw, or null. */
+    private static Throwable run(final ClassLoader loader, final String mainClass, final String name,
+            final File output) {
+        PrintStream err = System.err;
         try {
+            Thread.currentThread().setContextClassLoader(loader);
+            Class<?> main = Class.forName(mainClass, true, loader);
+            Method action = main.getDeclaredMethod("action", String.class, String.class);
+            action.setAccessible(true);
             Object instance = null;
             if (!Modifier.isStatic(action.getModifiers())) {
                 Constructor<?> constructor = main.getDeclaredConstructor();
                 constructor.setAccessible(true);
                 instance = constructor.newInstance();
             }
-            action.invoke(instance, new File(args[1]).getName(), args[2]);
-        } catch (InvocationTargetException wrapped) {
-            System.err.print("Exception in thread \"main\" ");
-            wrapped.getCause().printStackTrace();
-            if (wrapped.getCause() instanceof NoClassDefFoundError
-                    && wrapped.getCause().getCause() instanceof ClassNotFoundException) {
-                System.err.println("a library is missing: no jar has " + wrapped.getCause().getCause().getMessage()
+            action.invoke(instance, name, output.getPath());
+            return null;
+        } catch (Throwable thrown) {
+            Throwable failure = thrown instanceof InvocationTargetException ? thrown.getCause() : thrown;
+            err.print("Exception in thread \"main\" ");
+            failure.printStackTrace(err);
+            if (failure instanceof NoClassDefFoundError && failure.getCause() instanceof ClassNotFoundException) {
+                err.println("a library is missing: no jar has " + failure.getCause().getMessage()
                         + "; put its jar in lib/, or give --classpath");
             }
-            code = 1;
+            return failure;
         }
-        System.out.flush();
-        // A thread that the project left running must not keep the run alive.
-        System.exit(code);
     }
 }

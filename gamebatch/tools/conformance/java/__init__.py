@@ -1,50 +1,75 @@
 """A Java project of the course, as it is, made into an engine."""
 
 import os
-import shutil
+import weakref
+from contextlib import suppress
 
 from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.text import printable
-from gamebatch.system.programs import machine_error
+from gamebatch.system.programs import Program, machine_error
 from gamebatch.system.sandbox import Sandbox
 from gamebatch.tools.conformance.engine import Engine
-from gamebatch.tools.conformance.java.build import LAUNCHER, Build, build
+from gamebatch.tools.conformance.java.build import Build, build
 from gamebatch.tools.conformance.java.cache import cache_folder
+from gamebatch.tools.conformance.java.jvm import Jvm
 from gamebatch.tools.conformance.java.libraries import read_classpath
 from gamebatch.tools.conformance.java.project import read_project
-from gamebatch.tools.conformance.java.toolchain import UTF8_PATHS, find_jdk
+from gamebatch.tools.conformance.java.toolchain import find_jdk
 
-_JVM_FLAGS = (
-    # A run is short, so a quick start counts for more than the best code.
-    "-XX:TieredStopAtLevel=1",
-    # A run that is ended would leave this file behind.
-    "-XX:-UsePerfData",
-    # The same output on every machine.
-    "-Dfile.encoding=UTF-8",
-    "-Duser.language=en",
-    "-Duser.country=US",
-)
+# What a JVM may write is set when it starts, so it gets enough for all but the largest tests.
+_USUAL_ROOM = 256 << 20
 
 
 class JavaEngine(Engine):
-    """Calls `Main.action` in a scratch folder, whose input/ holds only the file of that run."""
+    """Calls `Main.action` in a scratch folder, whose input/ holds only the file of that run.
+
+    Starting a JVM costs far more than a test, so runs take turns in one. Each job at once has its own.
+    """
 
     def __init__(
         self, java: str, built: Build, project: str, timeout: float, sandbox: Sandbox | None
     ) -> None:
-        words = [java, *_JVM_FLAGS, *built.flags, "-cp", built.jar, LAUNCHER, built.main_class]
-        super().__init__([*words, "{input}", "{output}"], timeout, sandbox=sandbox)
-        self.variables = UTF8_PATHS
+        super().__init__([java, "{input}", "{output}"], timeout, sandbox=sandbox)
+        self._built = built
         # What the build left out.
         self.notes = [Diagnostic(project, note, severity="warning") for note in built.notes]
+        self._idle: list[Jvm] = []
+        weakref.finalize(self, _close_all, self._idle)
 
-    def _prepare(self, paths: dict[str, str], scratch: str) -> None:
-        folder = paths["folder"] = os.path.join(scratch, "project")
-        for name in ("input", "result"):
-            os.makedirs(os.path.join(folder, name))
-        # Java can open other names only under some locales.
-        name = os.path.basename(paths["input"]) if os.path.basename(paths["input"]).isascii() else "test.json"
-        paths["input"] = shutil.copyfile(paths["input"], os.path.join(folder, "input", name))
+    def close(self) -> None:
+        _close_all(self._idle)
+
+    def _execute(self, paths: dict[str, str], scratch: str, limit: int) -> tuple[int | None, Program]:
+        jvm = self._take_jvm(limit + os.path.getsize(paths["input"]))
+        was_used = jvm.is_used
+        try:
+            code = jvm.run(paths, self.timeout, lambda: self._must_stop(jvm.files(), limit))
+        except BaseException:
+            jvm.close()
+            raise
+        if jvm.is_alive:
+            self._idle.append(jvm)
+            return code, jvm.program
+        jvm.close()
+        if was_used and (code or jvm.program.overstep):
+            # What earlier tests left in it, such as garbage, must not count against this one.
+            self.close()
+            return self._execute(paths, scratch, limit)
+        return code, jvm.program
+
+    def _take_jvm(self, room: int) -> Jvm:
+        with suppress(IndexError):
+            while not (jvm := self._idle.pop()).is_alive or jvm.room < room:
+                jvm.close()
+            return jvm
+        with self._starting():
+            return Jvm(self.words[0], self._built, self.sandbox, max(room, _USUAL_ROOM))
+
+
+def _close_all(jvms: list[Jvm]) -> None:
+    with suppress(IndexError):
+        while True:
+            jvms.pop().close()
 
 
 def java_engine(

@@ -17,7 +17,7 @@ from gamebatch.tools.conformance.java.failures import explain, missing_libraries
 from gamebatch.tools.conformance.java.libraries import has_lombok, own_jars
 from gamebatch.tools.conformance.java.maven import MavenError, maven_jars
 from gamebatch.tools.conformance.java.project import Project, Source
-from gamebatch.tools.conformance.java.toolchain import Jdk, run_tool
+from gamebatch.tools.conformance.java.toolchain import SHORT_RUN, Jdk, run_tool
 from gamebatch.tools.conformance.java.trimming import sources_without, used_sources
 
 LAUNCHER = "GamebatchLauncher"
@@ -30,7 +30,7 @@ _OPEN_TO_LOMBOK = [
 # The errors are read, so they must be in English and in UTF-8.
 _JAVAC_FLAGS = ["-J-Duser.language=en", "-J-Dfile.encoding=UTF-8", "-J-Dstderr.encoding=UTF-8"]
 _PREVIEW = "--enable-preview"
-_QUICK_START = ["-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData"]
+_QUICK_START = [f"-J{flag}" for flag in SHORT_RUN]
 
 
 class Build(NamedTuple):

@@ -21,6 +21,9 @@ _TOOL_SECONDS = 300
 _MOST_PRINTED_BYTES = 1 << 20
 # On Linux, Java reads paths by the locale, and under a plain or missing one it cannot open "Ștefan".
 UTF8_PATHS = {"LC_ALL": "C.UTF-8"} if sys.platform == "linux" else {}
+# A run is short, so a quick start counts for more than the best code. The last spares a file that a run
+# which is ended would leave behind.
+SHORT_RUN = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData")
 
 
 class Jdk(NamedTuple):
@@ -39,8 +42,9 @@ def find_jdk() -> Jdk:
             continue
         # The java on the PATH may be older than the compiler.
         java = shutil.which("java", path=os.path.dirname(os.path.realpath(javac))) or shutil.which("java")
-        # macOS has a javac even with no JDK, which then tells no version.
-        version = re.search(r"^javac ((?:1\.)?(\d+)\S*)", run_tool([javac, "-version"])[1], re.MULTILINE)
+        # Unlike -version, this starts no JVM. macOS has a javac even with no JDK, which then tells nothing.
+        printed = run_tool([javac, "-J-fullversion"])[1]
+        version = re.search(r'\bfull version "((?:1\.)?(\d+)[\d._]*)', printed)
         if java and version:
             return Jdk(os.path.abspath(javac), os.path.abspath(java), version[1], int(version[2]))
     raise machine_error(
