@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchmarks import (
     arena,
+    diagnosis,
     failures,
     floors,
     grading,
@@ -47,6 +48,7 @@ BENCHMARKS = {
     "strength": arena.strength,
     "grading": grading.grading,
     "java": java.java,
+    "diagnosis": diagnosis.diagnosis,
     "sandbox": grading.sandbox,
     "serving": serving.serving,
 }

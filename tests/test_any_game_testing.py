@@ -15,11 +15,11 @@ from gamebatch.games.gwentstone.game import GAME
 from gamebatch.kit import Options
 from gamebatch.kit.cuts import drop_items
 from gamebatch.kit.goals import Goal
-from gamebatch.kit.testing import Blame
 from gamebatch.replay import rules
 from gamebatch.replay.loading import read_settled
 from gamebatch.replay.loop import trace
 from gamebatch.tools.conformance import generator
+from gamebatch.tools.conformance.blame import steps_to
 from tests.support import ROOT, minion, plain_scenario, process, read, write
 
 GAMES = ROOT / "tests" / "games"
@@ -152,9 +152,9 @@ def test_a_wrong_answer_is_blamed_on_the_last_move_that_was_carried_out():
     document = from_value("a.json", {"games": [{"startGame": {"purses": [5, 5]}, "actions": actions}]})
     scenario = read_settled(document, Options(rules=str(BIDDING)))
     tester, steps = scenario.rules.tester(), list(trace(scenario))
-    assert tester.blame(scenario, steps, ask | {"output": 5}) == Blame("bid", "1", 1)
-    assert tester.blame(scenario, steps, None) == Blame("getPurse", "", 3)
-    assert tester.blame(scenario, steps[:-1], None) == Blame("beg", "2.1", 2)
+    assert tester.blame(scenario, steps, ask | {"output": 5})[:3] == ("bid", "1", 1)
+    assert tester.blame(scenario, steps, None)[:3] == ("getPurse", "", 3)
+    assert tester.blame(scenario, steps[:-1], None)[:3] == ("beg", "2.1", 2)
 
 
 def test_items_are_dropped_at_any_depth():
@@ -219,7 +219,6 @@ class GetHandSize(PublicQuery):
     command = "getHandSize"
     rule = "6.11"
     is_plain = True
-    shows = ("drawn", "placed")
     player: PlayerIndex
 
     def answer(self, state):
@@ -242,4 +241,8 @@ def test_a_new_query_of_gwentstone_needs_only_its_class(monkeypatch, request):
     scenario = read_settled(from_value("a.json", written), Options())
     tester = scenario.rules.tester()
     assert tester.export(scenario)["games"][0]["actions"][0] == ask
-    assert tester.blame(scenario, list(trace(scenario)), ask | {"output": 1}) == Blame("placeCard", "5.1", 1)
+    assert tester.blame(scenario, steps_to(scenario, 0, 3), ask | {"output": 1})[:3] == (
+        "placeCard",
+        "5.1",
+        1,
+    )

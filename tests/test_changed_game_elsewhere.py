@@ -151,7 +151,7 @@ def test_a_wrong_spell_is_blamed_and_shrunk_to_a_plain_file(cli):
     result = cli(
         "shrink", "bolt.json", "--engine", engine, "-o", "small.json", "--max-runs", 6, "--timeout", 60
     )
-    assert "at castSpellOnMinion" in result.stdout
+    assert "castSpellOnMinion has the wrong effect" in result.stdout
     assert "--pack arcana" in result.stdout
     assert "packs" not in read("small.json")
     assert len(read("small.json")["games"][0]["actions"]) < len(actions)

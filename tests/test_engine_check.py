@@ -179,7 +179,7 @@ def test_a_crash_is_traced_back_to_a_state_that_was_already_wrong(cli):
     printed = cli("shrink", write("a.json", scenario), "--engine", ENGINE, "-o", "small.json").stdout
     assert ("AssertionError" in printed, printed.splitlines()[-1]) == (
         True,
-        "decided by rule 3.2, at endPlayerTurn",
+        "A guess: The wrong minions thaw at the end of a turn (rule 3.2)",
     )
 
 
@@ -197,7 +197,10 @@ def test_cards_shared_between_games_are_blamed_on_the_fresh_copy(cli):
 
 def test_a_crash_that_prints_only_a_path_has_a_plain_heading(cli, suite):
     write("engine.py", "import sys; sys.exit(sys.argv[2])")
-    assert "FAULT crash: 2 files" in cli("check", "--engine", ENGINE).stdout
+    assert (
+        "FAULT The engine crashed in startGame. This explains 2 failing tests."
+        in cli("check", "--engine", ENGINE).stdout
+    )
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="batch files are Windows' own")

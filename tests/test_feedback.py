@@ -51,4 +51,4 @@ def test_feedback_stands_alone_and_tells_no_secret(cli, tmp_path):
         page = (folder / "index.html").read_text("utf-8")
         links = re.findall(r'(?:href|src)="(?!#|data:)([^"]*)"', page)
         assert {folder / unquote(unescape(link)) for link in links} == files - {folder / "index.html"}
-        assert {path.parent.name for path in files} == {name, "input", "ref", "examples"}
+        assert {path.parent.name for path in files} == {name, "input", "ref"}

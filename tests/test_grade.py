@@ -308,7 +308,6 @@ def test_examples_come_only_from_tests_that_are_shown(grade, cli):
     fault = "assert 'getTotalGamesPlayed' not in text"
     write("class/ana/main.py", f"{ECHO}{fault}\nimport runpy\nrunpy.run_path('right.py', None, '__main__')")
     grade("--shrink", engine=f"{PYTHON} main.py {{input}} {{output}}")
-    secret, shown = Records("out").grade("ana").marks
-    assert secret.example is None
-    [game] = read(write("example.json", shown.example))["games"]
+    [fault] = Records("out").grade("ana").faults
+    [game] = read(write("example.json", fault.lesson.example))["games"]
     assert game["actions"] == [{"command": "getTotalGamesPlayed"}]

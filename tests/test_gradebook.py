@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from gamebatch.tools.golden.results import Fault, Lesson
 from gamebatch.tools.golden.suite import find_suite
+from gamebatch.tools.grading.assignment import Assignment, Method
 from gamebatch.tools.grading.class_page import write_class_page
 from gamebatch.tools.grading.feedback import write_feedback
 from gamebatch.tools.grading.gradebook import write_gradebook
@@ -25,7 +27,7 @@ OUT = Records("out")
 def student(name, *faults):
     """The tests are worth 0.1, 0.2 and 0.7. An empty fault is a pass."""
     marks = [
-        Mark(test, 0, worth, False, "failed", fault, ("differs",)) if fault else Mark(test, worth, worth)
+        Mark(test, 0, worth, False, "failed", (fault,), ("differs",)) if fault else Mark(test, worth, worth)
         for test, worth, fault in zip(TESTS, (0.1, 0.2, 0.7), faults, strict=True)
     ]
     return Grade(name, marks=tuple(marks))
@@ -90,7 +92,9 @@ def test_the_class_page_counts_students_and_not_failures():
     ]
     write_class_page(OUT.own_files(), TESTS, lambda: iter(grades), lambda name: f"feedback/{name}/index.html")
     page = Path("out/index.html").read_text("utf-8")
-    assert re.findall(r"<b>(\w+)</b> <small>(\d) students?, points lost: ([\d.]+)", page) == [
+    assert re.findall(
+        r"<b>(\w+)</b> <small>(\d) students?, points of the tests that it fails: ([\d.]+)", page
+    ) == [
         ("shared", "2", "0.8"),
         ("own", "1", "1"),
     ]
@@ -105,10 +109,14 @@ def test_feedback_shows_public_failures_and_nothing_of_hidden_ones(tmp_path):
     for name, content in (("a", "[1]"), ("b", '["SECRET"]'), ("c", "[3]")):
         write(f"my suite/input/{name}.json", content)
     suite = find_suite(str(tmp_path / "my suite"))
+    assignment = Assignment(suite, [], None, Method(None, *[None] * 7), None, "")
+    fault = Fault("mismatch", text="placeCard", lesson=Lesson("", "", {}, [], "", "", "", "", "[0]", "[1]"))
     details = (f"{suite.cases[0].input}:1: <script>", f'File "{tmp_path / "copy" / "main.py"}", line 3')
-    public = Mark("a", 0, 2, False, "failed", "placeCard", details, "[0]")
-    hidden = Mark("b", 0, 3, True, "crash", "SECRET", ("SECRET",), "SECRET")
-    write_feedback(OUT.own_files("Ana"), Grade("Ana", marks=(public, hidden, Mark("c", 1, 1))), suite)
+    public = Mark("a", 0, 2, False, "failed", ("placeCard",), details)
+    hidden = Mark("b", 0, 3, True, "crash", ("SECRET",), ("SECRET",))
+    write_feedback(
+        OUT.own_files("Ana"), Grade("Ana", "ok", (), (public, hidden, Mark("c", 1, 1)), (fault,)), assignment
+    )
     text = everything_in("out/feedback/Ana")
     for unwanted in ("SECRET", "crash", "<script>", "my suite", tmp_path.name):
         assert unwanted not in text
@@ -116,9 +124,11 @@ def test_feedback_shows_public_failures_and_nothing_of_hidden_ones(tmp_path):
     assert "input/a.json:1: &lt;script&gt;" in text
     assert "main.py" in text
     assert [path.name for path in Path("out/feedback/Ana/input").iterdir()] == ["a.json"]
-    assert Path("out/feedback/Ana/examples/fault-1.json").read_text() == "[0]"
+    assert Path("out/feedback/Ana/examples/fault-1/input/example.json").read_text() == "[0]"
 
-    write_feedback(OUT.own_files("Ana"), Grade("Ana", marks=(public._replace(hidden=True),)), suite)
+    write_feedback(
+        OUT.own_files("Ana"), Grade("Ana", marks=(public._replace(hidden=True),), faults=(fault,)), assignment
+    )
     assert [path.name for path in Path("out/feedback/Ana").iterdir()] == ["index.html"]
 
 

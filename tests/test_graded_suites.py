@@ -1,15 +1,13 @@
 import json
 import tomllib
-from functools import cache
 from pathlib import Path
 
 import pytest
 
 from gamebatch.games.gwentstone.game import GAME
 from gamebatch.kit import Options
-from gamebatch.tools.conformance.ladder import Ladder
-from tests import naive_engine
-from tests.faulty_engines import FAULTS, SOURCE, play_with
+from tests.diagnosing import ALL_FAULTS, graded_files, is_caught
+from tests.faulty_engines import InProcess, edited, fault
 from tests.support import write
 
 # One fault in each ability: a piece of the naive engine, and what replaces it.
@@ -39,12 +37,10 @@ LEFT_OVER = {
 LADDERS = [(edition, seed) for edition in ("lite", "classic") for seed in (0, 1)]
 
 
-@cache
 def ladder_of(edition, seed):
     """Each file's topic and text, and the naive model's output for it."""
-    ladder = Ladder(GAME.with_options(Options(edition)), seed)
-    files = [(topic, json.dumps(file)) for topic in ladder.topics for _, file in ladder.files(topic)]
-    return [(topic, text, naive_engine.play(json.loads(text))) for topic, text in files]
+    topics = {topic.name: topic for topic in GAME.with_options(Options(edition)).tester().topics(False)}
+    return [(topics[name.split("_")[1]], *file) for name, file in graded_files(edition, seed).items()]
 
 
 def passes(play, text, expected):
@@ -55,16 +51,7 @@ def passes(play, text, expected):
 
 
 def engine_with(old, new):
-    assert SOURCE.count(old) == 1
-
-    def play(scenario):
-        # Each file gets a new process.
-        engine = {"__name__": "faulty"}
-        exec(code, engine)
-        return engine["play"](scenario)
-
-    code = compile(SOURCE.replace(old, new), "engine", "exec")
-    return play
+    return InProcess(edited(fault(old, new, ""))).play
 
 
 def topics_in(folder):
@@ -73,9 +60,10 @@ def topics_in(folder):
 
 @pytest.mark.parametrize(("edition", "seed"), LADDERS)
 def test_the_ladder_catches_every_faulty_engine(edition, seed):
-    names = [name for name, fault in FAULTS.items() if fault.edition in ("lite", edition)]
-    files = ladder_of(edition, seed)
-    assert [name for name in names if all(passes(play_with(name), *file[1:]) for file in files)] == []
+    faults = {name: each for name, each in ALL_FAULTS.items() if each.edition in ("lite", edition)}
+    # One engine breaks a rule that only the lite edition has.
+    faults.pop("Royce misses the fifth minion" * (edition == "classic"), None)
+    assert [name for name in faults if not is_caught(InProcess(edited(faults[name])), edition, seed)] == []
 
 
 @pytest.mark.parametrize(("edition", "seed"), LADDERS)
@@ -86,7 +74,11 @@ def test_a_fault_in_one_ability_fails_its_topic_and_keeps_70_percent(edition, se
             continue
         play = engine_with(old, new)
         failed = [topic for topic, *file in files if not passes(play, *file)]
-        own = {topic.name for topic in failed if not topic.name.startswith(("refusals", "long", "stealing"))}
+        own = {
+            topic.name
+            for topic in failed
+            if not topic.name.startswith(("refusals", "long", "stealing", "combinations"))
+        }
         assert own == {name}
         assert sum(topic.points for topic in failed) <= 0.3 * sum(file[0].points for file in files), name
 
@@ -110,7 +102,7 @@ def test_early_topics_use_only_the_moves_that_they_need():
     for topic, text, expected in ladder_of("classic", 0):
         commands = {action["command"] for game in json.loads(text)["games"] for action in game["actions"]}
         moves.setdefault(topic.name, set()).update(name for name in commands if not name.startswith("get"))
-        if not topic.name.startswith(("refusals", "tanks", "long")):
+        if not topic.name.startswith(("refusals", "tanks", "long", "combinations")):
             assert not any("error" in entry for entry in expected)
     assert moves["start"] == set()
     assert moves["placing"] == {"endPlayerTurn", "placeCard"}

@@ -17,8 +17,8 @@ from benchmarks.workload import played_scenario
 from gamebatch.documents import splitting
 from gamebatch.system import files, large_files
 from gamebatch.system.large_files import LargeFile
-from gamebatch.tools.conformance import plain_copies, unfinished
-from tests.faulty_engines import SOURCE, source_with
+from gamebatch.tools.conformance import diagnosis, plain_copies, unfinished
+from tests.faulty_engines import source_with
 from tests.support import read, write
 
 ENGINE = ("--engine", f'"{sys.executable}" engine.py {{input}} {{output}}')
@@ -75,8 +75,10 @@ def same_both_ways(cli, *flags, holds_whole=False):
         assert len(content) < LARGE_FROM_BYTES, f"{name} was read whole"
         return content
 
-    whole = outcome()
     with pytest.MonkeyPatch.context() as patch:
+        # The diagnosis holds only one game of a file that is too large, by a limit of its own.
+        patch.setattr(diagnosis, "_MOST_BYTES", LARGE_FROM_BYTES)
+        whole = outcome()
         patch.setattr(large_files, "LARGE_FROM_BYTES", LARGE_FROM_BYTES)
         if not holds_whole:
             patch.setattr(files, "read_within", only_if_small)
@@ -106,7 +108,7 @@ OUTPUTS = {
     "compact": (lambda entries: text(one_changed(entries), sort_keys=True), "got 99"),
     "one missing": (lambda entries: text(entries[:-9] + entries[-8:]), "is missing"),
     "one more": (lambda entries: text([*entries, entries[0]]), "is extra"),
-    "all changed": (lambda entries: text([entry | {"x": 0} for entry in entries]), "the output's form"),
+    "all changed": (lambda entries: text([entry | {"x": 0} for entry in entries]), "x: extra 0"),
     "cut short": (lambda entries: text(entries)[:-30_000], "the next entry is due"),
     "wrong and cut": (lambda entries: text(one_changed(entries))[:-1], "and then differs"),
     "damaged": (lambda entries: text(entries)[:40_000] + "\0" + text(entries)[40_000:], "is right for"),
@@ -192,34 +194,20 @@ def test_a_graded_engine_sees_no_comments(cli):
     assert b"not for the engine" not in written["handed.json"]
 
 
-@pytest.mark.parametrize("fault", ["no thaw", "decks stay shuffled for the next game"])
-def test_a_faulty_engine_gets_the_same_blame(cli, fault):
+@pytest.mark.parametrize(
+    ("fault", "heading"),
+    [
+        ("no thaw", "The wrong minions thaw at the end of a turn (rule 3.2)"),
+        ("decks stay shuffled for the next game", "State is kept from one game to the next (rule 2.1)"),
+    ],
+)
+def test_a_faulty_engine_is_diagnosed_by_its_failing_game(cli, fault, heading):
     suite(cli)
     write("engine.py", source_with(fault))
     code, printed, _ = same_both_ways(cli, *ENGINE)
     assert code == 1
+    assert f"FAULT {heading}" in printed
     assert "to shrink it" in printed
-
-
-def test_earlier_games_are_run_alone_for_a_fault_between_games(cli):
-    def asking_first(value):
-        value["games"][5]["actions"].insert(0, {"command": "getPlayerMana", "playerIdx": 1})
-
-    entries = suite(cli, asking_first)
-    value = read("input/a.json")
-    write("earlier.json", value | {"games": value["games"][:5]})
-    between = len(json.loads(cli("run", "earlier.json").stdout))
-    entries[between]["output"] = 99
-    write("results/out_a.json", entries)
-    whole_file = "shutil.copy('results/out_a.json', sys.argv[2]); sys.exit()"
-    write(
-        "engine.py",
-        f"import json, shutil, sys\nif len(json.load(open(sys.argv[1]))['games']) == 6: {whole_file}\n"
-        f"shutil.copy(sys.argv[1], 'handed.json')\n{SOURCE}",
-    )
-    _, printed, written = same_both_ways(cli, *ENGINE)
-    assert "state carries over" in printed
-    assert len(json.loads(written["handed.json"])["games"]) == 5
 
 
 def test_a_wrong_reference_and_none_at_all(cli):

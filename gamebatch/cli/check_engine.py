@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from functools import partial
 from typing import NamedTuple
 
 from gamebatch.cli.check_reports import Reports
@@ -14,6 +15,7 @@ from gamebatch.kit import Options
 from gamebatch.system.processes import split_command
 from gamebatch.system.programs import scratch_folder
 from gamebatch.system.sandbox import Sandbox, mechanism, require_sandbox
+from gamebatch.tools.conformance.diagnosis import Diagnosis, diagnosed
 from gamebatch.tools.conformance.engine import CannotStartError
 from gamebatch.tools.conformance.judging import check_engine, check_results
 from gamebatch.tools.golden.results import Outcome, Result
@@ -45,17 +47,21 @@ class OtherEngine(NamedTuple):
                     # Gradescope kills a check that takes too long, and marks by what it finds.
                     so_far = outcome._replace(results=list(checked.values()), orphans=suite.orphans)
                     self.wanted.update_gradescope(so_far, [case for case in cases if case not in checked])
-        return list(checked.values())
+        return [checked[case] for case in cases if case in checked]
 
     def _judged(
         self, cases: list[Case], suite: Suite, outcome: Outcome, updating: bool
     ) -> Generator[Result, None, None]:
         if self.choice.name is None:
-            yield from check_results(cases, self.options, outcome.results_folder or "", updating)
+            folder = outcome.results_folder or ""
+            read = partial(check_results, options=self.options, folder=folder, updating=updating)
+            yield from diagnosed(cases, read, None if updating else Diagnosis(None, self.options))
         elif self.wanted.gradescope is None:
-            yield from check_engine(
-                cases, self.options, self.choice.engine(self.timeout), self.jobs, updating
-            )
+            with closing(self.choice.engine(self.timeout)) as engine:
+                run = partial(
+                    check_engine, options=self.options, engine=engine, jobs=self.jobs, updating=updating
+                )
+                yield from diagnosed(cases, run, None if updating else Diagnosis(engine, self.options))
         else:
             yield from self._of_submission(cases, suite, outcome)
 

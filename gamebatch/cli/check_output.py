@@ -5,10 +5,10 @@ import textwrap
 
 from gamebatch.cli.console import emit, say, tell_github, warn
 from gamebatch.documents.document import indented
-from gamebatch.documents.text import plural, printable
+from gamebatch.documents.text import printable
 from gamebatch.tools.golden import github, reports
 from gamebatch.tools.golden.hints import Hints
-from gamebatch.tools.golden.results import ERROR, PASSED, Outcome, Result
+from gamebatch.tools.golden.results import ERROR, PASSED, Fault, Outcome, Result
 from gamebatch.tools.golden.scores import score_line
 
 
@@ -42,7 +42,7 @@ def tell_outcome(hints: Hints, as_json: bool = False) -> None:
     tell_machines(outcome, as_json)
     if as_json:
         return
-    examples = [_tell_fault(str(fault), failures) for fault, failures in outcome.faults()]
+    examples = [_tell_fault(fault, failures) for fault, failures in outcome.faults()]
     for orphan in outcome.orphans:
         label, colour = ("NOTE", "yellow") if outcome.filtered else ("FAIL", "red")
         tell(label, colour, f"{printable(orphan)}: {reports.ORPHAN}")
@@ -58,13 +58,12 @@ def tell_outcome(hints: Hints, as_json: bool = False) -> None:
         say(score_line(outcome.score))
 
 
-def _tell_fault(fault: str, failures: list[Result]) -> Result:
+def _tell_fault(fault: Fault, failures: list[Result]) -> Result:
     """Show one failure in full and name the others. Returns that one."""
-    # The file that goes wrong soonest is the easiest to read.
-    example = min(failures, key=lambda result: (result.game or 0, result.step or 0))
-    tell("FAULT", "red", f"{fault}: {plural(len(failures), 'file')}")
+    example = failures[0]
+    tell("FAULT", "red", "\n  ".join([fault.heading(len(failures)), *fault.lines()]))
     tell("  FAIL", "red", "\n    ".join((printable(example.case.name), *example.details)))
-    if others := [printable(result.case.name) for result in failures if result is not example]:
+    if others := sorted(printable(result.case.name) for result in failures[1:]):
         wrapper = textwrap.TextWrapper(
             100, "  also: ", "    ", break_on_hyphens=False, break_long_words=False
         )

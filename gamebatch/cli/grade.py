@@ -60,7 +60,7 @@ from gamebatch.tools.grading.whole_class import carry_over, grade_class
     callback=size_in_bytes,
     help="Refuse an archive that unpacks to more.",
 )
-@click.option("--shrink", is_flag=True, help="Add each fault's smallest example to the feedback.")
+@click.option("--shrink", is_flag=True, help="Take more runs to make each fault's example small.")
 @click.option("--regrade", multiple=True, metavar="NAME", help="Grade this submission afresh. Repeatable.")
 @click.option(
     "--remove", multiple=True, metavar="NAME", help="Take an earlier submission out of --out. Repeatable."

@@ -83,7 +83,7 @@ def command(
             saved = best.candidate.content
             warn(f"run {shrinker.runs}: {best.size}")
 
-    shrinker = Shrinker(engine, output, options, open_rules, max_runs, on_better=save)
+    shrinker = Shrinker(engine, output, options, open_rules, max_runs, save)
     try:
         if trusted:
             shrinker.shrink_against(trusted, document, scenario)

@@ -31,9 +31,9 @@ if TYPE_CHECKING:
     from gamebatch.kit.contest import Contest, Deal
     from gamebatch.kit.cuts import FaultPlace, Trial
     from gamebatch.kit.goals import Draft, Goal, Topic
-    from gamebatch.kit.presenting import Presenter
+    from gamebatch.kit.presenting import Piece, Presenter
     from gamebatch.kit.scenes import Scene, Thing
-    from gamebatch.kit.testing import Blame, Exported, Tester
+    from gamebatch.kit.testing import Blame, Exported, Hypothesis, Tester, Wording
 
 __all__ = [
     "BOOLEAN",
@@ -58,6 +58,7 @@ __all__ = [
     "Field",
     "Game",
     "Goal",
+    "Hypothesis",
     "Integer",
     "JsonPath",
     "ListOf",
@@ -69,6 +70,7 @@ __all__ = [
     "NoMatchError",
     "Options",
     "Outcome",
+    "Piece",
     "Presenter",
     "Query",
     "Reader",
@@ -87,6 +89,7 @@ __all__ = [
     "Topic",
     "Trial",
     "Turn",
+    "Wording",
     "cards_in",
     "commands_in",
     "refusals_in",
@@ -104,9 +107,9 @@ _LOADED_LATER = {
     "contest": ("Contest", "Deal"),
     "cuts": ("FaultPlace", "Trial"),
     "goals": ("Draft", "Goal", "Topic"),
-    "presenting": ("Presenter",),
+    "presenting": ("Piece", "Presenter"),
     "scenes": ("Scene", "Thing"),
-    "testing": ("Blame", "Exported", "Tester"),
+    "testing": ("Blame", "Exported", "Hypothesis", "Tester", "Wording"),
 }
 
 if not TYPE_CHECKING:

@@ -49,6 +49,8 @@ class Topic(NamedTuple):
     open_rules: bool = False
     # Whether it also seeks the goals that earlier topics missed.
     takes_leftovers: bool = False
+    # How many drafts a file is chosen from.
+    drafts: int = 6
 
 
 REFUSALS, COMMANDS, ENDINGS, OPEN_CASES = "refusals", "commands", "endings", "open cases"

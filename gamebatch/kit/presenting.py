@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Generic
+from typing import Generic, NamedTuple
 
 from gamebatch.documents.exact_json import dumps
 from gamebatch.documents.text import Json, printable
@@ -14,6 +14,15 @@ from gamebatch.kit.rules import Rules, Setup
 from gamebatch.kit.rules_page import declared_rules
 from gamebatch.kit.scenes import Scene
 from gamebatch.kit.state import Event
+
+
+class Piece(NamedTuple):
+    """A card or the like, in a picture of a move."""
+
+    name: str
+    details: str = ""
+    # The part that it has in the move, such as "target". A piece that has one is marked.
+    role: str = ""
 
 
 class Presenter(Generic[S, Setup]):
@@ -48,6 +57,13 @@ class Presenter(Generic[S, Setup]):
         if status := headline(state):
             yield status
         yield from outline(self.position(state, viewer))
+
+    def picture(self, state: S, action: Action[S] | None, events: Sequence[Event]) -> dict[str, list[Piece]]:
+        """For a student's feedback: rows by their labels, before a command that will have these events.
+
+        With no rows, the feedback shows `draw`.
+        """
+        return {}
 
     def command_text(self, action: Action[S]) -> str:
         """A command on one line, as it could be typed in `play`."""

@@ -1,17 +1,26 @@
 """How other engines of the game are tested: goals, blame and cuts."""
 
-from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import islice, product, takewhile
 from typing import Any, Generic, NamedTuple
 
 from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.text import Json
-from gamebatch.kit.actions import Move, Query, S, Step
+from gamebatch.kit.actions import Action, Move, Query, S, Step
 from gamebatch.kit.cuts import Trial, drop_items, size_in_commands
 from gamebatch.kit.director import Director, choose_ending, draw_setup
 from gamebatch.kit.goals import Draft, Goal, Topic, general_goals, general_step_goals
 from gamebatch.kit.rules import Rules, Setup
-from gamebatch.kit.state import START
+
+# A query with more sets of arguments than this would swamp a probe.
+_MOST_ARGUMENTS = 12
+
+
+class Wording(NamedTuple):
+    """A fault as a sentence with no full stop, and the rule that it breaks ("" if none is known)."""
+
+    rule: str
+    text: str
 
 
 class Blame(NamedTuple):
@@ -20,6 +29,21 @@ class Blame(NamedTuple):
     command: str
     rule: str
     step: int
+    # From the most exact to the most general. Differences are one fault if their last texts are equal,
+    # and its heading is the first wording that they all share.
+    wordings: tuple[Wording, ...] = ()
+    # None if the rest of the game means nothing after this. Otherwise only the query that showed it is
+    # spoiled, with the verdicts under these rules, and the search for faults goes on.
+    spoils: tuple[str, ...] | None = None
+
+
+class Hypothesis(NamedTuple):
+    """A small change to the rules, which another engine may have made."""
+
+    # Data that `Tester.granting` understands.
+    change: Hashable
+    # As those of a Blame.
+    wordings: tuple[Wording, ...]
 
 
 class Exported(NamedTuple):
@@ -42,7 +66,7 @@ class Tester(Generic[S, Setup]):
     # What `shrink` advises when a fault needs no command to show, and when it needs several games.
     start_advice = "check the --engine command, then how it starts a game"
     carry_advice = "so look at what the engine keeps from one game to the next"
-    # The queries that rightly show earlier games, so that a wrong answer is no sign of state left over.
+    # Queries whose answer depends on earlier games, such as the number of wins.
     carried_queries: tuple[str, ...] = ()
 
     def __init__(self, game: Rules[S, Setup]) -> None:
@@ -108,6 +132,14 @@ class Tester(Generic[S, Setup]):
         """A warning for each game that goes another way once it is exported."""
         return []
 
+    def probes(self, state: S) -> Iterable[Action[S]]:
+        """The queries that show another engine's state. The first that it gets wrong is given to `blame`."""
+        for cls in self.game.commands.values():
+            if issubclass(cls, Query):
+                values = [argument.possible_values(state) or () for argument in cls.arguments.values()]
+                chosen = list(islice(product(*values), _MOST_ARGUMENTS + 1))
+                yield from (cls(*each) for each in chosen if len(chosen) <= _MOST_ARGUMENTS)
+
     def blame(self, scenario: Any, steps: Sequence[Step[S]], other: Json) -> Blame:
         """What lies behind a difference at the last of a game's `steps`, where the engine wrote `other`.
 
@@ -115,20 +147,34 @@ class Tester(Generic[S, Setup]):
         was last asked.
         """
         *earlier, last = steps
-        action = last.action
-        if action is None:
-            return Blame("startGame", "", START)
-        said = other if type(other) is dict else {}
-        if isinstance(action, Query) and said.get("command") == action.command and "output" in said:
-            since = takewhile(lambda step: step.action != action, reversed(earlier))
-            # A refused move is the less likely cause, so those come last.
-            for step in sorted(since, key=lambda step: step.refusal is not None):
+        if last.action is None:
+            return _blamed(last, "", "A game starts wrongly")
+        command, said = last.action.command, other if type(other) is dict else {}
+        if isinstance(last.action, Query) and "output" in said:
+            since = takewhile(lambda step: step.action != last.action, reversed(earlier))
+            # A refused move is the less likely cause, and the start the least.
+            for step in sorted(since, key=lambda step: (step.action is None, step.refusal is not None)):
+                if step.action is None:
+                    return _blamed(step, "", "A game starts wrongly")
+                if isinstance(step.action, Move) and step.refusal:
+                    return _blamed(
+                        step, step.refusal.rule, f"A refused {step.action.command} changes the game"
+                    )
                 if isinstance(step.action, Move):
-                    rule = step.refusal.rule if step.refusal else step.action.rule
-                    return Blame(step.action.command, rule, step.number)
+                    return _blamed(step, step.action.rule, f"The game is wrong after {step.action.command}")
         cited = (refusal for refusal in self.game.refusals.values() if refusal.message == said.get("error"))
-        refusal = last.refusal or next(cited, None)
-        return Blame(action.command, refusal.rule if refusal else action.rule, last.number)
+        if refusal := last.refusal or next(cited, None):
+            return _blamed(last, refusal.rule, f'The check for "{refusal.message}" is wrong')
+        blame = _blamed(last, last.action.rule, f"{command} gives the wrong result")
+        return blame._replace(spoils=() if isinstance(last.action, Query) else None)
+
+    def hypotheses(self, scenario: Any, steps: Sequence[Step[S]], other: Json) -> Iterable[Hypothesis]:
+        """The changes to the rules that might explain such a difference, the likeliest first."""
+        return ()
+
+    def granting(self, scenario: Any, changes: Sequence[Hashable]) -> Any:
+        """The scenario as it is played under the changes of these hypotheses."""
+        raise NotImplementedError
 
     def shrink(self, scenario: Any, trial: Trial) -> None:
         """Offer `trial` ever smaller scenarios. It ends this by an exception when its runs are used up."""
@@ -150,3 +196,8 @@ class Tester(Generic[S, Setup]):
                     best = candidate
                     break
         drop_items(best, keeps)
+
+
+def _blamed(step: Step[Any], rule: str, text: str) -> Blame:
+    command = step.action.command if step.action else "startGame"
+    return Blame(command, rule, step.number, (Wording(rule, text),))

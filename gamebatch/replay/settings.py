@@ -51,6 +51,8 @@ class Settings(NamedTuple):
     points: tuple[tuple[str, float], ...] | None = None
     # Name patterns of the cases whose contents students never see.
     hidden: tuple[str, ...] = ()
+    # The most points that one explained fault may cost. None for no limit.
+    max_fault_cost: float | None = None
 
     def points_of(self, name: str) -> float:
         """What the case of this name is worth: the first pattern that matches counts."""
@@ -119,6 +121,20 @@ def _is_tournament_of_version_1(folder: str) -> bool:
     return False
 
 
+class _Cost(Shape[float]):
+    """A number of points."""
+
+    def read(self, value: Json, path: JsonPath, report: Report) -> float | None:
+        if type(value) in (int, float) and 0 <= value <= _MAX_POINTS:
+            return float(value)
+        if type(value) is float:
+            # JSON, in which values are shown, has no nan or inf.
+            report.error(path, f"expected a number from 0 to {_MAX_POINTS}, found {value:g}")
+        else:
+            expected(f"a number from 0 to {_MAX_POINTS}", value, path, report)
+        return None
+
+
 class _Points(Shape[tuple[tuple[str, float], ...]]):
     """The [points] table, in the file's order."""
 
@@ -131,17 +147,14 @@ class _Points(Shape[tuple[tuple[str, float], ...]]):
             place = (*path, pattern)
             if not pattern:
                 report.error(place, 'a pattern cannot be empty; "*" matches every name', at_key=True)
-            elif type(points) in (int, float) and 0 <= points <= _MAX_POINTS:
-                table.append((pattern, float(points)))
             elif type(points) is dict:
                 report.error(place, "a pattern with a dot in it needs double quotes", at_key=True)
-            elif pattern in _shape().fields and type(points) not in (int, float):
+            elif pattern == "maxFaultCost" or (
+                pattern in _shape().fields and type(points) not in (int, float)
+            ):
                 report.error(place, f'"{pattern}" belongs above [points]', at_key=True)
-            elif type(points) is float:
-                # JSON, in which values are shown, has no nan or inf.
-                report.error(place, f"expected a number from 0 to {_MAX_POINTS}, found {points:g}")
-            else:
-                expected(f"a number from 0 to {_MAX_POINTS}", points, place, report)
+            elif (worth := _Cost().read(points, place, report)) is not None:
+                table.append((pattern, worth))
         return tuple(table)
 
 
@@ -160,6 +173,7 @@ def _shape() -> Record:
             "exclude": Field(ListOf(_FOLDER)),
             "points": Field(_Points()),
             "hidden": Field(ListOf(_NAMES)),
+            "maxFaultCost": Field(_Cost()),
         },
         closed=True,
         misplaced=dict.fromkeys(("plugin", "plugins", "engine"), "on the command line, since it runs code"),
@@ -184,6 +198,7 @@ def _read_settings(path: str, content: bytes, working_folder: str) -> Settings:
         exclude=tuple(folder.replace("\\", "/") for folder in fields.get("exclude", ())),
         points=fields.get("points"),
         hidden=tuple(fields.get("hidden", ())),
+        max_fault_cost=fields.get("maxFaultCost"),
     )
     if "input" in fields:
         settings = settings._replace(

@@ -8,7 +8,7 @@ from gamebatch.tools.grading.records import Records
 
 TESTS = ["a", "b"]
 GRADES = [
-    Grade("Ana", marks=(Mark("a", 9, 9), Mark("b", 0, 1, False, "failed", "<i>placeCard", ("differs",)))),
+    Grade("Ana", marks=(Mark("a", 9, 9), Mark("b", 0, 1, False, "failed", ("<i>placeCard",), ("differs",)))),
     Grade(
         "Bo",
         "build-failed",

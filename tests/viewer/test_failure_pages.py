@@ -141,7 +141,7 @@ def test_a_crash_has_its_trace_and_the_runs_facts_on_both_pages(check, open_page
     ("source", "heading", "advice"),
     [
         ("raise SystemExit(3)", "crashed", "stack trace"),
-        ("import time; time.sleep(60)", "ran out of time", "--timeout"),
+        ("import time; time.sleep(60)", "timed out", "--timeout"),
         ("while True: print('x' * 2**20)", "without end", "a loop that prints"),
         ("", "no output", "{output}"),
         ("print('hello')", "cannot be read", "one JSON list"),
@@ -153,7 +153,7 @@ def test_each_failure_of_an_engine_has_its_own_advice(check, source, heading, ad
     assert check("--engine", engine(source), "--timeout", 0.2 if "sleep" in source else 60) == 1
     assert heading in index()
     assert advice in index()
-    assert "gamebatch shrink" in index()
+    assert "gamebatch shrink" in index() or "A small example" in index()
 
 
 def test_shrinking_is_advised_only_where_it_can_help(check):

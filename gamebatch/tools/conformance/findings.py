@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from gamebatch.documents.text import plural, printable
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loop import trace
-from gamebatch.tools.conformance.form import WRONG_FORM
 from gamebatch.tools.conformance.shrinker import Shrinker
 from gamebatch.tools.conformance.suite_packs import replay_advice
 from gamebatch.tools.golden.results import Result
@@ -53,12 +52,12 @@ def _against_ours(shrinker: Shrinker, scenario: AnyScenario) -> Iterator[str]:
     result, tester = shrinker.best.result, scenario.rules.tester()
     if result.cause == "mismatch":
         yield from _quoted('gamebatch says what is "expected", and the engine what it "got":', result)
-        yield from _deciding_rule(result, scenario)
+        yield from _deciding_rule(result)
     else:
         yield from _quoted("gamebatch plays it through, but:", result)
         if earlier := shrinker.earlier_difference:
             yield from _quoted("asked just before that, the engine's state already differs:", earlier)
-            yield from _deciding_rule(earlier, scenario)
+            yield from _deciding_rule(earlier)
         else:
             yield _last_command(scenario) or f"it fails with no commands at all: {tester.start_advice}"
     if len(scenario.games) > 1 and shrinker.is_done:
@@ -80,10 +79,6 @@ def _quoted(heading: str, result: Result) -> Iterator[str]:
     yield from (f"  {line}" for line in result.details)
 
 
-def _deciding_rule(result: Result, scenario: AnyScenario) -> Iterator[str]:
-    if (fault := result.fault) and fault.rule:
-        refusal = scenario.rules.refusals.get(fault.rule)
-        message = f": {refusal.message}" if refusal else ""
-        yield printable(f"decided by rule {fault.rule}, at {fault.command}{message}")
-    elif fault == WRONG_FORM:
-        yield "no rule is at fault, but the output's form: a key's name or a value's type"
+def _deciding_rule(result: Result) -> Iterator[str]:
+    if result.fault:
+        yield str(result.fault)

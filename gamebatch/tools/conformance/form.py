@@ -3,9 +3,6 @@
 import re
 
 from gamebatch.documents.text import Json
-from gamebatch.tools.golden.results import Fault
-
-WRONG_FORM = Fault("mismatch", signature="the output's form (a key's name or a value's type)")
 
 _NUMERAL = re.compile(r"-?\d+(\.\d+)?")
 

@@ -1,9 +1,8 @@
-"""Checking another engine's output against a suite, and grouping its failures into faults."""
+"""Checking another engine's output against a suite, with a first guess at each failure's fault."""
 
 import os
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import NamedTuple
 
 from gamebatch.documents.document import Document
@@ -17,10 +16,9 @@ from gamebatch.replay.rules import has_no_game
 from gamebatch.system.files import load
 from gamebatch.system.large_files import CannotCopyError, open_content
 from gamebatch.system.programs import MachineError
-from gamebatch.tools.conformance.blame import blame
-from gamebatch.tools.conformance.carry_over import Isolation, Rerun
+from gamebatch.tools.conformance.blame import GOES_ON, STOPS_EARLY, blame, guessed, own_entry, steps_to
 from gamebatch.tools.conformance.engine import Answer, Engine, read_answer
-from gamebatch.tools.conformance.form import WRONG_FORM, has_wrong_form
+from gamebatch.tools.conformance.form import has_wrong_form
 from gamebatch.tools.conformance.no_game import find_command, first_difference
 from gamebatch.tools.conformance.plain_copies import plain_copy
 from gamebatch.tools.conformance.unfinished import Locate, with_progress
@@ -41,12 +39,13 @@ from gamebatch.tools.golden.outputs import (
     output_value,
     played_output,
 )
-from gamebatch.tools.golden.results import ERROR, FAILED, Fault, Result, error_result
+from gamebatch.tools.golden.results import ERROR, FAILED, NO_ANSWER, Fault, Result, error_result
 from gamebatch.tools.golden.rounding import rounded
 from gamebatch.tools.golden.suite import Case, by_name, result_names
 
 # Gives a case's answer, from its scenario (None with no game) and the size of the expected output.
 Source = Callable[[Case, AnyScenario | None, int], Answer]
+_WRONG_REFERENCE = Fault("mismatch", text="The engine agrees with gamebatch, and the reference does not")
 
 
 def check_engine(
@@ -69,7 +68,7 @@ def check_engine(
         return answer._replace(details=answer.details + remark)
 
     def check(case: Case) -> Result:
-        return judged(case, options, _Judge(case, run, updating, partial(engine.run, case.input)).judge)
+        return judged(case, options, _Judge(case, run, updating).judge)
 
     pool = ThreadPoolExecutor(jobs)
     try:
@@ -77,11 +76,12 @@ def check_engine(
     finally:
         engine.cancelled.set()
         pool.shutdown(cancel_futures=True)
+        engine.cancelled.clear()
 
 
 def check_results(
     cases: list[Case], options: Options, folder: str, updating: bool = False
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     if not os.path.isdir(folder):
         raise file_error(folder, "expected a folder of out_NAME.json files")
     found = by_name(folder)
@@ -101,8 +101,6 @@ class _Judge(NamedTuple):
     case: Case
     source: Source
     updating: bool
-    # None when there are only outputs, and no engine to run.
-    rerun: Rerun | None = None
 
     def judge(self, document: Document, options: Options) -> Result:
         if has_no_game(options):
@@ -129,9 +127,9 @@ class _Judge(NamedTuple):
         answer = self.source(case, scenario, sum(map(len, json_chunks(expected))))
         if scenario is None:
             return judge_without_game(case, document, expected, answer, options.decimals)
-        result = judge_answer(case, scenario, expected, answer, options.decimals, self.rerun)
+        result = judge_answer(case, scenario, expected, answer, options.decimals)
         if result.cause == "mismatch" and same_values(played_output(scenario), answer.entries):
-            return result._replace(agrees_with_us=True)
+            return result._replace(agrees_with_us=True, faults=(_WRONG_REFERENCE,), blamed_step=None)
         return result
 
     def _without_reference(self, result: Result, scenario: AnyScenario | None) -> Result:
@@ -150,26 +148,16 @@ def _read_expected(path: str, any_json: bool, max_bytes: int | None) -> Json:
 
 
 def judge_answer(
-    case: Case,
-    scenario: AnyScenario,
-    expected: Sequence[Json],
-    answer: Answer,
-    decimals: int | None = None,
-    rerun: Rerun | None = None,
+    case: Case, scenario: AnyScenario, expected: Sequence[Json], answer: Answer, decimals: int | None = None
 ) -> Result:
-    """With `rerun`, a failure after the first game is tried again with that game alone."""
-    isolation = Isolation(scenario, rerun, decimals) if rerun else None
     if answer.entries is None:
-        result = _unfinished(
+        return _unfinished(
             case,
             answer,
             expected,
             lambda index, entry: spot_of(scenario, find_origin(scenario, index, entry)),
             decimals,
         )
-        if isolation and answer.cause == "crash" and isolation.explains_crash():
-            return isolation.blamed(result)
-        return result
     mismatch = compare(expected, answer.entries, decimals)
     if mismatch is None:
         return Result(case)
@@ -177,15 +165,14 @@ def judge_answer(
     theirs = answer.entries[first.actual] if first.actual < len(answer.entries) else None
     origin = find_origin(scenario, first.expected, theirs)
     result = mismatch_result(case, mismatch, spot_of(scenario, origin))._replace(actual=answer.content)
-    ours = expected[first.expected] if first.expected < len(expected) else None
-    if has_wrong_form(rounded(ours, decimals), rounded(theirs, decimals)):
-        return result._replace(fault=WRONG_FORM)
     if origin is None:
-        return result._replace(fault=Fault("mismatch", signature="output after the last command"))
-    if isolation and isolation.explains_difference(origin, first.expected, expected):
-        return isolation.blamed(result, origin.game)
-    blamed = blame(scenario, origin, theirs)
-    return result._replace(fault=Fault("mismatch", blamed.command, blamed.rule), blamed_step=blamed.step)
+        return result._replace(faults=(guessed(GOES_ON),))
+    if first.actual >= len(answer.entries) and first.expected + 1 < len(expected):
+        return result._replace(faults=(guessed(STOPS_EARLY),))
+    steps = steps_to(scenario, origin.game, origin.step)
+    other = own_entry(scenario, steps[-1], rounded(theirs, decimals))
+    blamed = blame(scenario, steps, other, has_wrong_form(rounded(steps[-1].entry, decimals), other))
+    return result._replace(faults=(guessed(blamed.wordings[0], blamed.command),), blamed_step=blamed.step)
 
 
 def judge_without_game(
@@ -206,13 +193,25 @@ def judge_without_game(
         return Result(case)
     difference = first_difference(*mismatch.outputs())
     result = mismatch_result(case, mismatch, find_command(document, difference.entries, difference.position))
-    return result._replace(fault=difference.fault(), actual=answer.content)
+    return result._replace(faults=(difference.fault(),), actual=answer.content)
+
+
+def failure_of(answer: Answer) -> Fault:
+    """The fault of an engine that gave no output."""
+    text = f"The engine {NO_ANSWER[answer.cause]}" + (f": {answer.signature}" if answer.signature else "")
+    return Fault(answer.cause, signature=answer.signature, text=text)
 
 
 def _failure(case: Case, answer: Answer) -> Result:
-    fault = Fault(answer.cause, signature=answer.signature)
+    fault = failure_of(answer)
     return Result(
-        case, FAILED, answer.cause, answer.details, case.input, fault=fault, is_doubtful=answer.is_doubtful
+        case,
+        FAILED,
+        answer.cause,
+        answer.details,
+        case.input,
+        faults=(fault,),
+        is_doubtful=answer.is_doubtful,
     )
 
 

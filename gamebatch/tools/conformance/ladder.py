@@ -13,8 +13,7 @@ from gamebatch.tools.conformance.generator import header_for
 
 # How often a file seeks each goal of its own topic. It seeks any other once.
 _TIMES_WANTED = 3
-# The drafts that each file is chosen from, and those for a file that is added to meet the last goals.
-_DRAFTS = 6
+# The most drafts for a file that is added to meet the last goals.
 _DRAFTS_FOR_EXTRA = 60
 
 
@@ -58,7 +57,7 @@ class Ladder:
         number = 1
         while number <= topic.files or missed:
             is_extra = number > topic.files
-            scenario, met = self._best(topic, rng, missed, folder, _DRAFTS_FOR_EXTRA if is_extra else _DRAFTS)
+            scenario, met = self._best(topic, rng, missed, folder, is_extra)
             if is_extra and met.isdisjoint(missed):
                 return
             self.met |= met
@@ -67,18 +66,19 @@ class Ladder:
             number += 1
 
     def _best(
-        self, topic: Topic, rng: Random, missed: list[Goal], folder: str, drafts: int
+        self, topic: Topic, rng: Random, missed: list[Goal], folder: str, is_extra: bool
     ) -> tuple[dict[str, Json], set[Goal]]:
         """The draft that meets most of the missed goals, and then of the topic's, with all that it meets."""
         sought = Counter(self.goals) | Counter(dict.fromkeys([*topic.goals, *missed], _TIMES_WANTED))
         tried = []
-        for _ in range(drafts):
+        for number in range(1, 1 + (_DRAFTS_FOR_EXTRA if is_extra else topic.drafts)):
             wanted = sought.copy()
             draft = Draft(rng, topic.games, wanted, missed, topic.open_rules, folder)
             scenario = self.tester.draft_topic(topic, draft)
             met = {goal for goal in sought if wanted[goal] < sought[goal]}
             tried.append((scenario, met))
-            if met.issuperset(missed or topic.goals):
+            has_progress = any(not each.isdisjoint(missed) for _, each in tried)
+            if met.issuperset(missed or topic.goals) or (has_progress and number >= topic.drafts):
                 break
         return max(tried, key=lambda pair: (len(pair[1] & set(missed)), len(pair[1] & set(topic.goals))))
 

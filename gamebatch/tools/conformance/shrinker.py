@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gamebatch.documents.document import Document, decode, indented
 from gamebatch.documents.errors import LocatedError, ScenarioError, file_error
@@ -14,9 +14,8 @@ from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loading import read_settled
 from gamebatch.replay.loop import all_entries, trace
 from gamebatch.replay.rules import has_no_game, reporting_game_errors
-from gamebatch.system.large_files import Content
 from gamebatch.tools.conformance.coverage import upcoming_open_rule
-from gamebatch.tools.conformance.engine import Answer, Engine
+from gamebatch.tools.conformance.engine import Engine
 from gamebatch.tools.conformance.judging import judge_answer, judge_without_game
 from gamebatch.tools.conformance.suite_packs import for_plain_files
 from gamebatch.tools.golden.results import Result
@@ -67,14 +66,16 @@ def errors_of_against() -> Iterator[None]:
         raise type(error)(found._replace(file="--against") for found in error.diagnostics) from None
 
 
-class Shrinker:
-    """The `Trial` that a game's tester is given. `best` holds the smallest failing input at every moment."""
+class Cutter:
+    """The `Trial` that a game's tester is given. `best` holds the smallest failing input at every moment.
+
+    A subclass says how an input is judged.
+    """
 
     best: Failing
 
     def __init__(
         self,
-        engine: Engine,
         name: str,
         options: Options,
         open_rules: bool = False,
@@ -82,14 +83,11 @@ class Shrinker:
         on_better: Callable[[Failing], None] = lambda best: None,
     ) -> None:
         """`name` is the file that the result will be."""
-        self.engine = engine
         self.name = name
         self.options = options._replace(strict=False)
         self.open_rules = open_rules
         self.max_runs = max_runs
         self.on_better = on_better
-        # The engine whose output is right, unless that is our own.
-        self.trusted: Engine | None = None
         self._picks_differ = False
         self.runs = 0
         self.is_done = False
@@ -104,22 +102,6 @@ class Shrinker:
         self._source, self._whole = scenario.document.name, self._export(scenario)
         with suppress(_OutOfRunsError):
             tester.shrink(scenario, self)
-            self.is_done = True
-
-    def shrink_against(self, trusted: Engine, document: Document, scenario: AnyScenario | None) -> None:
-        """Shrink to where the engine differs from a trusted one, by dropping items from lists."""
-        self.trusted, self._source, self._whole = trusted, document.name, document.value
-        if scenario:
-            # As in `check`, a file that cannot be exported is handed over as written.
-            with suppress(ScenarioError):
-                self._whole = self._export(scenario)
-
-        def size(value: Json) -> str:
-            return size_in_commands(value) if scenario else size_in_items(value)
-
-        with suppress(_OutOfRunsError):
-            self.start(self._whole, size(self._whole))
-            drop_items(self._whole, lambda smaller: self.keeps(smaller, size(smaller)))
             self.is_done = True
 
     def _export(self, scenario: AnyScenario) -> Json:
@@ -163,15 +145,6 @@ class Shrinker:
         self.best = failing
         self.on_better(failing)
 
-    def _why_nothing_fails(self) -> str:
-        if self.trusted:
-            return "the two engines agree on this file, so there is nothing to shrink"
-        if self._judge(self._read(self._whole)).fault:
-            return "the engine fails only with the open rules or unused decks left in; try --open-rules"
-        if self._picks_differ:
-            return "the engine gets this file right in the plain format, where its random picks differ"
-        return "the engine gets this file right, so there is nothing to shrink"
-
     def _attempt(self, value: Json, size: str) -> Failing | None:
         """Run a smaller input. It does not count if the cut has made it unsound, or open to doubt."""
         try:
@@ -212,12 +185,47 @@ class Shrinker:
             raise _NoTrustedOutputError([])
         return result
 
-    def _rerun(self, content: Content, expected_bytes: int) -> Answer:
-        # Until there is a failing input, each is judged in full, or there would be no result.
-        if self.runs >= self.max_runs and hasattr(self, "best"):
-            raise _OutOfRunsError
-        self.runs += 1
-        return self.engine.run(self.name, content, expected_bytes)
+    def _run(self, candidate: Candidate) -> Result:
+        raise NotImplementedError
+
+    def _why_nothing_fails(self) -> str:
+        return "the fault does not show in the plain format"
+
+
+class Shrinker(Cutter):
+    """Judges each input as `check` would."""
+
+    # The engine whose output is right, unless that is our own.
+    trusted: Engine | None = None
+
+    def __init__(self, engine: Engine, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.engine = engine
+
+    def shrink_against(self, trusted: Engine, document: Document, scenario: AnyScenario | None) -> None:
+        """Shrink to where the engine differs from a trusted one, by dropping items from lists."""
+        self.trusted, self._source, self._whole = trusted, document.name, document.value
+        if scenario:
+            # As in `check`, a file that cannot be exported is handed over as written.
+            with suppress(ScenarioError):
+                self._whole = self._export(scenario)
+
+        def size(value: Json) -> str:
+            return size_in_commands(value) if scenario else size_in_items(value)
+
+        with suppress(_OutOfRunsError):
+            self.start(self._whole, size(self._whole))
+            drop_items(self._whole, lambda smaller: self.keeps(smaller, size(smaller)))
+            self.is_done = True
+
+    def _why_nothing_fails(self) -> str:
+        if self.trusted:
+            return "the two engines agree on this file, so there is nothing to shrink"
+        if self._judge(self._read(self._whole)).fault:
+            return "the engine fails only with the open rules or unused decks left in; try --open-rules"
+        if self._picks_differ:
+            return "the engine gets this file right in the plain format, where its random picks differ"
+        return "the engine gets this file right, so there is nothing to shrink"
 
     def _run(self, candidate: Candidate) -> Result:
         case, content, decimals = Case(self.name, self.name, ""), candidate.content, self.options.decimals
@@ -225,7 +233,7 @@ class Shrinker:
             assert candidate.scenario
             expected = all_entries(candidate.scenario)
             answer = self.engine.run(self.name, content, len(indented(expected)))
-            return judge_answer(case, candidate.scenario, expected, answer, decimals, self._rerun)
+            return judge_answer(case, candidate.scenario, expected, answer, decimals)
         any_json = candidate.scenario is None
         with errors_of_against():
             right = self.trusted.run(self.name, content, len(content), any_json)

@@ -20,7 +20,17 @@ from gamebatch.tools.conformance.suite_packs import joined_packs, pack_copies
 from gamebatch.tools.golden.check import check_case
 from gamebatch.tools.golden.suite import Case, find_suite
 
-_KEPT_SETTINGS = ("formatVersion", "rules", "edition", "decimals", "input", "ref", "result", "hidden")
+_KEPT_SETTINGS = (
+    "formatVersion",
+    "rules",
+    "edition",
+    "decimals",
+    "input",
+    "ref",
+    "result",
+    "hidden",
+    "maxFaultCost",
+)
 
 
 class PlainCase(NamedTuple):

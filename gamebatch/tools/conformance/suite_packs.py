@@ -13,6 +13,7 @@ from gamebatch.replay.settings import SETTINGS_FILE, Settings
 from gamebatch.system.files import load, read_bytes
 from gamebatch.system.folders import is_inside
 
+_MAX_FAULT_COST = 10
 _PLUGINS_NOTE = "# This suite needs code, which only a flag can load:"
 
 
@@ -69,6 +70,9 @@ def _edited(settings: Settings, packs: list[str], plugins: Sequence[str], points
     toml = tomlkit.parse("".join(f"{line}\n" for line in lines))
     if packs and toml.get("packs") != packs:
         toml["packs"] = packs
+    # A suite that has points already goes on scoring as it did.
+    if points and "points" not in toml:
+        toml.setdefault("maxFaultCost", _MAX_FAULT_COST)
     for pattern, worth in points.items():
         if pattern not in toml.setdefault("points", {}):
             toml.setdefault("points", {})[pattern] = worth

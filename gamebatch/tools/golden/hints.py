@@ -62,7 +62,7 @@ class Hints(NamedTuple):
         if outcome.pattern is not None:
             words += ["-k", outcome.pattern]
         if not result.has_game and outcome.engine is not None:
-            words += [*self._engine_flags(), *self._timeout_flag()]
+            words += [*self.engine_words(), *self._timeout_flag()]
         if not result.has_game and outcome.results_folder is not None:
             words += ["--results", outcome.results_folder]
         if self.options.decimals is not None:
@@ -74,7 +74,7 @@ class Hints(NamedTuple):
         engine = self.outcome.engine
         if engine is None or not result.fault or not result.has_game or not self._can_shrink(result):
             return ""
-        words = [*self._engine_flags(), "-o", "small.json", *self._timeout_flag()]
+        words = [*self.engine_words(), "-o", "small.json", *self._timeout_flag()]
         return self.command("shrink", result.case.input, *words)
 
     def _can_shrink(self, result: Result) -> bool:
@@ -103,7 +103,7 @@ class Hints(NamedTuple):
         copies = os.path.normpath(os.path.join(folder, CODE_KEY))
         return f"{advice} (see the copies in {shell_line(copies)})" if os.path.isdir(copies) else advice
 
-    def _engine_flags(self) -> Sequence[str]:
+    def engine_words(self) -> Sequence[str]:
         return self.engine_flags or ["--engine", self.outcome.engine or ""]
 
     def _timeout_flag(self) -> list[str]:

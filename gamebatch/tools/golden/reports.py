@@ -59,7 +59,12 @@ def json_report(outcome: Outcome) -> dict[str, Json]:
         "problem": outcome.error or outcome.emptiness,
         "cases": cases,
         "faults": [
-            {**fault._asdict(), "cases": [printable(result.case.name) for result in results]}
+            {
+                **{key: getattr(fault, key) for key in ("cause", "command", "rule", "signature")},
+                "text": str(fault),
+                "guess": fault.is_guess,
+                "cases": [printable(result.case.name) for result in results],
+            }
             for fault, results in outcome.faults()
         ],
         "orphans": list(map(printable, outcome.orphans)),
@@ -81,6 +86,7 @@ def _score(score: Score) -> dict[str, Json]:
         "earned": plain_number(score.earned),
         "max": plain_number(score.max),
         "leftOut": plain_number(score.left_out_points),
+        **({"givenBack": plain_number(score.given_back)} if score.given_back else {}),
     }
 
 

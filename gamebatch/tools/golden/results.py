@@ -6,11 +6,52 @@ from datetime import datetime
 from typing import NamedTuple
 
 from gamebatch.documents.errors import Diagnostic, ScenarioError
-from gamebatch.documents.text import printable
+from gamebatch.documents.text import Json, plural, printable, shell_line
 from gamebatch.system.large_files import Content
 from gamebatch.tools.golden.suite import Case
 
 PASSED, FAILED, ERROR = "passed", "failed", "error"
+# What an engine did, by the cause of its giving no output.
+NO_ANSWER = {
+    "crash": "crashed",
+    "timeout": "timed out",
+    "endless-output": "wrote without end",
+    "missing-output": "wrote no output",
+    "malformed-output": "wrote an output that cannot be read",
+}
+
+
+class Lesson(NamedTuple):
+    """One case of a fault, as a student is shown it. It is plain data, which is stored as JSON."""
+
+    rule_text: str
+    # The move that went wrong, and the game before it: rows of pieces by their labels, or else lines.
+    # A piece is its name, its details and its role in the move.
+    move: str
+    picture: dict[str, list[list[str]]]
+    drawing: list[str]
+    # The later command that shows it, if the move's own entry does not.
+    shown_by: str
+    expected: str
+    got: str
+    # Where the move is in the example. This and the next two are empty if there is none.
+    place: str = ""
+    # The text of a smallest scenario in which this happens, and of its right output.
+    example: str = ""
+    example_output: str = ""
+    # Whether gamebatch needs more than the example to know its game.
+    needs_flags: bool = False
+
+    def example_files(self) -> dict[str, bytes]:
+        """The example as a suite of one test."""
+        files = {"input/example.json": self.example, "ref/ref_example.json": self.example_output}
+        return {name: text.encode() for name, text in files.items() if text}
+
+    def command(self, folder: str, engine_flags: Sequence[str]) -> str:
+        """It checks an engine on that suite."""
+        return shell_line(
+            "gamebatch", "check", folder, *engine_flags, *["--rules", "none"] * self.needs_flags
+        )
 
 
 class Fault(NamedTuple):
@@ -20,12 +61,44 @@ class Fault(NamedTuple):
     command: str | None = None
     rule: str | None = None
     signature: str = ""
+    # What is wrong, as a sentence with no full stop. Without a game there is none.
+    text: str = ""
+    # True if no experiment has confirmed it.
+    is_guess: bool = False
+    lesson: Lesson | None = None
 
     def __str__(self) -> str:
+        """The heading that every report gives it."""
+        if self.text:
+            rule = f" (rule {self.rule})" if self.rule else ""
+            return printable(f"{'A guess: ' * self.is_guess}{self.text}{rule}")
         if self.command:
-            rule = f"rule {self.rule}" if self.rule else ""
-            return printable(", ".join(filter(None, (self.command, rule, self.signature))))
+            return printable(", ".join(filter(None, (self.command, self.signature))))
         return printable(f"{self.cause}: {self.signature}") if self.signature else self.cause
+
+    def to_json(self) -> dict[str, Json]:
+        return self._asdict() | {"lesson": self.lesson and self.lesson._asdict()}
+
+    @classmethod
+    def from_json(cls, value: Json) -> "Fault":
+        return cls(**value | {"lesson": value["lesson"] and Lesson(**value["lesson"])})
+
+    def heading(self, tests: int) -> str:
+        verb = "may explain" if self.is_guess else "explains"
+        return f"{self}. This {verb} {plural(tests, 'failing test')}."
+
+    def lines(self) -> list[str]:
+        """Its lesson as text."""
+        if (lesson := self.lesson) is None:
+            return []
+        told = {
+            f"rule {self.rule}": lesson.rule_text,
+            "the move": lesson.move,
+            "and then": lesson.shown_by,
+            "expected": lesson.expected,
+            "got": lesson.got,
+        }
+        return [printable(f"{label}: {text}") for label, text in told.items() if text]
 
 
 class Result(NamedTuple):
@@ -43,8 +116,8 @@ class Result(NamedTuple):
     seconds: float = 0.0
     # The files of the packs and plug-ins that the scenario uses.
     extensions: tuple[str, ...] = ()
-    # For another engine: its fault, the step that is blamed for it, and the output it gave.
-    fault: Fault | None = None
+    # For another engine: its faults, the step that is blamed for the first, and the output it gave.
+    faults: tuple[Fault, ...] = ()
     blamed_step: int | None = None
     actual: Content | None = None
     # The file in the folder of --results that its output was looked for in.
@@ -57,6 +130,12 @@ class Result(NamedTuple):
     decimals: int | None = None
     # True if a busy machine may be the cause of another engine's failure.
     is_doubtful: bool = False
+    # True if the engine gets it right once its faults are granted.
+    is_excused: bool = False
+
+    @property
+    def fault(self) -> Fault | None:
+        return self.faults[0] if self.faults else None
 
 
 def error_result(case: Case, status: str, cause: str, error: ScenarioError) -> Result:
@@ -71,6 +150,8 @@ class Score(NamedTuple):
     # The cases that -k left out, and what they are worth.
     left_out: int = 0
     left_out_points: float = 0.0
+    # The part of `earned` that the cap on a fault's cost gave back.
+    given_back: float = 0.0
 
 
 class Outcome(NamedTuple):
@@ -110,11 +191,14 @@ class Outcome(NamedTuple):
 
     def faults(self) -> list[tuple[Fault, list[Result]]]:
         """Each fault with its failures, the commonest first. Crashes, often a mere consequence, come last."""
-        groups: dict[Fault, list[Result]] = {}
-        for result in self.results:
-            if result.fault:
-                groups.setdefault(result.fault, []).append(result)
-        return sorted(groups.items(), key=lambda group: (group[0].cause != "mismatch", -len(group[1])))
+        groups: dict[str, tuple[Fault, list[Result]]] = {}
+        # The file that has no other fault, and goes wrong soonest, is the easiest to read.
+        for result in sorted(
+            self.results, key=lambda each: (len(each.faults), each.game or 0, each.step or 0)
+        ):
+            for fault in result.faults:
+                groups.setdefault(str(fault), (fault, []))[1].append(result)
+        return sorted(groups.values(), key=lambda group: (group[0].cause != "mismatch", -len(group[1])))
 
     @property
     def exit_code(self) -> int:

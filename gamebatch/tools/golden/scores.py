@@ -2,7 +2,9 @@
 
 import os
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import combinations
 from typing import NamedTuple
 
 from gamebatch.documents.document import Document
@@ -11,6 +13,9 @@ from gamebatch.documents.text import JsonPath, plural, show
 from gamebatch.replay.settings import Settings, name_fits, settings_for
 from gamebatch.tools.golden.results import PASSED, Result, Score
 from gamebatch.tools.golden.suite import Case, Suite
+
+# Every choice among so many faults is tried.
+_MOST_GRANTED = 12
 
 
 class Worth(NamedTuple):
@@ -47,6 +52,39 @@ def points_text(points: float) -> str:
     return f"{points:.6f}".rstrip("0").removesuffix(".")
 
 
+def fault_cap(suite: Suite) -> float | None:
+    """The most that one explained fault may cost. Of several suites, the lowest counts."""
+    return min(
+        (each.max_fault_cost for each in suite.settings if each.max_fault_cost is not None), default=None
+    )
+
+
+def given_back(excused: Iterable[tuple[float, Iterable[str]]], cap: float | None) -> float:
+    """What the cap returns, from the points and the faults of each test that is right once they are granted.
+
+    To be granted a fault costs the cap, and a student is granted whichever faults pay best.
+    """
+    if cap is None:
+        return 0.0
+    lost: dict[frozenset[str], float] = defaultdict(float)
+    for points, faults in excused:
+        lost[frozenset(faults)] += points
+    stakes = {
+        fault: total(lost[each] for each in lost if fault in each) for faults in lost for fault in faults
+    }
+    worth_granting = [
+        fault for fault in sorted(stakes, key=lambda fault: (-stakes[fault], fault)) if stakes[fault] > cap
+    ]
+    choices = (
+        set(granted)
+        for count in range(_MOST_GRANTED + 1)
+        for granted in combinations(worth_granting[:_MOST_GRANTED], count)
+    )
+    return max(
+        total([-cap * len(granted), *(lost[each] for each in lost if each <= granted)]) for granted in choices
+    )
+
+
 def score_of(suite: Suite, results: list[Result]) -> Score | None:
     """None if the suite gives no points. Its cases that have no result count as left out."""
     if not suite.has_points:
@@ -54,16 +92,30 @@ def score_of(suite: Suite, results: list[Result]) -> Score | None:
     checked = {result.case for result in results}
     points = {case: worth_of(case).points for case in suite.cases}
     left_out = [points[case] for case in suite.cases if case not in checked]
+    back = given_back_for(results, fault_cap(suite))
     return Score(
-        total(points[result.case] for result in results if result.status == PASSED),
+        total([back, *(points[result.case] for result in results if result.status == PASSED)]),
         total(points[case] for case in checked),
         len(left_out),
         total(left_out),
+        back,
     )
+
+
+def given_back_for(results: Iterable[Result], cap: float | None) -> float:
+    excused = (result for result in results if result.is_excused)
+    return given_back(((worth_of(result.case).points, map(str, result.faults)) for result in excused), cap)
+
+
+def given_back_text(earned: float, back: float) -> str:
+    passed = points_text(total([earned, -back]))
+    return f"{passed} for passing tests, and {points_text(back)} given back by the cap on one fault's cost"
 
 
 def score_line(score: Score) -> str:
     line = f"score: {points_text(score.earned)}/{points_text(score.max)}"
+    if score.given_back:
+        line += f" ({given_back_text(score.earned, score.given_back)})"
     if score.left_out:
         line += f"; -k left out {plural(score.left_out, 'test')} worth {points_text(score.left_out_points)}"
     return line

@@ -9,6 +9,7 @@ from gamebatch._version import __version__
 from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
 from gamebatch.documents.text import plural, printable
 from gamebatch.kit import Options
+from gamebatch.migrations.grade_records import FORMAT_VERSION
 from gamebatch.replay.loading import with_settings
 from gamebatch.replay.settings import settings_for
 from gamebatch.system.files import digest
@@ -44,6 +45,10 @@ class Method(NamedTuple):
         """The words of each command, by its flag."""
         given = {"--build": self.build, "--engine": self.engine}
         return {flag: split_command(text, flag) for flag, text in given.items() if text is not None}
+
+    def engine_flags(self) -> list[str]:
+        """With which a student checks their project, from its folder."""
+        return ["--java", "."] if self.engine is None else ["--engine", self.engine]
 
     def words(self) -> list[str]:
         return [word for words in self.commands().values() for word in words]
@@ -101,7 +106,7 @@ def read_assignment(
         raise _broken_suite(folder, problems)
     named = [*options.code, options.rules or "", *teachers_files]
     allowance = sandbox and (sandbox.readable, sandbox.megabytes)
-    key = _hash(__version__, jdk, method, allowance, *map(_content, named))
+    key = _hash(__version__, FORMAT_VERSION, jdk, method, allowance, *map(_content, named))
     if sandbox:
         # A relative path is the student's.
         sandbox = sandbox.opening(filter(os.path.isabs, named_paths(method.words())))

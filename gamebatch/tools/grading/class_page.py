@@ -37,6 +37,7 @@ class _Summary:
     def __init__(self) -> None:
         self.scores: list[float] = []
         self.max = 0.0
+        self.has_cap = False
         # Those that gave no answer to some test, without their marks.
         self.stopped: list[Grade] = []
         self.not_graded: list[Grade] = []
@@ -47,6 +48,7 @@ class _Summary:
 
     def add(self, grade: Grade) -> None:
         self.max = max(self.max, grade.max)
+        self.has_cap |= grade.cap is not None
         if not grade.has_score:
             self.not_graded.append(grade._replace(marks=()))
             return
@@ -56,9 +58,11 @@ class _Summary:
         self.passes.update(mark.test for mark in grade.marks if mark.status == PASSED)
         self.runs.update(mark.test for mark in grade.marks if mark.status != SKIPPED)
         self.hidden.update(mark.test for mark in grade.marks if mark.hidden)
+        lessons = {str(fault): fault.lines() for fault in grade.faults if fault.cause == "mismatch"}
         for mark in grade.marks:
-            if mark.fault:
-                fault = self.faults.setdefault(mark.fault, _SharedFault(mark.fault, mark.details))
+            for label in mark.faults:
+                sample = lessons.get(label) or mark.details
+                fault = self.faults.setdefault(label, _SharedFault(label, tuple(sample)))
                 fault.points_lost += mark.max - mark.points
                 if fault.students[-1:] != [grade.submission]:
                     fault.students.append(grade.submission)
@@ -111,4 +115,5 @@ def _row(grade: Grade, tests: Sequence[str], page: str | None) -> bytes:
     marks = {mark.test: mark for mark in grade.marks}
     link = quote(os.fsencode(page.replace(os.sep, "/"))) if page else None
     cells = [marks.get(test) for test in tests]
-    return fill("grading/row.html", grade=grade, link=link, marks=cells, points=points_text).encode()
+    values = {"grade": grade, "link": link, "marks": cells, "has_cap": grade.cap is not None}
+    return fill("grading/row.html", points=points_text, **values).encode()

@@ -1,13 +1,14 @@
-"""A student's feedback folder: a page, the tests that failed, and the smallest examples."""
+"""A student's feedback folder: a page, the tests that failed, and an example of each fault."""
 
 import os
 from typing import NamedTuple
 from urllib.parse import quote
 
 from gamebatch.system.files import read_bytes
-from gamebatch.tools.golden.results import PASSED
-from gamebatch.tools.golden.scores import points_text
-from gamebatch.tools.golden.suite import Case, Suite
+from gamebatch.tools.golden.results import PASSED, Fault
+from gamebatch.tools.golden.scores import given_back_text, points_text
+from gamebatch.tools.golden.suite import Case
+from gamebatch.tools.grading.assignment import Assignment
 from gamebatch.tools.grading.marks import OK, SKIPPED, Grade, Mark
 from gamebatch.tools.grading.own_files import OwnFiles
 from gamebatch.tools.grading.redaction import input_name, redacted, reference_name
@@ -25,10 +26,14 @@ class _Failure(NamedTuple):
     links: dict[str, str]
 
 
-class _Fault(NamedTuple):
-    label: str
+class _Section(NamedTuple):
+    """All that the page says of one fault."""
+
+    fault: Fault
     failures: list[_Failure]
-    example_link: str | None
+    # The folder of its example, and the command that runs that.
+    example: str | None
+    command: str
 
 
 class _Folder(NamedTuple):
@@ -44,39 +49,39 @@ class _Folder(NamedTuple):
         return quote(os.fsencode(relative))
 
 
-def write_feedback(files: OwnFiles, grade: Grade, suite: Suite) -> None:
+def write_feedback(files: OwnFiles, grade: Grade, assignment: Assignment) -> None:
     """Replace the submission's feedback."""
     folder = _Folder(files, grade.submission)
-    cases = {case.name: case for case in suite.cases}
+    cases = {case.name: case for case in assignment.suite.cases}
     # Nothing below this line sees a hidden test's contents.
     marks = [mark.for_student() for mark in grade.marks]
-    groups: dict[str, list[tuple[int, Mark]]] = {}
-    for number, mark in enumerate(marks):
+    groups: dict[str, list[_Failure]] = {}
+    for number, mark in sorted(enumerate(marks), key=lambda pair: len(pair[1].faults)):
         if _is_explained(mark, grade):
-            groups.setdefault(mark.fault or mark.status, []).append((number, mark))
-    faults = [
-        _Fault(
-            " ".join(redacted([label])),
-            [_failure(folder, number, mark, cases.get(mark.test)) for number, mark in group],
-            _write_example(folder, f"examples/fault-{index}.json", [mark for _, mark in group]),
-        )
-        for index, (label, group) in enumerate(groups.items(), start=1)
-    ]
+            failure = _failure(folder, number, mark, cases.get(mark.test))
+            for label in mark.faults or (mark.status,):
+                groups.setdefault(label, []).append(failure)
+    known = {str(fault): fault for fault in grade.faults}
+    faults = sorted(
+        ((known.get(label) or Fault("mismatch", text=label), failures) for label, failures in groups.items()),
+        key=lambda pair: (pair[0].cause != "mismatch", -len(pair[1])),
+    )
+    flags = [word for flag in assignment.method.engine_flags() for word in redacted([flag])]
     page = render(
         "grading/feedback.html",
         f"Feedback for {grade.submission}",
         score=grade.score if grade.has_score else None,
+        given_back=grade.given_back and given_back_text(grade.score, grade.given_back),
         max=grade.max,
         status=grade.status,
         cause=redacted(grade.cause),
         marks=marks,
-        faults=faults,
-        explained={failure.number for fault in faults for failure in fault.failures},
+        sections=[_section(folder, number, *pair, flags) for number, pair in enumerate(faults, 1)],
         points=points_text,
     )
     folder.write(PAGE, page)
     # A test that failed last time may have been hidden since.
-    tests = [name(case) for case in suite.cases for name in (input_name, reference_name)]
+    tests = [name(case) for case in assignment.suite.cases for name in (input_name, reference_name)]
     examples = [f"examples/fault-{number}.json" for number in range(1, len(marks) + 1)]
     files.finish(map(folder.name, tests + examples))
 
@@ -98,6 +103,14 @@ def _failure(folder: _Folder, number: int, mark: Mark, case: Case | None) -> _Fa
     return _Failure(number, mark.test, redacted(mark.details, case), links)
 
 
-def _write_example(folder: _Folder, name: str, marks: list[Mark]) -> str | None:
-    examples = [mark.example for mark in marks if mark.example is not None]
-    return folder.write(name, min(examples, key=len).encode()) if examples else None
+def _section(
+    folder: _Folder, number: int, fault: Fault, failures: list[_Failure], flags: list[str]
+) -> _Section:
+    text, signature = (" ".join(redacted([words])) for words in (fault.text, fault.signature))
+    fault = fault._replace(text=text, signature=signature)
+    if fault.lesson is None or not fault.lesson.example:
+        return _Section(fault, failures, None, "")
+    home = f"examples/fault-{number}"
+    for name, content in fault.lesson.example_files().items():
+        folder.write(f"{home}/{name}", content)
+    return _Section(fault, failures, home, fault.lesson.command(home, flags))

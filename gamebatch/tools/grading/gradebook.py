@@ -4,6 +4,7 @@ import csv
 import io
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 import orjson
 
@@ -16,27 +17,30 @@ CSV_FILE = "grades.csv"
 JSON_FILE = "grades.json"
 FORMAT_VERSION = 1
 _COLUMNS = ("submission", "score", "max", "status")
+_BEFORE_CAP = "before cap"
 # Without it Excel reads the file in the system's old code page.
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
 def write_gradebook(files: OwnFiles, tests: Sequence[str], grades: Grades) -> None:
-    files.write(CSV_FILE, _csv(tests, grades()))
+    has_cap = any(grade.cap is not None for grade in islice(grades(), 1))
+    files.write(CSV_FILE, _csv(tests, grades(), has_cap))
     files.write(JSON_FILE, _json(tests, grades()))
 
 
-def _csv(tests: Sequence[str], grades: Iterable[Grade]) -> Iterator[bytes]:
-    yield _BYTE_ORDER_MARK + _row([*_COLUMNS, *map(_heading, tests)])
+def _csv(tests: Sequence[str], grades: Iterable[Grade], has_cap: bool) -> Iterator[bytes]:
+    yield _BYTE_ORDER_MARK + _row([*_COLUMNS, *[_BEFORE_CAP] * has_cap, *map(_heading, tests)])
     for grade in grades:
         earned = {mark.test: points_text(mark.points) for mark in grade.marks if grade.has_score}
         totals = [points_text(grade.score) if grade.has_score else "", points_text(grade.max)]
         by_test = [earned.get(test, "") for test in tests]
-        yield _row([_text_cell(grade.submission), *totals, _text_cell(grade.status), *by_test])
+        before_cap = [points_text(grade.test_score) if grade.has_score else ""] * has_cap
+        yield _row([_text_cell(grade.submission), *totals, _text_cell(grade.status), *before_cap, *by_test])
 
 
 def _heading(test: str) -> str:
     """Programs find a column by its name, so a test may not take one of ours."""
-    return _text_cell(f"{test} (test)" if test.lower() in _COLUMNS else test)
+    return _text_cell(f"{test} (test)" if test.lower() in (*_COLUMNS, _BEFORE_CAP) else test)
 
 
 def _row(cells: list[str]) -> bytes:
@@ -65,9 +69,12 @@ def _json(tests: Sequence[str], grades: Iterable[Grade]) -> Iterator[bytes]:
 
 
 def _submission(grade: Grade) -> dict[str, Json]:
+    test_score = plain_number(grade.test_score) if grade.has_score else None
+    before_cap = {} if grade.cap is None else {"beforeCap": test_score}
     return {
         "submission": legible(grade.submission),
         "score": plain_number(grade.score) if grade.has_score else None,
+        **before_cap,
         "max": plain_number(grade.max),
         "status": grade.status,
         "cause": list(map(legible, grade.cause)),

@@ -2,16 +2,17 @@
 
 import os
 import re
+from collections.abc import Generator
 from contextlib import closing
 
-from gamebatch.documents.errors import LocatedError
 from gamebatch.documents.text import plural, printable
-from gamebatch.replay.loading import load_input, read_settled
 from gamebatch.system.programs import machine_error, scratch_folder
-from gamebatch.tools.conformance.engine import CannotStartError, Engine
-from gamebatch.tools.conformance.judging import check_engine
-from gamebatch.tools.conformance.shrinker import Shrinker
-from gamebatch.tools.golden.results import ERROR, PASSED, Fault, Result
+from gamebatch.tools.conformance.diagnosis import Diagnosis, diagnosed
+from gamebatch.tools.conformance.engine import Answer, CannotStartError, Engine
+from gamebatch.tools.conformance.judging import check_engine, failure_of
+from gamebatch.tools.conformance.shrinker import DEFAULT_RUNS
+from gamebatch.tools.golden.results import ERROR, FAILED, PASSED, Result
+from gamebatch.tools.golden.suite import Case
 from gamebatch.tools.grading.archives import BadArchiveError, NotGradedError
 from gamebatch.tools.grading.assignment import Assignment, Method, Task
 from gamebatch.tools.grading.building import BuildError, DoubtfulBuildError, build, from_project
@@ -20,8 +21,8 @@ from gamebatch.tools.grading.projects import ProjectFinder
 from gamebatch.tools.grading.submissions import Submission
 
 _MOST_NAMED = 10
-# Shrinking these would cost the whole time or output limit, run after run.
-_TOO_SLOW_TO_SHRINK = ("timeout", "endless-output")
+# To run these again would tell nothing new, and the last two would cost the whole limit.
+_SETTLED = (PASSED, "timeout", "endless-output")
 
 
 def grade_submission(submission: Submission, assignment: Assignment, known: dict[str, Mark]) -> Grade:
@@ -87,73 +88,49 @@ def _tested(
     notes: tuple[str, ...],
     known: dict[str, Mark],
 ) -> Grade:
-    method = assignment.method
-    # Hidden tests come last, so that nothing that an engine keeps of them can show in another's feedback.
-    tasks = sorted(assignment.tasks, key=lambda task: task.hidden)
-    kept = {name: mark for name, mark in known.items() if _spares_a_run(mark, method)}
-    cases = [task.case for task in tasks if task.case.name not in kept]
-    marks: dict[str, Mark] = {}
-    shown: list[Result] = []
+    method, tasks = assignment.method, {task.case: task for task in assignment.tasks}
+    # A failure is run again, since what else has changed may tell more of its fault.
+    kept = {name: mark for name, mark in known.items() if mark.status in _SETTLED and not mark.is_doubtful}
+    results: dict[Case, Result] = {}
     status, cause, timeouts = OK, "", 0
-    try:
-        with closing(check_engine(cases, assignment.options, engine, 1)) as results:
-            for task in tasks:
+
+    def check(cases: list[Case]) -> Generator[Result, None, None]:
+        nonlocal status, cause, timeouts
+        fresh = [case for case in cases if case.name not in kept]
+        with closing(check_engine(fresh, assignment.options, engine, 1)) as checked:
+            for case in cases:
                 if timeouts == method.max_timeouts:
-                    status = "timed-out"
-                    cause = f"tests were skipped after {plural(timeouts, 'time-out')} in a row"
-                    break
-                if (mark := kept.get(task.case.name)) is None:
-                    result = next(results)._replace(actual=None)
-                    if result.status == ERROR:
-                        # The suite was sound when grading began.
-                        raise machine_error(task.case.input, "this test can no longer be read")
-                    mark = mark_of(result, task.points, task.hidden)
-                    shown += [] if task.hidden else [result]
-                marks[mark.test] = mark
-                timeouts = timeouts + 1 if mark.status == "timeout" else 0
+                    status, cause = (
+                        "timed-out",
+                        f"tests were skipped after {plural(timeouts, 'time-out')} in a row",
+                    )
+                    return
+                result = _as_result(case, kept[case.name]) if case.name in kept else next(checked)
+                if result.status == ERROR:
+                    # The suite was sound when grading began.
+                    raise machine_error(case.input, "this test can no longer be read")
+                timeouts = timeouts + 1 if result.cause == "timeout" else 0
+                yield result
+
+    diagnosis = Diagnosis(engine, assignment.options, DEFAULT_RUNS if method.shrink else 0)
+    try:
+        for result in diagnosed(list(tasks), check, diagnosis):
+            results[result.case] = result._replace(actual=None)
     except CannotStartError as error:
         status, cause = "cannot-start", from_project(error.diagnostics[0].message, project)
-    if method.shrink:
-        # The end of a check cancels its engine.
-        engine.cancelled.clear()
-        for name, example in _examples(shown, assignment, engine).items():
-            marks[name] = marks[name]._replace(example=example)
     causes = (cause,) if cause else ()
-    in_order = tuple(marks.get(task.case.name) or _skipped(task, causes) for task in assignment.tasks)
-    return Grade(submission.name, status, (*causes, *notes), in_order)
+    marks = tuple(
+        mark_of(results[case], task.points, task.hidden) if case in results else _skipped(task, causes)
+        for case, task in tasks.items()
+    )
+    # No lesson is kept of a fault that only hidden tests show.
+    shown = {
+        str(fault): fault for case in results if not tasks[case].hidden for fault in results[case].faults
+    }
+    return Grade(submission.name, status, (*causes, *notes), marks, tuple(shown.values()))
 
 
-def _spares_a_run(mark: Mark, method: Method) -> bool:
-    if mark.status == SKIPPED or mark.is_doubtful:
-        return False
-    # A fault's example may have been cut from a test that has changed since.
-    return not method.shrink or mark.hidden or mark.status in (PASSED, *_TOO_SLOW_TO_SHRINK)
-
-
-def _examples(results: list[Result], assignment: Assignment, engine: Engine) -> dict[str, str]:
-    """Each fault's smallest scenario, by the name of the test that it was cut from."""
-    examples = {}
-    done: set[Fault] = set()
-    for result in sorted(results, key=lambda result: os.path.getsize(result.case.input)):
-        if result.fault is None or result.fault in done or not result.has_game:
-            continue
-        if result.cause in _TOO_SLOW_TO_SHRINK:
-            continue
-        # The suite asks for what it shows, so an open rule stays in where the fault needs it.
-        for open_rules in (False, True):
-            if example := _example(result.case.input, assignment, engine, open_rules):
-                done.add(result.fault)
-                examples[result.case.name] = example
-                break
-    return examples
-
-
-def _example(path: str, assignment: Assignment, engine: Engine, open_rules: bool) -> str | None:
-    """None if the fault does not show in this file's plain form."""
-    try:
-        document, options = load_input(path, assignment.options)
-        shrinker = Shrinker(engine, os.path.basename(path), options, open_rules)
-        shrinker.shrink(read_settled(document, options))
-    except LocatedError:
-        return None
-    return shrinker.best.candidate.content.decode()
+def _as_result(case: Case, mark: Mark) -> Result:
+    if mark.status == PASSED:
+        return Result(case)
+    return Result(case, FAILED, mark.status, mark.details, faults=(failure_of(Answer(None, mark.status)),))

@@ -1,7 +1,7 @@
 """Checking one submission, and Gradescope's results.json, which the student reads."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 
 from gamebatch.documents.document import indented
@@ -9,6 +9,7 @@ from gamebatch.documents.errors import LocatedError
 from gamebatch.documents.text import Json, plural, printable
 from gamebatch.kit import Options
 from gamebatch.system.sandbox import Sandbox, own_paths
+from gamebatch.tools.conformance.diagnosis import Diagnosis, diagnosed
 from gamebatch.tools.conformance.engine import Engine
 from gamebatch.tools.conformance.judging import check_engine
 from gamebatch.tools.golden.results import ERROR, FAILED, PASSED, Outcome, Result
@@ -44,39 +45,35 @@ def for_submission(sandbox: Sandbox, words: Sequence[str], folder: str, suite: S
 def check_submission(
     cases: list[Case], options: Options, engine: Engine, jobs: int, max_timeouts: int | None
 ) -> Iterator[Result]:
-    """A test in which a busy machine may have failed it is run again alone, and so comes twice.
+    """A result may come several times, and the last counts.
 
-    Hidden tests start when the others have ended, so that the engine cannot repeat one where it shows.
+    A test in which a busy machine may have failed it is run again alone.
     """
+    blind, timeouts = BlindEngine(engine), 0
 
-    def run(batch: list[Case], jobs: int) -> Iterator[Result]:
-        # The end of a check cancels its engine.
-        engine.cancelled.clear()
-        with closing(check_engine(batch, options, BlindEngine(engine), jobs)) as results:
-            yield from results
+    def run(batch: list[Case], jobs: int) -> Generator[Result, None, None]:
+        return check_engine(batch, options, blind, jobs)
 
-    waiting = sorted(cases, key=lambda case: worth_of(case).hidden)
-    timeouts = 0
-    for hidden in (False, True):
+    def check(waiting: list[Case]) -> Generator[Result, None, None]:
+        nonlocal timeouts
         doubted = []
-        for result in run([case for case in waiting if worth_of(case).hidden == hidden], jobs):
-            waiting.remove(result.case)
-            doubted += [result.case] if result.is_doubtful else []
-            yield result
-            timeouts = timeouts + 1 if result.cause == "timeout" else 0
-            if timeouts == max_timeouts:
-                break
+        with closing(run(list(waiting), jobs)) as results:
+            while timeouts != max_timeouts and (result := next(results, None)):
+                waiting.remove(result.case)
+                doubted += [result.case] if result.is_doubtful else []
+                yield result
+                timeouts = timeouts + 1 if result.cause == "timeout" else 0
         for result in run(doubted, 1):
             yield result
             timeouts = timeouts if result.cause == "timeout" else 0
         if timeouts == max_timeouts:
             cause = f"skipped after {plural(timeouts, 'time-out')} in a row"
             yield from (Result(case, FAILED, SKIPPED, (cause,), case.input) for case in waiting)
-            return
-        if left := [case for case in waiting if worth_of(case).hidden == hidden]:
-            # The time-outs that stopped them were the machine's.
-            yield from run(left, jobs)
-            waiting = [case for case in waiting if case not in left]
+        else:
+            # If any are left, the time-outs that stopped them were the machine's.
+            yield from run(waiting, jobs)
+
+    return diagnosed(cases, check, Diagnosis(blind, options))
 
 
 def gradescope_report(outcome: Outcome, unrun: Sequence[Case] = (), is_students_error: bool = False) -> bytes:
@@ -90,10 +87,18 @@ def gradescope_report(outcome: Outcome, unrun: Sequence[Case] = (), is_students_
         lines += [] if is_students_error else [_NO_SCORE]
     else:
         stopped = [Result(case, FAILED, SKIPPED, ("not run: the time ran out",)) for case in unrun]
-        tests = list(map(_test, [*outcome.results, *stopped]))
-        report = {"score": plain_number(total(test["score"] for test in tests))}
+        # A hidden test adds nothing to what is said of a fault.
+        faults = outcome._replace(
+            results=[each for each in outcome.results if not worth_of(each.case).hidden]
+        ).faults()
+        repeats = {each.case for fault, results in faults if fault.cause == "crash" for each in results[1:]}
+        tests = [_test(result, result.case in repeats) for result in (*outcome.results, *stopped)]
+        back = outcome.score.given_back if outcome.score else 0
+        report = {"score": plain_number(total([back, *(test["score"] for test in tests)]))}
+        for fault, results in faults:
+            lines += redacted([fault.heading(len(results)), *(f"  {line}" for line in fault.lines())])
         lines += [f"The check was stopped with {plural(len(unrun), 'test')} still to run."] if unrun else []
-        lines += [score_line(outcome.score)] if outcome.score and outcome.score.left_out else []
+        lines += [score_line(outcome.score)] if outcome.score and (outcome.score.left_out or back) else []
     if lines:
         report["output"] = "\n".join(map(printable, lines))
     # What `check` prints shows the differences of hidden tests too.
@@ -111,9 +116,9 @@ def _suite_faults(outcome: Outcome) -> list[str]:
     return faults + [f"The reference {os.path.basename(path)} has no input." for path in orphans]
 
 
-def _test(result: Result) -> dict[str, Json]:
+def _test(result: Result, repeats_a_crash: bool) -> dict[str, Json]:
     mark = mark_of(result, *worth_of(result.case)).for_student()
-    lines = [f"fault: {mark.fault}", *mark.details] if mark.fault else mark.details
+    lines = [*(f"fault: {fault}" for fault in mark.faults), *(() if repeats_a_crash else mark.details)]
     return {
         "name": printable(mark.test),
         "score": plain_number(mark.points),

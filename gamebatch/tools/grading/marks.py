@@ -5,20 +5,13 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from gamebatch.documents.text import Json, plural
-from gamebatch.tools.golden.results import PASSED, Result
-from gamebatch.tools.golden.scores import total
+from gamebatch.tools.golden.results import NO_ANSWER, PASSED, Fault, Result
+from gamebatch.tools.golden.scores import given_back, total
 
 OK = "ok"
 SKIPPED = "skipped"
 # With these the fault is not the student's, so there is no score and every run tries again.
 NOT_GRADED, ERROR = "not-graded", "error"
-_NO_ANSWER = {
-    "crash": "crashed",
-    "timeout": "timed out",
-    "endless-output": "wrote without end",
-    "missing-output": "wrote no output",
-    "malformed-output": "wrote an output that cannot be read",
-}
 
 
 class Mark(NamedTuple):
@@ -30,13 +23,17 @@ class Mark(NamedTuple):
     hidden: bool = False
     # "passed", "failed" for a wrong output, "skipped", or a cause such as "crash" or "timeout".
     status: str = PASSED
-    # A short label that students with the same fault share.
-    fault: str = ""
+    # The headings of its faults, which students with the same fault share.
+    faults: tuple[str, ...] = ()
     details: tuple[str, ...] = ()
-    # The text of the smallest scenario that shows the fault.
-    example: str | None = None
+    # True if it is right once its faults are granted.
+    is_excused: bool = False
     # True if a busy machine may be why it failed, so that it is run again.
     is_doubtful: bool = False
+
+    @property
+    def fault(self) -> str:
+        return "; ".join(self.faults)
 
     def for_student(self) -> "Mark":
         """Of a hidden test, only the name, the points and whether it passed or was skipped."""
@@ -51,11 +48,11 @@ class Mark(NamedTuple):
         return self._replace(points=points if self.status == PASSED else 0.0, max=points)
 
     def to_json(self) -> dict[str, Json]:
-        return {**self._asdict(), "details": list(self.details)}
+        return self._asdict()
 
     @classmethod
     def from_json(cls, value: Json) -> "Mark":
-        return cls(**{**value, "details": tuple(value["details"])})
+        return cls(**{**value, "details": tuple(value["details"]), "faults": tuple(value["faults"])})
 
 
 class Grade(NamedTuple):
@@ -65,6 +62,10 @@ class Grade(NamedTuple):
     cause: tuple[str, ...] = ()
     # One for each test, also if it was not run.
     marks: tuple[Mark, ...] = ()
+    # Those that the marks name, with their lessons.
+    faults: tuple[Fault, ...] = ()
+    # The most that one explained fault may cost.
+    cap: float | None = None
 
     @property
     def has_score(self) -> bool:
@@ -76,7 +77,16 @@ class Grade(NamedTuple):
 
     @property
     def score(self) -> float:
+        return total([self.test_score, self.given_back])
+
+    @property
+    def test_score(self) -> float:
+        """For the tests that pass."""
         return total(mark.points for mark in self.marks)
+
+    @property
+    def given_back(self) -> float:
+        return given_back(((mark.max, mark.faults) for mark in self.marks if mark.is_excused), self.cap)
 
     @property
     def max(self) -> float:
@@ -85,19 +95,23 @@ class Grade(NamedTuple):
     def with_unanswered(self, count_hidden: bool = True) -> "Grade":
         """Where every test was run but some got no answer, the commonest cause becomes the status."""
         counted = (mark.status for mark in self.marks if count_hidden or not mark.hidden)
-        causes = Counter(status for status in counted if status in _NO_ANSWER).most_common()
+        causes = Counter(status for status in counted if status in NO_ANSWER).most_common()
         if self.status != OK or not causes:
             return self
-        told = ", ".join(f"{_NO_ANSWER[cause]} in {plural(count, 'test')}" for cause, count in causes)
+        told = ", ".join(f"{NO_ANSWER[cause]} in {plural(count, 'test')}" for cause, count in causes)
         return self._replace(status=causes[0][0], cause=(f"the engine {told}", *self.cause))
 
     def to_json(self) -> dict[str, Json]:
-        return {**self._asdict(), "cause": list(self.cause), "marks": [mark.to_json() for mark in self.marks]}
+        marks, faults = ([each.to_json() for each in part] for part in (self.marks, self.faults))
+        return self._asdict() | {"marks": marks, "faults": faults}
 
     @classmethod
     def from_json(cls, value: Json) -> "Grade":
-        marks = tuple(map(Mark.from_json, value["marks"]))
-        return cls(value["submission"], value["status"], tuple(value["cause"]), marks)
+        marks, faults = (
+            tuple(map(Mark.from_json, value["marks"])),
+            tuple(map(Fault.from_json, value["faults"])),
+        )
+        return cls(value["submission"], value["status"], tuple(value["cause"]), marks, faults, value["cap"])
 
 
 # Gives the class's grades afresh at each call, so that they are never all in memory.
@@ -108,7 +122,15 @@ def mark_of(result: Result, points: float, hidden: bool) -> Mark:
     if result.status == PASSED:
         return Mark(result.case.name, points, points, hidden)
     status = "failed" if result.cause in (None, "mismatch") else str(result.cause)
-    fault = str(result.fault) if result.fault else ""
+    faults = tuple(map(str, result.faults))
     return Mark(
-        result.case.name, 0.0, points, hidden, status, fault, result.details, None, result.is_doubtful
+        result.case.name,
+        0.0,
+        points,
+        hidden,
+        status,
+        faults,
+        result.details,
+        result.is_excused,
+        result.is_doubtful,
     )

@@ -10,13 +10,13 @@ import orjson
 
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import printable
+from gamebatch.migrations.grade_records import FORMAT_VERSION, upgraded
 from gamebatch.system.files import make_folder, write_file
 from gamebatch.system.folders import is_inside
 from gamebatch.tools.grading.feedback import FEEDBACK, PAGE
 from gamebatch.tools.grading.marks import Grade
 from gamebatch.tools.grading.own_files import OwnFiles
 
-_FORMAT_VERSION = 1
 _RECORDS = ".gamebatch-grades"
 
 
@@ -74,7 +74,7 @@ class Records(NamedTuple):
         return _read(self._path(name))
 
     def save(self, record: Record) -> None:
-        stored = {"formatVersion": _FORMAT_VERSION, **record._asdict(), "grade": record.grade.to_json()}
+        stored = {"formatVersion": FORMAT_VERSION, **record._asdict(), "grade": record.grade.to_json()}
         write_file(self._path(record.grade.submission), orjson.dumps(stored))
 
     def grade(self, name: str) -> Grade:
@@ -90,8 +90,8 @@ def _read(path: str) -> Record | None:
     """None for a record that is missing, damaged or of another version: its submission is graded again."""
     try:
         with open(path, "rb") as file:
-            stored = orjson.loads(file.read())
-        if stored["formatVersion"] == _FORMAT_VERSION:
+            stored = upgraded(orjson.loads(file.read()))
+        if stored["formatVersion"] == FORMAT_VERSION:
             return Record(stored["key"], stored["tests"], Grade.from_json(stored["grade"]))
     except (OSError, ValueError, KeyError, TypeError):
         pass

@@ -14,6 +14,7 @@ from gamebatch.replay.rules import reporting_game_errors
 from gamebatch.system.files import forget_inputs
 from gamebatch.system.programs import MachineError
 from gamebatch.system.workers import Pool
+from gamebatch.tools.golden.scores import fault_cap
 from gamebatch.tools.grading.assignment import Assignment
 from gamebatch.tools.grading.feedback import FEEDBACK, PAGE, write_feedback
 from gamebatch.tools.grading.grader import grade_submission, ungraded
@@ -102,6 +103,7 @@ def _bring_up_to_date(submission: Submission, assignment: Assignment, records: R
         told = error.diagnostics[0].message if isinstance(error, MachineError) else printable(str(error))
         cause = f"it could not be graded: {told or type(error).__name__}"
         key, grade, is_new = "", ungraded(submission, assignment, ERROR, (cause,)), True
+    grade = grade._replace(cap=fault_cap(assignment.suite))
     kept = _store(Record(key if grade.has_score else "", tests, grade), old, assignment, records)
     return Graded(grade.with_unanswered(), is_new, kept)
 
@@ -111,7 +113,7 @@ def _store(record: Record, old: Record | None, assignment: Assignment, records: 
     if record == old and os.path.isfile(os.path.join(records.out, FEEDBACK, name, PAGE)):
         return []
     files = records.own_files(name)
-    write_feedback(files, record.grade.with_unanswered(count_hidden=False), assignment.suite)
+    write_feedback(files, record.grade.with_unanswered(count_hidden=False), assignment)
     records.save(record)
     return files.kept
 
@@ -129,7 +131,11 @@ def carry_over(name: str, assignment: Assignment, records: Records) -> tuple[boo
         for mark in old.grade.marks
     )
     is_current = old.key.startswith(assignment.key) and old.tests == [task.key for task in assignment.tasks]
-    return is_current, _store(old._replace(grade=old.grade._replace(marks=marks)), old, assignment, records)
+    grade = old.grade._replace(marks=marks, cap=fault_cap(assignment.suite))
+    if any(new.hidden and not mark.hidden for new, mark in zip(marks, old.grade.marks, strict=True)):
+        # A lesson may have come from that test.
+        grade = grade._replace(faults=())
+    return is_current, _store(old._replace(grade=grade), old, assignment, records)
 
 
 def _known_marks(old: Record, assignment: Assignment) -> dict[str, Mark]:

@@ -4,6 +4,7 @@
 however a check ends, no old result passes for a new one.
 """
 
+import glob
 import os
 from contextlib import suppress
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from urllib.parse import quote
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.kit import Options
 from gamebatch.replay.loading import open_input, read_settled
+from gamebatch.replay.settings import SETTINGS_FILE
 from gamebatch.system.collector import paused_gc
 from gamebatch.system.files import read_bytes, write_file
 from gamebatch.tools.golden.check import read_reference
@@ -46,13 +48,15 @@ class Group(NamedTuple):
     cause: str | None
     fault: Fault | None
     failures: list[Failure]
+    # The folder of the fault's example, from the index, if it has one.
+    example: str | None
 
 
 def begin(outcome: Outcome, folder: str) -> None:
     """Clear away the report of an earlier check. Call it before anything is checked."""
     _refuse_another_index(folder)
     _write_index("check/unfinished.html", outcome, folder, error=None)
-    _remove_replays(os.path.join(folder, _CASES))
+    _remove_pages(os.path.join(folder, _CASES))
 
 
 def stopped(outcome: Outcome, folder: str) -> None:
@@ -65,11 +69,16 @@ def finish(hints: Hints, folder: str) -> str:
     """Write the failures' pages and then the index, and return the index's path."""
     outcome, options = hints.outcome, hints.options
     skin = Skin()
+    failing = (result for result in outcome.results if result.status != PASSED)
+    failures = {result.case: _failure(result, outcome, folder, skin, options) for result in failing}
     groups = [
         Group(
-            results[0].cause, fault, [_failure(result, outcome, folder, skin, options) for result in results]
+            fault.cause if fault else results[0].cause,
+            fault,
+            [failures[result.case] for result in results],
+            _write_example(fault, number, folder),
         )
-        for fault, results in _grouped(outcome)
+        for number, (fault, results) in enumerate(_grouped(outcome), 1)
     ]
     return _write_index(
         "check/index.html",
@@ -79,6 +88,7 @@ def finish(hints: Hints, folder: str) -> str:
         summary=summary(outcome),
         warnings=[str(warning) for result in outcome.results for warning in result.warnings],
         hints=hints,
+        folder=folder.replace(os.sep, "/").rstrip("/"),
     )
 
 
@@ -89,17 +99,18 @@ def _refuse_another_index(folder: str) -> None:
         raise file_error(index, "this page is not from an earlier check, so it is kept; use another folder")
 
 
-def _write_index(template_name: str, outcome: Outcome, folder: str, **values: object) -> str:
+def _write_index(template_name: str, outcome: Outcome, folder: str, /, **values: object) -> str:
     index = os.path.join(folder, _INDEX)
     body = fill(template_name, title=CHECK, outcome=outcome, **values)
     write_file(index, document(CHECK, body, generator=CHECK))
     return index
 
 
-def _remove_replays(cases: str) -> None:
+def _remove_pages(cases: str) -> None:
+    examples = glob.glob(os.path.join(glob.escape(cases), "examples", "fault-*", "*", "*example.json"))
     for parent, _, names in os.walk(cases):
         paths = (os.path.join(parent, name) for name in names)
-        for path in (path for path in paths if is_page_by(path, CHECK)):
+        for path in (path for path in paths if path in examples or is_page_by(path, CHECK)):
             try:
                 os.unlink(path)
             except OSError as error:
@@ -110,16 +121,24 @@ def _remove_replays(cases: str) -> None:
 
 def _grouped(outcome: Outcome) -> list[tuple[Fault | None, list[Result]]]:
     """Another engine's failures by fault, then all others by cause."""
-    # The file that goes wrong soonest is the easiest to read, so it leads.
-    by_fault = [
-        (fault, sorted(results, key=lambda result: (result.game or 0, result.step or 0)))
-        for fault, results in outcome.faults()
-    ]
     by_cause: dict[str | None, list[Result]] = {}
     for result in outcome.results:
         if result.status != PASSED and not result.fault:
             by_cause.setdefault(result.cause, []).append(result)
-    return [*by_fault, *((None, results) for results in by_cause.values())]
+    return [*outcome.faults(), *((None, results) for results in by_cause.values())]
+
+
+def _write_example(fault: Fault | None, number: int, folder: str) -> str | None:
+    if not (fault and fault.lesson and fault.lesson.example):
+        return None
+    home = f"{_CASES}/examples/fault-{number}"
+    for name, content in fault.lesson.example_files().items():
+        write_file(os.path.join(folder, home, name), content)
+    # The pages may lie in the suite, whose next check must not take the examples for tests.
+    write_file(
+        os.path.join(folder, _CASES, "examples", SETTINGS_FILE), b'exclude = ["*"]\n', replaces_input=True
+    )
+    return home
 
 
 def _failure(result: Result, outcome: Outcome, folder: str, skin: Skin, options: Options) -> Failure:

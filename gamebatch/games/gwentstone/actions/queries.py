@@ -1,42 +1,11 @@
 """The queries and statistics (section 6 of the rules)."""
 
-from typing import ClassVar
-
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.actions import base
 from gamebatch.games.gwentstone.actions.arguments import PlayerIndex, X, Y
+from gamebatch.games.gwentstone.actions.base import Query
 from gamebatch.games.gwentstone.engine.rules import EMPTY_POSITION, NO_CARD_ON_TABLE
 from gamebatch.games.gwentstone.engine.state import State
-from gamebatch.kit import Event
 from gamebatch.system.compiled import mypyc_attr
-
-_TABLE_EVENTS = ("placed", "summoned", "damaged", "changed", "died", "stolen", "countersChanged")
-
-
-@mypyc_attr(allow_interpreted_subclasses=True)
-class Query(base.Query):
-    """A query that says what it shows, so that another engine's wrong answer can be traced to a move."""
-
-    # The events that can change its answer.
-    shows: ClassVar[tuple[str, ...]] = ()
-    # Whether those are events of heroes, and not of other cards.
-    shows_heroes: ClassVar[bool] = False
-    # Whether it lists cards that have not been played, whose stats no move can have changed.
-    lists_unplayed_cards: ClassVar[bool] = False
-    # Whether its events only decide which cards it lists, and so cannot explain a wrong order.
-    is_a_selection: ClassVar[bool] = False
-
-    def is_changed_by(self, event: Event, state: State) -> bool:
-        if event["event"] not in self.shows or self.echo.get("playerIdx") not in (None, event["player"]):
-            return False
-        # A minion that uses its ability stays where it is. Only a card that is used on a row leaves the hand.
-        if event["event"] == "used" and "row" not in event:
-            return False
-        return is_about_a_hero(event, state) == self.shows_heroes
-
-
-def is_about_a_hero(event: Event, state: State) -> bool:
-    return any(player.hero.card.id == event.get("card") for player in state.players)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -52,8 +21,6 @@ class GetPlayerDeck(Query):
     command = "getPlayerDeck"
     rule = "6.1"
     is_plain = True
-    shows = ("drawn",)
-    lists_unplayed_cards = True
     player: PlayerIndex
 
     def answer(self, state: State) -> Json:
@@ -66,8 +33,6 @@ class GetCardsInHand(Query):
     command = "getCardsInHand"
     rule = "6.1"
     is_plain = True
-    shows = ("drawn", "placed", "discarded", "used")
-    lists_unplayed_cards = True
     player: PlayerIndex
 
     def answer(self, state: State) -> Json:
@@ -84,7 +49,6 @@ class GetEnvironmentCardsInHand(Query):
     rule = "6.2"
     editions = ("classic",)
     is_plain = True
-    shows = ("used",)
     player: PlayerIndex
 
     def answer(self, state: State) -> Json:
@@ -100,8 +64,6 @@ class GetPlayerHero(PublicQuery):
     command = "getPlayerHero"
     rule = "6.3"
     is_plain = True
-    shows = ("damaged", "changed", "became", "countersChanged")
-    shows_heroes = True
     player: PlayerIndex
 
     def answer(self, state: State) -> Json:
@@ -114,7 +76,6 @@ class GetPlayerMana(PublicQuery):
     command = "getPlayerMana"
     rule = "6.3"
     is_plain = True
-    shows = ("manaChanged",)
     player: PlayerIndex
 
     def answer(self, state: State) -> Json:
@@ -131,7 +92,6 @@ class GetPlayerTurn(PublicQuery):
     command = "getPlayerTurn"
     rule = "6.4"
     is_plain = True
-    shows = ("turnStart",)
 
     def answer(self, state: State) -> Json:
         return state.turn
@@ -143,7 +103,6 @@ class GetCardsOnTable(PublicQuery):
     command = "getCardsOnTable"
     rule = "6.5"
     is_plain = True
-    shows = _TABLE_EVENTS
 
     def answer(self, state: State) -> Json:
         return [[minion.to_output() for minion in row] if row else [] for row in state.rows]
@@ -155,8 +114,6 @@ class GetFrozenCardsOnTable(PublicQuery):
     command = "getFrozenCardsOnTable"
     rule = "6.6"
     is_plain = True
-    shows = ("frozen", "thawed", "readied", "stolen", "died")
-    is_a_selection = True
 
     def answer(self, state: State) -> Json:
         return [minion.to_output() for minion in state.minions() if minion.frozen]
@@ -168,7 +125,6 @@ class GetCardAtPosition(PublicQuery):
     command = "getCardAtPosition"
     rule = "6.7"
     is_plain = True
-    shows = _TABLE_EVENTS
     x: X
     y: Y
 

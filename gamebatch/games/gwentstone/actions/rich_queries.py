@@ -3,12 +3,11 @@
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.actions import queries
 from gamebatch.games.gwentstone.actions.arguments import PlayerIndex, X, Y
+from gamebatch.games.gwentstone.actions.base import Query
 from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Attachment, Unit
 from gamebatch.games.gwentstone.engine.programs import Modifier
 from gamebatch.games.gwentstone.engine.rules import NO_CARD_ON_TABLE, TANK
 from gamebatch.games.gwentstone.engine.state import State
-
-_EFFECT_EVENTS = ("attached", "expired", "secretSet", "revealed", "silenced")
 
 
 def keywords_of(unit: Unit) -> list[str]:
@@ -56,7 +55,6 @@ class GetPlayerGraveyard(queries.PublicQuery):
 
     command = "getPlayerGraveyard"
     rule = "6.11"
-    shows = ("died", "sent", "spellCast", "revealed", "summoned")
     player: PlayerIndex
 
     def answer(self, state: State) -> Json:
@@ -68,7 +66,6 @@ class GetMinionDetails(queries.PublicQuery):
 
     command = "getMinionDetails"
     rule = "6.12"
-    shows = (*queries.GetCardAtPosition.shows, *_EFFECT_EVENTS, "healed", "keywordsChanged", "attacked")
     x: X
     y: Y
 
@@ -95,19 +92,17 @@ class GetAttachedEffects(queries.PublicQuery):
 
     command = "getAttachedEffects"
     rule = "6.13"
-    shows = _EFFECT_EVENTS
 
     def answer(self, state: State) -> Json:
         held = ((attached, _holder(state, attached)) for attached in state.attached)
         return [_describe(attached) | {"on": holder} for attached, holder in held if holder]
 
 
-class GetPlayerSecrets(queries.Query):
+class GetPlayerSecrets(Query):
     """Show the secrets that a player has set, the oldest first."""
 
     command = "getPlayerSecrets"
     rule = "6.14"
-    shows = ("secretSet", "revealed")
     player: PlayerIndex
 
     def answer(self, state: State) -> Json:
@@ -117,12 +112,11 @@ class GetPlayerSecrets(queries.Query):
         return [self.player]
 
 
-class GetCostsInHand(queries.Query):
+class GetCostsInHand(Query):
     """Show what each card in a player's hand costs now."""
 
     command = "getCostsInHand"
     rule = "6.15"
-    shows = ("drawn", "placed", "discarded", "used", "sent", "spellCast", *_EFFECT_EVENTS)
     player: PlayerIndex
 
     def answer(self, state: State) -> Json:

@@ -12,14 +12,15 @@ from gamebatch.games.gwentstone.testing.reachable import Reachable
 # In the order of section 5 of the rules, and then the end of a turn. Generated suites depend on the order.
 _MOVES = sorted(MOVES.values(), key=lambda move: (not move.rule.startswith("5."), move.rule))
 CHECKS = {move.command: move.check_numbers() for move in _MOVES}
-_SPENT, _FROZEN, _TANK = {"5.2.2", "5.3.2", "5.4.2"}, {"5.2.3", "5.3.1", "5.4.1"}, {"5.2.4", "5.3.5", "5.4.3"}
+SPENT, FROZEN, TANK = {"5.2.2", "5.3.2", "5.4.2"}, {"5.2.3", "5.3.1", "5.4.1"}, {"5.2.4", "5.3.5", "5.4.3"}
+MANA = {"5.1.2", "5.5.1", "5.6.2", "5.8.3"}
 _NEVER_TOGETHER = (
     # Only the enemy freezes a minion, and then it cannot act.
-    (_SPENT, _FROZEN),
+    (SPENT, FROZEN),
     # The opponent's minions were readied when their turn ended.
-    ({"5.0.4"}, _SPENT),
+    ({"5.0.4"}, SPENT),
     # No hero dies behind a tank.
-    ({"5.0.1"}, _TANK),
+    ({"5.0.1"}, TANK),
     # These are for different kinds of card.
     ({"5.1.1"}, {"5.1.3"}),
     ({"5.3.3"}, {"5.3.4", "5.3.5"}),
@@ -30,7 +31,7 @@ _NEVER_TOGETHER = (
     # Only an enemy's minion cannot be aimed at.
     ({"5.9.2"}, {"5.2.1", "5.3.4", "5.8.4"}),
     # A minion that cannot attack has seldom another way to act.
-    ({"5.9.3"}, _SPENT),
+    ({"5.9.3"}, SPENT),
 )
 # With no card, or no ability, the later checks have nothing to look at.
 _FINAL = ("5.0.2", "5.0.3", "5.0.5", "5.8.1", "5.8.2")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.actions.base import Action, Query
-from gamebatch.games.gwentstone.actions.queries import GetFrozenCardsOnTable, is_about_a_hero
+from gamebatch.games.gwentstone.actions.queries import GetFrozenCardsOnTable
 from gamebatch.games.gwentstone.engine.opening import Opening
 from gamebatch.games.gwentstone.engine.pieces import CardType
 from gamebatch.games.gwentstone.engine.rules import ROWS
@@ -176,7 +176,7 @@ def _event_goals(event: dict[str, Json], step: Step[State]) -> Iterator[tuple[st
             )
         case "damaged" if event["health"] <= 0:
             measure = "excess" if event["health"] else "exact"
-            if is_about_a_hero(event, state):
+            if any(player.hero.card.id == event["card"] for player in state.players):
                 yield "lethal damage", measure
             else:
                 yield "kills", f"{rule} with {measure} damage"

@@ -38,7 +38,10 @@ def draft_in_scope(ruleset: Ruleset, scope: Scope, draft: Draft) -> dict[str, Js
         wins = state.wins()
         if index < draft.games - 1:
             draft.wanted.subtract(_left_behind(game, state))
-    return plain_scenario(ruleset, games, [[deck] for deck in decks])
+    # One player has a deck that is not used, so that the two indices differ.
+    spare, written = rng.randrange(2), [[deck] for deck in decks]
+    written[spare].insert(0, dealer.deck(spare + 1, size, scope.top))
+    return plain_scenario(ruleset, games, written)
 
 
 def _left_behind(game: Opening, state: State) -> Iterator[Goal]:

@@ -9,6 +9,8 @@ from gamebatch.games.gwentstone.actions.open_rules import OPEN_RULES
 from gamebatch.games.gwentstone.engine.pieces import CardType
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.scenarios.export import has_choice
+from gamebatch.games.gwentstone.testing.blame import COUNTS
+from gamebatch.games.gwentstone.testing.combinations import all_combinations
 from gamebatch.games.gwentstone.testing.goals import all_goals
 from gamebatch.games.gwentstone.testing.reachable import move_for, reachable
 from gamebatch.kit import Goal, Topic
@@ -18,7 +20,7 @@ _TURNS = (*_START, "endPlayerTurn", "getPlayerMana")
 _PLACING = (*_TURNS, "placeCard", "getCardsOnTable", "getCardAtPosition")
 _ATTACKING = (*_PLACING, "cardUsesAttack")
 _WINNING = (*_PLACING, "useAttackHero")
-_COUNTS = ("getPlayerOneWins", "getPlayerTwoWins", "getTotalGamesPlayed")
+COMBINATIONS = "combinations"
 _FROZEN = "getFrozenCardsOnTable"
 _ENVIRONMENT = "getEnvironmentCardsInHand"
 _FROZEN_THEFT = "4.13 steals a frozen minion"
@@ -57,6 +59,8 @@ def rungs(ruleset: Ruleset, open_rules: bool) -> list[Rung]:
     ladder.add_pack_cards()
     ladder.add_refusals()
     ladder.add_whole_games()
+    if combinations := tuple(all_combinations(ruleset)):
+        ladder.rungs.append(Rung(Topic(COMBINATIONS, (), combinations, points=1, files=1, drafts=1), None))
     if open_rules:
         closed = all_goals(ruleset, False)
         goals = tuple(goal for goal in all_goals(ruleset, True) if goal not in closed)
@@ -229,10 +233,10 @@ class _Ladder:
             yield "pack-cards", Scope(cards, heroes, list(self.game.commands), closed, 7)
 
     def add_whole_games(self) -> None:
-        goals = self._named(f"used again|{'|'.join(_COUNTS)}")
+        goals = self._named(f"used again|{'|'.join(COUNTS)}")
         left_behind = {"endPlayerTurn": AFTER_HALF_A_ROUND, "cardUsesAttack": AFTER_A_WOUND}
         goals += [goal for move, goal in left_behind.items() if move in self.game.commands]
-        scope = self._race((*_WINNING, "cardUsesAttack", *_COUNTS))
+        scope = self._race((*_WINNING, "cardUsesAttack", *COUNTS))
         self._add("several-games", ("2.1", "6.8", "6.9"), goals, scope, games=3)
         topic = Topic("long-games", (), tuple(self.unclaimed), 4, files=3, games=2, takes_leftovers=True)
         self.rungs.append(Rung(topic, None))

@@ -1,6 +1,6 @@
 """How GwentStone is told and drawn, for `explain`, `play` and the viewer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.actions.base import Action, AnyMove
@@ -11,7 +11,8 @@ from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.games.gwentstone.rules import GwentStone
 from gamebatch.games.gwentstone.view import card_notes, sentences
 from gamebatch.games.gwentstone.view.drawing import draw_table
-from gamebatch.kit import Board, Event, Presenter
+from gamebatch.games.gwentstone.view.picture import picture
+from gamebatch.kit import Board, Event, Piece, Presenter
 
 
 class GwentStonePresenter(Presenter[State, Opening]):
@@ -29,6 +30,9 @@ class GwentStonePresenter(Presenter[State, Opening]):
 
     def draw(self, state: State, viewer: int | None) -> Iterable[str]:
         return draw_table(state, viewer)
+
+    def picture(self, state: State, action: Action | None, events: Sequence[Event]) -> dict[str, list[Piece]]:
+        return picture(state, action, events)
 
     def command_text(self, action: Action) -> str:
         return sentences.command_text(action)

@@ -79,14 +79,14 @@ def command_text(action: Action) -> str:
 
 
 def move_label(move: Action, state: State) -> str:
-    """A legal move in plain words, and then as it is typed."""
+    """A move in plain words, and then as it is typed."""
     names = {
         argument.key: name
         for attribute, argument in move.arguments.items()
         if (name := _name_of(argument.key, getattr(move, attribute), state))
     }
     plugged_in = (cls for plugin in state.ruleset.plugins for cls in plugin.commands)
-    if move.command not in _MOVES or type(move) in plugged_in:
+    if move.command not in _MOVES or type(move) in plugged_in or len(names) < len(move.arguments):
         return command_text(move) + (f"  ({printable(' -> '.join(names.values()))})" if names else "")
     words = _MOVES[move.command].format(hero=state.active.hero.type.name, **names)
     if move.command == "castSpell" and state.ruleset.cards[names["handIdx"]].kind == "secret":
@@ -95,13 +95,13 @@ def move_label(move: Action, state: State) -> str:
 
 
 def _name_of(key: str, value: Json, state: State) -> str | None:
-    """What an argument of a legal move points at."""
+    """What an argument points at, if anything."""
     if key == "handIdx":
-        return str(state.active.hand[value].type.name)
+        return state.active.hand[value].type.name if value < len(state.active.hand) else None
     if key == "affectedRow" and value in range(len(ROW_OWNERS)):
         whose = "your" if ROW_OWNERS[value] == state.turn else "the enemy"
         return f"{whose} {'front' if value in (1, 2) else 'back'} row"
-    if key == "option" and state.choice:
+    if key == "option" and state.choice and value < len(state.choice.options):
         return str(describe_option(state, state.choice.player, state.choice.options[value])["name"])
     unit = state.at(value) if type(value) is tuple else None
     return unit.type.name if unit else None
