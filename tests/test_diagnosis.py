@@ -20,7 +20,17 @@ from gamebatch.tools.golden.scores import given_back
 from gamebatch.tools.golden.suite import find_suite
 from tests import naive_engine
 from tests.diagnosing import ALL_FAULTS, diagnosed, faults_in, graded_files, graded_folder
-from tests.faulty_engines import BRITTLE, SOURCE, START_ROUND, InProcess, edited, fault, keeping, rewriting
+from tests.faulty_engines import (
+    BRITTLE,
+    SOURCE,
+    START_ROUND,
+    InProcess,
+    before,
+    edited,
+    fault,
+    keeping,
+    rewriting,
+)
 from tests.support import ROOT, read, write
 
 CARRIED = "State is kept from one game to the next (rule 2.1)"
@@ -121,6 +131,19 @@ def test_a_fault_behind_a_key_that_every_test_gets_wrong():
         WARDEN,
     ]
     assert {len(result.faults) for result in results} == {1, 2}
+
+
+def test_two_changes_to_one_card_are_one_fault():
+    behind = fault('FRONT_ROW = ("Goliath", "Warden",', 'FRONT_ROW = ("Goliath",', "4.2")
+    both = "Warden is placed in the back row. Warden does not act as a tank (rule 4.2)"
+    assert headings(diagnosed(engine_with("Warden is no tank", behind))) == [both]
+
+
+def test_a_lesson_shows_the_refused_move_and_not_the_one_that_paid():
+    [found] = faults_in(diagnosed(engine_with(before("5.5.2", 'self.mana[self.turn] -= hero["spent"]', ""))))
+    pieces = [piece for row in found.lesson.picture.values() for piece in row]
+    assert ["has acted" in details for _, details, role in pieces if role == "acts"] == [True]
+    assert int(found.lesson.expected) - int(found.lesson.got) == 1
 
 
 def test_two_faults_in_the_mana():

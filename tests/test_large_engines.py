@@ -112,7 +112,7 @@ OUTPUTS = {
     "cut short": (lambda entries: text(entries)[:-30_000], "the next entry is due"),
     "wrong and cut": (lambda entries: text(one_changed(entries))[:-1], "and then differs"),
     "damaged": (lambda entries: text(entries)[:40_000] + "\0" + text(entries)[40_000:], "is right for"),
-    "a log": (lambda entries: "starting\n" + text(entries), "no whole entry"),
+    "a log": (lambda entries: "starting\n" + text(entries), "wrote none"),
     "bad UTF-16": (lambda entries: text(entries).encode("utf-16")[:-1], "save it as UTF-8"),
     "too deep": (nested_too_deep, "nesting is deeper"),
 }

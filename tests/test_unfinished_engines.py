@@ -81,7 +81,7 @@ def test_entries_past_the_end_are_extra(cli, lines):
 
 def test_with_no_entry_no_place_is_guessed(cli, lines):
     case, details = check(cli, "")
-    assert "no whole entry" in details
+    assert "wrote none" in details
     assert (case["game"], case["step"], case["line"]) == (None, None, None)
 
 

@@ -108,7 +108,7 @@ def with_progress(
         right += 1
     total = plural(len(expected), "entry", "entries")
     if not written:
-        return result._replace(details=(*result.details, f"its output has no whole entry, of {total}"))
+        return result._replace(details=(*result.details, f"it wrote none of the {total} expected"))
 
     file = result.case.input
     lines = [f"its output is right for {right:,} of {total}"]

@@ -144,6 +144,11 @@ def error_result(case: Case, status: str, cause: str, error: ScenarioError) -> R
     return Result(case, status, cause, tuple(str(error).split("\n")), first.file, line)
 
 
+def _hardness(result: Result) -> tuple[bool, int, int, int]:
+    """The easiest failure to read has an output, no other fault, and goes wrong soonest."""
+    return result.cause != "mismatch", len(result.faults), result.game or 0, result.step or 0
+
+
 class Score(NamedTuple):
     earned: float
     max: float
@@ -192,10 +197,7 @@ class Outcome(NamedTuple):
     def faults(self) -> list[tuple[Fault, list[Result]]]:
         """Each fault with its failures, the commonest first. Crashes, often a mere consequence, come last."""
         groups: dict[str, tuple[Fault, list[Result]]] = {}
-        # The file that has no other fault, and goes wrong soonest, is the easiest to read.
-        for result in sorted(
-            self.results, key=lambda each: (len(each.faults), each.game or 0, each.step or 0)
-        ):
+        for result in sorted(self.results, key=_hardness):
             for fault in result.faults:
                 groups.setdefault(str(fault), (fault, []))[1].append(result)
         return sorted(groups.values(), key=lambda group: (group[0].cause != "mismatch", -len(group[1])))

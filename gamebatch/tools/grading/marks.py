@@ -92,10 +92,9 @@ class Grade(NamedTuple):
     def max(self) -> float:
         return total(mark.max for mark in self.marks)
 
-    def with_unanswered(self, count_hidden: bool = True) -> "Grade":
+    def with_unanswered(self) -> "Grade":
         """Where every test was run but some got no answer, the commonest cause becomes the status."""
-        counted = (mark.status for mark in self.marks if count_hidden or not mark.hidden)
-        causes = Counter(status for status in counted if status in NO_ANSWER).most_common()
+        causes = Counter(mark.status for mark in self.marks if mark.status in NO_ANSWER).most_common()
         if self.status != OK or not causes:
             return self
         told = ", ".join(f"{NO_ANSWER[cause]} in {plural(count, 'test')}" for cause, count in causes)

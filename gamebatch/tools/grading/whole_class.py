@@ -113,7 +113,7 @@ def _store(record: Record, old: Record | None, assignment: Assignment, records: 
     if record == old and os.path.isfile(os.path.join(records.out, FEEDBACK, name, PAGE)):
         return []
     files = records.own_files(name)
-    write_feedback(files, record.grade.with_unanswered(count_hidden=False), assignment)
+    write_feedback(files, record.grade, assignment)
     records.save(record)
     return files.kept
 

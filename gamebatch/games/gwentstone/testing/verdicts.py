@@ -48,7 +48,11 @@ def of_verdict(step: Step[State], before: Step[State], other: Json) -> tuple[Ste
         return before, _of_acting(before, is_skipped, "hero" if rule == _HERO_SPENT else "minion")
     refusal = step.state.ruleset.refusals.get(rule, ours)
     assert refusal
-    return step, of_check(move.command, rule, refusal.message, is_skipped)
+    wordings = of_check(move.command, rule, refusal.message, is_skipped)
+    if ours and cited:
+        text = f"{move.command} gives {show(error, 200)}, where it should give {show(ours.message, 200)}"
+        wordings[0] = Wording(rule, text)
+    return step, wordings
 
 
 def of_check(command: str, rule: str, message: str, is_skipped: bool) -> list[Wording]:

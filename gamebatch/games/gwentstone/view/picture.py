@@ -23,7 +23,9 @@ def picture(state: State, action: Action | None, events: Sequence[Event]) -> dic
     def side(player: Player) -> dict[str, list[Piece]]:
         turn = ", to move" if player is state.active else ""
         return {
-            f"player {player.number}'s hand": list(map(held, player.hand)),
+            f"player {player.number}'s hand; {len(player.deck)} more in the deck": list(
+                map(held, player.hand)
+            ),
             f"player {player.number}, {player.mana} mana{turn}": [unit(player.hero)],
         }
 
@@ -36,7 +38,7 @@ def _roles(state: State, action: Action | None, events: Sequence[Event]) -> dict
     roles = {event["card"]: "affected" for event in events if "card" in event}
     given = action.echo if action else {}
     if "affectedRow" in given:
-        roles |= {minion.card.id: "in the row aimed at" for minion in state.rows[given["affectedRow"]]}
+        roles |= {minion.card.id: "aimed at" for minion in state.rows[given["affectedRow"]]}
     for key, role in (("cardAttacked", "target"), ("cardAttacker", "acts")):
         if key in given and (minion := state.at((given[key]["x"], given[key]["y"]))):
             roles[minion.card.id] = role

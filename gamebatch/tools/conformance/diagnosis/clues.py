@@ -20,6 +20,8 @@ class Clues:
     confirmed: list[tuple[Wording, ...]] = field(default_factory=list)
     guessed: list[tuple[Wording, ...]] = field(default_factory=list)
     hypotheses: list[Hypothesis] = field(default_factory=list)
+    # The words for other changes that it makes to the same rule.
+    also: list[str] = field(default_factory=list)
     # False once it has a case that no hypothesis explains.
     is_explained: bool = True
     # The queries that it makes wrong and that are ignored since, and the rules whose verdicts it spoils.
@@ -35,7 +37,8 @@ class Clues:
         """The most exact one that all its cases share."""
         first, *others = self.confirmed or self.guessed
         shared = (each for each in first if all(each.text in (one.text for one in case) for case in others))
-        return next(shared, first[-1])
+        rule, text = next(shared, first[-1])
+        return Wording(rule, ". ".join([text, *self.also]))
 
     def taken_from(self, model: Model) -> Model:
         """The model as it would be if this fault were not known."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from gamebatch.documents.errors import ScenarioError
-from gamebatch.kit import Options
+from gamebatch.kit import Options, Query
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.tools.conformance.blame import guessed
 from gamebatch.tools.conformance.diagnosis.clues import Clues
@@ -25,7 +25,11 @@ def example_of(clues: Clues, model: Model, lab: Lab, options: Options, runs: int
     scenario, found = clues.run.scenario, clues.difference
     if found:
         actions = scenario.games[found.step.game].actions[: found.step.number + 1]
-        scenario = up_to(scenario, found.step.game, [*moves_in(actions[:-1]), *actions[-1:]])
+        kept = moves_in(actions[:-1])
+        if kept and isinstance(found.step.action, Query):
+            # Asked before the last move too, the query shows that this is the one.
+            kept.insert(len(kept) - 1, actions[-1])
+        scenario = up_to(scenario, found.step.game, [*kept, *actions[-1:]])
 
     def real(scenario: AnyScenario) -> Run:
         return lab.run(scenario, is_evidence=False)

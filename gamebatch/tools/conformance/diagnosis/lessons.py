@@ -37,7 +37,7 @@ def lesson_of(run: Run, model: Model, rule: str, is_example: bool) -> Lesson:
         number = len(scenario.games[game].actions) - 1
         later, expected, got = "", "the game goes on", f"the engine {NO_ANSWER[run.answer.cause]}"
     move, picture, lines = _before(played, game, number, presenter)
-    quoted = rule_texts(presenter.rules_page()).get(rule, "")
+    quoted = rule_texts(presenter.rules_page(), in_full=True).get(rule, "")
     lesson = Lesson(quoted, move, picture, lines, later, expected, got)
     if not is_example:
         return lesson

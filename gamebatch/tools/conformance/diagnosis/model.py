@@ -120,7 +120,7 @@ class Model(NamedTuple):
         cause = blamed_step([*silent, step] if step else silent, translated)
         if cause is None:
             return Difference(run, played, agreed, last, None, other, translated, GOES_ON)
-        stops = agreed == len(entries) and any(later is not None for _, later in written)
+        stops = not entries or (agreed == len(entries) and any(later is not None for _, later in written))
         ours = ours if cause is step else None
         return Difference(run, played, agreed, cause, ours, other, translated, STOPS_EARLY if stops else None)
 

@@ -168,7 +168,7 @@ class Search:
         may_grow = len(self.model.granted) < _MOST_GRANTED and not found.wording
         hypothesis, is_sure = self._explanation(found) if may_grow else (None, False)
         if hypothesis:
-            self._clues(found, hypothesis.wordings, is_confirmed and is_sure).hypotheses.append(hypothesis)
+            self._clues_for(hypothesis, found, is_confirmed and is_sure).hypotheses.append(hypothesis)
             self.model = self.model.granting(hypothesis)
             return True
         action = found.step.action
@@ -250,6 +250,16 @@ class Search:
         )
         clues.note(wordings, is_confirmed)
         return clues
+
+    def _clues_for(self, hypothesis: Hypothesis, found: Difference, is_confirmed: bool) -> Clues:
+        """Two changes to one rule, such as a card's row and its keyword, mostly have one cause."""
+        rule, text = hypothesis.wordings[0]
+        if rule and hypothesis.wordings[-1].text not in self.faults:
+            for clues in self.faults.values():
+                if clues.hypotheses and clues.told is None and clues.wording().rule == rule:
+                    clues.also.append(text)
+                    return clues
+        return self._clues(found, hypothesis.wordings, is_confirmed)
 
     def _believed(self, guess: str) -> Clues | None:
         for clues, probes in Counter(self._outcomes.get(guess, ())).items():

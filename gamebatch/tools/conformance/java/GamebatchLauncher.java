@@ -12,6 +12,7 @@ import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Properties;
 import java.util.Set;
@@ -98,6 +99,15 @@ public final class GamebatchLauncher {
         return new PrintStream(new FileOutputStream(new File(folder, name)), true, "UTF-8");
     }
 
+    private static void dropOurFrames(final Throwable failure) {
+        StackTraceElement[] frames = failure.getStackTrace();
+        int end = frames.length;
+        while (end > 0 && frames[end - 1].getClassName().matches("GamebatchLauncher|.*\\.reflect\\..*")) {
+            end--;
+        }
+        failure.setStackTrace(Arrays.copyOf(frames, end));
+    }
+
     /** Gives what the project threw, or null. */
     private static Throwable run(final ClassLoader loader, final String mainClass, final String name,
             final File output) {
@@ -117,6 +127,7 @@ public final class GamebatchLauncher {
             return null;
         } catch (Throwable thrown) {
             Throwable failure = thrown instanceof InvocationTargetException ? thrown.getCause() : thrown;
+            dropOurFrames(failure);
             err.print("Exception in thread \"main\" ");
             failure.printStackTrace(err);
             if (failure instanceof NoClassDefFoundError && failure.getCause() instanceof ClassNotFoundException) {
