@@ -296,14 +296,14 @@ def test_every_report_has_the_same_words_and_score(cli, capped_suite):
     [row] = read("out/grades.json")["submissions"]
     failed = [test for test in row["tests"] if test["status"] != "passed"]
     assert {test["hidden"] for test in failed} == {False, True}
-    assert (row["score"], row["beforeCap"]) == (capped_suite - 2, capped_suite - 3 * len(failed))
+    assert (row["score"], row["parts"]["before cap"]) == (capped_suite - 2, capped_suite - 3 * len(failed))
     header, figures = Path("out/grades.csv").read_text("utf-8-sig").splitlines()
     assert header.startswith("submission,score,max,status,before cap,")
     assert figures.startswith(f"ana,{row['score']},{capped_suite},")
 
     shutil.copy("class/ana/engine.py", ".")
     printed = cli("check", "suite", *ENGINE, "--html", "suite/pages").stdout
-    assert f"score: {row['score']}/{capped_suite} ({row['beforeCap']} for passing tests" in printed
+    assert f"score: {row['score']}/{capped_suite} ({row['parts']['before cap']} as earned" in printed
     cli("check", "suite", *ENGINE, "--gradescope", "results.json", "--no-sandbox")
     assert read("results.json")["score"] == row["score"]
     public = f"{WARDEN}. This explains {sum(not test['hidden'] for test in failed)} failing test"
@@ -320,7 +320,7 @@ def test_every_report_has_the_same_words_and_score(cli, capped_suite):
     write("suite/gamebatch.toml", 'hidden = ["*attacking*"]\n[points]\n"*" = 3\n')
     assert "0 graded" in cli("grade", "suite", "class", "--out", "out", *ENGINE, "--no-sandbox").stdout
     [plain] = read("out/grades.json")["submissions"]
-    assert (plain["score"], "beforeCap" in plain) == (row["beforeCap"], False)
+    assert (plain["score"], "parts" in plain) == (row["parts"]["before cap"], False)
 
 
 def test_a_students_page_teaches(cli, capped_suite, browser):

@@ -49,7 +49,7 @@ def feedback(name):
 
 
 def statuses(name):
-    return [mark.status for mark in Records("out").grade(name).marks]
+    return [mark.status for mark in Records("out").require(name).grade.marks]
 
 
 @pytest.fixture
@@ -221,7 +221,7 @@ def test_the_same_crash_is_one_fault_of_the_class(grade):
     for name in ("ana", "bob"):
         write(f"class/{name}/main.py", but_on_b("raise KeyError('lost')"))
     grade()
-    [fault] = {Records("out").grade(name).marks[1].fault for name in ("ana", "bob")}
+    [fault] = {Records("out").require(name).grade.marks[1].fault for name in ("ana", "bob")}
     assert "KeyError" in fault
 
 
@@ -308,6 +308,6 @@ def test_examples_come_only_from_tests_that_are_shown(grade, cli):
     fault = "assert 'getTotalGamesPlayed' not in text"
     write("class/ana/main.py", f"{ECHO}{fault}\nimport runpy\nrunpy.run_path('right.py', None, '__main__')")
     grade("--shrink", engine=f"{PYTHON} main.py {{input}} {{output}}")
-    [fault] = Records("out").grade("ana").faults
+    [fault] = Records("out").require("ana").grade.faults
     [game] = read(write("example.json", fault.lesson.example))["games"]
     assert game["actions"] == [{"command": "getTotalGamesPlayed"}]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from gamebatch.tools.conformance.java.calling import BY_ACTION
 from gamebatch.tools.golden.results import Fault, Lesson
 from gamebatch.tools.golden.suite import find_suite
 from gamebatch.tools.grading.assignment import Assignment, Method
@@ -109,7 +110,7 @@ def test_feedback_shows_public_failures_and_nothing_of_hidden_ones(tmp_path):
     for name, content in (("a", "[1]"), ("b", '["SECRET"]'), ("c", "[3]")):
         write(f"my suite/input/{name}.json", content)
     suite = find_suite(str(tmp_path / "my suite"))
-    assignment = Assignment(suite, [], None, Method(None, *[None] * 7), None, "")
+    assignment = Assignment(suite, [], None, Method(None, None, None, BY_ACTION, *[None] * 5), None, "")
     fault = Fault("mismatch", text="placeCard", lesson=Lesson("", "", {}, [], "", "", "", "", "[0]", "[1]"))
     details = (f"{suite.cases[0].input}:1: <script>", f'File "{tmp_path / "copy" / "main.py"}", line 3')
     public = Mark("a", 0, 2, False, "failed", ("placeCard",), details)

@@ -14,12 +14,15 @@ from gamebatch.cli.check_reports import Reports
 from gamebatch.cli.console import ask, warn
 from gamebatch.cli.engine_choice import EngineChoice
 from gamebatch.cli.options import (
+    check_option,
     classpath_option,
     decimals_option,
+    java_args_option,
     java_option,
     jobs_option,
     max_timeouts_option,
     reading_options,
+    show_hidden_option,
     timeout_option,
 )
 from gamebatch.cli.sandbox_options import memory_option, sandbox_options
@@ -36,7 +39,7 @@ from gamebatch.tools.golden import report_files
 from gamebatch.tools.golden.check import check_cases
 from gamebatch.tools.golden.hints import Hints
 from gamebatch.tools.golden.references import can_write_reference, write_reference
-from gamebatch.tools.golden.results import PASSED, Outcome, Result
+from gamebatch.tools.golden.results import PASSED, Outcome, Result, Scored
 from gamebatch.tools.golden.scores import pattern_notes, require_hidden_tests, score_of
 from gamebatch.tools.golden.suite import Case, by_name, find_suite
 from gamebatch.tools.golden.watch import Watcher
@@ -70,12 +73,15 @@ def _mark_stopped(given: dict[str, Any], error: click.UsageError) -> None:
 @click.option("--junit", metavar="FILE", help="Also write a JUnit XML report.")
 @click.option("--html", metavar="DIR", help="Also write an index, and a page for each failure.")
 @click.option("--gradescope", metavar="FILE", help="Also write Gradescope's results.json.")
+@show_hidden_option
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON report instead of text.")
 @click.option(
     "--engine", metavar="CMD", help="Check this engine instead: 'java -jar mine.jar {input} {output}'."
 )
 @java_option
 @classpath_option
+@java_args_option
+@check_option
 @click.option("--results", metavar="DIR", help="Check the out_NAME.json files in this folder instead.")
 @sandbox_options
 @memory_option
@@ -93,26 +99,31 @@ def command(
     junit: str | None,
     html: str | None,
     gradescope: str | None,
+    show_hidden: str,
     as_json: bool,
     engine: str | None,
     java: str | None,
     classpath: str | None,
+    java_args: str | None,
+    check_commands: tuple[str, ...],
     results: str | None,
     sandbox: Sandbox | None,
     memory: int,
     max_timeouts: int | None,
     decimals: int | None,
-    timeout: float,
+    timeout: float | None,
     jobs: int | None,
     options: Options,
 ) -> int:
     """Replay DIR/input and compare it with DIR/ref."""
     options = options._replace(decimals=decimals)
-    choice = EngineChoice(engine, java, classpath)
+    choice = EngineChoice(engine, java, classpath, java_args)
     if gradescope is None:
-        for name in ("allow", "memory", "max_timeouts"):
+        for name in ("allow", "memory", "max_timeouts", "show_hidden"):
             if _is_given(name):
                 raise click.UsageError(f"--{name.replace('_', '-')} goes with --gradescope")
+    if check_commands and choice.name is None:
+        raise click.UsageError("--check needs --java or --engine")
     if watch:
         if java is not None or classpath is not None:
             raise click.UsageError("give only one of --watch and --java")
@@ -123,7 +134,10 @@ def command(
         return _watch(folder, pattern, jobs, options)
 
     outcome = Outcome(folder, [], [], pattern, [], datetime.now().astimezone(), choice.name, results)
-    wanted = Reports(junit, html, as_json, gradescope)
+    checks: list[Scored] = []
+    # They are added to, so that a report of a check that stops has those that were run.
+    outcome = outcome._replace(checks=checks)
+    wanted = Reports(junit, html, as_json, gradescope, show_hidden)
     with wanted.stating_errors(outcome), reporting_game_errors():
         wanted.begin(outcome)
         if update and review:
@@ -145,6 +159,8 @@ def command(
 
             sandbox = sandbox and sandbox._replace(megabytes=memory)
             other = OtherEngine(choice, timeout, jobs or 1, options, wanted, sandbox, max_timeouts)
+            if not (update or review):
+                checks.extend(other.scored_checks(suite, outcome, check_commands))
             checked: Iterable[Result] = other.check(suite, outcome, update or review)
         else:
             _require_some_game(cases, options)
@@ -154,9 +170,9 @@ def command(
             _update(checked, outcome, review, as_json, options)
         else:
             _collect(checked, outcome, as_json)
-            outcome = outcome._replace(score=score_of(suite, outcome.results))
+            outcome = outcome._replace(score=score_of(suite, outcome.results, outcome.checks))
         outcome = outcome._replace(orphans=suite.orphans, notes=[*suite.notes, *pattern_notes(suite)])
-        hints = Hints(outcome, options, timeout if _is_given("timeout") else None, html, choice.flags())
+        hints = Hints(outcome, options, timeout, html, choice.flags())
         index = wanted.write_files(hints)
     tell_outcome(hints, as_json)
     if index:

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from typing import NamedTuple
@@ -18,19 +18,35 @@ from gamebatch.system.sandbox import Sandbox, mechanism, require_sandbox
 from gamebatch.tools.conformance.diagnosis import Diagnosis, diagnosed
 from gamebatch.tools.conformance.engine import CannotStartError
 from gamebatch.tools.conformance.judging import check_engine, check_results
-from gamebatch.tools.golden.results import Outcome, Result
+from gamebatch.tools.golden.results import Outcome, Result, Scored
 from gamebatch.tools.golden.suite import Case, Suite
+from gamebatch.tools.grading.checks import checkers_for, require_programs
 
 
 class OtherEngine(NamedTuple):
     choice: EngineChoice
-    timeout: float
+    timeout: float | None
     jobs: int
     options: Options
     wanted: Reports
     # These two count only for Gradescope.
     sandbox: Sandbox | None
     max_timeouts: int | None
+
+    def scored_checks(self, suite: Suite, outcome: Outcome, commands: Sequence[str]) -> list[Scored]:
+        """Of the project of --java, or else of the working folder."""
+        checkers = checkers_for(suite.course_settings().checks, commands)
+        if self.choice.name is None or outcome.filtered:
+            why = "-k checks only tests" if outcome.filtered else "--results has no project"
+            return [checker.unrun(why) for checker in checkers]
+        project, sandbox = self.choice.java or ".", None
+        if self.wanted.gradescope:
+            require_programs(checkers)
+            if sandbox := self.sandbox and self.sandbox.closing(suite.folders()):
+                require_sandbox("--gradescope")
+            for checker in checkers:
+                checker.try_out(sandbox)
+        return [checker.score(project, sandbox) for checker in checkers] if os.path.isdir(project) else []
 
     def check(self, suite: Suite, outcome: Outcome, updating: bool) -> list[Result]:
         cases = suite.matching(outcome.pattern).cases
@@ -57,7 +73,7 @@ class OtherEngine(NamedTuple):
             read = partial(check_results, options=self.options, folder=folder, updating=updating)
             yield from diagnosed(cases, read, None if updating else Diagnosis(None, self.options))
         elif self.wanted.gradescope is None:
-            with closing(self.choice.engine(self.timeout)) as engine:
+            with closing(self.choice.engine(self.timeout, suite.course_settings())) as engine:
                 run = partial(
                     check_engine, options=self.options, engine=engine, jobs=self.jobs, updating=updating
                 )
@@ -66,12 +82,14 @@ class OtherEngine(NamedTuple):
             yield from self._of_submission(cases, suite, outcome)
 
     def _of_submission(self, cases: list[Case], suite: Suite, outcome: Outcome) -> Iterator[Result]:
+        from gamebatch.tools.conformance.java.calling import calling_of
         from gamebatch.tools.conformance.java.libraries import read_classpath
         from gamebatch.tools.grading.gradescope import SubmissionError, check_submission, for_submission
 
         # A fault in a flag is the teacher's, so it must show before anything can count as the student's.
         words = [] if self.choice.command is None else split_command(self.choice.command, "--engine")
         read_classpath(self.choice.classpath)
+        calling_of(self.choice.java_args, suite.course_settings())
         sandbox, jobs = self.sandbox, self.jobs
         if sandbox:
             require_sandbox("--gradescope")
@@ -81,7 +99,7 @@ class OtherEngine(NamedTuple):
             jobs = 1 if mechanism() == "user" else jobs
         with scratch_folder() as scratch:
             try:
-                engine = self.choice.engine(self.timeout, sandbox, scratch)
+                engine = self.choice.engine(self.timeout, suite.course_settings(), sandbox, scratch)
             except ScenarioError as error:
                 raise error if words else SubmissionError(error.diagnostics) from None
             self.wanted.update_gradescope(outcome._replace(orphans=suite.orphans), cases)

@@ -43,6 +43,15 @@ def tell_outcome(hints: Hints, as_json: bool = False) -> None:
     if as_json:
         return
     examples = [_tell_fault(fault, failures) for fault, failures in outcome.faults()]
+    for check in outcome.checks:
+        label, colour = (
+            ("FAIL", "red") if check.has_failed else ("CHECK", "green" if check.was_run else "yellow")
+        )
+        tell(
+            label,
+            colour,
+            "\n  ".join([str(check), *map(printable, check.details[1:] if check.has_failed else ())]),
+        )
     for orphan in outcome.orphans:
         label, colour = ("NOTE", "yellow") if outcome.filtered else ("FAIL", "red")
         tell(label, colour, f"{printable(orphan)}: {reports.ORPHAN}")

@@ -23,6 +23,7 @@ class Reports(NamedTuple):
     html: str | None
     as_json: bool
     gradescope: str | None
+    show_hidden: str = "never"
 
     @property
     def files(self) -> dict[str, str]:
@@ -54,7 +55,7 @@ class Reports(NamedTuple):
         if self.gradescope:
             from gamebatch.tools.grading.gradescope import gradescope_report
 
-            write_file(self.gradescope, gradescope_report(hints.outcome))
+            write_file(self.gradescope, gradescope_report(hints.outcome, self.show_hidden))
         if self.html is None:
             return None
         from gamebatch.tools.viewer import failure_pages
@@ -97,14 +98,17 @@ class Reports(NamedTuple):
 
             report_files.refuse_shared_paths(self.files, self.html, self.as_json)
             report_files.refuse_report_in_suite("--gradescope", self.gradescope, stopped)
-            write_file(self.gradescope, gradescope_report(stopped, (), isinstance(error, SubmissionError)))
+            write_file(
+                self.gradescope,
+                gradescope_report(stopped, self.show_hidden, (), isinstance(error, SubmissionError)),
+            )
 
     def update_gradescope(self, outcome: Outcome, unrun: Sequence[Case]) -> None:
         """Write the results so far. A stream cannot be written afresh, so it gets only the last."""
         if self.gradescope and not is_stream(self.gradescope):
             from gamebatch.tools.grading.gradescope import gradescope_report
 
-            write_file(self.gradescope, gradescope_report(outcome, unrun))
+            write_file(self.gradescope, gradescope_report(outcome, self.show_hidden, unrun))
 
 
 def _cause_of(error: BaseException) -> str:

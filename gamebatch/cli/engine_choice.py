@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import click
 
 from gamebatch.cli.console import warn
+from gamebatch.replay.settings import Settings
 
 if TYPE_CHECKING:
     from gamebatch.system.sandbox import Sandbox
@@ -15,6 +16,7 @@ class EngineChoice(NamedTuple):
     command: str | None
     java: str | None
     classpath: str | None
+    java_args: str | None
 
     @property
     def name(self) -> str | None:
@@ -23,7 +25,7 @@ class EngineChoice(NamedTuple):
 
     def flags(self) -> list[str]:
         """The flags that give this engine again."""
-        given = zip(("--engine", "--java", "--classpath"), self, strict=True)
+        given = zip(("--engine", "--java", "--classpath", "--java-args"), self, strict=True)
         return [word for flag, value in given if value is not None for word in (flag, value)]
 
     def refuse_conflicts(self) -> None:
@@ -31,18 +33,27 @@ class EngineChoice(NamedTuple):
             raise click.UsageError("give only one of --engine and --java")
         if self.classpath is not None and self.java is None:
             raise click.UsageError("--classpath needs --java")
+        if self.java_args is not None and self.java is None:
+            raise click.UsageError("--java-args needs --java")
 
     def engine(
-        self, timeout: float, sandbox: "Sandbox | None" = None, scratch: str | None = None
+        self,
+        timeout: float | None,
+        settings: Settings,
+        sandbox: "Sandbox | None" = None,
+        scratch: str | None = None,
     ) -> "Engine":
         """The engine, built if it is a Java project. A build for the sandbox is kept in `scratch`."""
+        seconds = settings.seconds(timeout)
         if self.java is None:
             from gamebatch.tools.conformance.engine import Engine
 
-            return Engine(self.command or "", timeout, sandbox=sandbox)
+            return Engine(self.command or "", seconds, sandbox=sandbox)
         from gamebatch.tools.conformance.java import java_engine
+        from gamebatch.tools.conformance.java.calling import calling_of
 
-        engine = java_engine(self.java, self.classpath, timeout, sandbox, scratch)
+        calling = calling_of(self.java_args, settings)
+        engine = java_engine(self.java, self.classpath, seconds, sandbox, scratch, calling)
         for note in engine.notes:
             warn(note)
         return engine

@@ -109,7 +109,7 @@ class _Suite(NamedTuple):
 
     @property
     def inputs(self) -> str:
-        return os.path.join(self.folder, "input")
+        return os.path.join(self.folder, self.settings.input_folder)
 
     def prepare(self, names: list[str], tester: Tester[Any, Any], points: dict[str, int]) -> None:
         """Make sure that nothing is in the way. Then give the suite what its new files need."""
@@ -183,6 +183,6 @@ def _changed(folder: str, files: dict[str, bytes]) -> dict[str, bytes]:
 def _paths(folder: str, name: str, settings: Settings) -> tuple[str, str]:
     """A case's input and reference, named as the suite has it."""
     return (
-        os.path.join(folder, "input", settings.input.replace(NAME, name)),
+        os.path.join(folder, settings.input_folder, settings.input.replace(NAME, name)),
         os.path.join(folder, "ref", settings.references[0].replace(NAME, name)),
     )

@@ -19,7 +19,7 @@ SECTIONS = {
     "Run and check": ("run", "check", "diff", "view"),
     "Write scenarios": ("init", "validate", "explain", "export", "schema"),
     "Test another engine": ("generate", "coverage", "shrink"),
-    "Run a course": ("grade",),
+    "Run a course": ("grade", "autograder"),
     "Design cards": ("cards", "rules", "balance"),
     "Play, and write bots": ("serve", "play", "solve", "tournament"),
     "Make a game of your own": ("invariants",),

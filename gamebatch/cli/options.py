@@ -82,10 +82,8 @@ open_rules_option = click.option(
 timeout_option = click.option(
     "--timeout",
     type=SECONDS,
-    default=10,
-    show_default=True,
     metavar="SECONDS",
-    help="How long the engine may take over one file.",
+    help="How long the engine may take over one file. Default: the suite's timeout, or 10.",
 )
 max_timeouts_option = click.option(
     "--max-timeouts",
@@ -95,6 +93,23 @@ max_timeouts_option = click.option(
 )
 java_option = click.option(
     "--java", metavar="PROJECT", help="Build this Java project, and use its Main.action as the engine."
+)
+java_args_option = click.option(
+    "--java-args", metavar="ARGS", help="With --java: call main with these, such as '{input} {output}'."
+)
+show_hidden_option = click.option(
+    "--show-hidden",
+    type=click.Choice(["never", "after_due_date", "after_published"]),
+    default="never",
+    show_default=True,
+    help="When Gradescope shows students the points of hidden tests, and so their total.",
+)
+check_option = click.option(
+    "--check",
+    "check_commands",
+    multiple=True,
+    metavar="NAME=CMD",
+    help="The program of one of the suite's checks. Repeatable.",
 )
 classpath_option = click.option(
     "--classpath", metavar="JARS", help="Libraries for --java: jars or folders of jars, as Java lists them."

@@ -5,6 +5,7 @@ from gamebatch.cli.engine_choice import EngineChoice
 from gamebatch.cli.options import (
     classpath_option,
     decimals_option,
+    java_args_option,
     java_option,
     open_rules_option,
     reading_options,
@@ -13,6 +14,7 @@ from gamebatch.cli.options import (
 from gamebatch.kit import Options
 from gamebatch.replay.loading import load_input, read_settled
 from gamebatch.replay.rules import has_no_game
+from gamebatch.replay.settings import settings_for
 from gamebatch.system.files import check_target, protect, write_file
 from gamebatch.tools.conformance.engine import Engine
 from gamebatch.tools.conformance.findings import findings
@@ -24,6 +26,7 @@ from gamebatch.tools.conformance.shrinker import DEFAULT_RUNS, Failing, Shrinker
 @click.option("--engine", "engine_command", metavar="CMD", help="The engine, as `check --engine` takes it.")
 @java_option
 @classpath_option
+@java_args_option
 @click.option(
     "--against",
     "trusted_command",
@@ -48,16 +51,17 @@ def command(
     engine_command: str | None,
     java: str | None,
     classpath: str | None,
+    java_args: str | None,
     trusted_command: str | None,
     output: str,
     max_runs: int,
-    timeout: float,
+    timeout: float | None,
     decimals: int | None,
     open_rules: bool,
     options: Options,
 ) -> None:
     """Cut a scenario that another engine gets wrong down to a few commands."""
-    choice = EngineChoice(engine_command, java, classpath)
+    choice = EngineChoice(engine_command, java, classpath, java_args)
     choice.refuse_conflicts()
     if choice.name is None:
         raise click.UsageError("Missing option '--engine' or '--java'.")
@@ -69,9 +73,9 @@ def command(
     scenario = None if has_no_game(options) else read_settled(document, options)
     for warning in scenario.warnings if scenario else ():
         warn(warning)
-    engine = choice.engine(timeout)
+    engine = choice.engine(timeout, settings_for(file))
     with errors_of_against():
-        trusted = None if trusted_command is None else Engine(trusted_command, timeout)
+        trusted = None if trusted_command is None else Engine(trusted_command, engine.timeout)
     protect(engine.words + (trusted.words if trusted else []))
     check_target(output)
     saved = None

@@ -23,4 +23,5 @@ def _from_version_1(record: Json) -> Json:
             lesson |= {"picture": {}, "drawing": [], "example": example}
             faults[fault] = {"cause": "mismatch", "text": fault, "lesson": lesson}
     grade = record["grade"] | {"marks": marks, "faults": list(faults.values()), "cap": None}
-    return record | {"formatVersion": 2, "grade": grade}
+    grade |= {"checks": [], "terms": {}}
+    return record | {"formatVersion": 2, "grade": grade, "history": []}

@@ -9,11 +9,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gamebatch.documents.document import Document
+from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import Integer, ListOf, Name, Pattern, Shape, Version, expected
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.documents.toml import decode_toml
+from gamebatch.replay.course_settings import Amount, Check, Checks, Late, Lateness
 from gamebatch.replay.rules import NO_RULES, built_in_names
 from gamebatch.replay.variant_settings import VARIANT_FIELDS, read_variant
 from gamebatch.system.files import read_bytes
@@ -23,6 +25,7 @@ SUITE_FOLDERS = ("input", "ref")
 NAME = "{name}"
 MAX_DECIMALS = 15
 DEFAULT_POINTS = 1.0
+_DEFAULT_TIMEOUT = 10.0
 _PLAIN = r'[^/\\{}*?:<>|"\x00-\x1f]*'
 _FILE_NAME = Pattern(
     rf"(?!\.){_PLAIN}{re.escape(NAME)}{_PLAIN}\.json",
@@ -30,7 +33,6 @@ _FILE_NAME = Pattern(
 )
 _FOLDER = Pattern(r"(?![/\\]|\.\.)[^\x00]+", 'a folder below this one, such as "target" or "docs/*"')
 _NAMES = Pattern(r"[^\x00]+", 'part of a name, or a glob such as "*_big_game"')
-_MAX_POINTS = 1_000_000
 
 
 class Settings(NamedTuple):
@@ -53,6 +55,19 @@ class Settings(NamedTuple):
     hidden: tuple[str, ...] = ()
     # The most points that one explained fault may cost. None for no limit.
     max_fault_cost: float | None = None
+    input_folder: str = "input"
+    # How long another engine may take over one file, in seconds.
+    timeout: float | None = None
+    checks: tuple[Check, ...] = ()
+    late: Late | None = None
+
+    @property
+    def folders(self) -> tuple[str, str]:
+        return self.input_folder, "ref"
+
+    def seconds(self, flag: float | None) -> float:
+        """The time limit of another engine."""
+        return flag or self.timeout or _DEFAULT_TIMEOUT
 
     def points_of(self, name: str) -> float:
         """What the case of this name is worth: the first pattern that matches counts."""
@@ -97,11 +112,18 @@ def settings_places(path: str) -> list[str]:
     own_folder = folder = os.path.dirname(os.path.abspath(path))
     homes = []
     while (parent := os.path.dirname(folder)) != folder:
-        if os.path.basename(folder) in SUITE_FOLDERS:
+        if os.path.basename(folder) in SUITE_FOLDERS or _is_named_for_inputs(folder):
             homes.append(parent)
         folder = parent
     places = [os.path.join(home, SETTINGS_FILE) for home in (*homes, own_folder)]
     return places if os.path.isabs(path) else [os.path.relpath(place) for place in places]
+
+
+def _is_named_for_inputs(folder: str) -> bool:
+    """Settings far above a file may be another's, so a fault in them is none of this file's."""
+    with suppress(ScenarioError):
+        return settings_in(os.path.dirname(folder)).input_folder == os.path.basename(folder)
+    return False
 
 
 def _first_of(places: list[str]) -> Settings:
@@ -119,20 +141,6 @@ def _is_tournament_of_version_1(folder: str) -> bool:
     with suppress(OSError), open(os.path.join(folder, "tournament.json"), "rb") as file:
         return bool(re.match(rb'\s*\{\s*"formatVersion":\s*1\s*,', file.read(64)))
     return False
-
-
-class _Cost(Shape[float]):
-    """A number of points."""
-
-    def read(self, value: Json, path: JsonPath, report: Report) -> float | None:
-        if type(value) in (int, float) and 0 <= value <= _MAX_POINTS:
-            return float(value)
-        if type(value) is float:
-            # JSON, in which values are shown, has no nan or inf.
-            report.error(path, f"expected a number from 0 to {_MAX_POINTS}, found {value:g}")
-        else:
-            expected(f"a number from 0 to {_MAX_POINTS}", value, path, report)
-        return None
 
 
 class _Points(Shape[tuple[tuple[str, float], ...]]):
@@ -153,7 +161,7 @@ class _Points(Shape[tuple[tuple[str, float], ...]]):
                 pattern in _shape().fields and type(points) not in (int, float)
             ):
                 report.error(place, f'"{pattern}" belongs above [points]', at_key=True)
-            elif (worth := _Cost().read(points, place, report)) is not None:
+            elif (worth := Amount().read(points, place, report)) is not None:
                 table.append((pattern, worth))
         return tuple(table)
 
@@ -173,7 +181,11 @@ def _shape() -> Record:
             "exclude": Field(ListOf(_FOLDER)),
             "points": Field(_Points()),
             "hidden": Field(ListOf(_NAMES)),
-            "maxFaultCost": Field(_Cost()),
+            "maxFaultCost": Field(Amount()),
+            "inputFolder": Field(Pattern(r"(?!ref$|result$)[\w-]+", 'a folder\'s name, such as "in"')),
+            "timeout": Field(Amount()),
+            "checks": Field(Checks()),
+            "late": Field(Lateness()),
         },
         closed=True,
         misplaced=dict.fromkeys(("plugin", "plugins", "engine"), "on the command line, since it runs code"),
@@ -187,6 +199,8 @@ def _read_settings(path: str, content: bytes, working_folder: str) -> Settings:
     report = Report(document, find_duplicates=False)
     fields = _shape().read_or_raise(document.value, (), report)
     variant = read_variant(fields, os.path.dirname(path), report)
+    if fields.get("timeout") == 0:
+        report.error(("timeout",), "no engine could finish in 0 seconds")
     report.raise_errors()
 
     settings = Settings(
@@ -199,6 +213,10 @@ def _read_settings(path: str, content: bytes, working_folder: str) -> Settings:
         points=fields.get("points"),
         hidden=tuple(fields.get("hidden", ())),
         max_fault_cost=fields.get("maxFaultCost"),
+        input_folder=fields.get("inputFolder", "input"),
+        timeout=fields.get("timeout"),
+        checks=fields.get("checks", ()),
+        late=fields.get("late"),
     )
     if "input" in fields:
         settings = settings._replace(

@@ -30,6 +30,8 @@ _KEPT_SETTINGS = (
     "result",
     "hidden",
     "maxFaultCost",
+    "inputFolder",
+    "timeout",
 )
 
 
@@ -59,7 +61,7 @@ class SuiteExport:
     def add(self, case: Case) -> None:
         self._names.add(case.name)
         parts = os.path.relpath(case.input, self.folder).split(os.sep)
-        home = os.path.join(self.folder, *parts[: parts.index("input")])
+        home = os.path.join(self.folder, *parts[: parts.index(settings_for(case.input).input_folder)])
         try:
             with reporting_game_errors():
                 plain = self._export(case)
@@ -76,7 +78,7 @@ class SuiteExport:
         exported: list[PlainCase] = []
         files: dict[str, bytes] = {}
         for home, cases in self._plain.items():
-            inputs = os.path.join(self._moved(home), "input", "")
+            inputs = os.path.join(self._moved(home), settings_in(self._moved(home)).input_folder, "")
             if any(is_inside(os.path.dirname(case.input), inputs) for case in others):
                 exported += self._join_suite(home, cases, files)
             else:
@@ -115,12 +117,14 @@ class SuiteExport:
                     source, f"{cause}; give both the same packs and edition"
                 )
                 continue
-            folder, file_name = os.path.split(os.path.relpath(source, os.path.join(home, "input")))
+            folder, file_name = os.path.split(os.path.relpath(source, os.path.join(home, ours.input_folder)))
             stem = ours.case_name(file_name) or file_name
             files[os.path.join(target, "ref", folder, theirs.references[0].replace(NAME, stem))] = (
                 plain.reference
             )
-            files[os.path.join(target, "input", folder, theirs.input.replace(NAME, stem))] = plain.input
+            files[os.path.join(target, theirs.input_folder, folder, theirs.input.replace(NAME, stem))] = (
+                plain.input
+            )
             kept.append(plain)
             name = os.path.join(folder, stem).replace(os.sep, "/")
             lost = ["is not hidden"] if ours.is_hidden(name) and not theirs.is_hidden(name) else []
@@ -196,6 +200,5 @@ def _settings_text(settings: Settings, packs: Sequence[str], options: Options) -
         values["rules"] = options.rules
     if packs:
         values["packs"] = list(packs)
-    if "points" in written:
-        values["points"] = written["points"]
+    values |= {table: written[table] for table in ("points", "checks", "late") if table in written}
     return tomlkit.dumps(values)

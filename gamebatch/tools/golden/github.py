@@ -49,6 +49,9 @@ def _findings(outcome: Outcome) -> Iterator[_Finding]:
             if file != result.case.input:
                 cause += f", in checking {_in_workspace(result.case.input)}"
             yield _Finding("error", _in_workspace(file), result.line, cause, result.details)
+    for check in outcome.checks:
+        if check.has_failed or not check.was_run:
+            yield _Finding("error" if check.was_run else "warning", None, None, str(check))
     for orphan in outcome.orphans:
         yield _Finding("warning" if outcome.filtered else "error", _in_workspace(orphan), None, ORPHAN)
     if outcome.emptiness:

@@ -18,7 +18,7 @@ from gamebatch.tools.golden.results import ERROR, Result, error_result
 def reference_for(name: str, content: bytes, options: Options) -> bytes:
     """The output of a scenario that is about to be saved as `name`."""
     document = decode(name, content)
-    if os.path.basename(os.path.dirname(name)) == "input":
+    if os.path.basename(os.path.dirname(name)) == settings_for(name).input_folder:
         # A check will play it by the settings of the suite that it joins.
         options = with_settings(options, settings_for(name), document)
     return b"".join(output_chunks(replay(read_settled(document, options))))

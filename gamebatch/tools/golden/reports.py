@@ -3,7 +3,7 @@
 from xml.etree import ElementTree
 
 from gamebatch.documents.text import Json, plural, printable
-from gamebatch.tools.golden.results import ERROR, FAILED, PASSED, Outcome, Result, Score
+from gamebatch.tools.golden.results import ERROR, FAILED, PASSED, Outcome, Result, Score, Scored
 from gamebatch.tools.golden.scores import plain_number, worth_of
 
 ORPHAN = "this reference has no input"
@@ -16,6 +16,10 @@ def summary(outcome: Outcome) -> str:
         parts = [STOPPED]
     if faults := outcome.faults():
         parts.append(plural(len(faults), "distinct fault"))
+    if failed := sum(check.has_failed for check in outcome.checks):
+        parts.append(f"{plural(failed, 'other check')} failed")
+    if unrun := sum(not check.was_run for check in outcome.checks):
+        parts.append(f"{plural(unrun, 'other check')} not run")
     if outcome.count(ERROR):
         parts.append(f"{outcome.count(ERROR)} with bad input")
     if outcome.updated:
@@ -71,8 +75,14 @@ def json_report(outcome: Outcome) -> dict[str, Json]:
         "updated": list(map(printable, outcome.updated)),
         "updatedFrom": (outcome.other_engine or "gamebatch") if outcome.updated else None,
         "notes": list(map(str, outcome.notes)),
+        **({"checks": list(map(check_json, outcome.checks))} if outcome.checks else {}),
         **({"score": _score(outcome.score)} if outcome.score else {}),
     }
+
+
+def check_json(check: Scored) -> dict[str, Json]:
+    points = {"score": plain_number(check.points) if check.was_run else None, "max": plain_number(check.max)}
+    return {"name": check.name, **points, "details": list(map(printable, check.details))}
 
 
 def _points(result: Result) -> dict[str, Json]:
@@ -114,6 +124,10 @@ def junit_report(outcome: Outcome) -> bytes:
             ElementTree.SubElement(
                 case, "system-out"
             ).text = f"not compared: {reference} {rewritten(outcome)}"
+    for check in outcome.checks:
+        case = add(check.name)
+        if check.has_failed or not check.was_run:
+            ElementTree.SubElement(case, "failure" if check.was_run else "skipped", message=str(check))
     for orphan in outcome.orphans:
         ElementTree.SubElement(add(orphan), "skipped" if outcome.filtered else "failure", message=ORPHAN)
     for note in outcome.notes:

@@ -149,6 +149,25 @@ def _hardness(result: Result) -> tuple[bool, int, int, int]:
     return result.cause != "mismatch", len(result.faults), result.game or 0, result.step or 0
 
 
+class Scored(NamedTuple):
+    """What came of one of a suite's checks of a project, such as that for a README."""
+
+    name: str
+    points: float
+    max: float
+    # Why it earned that. If it was not run, why not.
+    details: Sequence[str] = ()
+    was_run: bool = True
+
+    @property
+    def has_failed(self) -> bool:
+        return self.was_run and self.points < self.max
+
+    def __str__(self) -> str:
+        result = f"{self.points:g}/{self.max:g}" if self.was_run else "not run"
+        return printable(f"{self.name}: {result}" + "".join(f"; {line}" for line in self.details[:1]))
+
+
 class Score(NamedTuple):
     earned: float
     max: float
@@ -177,6 +196,7 @@ class Outcome(NamedTuple):
     error: str | None = None
     # None unless the suite has a [points] table.
     score: Score | None = None
+    checks: Sequence[Scored] = ()
 
     @property
     def other_engine(self) -> str | None:
@@ -206,7 +226,8 @@ class Outcome(NamedTuple):
     def exit_code(self) -> int:
         if self.error or self.count(ERROR):
             return 2
-        return int(bool(self.count(FAILED) or not self.results or (self.orphans and not self.filtered)))
+        has_failed = self.count(FAILED) or any(check.has_failed for check in self.checks)
+        return int(bool(has_failed or not self.results or (self.orphans and not self.filtered)))
 
     @property
     def emptiness(self) -> str | None:

@@ -3,7 +3,7 @@
 import os
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from gamebatch.documents.document import Document
 from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.text import JsonPath, plural, show
 from gamebatch.replay.settings import Settings, name_fits, settings_for
-from gamebatch.tools.golden.results import PASSED, Result, Score
+from gamebatch.tools.golden.results import PASSED, Result, Score, Scored
 from gamebatch.tools.golden.suite import Case, Suite
 
 # Every choice among so many faults is tried.
@@ -33,7 +33,7 @@ def worth_of(case: Case) -> Worth:
 def _own_name(case: Case, settings: Settings) -> str:
     if settings.document is None:
         return case.name
-    inputs = os.path.join(os.path.dirname(settings.document.name), "input")
+    inputs = os.path.join(os.path.dirname(settings.document.name), settings.input_folder)
     folder, file_name = posixpath.split(os.path.relpath(case.input, inputs).replace(os.sep, "/"))
     return posixpath.join(folder, settings.case_name(file_name) or file_name)
 
@@ -85,17 +85,24 @@ def given_back(excused: Iterable[tuple[float, Iterable[str]]], cap: float | None
     )
 
 
-def score_of(suite: Suite, results: list[Result]) -> Score | None:
+def score_of(suite: Suite, results: list[Result], checks: Sequence[Scored] = ()) -> Score | None:
     """None if the suite gives no points. Its cases that have no result count as left out."""
-    if not suite.has_points:
+    if not suite.has_points and not checks:
         return None
     checked = {result.case for result in results}
     points = {case: worth_of(case).points for case in suite.cases}
     left_out = [points[case] for case in suite.cases if case not in checked]
     back = given_back_for(results, fault_cap(suite))
+    run = [check for check in checks if check.was_run]
     return Score(
-        total([back, *(points[result.case] for result in results if result.status == PASSED)]),
-        total(points[case] for case in checked),
+        total(
+            [
+                back,
+                *(check.points for check in run),
+                *(points[result.case] for result in results if result.status == PASSED),
+            ]
+        ),
+        total([*(points[case] for case in checked), *(check.max for check in run)]),
         len(left_out),
         total(left_out),
         back,
@@ -109,7 +116,7 @@ def given_back_for(results: Iterable[Result], cap: float | None) -> float:
 
 def given_back_text(earned: float, back: float) -> str:
     passed = points_text(total([earned, -back]))
-    return f"{passed} for passing tests, and {points_text(back)} given back by the cap on one fault's cost"
+    return f"{passed} as earned, and {points_text(back)} given back by the cap on one fault's cost"
 
 
 def score_line(score: Score) -> str:

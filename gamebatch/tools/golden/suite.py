@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gamebatch.documents.encoding import to_utf8
 from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
 from gamebatch.documents.text import show
-from gamebatch.replay.settings import NAME, SETTINGS_FILE, SUITE_FOLDERS, Settings, settings_for, settings_in
+from gamebatch.replay.settings import NAME, SETTINGS_FILE, Settings, settings_for, settings_in
 from gamebatch.system.files import read_bytes
 from gamebatch.system.folders import json_files, walk
 
@@ -41,6 +41,19 @@ class Suite(NamedTuple):
     def has_points(self) -> bool:
         return any(settings.points is not None for settings in self.settings)
 
+    def course_settings(self) -> Settings:
+        """The settings that say how a whole project is run and marked. Only one suite may have any."""
+        usual = Settings()
+        having = [
+            each
+            for each in self.settings
+            if each.checks or each.late or each.timeout or each.input_folder != usual.input_folder
+        ]
+        if len(having) > 1 and having[1].document:
+            cause = "another suite also says how a project is run or marked, so give one suite's folder"
+            raise file_error(having[1].document.name, cause)
+        return having[0] if having else usual
+
     def files(self) -> list[str]:
         return [path for case in self.cases for path in (case.input, case.reference)] + self.orphans
 
@@ -65,24 +78,26 @@ def find_suite(folder: str) -> Suite:
         here = os.path.join(folder, listing.relative)
         settings = settings_in(here)
         excluded += [(listing.relative, posixpath.normpath(glob)) for glob in settings.exclude]
-        parts = [name for name in SUITE_FOLDERS if name in (*listing.folders, *listing.broken_links)]
+        parts = [name for name in settings.folders if name in (*listing.folders, *listing.broken_links)]
         is_nested = listing.relative.startswith(tuple(roots))
         is_suite = bool(parts)
         if is_nested and len(parts) == 1 and settings.document is None:
             is_suite = _stands_alone(os.path.normpath(os.path.join(here, parts[0])), suite.notes)
         for name in listing.broken_links:
             link = os.path.normpath(os.path.join(here, name))
-            if is_suite and name in SUITE_FOLDERS:
+            if is_suite and name in settings.folders:
                 raise file_error(link, "this link leads nowhere; mend it or delete it")
             if not _is_excluded(listing.relative + name, excluded):
                 suite.notes.append(_note(link, "this link leads nowhere, and is left out"))
+        if is_suite or settings.checks or settings.late:
+            # Such settings may also stand above several suites.
+            suite.settings.append(settings)
         if is_suite:
             roots.append(listing.relative)
-            suite.settings.append(settings)
             _pair(here, listing.relative, settings, suite)
         elif not is_nested:
             suite.loose.extend(listing.relative + name for name in listing.json_files)
-        others = sorted(set(listing.folders) - set(SUITE_FOLDERS) - _SKIPPED_FOLDERS)
+        others = sorted(set(listing.folders) - set(settings.folders) - _SKIPPED_FOLDERS)
         listing.folders[:] = [name for name in others if not _is_excluded(listing.relative + name, excluded)]
     return suite
 
@@ -112,7 +127,7 @@ def _stands_alone(half: str, notes: list[Diagnostic]) -> bool:
     except ScenarioError as error:
         notes.append(error.diagnostics[0]._replace(severity="note"))
         return False
-    is_input = os.path.basename(half) == "input"
+    is_input = os.path.basename(half) != "ref"
     if is_input and any(map(_needs_no_reference, files)):
         return True
     if files:
@@ -180,14 +195,15 @@ def by_name(folder: str) -> dict[str, str]:
 
 def _inputs(root: str, settings: Settings, notes: list[Diagnostic]) -> dict[str, str]:
     """The path of each input, by the name of its case."""
-    misplaced = os.path.normpath(os.path.join(root, "input", SETTINGS_FILE))
+    home = os.path.join(root, settings.input_folder)
+    misplaced = os.path.normpath(os.path.join(home, SETTINGS_FILE))
     if os.path.lexists(misplaced):
         raise file_error(misplaced, "this file belongs beside input/, not in it")
     inputs = {}
-    for listing in walk(home) if os.path.isdir(home := os.path.join(root, "input")) else ():
+    for listing in walk(home) if os.path.isdir(home) else ():
         paths = (os.path.normpath(os.path.join(home, listing.relative, name)) for name in listing.other_files)
         notes += [_note(path, "left out, since its name does not end in .json") for path in paths]
-    for relative, path in by_name(os.path.join(root, "input")).items():
+    for relative, path in by_name(home).items():
         folder, file_name = posixpath.split(relative)
         if stem := settings.case_name(file_name):
             inputs[posixpath.join(folder, stem)] = path

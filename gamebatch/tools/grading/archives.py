@@ -66,7 +66,7 @@ def is_archive(path: str) -> bool:
     return bool(SUFFIX.search(path)) and os.path.isfile(path)
 
 
-def unpack(path: str, target: str, max_bytes: int) -> list[str]:
+def unpack(path: str, target: str, max_bytes: int, max_entries: int | None = None) -> list[str]:
     """Unpack into the new folder `target`. Gives the names of its links, which are left out."""
     if path.lower().endswith((".rar", ".7z")):
         raise NotGradedError(
@@ -79,8 +79,8 @@ def unpack(path: str, target: str, max_bytes: int) -> list[str]:
         for number, entry in enumerate(entries, 1):
             # Neither library gives more of an entry than its stated size.
             size += entry.size
-            if number > MAX_ENTRIES:
-                raise BadArchiveError(f"the {kind} has over {MAX_ENTRIES:,} files")
+            if number > (most := max_entries or MAX_ENTRIES):
+                raise BadArchiveError(f"the {kind} has over {most:,} files")
             if size > max_bytes:
                 raise BadArchiveError(
                     f"the {kind} unpacks to over {max_bytes:,} bytes; --max-unpacked allows more"

@@ -3,6 +3,8 @@
 import hashlib
 import os
 import shutil
+from collections.abc import Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from gamebatch._version import __version__
@@ -17,12 +19,15 @@ from gamebatch.system.large_files import Content
 from gamebatch.system.processes import split_command
 from gamebatch.system.sandbox import Sandbox, named_paths
 from gamebatch.tools.conformance.engine import Answer, Engine
+from gamebatch.tools.conformance.java.calling import Calling
 from gamebatch.tools.conformance.java.libraries import read_classpath
 from gamebatch.tools.conformance.java.toolchain import find_jdk
 from gamebatch.tools.conformance.judging import check_engine
 from gamebatch.tools.golden.results import Result
 from gamebatch.tools.golden.scores import pattern_notes, require_hidden_tests, worth_of
-from gamebatch.tools.golden.suite import Case, Suite, find_suite
+from gamebatch.tools.golden.suite import Case, Suite
+from gamebatch.tools.grading.checks import Checker, require_programs
+from gamebatch.tools.grading.projects import ProjectFinder, top_entries
 
 _MOST_SHOWN = 5
 
@@ -34,6 +39,7 @@ class Method(NamedTuple):
     engine: str | None
     build: str | None
     classpath: str | None
+    calling: Calling
     timeout: float
     build_timeout: float
     # After how many time-outs in a row the remaining tests are skipped.
@@ -48,7 +54,15 @@ class Method(NamedTuple):
 
     def engine_flags(self) -> list[str]:
         """With which a student checks their project, from its folder."""
-        return ["--java", "."] if self.engine is None else ["--engine", self.engine]
+        if self.engine is not None:
+            return ["--engine", self.engine]
+        arguments = self.calling.arguments
+        return ["--java", ".", *([] if arguments is None else ["--java-args", " ".join(arguments)])]
+
+    def finder(self, scratch: str) -> ProjectFinder:
+        return ProjectFinder(
+            scratch, self.max_unpacked, None if self.engine is None else top_entries(self.words())
+        )
 
     def words(self) -> list[str]:
         return [word for words in self.commands().values() for word in words]
@@ -72,6 +86,15 @@ class Assignment(NamedTuple):
     sandbox: Sandbox | None
     # A hash of all that can change the verdict of every test.
     key: str
+    checkers: Sequence[Checker] = ()
+    # The same for all of those, with their points.
+    checks_key: str = ""
+    # When this run began, in ISO 8601.
+    started: str = ""
+
+    def keys(self) -> list[str]:
+        """Those of its tests, and then that of its checks if it has any."""
+        return [*(task.key for task in self.tasks), *filter(None, [self.checks_key])]
 
 
 class _NoEngine(Engine):
@@ -84,26 +107,19 @@ class _NoEngine(Engine):
 
 
 def read_assignment(
-    folder: str, options: Options, method: Method, sandbox: Sandbox | None
+    folder: str,
+    suite: Suite,
+    options: Options,
+    method: Method,
+    checkers: Sequence[Checker],
+    sandbox: Sandbox | None,
 ) -> tuple[Assignment, list[Diagnostic]]:
     """Also gives notes and warnings. Raises ScenarioError if no submission could be graded fairly."""
     jdk = find_jdk() if method.engine is None else None
     _check_commands(method)
     teachers_files = _teachers_files(method)
-    suite = find_suite(folder)
-    if not suite.cases:
-        raise file_error(folder, "no scenario found under input/")
-    require_hidden_tests(suite)
-    notes = [*suite.notes, *pattern_notes(suite)]
-    problems: list[tuple[str, ...]] = [(f"{printable(path)} has no input",) for path in suite.orphans]
-    tasks = []
-    for result in check_engine(suite.cases, options, _NoEngine("none", method.timeout), jobs=1):
-        notes += result.warnings
-        tasks.append(Task(result.case, *worth_of(result.case), _test_key(result, options)))
-        if result.cause != "missing-output":
-            problems.append(result.details)
-    if problems:
-        raise _broken_suite(folder, problems)
+    require_programs(checkers)
+    tasks, _, notes = read_tests(folder, suite, options)
     named = [*options.code, options.rules or "", *teachers_files]
     allowance = sandbox and (sandbox.readable, sandbox.megabytes)
     key = _hash(__version__, FORMAT_VERSION, jdk, method, allowance, *map(_content, named))
@@ -111,7 +127,32 @@ def read_assignment(
         # A relative path is the student's.
         sandbox = sandbox.opening(filter(os.path.isabs, named_paths(method.words())))
         sandbox = sandbox.closing([folder, *suite.folders()])
-    return Assignment(suite, tasks, options, method, sandbox, key), notes
+    for checker in checkers:
+        checker.try_out(sandbox)
+    programs = [word for checker in checkers for word in checker.words if os.path.isabs(word)]
+    checks_key = _hash(checkers, *map(_content, programs)) if checkers else ""
+    started = datetime.now().astimezone().isoformat()
+    return Assignment(suite, tasks, options, method, sandbox, key, checkers, checks_key, started), notes
+
+
+def read_tests(folder: str, suite: Suite, options: Options) -> tuple[list[Task], list[str], list[Diagnostic]]:
+    """Also gives the files that their games are made of, and notes. Raises ScenarioError for a bad one."""
+    if not suite.cases:
+        raise file_error(folder, "no scenario found under input/")
+    require_hidden_tests(suite)
+    notes = [*suite.notes, *pattern_notes(suite)]
+    problems: list[tuple[str, ...]] = [(f"{printable(path)} has no input",) for path in suite.orphans]
+    tasks = []
+    extensions: set[str] = set()
+    for result in check_engine(suite.cases, options, _NoEngine("none", 1), jobs=1):
+        notes += result.warnings
+        extensions.update(result.extensions)
+        tasks.append(Task(result.case, *worth_of(result.case), _test_key(result, options)))
+        if result.cause != "missing-output":
+            problems.append(result.details)
+    if problems:
+        raise _broken_suite(folder, problems)
+    return tasks, sorted(extensions), notes
 
 
 def _broken_suite(folder: str, problems: list[tuple[str, ...]]) -> ScenarioError:

@@ -2,8 +2,6 @@
 
 import os
 import re
-import subprocess
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,7 +12,7 @@ from gamebatch.system import processes
 from gamebatch.system.files import read_bytes
 from gamebatch.system.folders import is_inside
 from gamebatch.system.large_files import Content, decode_content, open_content
-from gamebatch.system.programs import MachineError, Program, require_free_disk
+from gamebatch.system.programs import MachineError
 from gamebatch.system.sandbox import Sandbox, refusal_hint
 from gamebatch.tools.conformance.engine import Answer, Engine
 from gamebatch.tools.conformance.java import java_engine
@@ -23,8 +21,8 @@ from gamebatch.tools.golden.compare import same_values
 from gamebatch.tools.golden.scenario_parts import indented_content
 from gamebatch.tools.grading.archives import NotGradedError
 from gamebatch.tools.grading.assignment import Method
+from gamebatch.tools.grading.commands import from_project, run_command
 
-_MAX_LOG_BYTES = 32 << 20
 _TAIL_BYTES = 1 << 14
 _TAIL_LINES = 30
 _WORKING_FOLDER = re.compile(r"/[^\s\"']*gamebatch-\w+/work/")
@@ -90,7 +88,7 @@ def build(project: str, method: Method, sandbox: Sandbox | None, scratch: str) -
     """
     if method.engine is None:
         try:
-            java = java_engine(project, method.classpath, method.timeout, sandbox, scratch)
+            java = java_engine(project, method.classpath, method.timeout, sandbox, scratch, method.calling)
         except LocatedError as error:
             text = from_project(str(error).removeprefix(f"{printable(project)}: error: "), project)
             raise (NotGradedError if isinstance(error, MachineError) else BuildError)(
@@ -103,11 +101,6 @@ def build(project: str, method: Method, sandbox: Sandbox | None, scratch: str) -
         _run_build(_located(commands["--build"], project), project, method.build_timeout, sandbox)
     engine = Engine(_located(commands["--engine"], project), method.timeout, project, sandbox)
     return BlindEngine(engine, project), []
-
-
-def from_project(text: str, project: str) -> str:
-    """The text with the working copy's paths as the student knows them."""
-    return text.replace(os.path.join(project, ""), "").replace(project, ".")
 
 
 def _located(words: list[str], project: str) -> list[str]:
@@ -126,33 +119,16 @@ def _run_build(words: list[str], project: str, timeout: float, sandbox: Sandbox 
         # The build has no network, and says itself which library it lacks.
         with suppress(MavenError):
             fetch_libraries([pom])
-    with tempfile.TemporaryFile() as log:
-        try:
-            program = Program(
-                words, sandbox, {}, cwd=project, stdin=subprocess.DEVNULL, stdout=log, stderr=log
-            )
-        except OSError as error:
-            cause = f"cannot start {printable(from_project(words[0], project))}: {error.strerror}"
-            raise (BuildError if words[0].startswith(project) else NotGradedError)(cause) from None
-        with program:
-            code = program.wait(timeout, lambda: os.fstat(log.fileno()).st_size > _MAX_LOG_BYTES)
-        size = os.fstat(log.fileno()).st_size
-        if code == 0 and not program.overstep:
-            return
-        log.seek(max(0, size - _TAIL_BYTES))
-        lines = [
-            f"  {from_project(line, project)}"
-            for line in processes.last_lines(log.read(_TAIL_BYTES), _TAIL_LINES)
-        ]
-    require_free_disk()
-    if program.overstep:
-        failure = program.overstep.text
-    elif size > _MAX_LOG_BYTES:
-        failure = f"printed over {_MAX_LOG_BYTES >> 20} MiB"
-    elif code is None:
-        failure = f"timed out after {timeout:g} s; --build-timeout gives it more"
-    else:
-        failure = processes.exit_text(code)
+    try:
+        finished = run_command(words, project, timeout, sandbox)
+    except OSError as error:
+        cause = f"cannot start {printable(from_project(words[0], project))}: {error.strerror}"
+        raise (BuildError if words[0].startswith(project) else NotGradedError)(cause) from None
+    if not finished.failure:
+        return
+    failure = finished.failure + "; --build-timeout gives it more" * finished.failure.startswith("timed out")
+    tail = processes.last_lines(finished.printed[-_TAIL_BYTES:], _TAIL_LINES)
+    lines = [f"  {from_project(line, project)}" for line in tail]
     if missing := next(filter(None, map(_NOT_INSTALLED.search, lines)), None):
         raise NotGradedError(f"the build needs {missing[1]}, which is not installed; install it", *lines)
     if sandbox and any("in offline mode" in line for line in lines):
@@ -160,5 +136,5 @@ def _run_build(words: list[str], project: str, timeout: float, sandbox: Sandbox 
             "Maven lacks a plug-in or a library, and a build has no network; build the skeleton once yourself"
         )
         raise NotGradedError(cause, *lines)
-    failed = DoubtfulBuildError if program.is_doubtful else BuildError
+    failed = DoubtfulBuildError if finished.is_doubtful else BuildError
     raise failed(f"the build {failure}", *lines, *(refusal_hint(lines) if sandbox else ()))

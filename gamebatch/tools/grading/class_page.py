@@ -9,7 +9,8 @@ from urllib.parse import quote
 
 from gamebatch.tools.golden.results import PASSED
 from gamebatch.tools.golden.scores import points_text
-from gamebatch.tools.grading.marks import OK, SKIPPED, Grade, Grades
+from gamebatch.tools.grading.gradebook import part_columns, parts_of
+from gamebatch.tools.grading.marks import MISSING, OK, SKIPPED, Grade, Grades
 from gamebatch.tools.grading.own_files import OwnFiles
 from gamebatch.tools.viewer.html import asset, document, fill
 
@@ -37,7 +38,7 @@ class _Summary:
     def __init__(self) -> None:
         self.scores: list[float] = []
         self.max = 0.0
-        self.has_cap = False
+        self.missing: list[str] = []
         # Those that gave no answer to some test, without their marks.
         self.stopped: list[Grade] = []
         self.not_graded: list[Grade] = []
@@ -48,13 +49,16 @@ class _Summary:
 
     def add(self, grade: Grade) -> None:
         self.max = max(self.max, grade.max)
-        self.has_cap |= grade.cap is not None
+        brief = grade._replace(marks=(), faults=(), checks=())
+        if grade.status == MISSING:
+            self.missing.append(grade.submission)
+        elif not grade.has_score:
+            self.not_graded.append(brief)
         if not grade.has_score:
-            self.not_graded.append(grade._replace(marks=()))
             return
         self.scores.append(grade.score)
-        if grade.status != OK:
-            self.stopped.append(grade._replace(marks=()))
+        if grade.status != OK and grade.was_graded:
+            self.stopped.append(brief)
         self.passes.update(mark.test for mark in grade.marks if mark.status == PASSED)
         self.runs.update(mark.test for mark in grade.marks if mark.status != SKIPPED)
         self.hidden.update(mark.test for mark in grade.marks if mark.hidden)
@@ -69,7 +73,7 @@ class _Summary:
 
     def bands(self) -> list[int]:
         """How many scored in each tenth of the points, and then how many have them all."""
-        counts = Counter(int(round(_BANDS * score / (self.max or 1), 9)) for score in self.scores)
+        counts = Counter(int(round(_BANDS * min(1, score / (self.max or 1)), 9)) for score in self.scores)
         return [counts[band] for band in range(_BANDS + 1)]
 
     def commonest_faults(self) -> list[_SharedFault]:
@@ -87,7 +91,7 @@ def write_class_page(
     files: OwnFiles, tests: Sequence[str], grades: Grades, feedback_page: Callable[[str], str] | None = None
 ) -> None:
     """`feedback_page` gives the path of a submission's page from this one, for the grid to link to."""
-    summary = _Summary()
+    summary, parts = _Summary(), part_columns(grades())
     for grade in grades():
         summary.add(grade)
     body = fill(
@@ -97,6 +101,7 @@ def write_class_page(
         mean=round(fmean(summary.scores or [0]), 2),
         median=median(summary.scores or [0]),
         tests=tests,
+        parts=parts,
         points=points_text,
     )
     page = document(_TITLE, body, modules={"main": asset("class.js")})
@@ -105,15 +110,15 @@ def write_class_page(
         before, after = page.split(_ROWS)
         yield before
         for grade in grades():
-            yield _row(grade, tests, feedback_page(grade.submission) if feedback_page else None)
+            yield _row(grade, tests, parts, feedback_page(grade.submission) if feedback_page else None)
         yield after
 
     files.write(PAGE, chunks())
 
 
-def _row(grade: Grade, tests: Sequence[str], page: str | None) -> bytes:
+def _row(grade: Grade, tests: Sequence[str], parts: Sequence[str], page: str | None) -> bytes:
     marks = {mark.test: mark for mark in grade.marks}
     link = quote(os.fsencode(page.replace(os.sep, "/"))) if page else None
     cells = [marks.get(test) for test in tests]
-    values = {"grade": grade, "link": link, "marks": cells, "has_cap": grade.cap is not None}
+    values = {"grade": grade, "link": link, "marks": cells, "parts": parts_of(grade, parts)}
     return fill("grading/row.html", points=points_text, **values).encode()

@@ -1,12 +1,13 @@
 """A student's feedback folder: a page, the tests that failed, and an example of each fault."""
 
 import os
+from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import quote
 
 from gamebatch.system.files import read_bytes
 from gamebatch.tools.golden.results import PASSED, Fault
-from gamebatch.tools.golden.scores import given_back_text, points_text
+from gamebatch.tools.golden.scores import points_text, total
 from gamebatch.tools.golden.suite import Case
 from gamebatch.tools.grading.assignment import Assignment
 from gamebatch.tools.grading.marks import OK, SKIPPED, Grade, Mark
@@ -71,7 +72,9 @@ def write_feedback(files: OwnFiles, grade: Grade, assignment: Assignment) -> Non
         "grading/feedback.html",
         f"Feedback for {grade.submission}",
         score=grade.score if grade.has_score else None,
-        given_back=grade.given_back and given_back_text(grade.score, grade.given_back),
+        parts=list(_parts(grade)),
+        checks=[check._replace(details=redacted(check.details)) for check in grade.checks if check.was_run],
+        was_graded=grade.was_graded,
         max=grade.max,
         status=grade.status,
         cause=redacted(grade.cause),
@@ -84,6 +87,28 @@ def write_feedback(files: OwnFiles, grade: Grade, assignment: Assignment) -> Non
     tests = [name(case) for case in assignment.suite.cases for name in (input_name, reference_name)]
     examples = [f"examples/fault-{number}.json" for number in range(1, len(marks) + 1)]
     files.finish(map(folder.name, tests + examples))
+
+
+def _parts(grade: Grade) -> Iterator[tuple[str, str]]:
+    """Each part of the score, in words and in points."""
+    terms = grade.terms
+    if grade.was_graded:
+        yield (
+            "tests that pass",
+            f"{points_text(grade.test_score)} of {points_text(total(m.max for m in grade.marks))}",
+        )
+    if grade.given_back and grade.cap is not None:
+        yield (
+            f"given back, since one fault costs at most {points_text(grade.cap)}",
+            points_text(grade.given_back),
+        )
+    for check in grade.checks if grade.was_graded else ():
+        yield check.name, f"{points_text(check.points)} of {points_text(check.max)}"
+    if terms.days_late:
+        yield terms.lateness(), points_text(0 - terms.late_cost(grade.earned))
+    for each in terms.adjustments:
+        points = f"the score is set to {points_text(each.points)}" if each.is_final else f"{each.points:+g}"
+        yield each.reason or "by your teacher", points
 
 
 def _is_explained(mark: Mark, grade: Grade) -> bool:

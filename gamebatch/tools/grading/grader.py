@@ -1,7 +1,5 @@
 """Grading one submission."""
 
-import os
-import re
 from collections.abc import Generator
 from contextlib import closing
 
@@ -14,10 +12,10 @@ from gamebatch.tools.conformance.shrinker import DEFAULT_RUNS
 from gamebatch.tools.golden.results import ERROR, FAILED, PASSED, Result
 from gamebatch.tools.golden.suite import Case
 from gamebatch.tools.grading.archives import BadArchiveError, NotGradedError
-from gamebatch.tools.grading.assignment import Assignment, Method, Task
-from gamebatch.tools.grading.building import BuildError, DoubtfulBuildError, build, from_project
+from gamebatch.tools.grading.assignment import Assignment, Task
+from gamebatch.tools.grading.building import BuildError, DoubtfulBuildError, build
+from gamebatch.tools.grading.commands import from_project
 from gamebatch.tools.grading.marks import NOT_GRADED, OK, SKIPPED, Grade, Mark, mark_of
-from gamebatch.tools.grading.projects import ProjectFinder
 from gamebatch.tools.grading.submissions import Submission
 
 _MOST_NAMED = 10
@@ -29,21 +27,27 @@ def grade_submission(submission: Submission, assignment: Assignment, known: dict
     """`known` has, by name, the marks that an earlier run gave to the same files in the same tests."""
     method = assignment.method
     notes: tuple[str, ...] = ()
+    checks = None
     with scratch_folder() as scratch:
         try:
-            finder = ProjectFinder(scratch, method.max_unpacked, _entries(method))
-            project, left_out = finder.working_copy(submission.path)
+            finder = method.finder(scratch)
+            project, left_out = finder.working_copy(submission.parts)
             notes = _left_out_notes(left_out)
+            # They come before the build, which may run the student's code.
+            around = finder.folders_around(project)
+            checks = tuple(each.score(project, assignment.sandbox, around) for each in assignment.checkers)
             engine, build_notes = build(project, method, assignment.sandbox, scratch)
         except BadArchiveError as error:
-            return ungraded(submission, assignment, "bad-zip", error.args)
+            grade = ungraded(submission, assignment, "bad-zip", error.args)
         except NotGradedError as error:
-            return ungraded(submission, assignment, NOT_GRADED, error.args)
+            grade = ungraded(submission, assignment, NOT_GRADED, error.args)
         except BuildError as error:
             is_doubtful = isinstance(error, DoubtfulBuildError)
-            return ungraded(submission, assignment, "build-failed", (*error.args, *notes), is_doubtful)
-        with closing(engine):
-            return _tested(submission, assignment, engine, project, (*notes, *build_notes), known)
+            grade = ungraded(submission, assignment, "build-failed", (*error.args, *notes), is_doubtful)
+        else:
+            with closing(engine):
+                grade = _tested(submission, assignment, engine, project, (*notes, *build_notes), known)
+    return grade._replace(checks=checks) if checks else grade
 
 
 def ungraded(
@@ -55,21 +59,12 @@ def ungraded(
 ) -> Grade:
     """The grade of a submission on which no test could be run."""
     marks = (_skipped(task, ())._replace(is_doubtful=is_doubtful) for task in assignment.tasks)
-    return Grade(submission.name, status, cause, tuple(marks))
+    checks = tuple(checker.unrun("there is no project to check") for checker in assignment.checkers)
+    return Grade(submission.name, status, cause, tuple(marks), checks=checks)
 
 
 def _skipped(task: Task, details: tuple[str, ...]) -> Mark:
     return Mark(task.case.name, 0.0, task.points, task.hidden, SKIPPED, details=details)
-
-
-def _entries(method: Method) -> set[str] | None:
-    """The names that the commands may mean in a project's top folder, or None for a Java project."""
-    if method.engine is None:
-        return None
-    relative = (word for word in method.words() if not os.path.isabs(word))
-    # A dot ends the package of `python -m game.main`.
-    names = {re.split(ends, os.path.normpath(word))[0] for word in relative for ends in (r"[/\\]", r"\.")}
-    return names - {"", ".", ".."}
 
 
 def _left_out_notes(paths: list[str]) -> tuple[str, ...]:

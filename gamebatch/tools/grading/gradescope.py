@@ -12,7 +12,7 @@ from gamebatch.system.sandbox import Sandbox, own_paths
 from gamebatch.tools.conformance.diagnosis import Diagnosis, diagnosed
 from gamebatch.tools.conformance.engine import Engine
 from gamebatch.tools.conformance.judging import check_engine
-from gamebatch.tools.golden.results import ERROR, FAILED, PASSED, Outcome, Result
+from gamebatch.tools.golden.results import ERROR, FAILED, PASSED, Outcome, Result, Scored
 from gamebatch.tools.golden.scores import plain_number, score_line, total, worth_of
 from gamebatch.tools.golden.suite import Case, Suite
 from gamebatch.tools.grading.building import BlindEngine
@@ -30,7 +30,7 @@ _SUITE_FAULTS = {
 
 
 class SubmissionError(LocatedError):
-    """The submission does not build or start, which scores 0."""
+    """The submission does not build or start, so that its tests score 0."""
 
 
 def for_submission(sandbox: Sandbox, words: Sequence[str], folder: str, suite: Suite) -> Sandbox:
@@ -76,14 +76,16 @@ def check_submission(
     return diagnosed(cases, check, Diagnosis(blind, options))
 
 
-def gradescope_report(outcome: Outcome, unrun: Sequence[Case] = (), is_students_error: bool = False) -> bytes:
+def gradescope_report(
+    outcome: Outcome, show_hidden: str, unrun: Sequence[Case] = (), is_students_error: bool = False
+) -> bytes:
     """Where the suite or the machine is at fault there is no score. Gradescope then marks nothing."""
     problem = outcome.error or outcome.emptiness if not unrun else None
     lines = [*redacted(problem.split("\n"))] if problem else _suite_faults(outcome)
     report: dict[str, Json]
+    tests = list(map(_check, outcome.checks))
     if lines:
-        tests = []
-        report = {"score": 0} if is_students_error else {}
+        report = {"score": plain_number(total(test["score"] for test in tests))} if is_students_error else {}
         lines += [] if is_students_error else [_NO_SCORE]
     else:
         stopped = [Result(case, FAILED, SKIPPED, ("not run: the time ran out",)) for case in unrun]
@@ -92,7 +94,8 @@ def gradescope_report(outcome: Outcome, unrun: Sequence[Case] = (), is_students_
             results=[each for each in outcome.results if not worth_of(each.case).hidden]
         ).faults()
         repeats = {each.case for fault, results in faults if fault.cause == "crash" for each in results[1:]}
-        tests = [_test(result, result.case in repeats) for result in (*outcome.results, *stopped)]
+        hiding = "hidden" if show_hidden == "never" else show_hidden
+        tests[:0] = (_test(result, result.case in repeats, hiding) for result in (*outcome.results, *stopped))
         back = outcome.score.given_back if outcome.score else 0
         report = {"score": plain_number(total([back, *(test["score"] for test in tests)]))}
         for fault, results in faults:
@@ -116,7 +119,7 @@ def _suite_faults(outcome: Outcome) -> list[str]:
     return faults + [f"The reference {os.path.basename(path)} has no input." for path in orphans]
 
 
-def _test(result: Result, repeats_a_crash: bool) -> dict[str, Json]:
+def _test(result: Result, repeats_a_crash: bool, hiding: str) -> dict[str, Json]:
     mark = mark_of(result, *worth_of(result.case)).for_student()
     lines = [*(f"fault: {fault}" for fault in mark.faults), *(() if repeats_a_crash else mark.details)]
     return {
@@ -124,7 +127,19 @@ def _test(result: Result, repeats_a_crash: bool) -> dict[str, Json]:
         "score": plain_number(mark.points),
         "max_score": plain_number(mark.max),
         "status": "passed" if mark.status == PASSED else "failed",
-        "visibility": "hidden" if mark.hidden else "visible",
+        "visibility": hiding if mark.hidden else "visible",
         "output": "\n".join(map(printable, redacted(lines, result.case))),
+        "output_format": "text",
+    }
+
+
+def _check(check: Scored) -> dict[str, Json]:
+    return {
+        "name": check.name,
+        "score": plain_number(check.points),
+        "max_score": plain_number(check.max),
+        "status": "failed" if check.points < check.max else "passed",
+        "visibility": "visible",
+        "output": "\n".join(map(printable, redacted(check.details))),
         "output_format": "text",
     }

@@ -5,13 +5,16 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from gamebatch.documents.text import Json, plural
-from gamebatch.tools.golden.results import NO_ANSWER, PASSED, Fault, Result
+from gamebatch.tools.golden.results import NO_ANSWER, PASSED, Fault, Result, Scored
 from gamebatch.tools.golden.scores import given_back, total
+from gamebatch.tools.grading.terms import Terms
 
 OK = "ok"
 SKIPPED = "skipped"
 # With these the fault is not the student's, so there is no score and every run tries again.
 NOT_GRADED, ERROR = "not-graded", "error"
+MISSING = "missing"
+TESTS, LATE, ADJUSTED = "tests", "lateness", "adjustments"
 
 
 class Mark(NamedTuple):
@@ -66,10 +69,16 @@ class Grade(NamedTuple):
     faults: tuple[Fault, ...] = ()
     # The most that one explained fault may cost.
     cap: float | None = None
+    checks: tuple[Scored, ...] = ()
+    terms: Terms = Terms()
+
+    @property
+    def was_graded(self) -> bool:
+        return self.status not in (NOT_GRADED, ERROR, MISSING)
 
     @property
     def has_score(self) -> bool:
-        return self.status not in (NOT_GRADED, ERROR)
+        return (self.was_graded and not self.terms.is_time_unknown) or self.terms.final is not None
 
     @property
     def is_doubtful(self) -> bool:
@@ -77,7 +86,22 @@ class Grade(NamedTuple):
 
     @property
     def score(self) -> float:
-        return total([self.test_score, self.given_back])
+        return self.terms.score(self.earned)
+
+    @property
+    def earned(self) -> float:
+        """Before lateness and adjustments."""
+        return total([self.test_score, self.given_back, *(check.points for check in self.checks)])
+
+    def parts(self) -> dict[str, float]:
+        """What the score is the sum of, by the names of the gradebook's columns."""
+        late = self.terms.late_cost(self.earned)
+        return {
+            TESTS: total([self.test_score, self.given_back]),
+            **{f"check {check.name}": check.points for check in self.checks},
+            LATE: 0.0 - late,
+            ADJUSTED: total([self.score, -self.earned, late]),
+        }
 
     @property
     def test_score(self) -> float:
@@ -90,10 +114,13 @@ class Grade(NamedTuple):
 
     @property
     def max(self) -> float:
-        return total(mark.max for mark in self.marks)
+        return total([*(mark.max for mark in self.marks), *(check.max for check in self.checks)])
 
-    def with_unanswered(self) -> "Grade":
+    def as_shown(self) -> "Grade":
         """Where every test was run but some got no answer, the commonest cause becomes the status."""
+        if self.was_graded and not self.has_score:
+            cause = "it fits nobody on the roster, so it has no time to hold against the deadline"
+            return self._replace(status=NOT_GRADED, cause=(cause, *self.cause))
         causes = Counter(mark.status for mark in self.marks if mark.status in NO_ANSWER).most_common()
         if self.status != OK or not causes:
             return self
@@ -102,7 +129,8 @@ class Grade(NamedTuple):
 
     def to_json(self) -> dict[str, Json]:
         marks, faults = ([each.to_json() for each in part] for part in (self.marks, self.faults))
-        return self._asdict() | {"marks": marks, "faults": faults}
+        others = {"checks": list(map(list, self.checks)), "terms": self.terms.to_json()}
+        return self._asdict() | {"marks": marks, "faults": faults} | others
 
     @classmethod
     def from_json(cls, value: Json) -> "Grade":
@@ -110,7 +138,11 @@ class Grade(NamedTuple):
             tuple(map(Mark.from_json, value["marks"])),
             tuple(map(Fault.from_json, value["faults"])),
         )
-        return cls(value["submission"], value["status"], tuple(value["cause"]), marks, faults, value["cap"])
+        checks = tuple(Scored(*check)._replace(details=tuple(check[3])) for check in value["checks"])
+        terms = Terms.from_json(value["terms"])
+        return cls(**value)._replace(
+            cause=tuple(value["cause"]), marks=marks, faults=faults, checks=checks, terms=terms
+        )
 
 
 # Gives the class's grades afresh at each call, so that they are never all in memory.

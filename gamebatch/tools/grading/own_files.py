@@ -1,9 +1,10 @@
 """Writing in the grades folder without losing what the teacher has changed there."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import count
+from typing import IO
 
 import orjson
 
@@ -11,6 +12,12 @@ from gamebatch.documents.errors import file_error
 from gamebatch.system.files import digest, make_folder, write_file
 
 EDITED = "edited"
+
+
+def chunks_from(file: IO[bytes]) -> Iterator[bytes]:
+    """All of a file that has just been written."""
+    file.seek(0)
+    return iter(lambda: file.read(1 << 20), b"")
 
 
 class OwnFiles:

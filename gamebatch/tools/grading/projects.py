@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from gamebatch.documents.text import printable
 from gamebatch.system.folders import lies_in
 from gamebatch.tools.grading.archives import BadArchiveError, NotGradedError, is_archive, unpack
-from gamebatch.tools.grading.submissions import copy_folder
+from gamebatch.tools.grading.submissions import Part, copy_parts
 
 # What students put beside a project.
 _PAPER = re.compile(r"(readme|license).*|.*\.(md|pdf|docx?|odt)|onlinetext\.html|git.?log.*", re.IGNORECASE)
@@ -31,15 +32,23 @@ class ProjectFinder(NamedTuple):
     # What the commands name in a project's top folder, or None for a Java project.
     entries: Collection[str] | None
 
-    def working_copy(self, path: str) -> tuple[str, list[str]]:
+    def working_copy(self, parts: Sequence[Part]) -> tuple[str, list[str]]:
         """Copy or unpack a submission below `scratch`. Gives the project's folder, and the paths left out.
 
         Raises BadArchiveError, and NotGradedError if only the teacher can tell what to grade.
         """
-        copy = os.path.join(self.scratch, "submission")
-        left_out = unpack(path, copy, self.max_bytes) if os.path.isfile(path) else copy_folder(path, copy)
-        found = self._best(copy, _MOST_NESTED)
+        left_out = copy_parts(parts, self._top, self.max_bytes)
+        found = self._best(self._top, _MOST_NESTED)
         return found.folder, left_out + found.left_out
+
+    def folders_around(self, project: str) -> list[str]:
+        """Those of the submission in which its papers may lie, beside the project or its archive."""
+        above = [str(folder) for folder in Path(project).parents if lies_in(str(folder.parent), self.scratch)]
+        return [*above, self._top]
+
+    @property
+    def _top(self) -> str:
+        return os.path.join(self.scratch, "submission")
 
     def _best(self, folder: str, depth: int) -> _Found:
         """The files that lie open come before an archive, which may be a backup of them."""
@@ -116,3 +125,11 @@ def _files(folder: str) -> list[str]:
 def _size(folder: str, but: str) -> int:
     """Of all that has been unpacked beside `but`, since a submission's archives share one limit."""
     return sum(os.path.getsize(path) for path in _files(folder) if not lies_in(path, but))
+
+
+def top_entries(words: Sequence[str]) -> set[str]:
+    """The names that a build's and an engine's words may mean in a project's top folder."""
+    relative = (word for word in words if not os.path.isabs(word))
+    # A dot ends the package of `python -m game.main`.
+    names = {re.split(ends, os.path.normpath(word))[0] for word in relative for ends in (r"[/\\]", r"\.")}
+    return names - {"", ".", ".."}

@@ -14,8 +14,10 @@ from gamebatch.migrations.grade_records import FORMAT_VERSION, upgraded
 from gamebatch.system.files import make_folder, write_file
 from gamebatch.system.folders import is_inside
 from gamebatch.tools.grading.feedback import FEEDBACK, PAGE
+from gamebatch.tools.grading.history import Change
 from gamebatch.tools.grading.marks import Grade
 from gamebatch.tools.grading.own_files import OwnFiles
+from gamebatch.tools.grading.teachers_files import TEACHERS_FILES
 
 _RECORDS = ".gamebatch-grades"
 
@@ -23,9 +25,10 @@ _RECORDS = ".gamebatch-grades"
 class Record(NamedTuple):
     # A hash of the submission and the way it is run, or "" if it is to be graded again.
     key: str
-    # The key of each mark's test.
+    # The key of each mark's test, and then that of the checks.
     tests: list[str]
     grade: Grade
+    history: tuple[Change, ...] = ()
 
 
 class Records(NamedTuple):
@@ -39,20 +42,27 @@ class Records(NamedTuple):
         if os.path.lexists(self.out) and not os.path.isdir(os.path.join(self.out, _RECORDS)):
             if not os.path.isdir(self.out):
                 raise file_error(self.out, "this is a file, and --out takes a folder's name")
-            if any(not name.startswith(".") for name in os.listdir(self.out)):
+            if any(not name.startswith(".") and name not in TEACHERS_FILES for name in os.listdir(self.out)):
                 raise file_error(self.out, "this folder holds files that grade did not write; give a new one")
 
-    def begin(self) -> list[str]:
-        """Make the folder. Gives the names of the submissions that it has a record of."""
-        home = os.path.join(self.out, _RECORDS)
-        make_folder(home)
-        names = []
+    def begin(self) -> None:
+        make_folder(os.path.join(self.out, _RECORDS))
+
+    def earlier(self) -> dict[str, Grade]:
+        """What it has a record of, by the submission's name, and without the marks."""
+        home, grades = os.path.join(self.out, _RECORDS), {}
         for path in glob.glob(os.path.join(glob.escape(home), "*.json")):
             record = _read(path)
             name = record.grade.submission if record else ""
-            if self._path(name) == path and os.path.basename(name) == name and name.strip("."):
-                names.append(name)
-        return names
+            if record and self._path(name) == path and os.path.basename(name) == name and name.strip("."):
+                grades[name] = record.grade._replace(marks=(), faults=(), checks=())
+        return grades
+
+    def rename(self, old: str, new: str) -> list[str]:
+        """A student's scores follow them. Gives the paths of the edited files that were kept."""
+        if (record := self.load(old)) and not self.load(new):
+            self.save(record._replace(grade=record.grade._replace(submission=new)))
+        return self.remove(old)
 
     def remove(self, name: str) -> list[str]:
         """Forget a submission, with its feedback. Gives the paths of the edited files that were kept."""
@@ -75,11 +85,12 @@ class Records(NamedTuple):
 
     def save(self, record: Record) -> None:
         stored = {"formatVersion": FORMAT_VERSION, **record._asdict(), "grade": record.grade.to_json()}
+        stored["history"] = list(map(list, record.history))
         write_file(self._path(record.grade.submission), orjson.dumps(stored))
 
-    def grade(self, name: str) -> Grade:
+    def require(self, name: str) -> Record:
         if record := self.load(name):
-            return record.grade
+            return record
         raise file_error(self._path(name), "this record was lost while grading; run the command again")
 
     def _path(self, name: str) -> str:
@@ -92,7 +103,8 @@ def _read(path: str) -> Record | None:
         with open(path, "rb") as file:
             stored = upgraded(orjson.loads(file.read()))
         if stored["formatVersion"] == FORMAT_VERSION:
-            return Record(stored["key"], stored["tests"], Grade.from_json(stored["grade"]))
+            history = tuple(Change(*each) for each in stored["history"])
+            return Record(stored["key"], stored["tests"], Grade.from_json(stored["grade"]), history)
     except (OSError, ValueError, KeyError, TypeError):
         pass
     return None

@@ -18,9 +18,11 @@ from gamebatch.tools.golden.scores import fault_cap
 from gamebatch.tools.grading.assignment import Assignment
 from gamebatch.tools.grading.feedback import FEEDBACK, PAGE, write_feedback
 from gamebatch.tools.grading.grader import grade_submission, ungraded
-from gamebatch.tools.grading.marks import ERROR, Grade, Mark
+from gamebatch.tools.grading.history import with_change
+from gamebatch.tools.grading.marks import ERROR, MISSING, Grade, Mark
 from gamebatch.tools.grading.records import Record, Records
 from gamebatch.tools.grading.submissions import Submission, fingerprint
+from gamebatch.tools.grading.terms import Terms
 
 
 class Graded(NamedTuple):
@@ -91,9 +93,9 @@ def _in_worker(submission: Submission, assignment: Assignment, records: Records)
 
 def _bring_up_to_date(submission: Submission, assignment: Assignment, records: Records) -> Graded:
     old = records.load(submission.name)
-    tests = [task.key for task in assignment.tasks]
+    tests = assignment.keys()
     try:
-        key = f"{assignment.key} {fingerprint(submission.path)}"
+        key = f"{assignment.key} {fingerprint(submission.parts)}"
         known = _known_marks(old, assignment) if old and old.key == key else {}
         if old and known and old.tests == tests and not old.grade.is_doubtful:
             grade, is_new = old.grade._replace(marks=tuple(known.values())), False
@@ -103,23 +105,47 @@ def _bring_up_to_date(submission: Submission, assignment: Assignment, records: R
         told = error.diagnostics[0].message if isinstance(error, MachineError) else printable(str(error))
         cause = f"it could not be graded: {told or type(error).__name__}"
         key, grade, is_new = "", ungraded(submission, assignment, ERROR, (cause,)), True
-    grade = grade._replace(cap=fault_cap(assignment.suite))
-    kept = _store(Record(key if grade.has_score else "", tests, grade), old, assignment, records)
-    return Graded(grade.with_unanswered(), is_new, kept)
+    record = Record(key if grade.was_graded else "", tests, grade._replace(terms=submission.terms))
+    grade, kept = _store(record, old, assignment, records)
+    return Graded(grade.as_shown(), is_new, kept)
 
 
-def _store(record: Record, old: Record | None, assignment: Assignment, records: Records) -> list[str]:
-    name = record.grade.submission
-    if record == old and os.path.isfile(os.path.join(records.out, FEEDBACK, name, PAGE)):
-        return []
-    files = records.own_files(name)
-    write_feedback(files, record.grade, assignment)
+def _store(
+    record: Record, old: Record | None, assignment: Assignment, records: Records
+) -> tuple[Grade, list[str]]:
+    """Gives the grade as it is stored, and where the edited files of its feedback now lie."""
+    grade = record.grade._replace(cap=fault_cap(assignment.suite))
+    earlier, old_grade = (old.history, old.grade) if old else ((), None)
+    history = with_change(earlier, old_grade, grade, assignment.started, _causes(old, record))
+    record = record._replace(grade=grade, history=history)
+    if record == old and os.path.isfile(os.path.join(records.out, FEEDBACK, grade.submission, PAGE)):
+        return grade, []
+    files = records.own_files(grade.submission)
+    write_feedback(files, grade, assignment)
     records.save(record)
-    return files.kept
+    return grade, files.kept
 
 
-def carry_over(name: str, assignment: Assignment, records: Records) -> tuple[bool, list[str]]:
-    """Give an absent submission's marks today's points, and hide what is hidden today.
+def _causes(old: Record | None, new: Record) -> list[str]:
+    if not (old and old.key and new.key):
+        return []
+    before, after = old.key.partition(" "), new.key.partition(" ")
+    changed = {
+        "the submission has changed": before[2] != after[2],
+        "the flags or the tools have changed": before[0] != after[0],
+        "the suite has changed": old.tests != new.tests,
+    }
+    return [cause for cause, holds in changed.items() if holds]
+
+
+def note_missing(name: str, terms: Terms, assignment: Assignment, records: Records) -> list[str]:
+    """Give a row to a student who has handed nothing in. Gives where its edited files now lie."""
+    grade = ungraded(Submission(name, ()), assignment, MISSING, ("nothing was handed in",))
+    return _store(Record("", [], grade._replace(terms=terms)), records.load(name), assignment, records)[1]
+
+
+def carry_over(name: str, terms: Terms, assignment: Assignment, records: Records) -> tuple[bool, list[str]]:
+    """Give an absent submission's marks today's points and terms, and hide what is hidden today.
 
     Says whether it took the very tests of today in the same way, and where its edited files now lie.
     """
@@ -130,12 +156,12 @@ def carry_over(name: str, assignment: Assignment, records: Records) -> tuple[boo
         mark.worth(task.points)._replace(hidden=task.hidden) if (task := tasks.get(mark.test)) else mark
         for mark in old.grade.marks
     )
-    is_current = old.key.startswith(assignment.key) and old.tests == [task.key for task in assignment.tasks]
-    grade = old.grade._replace(marks=marks, cap=fault_cap(assignment.suite))
+    is_current = old.key.startswith(assignment.key) and old.tests == assignment.keys()
+    grade = old.grade._replace(marks=marks, terms=terms)
     if any(new.hidden and not mark.hidden for new, mark in zip(marks, old.grade.marks, strict=True)):
         # A lesson may have come from that test.
         grade = grade._replace(faults=())
-    return is_current, _store(old._replace(grade=grade), old, assignment, records)
+    return is_current, _store(old._replace(grade=grade), old, assignment, records)[1]
 
 
 def _known_marks(old: Record, assignment: Assignment) -> dict[str, Mark]:

@@ -19,12 +19,13 @@ import java.util.Set;
 import java.util.TimeZone;
 
 /**
- * Calls a project's Main.action for one test after another.
+ * Calls a project for one test after another.
  *
- * The arguments are the class, the folder in which inputs arrive, and the folder for the outputs, which
- * holds the working folder. Each line of standard input names an input.
- * The answer is a line with the test's exit code. If a test leaves the JVM unfit for another, the JVM exits
- * with that code instead.
+ * The arguments are the class; the folder in which inputs arrive; the folder for the outputs, which holds
+ * the working folder; the name of the project's input folder; "action" or "main"; and the arguments of main.
+ *
+ * Each line of standard input names an input. The answer is a line with the test's exit code. If a test
+ * leaves the JVM unfit for another, the JVM exits with that code instead.
  */
 public final class GamebatchLauncher {
     /** Loads a project's classes anew, so that their static fields are fresh. */
@@ -50,22 +51,34 @@ public final class GamebatchLauncher {
         Properties properties = System.getProperties();
         Set<Thread> threads = Thread.getAllStackTraces().keySet();
         File output = new File(args[2], "output.json");
+        boolean callsMain = args[4].equals("main");
+        String[] patterns = Arrays.copyOfRange(args, 5, args.length);
+        String all = callsMain ? String.join(" ", patterns) : "{name} {output}";
+        File written = all.contains("{output}") ? output : new File(args[2], "stdout.json");
         for (String name = requests.readLine(); name != null; name = requests.readLine()) {
             Locale.setDefault(locale);
             TimeZone.setDefault(zone);
             System.setProperties((Properties) properties.clone());
-            System.setIn(new ByteArrayInputStream(new byte[0]));
-            furnish(new File(args[1], name), output);
+            File input = new File(args[3], name);
+            furnish(new File(args[1], name), input, output);
+            boolean isNamed = all.contains("{input}") || all.contains("{name}");
+            System.setIn(new ByteArrayInputStream(isNamed ? new byte[0] : Files.readAllBytes(input.toPath())));
+            String[] arguments = patterns.clone();
+            for (int at = 0; at < arguments.length; at++) {
+                arguments[at] = arguments[at].replace("{output}", output.getPath()).replace("{name}", name)
+                        .replace("{input}", input.getPath());
+            }
             Throwable failure;
             try (PrintStream out = stream(args[2], "stdout.json");
                     PrintStream err = stream(args[2], "stderr.json");
                     TestLoader loader = new TestLoader()) {
                 System.setOut(out);
                 System.setErr(err);
-                failure = run(loader, args[0], name, output);
+                failure = callsMain ? run(loader, args[0], "main", (Object) arguments)
+                        : run(loader, args[0], "action", name, output.getPath());
                 boolean hasStrays = !threads.containsAll(Thread.getAllStackTraces().keySet());
                 // A project that has written nothing may do so in a shutdown hook.
-                if (hasStrays || failure instanceof Error || (failure == null && output.length() == 0)) {
+                if (hasStrays || failure instanceof Error || (failure == null && written.length() == 0)) {
                     System.exit(failure == null ? 0 : 1);
                 }
             }
@@ -76,12 +89,12 @@ public final class GamebatchLauncher {
     }
 
     /** Leave nothing of an earlier test, and put this one's input where the course has it. */
-    private static void furnish(final File input, final File output) throws IOException {
+    private static void furnish(final File arrived, final File input, final File output) throws IOException {
         empty(new File(output.getParentFile(), "tmp"));
         empty(new File(output.getParentFile(), "project"));
-        new File("input").mkdir();
+        input.getParentFile().mkdir();
         new File("result").mkdir();
-        Files.copy(input.toPath(), new File("input", input.getName()).toPath());
+        Files.copy(arrived.toPath(), input.toPath());
         // The course's own main method creates the file before it calls action.
         output.createNewFile();
     }
@@ -109,13 +122,15 @@ public final class GamebatchLauncher {
     }
 
     /** Gives what the project threw, or null. */
-    private static Throwable run(final ClassLoader loader, final String mainClass, final String name,
-            final File output) {
+    private static Throwable run(final ClassLoader loader, final String mainClass, final String method,
+            final Object... arguments) {
         PrintStream err = System.err;
         try {
             Thread.currentThread().setContextClassLoader(loader);
             Class<?> main = Class.forName(mainClass, true, loader);
-            Method action = main.getDeclaredMethod("action", String.class, String.class);
+            Class<?>[] types = new Class<?>[arguments.length];
+            Arrays.fill(types, arguments[0].getClass());
+            Method action = main.getDeclaredMethod(method, types);
             action.setAccessible(true);
             Object instance = null;
             if (!Modifier.isStatic(action.getModifiers())) {
@@ -123,7 +138,7 @@ public final class GamebatchLauncher {
                 constructor.setAccessible(true);
                 instance = constructor.newInstance();
             }
-            action.invoke(instance, name, output.getPath());
+            action.invoke(instance, arguments);
             return null;
         } catch (Throwable thrown) {
             Throwable failure = thrown instanceof InvocationTargetException ? thrown.getCause() : thrown;

@@ -11,6 +11,7 @@ from gamebatch.system.sandbox import Sandbox
 from gamebatch.tools.conformance.engine import Engine
 from gamebatch.tools.conformance.java.build import Build, build
 from gamebatch.tools.conformance.java.cache import cache_folder
+from gamebatch.tools.conformance.java.calling import BY_ACTION, Calling
 from gamebatch.tools.conformance.java.jvm import Jvm
 from gamebatch.tools.conformance.java.libraries import read_classpath
 from gamebatch.tools.conformance.java.project import read_project
@@ -21,16 +22,17 @@ _USUAL_ROOM = 256 << 20
 
 
 class JavaEngine(Engine):
-    """Calls `Main.action` in a scratch folder, whose input/ holds only the file of that run.
+    """Calls a project in a scratch folder, whose input/ holds only the file of that run.
 
     Starting a JVM costs far more than a test, so runs take turns in one. Each job at once has its own.
     """
 
     def __init__(
-        self, java: str, built: Build, project: str, timeout: float, sandbox: Sandbox | None
+        self, java: str, built: Build, calling: Calling, project: str, timeout: float, sandbox: Sandbox | None
     ) -> None:
-        super().__init__([java, "{input}", "{output}"], timeout, sandbox=sandbox)
-        self._built = built
+        arguments = ("{output}",) if calling.arguments is None else calling.arguments
+        super().__init__([java, *arguments], timeout, sandbox=sandbox)
+        self._built, self._calling = built, calling
         # What the build left out.
         self.notes = [Diagnostic(project, note, severity="warning") for note in built.notes]
         self._idle: list[Jvm] = []
@@ -63,7 +65,7 @@ class JavaEngine(Engine):
                 jvm.close()
             return jvm
         with self._starting():
-            return Jvm(self.words[0], self._built, self.sandbox, max(room, _USUAL_ROOM))
+            return Jvm(self.words[0], self._built, self._calling, self.sandbox, max(room, _USUAL_ROOM))
 
 
 def _close_all(jvms: list[Jvm]) -> None:
@@ -78,18 +80,21 @@ def java_engine(
     timeout: float,
     sandbox: Sandbox | None = None,
     scratch: str | None = None,
+    calling: Calling = BY_ACTION,
 ) -> JavaEngine:
     """Build the project, unless the cache has that build. A sandboxed build is kept in `scratch` instead.
 
     A ScenarioError says what is wrong with the project, and a MachineError what this machine lacks.
     """
     try:
-        found = read_project(project, is_trusted=sandbox is None)
+        found = read_project(project, sandbox is None, calls_main=calling.arguments is not None)
         given = read_classpath(classpath)
         jdk = find_jdk()
         cache = cache_folder(scratch if sandbox else None)
         sandbox = sandbox and sandbox.opening(map(str, given)).writing(str(cache))
-        return JavaEngine(jdk.java, build(found, given, jdk, cache, sandbox), project, timeout, sandbox)
+        return JavaEngine(
+            jdk.java, build(found, given, jdk, cache, sandbox), calling, project, timeout, sandbox
+        )
     except OSError as error:
         place = f": {printable(str(error.filename))}" if error.filename else ""
         raise machine_error(project, f"cannot build it: {error.strerror or error}{place}") from None

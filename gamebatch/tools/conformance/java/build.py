@@ -57,7 +57,7 @@ def _key(project: Project, given: list[Path], jdk: Jdk) -> str:
     others = [*project.jars, *project.poms, _LAUNCHER_SOURCE]
     return digest_of(
         [
-            (__version__, jdk.version),
+            (__version__, jdk.version, project.calls_main),
             [(str(source.path), source.text) for source in project.sources],
             [(name, digest(file)) for name, file in project.resources.items()],
             [(str(folder), digest(file)) for folder, file in project.lombok_configs.items()],

@@ -10,6 +10,7 @@ from contextlib import ExitStack, suppress
 from gamebatch.system.programs import Program, scratch_folder
 from gamebatch.system.sandbox import Sandbox
 from gamebatch.tools.conformance.java.build import LAUNCHER, Build
+from gamebatch.tools.conformance.java.calling import Calling
 from gamebatch.tools.conformance.java.toolchain import SHORT_RUN, UTF8_PATHS
 
 _OUTPUTS = ("output", "stdout", "stderr")
@@ -28,7 +29,7 @@ _FLAGS = (
 class Jvm:
     """It is alive between tests, so we never open a file where it can write: outputs are first moved away."""
 
-    def __init__(self, java: str, built: Build, sandbox: Sandbox | None, room: int) -> None:
+    def __init__(self, java: str, built: Build, calling: Calling, sandbox: Sandbox | None, room: int) -> None:
         """`room` is how many bytes a test may write. Raises OSError if java cannot be started."""
         self.room = room
         self.is_used = False
@@ -41,7 +42,16 @@ class Jvm:
             for folder in (self._inbox, project, temporary):
                 os.makedirs(folder)
             words = [java, *_FLAGS, *built.flags, f"-Djava.io.tmpdir={temporary}", f"-Duser.home={temporary}"]
-            words += ["-cp", built.jar, LAUNCHER, built.main_class, self._inbox, self._work]
+            words += [
+                "-cp",
+                built.jar,
+                LAUNCHER,
+                built.main_class,
+                self._inbox,
+                self._work,
+                calling.input_folder,
+            ]
+            words += ["action"] if calling.arguments is None else ["main", *calling.arguments]
             sandbox = sandbox and sandbox.opening([self._inbox]).writing(self._work, room)
             streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
             with open(self._log, "ab") as log:

@@ -17,6 +17,7 @@ _COMMENT_OR_TEXT = re.compile(
 )
 _PARAMETER = r"[^,()]*\bString\b[^,()]*"
 _ACTION = re.compile(rf"\baction\s*\({_PARAMETER},{_PARAMETER}\)")
+_MAIN = re.compile(r"\bvoid\s+main\s*\([^()]*\bString\b")
 _TEST_IMPORT = re.compile(r"\bimport\s+(static\s+)?(org\.junit|junit|org\.testng)\.")
 _COURSE_PACKAGES = ("main", "org.poo.main")
 # Copies of the tests, and what earlier runs and builds left.
@@ -65,6 +66,8 @@ class Project(NamedTuple):
     poms: list[Path]
     # By the folder, within the project, that each lies in.
     lombok_configs: dict[PurePosixPath, Path]
+    # Whether it is `Main.main` that is called, and not `Main.action`.
+    calls_main: bool
 
     def needed_by_main(self) -> list[Source]:
         """The sources that Main names, those that they name, and so on."""
@@ -88,14 +91,14 @@ def _can_see(source: Source, other: Source) -> bool:
     return source.package == other.package or f"{other.package}." in source.code
 
 
-def read_project(folder: str, is_trusted: bool = True) -> Project:
+def read_project(folder: str, is_trusted: bool = True, calls_main: bool = False) -> Project:
     """A stranger's links could lead to our files, so they count only if they stay in the project."""
     if not os.path.isdir(folder):
         problem = "this is a file" if os.path.exists(folder) else "there is no such folder"
         raise file_error(folder, f"{problem}; --java takes the folder of a Java project")
     files = [path for path in _files(folder) if is_trusted or is_inside(os.path.join(folder, path), folder)]
     sources = [_read_source(folder, path) for path in files if _is_source(path)]
-    main = _find_main(folder, sources, files)
+    main = _find_main(folder, sources, files, calls_main)
     # A class may be there twice, as in a backup. The copy beside Main counts.
     by_name: dict[str, Source] = {}
     for source in sorted(
@@ -114,6 +117,7 @@ def read_project(folder: str, is_trusted: bool = True) -> Project:
         [Path(folder, path) for path in files if path.suffix.lower() == ".jar"],
         above_main("pom.xml"),
         {path.parent: Path(folder, path) for path in files if path.name == "lombok.config"},
+        calls_main,
     )
     tests = [source for source in project.sources if _TEST_IMPORT.search(source.code)]
     # What Main uses is no test, whatever it imports.
@@ -156,14 +160,17 @@ def _decode(content: bytes) -> str:
         return content.removeprefix(codecs.BOM_UTF8).decode("cp1250", "replace")
 
 
-def _find_main(folder: str, sources: list[Source], files: list[PurePosixPath]) -> Source:
+def _find_main(folder: str, sources: list[Source], files: list[PurePosixPath], calls_main: bool) -> Source:
     if not sources:
         raise file_error(folder, "there are no Java sources in this folder")
     named = [source for source in sources if source.path.stem == "Main"]
-    mains = [source for source in named if _ACTION.search(source.code)]
+    mains = [source for source in named if (_MAIN if calls_main else _ACTION).search(source.code)]
     if not mains:
         where = printable(str(named[0].path)) + " lacks it" if named else "there is no Main.java"
-        raise file_error(folder, f"cannot find Main.action(String name, String outputPath): {where}")
+        method = "main(String[] args)" if calls_main else "action(String name, String outputPath)"
+        has_main = any(_MAIN.search(source.code) for source in named)
+        advice = "; with --java-args, its main is called instead" * has_main
+        raise file_error(folder, f"cannot find Main.{method}: {where}{advice}")
 
     def rank(source: Source) -> tuple[int, ...]:
         parts = source.root.parts
@@ -178,7 +185,8 @@ def _find_main(folder: str, sources: list[Source], files: list[PurePosixPath]) -
     best = [source for source in mains if rank(source) == min(map(rank, mains))]
     if len(best) > 1:
         paths = ", ".join(printable(str(source.path)) for source in best)
-        raise file_error(folder, f"there is more than one Main.action, so give one project's folder: {paths}")
+        called = "Main.main" if calls_main else "Main.action"
+        raise file_error(folder, f"there is more than one {called}, so give one project's folder: {paths}")
     return best[0]
 
 

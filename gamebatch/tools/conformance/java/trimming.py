@@ -17,7 +17,7 @@ def used_sources(project: Project) -> list[Source]:
 
 def sources_without(project: Project, missing: list[str]) -> list[Source]:
     """What Main leads to once `main` is empty, with no unused import of the `missing` packages."""
-    emptied = _without_main_method(project.main)
+    emptied = project.main if project.calls_main else _without_main_method(project.main)
     main = _without_imports(emptied, _unused_imports(emptied) - _unused_imports(project.main))
     sources = [main if source == project.main else source for source in project.sources]
     prefixes = tuple(f"{package}." for package in missing)

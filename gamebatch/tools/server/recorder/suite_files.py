@@ -82,7 +82,7 @@ class SuiteFiles:
         def place(half: str, pattern: str) -> str:
             return os.path.join(home, half, *folders[depth:], pattern.replace(NAME, stem))
 
-        return Case(name, place("input", settings.input), place("ref", settings.references[0]))
+        return Case(name, place(settings.input_folder, settings.input), place("ref", settings.references[0]))
 
 
 def stamp_of(path: str) -> str | None:
