@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from gamebatch.tools.grading.records import Records
 from tests.release.comparing import assert_keeps
 from tests.stored.observing import load, write_files
 
@@ -37,3 +38,21 @@ def test_a_grades_folder_keeps_every_mark_and_takes_a_late_one(run):
     assert after.pop("Zoe")["score"] == 5
     assert_keeps(before, list(after.values()))
     assert all(Path(name).exists() for name in GRADES["grades"])
+
+
+def test_a_grades_folder_takes_adjustments_and_remembers_its_scores(run):
+    write_files(GRADES["inputs"] | GRADES["grades"])
+    write_files({"grades/adjustments.csv": "submission,points,reason\nBogdan,1,design\n"})
+    printed = run("grade", "suite", "class", "--engine", f'"{sys.executable}" main.py', "--out", "grades")[1]
+    assert "Bogdan: from 2 to 3: " in printed
+
+
+def test_the_two_rows_of_a_moodle_student_become_one(run):
+    write_files(GRADES["inputs"] | GRADES["grades"])
+    records = Records("grades")
+    records.rename("Bogdan", "Bogdan_7_assignsubmission_file")
+    records.rename("Ștefan", "Bogdan_7_assignsubmission_onlinetext")
+    shutil.copytree("class/Ana", "download/Bogdan_7_assignsubmission_file")
+    words = ("grade", "suite", "download", "--engine", f'"{sys.executable}" main.py', "--out", "grades")
+    assert "Bogdan (7): from 2 to 5: " in run(*words)[1]
+    assert sorted(records.earlier()) == ["Ana", "Bogdan (7)"]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gamebatch.documents.errors import Diagnostic, ScenarioError
 from gamebatch.documents.text import Json, plural, printable, shell_line
+from gamebatch.replay.settings import SETTINGS_FILE
 from gamebatch.system.large_files import Content
 from gamebatch.tools.golden.suite import Case
 
@@ -41,10 +42,17 @@ class Lesson(NamedTuple):
     example_output: str = ""
     # Whether gamebatch needs more than the example to know its game.
     needs_flags: bool = False
+    # The suite's own, since a Java project looks for its input there.
+    input_folder: str = "input"
 
     def example_files(self) -> dict[str, bytes]:
         """The example as a suite of one test."""
-        files = {"input/example.json": self.example, "ref/ref_example.json": self.example_output}
+        files = {
+            f"{self.input_folder}/example.json": self.example,
+            "ref/ref_example.json": self.example_output,
+        }
+        if self.input_folder != "input":
+            files[SETTINGS_FILE] = f'inputFolder = "{self.input_folder}"\n'
         return {name: text.encode() for name, text in files.items() if text}
 
     def command(self, folder: str, engine_flags: Sequence[str]) -> str:

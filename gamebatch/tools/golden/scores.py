@@ -114,15 +114,11 @@ def given_back_for(results: Iterable[Result], cap: float | None) -> float:
     return given_back(((worth_of(result.case).points, map(str, result.faults)) for result in excused), cap)
 
 
-def given_back_text(earned: float, back: float) -> str:
-    passed = points_text(total([earned, -back]))
-    return f"{passed} as earned, and {points_text(back)} given back by the cap on one fault's cost"
-
-
 def score_line(score: Score) -> str:
     line = f"score: {points_text(score.earned)}/{points_text(score.max)}"
     if score.given_back:
-        line += f" ({given_back_text(score.earned, score.given_back)})"
+        passed, back = points_text(total([score.earned, -score.given_back])), points_text(score.given_back)
+        line += f" ({passed} as earned, and {back} given back by the cap on one fault's cost)"
     if score.left_out:
         line += f"; -k left out {plural(score.left_out, 'test')} worth {points_text(score.left_out_points)}"
     return line

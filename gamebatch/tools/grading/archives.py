@@ -22,6 +22,7 @@ CLUTTER = frozenset({"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"
 MAX_ENTRIES = 50_000
 SUFFIX = re.compile(r"\.(zip|rar|7z|tar(\.(gz|bz2|xz))?|tgz|tbz2|txz)$", re.IGNORECASE)
 _UTF8_FLAG = 0x800
+_SPLIT_MARK_BYTES = 4
 _ENCRYPTED_FLAG = 0x1
 _UNICODE_PATH_FIELD = 0x7075
 _DAMAGE = (
@@ -104,6 +105,9 @@ def unpack(path: str, target: str, max_bytes: int, max_entries: int | None = Non
 
 def _in_zip(path: str) -> Iterator[_Entry]:
     with zipfile.ZipFile(path) as archive:
+        # Where a zip's own index is lost, the library finds that of a zip inside it.
+        if min((info.header_offset for info in archive.infolist()), default=0) > _SPLIT_MARK_BYTES:
+            raise BadArchiveError("the zip cannot be read: it is cut short, or something comes before it")
         for info in archive.infolist():
             if info.flag_bits & _ENCRYPTED_FLAG:
                 raise BadArchiveError("the zip needs a password")

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import tempfile
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
@@ -10,12 +9,11 @@ from datetime import datetime
 import orjson
 
 from gamebatch.documents.text import Json, legible
-from gamebatch.system.programs import scratch_folder
 from gamebatch.tools.golden.reports import check_json
 from gamebatch.tools.golden.scores import plain_number, points_text
 from gamebatch.tools.grading.history import Change
 from gamebatch.tools.grading.marks import ADJUSTED, LATE, TESTS, Grade, Grades, Mark
-from gamebatch.tools.grading.own_files import OwnFiles, chunks_from
+from gamebatch.tools.grading.own_files import OwnFiles
 
 FORMAT_VERSION = 1
 BEFORE_CAP = "before cap"
@@ -107,23 +105,23 @@ def _as_typed(text: str) -> str:
     return unicodedata.normalize("NFC", legible(text))
 
 
-def _workbook(rows: Iterable[list[_Cell]]) -> Iterator[bytes]:
+def _workbook(rows: Iterable[list[_Cell]]) -> bytes:
     import xlsxwriter  # type: ignore[import-untyped]
 
-    with scratch_folder() as scratch, tempfile.TemporaryFile() as file:
-        with xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch}) as book:
-            # The same grades then give the same bytes.
-            book.set_properties({"created": datetime(2000, 1, 1)})
-            sheet, bold = book.add_worksheet("grades"), book.add_format({"bold": True})
-            sheet.freeze_panes(1, 1)
-            sheet.set_column(0, 0, 32)
-            for y, row in enumerate(rows):
-                for x, cell in enumerate(row):
-                    if isinstance(cell, str):
-                        sheet.write_string(y, x, _as_typed(cell), None if y else bold)
-                    elif cell is not None:
-                        sheet.write_number(y, x, cell)
-        yield from chunks_from(file)
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        # The same grades then give the same bytes.
+        book.set_properties({"created": datetime(2000, 1, 1)})
+        sheet, bold = book.add_worksheet("grades"), book.add_format({"bold": True})
+        sheet.freeze_panes(1, 1)
+        sheet.set_column(0, 0, 32)
+        for y, row in enumerate(rows):
+            for x, cell in enumerate(row):
+                if isinstance(cell, str):
+                    sheet.write_string(y, x, _as_typed(cell), None if y else bold)
+                elif cell is not None:
+                    sheet.write_number(y, x, cell)
+    return content.getvalue()
 
 
 def _json(tests: Sequence[str], grades: Iterable[Grade], parts: list[str]) -> Iterator[bytes]:

@@ -44,7 +44,7 @@ def with_change(
     if before == after:
         return tuple(history)
     parts = "; ".join(f"{name} {points_text(points)}" for name, points in new.parts().items())
-    failed = " ".join(mark.test for mark in new.marks if mark.status != PASSED)
+    failed = " ".join(mark.test for mark in new.marks if new.was_graded and mark.status != PASSED)
     return *history, Change(time, before, after, "; ".join(why), parts, failed)
 
 

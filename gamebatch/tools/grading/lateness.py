@@ -32,7 +32,7 @@ class Deadline:
             raise roster.table.error(1, "the suite has a deadline, so the roster needs the column submitted")
         if not (written := roster.time_of(student)):
             raise roster.table.error(student.row.line, f"{show(student.name)} has a submission, but no time")
-        if (moment := _read_time(written)) is None:
+        if (moment := read_time(written)) is None:
             cause = f"cannot read the time {show(written, 100)}; write it as 2026-11-02 23:58"
             raise roster.table.error(student.row.line, cause)
         return self._on_the_clock(moment)
@@ -49,7 +49,7 @@ class Deadline:
         return moment.astimezone(self._zone).replace(tzinfo=None) if moment.tzinfo else moment
 
 
-def _read_time(written: str) -> datetime | None:
+def read_time(written: str) -> datetime | None:
     """In ISO 8601, or with the month's name in any language. "02/11/2026" could mean two days: None."""
     if re.match(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d", written):
         with suppress(ValueError):

@@ -96,12 +96,12 @@ class Grade(NamedTuple):
     def parts(self) -> dict[str, float]:
         """What the score is the sum of, by the names of the gradebook's columns."""
         late = self.terms.late_cost(self.earned)
-        return {
+        earned = {
             TESTS: total([self.test_score, self.given_back]),
             **{f"check {check.name}": check.points for check in self.checks},
             LATE: 0.0 - late,
-            ADJUSTED: total([self.score, -self.earned, late]),
         }
+        return (earned if self.was_graded else {}) | {ADJUSTED: total([self.score, -self.earned, late])}
 
     @property
     def test_score(self) -> float:

@@ -1,10 +1,9 @@
 """Writing in the grades folder without losing what the teacher has changed there."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
-from typing import IO
 
 import orjson
 
@@ -12,12 +11,6 @@ from gamebatch.documents.errors import file_error
 from gamebatch.system.files import digest, make_folder, write_file
 
 EDITED = "edited"
-
-
-def chunks_from(file: IO[bytes]) -> Iterator[bytes]:
-    """All of a file that has just been written."""
-    file.seek(0)
-    return iter(lambda: file.read(1 << 20), b"")
 
 
 class OwnFiles:

@@ -12,7 +12,7 @@ from gamebatch.documents.text import legible
 from gamebatch.tools.golden.scores import points_text
 from gamebatch.tools.grading.feedback import FEEDBACK
 from gamebatch.tools.grading.marks import TESTS, Grade, Grades
-from gamebatch.tools.grading.own_files import OwnFiles, chunks_from
+from gamebatch.tools.grading.own_files import OwnFiles
 from gamebatch.tools.grading.roster import Roster, Worksheet
 from gamebatch.tools.grading.tables import number_in
 
@@ -68,7 +68,7 @@ def _comment(grade: Grade) -> str:
 
 def _feedback(home: str, folders: dict[str, str]) -> Iterator[bytes]:
     """`folders` has each submission's name by its folder in the download."""
-    with tempfile.TemporaryFile() as file:
+    with tempfile.TemporaryFile(dir=home) as file:
         with zipfile.ZipFile(file, "w") as archive:
             for folder, name in folders.items():
                 top = Path(home, name)
@@ -77,4 +77,5 @@ def _feedback(home: str, folders: dict[str, str]) -> Iterator[bytes]:
                     entry = zipfile.ZipInfo(f"{folder}/{path.relative_to(top).as_posix()}")
                     entry.external_attr = 0o644 << 16
                     archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
-        yield from chunks_from(file)
+        file.seek(0)
+        yield from iter(lambda: file.read(1 << 20), b"")

@@ -107,7 +107,10 @@ def _write_index(template_name: str, outcome: Outcome, folder: str, /, **values:
 
 
 def _remove_pages(cases: str) -> None:
-    examples = glob.glob(os.path.join(glob.escape(cases), "examples", "fault-*", "*", "*example.json"))
+    homes = os.path.join(glob.escape(cases), "examples", "fault-*")
+    examples = glob.glob(os.path.join(homes, "*", "*example.json")) + glob.glob(
+        os.path.join(homes, SETTINGS_FILE)
+    )
     for parent, _, names in os.walk(cases):
         paths = (os.path.join(parent, name) for name in names)
         for path in (path for path in paths if path in examples or is_page_by(path, CHECK)):

@@ -10,6 +10,7 @@ from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loading import open_input, read_settled
 from gamebatch.replay.loop import all_entries
 from gamebatch.replay.rules import has_no_game, reporting_game_errors
+from gamebatch.replay.settings import settings_for
 from gamebatch.system.files import read_bytes
 from gamebatch.tools.conformance.diagnosis.clues import Clues
 from gamebatch.tools.conformance.diagnosis.examples import example_of
@@ -47,7 +48,7 @@ class Diagnosis:
         self._room = _MOST_BYTES_IN_ALL
         # They are read only once a failure needs them.
         self._passed: list[Result] = []
-        self._read_with = options
+        self._read_with, self._input_folder = options, "input"
 
     def explain(self, results: Sequence[Result]) -> list[Result]:
         """The same results with their faults. A later call changes nothing that this one has said."""
@@ -133,7 +134,7 @@ class Diagnosis:
         if has_no_game(options):
             return None
         if result.status != PASSED:
-            self._read_with = options
+            self._read_with, self._input_folder = options, settings_for(result.case.input).input_folder
             self._search.model = self._search.model._replace(decimals=options.decimals)
         return read_settled(document, options)
 
@@ -148,7 +149,7 @@ class Diagnosis:
         runs = max(1, self._more_runs, lab.runs_left // faults_left)
         run = example_of(clues, model, lab, self._read_with, runs) if lab.engine else clues.run
         lesson = lesson_of(run, clues.model if run is clues.run else model, wording.rule, bool(lab.engine))
-        answer = clues.run.answer
+        lesson, answer = lesson._replace(input_folder=self._input_folder), clues.run.answer
         cause = answer.cause if answer.entries is None and clues.hypotheses == [] else "mismatch"
         command, rule = clues.command or None, wording.rule or None
         return Fault(cause, command, rule, answer.signature, wording.text, not clues.confirmed, lesson)
