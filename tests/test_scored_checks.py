@@ -139,7 +139,7 @@ def test_a_faults_example_has_the_suites_input_folder(cli):
     write("mine.py", source_with("order of mana and a full row"))
     engine = ("--engine", f'"{sys.executable}" "{os.path.abspath("mine.py")}" {{input}} {{output}}')
     cli("check", "suite", *engine, "--html", "pages")
-    [example] = Path("pages").rglob("in/example.json")
+    [example] = Path("pages").rglob("fault-1/in/example.json")
     assert "0 passed, 1 failed" in cli("check", example.parents[1], *engine).output
 
 

@@ -5,6 +5,7 @@ import pytest
 from gamebatch.tools.grading.class_page import write_class_page
 from gamebatch.tools.grading.marks import Grade, Mark
 from gamebatch.tools.grading.records import Records
+from gamebatch.tools.grading.terms import Adjustment, Terms
 
 TESTS = ["a", "b"]
 GRADES = [
@@ -54,3 +55,18 @@ def test_a_build_that_failed_has_its_cause_and_fails_no_test(page):
 def test_only_the_grid_scrolls_sideways_on_a_phone(page):
     wide = "all => all.filter(one => one.scrollWidth > one.clientWidth).length"
     assert page.eval_on_selector_all("html, section:not(.grid)", wide) == 0
+
+
+def test_a_large_class_is_sorted_by_a_part_and_searched_by_id(tmp_path, open_page):
+    def grades():
+        for number in range(300):
+            terms = Terms(f"id{number}", "Ana", adjustments=(Adjustment(number * 7 % 300, False, ""),))
+            yield GRADES[0]._replace(submission=f"student {number}", terms=terms)
+
+    write_class_page(Records(str(tmp_path)).own_files(), TESTS, grades)
+    page = open_page(tmp_path / "index.html")
+    page.select_option("#order", label="highest adjustments first")
+    # 257 * 7 leaves 299.
+    assert names(page)[0] == "student 257"
+    page.fill("#find", "id299")
+    assert names(page) == ["student 299"]

@@ -100,9 +100,9 @@ def with_games(scenario: AnyScenario, actions: dict[int, Actions]) -> AnyScenari
         for game in actions
     ]
     scripts = [Script(scenario.games[game].setup, list(actions[game])) for game in actions]
-    return scenario._replace(
-        document=Document(document.name, document.value | {"games": games}), games=scripts
-    )
+    # Its expectations are gone, so it needs a reference.
+    header = {key: value for key, value in document.value.items() if key != "reference"}
+    return scenario._replace(document=Document(document.name, header | {"games": games}), games=scripts)
 
 
 def alone(scenario: AnyScenario, game: int) -> AnyScenario:
