@@ -6,6 +6,7 @@ from contextlib import suppress
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.kit import Options, Query
 from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.replay.loop import opening_state
 from gamebatch.tools.conformance.blame import guessed
 from gamebatch.tools.conformance.diagnosis.clues import Clues
 from gamebatch.tools.conformance.diagnosis.experiments import Lab, OutOfRunsError, moves_in, up_to
@@ -50,6 +51,10 @@ def example_of(clues: Clues, model: Model, lab: Lab, options: Options, runs: int
         if hasattr(cutter, "best") and (small := cutter.best.candidate.scenario):
             scenario = small
             break
+    if scenario.games and not any(game.actions for game in scenario.games):
+        # The engine fails as the game starts, but a test with no command cannot be checked.
+        opening = opening_state(scenario, last := len(scenario.games) - 1)
+        scenario = up_to(scenario, last, list(scenario.rules.tester().probes(opening))[:1])
     # Only what the engine really gave is shown as its output.
     with suppress(OutOfRunsError):
         if (run := real(scenario)).answer.entries is None or model.difference(run):
