@@ -183,3 +183,25 @@ def test_projects_are_left_unpacked_for_another_tool():
     assert found == {"Ana Pop (7001)": RIGHT, "Ștefan Rusu (7002)": WRONG}
     write("mine/notes.txt", "")
     assert "files that grade did not write" in grade("--unpacked", "mine", roster=None, code=2)
+
+
+def test_the_same_number_under_another_name_is_another_person():
+    write_download({"Ana Pop_7001": RIGHT})
+    write_worksheet((7001, "Ion Dan", ON_TIME))
+    assert "Ana Pop (7001) fits nobody" in grade()
+    assert uploaded() == {"7001": ""}
+    write_rows("roster.csv", [["id", "name"], ["7001", "Ion Dan"], ["5", "Ana Pop"]])
+    grade(roster="roster.csv")
+    assert column("id") == {"Ana Pop (7001)": "5", "Ion Dan (7001)": "7001"}
+
+
+def test_a_blind_worksheet_and_one_with_due_dates():
+    write_download({"Participant_7001": WRONG})
+    ends = ["", "100.00", "Yes", ON_TIME, "-", ""]
+    write_rows("worksheet.csv", [[HEADER[0], *HEADER[3:]], ["Participant 7001", "Submitted", *ends]])
+    grade()
+    assert (uploaded(), list(column("name").values())) == ({"7001": "75.00"}, ["Participant"])
+    row = ["Participant 7001", "Participant", "", "Submitted", ON_TIME, *ends]
+    write_rows("worksheet.csv", [[*HEADER[:4], "Due date", *HEADER[4:]], row])
+    grade()
+    assert uploaded() == {"7001": "75.00"}

@@ -97,14 +97,31 @@ def own_check(script):
 def test_a_check_of_the_teachers_own():
     write_suite(OWN_CHECK)
     answers = {"all": "", "part": "print('points: 2.5')", "greedy": "print('points: 99')", "none": "1 / 0"}
+    answers |= {"less": "print('Points: -1')", "unclear": "print('points: 2/5')"}
     for name, answer in answers.items():
         write(f"class/{name}/main.py", RIGHT)
         write(f"class/{name}/answer.txt", answer)
     flag = own_check("import os\nos.remove('main.py')\nexec(open('answer.txt').read())")
     grade(*flag, submissions="class", roster=None)
-    assert column("score") == {"all": "86", "part": "82.5", "greedy": "86", "none": "80"}
+    assert column("score") == {
+        "all": "86",
+        "part": "82.5",
+        "greedy": "86",
+        "none": "80",
+        "less": "80",
+        "unclear": "",
+    }
     assert "ZeroDivisionError" in feedback_page("none")
     assert "none: from 80 to 86" in grade(*own_check(""), submissions="class", roster=None)
+
+
+def test_a_mistyped_script_does_not_fail_the_class_in_silence():
+    write_suite(OWN_CHECK)
+    write("class/ana/main.py", RIGHT)
+    absent = ("--check", f'own="{sys.executable}" "{os.path.abspath("absent.py")}"')
+    assert "there is no file" in grade(*absent, submissions="class", roster=None, code=2)
+    relative = ("--check", f'own="{sys.executable}" absent.py')
+    assert "nobody earns a point of own" in grade(*relative, submissions="class", roster=None)
 
 
 def test_a_check_runs_in_the_sandbox():

@@ -45,7 +45,7 @@ def adjust(*rows, **form):
     "form", [{}, {"delimiter": ";"}, {"encoding": "utf-8"}, {"encoding": "utf-16", "delimiter": "\t"}]
 )
 def test_adjustments_as_a_spreadsheet_saves_them(form):
-    rows = [["ana știr ", "-2,5", "<b>long</b>; methods"], ["7001", "+1", ""], ["", "", ""]]
+    rows = [["ana \u015ftir ", "-2,5", "<b>long</b>; methods"], ["7001", "+1", ""], ["", "", ""]]
     adjust(*rows, [ION, "-99", "copied"], ["7003", "final 40", "oral exam"], **form)
     before = Path("out/adjustments.csv").read_bytes()
     grade()
@@ -63,6 +63,7 @@ def test_adjustments_as_a_spreadsheet_saves_them(form):
         (["7001", "", "forgotten"], 'expected points such as 5, -2.5 or "final 85", found ""'),
         (["7001", "nan", ""], "expected points"),
         (["7001", "2", "5", "a bare decimal comma"], "this row has 4 cells"),
+        (["7001", "2", "5"], "put 2,5 in double quotes"),
         (["7002", "final 2", ""], "the final score of Ion Dan (7002) is set twice"),
     ],
 )
@@ -172,7 +173,10 @@ def test_a_run_says_what_changed_and_keeps_what_was():
     assert "0 graded" in printed
     assert ANA not in printed
     write_download({"Ana Știr_7001": RIGHT, "Ion Dan_7002": RIGHT})
-    assert f"{ION}: from 65 to 85: the submission has changed; now passes b" in grade()
+    assert (
+        f"{ION}: from 65 to 85: the submission has changed, but not its time on the roster; now passes b"
+        in grade()
+    )
     write("suite/ref/ref_a.json", ["other"])
     assert f"{ANA}: from 80 to 20: the suite has changed; now fails a" in grade()
     assert " from " not in grade()
@@ -180,3 +184,35 @@ def test_a_run_says_what_changed_and_keeps_what_was():
         (row["after"], row["failed tests"]) for row in rows_of("out/history.csv") if row["submission"] == ION
     ]
     assert history == [("60", "b"), ("65", "b"), ("85", ""), ("25", "a")]
+
+
+def test_a_kept_submission_follows_a_corrected_time_but_not_a_later_one():
+    write_suite(LATE)
+    handed_in("2026-11-03 10:00")
+    grade()
+    write_download({"Ion Dan_7002": WRONG})
+    handed_in("2026-11-09 10:00")
+    assert f"{ANA} keeps the marks of what was handed in at" in grade()
+    assert column("score")[ANA] == "70"
+    handed_in(ON_TIME)
+    grade()
+    assert column("score")[ANA] == "80"
+
+
+def test_what_was_typed_in_moodle():
+    adjust(["7003", "final 8", "oral"])
+    grade()
+    rows = rows_of("out/upload/worksheet.csv")
+    rows[0] |= {"Grade": "77.00", "Feedback comments": "Nice design"}
+    write_rows("worksheet.csv", [rows[0].keys(), *(row.values() for row in rows)])
+    adjust(["7002", "1", ""])
+    printed = grade()
+    assert f"{ANA} has the grade 77 in Moodle, which the upload replaces" in printed
+    assert f"{OTHER_ION} has the grade 10 in Moodle, but no score now" in printed
+    assert f"{ION} has" not in printed
+    os.replace("out/upload/worksheet.csv", "worksheet.csv")
+    grade()
+    assert (
+        rows_of("out/upload/worksheet.csv")[0]["Feedback comments"]
+        == "Score 80 of 80: tests 80 | Nice design"
+    )

@@ -35,12 +35,12 @@ from gamebatch.tools.grading.enrolment import Enrolment, enrol, with_marks_of_th
 from gamebatch.tools.grading.feedback import FEEDBACK, PAGE
 from gamebatch.tools.grading.gradebook import write_gradebook, write_history
 from gamebatch.tools.grading.history import FIRST
-from gamebatch.tools.grading.marks import OK, Grade
+from gamebatch.tools.grading.marks import OK, Grade, Grades
 from gamebatch.tools.grading.records import Records
 from gamebatch.tools.grading.roster import Roster, read_roster
 from gamebatch.tools.grading.submissions import Submission, as_folder, find_submissions
 from gamebatch.tools.grading.unpacked import check_folder, unpack_all
-from gamebatch.tools.grading.upload import write_uploads
+from gamebatch.tools.grading.upload import overruled_grades, write_uploads
 from gamebatch.tools.grading.whole_class import carry_over, grade_class, note_missing
 
 
@@ -147,7 +147,7 @@ def command(
             raise file_error(folder, "there is no subfolder or archive in it to grade")
         rows = _rows(submissions, listed, settings, records, regrade, remove)
         if unpacked is not None:
-            rows.warnings.extend(unpack_all(submissions, method, unpacked))
+            rows.warnings.extend(unpack_all(submissions, method, unpacked, [*rows.replaced, *remove]))
         submissions = [each._replace(terms=rows.present[each.name]) for each in submissions]
         summary = _grade_all(submissions, assignment, records, jobs or usable_cores())
     _update_the_others(rows, assignment, records)
@@ -250,7 +250,17 @@ def _write_results(
                 say(f"{printable(name)}: {change}")
         if record.grade.terms.adjustments and not record.grade.has_score:
             warn(f'warning: {printable(name)} has no score to adjust; "final POINTS" gives one')
+    for warning in (*overruled_grades(roster, map(records.require, names)), *_unearned(assignment, grades)):
+        warn(f"warning: {warning}")
     return ["grades.xlsx", "index.html", *uploads]
+
+
+def _unearned(assignment: Assignment, grades: Grades) -> Iterator[str]:
+    """A program that fails everyone may be at fault itself."""
+    for name in (checker.check.name for checker in assignment.checkers if checker.words):
+        runs = [check for grade in grades() for check in grade.checks if check.name == name and check.was_run]
+        if runs and not any(check.points for check in runs):
+            yield printable(f"nobody earns a point of {name}; for example: {'; '.join(runs[0].details[:2])}")
 
 
 def _tell_kept(paths: list[str]) -> None:

@@ -16,10 +16,11 @@ from gamebatch.system.sandbox import Sandbox, named_paths
 from gamebatch.tools.golden.results import Scored
 from gamebatch.tools.grading.commands import Finished, from_project, run_command
 from gamebatch.tools.grading.submissions import copy_folder
+from gamebatch.tools.grading.tables import number_in
 
 _SECONDS = 120
 _SHOWN_LINES = 10
-_PARTIAL = re.compile(r"points:\s*([0-9]{1,9}(\.[0-9]+)?)")
+_PARTIAL = re.compile(rb"^[ \t]*points *:(.*)", re.IGNORECASE | re.MULTILINE)
 
 
 class Checker(NamedTuple):
@@ -68,9 +69,12 @@ class Checker(NamedTuple):
         lines = processes.last_lines(finished.printed, _SHOWN_LINES)
         if finished.failure:
             return 0.0, [f"it {finished.failure}", *lines]
-        if partial := _PARTIAL.fullmatch(lines[-1] if lines else ""):
-            return min(float(partial[1]), self.check.points), lines[:-1]
-        return self.check.points, lines
+        if not (stated := _PARTIAL.findall(finished.printed)):
+            return self.check.points, lines
+        if (points := number_in(written := stated[-1].decode(errors="replace"))) is None:
+            cause = f"{self.check.name} gave the points {show(written.strip())}, which is no number"
+            raise machine_error("--check", cause)
+        return max(0.0, min(points, self.check.points)), lines
 
     def _of_style(self, project: str, sandbox: Sandbox | None) -> tuple[float, list[str]]:
         if not any(Path(project).rglob("*.java")):
@@ -155,6 +159,10 @@ def checkers_for(checks: Sequence[Check], given: Sequence[str], are_installed: b
             )
         if are_installed and not shutil.which(program):
             raise file_error("--check", f"cannot find the program {printable(program)}")
+        # Checkstyle has paths of its own, and is tried out instead.
+        for path in filter(os.path.isabs, arguments if check.max_errors is None else ()):
+            if not os.path.exists(path):
+                raise file_error("--check", f"there is no file {printable(path)}")
         programs[check.name] = (program, *arguments)
     return [Checker(check, programs.get(check.name, ())) for check in checks]
 

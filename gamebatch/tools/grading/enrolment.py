@@ -1,6 +1,7 @@
 """Who is who: one row for each student, from the submissions, the roster and the earlier runs."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -78,8 +79,11 @@ def _add_roster(found: Enrolment, roster: Roster, finder: "_Finder", rows: Mappi
                 name += "_"
             taken.add(name.casefold())
             found.missing[name] = terms
-        if roster.time_of(student) and rows.get(student.id) not in graded:
-            found.warnings.append(f"{show(student.name)} has a time on the roster, but no submission here")
+        if (time := roster.time_of(student)) and rows.get(student.id) not in graded:
+            found.warnings.append(f"{printable(row_name(terms))} has a time on the roster, but no submission")
+        elif (kept := found.absent.get(rows.get(student.id, ""))) and kept.listed_time not in ("", time):
+            cause = f"handed in at {show(kept.listed_time)}, but the roster now says {show(time)}"
+            found.warnings.append(f"{printable(rows[student.id])} keeps the marks of what was {cause}")
     for name, terms in graded.items():
         if not finder.is_listed(terms):
             found.warnings.append(
@@ -92,6 +96,8 @@ class _Finder:
 
     def __init__(self, roster: Roster | None, names: Sequence[str]) -> None:
         self._by_id = {student.id: student for student in (roster.students if roster else ())}
+        # A worksheet has Moodle's ids, and a plain list may have others.
+        self._has_moodles_ids = bool(roster and roster.worksheet)
         self._by_key: dict[str, set[str]] = defaultdict(set)
         for student in self._by_id.values():
             for key in filter(None, (student.id, student.name)):
@@ -101,10 +107,14 @@ class _Finder:
         self._prefixes = set.intersection(*starts) if len(names) > 1 else set()
 
     def terms(self, name: str, known: Terms) -> Terms:
-        fitting = [known.id] if known.id else self._fitting(name)
-        if len(fitting) == 1 and (student := self._by_id.get(fitting[0])):
-            return known._replace(id=student.id, name=student.name)
-        return known
+        student = self._by_id.get(known.id)
+        if student and _are_strangers(student.name, known.name):
+            # The same id on another list is another person.
+            student, known = None, known._replace(id="")
+        if not student and not (known.name and self._has_moodles_ids):
+            fitting = self._fitting(known.name or name)
+            student = self._by_id[fitting[0]] if len(fitting) == 1 else None
+        return known._replace(id=student.id, name=student.name or known.name) if student else known
 
     def is_listed(self, terms: Terms) -> bool:
         return terms.id in self._by_id
@@ -115,6 +125,12 @@ class _Finder:
     def _fitting(self, name: str) -> list[str]:
         keys = (key_of(name.removeprefix(prefix)) for prefix in ("", *self._prefixes))
         return sorted({each for key in keys for each in self._by_key.get(key, ())})
+
+
+def _are_strangers(name: str, other: str) -> bool:
+    """Two spellings of one person's name have a word in common."""
+    one, two = (set(re.findall(r"\w+", key_of(each))) for each in (name, other))
+    return bool(one and two) and one.isdisjoint(two)
 
 
 def with_marks_of_the_teacher(
@@ -133,15 +149,17 @@ def with_marks_of_the_teacher(
 
     def settled(name: str, old: Terms) -> Terms:
         terms = Terms(old.id, old.name, old.folder, adjustments=adjustments.get(name, ()))
+        listed = roster.time_of(students[old.id]) if roster and old.id in students else ""
+        terms = terms._replace(listed_time=old.listed_time if name in found.absent else listed)
         if deadline is None or roster is None or name in found.missing:
             return terms
         # The roster's time may be that of a newer submission than the one that was graded.
-        if name in found.absent and old.submitted:
-            submitted = datetime.fromisoformat(old.submitted)
-        elif old.id in students:
-            submitted = deadline.time_of(students[old.id], roster)
-        else:
+        times = [datetime.fromisoformat(old.submitted)] if name in found.absent and old.submitted else []
+        if old.id in students and (listed or not times):
+            times.append(deadline.time_of(students[old.id], roster))
+        if not times:
             return terms._replace(is_time_unknown=True)
+        submitted = min(times)
         days = deadline.days_late(submitted, extensions.get(name, 0))
         return terms._replace(submitted=submitted.isoformat(), days_late=days, penalty=deadline.penalty(days))
 

@@ -73,13 +73,13 @@ def _differences(old: Grade, new: Grade) -> Iterator[str]:
             more = f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
             yield f"{words} {', '.join(names[:_MOST_NAMED])}{more}"
     if old.given_back != new.given_back:
-        yield f"the cap gives back {points_text(new.given_back)}, and gave {points_text(old.given_back)}"
+        yield f"the cap now gives back {points_text(new.given_back)}, not {points_text(old.given_back)}"
     had, has = ({check.name: check.points for check in grade.checks} for grade in (old, new))
     for name in had | has:
         if had.get(name, 0) != has.get(name, 0):
-            yield f"{name} earns {points_text(has.get(name, 0))}, and earned {points_text(had.get(name, 0))}"
+            yield f"{name} now earns {points_text(has.get(name, 0))}, not {points_text(had.get(name, 0))}"
     if old.terms.penalty != new.terms.penalty:
-        yield f"lateness costs {points_text(new.terms.penalty)}, and cost {points_text(old.terms.penalty)}"
+        yield f"lateness now costs {points_text(new.terms.penalty)}, not {points_text(old.terms.penalty)}"
     gained, lost = Counter(new.terms.adjustments), Counter(old.terms.adjustments)
     yield from (f"adjusted, {each}" for each in (gained - lost).elements())
     yield from (f"no longer adjusted, {each}" for each in (lost - gained).elements())

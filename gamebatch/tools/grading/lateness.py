@@ -31,7 +31,8 @@ class Deadline:
         if roster.time is None:
             raise roster.table.error(1, "the suite has a deadline, so the roster needs the column submitted")
         if not (written := roster.time_of(student)):
-            raise roster.table.error(student.row.line, f"{show(student.name)} has a submission, but no time")
+            cause = f"{show(student.name)} has a submission, but no time; write one here, or take it out"
+            raise roster.table.error(student.row.line, cause)
         if (moment := read_time(written)) is None:
             cause = f"cannot read the time {show(written, 100)}; write it as 2026-11-02 23:58"
             raise roster.table.error(student.row.line, cause)

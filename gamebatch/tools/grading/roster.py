@@ -10,6 +10,7 @@ from gamebatch.tools.grading.tables import Row, Table, key_of, number_in, read_t
 # Such as "Participant 7001", where the word is in the teacher's language.
 _IDENTIFIER = re.compile(r"\D*[^\d\s]\s*([0-9]+)\D*")
 _TIME_OR_NONE = re.compile(r"-|.*\d{4}.*\d ?[:.h时時] ?\d\d.*|.*\d:\d\d.*\d{4}.*")
+_MAXIMUM_IF_BLIND = 3
 
 
 class Student(NamedTuple):
@@ -71,19 +72,22 @@ def _worksheet(table: Table) -> Roster:
     times = [
         at for at, cells in enumerate(columns) if 2 * sum(map(_is_a_time, cells)) >= len(cells) and at > 2
     ]
+    # Due dates may come before those of the submission and of the grade.
+    times = times[-2:]
     maxima = [at for at in maxima if times and at < times[0]]
     if not maxima or not _IDENTIFIER.fullmatch(columns[0][0]):
         cause = "expected Moodle's grading worksheet with a maximum grade, or the columns id and name"
         raise table.error(1, cause)
-    if len(times) != 2:
+    if len(times) != 2 or table.column("last modified (grade)") == times[0]:
         raise table.error(1, "cannot tell the two columns of times; give the worksheet as Moodle wrote it")
-    students = []
+    # With blind marking, only the status stands between the identifier and the grade.
+    students, is_blind = [], maxima[-1] == _MAXIMUM_IF_BLIND
     for row in table.rows:
         if not (identifier := _IDENTIFIER.fullmatch(row.cells[0].strip())):
             raise table.error(
                 row.line, f'expected an identifier such as "Participant 7001", found {show(row.cells[0])}'
             )
-        students.append(Student(identifier[1], row.cells[1].strip(), row))
+        students.append(Student(identifier[1], "" if is_blind else row.cells[1].strip(), row))
     comments = times[1] + 1 if times[1] + 1 < len(columns) else None
     return Roster(table, students, times[0], Worksheet(maxima[-1] - 1, maxima[-1], comments))
 

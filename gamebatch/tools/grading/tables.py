@@ -15,6 +15,8 @@ from gamebatch.system.files import read_bytes
 
 _MAX_BYTES = 64 << 20
 _NUMBER = re.compile(r"[+-]?([0-9]{1,9}([.,][0-9]*)?|[.,][0-9]+)")
+# Older keyboards give a cedilla for the comma below.
+_ROMANIAN = str.maketrans("\u015f\u0163", "\u0219\u021b")
 
 
 class Row(NamedTuple):
@@ -64,7 +66,8 @@ def read_table(path: str) -> Table:
     if content.startswith(b"PK\x03\x04"):
         raise file_error(path, 'this is a workbook; save it as "CSV UTF-8"')
     try:
-        text = content.decode(encoding_of(content))
+        # Excel may state the delimiter on a line of its own.
+        text = re.sub(r"\Asep=.(?=\r?\n)", "", content.decode(encoding_of(content)))
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise file_error(f"{path}:{line}", 'this is not UTF-8; save the file as "CSV UTF-8"') from None
@@ -89,7 +92,7 @@ def read_table(path: str) -> Table:
 
 def key_of(text: str) -> str:
     """A name without what differs from one keyboard or system to another."""
-    return " ".join(unicodedata.normalize("NFC", text).split()).casefold()
+    return " ".join(unicodedata.normalize("NFC", text).split()).casefold().translate(_ROMANIAN)
 
 
 def number_in(cell: str) -> float | None:

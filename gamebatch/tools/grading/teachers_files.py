@@ -22,6 +22,8 @@ def read_adjustments(out: str, students: Mapping[str, Terms]) -> dict[str, tuple
         if points is None or abs(points) > _MOST_POINTS or (is_final and points < 0):
             cause = f'expected points such as 5, -2.5 or "final 85", found {show(written)}'
             raise table.error(row.line, cause)
+        if reason.strip().isdigit():
+            raise table.error(row.line, f"put {written},{reason.strip()} in double quotes, or give a reason")
         if is_final and any(each.is_final for each in found[name]):
             raise table.error(row.line, f"the final score of {printable(name)} is set twice")
         found[name] += (Adjustment(points, is_final, " ".join(reason.split())),)
@@ -56,7 +58,9 @@ def _rows(
         written = row.cells[who].strip()
         fitting = sorted(known[key_of(written)] or known[key_of(written.removeprefix("'"))])
         if not fitting:
-            names = (alias for name, terms in students.items() for alias in (terms.name or name, terms.id))
+            # An id that is nearly right is somebody else's.
+            has_id = any(map(str.isdigit, written))
+            names = () if has_id else (terms.name or name for name, terms in students.items())
             raise table.error(
                 row.line, f"{show(written)} is no student's id or name{suggestion(written, names)}"
             )

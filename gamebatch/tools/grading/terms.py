@@ -23,6 +23,8 @@ class Terms(NamedTuple):
     name: str = ""
     # Of the submission in Moodle's download.
     folder: str = ""
+    # The roster's time for the submission that was graded, as it is written.
+    listed_time: str = ""
     # These four are for a suite with a deadline. The time is in ISO 8601.
     submitted: str = ""
     is_time_unknown: bool = False

@@ -26,9 +26,14 @@ def check_folder(folder: str, others: Iterable[str]) -> None:
         raise file_error(folder, "this holds files that grade did not write; give --unpacked a new folder")
 
 
-def unpack_all(submissions: Iterable[Submission], method: Method, folder: str) -> Iterator[str]:
+def unpack_all(
+    submissions: Iterable[Submission], method: Method, folder: str, gone: Iterable[str]
+) -> Iterator[str]:
     """Each project as it was handed in, in a folder of its own. Gives a warning for each that is left out."""
     write_file(os.path.join(folder, _MARK), b"")
+    # Under an earlier name, a project would be found to be a copy of itself.
+    for name in gone:
+        shutil.rmtree(os.path.join(folder, name), ignore_errors=True)
     for submission in submissions:
         target = os.path.join(folder, submission.name)
         shutil.rmtree(target, ignore_errors=True)

@@ -130,8 +130,10 @@ def _causes(old: Record | None, new: Record) -> list[str]:
     if not (old and old.key and new.key):
         return []
     before, after = old.key.partition(" "), new.key.partition(" ")
+    time = new.grade.terms.listed_time
+    same_time = ", but not its time on the roster" * bool(time and time == old.grade.terms.listed_time)
     changed = {
-        "the submission has changed": before[2] != after[2],
+        f"the submission has changed{same_time}": before[2] != after[2],
         "the flags or the tools have changed": before[0] != after[0],
         "the suite has changed": old.tests != new.tests,
     }
