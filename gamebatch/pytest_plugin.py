@@ -9,6 +9,7 @@ import pytest
 
 if TYPE_CHECKING:
     from gamebatch.kit import Options
+    from gamebatch.tools.golden.results import Result
     from gamebatch.tools.golden.suite import Case
 
 # Each file to collect, with its case; a reference that has no input has None.
@@ -16,6 +17,8 @@ _CASES = pytest.StashKey[dict[Path, "Case | None"]]()
 # The files that must run, even where pytest's own walk does not go.
 _REQUIRED = pytest.StashKey[list[Path]]()
 _NOTES = pytest.StashKey[list[str]]()
+# The properties of a test that go into the summary. Unlike the stash, they reach it from a worker of xdist.
+_TOLD, _MATCHED = "gamebatch", "gamebatch_paths_matched"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -36,6 +39,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--gamebatch-decimals", metavar="N", help=decimals)
     group.addoption("--gamebatch-pack", action="append", default=[], metavar="PACK", help=packs)
     group.addoption("--gamebatch-plugin", action="append", default=[], metavar="PLUGIN", help=plugins)
+    group.addoption(
+        "--gamebatch-update", action="store_true", help="write the references that are new or changed"
+    )
+    group.addoption(
+        "--gamebatch-update-expect", action="store_true", help="rewrite the expectations that fail"
+    )
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -123,6 +132,25 @@ def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.It
     yield
 
 
+def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
+    reports = [each for group in terminalreporter.stats.values() for each in group]
+    calls = [each for each in reports if getattr(each, "when", "") == "call"]
+    told = [pair for report in calls for pair in report.user_properties]
+    lines = list(dict.fromkeys(value for name, value in told if name == _TOLD))
+    if {os.path.basename(path) for path in config.stash[_CASES]} <= {
+        os.path.basename(each.fspath) for each in calls
+    }:
+        matched = [value for name, value in told if name == _MATCHED]
+        for path in dict.fromkeys(path for each in matched for path in each):
+            lines += (
+                [] if any(each.get(path) for each in matched) else [f"{path} matches nothing in any output"]
+            )
+    for line in lines:
+        from gamebatch.documents.text import inert
+
+        terminalreporter.line(f"gamebatch: {inert(line)}", yellow=True)
+
+
 def _options(config: pytest.Config) -> "Options":
     from gamebatch.kit import Options
 
@@ -159,16 +187,42 @@ class ScenarioItem(pytest.Item):
         from gamebatch.documents.text import inert
         from gamebatch.tools.golden.check import check_case
         from gamebatch.tools.golden.reports import ORPHAN
-        from gamebatch.tools.golden.results import PASSED
+        from gamebatch.tools.golden.results import KNOWN, PASSED
 
         case = self.config.stash[_CASES][self.path]
         if case is None:
             pytest.fail(ORPHAN, pytrace=False)
-        result = check_case(case, _options(self.config))
+        result = self._updated(check_case(case, _options(self.config)))
+        leeway = result.leeway._replace(decimals=None)
+        if leeway.lines():
+            idle = [*result.unmatched.ignore, *result.unmatched.unordered]
+            self.user_properties += [(_TOLD, line) for line in leeway.lines()]
+            self.user_properties += [
+                (_MATCHED, {path: path not in idle for path in (*leeway.ignore, *leeway.unordered)})
+            ]
         for warning in result.warnings:
             issue_warning(warning)
+        if result.status == KNOWN:
+            pytest.xfail(inert(result.details[0]))
         if result.status != PASSED:
             pytest.fail(inert("\n".join(result.details)), pytrace=False)
+
+    def _updated(self, result: "Result") -> "Result":
+        from gamebatch.tools.golden.check import check_case
+        from gamebatch.tools.golden.expectations import Mending
+        from gamebatch.tools.golden.references import can_write_reference, write_reference
+
+        case, options = result.case, _options(self.config)
+        if self.config.getoption("gamebatch_update_expect") and result.cause == "expectation":
+            mending = Mending(case, options)
+            if mending.mends:
+                mending.write(mending.mends)
+                self.user_properties.append((_TOLD, f"rewrote expectations in {case.input}"))
+                result = check_case(case, options)
+        if self.config.getoption("gamebatch_update") and can_write_reference(result):
+            result = write_reference(result, options)
+            self.user_properties += [(_TOLD, f"wrote {case.reference}")] * (not result.has_failed)
+        return result
 
     def reportinfo(self) -> tuple[Any, int, str]:
         return self.path, 0, self.name

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from gamebatch.documents.leeway import Leeway
 from gamebatch.replay.rules import find_game
 from gamebatch.tools.golden.compare import compare
 from tests.support import plain_scenario, read, write
@@ -26,7 +27,7 @@ NONE = ("--rules", "none", "--results", "out")
     ],
 )
 def test_these_round_alike(one, other):
-    assert compare(one, other, 2) is None
+    assert compare(one, other, Leeway(2)) is None
 
 
 @pytest.mark.parametrize(
@@ -41,11 +42,11 @@ def test_these_round_alike(one, other):
     ],
 )
 def test_these_differ(one, other):
-    assert compare(one, other, 2)
+    assert compare(one, other, Leeway(2))
 
 
 def test_a_rounded_zero_is_shown_as_a_fraction():
-    assert "expected 0.0, got 1.0" in "".join(compare({"a": 0.0}, {"a": 1.0}, 3).describe())
+    assert "expected 0.0, got 1.0" in "".join(compare({"a": 0.0}, {"a": 1.0}, Leeway(3)).describe())
 
 
 def test_faults_are_grouped_by_command_and_field(cli):

@@ -1,6 +1,6 @@
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from itertools import chain
@@ -9,9 +9,10 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from gamebatch.cli.check_output import tell, tell_failure, tell_outcome
+from gamebatch.cli.check_output import tell_failure, tell_outcome
 from gamebatch.cli.check_reports import Reports
-from gamebatch.cli.console import ask, warn
+from gamebatch.cli.check_update import Updater
+from gamebatch.cli.console import warn
 from gamebatch.cli.engine_choice import EngineChoice
 from gamebatch.cli.options import (
     check_option,
@@ -38,8 +39,8 @@ from gamebatch.system.sandbox import Sandbox
 from gamebatch.tools.golden import report_files
 from gamebatch.tools.golden.check import check_cases
 from gamebatch.tools.golden.hints import Hints
-from gamebatch.tools.golden.references import can_write_reference, write_reference
-from gamebatch.tools.golden.results import PASSED, Outcome, Result, Scored
+from gamebatch.tools.golden.orphans import remove_orphans, with_renames
+from gamebatch.tools.golden.results import PASSED, Outcome, Result, Scored, idle_paths
 from gamebatch.tools.golden.scores import pattern_notes, require_hidden_tests, score_of
 from gamebatch.tools.golden.suite import Case, by_name, find_suite
 from gamebatch.tools.golden.watch import Watcher
@@ -68,6 +69,8 @@ def _mark_stopped(given: dict[str, Any], error: click.UsageError) -> None:
 @click.argument("folder", default=".", metavar="[DIR]")
 @click.option("-k", "pattern", metavar="PATTERN", help="Check only the names that hold this text or glob.")
 @click.option("--update", is_flag=True, help="Write the references that are new or changed.")
+@click.option("--update-expect", is_flag=True, help="Rewrite the expectations that fail.")
+@click.option("--prune", is_flag=True, help="Remove the references that have no input.")
 @click.option("--review", is_flag=True, help="Show each difference, and ask whether to write it.")
 @click.option("--watch", is_flag=True, help="Keep running, and check again whatever changes.")
 @click.option("--junit", metavar="FILE", help="Also write a JUnit XML report.")
@@ -94,6 +97,8 @@ def command(
     folder: str,
     pattern: str | None,
     update: bool,
+    update_expect: bool,
+    prune: bool,
     review: bool,
     watch: bool,
     junit: str | None,
@@ -129,6 +134,8 @@ def command(
             raise click.UsageError("give only one of --watch and --java")
         if update or review or engine is not None or results is not None:
             raise click.UsageError("give only one of --watch and --update, --review, --engine or --results")
+        if update_expect or prune:
+            raise click.UsageError("give only one of --watch and --update-expect or --prune")
         if junit or html or gradescope or as_json:
             raise click.UsageError("--watch writes no reports")
         return _watch(folder, pattern, jobs, options)
@@ -140,10 +147,14 @@ def command(
     wanted = Reports(junit, html, as_json, gradescope, show_hidden)
     with wanted.stating_errors(outcome), reporting_game_errors():
         wanted.begin(outcome)
-        if update and review:
-            raise click.UsageError("give only one of --update and --review")
-        if gradescope is not None and (update or review):
-            raise click.UsageError("give only one of --gradescope and --update or --review")
+        if (update or update_expect) and review:
+            raise click.UsageError(f"give only one of --update{'' if update else '-expect'} and --review")
+        if gradescope is not None and (update or review or prune):
+            raise click.UsageError("give only one of --gradescope and --update or --review or --prune")
+        if prune and pattern is not None:
+            raise click.UsageError("--prune looks at the whole suite, so it cannot go with -k")
+        if update_expect and outcome.other_engine:
+            raise click.UsageError("--update-expect asks gamebatch's own engine, so give no other")
         choice.refuse_conflicts()
         if choice.name is not None and results is not None:
             raise click.UsageError(f"give only one of {choice.flags()[0]} and --results")
@@ -165,13 +176,19 @@ def command(
         else:
             _require_some_game(cases, options)
             checked = check_cases(cases, options, jobs)
-        checked = _once_if_about_a_flag(checked)
-        if update or review:
-            _update(checked, outcome, review, as_json, options)
+        checked = with_renames(_once_if_about_a_flag(checked), suite.orphans, options)
+        if update or update_expect or review:
+            updater = Updater(outcome.updated, options, review, as_json)
+            mends = (update_expect or review) and not outcome.other_engine
+            _collect(updater.updated(checked, update or review, mends), outcome, as_json, updater.shown)
+            outcome = outcome._replace(mended=updater.mended)
         else:
             _collect(checked, outcome, as_json)
             outcome = outcome._replace(score=score_of(suite, outcome.results, outcome.checks))
-        outcome = outcome._replace(orphans=suite.orphans, notes=[*suite.notes, *pattern_notes(suite)])
+        pruned = remove_orphans(suite, outcome.results) if prune else []
+        notes = [*suite.notes, *pattern_notes(suite), *idle_paths(outcome.results if pattern is None else ())]
+        orphans = [orphan for orphan in suite.orphans if orphan not in pruned]
+        outcome = outcome._replace(orphans=orphans, pruned=pruned, notes=notes)
         hints = Hints(outcome, options, timeout, html, choice.flags())
         index = wanted.write_files(hints)
     tell_outcome(hints, as_json)
@@ -252,37 +269,15 @@ def _watch(folder: str, pattern: str | None, jobs: int | None, options: Options)
         time.sleep(_POLL_SECONDS)
 
 
-def _collect(results: Iterable[Result], outcome: Outcome, as_json: bool) -> None:
+def _collect(
+    results: Iterable[Result], outcome: Outcome, as_json: bool, shown: Sequence[Result] = ()
+) -> None:
     for result in results:
         # A worker process may have been the one to read them.
         protect(result.extensions)
         for warning in result.warnings:
             warn(warning)
         # Another engine's failures are told at the end, grouped by fault.
-        if result.status != PASSED and not result.fault and not as_json:
+        if result.status != PASSED and not result.fault and not as_json and result not in shown[-1:]:
             tell_failure(result)
         outcome.results.append(result)
-
-
-def _update(results: Iterable[Result], outcome: Outcome, asks: bool, as_json: bool, options: Options) -> None:
-    # Every case is read before anything is written, so that all inputs are known.
-    checked = list(results)
-    protect(file for result in checked for file in result.extensions)
-    answer = "" if asks else "yes"
-    for result in checked:
-        if not can_write_reference(result) or answer in ("q", "quit"):
-            _collect([result], outcome, as_json)
-            continue
-        if asks:
-            tell_failure(result, as_json)
-            typed = ask(f"Write {printable(result.case.reference)}? [y]es, [N]o, [q]uit asking: ")
-            answer = "quit" if typed is None else typed.lower()
-        if answer not in ("y", "yes"):
-            outcome.results.append(result)
-            continue
-        written = write_reference(result, options)
-        _collect([written], outcome, as_json)
-        if written.status == PASSED:
-            outcome.updated.append(result.case.reference)
-            label = "NEW" if result.cause == "missing-reference" else "CHANGED"
-            tell(label, "yellow", printable(result.case.reference), as_json)

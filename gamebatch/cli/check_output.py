@@ -8,7 +8,7 @@ from gamebatch.documents.document import indented
 from gamebatch.documents.text import printable
 from gamebatch.tools.golden import github, reports
 from gamebatch.tools.golden.hints import Hints
-from gamebatch.tools.golden.results import ERROR, PASSED, Fault, Outcome, Result
+from gamebatch.tools.golden.results import ERROR, KNOWN, Fault, Outcome, Result
 from gamebatch.tools.golden.scores import score_line
 
 
@@ -21,8 +21,13 @@ def tell(label: str, colour: str, text: str, as_json: bool = False) -> None:
 
 
 def tell_failure(result: Result, as_json: bool = False) -> None:
-    label = "ERROR" if result.status == ERROR else "FAIL"
-    tell(label, "red", "\n  ".join((printable(result.case.name), *result.details)), as_json)
+    label = {ERROR: "ERROR", KNOWN: "KNOWN"}.get(result.status, "FAIL")
+    tell(
+        label,
+        "red" if result.has_failed else "yellow",
+        "\n  ".join((printable(result.case.name), *result.details)),
+        as_json,
+    )
 
 
 def tell_machines(outcome: Outcome, as_json: bool) -> None:
@@ -52,12 +57,14 @@ def tell_outcome(hints: Hints, as_json: bool = False) -> None:
             colour,
             "\n  ".join([str(check), *map(printable, check.details[1:] if check.has_failed else ())]),
         )
+    for path in outcome.pruned:
+        tell("REMOVED", "yellow", printable(path))
     for orphan in outcome.orphans:
         label, colour = ("NOTE", "yellow") if outcome.filtered else ("FAIL", "red")
         tell(label, colour, f"{printable(orphan)}: {reports.ORPHAN}")
     if outcome.emptiness:
         tell("FAIL", "red", f"{printable(outcome.folder)}: {outcome.emptiness}")
-    failures = examples or [result for result in outcome.results if result.status != PASSED]
+    failures = examples or [result for result in outcome.results if result.has_failed]
     if line := next(filter(None, map(hints.next_step, failures)), None):
         say(line)
     if outcome.updated and outcome.other_engine:

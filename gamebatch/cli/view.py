@@ -7,6 +7,7 @@ from gamebatch.cli.options import reading_options
 from gamebatch.cli.running import load_and_warn
 from gamebatch.documents.text import Json, printable
 from gamebatch.kit import Options
+from gamebatch.replay.settings import settings_for
 from gamebatch.system.collector import paused_gc
 from gamebatch.system.files import read_bytes
 from gamebatch.tools.golden.outputs import read_output
@@ -45,7 +46,7 @@ def command(
         )
     with paused_gc():
         scenario = load_and_warn(file, options)
-        outputs = Outputs(_read(reference, options), _read(actual, options))
+        outputs = Outputs(_read(reference, options), _read(actual, options), settings_for(file).leeway)
         page = replay_page(scenario, Skin(skin), games, outputs, player=player)
     for remark in (*page.warnings, *page.notes):
         warn(remark)

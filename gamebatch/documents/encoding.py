@@ -17,6 +17,14 @@ def to_utf8(name: str, content: bytes) -> bytes:
     return b"".join(blocks_to_utf8(name, [content], encoding_of(content)))
 
 
+def encoded_like(original: bytes, utf8: bytes) -> bytes:
+    """The way back from `to_utf8`."""
+    encoding, text = encoding_of(original), utf8.decode()
+    if original.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
+        return f"\ufeff{text}".encode(f"{encoding}-be")
+    return text.encode(encoding)
+
+
 def blocks_to_utf8(name: str, blocks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
     """A byte that is wrong in UTF-8 passes unchanged, so that the parser can give its line."""
     errors = "surrogateescape" if encoding.startswith("utf-8") else "strict"

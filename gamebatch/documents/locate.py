@@ -100,6 +100,10 @@ class Locator:
         self._block_starts = [(1, 1)]
 
     def find(self, path: JsonPath, at_key: bool = False) -> Place:
+        found = self.member(path)
+        return self.place(found.key_start if at_key else found.start)
+
+    def member(self, path: JsonPath) -> Member:
         """Where `path` is, or the deepest part of it that exists. Of duplicate keys, the last counts."""
         start = _after(re.compile(rb"\s*"), view_of(self.text), 0)
         found = Member("", start, start, len(self.text))
@@ -110,7 +114,7 @@ class Locator:
             if key not in self._members[found.start]:
                 break
             found = self._members[found.start][key]
-        return self.place(found.key_start if at_key else found.start)
+        return found
 
     def place(self, offset: int) -> Place:
         block = offset // _BLOCK_BYTES

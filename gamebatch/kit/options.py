@@ -7,6 +7,7 @@ passes them on through the methods here.
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from gamebatch.documents.leeway import Leeway
 from gamebatch.documents.text import Json
 
 
@@ -23,6 +24,14 @@ class Options(NamedTuple):
     decimals: int | None = None
     # The format version of a scenario that states none. None for the newest.
     scenario_version: int | None = None
+    # The other ways in which outputs may differ.
+    ignore: tuple[str, ...] = ()
+    unordered: tuple[str, ...] = ()
+    tolerance: float | None = None
+
+    @property
+    def leeway(self) -> Leeway:
+        return Leeway(self.decimals, self.ignore, self.unordered, self.tolerance)
 
     @property
     def code(self) -> tuple[str, ...]:

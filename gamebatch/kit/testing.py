@@ -15,6 +15,10 @@ from gamebatch.kit.rules import Rules, Setup
 # A query with more sets of arguments than this would swamp a probe.
 _MOST_ARGUMENTS = 12
 
+KNOWN_FAILURE = "knownFailure"
+# The keys of a scenario that say how it is checked, and not how it is played.
+TEST_KEYS = ("reference", KNOWN_FAILURE)
+
 
 class Wording(NamedTuple):
     """A fault as a sentence with no full stop, and the rule that it breaks ("" if none is known)."""
@@ -118,7 +122,7 @@ class Tester(Generic[S, Setup]):
             game | {"actions": [action.to_json() for action in script.actions]}
             for game, script in zip(written["games"], scenario.games, strict=True)
         ]
-        return {key: value for key, value in written.items() if key != "reference"} | {"games": games}
+        return {key: value for key, value in written.items() if key not in TEST_KEYS} | {"games": games}
 
     def export_with_openings(self, scenario: Any) -> Exported:
         """As `export`, but moves may stand in for a position, so the output may differ."""

@@ -28,6 +28,7 @@ from gamebatch.documents.shapes import (
     TEXT,
     ListOf,
     Name,
+    Pattern,
     Version,
     read_tag,
 )
@@ -38,10 +39,12 @@ from gamebatch.kit.game import AnyGame, Naming, Reader
 from gamebatch.kit.options import Options
 from gamebatch.kit.scenarios import AnyScenario, Scenario, Script
 from gamebatch.kit.state import State
+from gamebatch.kit.testing import KNOWN_FAILURE
 from gamebatch.replay.rules import game_for, rules_shape
 from gamebatch.replay.scripted import Scripted, build_action, expect_shape
 
 _NO_SCENARIO = 'expected a scenario: an object with "games"'
+_REASON = Pattern(r"\s*\S[\s\S]*", "the reason, as text")
 
 
 class CommandShape(CachedShape[Action[Any]]):
@@ -150,6 +153,7 @@ class ScenarioShape(Record):
                 ),
                 "rules": Field(rules_shape(), "The built-in game that this file is for."),
                 "reference": Field(BOOLEAN, "false lets the expectations stand in for a reference file."),
+                KNOWN_FAILURE: Field(_REASON, "Why this test fails for now. `check` fails once it passes."),
                 **reader.file_fields,
                 "games": Field(self.games, "The games, played in order.", required=True),
             }

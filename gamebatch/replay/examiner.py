@@ -12,10 +12,10 @@ from gamebatch.documents.text import plural, printable
 from gamebatch.kit.actions import Action, Entry, Step
 from gamebatch.kit.game import AnyGame
 from gamebatch.kit.scenarios import AnyScenario, step_path
-from gamebatch.kit.state import State
+from gamebatch.kit.state import Event, State
 from gamebatch.replay.deserializer import UnsoundError
 from gamebatch.replay.scripted import Scripted
-from gamebatch.replay.verdicts import failures
+from gamebatch.replay.verdicts import INNER_KEYS, failures
 
 
 class OpenStep(NamedTuple):
@@ -90,13 +90,18 @@ class Examiner:
         self.actions.append(action)
         expect = command.fields.get("expect", {}) if isinstance(command, Scripted) else {}
         open_rule = self.scenario.rules.open_rule(action, state, game) if expect else None
+        events: list[Event] = []
+        if listens := not INNER_KEYS.isdisjoint(expect):
+            state.listen(events)
         entry = action.perform(state)
+        if listens:
+            state.listen(None)
         # A refused move has changed nothing, so it can be asked why afterwards.
         refusal = action.refusal(state) if entry and "error" in entry else None
         if expect or refusal:
-            step = Step(game, number, action, entry, refusal, [], state)
+            step = Step(game, number, action, entry, refusal, events, state)
             if expect:
-                self._judge(expect, step, open_rule)
+                self.judge(expect, step, open_rule)
             if refusal and not _expects_a_refusal(expect):
                 self._surprises.append(step)
         return entry
@@ -108,10 +113,10 @@ class Examiner:
         action = command.resolve(state, step_path(game, number), report)
         if action is None:
             *others, last = report.errors
-            self.findings.errors += [*others, last._replace(message=last.message + self._earlier_refusal())]
+            self.findings.errors += [*others, last._replace(message=last.message + self.earlier_refusal())]
         return action
 
-    def _judge(self, expect: Fields, step: Step[Any], open_rule: str | None) -> None:
+    def judge(self, expect: Fields, step: Step[Any], open_rule: str | None) -> None:
         self.findings.expectations += 1
         found = list(failures(expect, step, self.scenario.rules, open_rule))
         if step.refusal and step.refusal.rule == open_rule and not found and "rule" not in expect:
@@ -120,10 +125,10 @@ class Examiner:
         for inner, cause in found[: MAX_ERRORS - len(self.findings.failures)]:
             path = (*step_path(step.game, step.number), "expect", *inner)
             self.findings.failures.append(
-                self.scenario.document.diagnostic(path, cause + self._earlier_refusal(), "failed")
+                self.scenario.document.diagnostic(path, cause + self.earlier_refusal(), "failed")
             )
 
-    def _earlier_refusal(self) -> str:
+    def earlier_refusal(self) -> str:
         """The tail of a message: the first move that was refused unexpectedly, which is often the cause."""
         if not self._surprises:
             return ""

@@ -24,8 +24,7 @@ def with_settings(options: Options, settings: Settings, document: Document | Non
     # Another assignment's input may mean anything by "rules".
     own_rules = written.get("rules") if fold(str(written.get("rules"))) in built_in_names() else None
     rules = options.rules or own_rules or settings.rules
-    decimals = settings.decimals if options.decimals is None else options.decimals
-    options = options._replace(rules=rules, decimals=decimals)
+    options = options._replace(rules=rules, **settings.leeway.to_json() | options.leeway.to_json())
     if fold(rules or DEFAULT_RULES) != (settings.rules or DEFAULT_RULES):
         # The variant is one of the suite's game.
         return options

@@ -4,11 +4,12 @@ from typing import Any
 
 from gamebatch.documents.records import Field, Fields, Record
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import ANYTHING, BOOLEAN, TEXT, Shape, expected, whole_number
+from gamebatch.documents.shapes import BOOLEAN, TEXT, Shape, expected, whole_number
 from gamebatch.documents.text import Json, JsonPath, fold
 from gamebatch.kit.actions import Action
 from gamebatch.kit.game import Naming, NoMatchError, Reader
 from gamebatch.kit.state import State
+from gamebatch.replay.patterns import FORMS
 
 
 class _Winner(Shape[int | str]):
@@ -28,6 +29,8 @@ class _Winner(Shape[int | str]):
 
 
 class _Expect(Record):
+    """An object of which at least one key must be given."""
+
     def read(self, value: Json, path: JsonPath, report: Report) -> Fields | None:
         problems = report.count
         fields = super().read(value, path, report)
@@ -43,14 +46,29 @@ class _Expect(Record):
         return super().schema() | {"anyOf": [{"required": [key]} for key in self.fields]}
 
 
+class _Pattern(Shape[Json]):
+    """Any value. Its forms are told from an output's own keys only when it is judged."""
+
+    def schema(self) -> dict[str, Json]:
+        # Two levels reach a card's numbers and the lists of a view, which is where forms are written.
+        forms = {"properties": FORMS}
+        inner = forms | {"additionalProperties": forms, "items": forms}
+        return forms | {"additionalProperties": inner, "items": inner}
+
+
 def expect_shape(reader: Reader[Any, Any]) -> Record:
     rule, winner = reader.rule_shape(), _Winner(max(reader.game.player_counts))
+    events = Field(_Pattern(), "The command's events, in order. Text stands for an event of that name.")
+    seen = {"events": events, "view": Field(_Pattern(), "The player's view after the command.")}
+    players = {str(player): Field(_Expect(seen, closed=True)) for player in winner.players}
     fields = {
         "ok": Field(BOOLEAN, "Whether the command is carried out, and not refused."),
         "error": Field(TEXT, "The message that the move is refused with."),
         "rule": Field(rule, "The rule that refuses the move, or the open rule that decides the command."),
         "winner": Field(winner, "Who has won after the command; null while the game goes on."),
-        "output": Field(ANYTHING, "The query's output. An object matches on the keys that it gives."),
+        "output": Field(_Pattern(), "The query's output. An object matches on the keys that it gives."),
+        "events": events,
+        "sees": Field(_Expect(players, closed=True), "What each player, by number, may know."),
     }
     return _Expect(fields, closed=True)
 

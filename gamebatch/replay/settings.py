@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.leeway import EXACT, Leeway, OutputPath
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import Integer, ListOf, Name, Pattern, Shape, Version, expected
@@ -41,7 +42,7 @@ class Settings(NamedTuple):
     rules: str | None = None
     # As `Options.with_variant` takes it.
     variant: Mapping[str, Json] = {}
-    decimals: int | None = None
+    leeway: Leeway = EXACT
     scenario_version: int | None = None
     # How a case's files are named. Of several patterns, the first is written and each is looked for.
     input: str = "{name}.json"
@@ -157,7 +158,7 @@ class _Points(Shape[tuple[tuple[str, float], ...]]):
                 report.error(place, 'a pattern cannot be empty; "*" matches every name', at_key=True)
             elif type(points) is dict:
                 report.error(place, "a pattern with a dot in it needs double quotes", at_key=True)
-            elif pattern == "maxFaultCost" or (
+            elif pattern in ("maxFaultCost", "tolerance") or (
                 pattern in _shape().fields and type(points) not in (int, float)
             ):
                 report.error(place, f'"{pattern}" belongs above [points]', at_key=True)
@@ -174,6 +175,9 @@ def _shape() -> Record:
             "rules": Field(rules),
             **VARIANT_FIELDS,
             "decimals": Field(Integer(0, MAX_DECIMALS)),
+            "ignore": Field(ListOf(OutputPath(is_ignored=True))),
+            "unordered": Field(ListOf(OutputPath(is_ignored=False))),
+            "tolerance": Field(Amount()),
             "scenarioVersion": Field(Integer(1, 2)),
             "input": Field(_FILE_NAME),
             "ref": Field(_FILE_NAME),
@@ -207,7 +211,12 @@ def _read_settings(path: str, content: bytes, working_folder: str) -> Settings:
         document,
         fields.get("rules"),
         variant,
-        fields.get("decimals"),
+        Leeway(
+            fields.get("decimals"),
+            tuple(fields.get("ignore", ())),
+            tuple(fields.get("unordered", ())),
+            fields.get("tolerance"),
+        ),
         fields.get("scenarioVersion"),
         exclude=tuple(folder.replace("\\", "/") for folder in fields.get("exclude", ())),
         points=fields.get("points"),

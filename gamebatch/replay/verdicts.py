@@ -1,23 +1,26 @@
-"""Judging a step against its `expect`."""
+"""Judging a step against its `expect`, and bringing one that fails up to date."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from gamebatch.documents.lookalikes import show_pair, show_plainly
-from gamebatch.documents.shapes import whole_number
-from gamebatch.documents.text import Json, JsonPath, fold, plural, suggestion
+from gamebatch.documents.document import copy_json
+from gamebatch.documents.lookalikes import show_pair
+from gamebatch.documents.records import Fields
+from gamebatch.documents.text import Json, JsonPath
 from gamebatch.kit.actions import Step
 from gamebatch.kit.game import AnyGame
+from gamebatch.kit.presenting import may_know
+from gamebatch.replay.patterns import Matcher
 
 _MOST_DIFFERENCES = 3
 _WIDTH = 120
+# With these keys, a step's events must be collected. No other engine can show what they are about.
+INNER_KEYS = frozenset(("events", "sees"))
 Failure = tuple[JsonPath, str]
 
 
-def failures(
-    expect: dict[str, Any], step: Step[Any], game: AnyGame, open_rule: str | None
-) -> Iterator[Failure]:
+def failures(expect: Fields, step: Step[Any], game: AnyGame, open_rule: str | None) -> Iterator[Failure]:
     """Each way in which the step falls short, with its path inside `expect`."""
     refusal = step.refusal
     outcome = f"it was refused by rule {refusal.rule}: {refusal.message}" if refusal else "it was carried out"
@@ -33,16 +36,20 @@ def failures(
     if "error" in expect and expect["error"] != (refusal and refusal.message):
         wanted, _ = show_pair(expect["error"], refusal.message if refusal else "", _WIDTH)
         yield ("error",), f"expected the error {wanted}, but {outcome}"
-    ended = step.state.outcome()
-    winner = None if ended is None else ended.winner or "draw"
-    if expect.get("winner", winner) != winner:
+    if expect.get("winner", winner := winner_after(step)) != winner:
         yield ("winner",), f"expected {_ending(expect['winner'])}, but found {_ending(winner)}"
-    if "output" in expect:
-        if step.entry is None or "output" not in step.entry:
-            yield ("output",), f"expected an output, but a move has none; {outcome}"
-        else:
-            differences = _differences(expect["output"], step.entry["output"], ("output",), game.sparse_keys)
-            yield from islice(differences, _MOST_DIFFERENCES)
+    if "output" in expect and "output" not in (step.entry or {}):
+        yield ("output",), f"expected an output, but a move has none; {outcome}"
+    for player in expect.get("sees", ()):
+        if int(player) not in step.state.player_numbers():
+            yield ("sees", player), f"this game has no player {player}"
+    for path, matcher, pattern, found in _patterns(expect, step, game):
+        yield from (each[:2] for each in islice(matcher.failures(pattern, found, path), _MOST_DIFFERENCES))
+
+
+def winner_after(step: Step[Any]) -> int | str | None:
+    ended = step.state.outcome()
+    return None if ended is None else ended.winner or "draw"
 
 
 def _ending(winner: int | str | None) -> str:
@@ -51,63 +58,40 @@ def _ending(winner: int | str | None) -> str:
     return "a draw" if winner == "draw" else f"a win for player {winner}"
 
 
-def _differences(wanted: Json, found: Json, path: JsonPath, sparse_keys: Sequence[str]) -> Iterator[Failure]:
-    if type(wanted) is dict and type(found) is dict:
-        for key, value in wanted.items():
-            if key in sparse_keys and "name" in found and (value is None or type(value) is dict):
-                # The output leaves out what is 0.
-                held = found.get(key, {})
-                if value:
-                    yield from _differences(
-                        value, dict.fromkeys(value.keys() - {"comment"}, 0) | held, (*path, key), sparse_keys
-                    )
-                elif held:
-                    yield (*path, key), f"expected no {key}, got {show_plainly(held, _WIDTH)}"
-            elif key in found:
-                yield from _differences(value, found[key], (*path, key), sparse_keys)
-            elif key != "comment":
-                yield (
-                    (*path, key),
-                    f"the output has no {show_plainly(key, _WIDTH)} here{suggestion(key, found)}",
-                )
-    elif type(wanted) is list and isinstance(found, list | tuple):
-        items = [(index, *_repeated(item)) for index, item in enumerate(wanted)]
-        size = sum(count for _, _, count in items)
-        if size != len(found):
-            yield (
-                path,
-                f"expected {plural(size, 'item')}, got {len(found)}: {show_plainly(_names(found), _WIDTH)}",
-            )
-        else:
-            spelt_out = ((index, item) for index, item, count in items for _ in range(count))
-            for (index, item), actual in zip(spelt_out, found, strict=True):
-                yield from _differences(item, actual, (*path, index), sparse_keys)
-    elif not _same(wanted, found, is_name=path[-1] == "name"):
-        left, right = show_pair(wanted, _names(found), _WIDTH)
-        yield path, f"expected {left}, got {right}"
+def _patterns(
+    expect: Fields, step: Step[Any], game: AnyGame
+) -> Iterator[tuple[JsonPath, Matcher, Json, Json]]:
+    """Each pattern by its path, with the value that it is about."""
+    cards, events = Matcher(game.sparse_keys), Matcher(name_key="event")
+    if "output" in expect and step.entry and "output" in step.entry:
+        yield ("output",), cards, expect["output"], step.entry["output"]
+    if "events" in expect:
+        yield ("events",), events, expect["events"], step.events
+    for player, sees in expect.get("sees", {}).items():
+        if "events" in sees:
+            seen_by = game.presenter().event_seen_by
+            known = [event for event in step.events if may_know(int(player), seen_by(event))]
+            yield ("sees", player, "events"), events, sees["events"], known
+        if "view" in sees and int(player) in step.state.player_numbers():
+            yield ("sees", player, "view"), cards, sees["view"], game.view(step.state, int(player))
 
 
-def _repeated(item: Json) -> tuple[Json, int]:
-    """A card without its "count", and how many it stands for."""
-    count = whole_number(item.get("count")) if type(item) is dict and "name" in item else None
-    if count is None or count < 1:
-        return item, 1
-    return {key: value for key, value in item.items() if key != "count"}, count
-
-
-def _same(wanted: Json, found: Json, is_name: bool) -> bool:
-    if type(found) is int:
-        return whole_number(wanted) == found
-    if type(wanted) is str and type(found) is dict:
-        return fold(wanted) == fold(str(found.get("name")))
-    if type(wanted) is str and type(found) is str and is_name:
-        return fold(wanted) == fold(found)
-    if type(found) is float:
-        return type(wanted) in (int, float) and bool(wanted == found)
-    return type(wanted) is type(found) and bool(wanted == found)
-
-
-def _names(value: Json) -> Json:
-    if isinstance(value, list | tuple):
-        return list(map(_names, value))
-    return value.get("name", value) if type(value) is dict else value
+def mended(written: Json, expect: Fields, step: Step[Any], game: AnyGame, open_rule: str | None) -> Json:
+    """The `written` expectation, which was read as `expect`, with what came of the step where it fails."""
+    new, refusal = copy_json(written), step.refusal
+    failing = {path[0] for path, _ in failures(expect, step, game, open_rule)}
+    now = {
+        "ok": not refusal,
+        "rule": refusal.rule if refusal else open_rule,
+        "error": refusal and refusal.message,
+        "winner": winner_after(step),
+    }
+    new |= {key: now[key] for key in now if key in failing}
+    if gone := [key for key in ("rule", "error") if key in failing and now[key] is None]:
+        new = {("ok" if key in gone else key): (True if key in gone else value) for key, value in new.items()}
+    for (*way, last), matcher, pattern, found in _patterns(expect, step, game):
+        holder = new
+        for key in way:
+            holder = holder[key]
+        holder[last] = matcher.mended(pattern, found)
+    return copy_json(new)

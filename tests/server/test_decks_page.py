@@ -148,7 +148,7 @@ def test_import_and_export(serve, visit):
     with page.expect_download() as download:
         page.click("#download")
     assert json.loads(download.value.path().read_bytes())["playerOneDecks"]["decks"] == [cards]
-    assert json.loads(page.input_value("#export-text")) == cards
+    assert json.loads(page.input_value("#export-text"))["decks"] == [cards]
     press(page, "Close")
     press(page, "Use the packs' stats")
     expect(page.locator("#verdict")).to_have_text("Ready to play.")
@@ -214,3 +214,26 @@ def test_a_deck_is_built_and_tried_by_touch_on_a_phone(serve, visit):
     page.get_by_label("Add Miraj").tap()
     page.tap("#views [data-view=trial]")
     expect(page.locator("#stale")).to_be_visible()
+
+
+def test_enter_saves_a_name_that_no_other_deck_has(serve, visit):
+    server = serve()
+    page = visit(server, "/decks", viewport={"width": 1366, "height": 640})
+    page.select_option("#shelf", label="Raiders")
+    expect(page.locator("#entries li").nth(5)).to_be_in_viewport(ratio=1)
+    for typed, saved in (("mine", "mine"), ("Shield wall", "mine")):
+        page.fill("#name", typed)
+        page.keyboard.press("Enter")
+        expect(page.locator("#notice")).to_contain_text(typed)
+        assert list(stored(page, server)) == [saved]
+    page.fill("#name", "mine")
+    press(page, "Export")
+    expect(page.locator("#export-text")).to_be_visible()
+    text = page.input_value("#export-text")
+    press(page, "Close")
+    press(page, "Import")
+    page.fill("#import-text", text)
+    page.click("#import-pasted")
+    expect(page.locator("#imported")).to_contain_text("Added: mine 2.")
+    decks = stored(page, server)
+    assert decks["mine"]["cards"] == decks["mine 2"]["cards"]

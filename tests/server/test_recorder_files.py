@@ -2,17 +2,18 @@
 
 import json
 import os
+from difflib import SequenceMatcher
 from pathlib import Path
 
 import pytest
 
 from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.layout import scenario_text
 from gamebatch.games.gwentstone.web.authoring import author_of
 from gamebatch.kit import Options
 from gamebatch.replay.settings import Settings
 from gamebatch.tools.server.messages import RefusedError
 from gamebatch.tools.server.recorder.drafts import Desk, Draft
-from gamebatch.tools.server.recorder.layout import scenario_text
 from gamebatch.tools.server.recorder.suite_files import SuiteFiles, write_together
 from tests.server.recording import Tab
 from tests.support import invoke, position, read, write
@@ -272,3 +273,26 @@ def test_saving_says_what_becomes_of_the_reference(serve, cli):
     assert "1 more move would be refused" in tab.show(text=json.dumps(edited)).save("a").json["question"]
     tab.save("a", ["input/a.json", "ref/ref_a.json"])
     assert read("input/a.json")["comment"] == 10**30
+
+
+def test_one_query_changes_one_place_of_the_courses_file(serve, course, tmp_path):
+    original = next((course / "classic" / "input").glob("test16*")).read_bytes().replace(b"\r\n", b"\n")
+    content = b"\xef\xbb\xbf" + original.replace(b"\n", b"\r\n")
+    path = write(tmp_path / "input/a.json", content)
+    tab = Tab(serve().owner()).open("input/a.json").edit("ask", "getPlayerTurn")
+    assert tab.save("a", ["input/a.json"]).status == 200
+    old, new = content.splitlines(keepends=True), path.read_bytes().splitlines(keepends=True)
+    [(kind, *_, start, end)] = [
+        each for each in SequenceMatcher(None, old, new, False).get_opcodes() if each[0] != "equal"
+    ]
+    assert (kind, end - start) == ("insert", 3)
+    assert read(path)["games"][0]["actions"][-1] == TURN
+
+
+def test_saving_elsewhere_keeps_the_schema_and_catches_letter_case(serve, tmp_path):
+    write(tmp_path / "input/tank.json", {"$schema": "../scenario.schema.json"} | position(TURN))
+    tab = Tab(serve().owner()).open("input/tank.json")
+    assert tab.save("deep/tank").status == 200
+    assert read(tmp_path / "input/deep/tank.json")["$schema"] == "../../scenario.schema.json"
+    for name in ("Tank", "Deep/other"):
+        assert "only in letter case" in tab.save(name).json["error"]

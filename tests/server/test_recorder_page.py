@@ -207,3 +207,56 @@ def test_a_scenario_with_wider_rows_gets_a_wider_table(serve, visit, tmp_path):
     page.get_by_role("button", name="input/a.json").click()
     page.wait_for_selector(f"{slot(2, 6)} .card")
     assert written(page) == scenario
+
+
+LAPTOP = {"viewport": {"width": 1366, "height": 640}}
+
+
+def test_setting_up_on_a_laptop(serve, visit, tmp_path):
+    table = [[], [{"name": "Goliath", "count": 5}], [{"name": "Warden", "frozen": True}, "Miraj"], []]
+    write(tmp_path / "input/a.json", position(table=table, heroes=("Empress Thorina", "General Kocioraw")))
+    page = settled(visit(serve("input/a.json"), "/record", is_owner=True, **LAPTOP))
+    click(page, "Set up")
+    assert "tank" in page.get_by_role("button", name="Warden", exact=True).inner_text()
+    assert "ability" in page.get_by_role("button", name="Miraj", exact=True).inner_text()
+    assert page.locator("#hero-2").bounding_box()["width"] > 160
+
+    def drag(source, target):
+        page.locator(source).drag_to(page.locator(target))
+        return setup_of(page)
+
+    assert drag(slot(2, 1), slot(2, 0))["table"][2] == ["Miraj", table[2][0]]
+    assert drag(slot(2, 0), slot(1, 2))["table"][1] == table[1]
+    assert "player 2's front row is full" in page.locator("#notice").inner_text()
+    assert drag(slot(2, 1), "#hand2")["hands"] == [[], ["Warden"]]
+    page.locator("#deck-2").select_option(label="Raiders")
+    page.wait_for_function("document.getElementById('json').textContent.includes('playerTwoDecks')")
+    raiders = page.request.get(page.url.replace("/record", "/api/decks/starter-2")).json()["deck"]
+    assert written(page)["playerTwoDecks"] == {"decks": [raiders["cards"]]}
+
+
+def test_steps_are_asked_moved_and_commented_on(serve, visit, tmp_path):
+    refused = {"command": "useHeroAbility", "affectedRow": 1, "expect": {"ok": False}}
+    write(tmp_path / "input/a.json", position(refused))
+    page = settled(visit(serve("input/a.json"), "/record", is_owner=True, **LAPTOP))
+    assert page.locator("#steps").bounding_box()["height"] > 380
+    assert page.locator("#steps .as-expected").is_visible()
+    page.check("#only-ask")
+    for target in ("Turn", "Move up", "Comment"):
+        click(page, target)
+    page.keyboard.type("who starts")
+    page.keyboard.press("Enter")
+    assert actions_of(page) == [{"command": "getPlayerTurn", "comment": "who starts"}, refused]
+
+
+def test_typed_json_is_not_thrown_away_without_a_question(serve, visit):
+    page = settled(visit(serve(), "/record", is_owner=True))
+    click(page, "Edit…")
+    page.fill("#json-text", "{half")
+    for _ in range(2):
+        page.keyboard.press("Escape")
+        page.get_by_role("dialog", name="Throw away the JSON").get_by_role("button", name="Cancel").click()
+        assert page.locator("#json-text").is_visible()
+    click(page, "#json-editor form button:first-child")
+    click(page, "Throw away")
+    page.wait_for_selector("#json-text", state="hidden")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.errors import ScenarioError, file_error
+from gamebatch.documents.leeway import EXACT, Leeway
 from gamebatch.documents.long_lists import is_list, json_chunks
 from gamebatch.documents.text import Json
 from gamebatch.kit import Options
@@ -30,7 +31,8 @@ from gamebatch.tools.golden.check import (
     require_commands,
     with_remarks,
 )
-from gamebatch.tools.golden.compare import compare, same_values
+from gamebatch.tools.golden.compare import compare, same_outputs
+from gamebatch.tools.golden.marking import unmatched
 from gamebatch.tools.golden.origin import find_origin, spot_of
 from gamebatch.tools.golden.outputs import (
     decode_output,
@@ -125,10 +127,15 @@ class _Judge(NamedTuple):
         else:
             expected = our_output(scenario)
         answer = self.source(case, scenario, sum(map(len, json_chunks(expected))))
+        idle = unmatched(options.leeway, [expected, answer.output])
         if scenario is None:
-            return judge_without_game(case, document, expected, answer, options.decimals)
-        result = judge_answer(case, scenario, expected, answer, options.decimals)
-        if result.cause == "mismatch" and same_values(played_output(scenario), answer.entries):
+            return judge_without_game(case, document, expected, answer, options.leeway)._replace(
+                unmatched=idle
+            )
+        result = judge_answer(case, scenario, expected, answer, options.leeway)._replace(unmatched=idle)
+        if result.cause == "mismatch" and same_outputs(
+            played_output(scenario), answer.entries, options.leeway
+        ):
             return result._replace(agrees_with_us=True, faults=(_WRONG_REFERENCE,), blamed_step=None)
         return result
 
@@ -148,7 +155,7 @@ def _read_expected(path: str, any_json: bool, max_bytes: int | None) -> Json:
 
 
 def judge_answer(
-    case: Case, scenario: AnyScenario, expected: Sequence[Json], answer: Answer, decimals: int | None = None
+    case: Case, scenario: AnyScenario, expected: Sequence[Json], answer: Answer, leeway: Leeway = EXACT
 ) -> Result:
     if answer.entries is None:
         return _unfinished(
@@ -156,13 +163,13 @@ def judge_answer(
             answer,
             expected,
             lambda index, entry: spot_of(scenario, find_origin(scenario, index, entry)),
-            decimals,
+            leeway,
         )
-    mismatch = compare(expected, answer.entries, decimals)
+    mismatch = compare(expected, answer.entries, leeway)
     if mismatch is None:
         return Result(case)
     first = mismatch.edits[0]
-    theirs = answer.entries[first.actual] if first.actual < len(answer.entries) else None
+    theirs = mismatch.actual[first.actual] if first.actual < len(mismatch.actual) else None
     origin = find_origin(scenario, first.expected, theirs)
     result = mismatch_result(case, mismatch, spot_of(scenario, origin))._replace(actual=answer.content)
     if origin is None:
@@ -170,25 +177,23 @@ def judge_answer(
     if not answer.entries or (first.actual >= len(answer.entries) and first.expected + 1 < len(expected)):
         return result._replace(faults=(guessed(STOPS_EARLY),))
     steps = steps_to(scenario, origin.game, origin.step)
-    other = own_entry(scenario, steps[-1], rounded(theirs, decimals))
-    blamed = blame(scenario, steps, other, has_wrong_form(rounded(steps[-1].entry, decimals), other))
+    other = own_entry(scenario, steps[-1], rounded(theirs, leeway.decimals))
+    blamed = blame(scenario, steps, other, has_wrong_form(rounded(steps[-1].entry, leeway.decimals), other))
     return result._replace(faults=(guessed(blamed.wordings[0], blamed.command),), blamed_step=blamed.step)
 
 
 def judge_without_game(
-    case: Case, document: Document, expected: Json, answer: Answer, decimals: int | None = None
+    case: Case, document: Document, expected: Json, answer: Answer, leeway: Leeway = EXACT
 ) -> Result:
     """Like `judge_answer`, where the input `document` and the outputs are any JSON."""
     # An entry's echo of its command has been rounded, so the command must be too.
-    document = Document(document.name, rounded(document.value, decimals), document.content)
+    document = Document(document.name, rounded(document.value, leeway.decimals), document.content)
     if answer.entries is None:
         if not is_list(expected):
             return _failure(case, answer)
-        entries = rounded(expected, decimals)
-        return _unfinished(
-            case, answer, expected, lambda at, _: find_command(document, entries, at), decimals
-        )
-    mismatch = compare(expected, answer.output, decimals)
+        entries = rounded(expected, leeway.decimals)
+        return _unfinished(case, answer, expected, lambda at, _: find_command(document, entries, at), leeway)
+    mismatch = compare(expected, answer.output, leeway)
     if mismatch is None:
         return Result(case)
     difference = first_difference(*mismatch.outputs())
@@ -216,9 +221,9 @@ def _failure(case: Case, answer: Answer) -> Result:
 
 
 def _unfinished(
-    case: Case, answer: Answer, expected: Sequence[Json], locate: Locate, decimals: int | None
+    case: Case, answer: Answer, expected: Sequence[Json], locate: Locate, leeway: Leeway
 ) -> Result:
     result = _failure(case, answer)
     if answer.cause == "missing-output":
         return result
-    return with_progress(result, locate, expected, answer.written, decimals)
+    return with_progress(result, locate, expected, answer.written, leeway)

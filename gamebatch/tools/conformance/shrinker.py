@@ -228,12 +228,12 @@ class Shrinker(Cutter):
         return "the engine gets this file right, so there is nothing to shrink"
 
     def _run(self, candidate: Candidate) -> Result:
-        case, content, decimals = Case(self.name, self.name, ""), candidate.content, self.options.decimals
+        case, content, leeway = Case(self.name, self.name, ""), candidate.content, self.options.leeway
         if self.trusted is None:
             assert candidate.scenario
             expected = all_entries(candidate.scenario)
             answer = self.engine.run(self.name, content, len(indented(expected)))
-            return judge_answer(case, candidate.scenario, expected, answer, decimals)
+            return judge_answer(case, candidate.scenario, expected, answer, leeway)
         any_json = candidate.scenario is None
         with errors_of_against():
             right = self.trusted.run(self.name, content, len(content), any_json)
@@ -241,4 +241,4 @@ class Shrinker(Cutter):
             cause = "\n  ".join(["the trusted engine of --against fails on this file:", *right.details])
             raise _NoTrustedOutputError(file_error(self._source, cause).diagnostics)
         answer = self.engine.run(self.name, content, len(right.content or b""), any_json)
-        return judge_without_game(case, candidate.document, right.output, answer, decimals)
+        return judge_without_game(case, candidate.document, right.output, answer, leeway)

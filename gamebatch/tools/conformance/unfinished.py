@@ -11,6 +11,7 @@ from gamebatch.documents.document import parse
 from gamebatch.documents.encoding import to_utf8
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.exact_json import loads
+from gamebatch.documents.leeway import EXACT, Leeway
 from gamebatch.documents.locate import Member, view_of
 from gamebatch.documents.long_lists import LongList
 from gamebatch.documents.splitting import group_into_parts
@@ -18,7 +19,7 @@ from gamebatch.documents.syntax import end_of_sound_syntax
 from gamebatch.documents.text import Json, plural
 from gamebatch.system.files import MAX_BYTES
 from gamebatch.system.large_files import Content
-from gamebatch.tools.golden.compare import compare, same_outputs
+from gamebatch.tools.golden.compare import compare
 from gamebatch.tools.golden.origin import Spot
 from gamebatch.tools.golden.outputs import first_entries
 from gamebatch.tools.golden.results import Result
@@ -98,21 +99,18 @@ def with_progress(
     locate: Locate,
     expected: Sequence[Json],
     written: Sequence[Json],
-    decimals: int | None = None,
+    leeway: Leeway = EXACT,
 ) -> Result:
     """Add how far `written` is right, and point at its first wrong entry, or else at its last one."""
-    right = 0
-    for ours, theirs in zip(expected, written, strict=False):
-        if not same_outputs(ours, theirs, decimals):
-            break
-        right += 1
+    mismatch = compare(first_entries(expected, len(written)), written, leeway)
+    right = min(mismatch.edits[0].expected, len(written) - 1) if mismatch else len(written)
     total = plural(len(expected), "entry", "entries")
     if not written:
         return result._replace(details=(*result.details, f"it wrote none of the {total} expected"))
 
     file = result.case.input
     lines = [f"its output is right for {right:,} of {total}"]
-    if mismatch := compare(first_entries(expected, len(written)), written, decimals):
+    if mismatch:
         lines[0] += ", and then differs"
         if spot := locate(right, written[right]):
             lines.append(f"  at {spot.in_file(file)}")

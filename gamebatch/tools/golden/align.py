@@ -57,10 +57,14 @@ def _digests(items: Sequence[Json]) -> Callable[[int], bytes]:
 
 
 def align(
-    expected: Sequence[Json], actual: Sequence[Json], limit: int = MAX_EDITS
+    expected: Sequence[Json],
+    actual: Sequence[Json],
+    limit: int = MAX_EDITS,
+    agree: Callable[[Json, Json], bool] | None = None,
 ) -> tuple[list[Edit], bool]:
     """The fewest edits between the lists, and whether those are all: only the first `limit` are sought.
 
+    `agree` can let two items pass that are not equal.
     This is Ukkonen's edit distance: each round finds how far every diagonal gets with one more edit.
     """
     left, right = _digests(expected), _digests(actual)
@@ -68,7 +72,10 @@ def align(
 
     def slide(index: int, diagonal: int) -> int:
         end = min(left_size, right_size - diagonal)
-        while index < end and left(index) == right(index + diagonal):
+        while index < end and (
+            left(index) == right(index + diagonal)
+            or (agree and agree(expected[index], actual[index + diagonal]))
+        ):
             index += 1
         return index
 

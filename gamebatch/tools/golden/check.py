@@ -10,9 +10,11 @@ from itertools import chain, groupby
 from gamebatch.documents.document import Document
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.exact_json import loads
+from gamebatch.documents.leeway import Leeway
 from gamebatch.documents.text import Json, printable
 from gamebatch.kit import Options
 from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.kit.testing import KNOWN_FAILURE
 from gamebatch.replay.loading import (
     open_input,
     read_settled,
@@ -23,10 +25,11 @@ from gamebatch.replay.rules import reporting_game_errors, source_files
 from gamebatch.replay.runner import Output, Run
 from gamebatch.system.collector import paused_gc
 from gamebatch.system.large_files import Content, is_large_size, open_content
-from gamebatch.tools.golden.compare import Mismatch, mismatch_of, same_outputs
+from gamebatch.tools.golden.compare import Mismatch, compare, same_outputs
+from gamebatch.tools.golden.marking import Window, unmatched
 from gamebatch.tools.golden.origin import Spot, find_origin, spot_of
 from gamebatch.tools.golden.outputs import played_output, read_output
-from gamebatch.tools.golden.results import ERROR, FAILED, Result, error_result
+from gamebatch.tools.golden.results import ERROR, FAILED, KNOWN, PASSED, Result, error_result
 from gamebatch.tools.golden.suite import Case
 
 # Below this much input, starting processes costs more than they save.
@@ -66,10 +69,27 @@ def judged(case: Case, options: Options, judge: Callable[[Document, Options], Re
     try:
         with reporting_game_errors():
             document, options = open_input(case.input, options)
-            result = judge(document, options)._replace(decimals=options.decimals)
+            result = judge(document, options)._replace(leeway=options.leeway)
+            result = _as_marked(result, document) if result.has_game else result
     except ScenarioError as error:
         result = error_result(case, ERROR, "bad-input", error)
     return result._replace(seconds=time.perf_counter() - started)
+
+
+def _as_marked(result: Result, document: Document) -> Result:
+    """A known failure must fail. It is no excuse for a reference that is missing or cannot be read."""
+    if not (reason := document.value.get(KNOWN_FAILURE)) or result.status == ERROR:
+        return result
+    if result.status == PASSED:
+        found = document.diagnostic((KNOWN_FAILURE,), "this passes now, so remove the mark", "failed", True)
+        return error_result(result.case, FAILED, "unexpected-pass", ScenarioError([found]))._replace(
+            warnings=result.warnings
+        )
+    if result.cause == "missing-reference":
+        return result
+    return result._replace(
+        status=KNOWN, cause="known-failure", details=(printable(reason),), faults=(), actual=None
+    )
 
 
 def with_remarks(result: Result, scenario: AnyScenario) -> Result:
@@ -94,7 +114,15 @@ def _judge(case: Case, jobs: int | None, document: Document, options: Options) -
         result = _compared(case, read_settled(document, options), expected, options)
     else:
         result = Result(case)
+    if result.cause in (None, "mismatch") and not options.leeway.only_rounds:
+        result = result._replace(unmatched=unmatched(options.leeway, _outputs_of(case, document, options)))
     return with_remarks(result, scenario)
+
+
+def _outputs_of(case: Case, document: Document, options: Options) -> Iterator[Sequence[Json]]:
+    if os.path.lexists(case.reference):
+        yield read_reference(case, options)
+        yield played_output(read_settled(document, options))
 
 
 def require_commands(scenario: AnyScenario) -> None:
@@ -122,7 +150,7 @@ def _differing_reference(
         return error
     # From the game at which the bytes part, values are compared.
     games = (loads(b"[%b]" % output.serialized) for output in differing)
-    return None if _goes_on_with(expected, agreed, games, options.decimals) else expected
+    return None if _goes_on_with(expected, agreed, games, options.leeway) else expected
 
 
 def _compare_bytes(reference: Content, outputs: Iterator[Output]) -> tuple[int, Iterator[Output] | None]:
@@ -145,21 +173,20 @@ def read_reference(case: Case, options: Options) -> Sequence[Json]:
     return read_output(case.reference, open_content(case.reference, options.max_bytes), options.max_bytes)
 
 
-def _goes_on_with(
-    expected: Sequence[Json], start: int, games: Iterable[list[Json]], decimals: int | None
-) -> bool:
+def _goes_on_with(expected: Sequence[Json], start: int, games: Iterable[list[Json]], leeway: Leeway) -> bool:
     """Whether the entries from `start` to the end are those of `games`. It stops at a difference."""
     for entries in games:
-        if not same_outputs(expected[start : start + len(entries)], entries, decimals):
+        window = Window(start, len(expected))
+        if not same_outputs(expected[start : start + len(entries)], entries, leeway, window):
             return False
         start += len(entries)
     return start == len(expected)
 
 
 def _compared(case: Case, scenario: AnyScenario, expected: Sequence[Json], options: Options) -> Result:
-    mismatch = mismatch_of(expected, played_output(scenario), options.decimals)
-    if not mismatch.edits:
-        # A user's code may not answer the same way twice.
+    mismatch = compare(expected, played_output(scenario), options.leeway)
+    if mismatch is None:
+        # The entries may be allowed in any order, or a user's code may not answer the same way twice.
         return Result(case)
     first = mismatch.edits[0]
     origin = find_origin(
@@ -204,6 +231,6 @@ def _other_reading(
             continue
         if retold.failures:
             continue
-        if expected is None or _goes_on_with(expected, 0, replay(retold), options.decimals):
+        if expected is None or _goes_on_with(expected, 0, replay(retold), options.leeway):
             return (f"this file passes {hint}",)
     return ()

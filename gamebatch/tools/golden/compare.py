@@ -4,10 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from gamebatch.documents.leeway import EXACT, Leeway
 from gamebatch.documents.long_lists import digest, is_list
 from gamebatch.documents.lookalikes import show_pair, show_plainly
 from gamebatch.documents.text import Json, JsonPath, plural
 from gamebatch.tools.golden.align import Edit, align, align_entries
+from gamebatch.tools.golden.marking import Window
+from gamebatch.tools.golden.reconciling import reconciled
 from gamebatch.tools.golden.rounding import rounded
 
 MAX_FIELDS = 6
@@ -24,8 +27,8 @@ class Mismatch(NamedTuple):
     actual: Sequence[Json]
     # True when an output is no list. Each side then holds its whole output as its one entry.
     is_whole: bool = False
-    # The places to which both sides have been rounded.
-    decimals: int | None = None
+    # Both sides have been rounded, and `actual` is like `expected` wherever this lets them differ.
+    leeway: Leeway = EXACT
 
     def outputs(self) -> tuple[Json, Json]:
         return (self.expected[0], self.actual[0]) if self.is_whole else (self.expected, self.actual)
@@ -41,9 +44,7 @@ class Mismatch(NamedTuple):
         lines = [line for edit in self.edits[:_SHOWN_EDITS] for line in self.describe_edit(edit)]
         if more := len(self.edits[_SHOWN_EDITS:]):
             lines.append(f"and {'' if self.complete else 'over '}{plural(more, 'more difference')}")
-        if self.decimals is not None:
-            lines.append(f"fractions are rounded to {plural(self.decimals, 'decimal')}")
-        return lines
+        return lines + self.leeway.lines()
 
     def describe_edit(self, edit: Edit) -> list[str]:
         expected, actual = self.entries(edit)
@@ -79,21 +80,25 @@ def same_values(expected: Json, actual: Json) -> bool:
     return digest(expected) == digest(actual)
 
 
-def same_outputs(expected: Json, actual: Json, decimals: int | None) -> bool:
-    return same_values(rounded(expected, decimals), rounded(actual, decimals))
+def same_outputs(expected: Json, actual: Json, leeway: Leeway, window: Window | None = None) -> bool:
+    return same_values(*_comparable(expected, actual, leeway, window))
 
 
-def compare(expected: Json, actual: Json, decimals: int | None = None) -> Mismatch | None:
+def compare(expected: Json, actual: Json, leeway: Leeway = EXACT) -> Mismatch | None:
     """How two outputs differ, if they do. Two lists are lined up entry by entry."""
-    return None if same_outputs(expected, actual, decimals) else mismatch_of(expected, actual, decimals)
-
-
-def mismatch_of(expected: Json, actual: Json, decimals: int | None) -> Mismatch:
-    """For two outputs that are known to differ."""
-    expected, actual = rounded(expected, decimals), rounded(actual, decimals)
+    expected, actual = _comparable(expected, actual, leeway, None)
+    if same_values(expected, actual):
+        return None
     if is_list(expected) and is_list(actual):
-        return Mismatch(*align_entries(expected, actual), expected, actual, decimals=decimals)
-    return Mismatch([Edit("changed", 0, 0)], True, [expected], [actual], is_whole=True, decimals=decimals)
+        return Mismatch(*align_entries(expected, actual), expected, actual, leeway=leeway)
+    return Mismatch([Edit("changed", 0, 0)], True, [expected], [actual], is_whole=True, leeway=leeway)
+
+
+def _comparable(expected: Json, actual: Json, leeway: Leeway, window: Window | None) -> tuple[Json, Json]:
+    left = rounded(expected, leeway.decimals)
+    if leeway.only_rounds:
+        return left, rounded(actual, leeway.decimals)
+    return left, rounded(reconciled(expected, actual, leeway, window), leeway.decimals)
 
 
 def field_differences(expected: Json, actual: Json, path: JsonPath) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gamebatch.documents.text import plural, printable, without_log_commands
 from gamebatch.tools.golden.reports import ORPHAN, STOPPED, rewritten, summary
-from gamebatch.tools.golden.results import PASSED, Outcome
+from gamebatch.tools.golden.results import KNOWN, Outcome
 
 # GitHub drops the whole of a step's summary if it is larger.
 MAX_SUMMARY_BYTES = 1 << 20
@@ -43,7 +43,11 @@ def _findings(outcome: Outcome) -> Iterator[_Finding]:
     if outcome.error:
         yield _Finding("error", None, None, STOPPED, tuple(outcome.error.split("\n")))
     for result in outcome.results:
-        if result.status != PASSED:
+        if result.status == KNOWN:
+            yield _Finding(
+                "notice", _in_workspace(result.case.input), None, f"known failure: {result.details[0]}"
+            )
+        elif result.has_failed:
             file = result.file or result.case.input
             cause = str(result.fault or result.cause)
             if file != result.case.input:

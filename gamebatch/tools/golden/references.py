@@ -1,18 +1,27 @@
 """Writing references, which is done only when asked."""
 
 import os
+from itertools import islice
 
 from gamebatch.documents.document import decode, output_chunks
-from gamebatch.documents.errors import ScenarioError, file_error
-from gamebatch.kit import Options
+from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
+from gamebatch.documents.layout import one_line
+from gamebatch.documents.long_lists import is_list
+from gamebatch.documents.text import plural, printable
+from gamebatch.kit import Options, step_path
+from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loading import open_input, read_settled, require_game, with_settings
-from gamebatch.replay.loop import replay
+from gamebatch.replay.loop import replay, trace
 from gamebatch.replay.open_rules import open_rule_warnings
 from gamebatch.replay.settings import settings_for
 from gamebatch.system.collector import paused_gc
 from gamebatch.system.files import check_target, write_file
 from gamebatch.system.large_files import chunks_of
+from gamebatch.tools.golden.outputs import our_output, read_any_output
 from gamebatch.tools.golden.results import ERROR, Result, error_result
+
+_SHOWN_ENTRIES = 60
+_NAMED_REFUSALS = 10
 
 
 def reference_for(name: str, content: bytes, options: Options) -> bytes:
@@ -35,6 +44,7 @@ def write_reference(result: Result, options: Options) -> Result:
     """Make the checked output the reference of a case that failed. Returns what the case then comes to."""
     case = result.case
     passed = Result(case, warnings=result.warnings, extensions=result.extensions, seconds=result.seconds)
+    passed = passed._replace(leeway=result.leeway)
     try:
         check_target(case.reference, replaces_input=True)
         if (
@@ -53,4 +63,36 @@ def write_reference(result: Result, options: Options) -> Result:
             write_file(case.reference, output_chunks(replay(scenario)), replaces_input=True)
     except ScenarioError as error:
         return error_result(case, ERROR, "bad-reference", error)._replace(has_game=result.has_game)
-    return passed._replace(warnings=(*result.warnings, *open_rule_warnings(scenario)))
+    return passed._replace(warnings=(*result.warnings, *open_rule_warnings(scenario), *_surprises(scenario)))
+
+
+def preview(result: Result, options: Options) -> list[str]:
+    """The start of what `write_reference` would write, and the refusals in it."""
+    if result.actual is not None:
+        output, surprises = read_any_output(result.case.name, result.actual), []
+    else:
+        scenario = read_settled(*open_input(result.case.input, options))
+        output, surprises = our_output(scenario), _surprises(scenario)
+    entries = output if is_list(output) else [output]
+    lines = [f"  {printable(one_line(entry))}" for entry in islice(entries, _SHOWN_ENTRIES)]
+    lines += [f"  and {len(entries) - len(lines):,} more"] * (len(entries) > len(lines))
+    return [
+        f"it would have {plural(len(entries), 'entry', 'entries')}:",
+        *lines,
+        *(f"{each.file}: {each.message}" for each in surprises),
+    ]
+
+
+def _surprises(scenario: AnyScenario) -> list[Diagnostic]:
+    """A move that is refused with no `expect` is usually a mistake in the test."""
+    document, lines, count = scenario.document, [], 0
+    for step in trace(scenario):
+        if step.refusal and step.action:
+            is_expected = document.value["games"][step.game]["actions"][step.number].get("expect")
+            count += not is_expected
+            if not is_expected and count <= _NAMED_REFUSALS:
+                line = document.locator.find(step_path(step.game, step.number)).line
+                lines.append(f"{step.action.command} on line {line}, by rule {step.refusal.rule}")
+    lines += [f"and {count - len(lines):,} more"] * (count > len(lines))
+    message = printable(f'refused with no "expect": {"; ".join(lines)}')
+    return [Diagnostic(document.name, message, severity="note")] * bool(count)

@@ -3,7 +3,7 @@
 from xml.etree import ElementTree
 
 from gamebatch.documents.text import Json, plural, printable
-from gamebatch.tools.golden.results import ERROR, FAILED, PASSED, Outcome, Result, Score, Scored
+from gamebatch.tools.golden.results import ERROR, FAILED, KNOWN, PASSED, Outcome, Result, Score, Scored
 from gamebatch.tools.golden.scores import plain_number, worth_of
 
 ORPHAN = "this reference has no input"
@@ -14,6 +14,8 @@ def summary(outcome: Outcome) -> str:
     parts = [f"{outcome.count(PASSED)} passed", f"{outcome.count(FAILED)} failed"]
     if outcome.error:
         parts = [STOPPED]
+    if known := outcome.count(KNOWN):
+        parts.append(plural(known, "known failure"))
     if faults := outcome.faults():
         parts.append(plural(len(faults), "distinct fault"))
     if failed := sum(check.has_failed for check in outcome.checks):
@@ -25,9 +27,13 @@ def summary(outcome: Outcome) -> str:
     if outcome.updated:
         written = f"{plural(len(outcome.updated), 'reference')} written"
         parts.append(f"{written} from another engine's output" if outcome.other_engine else written)
+    if outcome.mended:
+        parts.append(f"{plural(sum(outcome.mended.values()), 'expectation')} rewritten")
+    if outcome.pruned:
+        parts.append(f"{plural(len(outcome.pruned), 'reference')} removed")
     if outcome.orphans:
         parts.append(f"{plural(len(outcome.orphans), 'reference')} with no input")
-    return ", ".join(parts)
+    return "; ".join([", ".join(parts), *outcome.leeways()])
 
 
 def rewritten(outcome: Outcome) -> str:
@@ -60,6 +66,7 @@ def json_report(outcome: Outcome) -> dict[str, Json]:
         "passed": outcome.count(PASSED),
         "failed": outcome.count(FAILED),
         "errors": outcome.count(ERROR),
+        "known": outcome.count(KNOWN),
         "problem": outcome.error or outcome.emptiness,
         "cases": cases,
         "faults": [
@@ -74,6 +81,9 @@ def json_report(outcome: Outcome) -> dict[str, Json]:
         "orphans": list(map(printable, outcome.orphans)),
         "updated": list(map(printable, outcome.updated)),
         "updatedFrom": (outcome.other_engine or "gamebatch") if outcome.updated else None,
+        "mended": list(map(printable, outcome.mended)),
+        "pruned": list(map(printable, outcome.pruned)),
+        "leeway": outcome.leeways(),
         "notes": list(map(str, outcome.notes)),
         **({"checks": list(map(check_json, outcome.checks))} if outcome.checks else {}),
         **({"score": _score(outcome.score)} if outcome.score else {}),
@@ -108,14 +118,22 @@ def junit_report(outcome: Outcome) -> bytes:
         names = {"classname": "gamebatch", "name": printable(name)}
         return ElementTree.SubElement(suite, "testcase", names, time=f"{seconds:.3f}")
 
-    if outcome.updated:
+    told = {
+        "updated": [*outcome.updated, *outcome.mended],
+        "pruned": outcome.pruned,
+        "leeway": outcome.leeways(),
+    }
+    if any(told.values()):
         properties = ElementTree.SubElement(suite, "properties")
-        for path in outcome.updated:
-            ElementTree.SubElement(properties, "property", name="updated", value=printable(path))
+        for name, values in told.items():
+            for value in values:
+                ElementTree.SubElement(properties, "property", name=name, value=printable(value))
     updated = set(outcome.updated)
     for result in outcome.results:
         case = add(result.case.name, result.seconds)
-        if result.status != PASSED:
+        if result.status == KNOWN:
+            ElementTree.SubElement(case, "skipped", message=f"known failure: {result.details[0]}")
+        elif result.has_failed:
             tag = "error" if result.status == ERROR else "failure"
             failure = ElementTree.SubElement(case, tag, message=result.cause or "")
             failure.text = "\n".join(map(printable, result.details))

@@ -1,17 +1,19 @@
 """What checking a case, and a suite, came to."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from gamebatch.documents.errors import Diagnostic, ScenarioError
+from gamebatch.documents.leeway import EXACT, Leeway
 from gamebatch.documents.text import Json, plural, printable, shell_line
-from gamebatch.replay.settings import SETTINGS_FILE
+from gamebatch.replay.settings import SETTINGS_FILE, settings_for
 from gamebatch.system.large_files import Content
 from gamebatch.tools.golden.suite import Case
 
-PASSED, FAILED, ERROR = "passed", "failed", "error"
+# A known failure is one that its scenario says it is.
+PASSED, FAILED, ERROR, KNOWN = "passed", "failed", "error", "known"
 # What an engine did, by the cause of its giving no output.
 NO_ANSWER = {
     "crash": "crashed",
@@ -42,8 +44,9 @@ class Lesson(NamedTuple):
     example_output: str = ""
     # Whether gamebatch needs more than the example to know its game.
     needs_flags: bool = False
-    # The suite's own, since a Java project looks for its input there.
+    # The suite's own, since a Java project looks for its input there, and the text of its settings.
     input_folder: str = "input"
+    settings: str = ""
 
     def example_files(self) -> dict[str, bytes]:
         """The example as a suite of one test."""
@@ -51,8 +54,7 @@ class Lesson(NamedTuple):
             f"{self.input_folder}/example.json": self.example,
             "ref/ref_example.json": self.example_output,
         }
-        if self.input_folder != "input":
-            files[SETTINGS_FILE] = f'inputFolder = "{self.input_folder}"\n'
+        files[SETTINGS_FILE] = self.settings
         return {name: text.encode() for name, text in files.items() if text}
 
     def command(self, folder: str, engine_flags: Sequence[str]) -> str:
@@ -134,8 +136,11 @@ class Result(NamedTuple):
     has_game: bool = True
     # True when the engine's output is our own, so that only the reference differs.
     agrees_with_us: bool = False
-    # The places to which fractions were rounded.
-    decimals: int | None = None
+    # How its output was allowed to differ, and which of those paths are known to mean nothing in it.
+    leeway: Leeway = EXACT
+    unmatched: Leeway = EXACT
+    # If it lacks its reference: one with no input that it would pass with.
+    fitting_orphan: str | None = None
     # True if a busy machine may be the cause of another engine's failure.
     is_doubtful: bool = False
     # True if the engine gets it right once its faults are granted.
@@ -144,6 +149,23 @@ class Result(NamedTuple):
     @property
     def fault(self) -> Fault | None:
         return self.faults[0] if self.faults else None
+
+    @property
+    def has_failed(self) -> bool:
+        return self.status in (FAILED, ERROR)
+
+
+def idle_paths(results: Iterable[Result]) -> Iterator[Diagnostic]:
+    """A warning for each path of `ignore` or `unordered` that matches nothing in a whole suite."""
+    suites: dict[Leeway, list[Result]] = {}
+    for result in results:
+        suites.setdefault(result.leeway, []).append(result)
+    for leeway, own in suites.items():
+        for key, what in (("ignore", "nothing"), ("unordered", "no list")):
+            for index, path in enumerate(getattr(leeway, key)):
+                is_idle = all(path in getattr(result.unmatched, key) for result in own)
+                if is_idle and (settings := settings_for(own[0].case.input).document):
+                    yield settings.diagnostic((key, index), f"this matches {what} in any output", "warning")
 
 
 def error_result(case: Case, status: str, cause: str, error: ScenarioError) -> Result:
@@ -205,6 +227,14 @@ class Outcome(NamedTuple):
     # None unless the suite has a [points] table.
     score: Score | None = None
     checks: Sequence[Scored] = ()
+    # The inputs whose expectations were rewritten, each with how many, and the references that were removed.
+    mended: Mapping[str, int] = {}
+    pruned: Sequence[str] = ()
+
+    def leeways(self) -> list[str]:
+        """In words, each way in which an output was allowed to differ, apart from rounding."""
+        used = dict.fromkeys(result.leeway._replace(decimals=None) for result in self.results)
+        return list(dict.fromkeys(line for leeway in used for line in leeway.lines()))
 
     @property
     def other_engine(self) -> str | None:

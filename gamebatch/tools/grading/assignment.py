@@ -23,7 +23,7 @@ from gamebatch.tools.conformance.java.calling import Calling
 from gamebatch.tools.conformance.java.libraries import read_classpath
 from gamebatch.tools.conformance.java.toolchain import find_jdk
 from gamebatch.tools.conformance.judging import check_engine
-from gamebatch.tools.golden.results import Result
+from gamebatch.tools.golden.results import KNOWN, Result, idle_paths
 from gamebatch.tools.golden.scores import pattern_notes, require_hidden_tests, worth_of
 from gamebatch.tools.golden.suite import Case, Suite
 from gamebatch.tools.grading.checks import Checker, require_programs
@@ -140,16 +140,20 @@ def read_tests(folder: str, suite: Suite, options: Options) -> tuple[list[Task],
     if not suite.cases:
         raise file_error(folder, "no scenario found under input/")
     require_hidden_tests(suite)
-    notes = [*suite.notes, *pattern_notes(suite)]
+    results = list(check_engine(suite.cases, options, _NoEngine("none", 1), jobs=1))
+    notes = [*suite.notes, *pattern_notes(suite), *idle_paths(results)]
     problems: list[tuple[str, ...]] = [(f"{printable(path)} has no input",) for path in suite.orphans]
     tasks = []
     extensions: set[str] = set()
-    for result in check_engine(suite.cases, options, _NoEngine("none", 1), jobs=1):
+    for result in results:
         notes += result.warnings
         extensions.update(result.extensions)
         tasks.append(Task(result.case, *worth_of(result.case), _test_key(result, options)))
         if result.cause != "missing-output":
-            problems.append(result.details)
+            is_known = result.status == KNOWN
+            problems.append(
+                (f"{printable(result.case.input)} is a known failure",) if is_known else result.details
+            )
     if problems:
         raise _broken_suite(folder, problems)
     return tasks, sorted(extensions), notes
@@ -187,7 +191,7 @@ def _test_key(result: Result, options: Options) -> str:
     read_with = with_settings(options, settings_for(case.input))
     # A file counts by its content, since its path changes with the working folder.
     variant = [_content(word) or word for word in read_with.variant_flags()]
-    how = (read_with.scenario_version, read_with.decimals, os.path.basename(read_with.rules or ""))
+    how = (read_with.scenario_version, read_with.leeway, os.path.basename(read_with.rules or ""))
     files = map(_content, (case.input, case.reference, *sorted(result.extensions)))
     return _hash(case.name, worth_of(case).hidden, how, variant, *files)
 

@@ -26,6 +26,7 @@ _SUITE_FAULTS = {
     "bad-reference": "its reference cannot be read",
     "missing-reference": "it has no reference",
     "expectation": "its input has an expectation that fails",
+    **dict.fromkeys(("known-failure", "unexpected-pass"), "it is marked as a known failure"),
 }
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import orjson
 
 from gamebatch.documents.exact_json import dumps, loads
+from gamebatch.documents.leeway import EXACT, Leeway
 from gamebatch.documents.long_lists import LongList, json_chunks
 from gamebatch.documents.lookalikes import reveal
 from gamebatch.documents.text import Json, clip, printable
@@ -20,6 +21,7 @@ from gamebatch.tools.golden.align import Edit, align, align_entries
 from gamebatch.tools.golden.compare import MAX_FIELDS, field_differences, same_values
 from gamebatch.tools.golden.origin import blamed_step, has_twin
 from gamebatch.tools.golden.outputs import played_output
+from gamebatch.tools.golden.reconciling import reconciled
 
 MOST_EDITS = 3000
 _MOST_LINES = 3000
@@ -32,9 +34,19 @@ _STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
 class Comparison:
     """Where two outputs part, step by step. Ours stands in for one that is None."""
 
-    def __init__(self, scenario: AnyScenario, outputs: Sequence[Sequence[Json] | None]) -> None:
+    def __init__(
+        self,
+        scenario: AnyScenario,
+        reference: Sequence[Json] | None,
+        actual: Sequence[Json] | None,
+        leeway: Leeway,
+    ) -> None:
         self._scenario = scenario
-        self._outputs = outputs
+        if leeway != EXACT:
+            ours = played_output(scenario)
+            reference = reference and reconciled(ours, reference, leeway)
+            actual = actual and reconciled(reference or ours, actual, leeway)
+        self._outputs = outputs = reference, actual
         self._edits = [[] if side is None else all_edits(played_output(scenario), side) for side in outputs]
         # The number of our entries before each game, and then in all.
         self._starts = list(accumulate(map(len, replay(scenario)), initial=0)) if any(self._edits) else []

@@ -21,7 +21,7 @@ from gamebatch.tools.golden.compare import compare
 from gamebatch.tools.golden.hints import Hints
 from gamebatch.tools.golden.outputs import read_any_output, read_output
 from gamebatch.tools.golden.reports import summary
-from gamebatch.tools.golden.results import ERROR, PASSED, Fault, Outcome, Result
+from gamebatch.tools.golden.results import ERROR, Fault, Outcome, Result
 from gamebatch.tools.viewer.html import document, fill
 from gamebatch.tools.viewer.ownership import CHECK, generator_of, is_page_by, page_names
 from gamebatch.tools.viewer.replay_page import Outputs, replay_page
@@ -69,7 +69,7 @@ def finish(hints: Hints, folder: str) -> str:
     """Write the failures' pages and then the index, and return the index's path."""
     outcome, options = hints.outcome, hints.options
     skin = Skin()
-    failing = (result for result in outcome.results if result.status != PASSED)
+    failing = (result for result in outcome.results if result.has_failed)
     failures = {result.case: _failure(result, outcome, folder, skin, options) for result in failing}
     groups = [
         Group(
@@ -126,7 +126,7 @@ def _grouped(outcome: Outcome) -> list[tuple[Fault | None, list[Result]]]:
     """Another engine's failures by fault, then all others by cause."""
     by_cause: dict[str | None, list[Result]] = {}
     for result in outcome.results:
-        if result.status != PASSED and not result.fault:
+        if result.has_failed and not result.fault:
             by_cause.setdefault(result.cause, []).append(result)
     return [*outcome.faults(), *((None, results) for results in by_cause.values())]
 
@@ -163,7 +163,7 @@ def _write_outputs(result: Result, outcome: Outcome, folder: str, options: Optio
     case = result.case
     expected = read_any_output(case.reference, read_bytes(case.reference, options.max_bytes))
     actual = read_any_output(case.name, result.actual)
-    mismatch = compare(expected, actual, result.decimals)
+    mismatch = compare(expected, actual, result.leeway)
     if mismatch is None:
         raise file_error(case.reference, "this file changed while the check ran")
     relative = _free_name(folder, case.name)
@@ -188,7 +188,9 @@ def _write_replay(result: Result, outcome: Outcome, folder: str, skin: Skin, opt
     reference = None
     with suppress(ScenarioError):
         reference = read_reference(result.case, options)
-    outputs = Outputs(reference, read_output(result.case.name, result.actual) if result.actual else None)
+    outputs = Outputs(
+        reference, read_output(result.case.name, result.actual) if result.actual else None, result.leeway
+    )
     games = [result.game] if result.game is not None and len(scenario.games) > _FEW_GAMES else []
     index = "../" * relative.count("/") + _INDEX
     banner = fill("check/banner.html", outcome=outcome, result=result, index=index)

@@ -7,6 +7,7 @@ from itertools import accumulate, islice
 from typing import NamedTuple
 
 from gamebatch.documents.errors import Diagnostic, file_error
+from gamebatch.documents.leeway import EXACT, Leeway
 from gamebatch.documents.text import Json, clip, legible, plural
 from gamebatch.kit import Game
 from gamebatch.kit.boards import BoardSource
@@ -40,6 +41,7 @@ class Outputs(NamedTuple):
 
     reference: Sequence[Json] | None = None
     actual: Sequence[Json] | None = None
+    leeway: Leeway = EXACT
 
 
 def replay_page(
@@ -60,7 +62,7 @@ def replay_page(
     """
     outputs = outputs or Outputs()
     scenario.game(max(games, default=0))
-    comparison = Comparison(scenario, outputs)
+    comparison = Comparison(scenario, *outputs)
     wanted = sorted(set(games)) or _default_games(scenario, min(comparison.games, default=0))
     presenter = scenario.rules.presenter()
     scene = presenter.scene()
@@ -79,7 +81,8 @@ def replay_page(
     pool = recording.pool
     differences = [pool.add(difference) for difference in comparison.by_step() if player is None]
 
-    notes = [*notes, *_omissions(recording, comparison, wanted, chosen=bool(games))]
+    leeway = outputs.leeway.lines() if outputs.reference or outputs.actual else []
+    notes = [*notes, *leeway, *_omissions(recording, comparison, wanted, chosen=bool(games))]
     title = legible(os.path.basename(scenario.document.name))
     texts = rule_texts(presenter.rules_page()) if recording.cited else {}
     about = {
@@ -90,7 +93,7 @@ def replay_page(
         **({} if player is None else {"player": player}),
         "sideNames": [
             "gamebatch" if side is None else name
-            for side, name in zip(outputs, ("reference", "actual"), strict=True)
+            for side, name in zip(outputs[:2], ("reference", "actual"), strict=True)
         ],
         "players": {str(game): players for game, players in recording.players.items()},
         "hasViews": has_part(scenario.rules, Game.view),

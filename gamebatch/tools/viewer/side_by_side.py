@@ -28,9 +28,14 @@ class Row(NamedTuple):
 
 
 def rows(expected: Json, actual: Json, mismatch: Mismatch) -> Iterator[Row]:
-    """The outputs are shown as they were written, and marked where they differ after rounding."""
+    """The outputs are shown as they were written, and marked where they differ after rounding.
+
+    Where more than that may differ, the actual one is shown like the expected one.
+    """
+    if not mismatch.leeway.only_rounds:
+        expected, actual = mismatch.outputs()
     if mismatch.is_whole:
-        yield from _lines_beside([expected], [actual], mismatch.decimals)
+        yield from _lines_beside([expected], [actual], mismatch.leeway.decimals)
         return
     reached = 0
     for edit in mismatch.edits[:_MOST_EDITS]:
@@ -39,7 +44,7 @@ def rows(expected: Json, actual: Json, mismatch: Mismatch) -> Iterator[Row]:
         yield Row("heading", f"Entry {number} {'differs' if edit.kind == 'changed' else 'is ' + edit.kind}")
         reached, actual_end = edit.end
         sides = expected[edit.expected : reached], actual[edit.actual : actual_end]
-        yield from _lines_beside(*sides, mismatch.decimals)
+        yield from _lines_beside(*sides, mismatch.leeway.decimals)
     if len(mismatch.edits) > _MOST_EDITS:
         yield Row("gap", f"only the first {_MOST_EDITS} differences are shown")
     else:

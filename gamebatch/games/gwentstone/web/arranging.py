@@ -5,23 +5,42 @@ from typing import NoReturn
 
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.records import Field, Fields, Record
-from gamebatch.documents.shapes import ANYTHING, BOOLEAN, PLAYER, TEXT, Name, read_value, whole_number
-from gamebatch.documents.text import Json, fold, show
+from gamebatch.documents.shapes import (
+    ANYTHING,
+    BOOLEAN,
+    COUNT,
+    MAX_NUMBER,
+    PLAYER,
+    TEXT,
+    Integer,
+    Name,
+    read_value,
+    whole_number,
+)
+from gamebatch.documents.text import Json, fold, plural, show
+from gamebatch.games.gwentstone.cards.kinds import STAT_FIELDS
 from gamebatch.games.gwentstone.cards.pack_finding import OPT_IN_PACKS, pack_list
 from gamebatch.games.gwentstone.engine.opening import Opening
 from gamebatch.games.gwentstone.engine.pieces import Card, CardType, Stats
 from gamebatch.games.gwentstone.engine.rules import ROWS
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
-from gamebatch.games.gwentstone.scenarios.layout import FORMAT_VERSION, HERO_KEYS
+from gamebatch.games.gwentstone.scenarios.layout import DECK_INDEX_KEYS, DECK_KEYS, FORMAT_VERSION, HERO_KEYS
 
 _CARD_ID = re.compile(r"p([12])\.(?:hand|table([0-3])\.)([0-9]{1,9})")
 _PAIRS = ("mana", "heroHealth", "heroSpent")
+_IN_HAND = ("name", "comment", *STAT_FIELDS)
+_DECK = Record(dict.fromkeys(("hero", "cards"), Field(ANYTHING, required=True)))
 _CHANGE = Record(
     {
-        "do": Field(Name("change", ("add", "remove", "card", "player", "game", "pack")), required=True),
+        "do": Field(
+            Name("change", ("add", "move", "remove", "card", "player", "deck", "game", "pack")), required=True
+        ),
         "player": Field(PLAYER, default=1),
         # For "add": whether a minion goes into the hand, and not onto the table.
         "inHand": Field(BOOLEAN, default=False),
+        # For "move": the row, unless it goes into a hand, and the place there. With none it comes last.
+        "x": Field(Integer(0, ROWS - 1), default=0),
+        "y": Field(COUNT, default=MAX_NUMBER),
         # A card's name to add, the id of a card of the position, or a pack's name.
         "subject": Field(TEXT, default=""),
         "key": Field(TEXT, default=""),
@@ -79,6 +98,8 @@ class Arranger:
         change = read_value(_CHANGE, written)
         steps = {
             "add": self._add,
+            "move": self._move,
+            "deck": self._set_deck,
             "remove": self._remove,
             "card": self._set_card,
             "player": self._set_player,
@@ -96,13 +117,34 @@ class Arranger:
     def _add(self, change: Fields) -> None:
         card = self._ruleset.cards.get(change["subject"]) or _refuse(f"no card is {show(change['subject'])}")
         if card.is_minion and not change["inHand"]:
-            self._lists("table")[card.home_rows[change["player"]]].append(card.name)
+            self._row_with_room(card.home_rows[change["player"]]).append(card.name)
         else:
             self._lists("hands")[change["player"] - 1].append(card.name)
+
+    def _row_with_room(self, x: int) -> list[Json]:
+        row = self._lists("table")[x]
+        if sum(map(_count, row)) >= (size := self._ruleset.settings.row_size):
+            side = f"player {1 if x >= ROWS // 2 else 2}'s {'back' if x in (0, ROWS - 1) else 'front'} row"
+            _refuse(f"{side} is full, with {plural(size, 'card')}")
+        return row
+
+    def _move(self, change: Fields) -> None:
+        cards, index = self._find(change["subject"])
+        card = cards.pop(index)
+        if change["inHand"]:
+            cards = self._lists("hands")[change["player"] - 1]
+            card = _copies({key: value for key, value in _as_object(card).items() if key in _IN_HAND}, 1)
+        else:
+            cards = self._row_with_room(change["x"])
+        cards.insert(_split_before(cards, change["y"]), card)
+        self._drop_empty_lists()
 
     def _remove(self, change: Fields) -> None:
         cards, index = self._find(change["subject"])
         del cards[index]
+        self._drop_empty_lists()
+
+    def _drop_empty_lists(self) -> None:
         for key in ("table", "hands"):
             if not any(self._setup.get(key) or ()):
                 self._setup.pop(key, None)
@@ -127,6 +169,25 @@ class Arranger:
         pair = list(self._setup.get(key) or [defaults.get(key)] * 2) if key in defaults else [None, None]
         pair[index] = value
         _set(self._setup, {"key": key, "value": pair}, {key: [each] * 2 for key, each in defaults.items()})
+
+    def _set_deck(self, change: Fields) -> None:
+        """The value is a deck of the deck builder. Other games keep the decks that they have."""
+        deck, at = read_value(_DECK, change.get("value")), change["player"] - 1
+        starts = [game["startGame"] for game in self._scenario["games"]]
+        index, *taken = (
+            whole_number(start.get(DECK_INDEX_KEYS[at])) or 0
+            for start in sorted(starts, key=lambda start: start is not self._start)
+        )
+        side = self._scenario.get(DECK_KEYS[at]) or {"decks": [[]]}
+        decks = side["decks"]
+        if index in taken:
+            index = self._start[DECK_INDEX_KEYS[at]] = len(decks)
+        decks[index : index + 1] = [deck["cards"]]
+        for count in ("nrDecks", "nrCardsInDeck"):
+            side.pop(count, None)
+        if side is not self._scenario.get(DECK_KEYS[at]):
+            self._set_header(DECK_KEYS[at], side)
+        self._start[HERO_KEYS[at]] = deck["hero"]
 
     def _set_game(self, change: Fields) -> None:
         if change["key"] == "edition":
@@ -162,12 +223,23 @@ class Arranger:
             _refuse("that card is not part of the written position")
         player, row, place = found.groups()
         cards = self._lists("table")[int(row)] if row else self._lists("hands")[int(player) - 1]
-        index, before = 0, int(place)
-        while before >= (count := whole_number(_as_object(cards[index]).get("count")) or 1):
-            index, before = index + 1, before - count
-        parts = [_copies(cards[index], number) for number in (before, 1, count - before - 1) if number]
-        cards[index : index + 1] = parts
-        return cards, index + bool(before)
+        _split_before(cards, int(place) + 1)
+        return cards, _split_before(cards, int(place))
+
+
+def _split_before(cards: list[Json], place: int) -> int:
+    """The index at which the card in this place starts. A "count" that reaches over it is split."""
+    for index, card in enumerate(cards):
+        if 0 < place < _count(card):
+            cards[index : index + 1] = [_copies(card, place), _copies(card, _count(card) - place)]
+        if place < _count(card):
+            return index + bool(place)
+        place -= _count(card)
+    return len(cards)
+
+
+def _count(card: Json) -> int:
+    return whole_number(_as_object(card).get("count")) or 1
 
 
 def _as_object(card: Json) -> dict[str, Json]:

@@ -79,7 +79,11 @@ class Author:
 
 def _listed(card: CardType) -> Json:
     stats = card.defaults
-    return {"name": card.name, "kind": card.kind, "mana": stats.mana} | (
+    traits = sorted(card.keywords | ({"tank"} if card.tank else set()))
+    traits += ["ability"] * (card.is_minion and card.has_ability) + ["effect"] * bool(
+        card.triggers or card.auras
+    )
+    return {"name": card.name, "kind": card.kind, "mana": stats.mana, "traits": traits} | (
         {"attack": stats.attack, "health": stats.health} if card.is_minion else {}
     )
 

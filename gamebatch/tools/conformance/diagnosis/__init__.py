@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
 
 from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.layout import one_line
 from gamebatch.kit import Options
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loading import open_input, read_settled
@@ -43,7 +44,7 @@ class Diagnosis:
         self._options = options
         self._lab = Lab(engine)
         self._lab.runs_left = _FEWEST_RUNS
-        self._search = Search(self._lab, options.decimals)
+        self._search = Search(self._lab, options.leeway)
         self._tests = 0
         self._room = _MOST_BYTES_IN_ALL
         # They are read only once a failure needs them.
@@ -135,12 +136,12 @@ class Diagnosis:
             return None
         if result.status != PASSED:
             self._read_with, self._input_folder = options, settings_for(result.case.input).input_folder
-            self._search.model = self._search.model._replace(decimals=options.decimals)
+            self._search.model = self._search.model._replace(leeway=options.leeway)
         return read_settled(document, options)
 
     def _has_our_reference(self, result: Result, run: Run) -> bool:
         reference = _reference(result)
-        ours = Model(self._search.model.decimals)
+        ours = Model(self._search.model.leeway)
         return not reference or not ours.difference(Run(run.scenario, Answer(read_output("", reference))))
 
     def _told(self, clues: Clues, faults_left: int) -> Fault:
@@ -149,7 +150,10 @@ class Diagnosis:
         runs = max(1, self._more_runs, lab.runs_left // faults_left)
         run = example_of(clues, model, lab, self._read_with, runs) if lab.engine else clues.run
         lesson = lesson_of(run, clues.model if run is clues.run else model, wording.rule, bool(lab.engine))
-        lesson, answer = lesson._replace(input_folder=self._input_folder), clues.run.answer
+        settings = self._read_with.leeway.to_json()
+        settings |= {} if self._input_folder == "input" else {"inputFolder": self._input_folder}
+        text = "".join(f"{key} = {one_line(value)}\n" for key, value in settings.items())
+        lesson, answer = lesson._replace(input_folder=self._input_folder, settings=text), clues.run.answer
         cause = answer.cause if answer.entries is None and clues.hypotheses == [] else "mismatch"
         command, rule = clues.command or None, wording.rule or None
         return Fault(cause, command, rule, answer.signature, wording.text, not clues.confirmed, lesson)

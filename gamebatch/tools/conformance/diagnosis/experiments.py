@@ -9,6 +9,7 @@ from gamebatch.documents.document import Document, indented
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.kit import START, Action, Move, Query, Script
 from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.kit.testing import TEST_KEYS
 from gamebatch.replay.loop import all_entries, trace
 from gamebatch.tools.conformance.coverage import upcoming_open_rule
 from gamebatch.tools.conformance.diagnosis.model import Difference, Model, Run
@@ -101,7 +102,7 @@ def with_games(scenario: AnyScenario, actions: dict[int, Actions]) -> AnyScenari
     ]
     scripts = [Script(scenario.games[game].setup, list(actions[game])) for game in actions]
     # Its expectations are gone, so it needs a reference.
-    header = {key: value for key, value in document.value.items() if key != "reference"}
+    header = {key: value for key, value in document.value.items() if key not in TEST_KEYS}
     return scenario._replace(document=Document(document.name, header | {"games": games}), games=scripts)
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from gamebatch.documents.exact_json import dumps
+from gamebatch.documents.leeway import EXACT, Leeway
 from gamebatch.documents.text import Json
 from gamebatch.kit import START, Blame, Hypothesis, Step, Wording
 from gamebatch.kit.actions import ending_entry
@@ -18,6 +19,7 @@ from gamebatch.tools.conformance.diagnosis.rewrites import Reshaping, Rewording,
 from gamebatch.tools.conformance.engine import Answer
 from gamebatch.tools.conformance.form import has_wrong_form
 from gamebatch.tools.golden.origin import blamed_step
+from gamebatch.tools.golden.reconciling import reconciled_entry
 from gamebatch.tools.golden.rounding import rounded
 
 
@@ -69,7 +71,7 @@ class Difference:
 
 
 class Model(NamedTuple):
-    decimals: int | None = None
+    leeway: Leeway = EXACT
     granted: tuple[Hypothesis, ...] = ()
     # The queries whose answers are known to be wrong, for no reason that a hypothesis gives.
     ignored: frozenset[str] = frozenset()
@@ -115,7 +117,7 @@ class Model(NamedTuple):
             if step is None or not self.agree(ours, other):
                 break
             silent, last = [], step
-        ours, other = rounded(ours, self.decimals), rounded(other, self.decimals)
+        ours, other = self._comparable(ours, other)
         translated = reduce(lambda entry, rewrite: rewrite.undone(entry), reversed(rewrites), other)
         cause = blamed_step([*silent, step] if step else silent, translated)
         if cause is None:
@@ -125,10 +127,14 @@ class Model(NamedTuple):
         return Difference(run, played, agreed, cause, ours, other, translated, STOPS_EARLY if stops else None)
 
     def agree(self, ours: Json, theirs: Json) -> bool:
-        if self.decimals is not None:
-            ours, theirs = rounded(ours, self.decimals), rounded(theirs, self.decimals)
+        if self.leeway != EXACT:
+            ours, theirs = self._comparable(ours, theirs)
         # Unlike `==`, this keeps 1, 1.0 and true apart.
         return dumps(ours, orjson.OPT_SORT_KEYS) == dumps(theirs, orjson.OPT_SORT_KEYS)
+
+    def _comparable(self, ours: Json, theirs: Json) -> tuple[Json, Json]:
+        decimals = self.leeway.decimals
+        return rounded(ours, decimals), rounded(reconciled_entry(ours, theirs, self.leeway), decimals)
 
     def _tidied(self, theirs: Json) -> Json:
         for rewrite in self._rewrites():

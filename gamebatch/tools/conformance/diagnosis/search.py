@@ -13,6 +13,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from gamebatch.documents.leeway import Leeway
 from gamebatch.kit import START, Hypothesis, Move, Query, Wording
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.tools.conformance.blame import steps_to
@@ -64,9 +65,9 @@ def _reach(model: Model, run: Run) -> object:
 
 
 class Search:
-    def __init__(self, lab: Lab, decimals: int | None) -> None:
+    def __init__(self, lab: Lab, leeway: Leeway) -> None:
         self.lab = lab
-        self.model = Model(decimals)
+        self.model = Model(leeway)
         self.faults: dict[str, Clues] = {}
         # The faults to which probes have led, by the guess from the test's own output or by its crash.
         self._outcomes: dict[str, list[Clues]] = {}

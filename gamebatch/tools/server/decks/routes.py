@@ -103,7 +103,6 @@ class _Decks:
             "cards": self._catalogue,
             "decks": self._shelf.choices(visitor_of(request).id),
             "mostCards": limits.deck_cards,
-            "nameLength": limits.name_length,
         }
         return page(request, "Decks", body, boards.source.style + _asset("decks.css"), modules, data)
 

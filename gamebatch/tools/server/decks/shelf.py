@@ -1,6 +1,7 @@
 """The decks that a visitor can reach: the starter decks, and their own."""
 
 import secrets
+from itertools import chain, count
 from typing import NamedTuple, Protocol
 
 import orjson
@@ -81,9 +82,14 @@ class Shelf:
         return Shelved(deck_id, row["name"], orjson.loads(row["deck"]), row["revision"])
 
     def add(self, visitor_id: str, decks: list[tuple[str, Json]]) -> list[Shelved]:
-        """Stores all of these named decks, or none."""
+        """Stores all of these named decks, or none. A name that is taken gets a number."""
         self._require_room(visitor_id, len(decks))
-        added = [Shelved(secrets.token_hex(8), name, deck, 1) for name, deck in decks]
+        added, taken = [], self._names(visitor_id)
+        for wanted, deck in decks:
+            numbered = (f"{wanted[: self._limits.name_length - len(str(n)) - 1]} {n}" for n in count(2))
+            name = next(each for each in chain([wanted], numbered) if each.casefold() not in taken)
+            taken.add(name.casefold())
+            added.append(Shelved(secrets.token_hex(8), name, deck, 1))
         rows = [(each.id, visitor_id, each.name, self._stored(each.deck)) for each in added]
         with self._database:
             self._database.executemany("INSERT INTO decks VALUES (?, ?, ?, ?, 1)", rows)
@@ -92,6 +98,8 @@ class Shelf:
     def replace(self, visitor_id: str, new: Shelved) -> Shelved:
         """`new` has the revision that it was made from."""
         self._require_unchanged(visitor_id, new.id, new.revision)
+        if new.name.casefold() in self._names(visitor_id) - {self.find(visitor_id, new.id).name.casefold()}:
+            raise RefusedError(400, f'There is a deck called "{new.name}" already. Pick another name.')
         with self._database:
             self._database.execute(
                 "UPDATE decks SET name = ?, deck = ?, revision = revision + 1 WHERE id = ?",
@@ -105,6 +113,9 @@ class Shelf:
         with self._database:
             self._database.execute("DELETE FROM decks WHERE id = ?", (deck_id,))
         self._choices.pop(deck_id, None)
+
+    def _names(self, visitor_id: str) -> set[str]:
+        return {choice["name"].casefold() for choice in self.choices(visitor_id)}
 
     def _choice(self, shelved: Shelved) -> Json:
         return {
@@ -123,12 +134,12 @@ class Shelf:
             raise RefusedError(409, "This deck was changed in another tab.")
 
     def _require_room(self, visitor_id: str, wanted: int) -> None:
-        limits, count = self._limits, "SELECT count(*) FROM decks"
-        (own,) = self._database.execute(f"{count} WHERE visitor = ?", (visitor_id,)).fetchone()
+        limits, counting = self._limits, "SELECT count(*) FROM decks"
+        (own,) = self._database.execute(f"{counting} WHERE visitor = ?", (visitor_id,)).fetchone()
         if own + wanted > limits.decks_of_a_visitor:
             cause = f"You may keep {limits.decks_of_a_visitor} decks, and this would make {own + wanted}."
             raise RefusedError(400, f"{cause} Nothing was added.")
-        if self._database.execute(count).fetchone()[0] + wanted > limits.decks:
+        if self._database.execute(counting).fetchone()[0] + wanted > limits.decks:
             raise RefusedError(400, f"This server keeps {limits.decks:,} decks at the most, and is full.")
 
     def _stored(self, deck: Json) -> str:

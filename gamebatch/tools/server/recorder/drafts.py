@@ -4,15 +4,16 @@ from time import thread_time
 from typing import Any, NamedTuple
 
 from gamebatch.documents.document import decode
+from gamebatch.documents.editing import with_scenario
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import Json, fold, show
-from gamebatch.kit import Move, Options, Refusal, State, Step
-from gamebatch.kit.actions import Action, Entry
+from gamebatch.kit import Move, Options, Refusal, State
+from gamebatch.kit.actions import Action, Entry, take_step
 from gamebatch.replay.deserializer import read_scenario
 from gamebatch.replay.loading import with_settings
 from gamebatch.replay.scripted import Scripted
 from gamebatch.replay.settings import Settings
-from gamebatch.replay.verdicts import failures
+from gamebatch.replay.verdicts import failures, mended
 from gamebatch.tools.server.boards import LiveGame
 from gamebatch.tools.server.messages import RefusedError
 from gamebatch.tools.server.recorder.author import Author, AuthorOf
@@ -44,6 +45,8 @@ class Played(NamedTuple):
     refusal: Refusal | None = None
     # How its expectation fails, or why it cannot be played.
     problems: tuple[str, ...] = ()
+    # An expectation that fails, brought up to date.
+    mended: Json = None
 
 
 class Draft:
@@ -72,6 +75,10 @@ class Draft:
         commands: list[Json] = self.value["games"][game]["actions"]
         return commands
 
+    def edited_text(self) -> str:
+        """The text, changed only where `value` has been."""
+        return with_scenario(self.text, self.value)
+
     def playable(self, game: int) -> int:
         """How many of a game's commands can be played."""
         return sum(played.action is not None for played in self.games[game])
@@ -92,14 +99,14 @@ class Draft:
         setup, commands = self.scenario.games[index]
         state = self.scenario.rules.new_state(setup, self._carries[index])
         steps: list[Played] = []
-        for command in commands:
+        for command, written in zip(commands, self.written(index), strict=True):
             self.desk.check_time()
             is_stuck = steps and steps[-1].action is None
-            steps.append(Played(None) if is_stuck else self._play(command, state, index))
+            steps.append(Played(None) if is_stuck else self._play(command, written, state, index))
         self.games.append(steps)
         self._carries.append(self.scenario.rules.carry(state))
 
-    def _play(self, command: Action[Any], state: State, game: int) -> Played:
+    def _play(self, command: Action[Any], written: Json, state: State, game: int) -> Played:
         rules, action, expect = self.scenario.rules, command, {}
         if isinstance(command, Scripted):
             report = Report(self.scenario.document, find_duplicates=False)
@@ -108,7 +115,7 @@ class Draft:
                 return Played(None, problems=tuple(error.message for error in report.errors))
             action, expect = resolved, command.fields.get("expect", {})
         open_rule = rules.open_rule(action, state, game) if expect else None
-        refusal = action.refusal(state)
-        entry = action.perform(state)
-        found = failures(expect, Step(game, 0, action, entry, refusal, [], state), rules, open_rule)
-        return Played(action, entry, refusal, tuple(cause for _, cause in found))
+        step = take_step(state, action, game)
+        problems = tuple(cause for _, cause in failures(expect, step, rules, open_rule))
+        new = mended(written["expect"], expect, step, rules, open_rule) if problems else None
+        return Played(action, step.entry, step.refusal, problems, new)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.records import Field, Fields, Record
-from gamebatch.documents.shapes import ANYTHING, TEXT, Name, read_value
+from gamebatch.documents.shapes import ANYTHING, MAX_NUMBER, TEXT, Integer, Name, read_value
 from gamebatch.documents.text import Json
+from gamebatch.replay.patterns import Matcher
 from gamebatch.tools.server.boards import GESTURE
 from gamebatch.tools.server.messages import RefusedError
 from gamebatch.tools.server.recorder.drafts import Draft, Played
-from gamebatch.tools.server.recorder.layout import scenario_text
 
 
 class Cursor(NamedTuple):
@@ -54,6 +54,16 @@ def _expect(draft: Draft, at: Cursor, subject: Json) -> Cursor:
     return at
 
 
+def _ask(draft: Draft, at: Cursor, subject: Json) -> Cursor:
+    """The same queries with no expectation, for the reference to pin."""
+    _require_playable(draft, at)
+    queries = draft.author.expectations(read_value(TEXT, subject), draft.live(*at).state)
+    draft.written(at.game)[at.step : at.step] = [
+        {key: query[key] for key in query if key != "expect"} for query in queries
+    ]
+    return at.moved(len(queries))
+
+
 def _merge(query: Json, before: Json) -> bool:
     """Add a query's expectation to the same query just before it, so that a second click adds no line."""
     if before | {"expect": None} != query | {"expect": None}:
@@ -68,29 +78,21 @@ def _merge(query: Json, before: Json) -> bool:
 def _expect_outcome(draft: Draft, at: Cursor, _: Json) -> Cursor:
     """Expect what came of the last command, or bring what it expects up to date."""
     command, played = _last(draft, at)
-    refusal, entry, old = played.refusal, played.entry or {}, command.get("expect") or {}
-    new = {key: old[key] for key in ("comment", "winner") if key in old}
-    if refusal:
-        new |= {"rule": refusal.rule} | ({"error": refusal.message} if "error" in old else {})
-    elif "output" in entry:
-        new["output"] = _like(old.get("output"), entry["output"])
-    else:
-        new["ok"] = True
-    if "winner" in old:
-        new["winner"] = _winner(draft, at)
-    command["expect"] = new
+    entry, old = played.entry or {}, command.get("expect") or {}
+    if played.problems:
+        if played.mended == old:
+            raise RefusedError(
+                400, "This expectation has a form or a key that only you can mend. Edit the JSON."
+            )
+        command["expect"] = played.mended
+    elif played.refusal:
+        command["expect"] = old | {"rule": played.refusal.rule}
+    elif not old:
+        output = entry.get("output")
+        # One card is expected in full, and those of a list by name.
+        narrow = output if type(output) is dict else Matcher().names(output)
+        command["expect"] = {"output": narrow} if "output" in entry else {"ok": True}
     return at
-
-
-def _like(model: Json, output: Json) -> Json:
-    """The output in as little detail as `model` has. With no model, a list has its cards by name."""
-    if isinstance(output, list | tuple):
-        models = model if type(model) is list and len(model) == len(output) else [""] * len(output)
-        return list(map(_like, models, output))
-    if type(output) is dict and type(model) is dict:
-        kept = {key: _like(model[key], output[key]) for key in model if key in output}
-        return kept | {key: model[key] for key in ("comment",) if key in model} if kept else output
-    return output.get("name", output) if type(output) is dict and type(model) is str else output
 
 
 def _expect_winner(draft: Draft, at: Cursor, _: Json) -> Cursor:
@@ -109,6 +111,23 @@ def _delete(draft: Draft, at: Cursor, _: Json) -> Cursor:
         raise RefusedError(400, "The start of a game cannot be deleted.")
     del draft.written(at.game)[at.step - 1]
     return at.moved(-1)
+
+
+def _shift(draft: Draft, at: Cursor, by: Json) -> Cursor:
+    """Move the last step earlier or later."""
+    commands, to = draft.written(at.game), at.step + read_value(Integer(-MAX_NUMBER), by)
+    if not (at.step and 1 <= to <= len(commands)):
+        raise RefusedError(400, "This step cannot go there.")
+    commands.insert(to - 1, commands.pop(at.step - 1))
+    return Cursor(at.game, to)
+
+
+def _comment(draft: Draft, at: Cursor, text: Json) -> Cursor:
+    holder = draft.written(at.game)[at.step - 1] if at.step else draft.value["games"][at.game]["startGame"]
+    holder["comment"] = read_value(TEXT, text).strip()
+    if not holder["comment"]:
+        del holder["comment"]
+    return at
 
 
 def _delete_later(draft: Draft, at: Cursor, _: Json) -> Cursor:
@@ -143,6 +162,9 @@ _EDITS: dict[str, Callable[[Draft, Cursor, Json], Cursor]] = {
     "arrange": _arrange,
     "move": _move,
     "expect": _expect,
+    "ask": _ask,
+    "shift": _shift,
+    "comment": _comment,
     "expectOutcome": _expect_outcome,
     "expectWinner": _expect_winner,
     "delete": _delete,
@@ -163,7 +185,7 @@ def edited(draft: Draft, at: Cursor, edit: Fields, read: Callable[[str], Draft])
     }
     try:
         at = _EDITS[edit["kind"]](draft, at, edit.get("value"))
-        new = read(scenario_text(draft.value))
+        new = read(draft.edited_text())
     except ScenarioError as error:
         cause = next(each.message for each in error.diagnostics if each.severity == "error")
         raise RefusedError(400, f"That cannot be done: {cause}.") from None
@@ -174,5 +196,5 @@ def edited(draft: Draft, at: Cursor, edit: Fields, read: Callable[[str], Draft])
         command, plain = meanings[id(commands[stuck])]
         commands[stuck] = new.author.without_ambiguity(command, plain, new.live(at.game, stuck).state)
         if commands[stuck] != command:
-            new = read(scenario_text(draft.value))
+            new = read(draft.edited_text())
     return new, at

@@ -1,6 +1,7 @@
 """The recorder's work, apart from HTTP. It blocks, so it runs in a thread."""
 
 import os
+import re
 from contextlib import suppress
 from hashlib import sha256
 from time import thread_time
@@ -9,12 +10,15 @@ from weakref import WeakKeyDictionary
 import orjson
 
 from gamebatch.documents.document import decode, output_chunks
-from gamebatch.documents.encoding import to_utf8
+from gamebatch.documents.editing import with_scenario
+from gamebatch.documents.encoding import encoded_like, to_utf8
 from gamebatch.documents.errors import ScenarioError
+from gamebatch.documents.layout import scenario_text
 from gamebatch.documents.records import Fields
 from gamebatch.documents.shapes import whole_number
 from gamebatch.documents.text import Json, show
 from gamebatch.kit import Options
+from gamebatch.kit.testing import KNOWN_FAILURE
 from gamebatch.replay.loop import replay
 from gamebatch.replay.settings import Settings, settings_for
 from gamebatch.system.files import make_folder, read_bytes
@@ -23,7 +27,6 @@ from gamebatch.tools.server.messages import RefusedError
 from gamebatch.tools.server.recorder.author import Author, AuthorOf, Headers
 from gamebatch.tools.server.recorder.drafts import Desk, Draft
 from gamebatch.tools.server.recorder.edits import Cursor, edited
-from gamebatch.tools.server.recorder.layout import scenario_text
 from gamebatch.tools.server.recorder.references import departures, what_saving_changes
 from gamebatch.tools.server.recorder.showing import shown
 from gamebatch.tools.server.recorder.suite_files import SuiteFiles, stamp_of, write_together
@@ -70,7 +73,7 @@ class Recorder:
         flagged = desk._replace(options=self._headers.flags_for(value, desk.settings))
         original = Draft(content.decode(), flagged)
         self._headers.write_flags(value, desk.settings, os.path.dirname(desk.path))
-        text = scenario_text(value)
+        text = with_scenario(original.text, value)
         self._admit(text, is_owner=True)
         draft = Draft(text, desk)
         at = Cursor(0, _LAST_STEP).within(draft)
@@ -86,6 +89,8 @@ class Recorder:
         draft = Draft(text, self._owner_desk(old_path))
         _require_passing(draft)
         has_reference = draft.scenario.needs_reference or os.path.lexists(case.reference)
+        # What a known failure gives today is not what it should give.
+        has_reference &= not draft.value.get(KNOWN_FAILURE)
         paths = [case.input, case.reference] if has_reference else [case.input]
         existing = [self.files.file_of(path) for path in paths if os.path.lexists(path)]
         is_own = os.path.abspath(case.input) == old_path
@@ -105,7 +110,7 @@ class Recorder:
             make_folder(os.path.dirname(case.input))
             draft = self._moved(draft, case.input)
             _require_passing(draft)
-        contents = {case.input: draft.text.encode()}
+        contents = {case.input: _as_saved(draft.text, old_path)}
         if has_reference:
             contents[case.reference] = b"".join(output_chunks(replay(draft.scenario)))
         write_together(contents)
@@ -114,8 +119,10 @@ class Recorder:
 
     def _moved(self, draft: Draft, path: str) -> Draft:
         value = self._headers.moved(draft.scenario, draft.desk.path, path)
-        is_same = value == decode(path, draft.text.encode()).value
-        return Draft(draft.text if is_same else scenario_text(value), self._owner_desk(path))
+        if type(schema := value.get("$schema")) is str and not re.match(r"[/\\]|\w+:", schema):
+            file = os.path.join(os.path.dirname(draft.desk.path), schema.replace("\\", "/"))
+            value["$schema"] = os.path.relpath(file, os.path.dirname(path)).replace(os.sep, "/")
+        return Draft(with_scenario(draft.text, value), self._owner_desk(path))
 
     def _owner_desk(self, path: str) -> Desk:
         seconds = self._site.limits.owner_seconds
@@ -168,7 +175,17 @@ class Recorder:
         return self._kits[author]
 
 
+def _as_saved(text: str, origin: str) -> bytes:
+    """In the encoding of the file that it came from, and with its line ends, which a browser loses."""
+    old = read_bytes(origin) if os.path.isfile(origin) else b"{}"
+    if "\r" not in text and b"\r\n" in to_utf8(origin, old):
+        text = text.replace("\n", "\r\n")
+    return encoded_like(old, text.encode())
+
+
 def _require_passing(draft: Draft) -> None:
+    if draft.value.get(KNOWN_FAILURE):
+        return
     for game, steps in enumerate(draft.games):
         for number, played in enumerate(steps):
             if played.problems:

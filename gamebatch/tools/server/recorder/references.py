@@ -27,7 +27,7 @@ def departures(draft: Draft, case: Case) -> list[Departure]:
     if not os.path.lexists(case.reference):
         return []
     scenario = settle(draft.scenario)
-    comparison = Comparison(scenario, [None, read_reference(case, Options())])
+    comparison = Comparison(scenario, None, read_reference(case, Options()), draft.desk.settings.leeway)
     for step in trace(scenario) if comparison.games else ():
         draft.desk.check_time()
         comparison.follow(step)

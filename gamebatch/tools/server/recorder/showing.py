@@ -1,10 +1,10 @@
 """What the page shows of a draft."""
 
+from gamebatch.documents.layout import one_line
 from gamebatch.documents.text import Json, clip, format_path
 from gamebatch.kit import Move, step_path
 from gamebatch.tools.server.recorder.drafts import Draft, Played
 from gamebatch.tools.server.recorder.edits import Cursor
-from gamebatch.tools.server.recorder.layout import one_line
 from gamebatch.tools.server.recorder.references import Departure
 
 _WIDTH = 160
@@ -30,6 +30,7 @@ def shown(draft: Draft, at: Cursor, departures: list[Departure]) -> dict[str, Js
         "line": place and place.line,
         "frame": draft.live(*at).frame(None),
         "position": draft.author.position(scenario.games[at.game].setup),
+        "comment": _comment(draft.value["games"][at.game]["startGame"]),
         "steps": steps,
         "problems": problems,
         "warnings": [f"{format_path(each.path or ())}: {each.message}" for each in scenario.warnings],
@@ -45,15 +46,20 @@ def _step(draft: Draft, command: Json, played: Played) -> dict[str, Json]:
         "isPlayed": played.action is not None,
         "problems": played.problems,
     }
-    for key in ("comment", "expect"):
-        if command.get(key) is not None:
-            step[key] = clip(command[key] if type(command[key]) is str else one_line(command[key]), _WIDTH)
+    step["comment"] = _comment(command)
+    if command.get("expect") is not None:
+        step["expect"] = clip(one_line(command["expect"]), _WIDTH)
     if refusal := played.refusal:
         step["refusal"] = refusal._asdict()
     elif played.entry and "expect" not in step:
         result = played.entry.get("output", played.entry.get("gameEnded"))
         step["result"] = clip(one_line(draft.scenario.rules.presenter().brief_output(result)), _WIDTH)
     return step
+
+
+def _comment(holder: Json) -> str:
+    comment = holder.get("comment")
+    return "" if comment is None else comment if type(comment) is str else one_line(comment)
 
 
 def _told(entry: Json) -> str:

@@ -59,11 +59,27 @@ class SuiteFiles:
             if other.reference == case.reference and other.input != case.input:
                 raise RefusedError(400, f"The test {show(other.name)} has that reference. Pick another name.")
         for path in (case.input, case.reference):
+            if twin := self._twin_of(path):
+                advice = "Windows and macOS take them for one, so pick another name."
+                raise RefusedError(
+                    400, f"{self.file_of(path)} differs from {twin} only in letter case. {advice}"
+                )
             if not is_inside(path, self.root):
                 raise RefusedError(400, f"A link leads {self.file_of(path)} out of the suite.")
             if os.path.exists(path) and not os.path.isfile(path):
                 raise RefusedError(400, f"{self.file_of(path)} is not a file.")
         return case
+
+    def _twin_of(self, path: str) -> str | None:
+        """A file or folder on the way to this path that has its name in other letters."""
+        folder = self.root
+        for part in self.file_of(path).split("/"):
+            names = os.listdir(folder) if os.path.isdir(folder) else []
+            twins = [] if part in names else [name for name in names if name.casefold() == part.casefold()]
+            if twins:
+                return self.file_of(os.path.join(folder, twins[0]))
+            folder = os.path.join(folder, part)
+        return None
 
     def _suite(self) -> Suite:
         return find_suite(self.root) if self._searches_below else own_suite(self.root)

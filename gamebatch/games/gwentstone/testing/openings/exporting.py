@@ -17,7 +17,7 @@ from gamebatch.games.gwentstone.testing.openings.rehearsal import Attempt
 from gamebatch.games.gwentstone.testing.openings.search import MOST_ROUNDS, Found, Verdict, nearest
 from gamebatch.kit import START, Exported, Options, Script, Step, step_path
 from gamebatch.replay.scripted import expect_shape
-from gamebatch.replay.verdicts import failures
+from gamebatch.replay.verdicts import INNER_KEYS, failures
 
 
 def export_with_openings(scenario: GwentStoneScenario) -> Exported:
@@ -89,7 +89,10 @@ class _Original:
             if entry != before:
                 verdict.changed.append(number)
             step = Step(self.index, number, action, entry, refusal, [], state)
-            unmet = next(failures(self.expectations.get(number, {}), step, self.rules, open_rule), None)
+            expect = {
+                key: each for key, each in self.expectations.get(number, {}).items() if key not in INNER_KEYS
+            }
+            unmet = next(failures(expect, step, self.rules, open_rule), None)
             if unmet:
                 cause = f"this expectation would fail in the plain format: {unmet[1]}"
             elif bool(refusal) != ("error" in (before or {})):

@@ -28,7 +28,7 @@ export function allowDragging({ canDrag, onLift, onDrop }) {
     drag.ghost = html("div", { class: "dragged" }, drag.card.firstChild.cloneNode(true));
     drag.ghost.style.width = `${drag.card.offsetWidth}px`;
     document.body.append(drag.ghost);
-    onLift(drag.spot);
+    onLift(drag.spot, drag.card);
   }
 
   byId("board").addEventListener("pointerdown", (event) => {
@@ -46,7 +46,9 @@ export function allowDragging({ canDrag, onLift, onDrop }) {
   addEventListener("pointerup", (event) => {
     hasDropped = Boolean(drag?.ghost);
     finish();
-    if (hasDropped) onDrop(spotOf(document.elementFromPoint(event.clientX, event.clientY)));
+    if (!hasDropped) return;
+    const under = document.elementFromPoint(event.clientX, event.clientY);
+    onDrop(spotOf(under), under);
   });
   addEventListener("pointercancel", finish);
   // Otherwise Chromium takes a quick drag for a fling, and swallows the next tap to stop it.

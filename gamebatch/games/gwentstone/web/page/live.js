@@ -18,7 +18,7 @@ import {
 import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
 
 // The recorder reads these from the board.
-export { ART, onBoard, spotOf };
+export { allowDragging, ART, onBoard, spotOf };
 
 const MOST_BUTTONS_IN_LINE = 3;
 const FOCUS_ORDER = [
@@ -175,7 +175,7 @@ export function createLiveBoard({ artwork, animations }, { onGesture, onSpot = (
   const dragging = allowDragging({
     canDrag: (spot) => Boolean(frame) && !isWaiting && !options().length && canAct(spot),
     onLift: (spot) => picked?.spot === spot || pick(spot),
-    onDrop: drop,
+    onDrop: (spot) => drop(spot),
   });
   byId("board").addEventListener("click", (event) => {
     const spot = spotOf(event.target);

@@ -55,9 +55,21 @@ export async function openExport() {
   URL.revokeObjectURL(link.href);
   link.href = URL.createObjectURL(new Blob([JSON.stringify(scenario, null, 2), "\n"], { type: "application/json" }));
   link.download = `${draft.name.trim()}.json`;
-  const lines = writtenDeck().cards.map((card) => `  ${JSON.stringify(card)}`);
-  byId("export-text").value = `[\n${lines.join(",\n")}\n]`;
+  const lines = writtenDeck().cards.map((card) => `    ${JSON.stringify(card)}`);
+  byId("export-text").value = `{"comment": ${JSON.stringify(draft.name.trim())}, "decks": [\n  [\n${lines.join(",\n")}\n  ]\n]}`;
+  byId("copied").textContent = "";
   byId("exporting").showModal();
   byId("export-text").select();
   byId("export-text").scrollTop = 0;
+}
+
+export async function copyExport() {
+  byId("export-text").select();
+  try {
+    await navigator.clipboard.writeText(byId("export-text").value);
+    byId("copied").textContent = "Copied.";
+  } catch {
+    // A page that is not served over HTTPS, or from this machine, has no clipboard.
+    byId("copied").textContent = "It is selected: press Ctrl+C.";
+  }
 }

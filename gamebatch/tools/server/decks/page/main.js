@@ -5,11 +5,11 @@ import {
   content, draft, isOwn, isUnsaved, keepDraft, keptDraft, redraw, restoreDraft, setBlankDraft, setDraft, setRedraw,
   shelf,
 } from "gamebatch/tools/server/decks/page/draft.js";
-import { importFile, importText, openExport, openImport } from "gamebatch/tools/server/decks/page/files.js";
+import { copyExport, importFile, importText, openExport, openImport } from "gamebatch/tools/server/decks/page/files.js";
 import { askForVerdict, drawCurve, drawEntries, drawHero } from "gamebatch/tools/server/decks/page/list.js";
 import { deckPath, mayLeaveDraft, openDeck, refreshShelf, showDraft } from "gamebatch/tools/server/decks/page/shelf.js";
 import { drawOpponents, markStaleTrial, pollTrial, startOrStopTrial } from "gamebatch/tools/server/decks/page/trial.js";
-import { call, confirmed, DATA, notify, reporting } from "gamebatch/tools/server/page/app.js";
+import { call, confirmed, notify, reporting } from "gamebatch/tools/server/page/app.js";
 import { byId } from "gamebatch/tools/viewer/page/dom.js";
 
 let isBusy = false;
@@ -69,16 +69,8 @@ async function store(method, path, sent) {
   await refreshShelf();
 }
 
-function freeName(wanted) {
-  let name = wanted;
-  for (let number = 2; shelf.some((deck) => deck.name === name); number++) {
-    name = `${[...wanted].slice(0, DATA.nameLength - 3).join("")} ${number}`;
-  }
-  return name;
-}
-
 async function saveAsNew() {
-  await store("POST", "/api/decks", { ...content(), name: freeName(draft.name.trim()) });
+  await store("POST", "/api/decks", content());
   notify(`Saved as "${draft.name}".`, "good");
 }
 
@@ -145,7 +137,7 @@ function onShortcut(event) {
 
 function listen() {
   const clicks = {
-    save, new: startNewDeck, copy: saveAsNew, delete: deleteDeck, import: openImport, export: openExport,
+    save, new: startNewDeck, copy: saveAsNew, delete: deleteDeck, "copy-export": copyExport, import: openImport, export: openExport,
     run: startOrStopTrial, "import-pasted": () => importText("pasted", byId("import-text").value),
   };
   for (const [id, action] of Object.entries(clicks)) byId(id).addEventListener("click", oneAtATime(action));
@@ -157,6 +149,7 @@ function listen() {
     draft.name = byId("name").value;
     redraw();
   });
+  byId("name").addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && byId("save").click());
   addEventListener("keydown", onShortcut);
   addEventListener("focus", reporting(catchUp));
   addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());

@@ -41,22 +41,24 @@ export function subjectAt(event) {
   return target.closest(".slot") ? "getCardsOnTable" : null;
 }
 
+const addQuery = (subject) => edit(byId("only-ask").checked ? "ask" : "expect", subject);
+
 export function onExpectClick(event) {
   const subject = subjectAt(event);
   if (subject === "getPlayerTurn" && view.frame.scene.over) edit("expectWinner");
-  else if (subject) edit("expect", subject);
+  else if (subject) addQuery(subject);
 }
 
 export function drawSubjects() {
   const groups = kit.palette.subjects.flatMap((group, player) => [
     html("h2", { class: `player${player}` }, player ? `Player ${player}` : "The game"),
     html("div", { class: "buttons" },
-      Object.entries(group).map(([subject, label]) => button(label, () => edit("expect", subject))),
+      Object.entries(group).map(([subject, label]) => button(label, () => addQuery(subject))),
       !player && button("Winner", () => edit("expectWinner"))),
   ]);
   const hint = "In Expect, click a card, a number or an empty place to expect what it shows now. "
     + "In Play, right-click it. Or expect one of these:";
-  byId("expect-tools").replaceChildren(html("p", { class: "hint" }, hint), ...groups);
+  byId("subjects").replaceChildren(html("p", { class: "hint" }, hint), ...groups);
 }
 
 // A refusal's rule and message. Clicking it expects it.
@@ -66,5 +68,5 @@ export function refusalButton({ refusal, expect, problems }, step) {
     html("b", {}, `Rule ${refusal.rule}`), `: ${refusal.message} `,
     html("small", {}, kit.rules[refusal.rule]), " ",
     html("em", {}, isExpected ? "✓ expected" : "Click to expect it."),
-  ], () => edit("expectOutcome", undefined, step), { class: "refused" });
+  ], () => edit("expectOutcome", undefined, step), { class: isExpected ? "refused as-expected" : "refused" });
 }

@@ -1,7 +1,7 @@
 // Setting up: the palette, the picked card's numbers, and each player's.
 
-import { ART, onBoard } from "board";
-import { button } from "gamebatch/tools/server/page/app.js";
+import { allowDragging, ART, onBoard } from "board";
+import { button, call, reporting } from "gamebatch/tools/server/page/app.js";
 import { edit, hasFailed, kit, versions, view, waiting } from "gamebatch/tools/server/recorder/page/editing.js";
 import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
 
@@ -12,6 +12,8 @@ const CARD_FIELDS = { mana: "Mana", attackDamage: "Attack", health: "Health", fr
 const PLAYER_FIELDS = { hero: "Hero", heroHealth: "Health", mana: "Mana", heroSpent: "Hero spent" };
 let destination = DESTINATIONS[0];
 let pickedId = null;
+// The deck builder's, by name and id.
+let decks = [];
 
 const arrange = (change) => edit("arrange", change);
 
@@ -31,6 +33,31 @@ function destinationAt(element) {
   const side = element?.closest(".hand, .hero, .info");
   const player = slot ? (slot.dataset.x < 2 ? 2 : 1) : Number(side?.id.at(-1));
   return DESTINATIONS.find((each) => each.player === player && each.inHand === !slot);
+}
+
+function movePicked(onto) {
+  const where = destinationAt(onto);
+  const [slot, held] = [onto?.closest(".slot"), onto?.closest(".held")];
+  const place = slot ? { x: Number(slot.dataset.x), y: Number(slot.dataset.y) } : held && { y: [...held.parentNode.children].indexOf(held) };
+  const subject = pickedId;
+  pickedId = null;
+  if (where) arrange({ do: "move", subject, ...where, ...place });
+}
+
+function deckField(player) {
+  const options = decks.map(({ id, name }) => html("option", { value: id }, name));
+  const attributes = { id: `deck-${player}`, "aria-label": `Player ${player}: deck` };
+  const select = html("select", attributes, html("option", { value: "" }, "Pick…"), options);
+  select.addEventListener("change", reporting(async () => {
+    const { deck } = await call("GET", `/api/decks/${encodeURIComponent(select.value)}`);
+    await arrange({ do: "deck", player, value: deck });
+  }));
+  return select;
+}
+
+async function loadDecks() {
+  decks = (await call("GET", "/api/decks")).decks;
+  if (view) drawSetup();
 }
 
 export function onSetupClick(element) {
@@ -103,12 +130,16 @@ function drawPlayers() {
   const { position } = view;
   const cells = [html("span", {}), ...[1, 2].map((player) => html("b", { class: `player${player}` }, `Player ${player}`))];
   for (const [key, label] of Object.entries(PLAYER_FIELDS).filter(([key]) => position[key])) {
-    cells.push(html("span", {}, label), ...[1, 2].map((player) => {
+    const fields = [1, 2].map((player) => {
       const onChange = (value) => arrange({ do: "player", player, key, value });
       const choices = key === "hero" ? kit.palette.heroes : undefined;
       return field(`${key}-${player}`, `Player ${player}: ${label.toLowerCase()}`, position[key][player - 1], onChange, choices);
-    }));
+    });
+    // A hero's name needs the whole width.
+    if (key === "hero") cells.unshift(...fields.flatMap((each, at) => [html("span", { class: `player${at + 1}` }, `Hero ${at + 1}`), each]));
+    else cells.push(html("span", {}, label), ...fields);
   }
+  cells.push(html("span", {}, "Deck"), deckField(1), deckField(2));
   const ofGame = (key, label, value, choices) =>
     html("label", {}, label, field(key, label, value, (value) => arrange({ do: "game", key, value }), choices));
   const packs = Object.entries(kit.palette.packs).map(([subject, isOn]) => {
@@ -118,13 +149,13 @@ function drawPlayers() {
   const timing = position.isDealt ? [] : [ofGame("turn", "Turn", position.turn, [1, 2]), ofGame("round", "Round", position.round)];
   const edition = ofGame("edition", "Edition", kit.palette.edition, kit.palette.editions);
   cells.push(html("div", { class: "game-fields" }, timing, edition, packs));
-  redraw(byId("players"), `${kit.key} ${position.isDealt}`, cells);
+  redraw(byId("players"), `${kit.key} ${position.isDealt} ${JSON.stringify(decks)}`, cells);
 }
 
-function paletteButton({ name, kind, mana, attack, health }) {
+function paletteButton({ name, kind, mana, attack, health, traits }) {
   const { text } = ART.cards.get(name);
   const element = button([
-    html("i", {}, mana), html("span", {}, name), html("small", {}, kind === "minion" ? `${attack}/${health}` : kind),
+    html("i", {}, mana), html("span", {}, name, traits.length > 0 && html("em", {}, traits.join(", "))), html("small", {}, kind === "minion" ? `${attack}/${health}` : kind),
   ], () => addCard(name, destination), { draggable: "true", title: text, "aria-label": name });
   element.addEventListener("dragstart", (event) => event.dataTransfer.setData("text/x-card", name));
   return element;
@@ -166,6 +197,14 @@ export function startSetup() {
     byId("palette").querySelector("button")?.click();
     byId("search").select();
   });
+  allowDragging({
+    canDrag: (spot) => versions.mode === "setup" && !view.position.isDealt && /^(card|hand):/.test(spot),
+    onLift: (_, card) => (pickedId = card.piece.id),
+    onDrop: (_, onto) => movePicked(onto),
+  });
+  reporting(loadDecks)();
+  // They may have changed in the deck builder's tab.
+  addEventListener("focus", reporting(loadDecks));
   byId("board").addEventListener("dragover", (event) => destinationAt(event.target) && event.preventDefault());
   byId("board").addEventListener("drop", (event) => {
     const name = event.dataTransfer.getData("text/x-card");

@@ -8,7 +8,7 @@ _COMMAND_WIDTH = 200
 
 
 def scenario_text(scenario: Json) -> str:
-    return _laid_out(scenario, "", 0) + "\n"
+    return laid_out(scenario, "", 0) + "\n"
 
 
 def one_line(value: Json) -> str:
@@ -19,7 +19,7 @@ def one_line(value: Json) -> str:
     return dumps(value).decode()
 
 
-def _laid_out(value: Json, indent: str, key_width: int) -> str:
+def laid_out(value: Json, indent: str, key_width: int) -> str:
     line = one_line(value)
     width = _COMMAND_WIDTH if _is_command(value) else _WIDTH
     has_commands = type(value) is list and any(map(_is_command, value))
@@ -28,10 +28,10 @@ def _laid_out(value: Json, indent: str, key_width: int) -> str:
         return line
     inner = indent + "  "
     if type(value) is list:
-        items = [inner + _laid_out(item, inner, 0) for item in value]
+        items = [inner + laid_out(item, inner, 0) for item in value]
     else:
         keys = {f"{one_line(key)}: ": item for key, item in value.items()}
-        items = [inner + key + _laid_out(item, inner, len(key)) for key, item in keys.items()]
+        items = [inner + key + laid_out(item, inner, len(key)) for key, item in keys.items()]
     return "\n".join([line[0], ",\n".join(items), indent + line[-1]])
 
 
