@@ -111,7 +111,7 @@ def test_a_later_game_knows_the_wins_before_it(start):
 @pytest.mark.parametrize(
     ("kind", "value", "cause"),
     [
-        ("arrange", {"do": "add", "subject": "Warden"}, "there is room for 5 cards here, not 6"),
+        ("arrange", {"do": "add", "subject": "Warden"}, "player 1's front row is full, with 5 cards"),
         ("arrange", {"do": "add", "subject": "Nobody"}, 'no card is "Nobody"'),
         ("arrange", {"do": "add", "subject": "Lord Royce"}, "is a hero"),
         ("arrange", {"do": "remove", "subject": "p1.table2.5"}, "not part of the written position"),
