@@ -63,6 +63,12 @@ def check(folder: Path) -> Iterator[Figure]:
         (suite / "ref" / "ref_large.json").write_bytes(content)
         yield within_flat_memory(f"check, {kind}", peak_megabytes([*GAMEBATCH, "check", suite], exit_code=1))
 
+    (suite / "gamebatch.toml").write_text('ignore = ["$[*].x"]\ntolerance = 0.5\n')
+    yield within_flat_memory(
+        "check, every entry changed where it may", peak_megabytes([*GAMEBATCH, "check", suite])
+    )
+    (suite / "gamebatch.toml").unlink()
+
 
 def engine(folder: Path) -> Iterator[Figure]:
     suite, entries = _suite(folder)

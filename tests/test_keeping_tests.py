@@ -39,6 +39,8 @@ def expecting(command, **expect):
         ({"$not": {"manna": 3}}, [], HAND),
         ({"$not": {"$range": [5, 1]}}, [], [0]),
         ({"$not": {"$rnage": [1, 5]}}, [], [3]),
+        ({"$not": {"$contains": [{"nmae": "Goliath"}]}}, [], [HAND]),
+        ({"$not": {"$contains": ["Goliath"]}}, [], [[HAND, []]]),
         # An output's own key means what it always has.
         ({"$length": 3}, [{"$length": 3}], [{"$length": 4}]),
     ],
@@ -75,7 +77,8 @@ def test_a_known_failure_fails_once_it_passes(cli):
     write("input/a.json", marked | position(expecting(MANA, output=1)))
     result = cli("check", "--update", "--update-expect", "--junit", "report.xml")
     assert result.exit_code == 0
-    assert result.output == "KNOWN a\n  mana comes late\n0 passed, 0 failed, 1 known failure\n"
+    assert result.output.startswith("KNOWN a\n  mana comes late\n")
+    assert result.output.endswith("0 passed, 0 failed, 1 known failure\n")
     assert '<skipped message="known failure: mana comes late"' in Path("report.xml").read_text()
     assert "1 xfailed" in run_pytest()
     write("class/ana/main.py", "")
@@ -88,6 +91,16 @@ def test_a_known_failure_fails_once_it_passes(cli):
     result = cli("check", "suite")
     assert result.exit_code == 1
     assert "this passes now, so remove the mark" in result.output
+    write("suite/input/a.json", {"knownFailure": "why"} | position(expecting(MANA, output=1)))
+    assert cli("check", "suite", "--update").exit_code == 2
+    assert not os.path.exists("suite/ref")
+
+
+def test_a_success_that_is_refused_now_is_mended_to_that_very_refusal(cli):
+    move = expecting({"command": "useHeroAbility", "affectedRow": 1}, ok=True)
+    write("input/a.json", {"reference": False} | position(move))
+    cli("check", "--update-expect")
+    assert read("input/a.json")["games"][0]["actions"][0]["expect"] == {"ok": False, "rule": "5.5.1"}
 
 
 @pytest.mark.parametrize(
@@ -185,11 +198,10 @@ def test_a_rename_is_noticed_and_pruning_spares_its_reference(cli):
     assert cli("check", "--prune", "-k", "new").exit_code == 2
     printed = cli("check", "--prune").output.replace("\\", "/")
     assert "ref/ref_old.json has no input, and fits it: rename that to ref/ref_new.json" in printed
-    assert "REMOVED ref/ref_gone.json" in printed
-    assert sorted(os.listdir("ref")) == ["ref_old.json", "ref_typo.json"]
-    os.remove("input/typo.jsn")
-    assert cli("check", "--prune", "--update").exit_code == 0
-    assert os.listdir("ref") == ["ref_new.json"]
+    assert len(os.listdir("ref")) == 3
+    os.rename("ref/ref_old.json", "ref/ref_new.json")
+    assert "REMOVED ref/ref_gone.json" in cli("check", "--prune").output.replace("\\", "/")
+    assert sorted(os.listdir("ref")) == ["ref_new.json", "ref_typo.json"]
 
 
 def test_pytest_updates_and_says_what_it_ignores():

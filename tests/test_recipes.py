@@ -12,7 +12,7 @@ from tests.test_docs import BLOCK
 
 pytestmark = pytest.mark.usefixtures("cli")
 PAGE = (ROOT / "docs" / "cards.md").read_text("utf-8").partition("## Trying a card")[0]
-RECIPES = {file: body for _, file, body in BLOCK.findall(PAGE)}
+RECIPES = {file: body for _, _, file, body in BLOCK.findall(PAGE)}
 DUMMY = {"name": "Berserker", "attackDamage": 3, "health": 9, "mana": 0}
 
 

@@ -43,7 +43,7 @@ def graded(programs, *flags, engine=PYTHON):
     words = ["grade", "suite", "class", "--out", "out", "--engine", engine, "--timeout", "30", *flags]
     done = subprocess.run([*GAMEBATCH, *map(str, words)], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
-    return {name: Records("out").grade(name).marks[0] for name in os.listdir("class")}
+    return {name: Records("out").require(name).grade.marks[0] for name in os.listdir("class")}
 
 
 def passing(marks):
@@ -162,13 +162,13 @@ def test_honest_toolchains(room, tool, file, source, flags):
     require(shutil.which(tool), f"{tool} is not installed")
     write(f"class/ana/{file}", source)
     assert process("grade", "suite", "class", "--out", "out", *flags).returncode == 0
-    assert Records("out").grade("ana").score == 1, Records("out").grade("ana")
+    assert Records("out").require("ana").grade.score == 1, Records("out").require("ana").grade
 
 
 def test_a_build_is_confined_too(room):
     write("class/ana/build.py", f"open({str(room / 'suite/ref/ref_a.json')!r})")
     graded({}, "--build", f'"{sys.executable}" build.py')
-    grade = Records("out").grade("ana")
+    grade = Records("out").require("ana").grade
     assert (grade.status, "--allow PATH" in grade.cause[-1]) == ("build-failed", True)
 
 

@@ -151,6 +151,8 @@ def command(
             raise click.UsageError(f"give only one of --update{'' if update else '-expect'} and --review")
         if gradescope is not None and (update or review or prune):
             raise click.UsageError("give only one of --gradescope and --update or --review or --prune")
+        if prune and review:
+            raise click.UsageError("--prune does not ask, so it cannot go with --review")
         if prune and pattern is not None:
             raise click.UsageError("--prune looks at the whole suite, so it cannot go with -k")
         if update_expect and outcome.other_engine:
@@ -185,8 +187,12 @@ def command(
         else:
             _collect(checked, outcome, as_json)
             outcome = outcome._replace(score=score_of(suite, outcome.results, outcome.checks))
-        pruned = remove_orphans(suite, outcome.results) if prune else []
-        notes = [*suite.notes, *pattern_notes(suite), *idle_paths(outcome.results if pattern is None else ())]
+        pruned, notes = remove_orphans(suite, outcome.results) if prune else ([], [])
+        notes += [
+            *suite.notes,
+            *pattern_notes(suite),
+            *idle_paths(outcome.results if pattern is None else ()),
+        ]
         orphans = [orphan for orphan in suite.orphans if orphan not in pruned]
         outcome = outcome._replace(orphans=orphans, pruned=pruned, notes=notes)
         hints = Hints(outcome, options, timeout, html, choice.flags())

@@ -53,8 +53,9 @@ class Matcher(NamedTuple):
                     yield from self.failures(item, actual, (*path, index))
         elif not self._same(wanted, found, is_name=path[-1] == "name"):
             left, right = show_pair(wanted, self.names(found), _WIDTH)
-            odd = next((key for key in wanted if key.startswith("$")), "") if type(wanted) is dict else ""
-            yield Failure(path, f"expected {left}, got {right}{odd and suggestion(odd, FORMS)}", bool(odd))
+            odd = [key for key in wanted if key.startswith("$")] if type(wanted) is dict else []
+            hint = "".join(suggestion(key, FORMS) for key in odd if key not in FORMS)
+            yield Failure(path, f"expected {left}, got {right}{hint}", bool(odd))
 
     def _of_object(self, wanted: Json, found: Json, path: JsonPath) -> Iterator[Failure]:
         for key, value in wanted.items():
@@ -103,7 +104,18 @@ class Matcher(NamedTuple):
             pairs = self._pairing(items, found)
             for index in dict.fromkeys(index for at, (index, _) in enumerate(items) if at not in pairs):
                 lacking = show_plainly(operand[index], _WIDTH)
-                yield Failure((*path, index), f"no item is left for {lacking} in {shown}")
+                slip = self._slip_in(operand[index], found)
+                yield Failure((*path, index), f"no item is left for {lacking} in {shown}{slip}", bool(slip))
+
+    def _slip_in(self, item: Json, found: Json) -> str:
+        """Why the item could never be found, if that is plain. Events and cards differ in their keys."""
+        if _is_form(item, None):
+            return ""
+        if found and all(map(_is_list, found)) and type(item) is not list:
+            return "; its items are lists"
+        keys = {key for each in found if type(each) is dict for key in each}
+        unknown = item.keys() - keys - {"comment", "count", *self.sparse_keys} if type(item) is dict else ()
+        return "".join(suggestion(key, sorted(keys)) for key in sorted(unknown))
 
     def _pairing(self, items: list[tuple[int, Json]], found: Json) -> dict[int, int]:
         return best_pairing(

@@ -87,6 +87,9 @@ def mended(written: Json, expect: Fields, step: Step[Any], game: AnyGame, open_r
         "winner": winner_after(step),
     }
     new |= {key: now[key] for key in now if key in failing}
+    if refusal and "ok" in failing and not expect.keys() & {"rule", "error"}:
+        # Success was one outcome, and a bare refusal would be any of many.
+        new["rule"] = refusal.rule
     if gone := [key for key in ("rule", "error") if key in failing and now[key] is None]:
         new = {("ok" if key in gone else key): (True if key in gone else value) for key, value in new.items()}
     for (*way, last), matcher, pattern, found in _patterns(expect, step, game):

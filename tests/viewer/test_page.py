@@ -144,7 +144,8 @@ def test_check_writes_an_index_and_a_page_for_each_failure(cli, open_page):
     write("input/broken.json", "{")
     assert cli("check", "--results", "result", "--html", "pages").exit_code == 2
     page = open_page("pages/index.html")
-    assert (page.locator("section").count(), page.locator("a").all_inner_texts()) == (2, ["a #1 & b"])
+    # The fault has a section for its lesson too.
+    assert (page.locator("section").count(), page.locator("a").all_inner_texts()) == (3, ["a #1 & b"])
     page.click("a")
     page.locator(".sides mark").first.wait_for()
     assert page.locator(".sides mark").all_text_contents() == ['  "output": 2\n', '  "output": "<b>"\n']

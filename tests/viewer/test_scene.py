@@ -145,7 +145,7 @@ def test_a_skin_changes_a_scene(view):
 
 
 def test_the_example_in_the_docs_drives_a_rover(view):
-    blocks = {file: body for _, file, body in BLOCK.findall((ROOT / "docs/viewer.md").read_text("utf-8"))}
+    blocks = {file: body for _, _, file, body in BLOCK.findall((ROOT / "docs/viewer.md").read_text("utf-8"))}
     rules = write("rover.py", blocks["rover.py"])
     page = view(blocks["trip.json"], "--rules", rules, fragment="#step=1")
     assert places(page, "rover") == [[500, 500, 0]]

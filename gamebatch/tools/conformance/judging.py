@@ -174,7 +174,7 @@ def judge_answer(
     result = mismatch_result(case, mismatch, spot_of(scenario, origin))._replace(actual=answer.content)
     if origin is None:
         return result._replace(faults=(guessed(GOES_ON),))
-    if not answer.entries or (first.actual >= len(answer.entries) and first.expected + 1 < len(expected)):
+    if first.actual >= len(answer.entries) and first.expected + 1 < len(expected):
         return result._replace(faults=(guessed(STOPS_EARLY),))
     steps = steps_to(scenario, origin.game, origin.step)
     other = own_entry(scenario, steps[-1], rounded(theirs, leeway.decimals))

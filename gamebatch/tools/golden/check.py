@@ -70,26 +70,31 @@ def judged(case: Case, options: Options, judge: Callable[[Document, Options], Re
         with reporting_game_errors():
             document, options = open_input(case.input, options)
             result = judge(document, options)._replace(leeway=options.leeway)
-            result = _as_marked(result, document) if result.has_game else result
+            result = _as_marked(result, document, options) if result.has_game else result
     except ScenarioError as error:
         result = error_result(case, ERROR, "bad-input", error)
     return result._replace(seconds=time.perf_counter() - started)
 
 
-def _as_marked(result: Result, document: Document) -> Result:
-    """A known failure must fail. It is no excuse for a reference that is missing or cannot be read."""
-    if not (reason := document.value.get(KNOWN_FAILURE)) or result.status == ERROR:
+def _as_marked(result: Result, document: Document, options: Options) -> Result:
+    """A known failure must fail, and by a wrong answer. Raises ScenarioError if its reference is no use."""
+    case, reason = result.case, document.value.get(KNOWN_FAILURE)
+    if not reason:
         return result
+    if os.path.lexists(case.reference):
+        read_reference(case, options)
+    elif document.value.get("reference") is not False:
+        cause = (
+            f'a known failure needs "reference": false, or the right output in {printable(case.reference)}'
+        )
+        raise document.error((KNOWN_FAILURE,), cause)
     if result.status == PASSED:
         found = document.diagnostic((KNOWN_FAILURE,), "this passes now, so remove the mark", "failed", True)
-        return error_result(result.case, FAILED, "unexpected-pass", ScenarioError([found]))._replace(
-            warnings=result.warnings
-        )
-    if result.cause == "missing-reference":
+        return error_result(case, FAILED, "unexpected-pass", ScenarioError([found]))
+    if result.cause not in ("expectation", "mismatch"):
         return result
-    return result._replace(
-        status=KNOWN, cause="known-failure", details=(printable(reason),), faults=(), actual=None
-    )
+    details = (printable(reason), *result.details)
+    return result._replace(status=KNOWN, cause="known-failure", details=details, faults=(), actual=None)
 
 
 def with_remarks(result: Result, scenario: AnyScenario) -> Result:

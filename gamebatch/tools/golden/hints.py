@@ -34,7 +34,7 @@ class Hints(NamedTuple):
         if not result.fault and (advice := self._missing_code(scenario)):
             return advice
         if result.cause == "expectation":
-            return f"to see it: {self.command('view', scenario)}; to accept it, add --update-expect"
+            return f"to see it: {self.command('view', scenario)}; --update-expect accepts values"
         if result.cause != "mismatch":
             return ""
         if not result.has_game:

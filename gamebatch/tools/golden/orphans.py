@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from gamebatch.documents.errors import ScenarioError, file_error
+from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
 from gamebatch.documents.text import Json, printable
 from gamebatch.kit import Options
 from gamebatch.replay.loading import open_input, read_settled
@@ -38,20 +38,23 @@ def with_renames(results: Iterable[Result], orphans: Sequence[str], options: Opt
                 advice = printable(
                     f"{orphan} has no input, and fits it: rename that to {result.case.reference}"
                 )
-                result = result._replace(details=(*result.details, advice), fitting_orphan=orphan)
+                result = result._replace(details=(*result.details, advice))
         yield result
 
 
-def remove_orphans(suite: Suite, results: Sequence[Result]) -> list[str]:
-    """Gives those that it removed. One that a renamed or left-out input may still need is kept."""
-    needed = {result.fitting_orphan for result in results}
-    left_out = [Path(note.file).name.partition(".")[0] for note in suite.notes]
+def remove_orphans(suite: Suite, results: Sequence[Result]) -> tuple[list[str], list[Diagnostic]]:
+    """Gives those that it removed, and notes. Whatever a renamed or left-out input may still need is kept."""
+    for result in results if suite.orphans else ():
+        if result.cause in ("missing-reference", "bad-input") and not os.path.lexists(result.case.reference):
+            cause = "--prune removes nothing while this has no reference, since it may have been renamed"
+            return [], [Diagnostic(result.case.input, cause, severity="note")]
+    left_out = [Path(note.file).name.lstrip(".").partition(".")[0] for note in suite.notes]
     removed = []
     for orphan in suite.orphans if suite.cases else ():
-        if orphan not in needed and not any(stem and stem in Path(orphan).stem for stem in left_out):
+        if not any(stem and stem in Path(orphan).stem for stem in left_out):
             try:
                 os.remove(orphan)
             except OSError as error:
                 raise file_error(orphan, f"cannot remove this reference: {error.strerror}") from None
             removed.append(orphan)
-    return removed
+    return removed, []

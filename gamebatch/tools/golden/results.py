@@ -139,8 +139,6 @@ class Result(NamedTuple):
     # How its output was allowed to differ, and which of those paths are known to mean nothing in it.
     leeway: Leeway = EXACT
     unmatched: Leeway = EXACT
-    # If it lacks its reference: one with no input that it would pass with.
-    fitting_orphan: str | None = None
     # True if a busy machine may be the cause of another engine's failure.
     is_doubtful: bool = False
     # True if the engine gets it right once its faults are granted.

@@ -4,6 +4,7 @@ import hashlib
 import os
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
@@ -11,8 +12,9 @@ from gamebatch._version import __version__
 from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
 from gamebatch.documents.text import plural, printable
 from gamebatch.kit import Options
+from gamebatch.kit.testing import KNOWN_FAILURE
 from gamebatch.migrations.grade_records import FORMAT_VERSION
-from gamebatch.replay.loading import with_settings
+from gamebatch.replay.loading import open_input, with_settings
 from gamebatch.replay.settings import settings_for
 from gamebatch.system.files import digest
 from gamebatch.system.large_files import Content
@@ -23,7 +25,7 @@ from gamebatch.tools.conformance.java.calling import Calling
 from gamebatch.tools.conformance.java.libraries import read_classpath
 from gamebatch.tools.conformance.java.toolchain import find_jdk
 from gamebatch.tools.conformance.judging import check_engine
-from gamebatch.tools.golden.results import KNOWN, Result, idle_paths
+from gamebatch.tools.golden.results import Result, idle_paths
 from gamebatch.tools.golden.scores import pattern_notes, require_hidden_tests, worth_of
 from gamebatch.tools.golden.suite import Case, Suite
 from gamebatch.tools.grading.checks import Checker, require_programs
@@ -149,14 +151,21 @@ def read_tests(folder: str, suite: Suite, options: Options) -> tuple[list[Task],
         notes += result.warnings
         extensions.update(result.extensions)
         tasks.append(Task(result.case, *worth_of(result.case), _test_key(result, options)))
-        if result.cause != "missing-output":
-            is_known = result.status == KNOWN
+        is_known = result.has_game and _is_known_failure(result.case, options)
+        if is_known or result.cause != "missing-output":
             problems.append(
                 (f"{printable(result.case.input)} is a known failure",) if is_known else result.details
             )
     if problems:
         raise _broken_suite(folder, problems)
     return tasks, sorted(extensions), notes
+
+
+def _is_known_failure(case: Case, options: Options) -> bool:
+    with suppress(ScenarioError):
+        written = open_input(case.input, options)[0].value
+        return type(written) is dict and bool(written.get(KNOWN_FAILURE))
+    return False
 
 
 def _broken_suite(folder: str, problems: list[tuple[str, ...]]) -> ScenarioError:
