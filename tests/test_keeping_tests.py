@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from jsonschema import Draft7Validator
 
 from gamebatch.documents.editing import with_values
 from gamebatch.replay.patterns import Matcher
@@ -216,3 +217,10 @@ def test_pytest_updates_and_says_what_it_ignores():
     assert [line for line in printed.splitlines() if "matches" in line] == [
         "gamebatch: $..absent matches nothing in any output"
     ]
+
+
+@pytest.mark.parametrize(("operand", "is_valid"), [([1, None], True), ([1], False), ("1-5", False)])
+def test_the_schema_knows_the_forms_at_any_depth(cli, operand, is_valid):
+    pattern = {"$not": {"$contains": [[{"health": {"$range": operand}}]]}}
+    scenario = position(expecting({"command": "getCardsOnTable"}, output=pattern))
+    assert Draft7Validator(json.loads(cli("schema").stdout)).is_valid(scenario) == is_valid

@@ -41,7 +41,7 @@ from gamebatch.kit.scenarios import AnyScenario, Scenario, Script
 from gamebatch.kit.state import State
 from gamebatch.kit.testing import KNOWN_FAILURE
 from gamebatch.replay.rules import game_for, rules_shape
-from gamebatch.replay.scripted import Scripted, build_action, expect_shape
+from gamebatch.replay.scripted import DEFINITIONS, Scripted, build_action, expect_shape
 
 _NO_SCENARIO = 'expected a scenario: an object with "games"'
 _REASON = Pattern(r"\s*\S[\s\S]*", "the reason, as text")
@@ -315,9 +315,17 @@ def _shape_for(game: AnyGame) -> CommandShape:
 
 def scenario_schema(game: AnyGame, options: Options) -> dict[str, Json]:
     shape = ScenarioShape(game.reader(None, options))
-    return {"$schema": SCHEMA_DIALECT, "title": f"{game.name} scenario", **shape.schema()}
+    return {
+        "$schema": SCHEMA_DIALECT,
+        "title": f"{game.name} scenario",
+        **shape.schema(),
+        "definitions": DEFINITIONS,
+    }
 
 
 def command_schemas(game: AnyGame, options: Options) -> dict[str, Json]:
     shape = CommandShape(game.reader(None, options))
-    return {name: {"$schema": SCHEMA_DIALECT, **shape.command_schema(name)} for name in shape.commands}
+    return {
+        name: {"$schema": SCHEMA_DIALECT, **shape.command_schema(name), "definitions": DEFINITIONS}
+        for name in shape.commands
+    }

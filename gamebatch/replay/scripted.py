@@ -11,6 +11,16 @@ from gamebatch.kit.game import Naming, NoMatchError, Reader
 from gamebatch.kit.state import State
 from gamebatch.replay.patterns import FORMS
 
+_A_PATTERN = {"$ref": "#/definitions/pattern"}
+# For the root of any schema that has commands in it.
+DEFINITIONS = {
+    "pattern": {
+        "properties": {form: {"allOf": [_A_PATTERN], **schema} for form, schema in FORMS.items()},
+        "additionalProperties": _A_PATTERN,
+        "items": _A_PATTERN,
+    }
+}
+
 
 class _Winner(Shape[int | str]):
     def __init__(self, most_players: int) -> None:
@@ -50,10 +60,7 @@ class _Pattern(Shape[Json]):
     """Any value. Its forms are told from an output's own keys only when it is judged."""
 
     def schema(self) -> dict[str, Json]:
-        # Two levels reach a card's numbers and the lists of a view, which is where forms are written.
-        forms = {"properties": FORMS}
-        inner = forms | {"additionalProperties": forms, "items": forms}
-        return forms | {"additionalProperties": inner, "items": inner}
+        return {"allOf": [_A_PATTERN]}
 
 
 def expect_shape(reader: Reader[Any, Any]) -> Record:
