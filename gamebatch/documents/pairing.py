@@ -29,6 +29,8 @@ def best_pairing(left: int, right: int, fits: Callable[[int, int], bool]) -> dic
         return None
 
     for start in range(left):
+        if len(owners) == right:
+            break
         reached_from: dict[int, int] = {}
         other = free_index(start, reached_from)
         while other is not None:

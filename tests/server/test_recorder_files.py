@@ -296,3 +296,8 @@ def test_saving_elsewhere_keeps_the_schema_and_catches_letter_case(serve, tmp_pa
     assert read(tmp_path / "input/deep/tank.json")["$schema"] == "../../scenario.schema.json"
     for name in ("Tank", "Deep/other"):
         assert "only in letter case" in tab.save(name).json["error"]
+
+
+def test_a_file_that_is_mostly_spaces_still_opens(serve, tmp_path):
+    write(tmp_path / "input/a.json", json.dumps(position(TURN), indent=30_000))
+    assert "lay it out" in Tab(serve().owner()).open("input/a.json").view["note"]

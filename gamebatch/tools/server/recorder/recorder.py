@@ -74,10 +74,12 @@ class Recorder:
         original = Draft(content.decode(), flagged)
         self._headers.write_flags(value, desk.settings, os.path.dirname(desk.path))
         text = with_scenario(original.text, value)
+        note = self._headers.flags_note if value != original.value else None
+        if len(text.encode()) > self._site.limits.owner_scenario_bytes:
+            text, note = scenario_text(value), "This file is long, so saving it will lay it out more tightly."
         self._admit(text, is_owner=True)
         draft = Draft(text, desk)
         at = Cursor(0, _LAST_STEP).within(draft)
-        note = self._headers.flags_note if value != original.value else None
         opened = {"file": file, "name": names[file], "note": note, "stamp": stamp}
         return self._answer(draft, at, request, is_in_suite=True) | opened
 
