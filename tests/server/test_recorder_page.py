@@ -230,7 +230,7 @@ def test_setting_up_on_a_laptop(serve, visit, tmp_path):
     assert "player 2's front row is full" in page.locator("#notice").inner_text()
     assert drag(slot(2, 1), "#hand2")["hands"] == [[], ["Warden"]]
     page.locator("#deck-2").select_option(label="Raiders")
-    page.wait_for_function("document.getElementById('json').textContent.includes('playerTwoDecks')")
+    page.locator("#json", has_text="playerTwoDecks").wait_for(state="attached")
     raiders = page.request.get(page.url.replace("/record", "/api/decks/starter-2")).json()["deck"]
     assert written(page)["playerTwoDecks"] == {"decks": [raiders["cards"]]}
 

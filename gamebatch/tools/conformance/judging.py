@@ -174,7 +174,9 @@ def judge_answer(
     result = mismatch_result(case, mismatch, spot_of(scenario, origin))._replace(actual=answer.content)
     if origin is None:
         return result._replace(faults=(guessed(GOES_ON),))
-    if first.actual >= len(answer.entries) and first.expected + 1 < len(expected):
+    # One absent entry of a move may be a rule that the engine lacks, but a query always has an answer.
+    is_silent = not answer.entries and isinstance(expected[0], dict) and "output" in expected[0]
+    if is_silent or (first.actual >= len(answer.entries) and first.expected + 1 < len(expected)):
         return result._replace(faults=(guessed(STOPS_EARLY),))
     steps = steps_to(scenario, origin.game, origin.step)
     other = own_entry(scenario, steps[-1], rounded(theirs, leeway.decimals))
