@@ -141,10 +141,6 @@ def drawing(presenter: Presenter[S, Setup], state: S, viewer: int | None) -> lis
     return [printable(line) for line in text.split("\n")] if text else []
 
 
-def may_know(viewer: int | None, seen_by: Sequence[int] | None) -> bool:
-    return viewer is None or seen_by is None or viewer in seen_by
-
-
 def _typed(value: Json) -> str:
     if isinstance(value, str) and re.fullmatch(r"[\w.-]+", value):
         return value

@@ -17,6 +17,9 @@ from gamebatch.kit.state import Event, Refusal
 
 # What a game reads from "startGame".
 Setup = TypeVar("Setup")
+KNOWN_FAILURE = "knownFailure"
+# The keys of a scenario that say how it is checked, and not how it is played.
+TEST_KEYS = ("reference", KNOWN_FAILURE)
 
 
 class Rules(Generic[S, Setup]):

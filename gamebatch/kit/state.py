@@ -81,3 +81,7 @@ class State:
         """
         if self.events is not None:
             self.events.append({"event": event, "rule": rule, "player": player, **details})
+
+
+def may_know(viewer: int | None, seen_by: Sequence[int] | None) -> bool:
+    return viewer is None or seen_by is None or viewer in seen_by

@@ -10,14 +10,10 @@ from gamebatch.kit.actions import Action, Move, Query, S, Step
 from gamebatch.kit.cuts import Trial, drop_items, size_in_commands
 from gamebatch.kit.director import Director, choose_ending, draw_setup
 from gamebatch.kit.goals import Draft, Goal, Topic, general_goals, general_step_goals
-from gamebatch.kit.rules import Rules, Setup
+from gamebatch.kit.rules import TEST_KEYS, Rules, Setup
 
 # A query with more sets of arguments than this would swamp a probe.
 _MOST_ARGUMENTS = 12
-
-KNOWN_FAILURE = "knownFailure"
-# The keys of a scenario that say how it is checked, and not how it is played.
-TEST_KEYS = ("reference", KNOWN_FAILURE)
 
 
 class Wording(NamedTuple):

@@ -37,9 +37,9 @@ from gamebatch.documents.text import Json, JsonPath, fold, show
 from gamebatch.kit.actions import Action, Argument
 from gamebatch.kit.game import AnyGame, Naming, Reader
 from gamebatch.kit.options import Options
+from gamebatch.kit.rules import KNOWN_FAILURE
 from gamebatch.kit.scenarios import AnyScenario, Scenario, Script
 from gamebatch.kit.state import State
-from gamebatch.kit.testing import KNOWN_FAILURE
 from gamebatch.replay.rules import game_for, rules_shape
 from gamebatch.replay.scripted import DEFINITIONS, Scripted, build_action, expect_shape
 

@@ -10,7 +10,7 @@ from gamebatch.documents.records import Fields
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.kit.actions import Step
 from gamebatch.kit.game import AnyGame
-from gamebatch.kit.presenting import may_know
+from gamebatch.kit.state import may_know
 from gamebatch.replay.patterns import Matcher
 
 _MOST_DIFFERENCES = 3

@@ -13,8 +13,8 @@ from gamebatch.documents.exact_json import loads
 from gamebatch.documents.leeway import Leeway
 from gamebatch.documents.text import Json, printable
 from gamebatch.kit import Options
+from gamebatch.kit.rules import KNOWN_FAILURE
 from gamebatch.kit.scenarios import AnyScenario
-from gamebatch.kit.testing import KNOWN_FAILURE
 from gamebatch.replay.loading import (
     open_input,
     read_settled,

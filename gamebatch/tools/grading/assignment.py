@@ -12,7 +12,7 @@ from gamebatch._version import __version__
 from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
 from gamebatch.documents.text import plural, printable
 from gamebatch.kit import Options
-from gamebatch.kit.testing import KNOWN_FAILURE
+from gamebatch.kit.rules import KNOWN_FAILURE
 from gamebatch.migrations.grade_records import FORMAT_VERSION
 from gamebatch.replay.loading import open_input, with_settings
 from gamebatch.replay.settings import settings_for

@@ -6,8 +6,9 @@ from typing import Any
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import plural, printable, show
 from gamebatch.kit import START, Presenter, Query, Step, step_path
-from gamebatch.kit.presenting import drawing, may_know
+from gamebatch.kit.presenting import drawing
 from gamebatch.kit.scenarios import AnyScenario
+from gamebatch.kit.state import may_know
 from gamebatch.replay.loop import trace
 
 

@@ -11,7 +11,8 @@ from gamebatch.documents.text import printable
 from gamebatch.kit import Action, Move, Presenter, Query, Step
 from gamebatch.kit.parts import MissingPartError
 from gamebatch.kit.positions import players_on_turn
-from gamebatch.kit.presenting import drawing, may_know
+from gamebatch.kit.presenting import drawing
+from gamebatch.kit.state import may_know
 from gamebatch.system.files import check_target
 from gamebatch.tools.arena.seats import Seat
 from gamebatch.tools.golden.suite import with_prefix

@@ -7,9 +7,8 @@ from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json, JsonPath, clip, legible, show
 from gamebatch.kit import START, Move, Presenter, Query, Step, step_path
 from gamebatch.kit.boards import Board
-from gamebatch.kit.presenting import may_know
 from gamebatch.kit.scenarios import AnyScenario
-from gamebatch.kit.state import Event
+from gamebatch.kit.state import Event, may_know
 from gamebatch.tools.viewer.pool import Pool
 
 MOST_STEPS_OF_A_GAME = 20_000

@@ -8,8 +8,8 @@ from typing import Any
 from gamebatch.documents.document import Document, indented
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.kit import START, Action, Move, Query, Script
+from gamebatch.kit.rules import TEST_KEYS
 from gamebatch.kit.scenarios import AnyScenario
-from gamebatch.kit.testing import TEST_KEYS
 from gamebatch.replay.loop import all_entries, trace
 from gamebatch.tools.conformance.coverage import upcoming_open_rule
 from gamebatch.tools.conformance.diagnosis.model import Difference, Model, Run

@@ -18,7 +18,7 @@ from gamebatch.documents.records import Fields
 from gamebatch.documents.shapes import whole_number
 from gamebatch.documents.text import Json, show
 from gamebatch.kit import Options
-from gamebatch.kit.testing import KNOWN_FAILURE
+from gamebatch.kit.rules import KNOWN_FAILURE
 from gamebatch.replay.loop import replay
 from gamebatch.replay.settings import Settings, settings_for
 from gamebatch.system.files import make_folder, read_bytes
