@@ -72,9 +72,15 @@ class GameState:
 
     @property
     def winner(self) -> int | None:
-        """The player's number after a win. None until then, and after a draw."""
+        """The player's number after a win. None until then, after a draw, and after a shared win."""
         outcome = self._state.outcome()
         return None if outcome is None else outcome.winner
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """Each player who has won, alone or with others."""
+        outcome = self._state.outcome()
+        return () if outcome is None else outcome.winners
 
     def copy(self) -> "GameState":
         return GameState(self._state.copy(), self._game)
@@ -227,13 +233,12 @@ def create_bot(name: str, seed: int = 0, *, plugins: Paths = (), rules: Rules = 
     return BuiltInBot(name, seed, find_game(_name(rules)), Options(plugins=_paths(plugins)))
 
 
-def list_cards(edition: str | None = None, *, packs: Paths = (), plugins: Paths = ()) -> list[dict[str, Any]]:
-    """GwentStone's cards, as `gamebatch cards --json` lists them. The default edition is classic."""
-    from gamebatch.games.gwentstone.cards.rulesets import requested_ruleset
-    from gamebatch.games.gwentstone.view.rules_text import card_list
-
+def list_cards(
+    edition: str | None = None, *, packs: Paths = (), plugins: Paths = (), rules: Rules = None
+) -> list[dict[str, Any]]:
+    """A game's cards, as `gamebatch cards --json` lists them. GwentStone's default edition is classic."""
     options = Options(edition, packs=_paths(packs), plugins=_paths(plugins))
-    cards: list[dict[str, Any]] = copy_json(card_list(requested_ruleset(options, edition or "classic")))
+    cards: list[dict[str, Any]] = copy_json(find_game(_name(rules)).with_options(options).presenter().cards())
     return cards
 
 

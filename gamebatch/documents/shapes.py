@@ -129,7 +129,10 @@ class Seed(Integer):
         super().__init__(-(2**63), 2**63 - 1)
 
     def sample(self, rng: Random) -> Json:
-        return rng.getrandbits(31)
+        from random import SystemRandom
+
+        # A deal between people must stay secret, and a player could try every short seed against their hand.
+        return rng.getrandbits(53 if isinstance(rng, SystemRandom) else 31)
 
 
 def whole_number(value: Json) -> int | None:

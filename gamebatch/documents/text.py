@@ -96,6 +96,17 @@ def plural(count: int, noun: str, nouns: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
 
 
+def joined(items: Iterable[object], word: str = "and") -> str:
+    """As in "1, 2 and 3"."""
+    *first, last = map(str, items)
+    return f"{', '.join(first)} {word} {last}" if first else last
+
+
+def docstring(owner: object) -> str:
+    """A class's own docstring, or a module's, on one line."""
+    return " ".join((vars(owner).get("__doc__") or "").split())
+
+
 def fold(name: str) -> str:
     """A name with letter case and spacing taken out, for forgiving look-ups."""
     return "".join(name.split()).casefold()

@@ -8,6 +8,7 @@ from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import BOOLEAN, SEED, TEXT, Integer, ListOf, MapOf, Name, Shape
 from gamebatch.documents.text import JsonPath, suggestion
 from gamebatch.kit.actions import (
+    PLAYER,
     Action,
     Argument,
     Move,
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from gamebatch.kit.bots import Bot, Turn
     from gamebatch.kit.cards import Card, CardShape, cards_in
     from gamebatch.kit.chance import Chance
-    from gamebatch.kit.contest import Contest, Deal
+    from gamebatch.kit.contest import Contest, Deal, Decks
     from gamebatch.kit.cuts import FaultPlace, Trial
     from gamebatch.kit.goals import Draft, Goal, Topic
     from gamebatch.kit.presenting import Piece, Presenter
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BOOLEAN",
+    "PLAYER",
     "SEED",
     "START",
     "TEXT",
@@ -51,6 +53,7 @@ __all__ = [
     "Chance",
     "Contest",
     "Deal",
+    "Decks",
     "Draft",
     "Event",
     "Exported",
@@ -104,7 +107,7 @@ _LOADED_LATER = {
     "bots": ("Bot", "Turn"),
     "cards": ("Card", "CardShape", "cards_in"),
     "chance": ("Chance",),
-    "contest": ("Contest", "Deal"),
+    "contest": ("Contest", "Deal", "Decks"),
     "cuts": ("FaultPlace", "Trial"),
     "goals": ("Draft", "Goal", "Topic"),
     "presenting": ("Piece", "Presenter"),

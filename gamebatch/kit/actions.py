@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, Type
 import orjson
 
 from gamebatch.documents.exact_json import dumps, loads
-from gamebatch.documents.shapes import Shape, read_value
+from gamebatch.documents.shapes import Integer, Shape, read_value
 from gamebatch.documents.text import Json, fold
 from gamebatch.kit.parts import missing_part
 from gamebatch.kit.state import Event, Outcome, Refusal, State
@@ -27,6 +27,19 @@ S = TypeVar("S", bound=State)
 Entry = dict[str, Json]
 
 _RESERVED_KEYS = ("command", "expect", "comment", "output", "error")
+
+
+class _Player(Integer):
+    """A player's number. Its values are the players of the game, and a page shows their names."""
+
+    def every_value(self) -> None:
+        return None
+
+    def sample(self, rng: "Random") -> Json:
+        return rng.randint(1, 9)
+
+
+PLAYER = _Player(1)
 
 
 class Argument(NamedTuple):
@@ -61,7 +74,11 @@ class Argument(NamedTuple):
 
     def possible_values(self, state: State) -> tuple[Any, ...] | None:
         """None if there are too many to list."""
-        found = self.shape.every_value() if self.values is None else self.values(state)
+        found: Iterable[Any] | None
+        if self.values is not None:
+            found = self.values(state)
+        else:
+            found = state.player_numbers() if self.shape is PLAYER else self.shape.every_value()
         if found is None:
             return None
         listed = tuple(found)
@@ -157,6 +174,8 @@ class Move(Action[S]):
 
     # Whether it is suspected when another engine ends a game too soon.
     suspected_of_ending: ClassVar[bool] = True
+    # Whether every player may know of it and of its arguments. In a game with no view, all may.
+    is_public: ClassVar[bool] = False
 
     def checks(self, state: S) -> Iterable[Refusal]:
         """Each reason why the move cannot be made, in the rules' order. The first is reported."""
@@ -221,7 +240,7 @@ def ending_entry(state: State) -> Entry | None:
 def wrong_outcome(state: State, outcome: object) -> str:
     """Why this cannot be what `State.outcome` gives, or nothing if it can."""
     if outcome is None or (
-        isinstance(outcome, Outcome) and outcome.winner in (None, *state.player_numbers())
+        isinstance(outcome, Outcome) and all(each in state.player_numbers() for each in outcome.winners)
     ):
         return ""
     players = list(state.player_numbers())

@@ -8,6 +8,7 @@ from gamebatch.documents.text import Json
 from gamebatch.kit.actions import Move, S, as_json
 from gamebatch.kit.parts import has_part
 from gamebatch.kit.rules import Rules
+from gamebatch.kit.state import Event
 
 
 class Referee(Protocol[S]):
@@ -77,10 +78,15 @@ class Bot(Generic[S]):
 
     # What people must know before they trust its results, worded to follow its name.
     caveat = ""
+    # How well it plays, for people who pick an opponent.
+    strength = ""
 
     def start(self, player: int, seed: int) -> None:
         """A new game begins. All the bot's chance must come from the seed."""
         self.rng = Random(seed)
+
+    def see(self, event: Event) -> None:
+        """Called with each event that its player may know of, in order."""
 
     def choose(self, turn: Turn[S]) -> Move[S]:
         return turn.random_move(self.rng)
@@ -90,3 +96,7 @@ class Bot(Generic[S]):
 
     def close(self) -> None:
         """No more games follow."""
+
+
+def strength_of(bot: Bot[Any]) -> str:
+    return bot.strength if has_part(bot, Bot.choose) else "weakest: it moves at random"

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, ClassVar, Self, TypeVar
+import sys
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from gamebatch.documents.records import Field, Record, tagged_schema
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import TEXT, Name, Shape, read_tag, text_or
-from gamebatch.documents.text import Json, JsonPath
-from gamebatch.kit.actions import Namespace, registry
+from gamebatch.documents.shapes import TEXT, ListOf, MapOf, Name, Shape, read_tag, text_or
+from gamebatch.documents.text import Json, JsonPath, docstring
+from gamebatch.kit.actions import Action, Namespace, registry
+from gamebatch.kit.rules import AnyRules
 
 if TYPE_CHECKING:
     from random import Random
@@ -31,6 +33,15 @@ class Card:
         return {"name": self.name} | {
             key: field.shape.write(getattr(self, key)) for key, field in self.stats.items()
         }
+
+    @classmethod
+    def describe(cls) -> dict[str, Json]:
+        """Its name, its text, and the numbers and words that the class sets. The text is its docstring."""
+        members = {key: getattr(cls, key) for base in reversed(cls.__mro__) for key in vars(base)}
+        facts = {
+            key: fact for key, fact in members.items() if key[0] != "_" and type(fact) in (int, str, bool)
+        }
+        return {"name": cls.name} | facts | {"text": facts.get("text") or docstring(cls)}
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a card cannot be changed; keep what changes in the state, or make a new card")
@@ -89,3 +100,29 @@ class CardShape(Shape[C]):
     def schema(self) -> dict[str, Json]:
         records = {name: record.schema() for name, record in self.records.items()}
         return text_or(self.names.schema(), tagged_schema("name", records))
+
+
+def cards_of(game: AnyRules) -> dict[str, type[Card]]:
+    """The cards that a game's shapes can read, and those that stand beside its class."""
+    beside = list(vars(sys.modules[type(game).__module__]).values())
+    shapes = [game.setup, *(each.shape for cls in game.commands.values() for each in cls.arguments.values())]
+    found = [cls for shape in (*shapes, *beside) for cls in _cards_read_by(shape)]
+    found += [
+        cls for cls in beside if isinstance(cls, type) and Card in cls.__mro__ and vars(cls).get("name")
+    ]
+    return {cls.name: cls for cls in found}
+
+
+def _cards_read_by(shape: object) -> Iterator[type[Card]]:
+    if isinstance(shape, CardShape):
+        yield from shape.cards.values()
+    elif isinstance(shape, ListOf | MapOf):
+        yield from _cards_read_by(shape.item)
+    elif isinstance(shape, Record):
+        for field in shape.fields.values():
+            yield from _cards_read_by(field.shape)
+
+
+def card_played_by(action: Action[Any]) -> str | None:
+    """The name of its first argument that is a card. A later one may be only a guess or a target."""
+    return next((value.name for value in action.argument_values() if isinstance(value, Card)), None)

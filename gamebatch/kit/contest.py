@@ -2,24 +2,38 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
+from functools import cached_property
 from random import Random
-from typing import Any, Generic, Literal
+from typing import Any, Generic, Literal, NamedTuple
 
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.records import Field, Record
-from gamebatch.documents.shapes import read_value
+from gamebatch.documents.shapes import Seed, Shape, read_value
 from gamebatch.documents.text import Json
 from gamebatch.kit.actions import Action, Move, Query, S
 from gamebatch.kit.bots import Bot
+from gamebatch.kit.cards import cards_of
 from gamebatch.kit.options import Options
-from gamebatch.kit.parts import MissingPartError, missing_part
+from gamebatch.kit.parts import MissingPartError, has_part, missing_part
+from gamebatch.kit.presenting import Presenter
 from gamebatch.kit.rules import Rules, Setup
+from gamebatch.kit.sampling import draw_setup
 from gamebatch.kit.search import SearchBot
 
 _MOST_RANDOM_TRIES = 10_000
 # Where a tournament's settings list `Options.code`.
 CODE_KEY = "plugins"
+
+
+class Decks(NamedTuple):
+    """What the players of a game bring to it."""
+
+    # The names of each deck's cards.
+    decks: Mapping[str, list[str]]
+    heroes: Sequence[str]
 
 
 class Deal(Generic[S, Setup]):
@@ -53,6 +67,10 @@ class Contest(Generic[S, Setup]):
 
     # How many late or illegal answers forfeit a game. With None, only a bot that stays late forfeits.
     strikes: int | None = 3
+    # Who plays every seat for `balance`, unless it is told otherwise.
+    balance_bot = "random"
+    # By the number of players, each "startGame" that it deals from. With none, it draws them.
+    starts: Mapping[int, list[Json]] = {}
 
     def __init__(self, game: Rules[S, Setup], options: Options | None = None) -> None:
         self.game = game
@@ -63,14 +81,27 @@ class Contest(Generic[S, Setup]):
         """How to make each built-in bot, by its name."""
         return {"random": Bot, "search": lambda: SearchBot(self)}
 
+    def presenter(self) -> Presenter[S, Setup]:
+        game: Any = self.game
+        presenter: Presenter[S, Setup] = game.presenter()
+        return presenter
+
     def host(self, file: str, source: bytes) -> Sequence[str] | None:
         """The command that speaks the protocol for this bot's file, if it is of a kind that the game runs."""
         return None
 
     def deal(self, rng: Random, players: int = 2, leg: int = 0) -> Deal[S, Setup]:
         """A new game. Its legs, counted from 0, get equal generators, while the bots change seats."""
-        written = self.game.random_setup(rng, players)
-        return Deal(read_value(self.game.setup, written), written)
+        if self.starts:
+            written = rng.choice(self.starts[players])
+            written = written | _new_seeds(self.game.setup, rng) if type(written) is dict else written
+            return Deal(read_value(self.game.setup, written), written)
+        written, setup = draw_setup(self.game, rng, players)
+        return Deal(setup, written)
+
+    def player_counts(self) -> Sequence[int]:
+        """How many players its deals can have."""
+        return sorted(self.starts) or self.game.player_counts
 
     def choices(self, state: S, player: int) -> Sequence[Move[S]] | None:
         """The answers that this player may give, or None if there are too many to list."""
@@ -134,17 +165,47 @@ class Contest(Generic[S, Setup]):
         return type(self)(self.game.with_options(options), options)
 
     def with_decks(self, load: Callable[[], Any]) -> Contest[S, Setup]:
-        """The contest that deals from the decks of a scenario, which `load` reads."""
-        raise missing_part("decks to deal from", f"{self.game.name} has none, so leave out --decks")
+        """The contest that deals from a scenario, which `load` reads: its set-ups, with new seeds."""
+        if has_part(self, Contest.deal):
+            raise missing_part("decks to deal from", f"{self.game.name} deals its own, so give no scenario")
+        scenario, starts = load(), defaultdict(list)
+        for script, written in zip(scenario.games, scenario.document.value["games"], strict=True):
+            players = len(self.game.new_state(script.setup).player_numbers())
+            starts[players].append(written.get("startGame") or {})
+        if not starts:
+            raise file_error(scenario.document.name, "this scenario has no game to start from")
+        return self._dealing_from(starts)
+
+    def _dealing_from(self, starts: Mapping[int, list[Json]]) -> Contest[S, Setup]:
+        contest = copy(self)
+        contest.starts = dict(starts)
+        return contest
+
+    def measuring_decks(self) -> tuple[Contest[S, Setup], Decks] | None:
+        """For `balance`, if each player brings a deck: the contest whose records tell of the draws."""
+        return None
+
+    def with_changes(self, vary: Sequence[str], swap: Sequence[str]) -> list[tuple[Any, Contest[S, Setup]]]:
+        """For `balance --vary` and `--swap`: each change to a card, with the contest that deals it."""
+        raise missing_part("decks whose cards can be changed", "change the card in the game's code instead")
+
+    @cached_property
+    def measured_cards(self) -> set[str]:
+        """The cards that `balance` finds in views and moves."""
+        return set(cards_of(self.game))
 
     def settings(self) -> dict[str, Json]:
         """All else that decides the games. A tournament stores it, and sends it to every worker."""
-        return self.options.variant()
+        starts = {str(players): listed for players, listed in self.starts.items()}
+        return self.options.variant() | ({"starts": starts} if starts else {})
 
     def with_settings(self, settings: Mapping[str, Json]) -> Contest[S, Setup]:
         """The contest that gave these `settings`."""
         code = tuple(settings.get(CODE_KEY, ()))
-        return self.with_options(Options().with_variant(dict(settings)).with_code(code))
+        contest = self.with_options(Options().with_variant(dict(settings)).with_code(code))
+        return contest._dealing_from(
+            {int(players): each for players, each in settings.get("starts", {}).items()}
+        )
 
     def saved_header(self) -> dict[str, Json]:
         """The first keys of each scenario that a tournament saves in its input/ folder."""
@@ -153,6 +214,11 @@ class Contest(Generic[S, Setup]):
     def saved_files(self) -> Mapping[str, bytes]:
         """The files that those scenarios need, by their paths in the tournament's folder."""
         return {}
+
+
+def _new_seeds(shape: Shape[Any], rng: Random) -> dict[str, Json]:
+    fields = shape.fields if isinstance(shape, Record) else {}
+    return {key: field.shape.sample(rng) for key, field in fields.items() if isinstance(field.shape, Seed)}
 
 
 def _moves_at_once(method: str) -> MissingPartError:

@@ -4,13 +4,10 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any, Generic
 
-from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.long_lists import digest
-from gamebatch.documents.shapes import read_value
-from gamebatch.documents.text import Json
 from gamebatch.kit.actions import Action, Move, S, Step, take_step
 from gamebatch.kit.goals import COMMANDS, OPEN_CASES, REFUSALS, Draft, Goal, ending_goal, wins
-from gamebatch.kit.parts import missing_part, require_parts
+from gamebatch.kit.parts import require_parts
 from gamebatch.kit.rules import Rules
 from gamebatch.kit.sampling import random_command, some_candidates, some_queries, varied
 from gamebatch.kit.state import Outcome, State
@@ -31,17 +28,10 @@ def choose_ending(game: Rules[S, Any], draft: Draft) -> Outcome | None:
     return draft.rng.choice(endings) if endings else None
 
 
-def draw_setup(game: Rules[S, Any], draft: Draft, ending: Outcome | None) -> tuple[Json, Any]:
-    """A "startGame" with enough players for that ending, and what it reads as."""
+def players_for(game: Rules[S, Any], draft: Draft, ending: Outcome | None) -> int:
+    """Enough players for that ending."""
     fewest = ending.winner if ending and ending.winner else 1
-    players = draft.rng.choice([count for count in game.player_counts if count >= fewest])
-    written = game.random_setup(draft.rng, players)
-    try:
-        return written, read_value(game.setup, written)
-    except ScenarioError as error:
-        cause = error.diagnostics[0].message
-        remedy = f'define Game.random_setup to give a sound "startGame" ({cause})'
-        raise missing_part("random set-ups", remedy) from None
+    return draft.rng.choice([count for count in game.player_counts if count >= fewest])
 
 
 class Director(Generic[S]):

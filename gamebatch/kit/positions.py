@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterator, Mapping, Set
 from enum import Enum
 from random import Random
 
-from gamebatch.documents.text import Json, printable
+from gamebatch.documents.text import Json, joined, printable
 from gamebatch.kit.cards import Card
 from gamebatch.kit.chance import Chance
 from gamebatch.kit.parts import has_part
-from gamebatch.kit.state import State
+from gamebatch.kit.state import Outcome, State
 
 _WIDTH = 96
 _DEEPEST = 20
@@ -24,11 +24,17 @@ def headline(state: State) -> str:
     outcome = state.outcome()
     parts = [] if state.round_number() is None else [f"round {state.round_number()}"]
     if outcome is not None:
-        parts.append("a draw" if outcome.winner is None else f"player {outcome.winner} has won")
+        parts.append(_result(outcome))
     elif players := players_on_turn(state):
         noun = "player" if len(players) == 1 else "players"
         parts.append(f"{noun} {', '.join(map(str, players))} to move")
     return ": ".join(parts)
+
+
+def _result(outcome: Outcome) -> str:
+    if outcome.shared_by:
+        return f"players {joined(outcome.shared_by)} have won"
+    return "a draw" if outcome.winner is None else f"player {outcome.winner} has won"
 
 
 def players_on_turn(state: State) -> list[int]:

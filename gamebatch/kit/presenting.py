@@ -5,15 +5,16 @@ from collections.abc import Iterable, Sequence
 from typing import Generic, NamedTuple
 
 from gamebatch.documents.exact_json import dumps
-from gamebatch.documents.text import Json, printable
+from gamebatch.documents.text import Json, fold, printable
 from gamebatch.kit.actions import Action, Move, S
 from gamebatch.kit.boards import Board
+from gamebatch.kit.cards import cards_of
 from gamebatch.kit.parts import has_part
-from gamebatch.kit.positions import as_json, headline, inline, outline, views_together
+from gamebatch.kit.positions import as_json, headline, inline, outline, players_on_turn, views_together
 from gamebatch.kit.rules import Rules, Setup
-from gamebatch.kit.rules_page import declared_rules
+from gamebatch.kit.rules_page import card_facts, declared_rules
 from gamebatch.kit.scenes import Scene
-from gamebatch.kit.state import Event
+from gamebatch.kit.state import Event, Refusal, may_know
 
 
 class Piece(NamedTuple):
@@ -31,6 +32,9 @@ class Presenter(Generic[S, Setup]):
     A `viewer` is the player from whose side the game is shown, or None to show everything.
     """
 
+    # Who was to move in the state that it last observed.
+    _movers: Sequence[int] = ()
+
     def __init__(self, game: Rules[S, Setup]) -> None:
         self.game = game
 
@@ -38,9 +42,21 @@ class Presenter(Generic[S, Setup]):
         """The rules in a few words, for headings."""
         return self.game.name
 
+    def edition(self) -> str | None:
+        """The edition that is shown, if the game has several."""
+        return None
+
     def rules_page(self) -> str:
-        """What `gamebatch rules` prints, as Markdown. By default, the game's commands and refusals."""
-        return declared_rules(self.game)
+        """What `gamebatch rules` prints, as Markdown. By default, the game's commands, cards and refusals."""
+        return declared_rules(self.game, self.cards())
+
+    def cards(self) -> list[dict[str, Json]]:
+        """Each card of the game, with its "name", its "text" and its other facts."""
+        return [cls.describe() for cls in cards_of(self.game).values()]
+
+    def card_heading(self, card: dict[str, Json]) -> str:
+        """The line that `gamebatch cards` prints above a card's text."""
+        return ": ".join(filter(None, [card["name"], card_facts(card)]))
 
     def position(self, state: S, viewer: int | None) -> Json:
         """What is shown of a state: the game's view, or else the state's attributes."""
@@ -71,8 +87,17 @@ class Presenter(Generic[S, Setup]):
         return " ".join([action.command, *arguments])
 
     def private_text(self, action: Action[S], viewer: int) -> str | None:
-        """What a player's view shows in place of a command with secrets. None shows the command."""
-        return None
+        """What a player's view shows in place of a command with secrets. None shows the command.
+
+        In a game with a view, a move is its mover's secret, unless its class says `is_public`.
+        """
+        if not isinstance(action, Move) or action.is_public or not has_part(self.game, Rules.view):
+            return None
+        return None if list(self._movers) == [viewer] else "a hidden move"
+
+    def refusal_text(self, refusal: Refusal) -> str:
+        """A refusal as it is said to the player, in the web app."""
+        return refusal.message
 
     def move_label(self, move: Move[S], state: S) -> str:
         """A legal move, as `play` lists it."""
@@ -84,7 +109,8 @@ class Presenter(Generic[S, Setup]):
 
     def play_help(self, name: str) -> Iterable[str]:
         """The lines with which `play` answers `help NAME`. With none, it gives its usual help."""
-        return ()
+        named = (card for card in self.cards() if fold(card["name"]) == fold(name))
+        return [line for card in named for line in (self.card_heading(card), card["text"]) if line]
 
     def examples(self) -> Sequence[str]:
         """Commands as they are typed, for the help of `play`."""
@@ -103,6 +129,7 @@ class Presenter(Generic[S, Setup]):
 
     def observe(self, state: S) -> None:
         """Called with the state before a command's events are told, to note what they may refer to."""
+        self._movers = players_on_turn(state)
 
     def event_text(self, event: Event) -> str:
         """An event's `text`, or else its name and its details."""
@@ -124,6 +151,14 @@ class Presenter(Generic[S, Setup]):
             return None
         return [] if event["player"] is None else [event["player"]]
 
+    def event_for_bots(self, event: Event) -> Event:
+        """An event as a bot that may know of it is told of it."""
+        return {key: as_json(detail) for key, detail in event.items() if key != "seen_by"}
+
+    def stands_out(self, event: Event) -> bool:
+        """Whether a replay marks the event, and its step, as one to look at."""
+        return False
+
     def scene(self) -> Scene[S] | None:
         """The game as things in a plane, for the viewer."""
         return None
@@ -131,6 +166,12 @@ class Presenter(Generic[S, Setup]):
     def board(self) -> Board[S] | None:
         """A new board for one page of the viewer. With None the page shows `scene`, or else `position`."""
         return None
+
+
+def events_for(presenter: Presenter[S, Setup], events: Iterable[Event], player: int) -> list[Event]:
+    """Those of the events that a player may know of, as their bot is told of them."""
+    known = (event for event in events if may_know(player, presenter.event_seen_by(event)))
+    return list(map(presenter.event_for_bots, known))
 
 
 def drawing(presenter: Presenter[S, Setup], state: S, viewer: int | None) -> list[str]:

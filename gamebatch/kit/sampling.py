@@ -1,8 +1,8 @@
-"""Commands to try in any game: some that are legal, and some that are only conceivable."""
+"""Set-ups and commands to try in any game: some that are legal, and some that are only conceivable."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice, product
+from itertools import cycle, islice, product
 from math import prod
 from random import Random
 from typing import Any
@@ -10,13 +10,69 @@ from typing import Any
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.shapes import read_value
 from gamebatch.documents.text import Json
-from gamebatch.kit.actions import Action, Argument, Move, S
+from gamebatch.kit.actions import Action, Argument, Move, S, Step, take_step
 from gamebatch.kit.parts import MissingPartError, missing_part
-from gamebatch.kit.state import State
+from gamebatch.kit.rules import AnyRules
+from gamebatch.kit.state import START, Event, State
 
 _MOST_CANDIDATES = 2000
 _RANDOM_TRIES = 200
 _QUERIES_OF_A_CLASS = 12
+_LONGEST_RANDOM_GAME = 200
+_FEW_VALUES = 60
+
+
+def draw_setup(game: AnyRules, rng: Random, players: int) -> tuple[Json, Any]:
+    """A "startGame", and what it reads as."""
+    written = game.random_setup(rng, players)
+    try:
+        return written, read_value(game.setup, written)
+    except ScenarioError as error:
+        cause = error.diagnostics[0].message
+        remedy = f'define Game.random_setup to give a sound "startGame" ({cause})'
+        raise missing_part("random set-ups", remedy) from None
+
+
+def random_steps(
+    game: AnyRules, count: int, deal: Callable[[Random], Any] | None = None
+) -> Iterator[Step[Any]]:
+    """So many steps of random games, with their starts. They are always the same. `deal` gives a set-up."""
+    rng = Random(0)
+
+    def steps() -> Iterator[Step[Any]]:
+        for index, players in enumerate(cycle(game.player_counts)):
+            events: list[Event] = []
+            state = game.new_state(deal(rng) if deal else draw_setup(game, rng, players)[1], events=events)
+            yield Step(index, START, None, None, None, events, state)
+            for number in range(_LONGEST_RANDOM_GAME):
+                if (move := random_accepted_move(game, state, rng)) is None:
+                    break
+                yield take_step(state, move, index, number)
+
+    return islice(steps(), count)
+
+
+def random_accepted_move(game: AnyRules, state: S, rng: Random) -> Move[S] | None:
+    """Each kind of move that can be made is as likely as any other."""
+    classes = [cls for cls in game.commands.values() if issubclass(cls, Move)]
+    rng.shuffle(classes)
+    moves = (move for cls in classes if state.outcome() is None for move in some_candidates(cls, state, rng))
+    return next((move for move in moves if move.refusal(state) is None), None)
+
+
+def conceivable_moves(cls: type[Move[S]], state: S, rng: Random, most: int) -> list[Move[S]]:
+    """Moves with any values that their arguments or their shapes list: all, or `most` at random."""
+    values = []
+    for argument in cls.arguments.values():
+        usual = argument.possible_values(state)
+        if usual is None:
+            return []
+        others = argument.shape.every_value() or ()
+        is_few = len(others) <= _FEW_VALUES
+        values.append([*usual, *(value for value in others if is_few and value not in usual)])
+    if prod(map(len, values)) <= most:
+        return [cls(*chosen) for chosen in product(*values)]
+    return [cls(*map(rng.choice, values)) for _ in range(most)]
 
 
 def some_candidates(cls: type[Move[S]], state: S, rng: Random) -> Iterator[Move[S]]:

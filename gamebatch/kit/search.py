@@ -48,6 +48,8 @@ class _Node:
 
 
 class SearchBot(Bot[S]):
+    strength = "stronger: it plays many games out before each move"
+
     def __init__(self, contest: Referee[S]) -> None:
         self.contest = contest
         if has_part(contest.game, Rules.view) and not has_part(contest.game, Rules.guess):
@@ -100,6 +102,6 @@ class SearchBot(Bot[S]):
 
 
 def _points(outcome: Outcome | None, player: int) -> float:
-    if outcome is None or outcome.winner is None:
+    if outcome is None or not outcome.winners:
         return 0.5
-    return 1 if outcome.winner == player else 0
+    return 1 if player in outcome.winners else 0

@@ -1,16 +1,18 @@
 """A game at one moment."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import ClassVar, NamedTuple, Self
 
-from gamebatch.documents.text import Json
+from gamebatch.documents.text import Json, joined
 from gamebatch.kit.parts import missing_part, optional_part
 
 # It has "event", "rule" and "player", and whatever else the game says of it.
 Event = dict[str, Json]
 # The number of the step at which a game starts, before its first command.
 START = -1
+# The viewer who has no seat.
+SPECTATOR = 0
 
 
 class Refusal(NamedTuple):
@@ -25,9 +27,20 @@ Refusal.__module__ = "gamebatch.kit"
 
 
 class Outcome(NamedTuple):
-    """How a game ended. A draw has no winner."""
+    """How a game ended. A draw has no `winner`, and nor has a win that several players share."""
 
     winner: int | None
+    shared_by: tuple[int, ...] = ()
+
+    @classmethod
+    def shared(cls, winners: Iterable[int]) -> Self:
+        """A win for each of these players. With one it is theirs alone, and with none it is a draw."""
+        players = tuple(sorted(set(winners)))
+        return cls(None, players) if len(players) > 1 else cls(players[0] if players else None)
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return self.shared_by if self.winner is None else (self.winner,)
 
 
 class State:
@@ -63,6 +76,8 @@ class State:
 
     def ending(self, outcome: Outcome) -> str:
         """The text of the output's "gameEnded" entry."""
+        if outcome.shared_by:
+            return f"Players {joined(outcome.shared_by)} won."
         return "The game ended in a draw." if outcome.winner is None else f"Player {outcome.winner} won."
 
     def copy(self) -> Self:
@@ -85,3 +100,12 @@ class State:
 
 def may_know(viewer: int | None, seen_by: Sequence[int] | None) -> bool:
     return viewer is None or seen_by is None or viewer in seen_by
+
+
+def sole_mover(state: State) -> int:
+    """The player to move, for a tool that needs players to take turns."""
+    players = state.players_to_move()
+    if len(players) != 1:
+        remedy = f"State.players_to_move gave {list(players)}"
+        raise missing_part("one player to move at a time", remedy)
+    return players[0]

@@ -8,9 +8,10 @@ from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.text import Json
 from gamebatch.kit.actions import Action, Move, Query, S, Step
 from gamebatch.kit.cuts import Trial, drop_items, size_in_commands
-from gamebatch.kit.director import Director, choose_ending, draw_setup
+from gamebatch.kit.director import Director, choose_ending, players_for
 from gamebatch.kit.goals import Draft, Goal, Topic, general_goals, general_step_goals
 from gamebatch.kit.rules import TEST_KEYS, Rules, Setup
+from gamebatch.kit.sampling import draw_setup
 
 # A query with more sets of arguments than this would swamp a probe.
 _MOST_ARGUMENTS = 12
@@ -94,7 +95,7 @@ class Tester(Generic[S, Setup]):
         setups: list[Setup] = []
         for index in range(draft.games):
             ending = choose_ending(self.game, draft)
-            written, setup = draw_setup(self.game, draft, ending)
+            written, setup = draw_setup(self.game, draft.rng, players_for(self.game, draft, ending))
             draft.wanted.subtract(self.setup_goals(setup, setups))
             setups.append(setup)
             state = self.game.new_state(setup, carry)

@@ -8,8 +8,9 @@ from gamebatch.documents.shapes import BOOLEAN, TEXT, Shape, expected, whole_num
 from gamebatch.documents.text import Json, JsonPath, fold
 from gamebatch.kit.actions import Action
 from gamebatch.kit.game import Naming, NoMatchError, Reader
-from gamebatch.kit.state import State
+from gamebatch.kit.state import Outcome, State
 from gamebatch.replay.patterns import FORMS
+from gamebatch.replay.verdicts import written_winner
 
 _A_PATTERN = {"$ref": "#/definitions/pattern"}
 # For the root of any schema that has commands in it.
@@ -22,20 +23,23 @@ DEFINITIONS = {
 }
 
 
-class _Winner(Shape[int | str]):
+class _Winner(Shape[Json]):
     def __init__(self, most_players: int) -> None:
         self.players = range(1, most_players + 1)
 
-    def read(self, value: Json, path: JsonPath, report: Report) -> int | str | None:
+    def read(self, value: Json, path: JsonPath, report: Report) -> Json:
+        if type(value) is list and value and all(whole_number(each) in self.players for each in value):
+            return written_winner(Outcome.shared(whole_number(each) or 0 for each in value))
         if type(value) is str and fold(value) == "draw":
             return "draw"
         if (player := whole_number(value)) in self.players:
             return player
-        expected(f'{", ".join(map(str, self.players))}, "draw" or null', value, path, report)
+        expected(f'{", ".join(map(str, self.players))}, a list of those, "draw" or null', value, path, report)
         return None
 
     def schema(self) -> dict[str, Json]:
-        return {"enum": [*self.players, "draw", None]}
+        several = {"type": "array", "items": {"enum": list(self.players)}, "minItems": 1}
+        return {"anyOf": [{"enum": [*self.players, "draw", None]}, several]}
 
 
 class _Expect(Record):

@@ -7,10 +7,10 @@ from typing import Any
 from gamebatch.documents.document import copy_json
 from gamebatch.documents.lookalikes import show_pair
 from gamebatch.documents.records import Fields
-from gamebatch.documents.text import Json, JsonPath
+from gamebatch.documents.text import Json, JsonPath, joined
 from gamebatch.kit.actions import Step
 from gamebatch.kit.game import AnyGame
-from gamebatch.kit.state import may_know
+from gamebatch.kit.state import Outcome, may_know
 from gamebatch.replay.patterns import Matcher
 
 _MOST_DIFFERENCES = 3
@@ -36,7 +36,7 @@ def failures(expect: Fields, step: Step[Any], game: AnyGame, open_rule: str | No
     if "error" in expect and expect["error"] != (refusal and refusal.message):
         wanted, _ = show_pair(expect["error"], refusal.message if refusal else "", _WIDTH)
         yield ("error",), f"expected the error {wanted}, but {outcome}"
-    if expect.get("winner", winner := winner_after(step)) != winner:
+    if expect.get("winner", winner := written_winner(step.state.outcome())) != winner:
         yield ("winner",), f"expected {_ending(expect['winner'])}, but found {_ending(winner)}"
     if "output" in expect and "output" not in (step.entry or {}):
         yield ("output",), f"expected an output, but a move has none; {outcome}"
@@ -47,12 +47,14 @@ def failures(expect: Fields, step: Step[Any], game: AnyGame, open_rule: str | No
         yield from (each[:2] for each in islice(matcher.failures(pattern, found, path), _MOST_DIFFERENCES))
 
 
-def winner_after(step: Step[Any]) -> int | str | None:
-    ended = step.state.outcome()
-    return None if ended is None else ended.winner or "draw"
+def written_winner(outcome: Outcome | None) -> Json:
+    """An outcome as an expectation's "winner" gives it."""
+    return None if outcome is None else outcome.winner or list(outcome.shared_by) or "draw"
 
 
-def _ending(winner: int | str | None) -> str:
+def _ending(winner: Json) -> str:
+    if type(winner) is list:
+        return f"a win for players {joined(winner)}"
     if winner is None:
         return "the game still going"
     return "a draw" if winner == "draw" else f"a win for player {winner}"
@@ -84,7 +86,7 @@ def mended(written: Json, expect: Fields, step: Step[Any], game: AnyGame, open_r
         "ok": not refusal,
         "rule": refusal.rule if refusal else open_rule,
         "error": refusal and refusal.message,
-        "winner": winner_after(step),
+        "winner": written_winner(step.state.outcome()),
     }
     new |= {key: now[key] for key in now if key in failing}
     if refusal and "ok" in failing and not expect.keys() & {"rule", "error"}:

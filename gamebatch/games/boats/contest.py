@@ -37,6 +37,7 @@ class _Deal(kit.Deal[Sea, Setup]):
 class BoatsContest(kit.Contest[Sea, Setup]):
     # The rules say what a late answer or a throw costs, and it is not the game.
     strikes = None
+    balance_bot = "hunter"
 
     def bots(self) -> Mapping[str, Callable[[], kit.Bot[Sea]]]:
         return {"idle": Idle, "random": kit.Bot, "hunter": Hunter}

@@ -3,7 +3,7 @@
 from gamebatch.documents.document import decode
 from gamebatch.kit import Options
 from gamebatch.replay.loading import read_settled
-from gamebatch.tools.arena.records import GameRecord, is_melee, story
+from gamebatch.tools.arena.records import OUTCOMES, GameRecord, is_melee, story
 
 
 def contradiction(record: GameRecord, path: str, content: bytes, options: Options) -> str | None:
@@ -16,7 +16,7 @@ def contradiction(record: GameRecord, path: str, content: bytes, options: Option
     for action in game.actions:
         action.perform(state)
     outcome = state.outcome()
-    if (outcome is not None) != (record["end"] in ("win", "draw")):
+    if (outcome is not None) != (record["end"] in OUTCOMES):
         return f"the saved game {'does not end' if outcome is None else 'is played to its end'}"
     # In a melee the places decide, and a ship that wins may have forfeited.
     if outcome is not None and not is_melee(record):

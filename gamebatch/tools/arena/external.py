@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from gamebatch.documents.text import printable, show
 from gamebatch.kit.actions import Move
 from gamebatch.kit.bots import Bot, Turn
+from gamebatch.kit.state import Event
 from gamebatch.system.processes import exception_line, exit_text
 from gamebatch.system.sandbox import refusal_hint
 from gamebatch.tools.arena.cells import Cell
@@ -42,10 +43,13 @@ class ExternalBot(Bot[Any]):
         self._channel: Channel | None = None
         self._is_behind = False
         self._is_asked = False
+        # Those since its last request.
+        self._events: list[Event] = []
 
     def start(self, player: int, seed: int) -> None:
         request = {"type": "start", "protocol": PROTOCOL, "player": player, "seed": seed}
         self._is_behind = self._is_asked = False
+        self._events = []
         # A process that has played before may have gone since, which is no fault in this game.
         if self._channel and self._channel.ask(request, self.limits.start_seconds) is not None:
             # What it printed in earlier games does not belong with a fault in this one.
@@ -61,6 +65,9 @@ class ExternalBot(Bot[Any]):
             silence = f"no answer in {self.limits.start_seconds:g} s{_ignored(self._channel)}"
             raise self._death("no-start", "" if self._channel.has_ended else silence)
 
+    def see(self, event: Event) -> None:
+        self._events.append(event)
+
     def catch_up(self) -> None:
         """Let it finish a late answer, so that one slow move is not counted three times."""
         if self._channel and self._is_behind:
@@ -70,7 +77,8 @@ class ExternalBot(Bot[Any]):
         """Set it thinking. `choose` collects the answer."""
         if self._channel:
             commands = None if turn.moves is None else [move.echo for move in turn.moves]
-            request = {"type": "move", "view": turn.view(), "moves": commands}
+            request = {"type": "move", "view": turn.view(), "moves": commands, "events": self._events}
+            self._events = []
             self._channel.send(request, self.limits.move_milliseconds / 1000)
             self._is_asked = True
 

@@ -10,18 +10,19 @@ from gamebatch._version import __version__
 from gamebatch.documents.document import indented, output_chunks
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json
-from gamebatch.kit.actions import Action, Move, ending_entry
+from gamebatch.kit.actions import Action, Move, ending_entry, take_step
 from gamebatch.kit.bots import Bot, Turn
 from gamebatch.kit.contest import CODE_KEY, Contest, Deal
 from gamebatch.kit.parts import missing_part, require_parts
-from gamebatch.kit.state import State
+from gamebatch.kit.state import Event, State
 from gamebatch.replay.rules import DEFAULT_RULES, built_in_names, find_game, reporting_game_errors
 from gamebatch.system.sandbox import Sandbox
+from gamebatch.tools.arena.choices import Choices
 from gamebatch.tools.arena.entrants import Entrant
 from gamebatch.tools.arena.external import BotFault, ExternalBot, Limits
 from gamebatch.tools.arena.groups import Group, groups
 from gamebatch.tools.arena.lineup import Lineup
-from gamebatch.tools.arena.records import RECORD_VERSION, GameRecord, fault_story, story
+from gamebatch.tools.arena.records import OUTCOMES, RECORD_VERSION, GameRecord, fault_story, story
 from gamebatch.tools.arena.seats import Seat
 
 MOST_MOVES = 10_000
@@ -49,6 +50,8 @@ class Fixture(NamedTuple):
     sandbox: Sandbox | None = None
     # False in folders of the versions in which a bot's seed came from the tournament's.
     hides_seed: bool = True
+    # Whether records say what each player chose, for a balance report.
+    counts_choices: bool = False
 
     def matchups(self) -> list[Group]:
         return groups(len(self.entrants), self.players, self.seed)
@@ -69,12 +72,12 @@ class Played(NamedTuple):
 def players_in_a_game(contest: Contest[Any, Any], asked: int | None) -> int:
     """The number that --players asks for, or else the fewest who can play each other."""
     game = contest.game
-    counts = [count for count in game.player_counts if count >= 2]
+    counts = [count for count in contest.player_counts() if count >= 2]
     if not counts:
         raise missing_part("room for two players", f"the player_counts of {game.name} are all below 2")
     if asked is not None and asked not in counts:
         allowed = ", ".join(map(str, counts))
-        raise file_error("--players", f"a tournament of {game.name} is for {allowed} players, not {asked}")
+        raise file_error("--players", f"a contest of {game.name} is for {allowed} players, not {asked}")
     return asked or min(counts)
 
 
@@ -103,39 +106,46 @@ class _Incident(NamedTuple):
 class _Match:
     """One game between seated bots."""
 
-    def __init__(self, contest: Contest[Any, Any], state: State, seats: list[Seat]) -> None:
+    def __init__(self, contest: Contest[Any, Any], setup: object, seats: list[Seat]) -> None:
         self.contest = contest
-        self.state = state
         self.seats = {seat.player: seat for seat in seats}
+        # Events take time to make, so nothing listens unless a bot wants them.
+        self._listeners = [seat for seat in seats if seat.wants_events]
+        self._presenter = contest.presenter()
+        events: list[Event] = []
+        self.state: State = contest.game.new_state(setup, events=events if self._listeners else None)
+        self._tell(events)
+        self.choices: Choices | None = None
         self.actions: list[Action[Any]] = []
-        self.entries = [ending] if (ending := ending_entry(state)) else []
+        self.entries = [ending] if (ending := ending_entry(self.state)) else []
         self.incidents: list[_Incident] = []
         for seat in seats:
             if seat.faults:
                 self._note_fault(seat)
 
-    def play_out(self, rounds: int) -> tuple[str, int | None]:
-        """How the game ends, and the seat that wins."""
+    def play_out(self, rounds: int) -> tuple[str, list[int]]:
+        """How the game ends, and the seats that win."""
         if len(self._standing()) < 2:
             return self._forfeit()
         state = self.state
         while (outcome := state.outcome()) is None:
             if (state.round_number() or 0) > rounds:
-                return "round-limit", None
+                return "round-limit", []
             if len(self.actions) >= MOST_MOVES:
-                return "move-limit", None
+                return "move-limit", []
             answers = self._answers()
             if answers is None:
                 return self._forfeit()
+            if self.choices:
+                self.choices.add(state, answers)
             self.perform(self.contest.combine(state, answers))
-        if outcome.winner is None:
-            return "draw", None
-        return "win", self._seat(outcome.winner, "State.outcome").player
+        winners = [self._seat(player, "State.outcome").player for player in outcome.winners]
+        return _end_with(winners), winners
 
-    def places(self, end: str, winner: int | None, given: Json) -> list[int]:
+    def places(self, end: str, winners: list[int], given: Json) -> list[int]:
         """Each seat's place, from 1, which equals share. `given` is the game's own order, if it has one."""
         count = len(self.seats)
-        if given is None or end not in ("win", "draw"):
+        if given is None or end not in OUTCOMES:
             given = [1] * count
         if not isinstance(given, list) or [type(place) for place in given] != [int] * count:
             raise file_error("--rules", f'"places" in Deal.record must be a list of {count} whole numbers')
@@ -143,15 +153,27 @@ class _Match:
         def rank(player: int) -> tuple[int, int]:
             if self.seats[player].has_forfeited:
                 return 2, 0
-            return (0, 0) if player == winner else (1, given[player - 1])
+            return (0, 0) if player in winners else (1, given[player - 1])
 
         order = sorted(map(rank, self.seats))
         return [order.index(rank(player)) + 1 for player in self.seats]
 
     def perform(self, action: Action[Any]) -> None:
         self.actions.append(action)
-        if (entry := action.perform(self.state)) is not None:
+        if self._listeners:
+            step = take_step(self.state, action)
+            entry = step.entry
+            self._tell(step.events)
+        else:
+            entry = action.perform(self.state)
+        if entry is not None:
             self.entries.append(entry)
+
+    def _tell(self, events: list[Event]) -> None:
+        for seat in self._listeners:
+            seat.tell(events, self._presenter)
+        if self._listeners:
+            self._presenter.observe(self.state)
 
     def _answers(self) -> dict[int, Move[Any]] | None:
         """Ask every player to move, all from the same state. None means that forfeits end the game."""
@@ -198,9 +220,13 @@ class _Match:
     def _standing(self) -> list[int]:
         return [player for player, seat in self.seats.items() if not seat.has_forfeited]
 
-    def _forfeit(self) -> tuple[str, int | None]:
+    def _forfeit(self) -> tuple[str, list[int]]:
         standing = self._standing()
-        return ("forfeit", standing[0]) if standing else ("void", None)
+        return "forfeit" if standing else "void", standing
+
+
+def _end_with(winners: list[int]) -> str:
+    return "shared-win" if len(winners) > 1 else "win" if winners else "draw"
 
 
 class Referee:
@@ -222,15 +248,22 @@ class Referee:
             Seat(contest, bot, player, self._bot_seed(bot, number, player))
             for player, bot in enumerate(self.lineup.bots(seated, leg), 1)
         ]
-        match = _Match(contest, contest.game.new_state(deal.setup), seats)
-        end, winner = match.play_out(fixture.rounds)
+        match = _Match(contest, deal.setup, seats)
+        if fixture.counts_choices:
+            match.choices = Choices(contest, match.state)
+        end, winners = match.play_out(fixture.rounds)
         details = deal.record(match.state)
+        if match.choices:
+            details = details | {"choices": match.choices.to_json(), "winningSeats": winners}
         if fixture.players > 2:
-            places = match.places(end, winner, details.get("places"))
+            places = match.places(end, winners, details.get("places"))
             details = details | {"places": places}
-            if end in ("win", "draw"):
+            if end in OUTCOMES:
                 # The game's own winner may be a bot that has forfeited.
-                end, winner = ("win", places.index(1) + 1) if places.count(1) == 1 else ("draw", None)
+                first = [seat for seat, place in enumerate(places, 1) if place == 1]
+                winners = first if len(first) == 1 or set(first) <= set(winners) else []
+                end = _end_with(winners)
+        winner = winners[0] if len(winners) == 1 else None
         for seat in seats:
             seat.bot.end(winner)
 

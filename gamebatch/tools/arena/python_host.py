@@ -1,8 +1,9 @@
-"""Speaks the bot protocol for a Python file that has `choose(view, moves)`.
+"""Speaks the bot protocol for a Python file that has `choose(view, moves)`, or `choose(view, moves, events)`.
 
 Usage: python_host.py FILE. It is a script, and imports nothing of gamebatch.
 """
 
+import inspect
 import os
 import random
 import sys
@@ -16,7 +17,7 @@ from gamebatch.documents.exact_json import dumps, loads
 OUT_OF_MEMORY = 97
 
 
-def _load(path: str) -> Callable[[Any, Any], Any]:
+def _load(path: str) -> Callable[..., Any]:
     """The file and the modules beside it run afresh for each game, so that none depends on those before."""
     own = set()
     for name, loaded in list(sys.modules.items()):
@@ -47,10 +48,14 @@ def main(path: str) -> None:
         request = loads(line)
         if request["type"] == "start":
             random.seed(request["seed"])
-            choose = _load(path)
+            choose, events = _load(path), []
+            wants_events = "events" in inspect.signature(choose).parameters
             reply = dumps({"id": request["id"]})
         elif request["type"] == "move":
-            move = choose(request["view"], request["moves"])
+            events += request["events"]
+            move = choose(
+                request["view"], request["moves"], **({"events": events[:]} if wants_events else {})
+            )
             try:
                 reply = dumps({"id": request["id"], "move": move})
             except TypeError:

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import COUNT, TEXT, ListOf, Name, Version
-from gamebatch.documents.text import Json
+from gamebatch.documents.text import Json, joined
 
 RECORD_VERSION = 1
-ENDS = ("win", "draw", "round-limit", "move-limit", "forfeit", "void")
+# The ends that the game's own rules give.
+OUTCOMES = ("win", "shared-win", "draw")
+ENDS = (*OUTCOMES, "round-limit", "move-limit", "forfeit", "void")
 # What a bot did, for each cause of a fault.
 CAUSES = {
     "crash": "crashed",
@@ -64,6 +66,12 @@ def places(record: GameRecord) -> dict[str, int]:
     return {name: 1 if record["winner"] in (name, None) else 2 for name in record["bots"]}
 
 
+def winners(record: GameRecord) -> list[str]:
+    if record["end"] == "shared-win":
+        return [name for name, place in places(record).items() if place == 1]
+    return [] if record["winner"] is None else [record["winner"]]
+
+
 def forfeiters(record: GameRecord) -> list[str]:
     if record["end"] in ("forfeit", "void"):
         return [name for name in record["bots"] if name != record["winner"]]
@@ -93,8 +101,8 @@ def _melee_ending(record: GameRecord) -> str:
         f"{place}. {name} (forfeited)" if name in out else f"{place}. {name}"
         for name, place in sorted(places(record).items(), key=lambda entry: entry[1])
     )
-    if record["winner"] is not None:
-        return f"{record['winner']} won; {order}"
+    if won := winners(record):
+        return f"{joined(won)} won; {order}"
     if record["end"] == "draw":
         return f"a draw; {order}"
     return f"a draw at the {record['end'].replace('-', ' ')}; {order}"
@@ -109,6 +117,7 @@ def ending(record: GameRecord) -> str:
         "win": f"{winner} won",
         "forfeit": f"{winner} won, as {fatal['bot']} forfeited ({fatal['cause']})",
         "void": "both bots forfeited" if record.get("moves") else "neither bot started",
+        "shared-win": "both won",
         "draw": "a draw",
     }.get(record["end"], f"a draw at the {record['end'].replace('-', ' ')}")
 

@@ -1,11 +1,14 @@
 """A bot in a game: asking for its moves, and what its faults cost it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from gamebatch.kit.actions import Move
 from gamebatch.kit.bots import Bot, Turn
 from gamebatch.kit.contest import Contest
-from gamebatch.kit.state import State
+from gamebatch.kit.parts import has_part
+from gamebatch.kit.presenting import Presenter, events_for
+from gamebatch.kit.state import Event, State
 from gamebatch.tools.arena.external import BotFault
 
 # Where single faults never forfeit, a bot that hangs must still not hold up a whole game.
@@ -22,10 +25,23 @@ class Seat:
         self._late_in_a_row = 0
         # What the last fault cost: "turn", "choice" or "game".
         self.penalty = "game"
+        self._seed = seed
+        self.start()
+
+    def start(self) -> None:
+        """The game begins, as far as the bot knows."""
         try:
-            bot.start(player, seed)
+            self.bot.start(self.player, self._seed)
         except BotFault as fault:
             self.faults.append(fault)
+
+    @property
+    def wants_events(self) -> bool:
+        return has_part(self.bot, Bot.see)
+
+    def tell(self, events: Sequence[Event], presenter: Presenter[Any, Any]) -> None:
+        for event in events_for(presenter, events, self.player):
+            self.bot.see(event)
 
     @property
     def has_forfeited(self) -> bool:

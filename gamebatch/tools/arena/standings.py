@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 from gamebatch.documents.text import Json, printable
 from gamebatch.figures import Table, interval_text
 from gamebatch.tools.arena.ratings import open_ends, ratings
-from gamebatch.tools.arena.records import forfeiters, places
+from gamebatch.tools.arena.records import forfeiters, places, winners
 from gamebatch.tools.arena.statistics import AVERAGE_RATING, Scores
 
 LEADERBOARD_VERSION = 1
@@ -15,8 +15,8 @@ COUNTS = ("wins", "draws", "losses", "forfeits", "void")
 _OPEN = {None: (), "low": ("low",), "high": ("high",), "both": ("low", "high")}
 
 
-def _outcome(name: str, place: int, winner: str | None) -> str:
-    if name == winner:
+def _outcome(name: str, place: int, won: list[str]) -> str:
+    if name in won:
         return "wins"
     return "draws" if place == 1 else "losses"
 
@@ -60,7 +60,7 @@ class Standings:
         # A game that every bot forfeited says nothing of their strength, and is no draw.
         if record["end"] != "void":
             placed = places(record)
-            self._outcomes.update((name, _outcome(name, placed[name], record["winner"])) for name in placed)
+            self._outcomes.update((name, _outcome(name, placed[name], winners(record))) for name in placed)
             for name, other in permutations(placed, 2):
                 points = _points(placed[name], placed[other])
                 self._open_deal[self.names.index(name)][self.names.index(other)].append(points)

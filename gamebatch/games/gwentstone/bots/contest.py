@@ -13,7 +13,7 @@ from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.actions.base import Action, AnyMove
 from gamebatch.games.gwentstone.actions.legal_moves import legal_moves
 from gamebatch.games.gwentstone.bots.builtin import GreedyBot, SearchBot
-from gamebatch.games.gwentstone.bots.changes import Change
+from gamebatch.games.gwentstone.bots.changes import Change, read_changes
 from gamebatch.games.gwentstone.bots.deals import (
     Pool,
     Side,
@@ -29,7 +29,7 @@ from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.games.gwentstone.rules import GwentStone, GwentStoneScenario
 from gamebatch.games.gwentstone.scenarios.export import plain_scenario
 from gamebatch.games.gwentstone.scenarios.layout import FORMAT_VERSION
-from gamebatch.kit import Bot, Contest, Deal, Options, Script
+from gamebatch.kit import Bot, Contest, Deal, Decks, Options, Script
 
 _LAST_QUERIES = (
     ("getCardsOnTable",),
@@ -42,6 +42,7 @@ _LAST_QUERIES = (
 
 class GwentStoneContest(Contest[State, Opening]):
     game: GwentStone
+    balance_bot = "greedy"
     # Whether random picks start from the mixed seed, as in a scenario of format version 2.
     mixes_seed = True
     # For a balance report: the decks change seats between a pair's games, and records tell of the draws.
@@ -92,6 +93,17 @@ class GwentStoneContest(Contest[State, Opening]):
 
     def with_decks(self, load: Callable[[], GwentStoneScenario]) -> GwentStoneContest:
         return dealing_from(self.game, pool_of(load()))
+
+    def measuring_decks(self) -> tuple[GwentStoneContest, Decks]:
+        contest = copy(self)
+        contest.measures_decks = True
+        decks = {name: [card.type.name for card in deck] for name, deck in self.pool.decks.items()}
+        return contest, Decks(decks, list(self.pool.heroes))
+
+    def with_changes(
+        self, vary: Sequence[str], swap: Sequence[str]
+    ) -> list[tuple[Change, Contest[State, Opening]]]:
+        return [(change, self.with_change(change)) for change in read_changes(vary, swap, self.pool)]
 
     def with_change(self, change: Change) -> GwentStoneContest:
         contest = copy(self)

@@ -12,6 +12,7 @@ from gamebatch.games.gwentstone.rules import GwentStone
 from gamebatch.games.gwentstone.view import card_notes, sentences
 from gamebatch.games.gwentstone.view.drawing import draw_table
 from gamebatch.games.gwentstone.view.picture import picture
+from gamebatch.games.gwentstone.view.rules_text import card_list
 from gamebatch.kit import Board, Event, Piece, Presenter
 
 
@@ -27,6 +28,18 @@ class GwentStonePresenter(Presenter[State, Opening]):
 
     def title(self) -> str:
         return f"{self.game.ruleset.edition} edition"
+
+    def edition(self) -> str:
+        return self.game.ruleset.edition
+
+    def cards(self) -> list[dict[str, Json]]:
+        return card_list(self.game.ruleset)
+
+    def card_heading(self, card: dict[str, Json]) -> str:
+        kind = (
+            f"{card['attackDamage']}/{card['health']}, {card['row']} row" if "row" in card else card["kind"]
+        )
+        return f"{card['name']} ({card['pack']}): {card['mana']} mana, {kind}"
 
     def draw(self, state: State, viewer: int | None) -> Iterable[str]:
         return draw_table(state, viewer)
@@ -93,6 +106,13 @@ class GwentStonePresenter(Presenter[State, Opening]):
         if is_from_hand or event["event"] in ("drawn", "noRoom"):
             return [event["player"]]
         return None
+
+    def event_for_bots(self, event: Event) -> Event:
+        """Cards go by their names, since a card's id would tell of the shuffle."""
+        if "card" in event:
+            self._names_by_id[event["card"]] = event["name"]
+        others = {role: self._names_by_id.get(event[role]) for role in ("source", "target") if role in event}
+        return {key: detail for key, detail in event.items() if key not in ("card", "seenBy")} | others
 
     def board(self) -> Board[State]:
         from gamebatch.games.gwentstone.view.board import CardTable
