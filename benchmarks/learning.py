@@ -1,51 +1,39 @@
 """The learning environment's speed, and the strength of the example's policy."""
 
-import random
 import shutil
+import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
+from importlib.metadata import version
 from pathlib import Path
 
 import orjson
 
-import gamebatch
-from benchmarks.measure import GAMEBATCH, Figure, scaled
-from gamebatch.env import env
+from benchmarks.floors import OUR_SCRIPTS, RELEASE, released_scripts
+from benchmarks.measure import GAMEBATCH, Command, Figure, scaled
 
 _EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
-_EPISODES = 40
+_EPISODES = Path(__file__).resolve().with_name("episodes.py")
 
 
 def steps(folder: Path) -> Iterator[Figure]:
-    """Episodes of random actions, against playouts of the same deals that take a view before each move."""
+    """The same random episodes here and in the release, which must show the same observations."""
+    released = released_scripts(folder) / "python"
+    wanted = [f"{name}=={version(name)}" for name in ("numpy", "gymnasium", "pettingzoo")]
+    subprocess.run([released, "-m", "pip", "install", "--quiet", *wanted], check=True, capture_output=True)
+
+    def run(python: Path, packs: list[str]) -> list[float]:
+        command: Command = [python, _EPISODES, str(scaled(100)), *packs]
+        return list(map(float, subprocess.check_output(command, cwd=folder).split()))
+
     for packs in ([], ["expansion", "arcana"]):
-        game, rng = env(packs=packs), random.Random(1)
-        stepped, moved, stepping, moving = 0, 0, 0.0, 0.0
-        for seed in range(_EPISODES):
-            started = time.process_time()
-            game.reset(seed=seed)
-            state = game.game_state()
-            for _ in game.agent_iter():
-                legal = game.last()[0]["action_mask"].nonzero()[0].tolist()
-                game.step(rng.choice(legal) if legal else None)
-                stepped += bool(legal)
-            halfway = time.process_time()
-            moved += _play_with_views(state, rng)
-            stepping += halfway - started
-            moving += time.process_time() - halfway
-        what = f"steps with {' and '.join(packs) or 'no packs'}, against moves with a view"
-        yield Figure(what, stepped / stepping, moved / moving, "a second", 0.25, higher_is_better=True)
-
-
-def _play_with_views(state: gamebatch.GameState, rng: random.Random) -> int:
-    made = 0
-    while not state.is_over and state.round <= 100:
-        gamebatch.player_view(state, state.current_player)
-        state.step(rng.choice(gamebatch.legal_actions(state)))
-        made += 1
-    return made
+        rounds = [[run(python, packs) for python in (OUR_SCRIPTS / "python", released)] for _ in range(5)]
+        if len({digest for pair in rounds for _, digest in pair}) > 1:
+            sys.exit(f"the observations differ from those of {RELEASE}")
+        ours, theirs = (statistics.median(rate for rate, _ in runs) for runs in zip(*rounds, strict=True))
+        what = f"steps with {' and '.join(packs) or 'no packs'}, against {RELEASE}"
+        yield Figure(what, ours, theirs, "a second", 1 if packs else 4, higher_is_better=True)
 
 
 def policy(folder: Path) -> Iterator[Figure]:

@@ -10,7 +10,7 @@ import orjson
 
 import gamebatch
 from benchmarks.measure import GAMEBATCH, Figure, costs, scaled
-from gamebatch.games.gwentstone.solving.search import solve
+from gamebatch.tools.solving.search import solve
 
 _POSITIONS = 100
 _HEROES = ("Lord Royce", "Empress Thorina", "King Mudface", "General Kocioraw")
@@ -50,9 +50,9 @@ def solving(folder: Path) -> Iterator[Figure]:
         # The hardest "no" is the first, at one point of health more than the attackers can deal.
         for health in range(1, 100):
             scenario = battle(seed, health)
-            state = gamebatch.create_game(scenario)._state
+            state = gamebatch.create_game(scenario)
             started = time.perf_counter()
-            answer = solve(state).answer  # type: ignore[arg-type]
+            answer = solve(state._game.win_solver(), state._state).answer
             seconds = time.perf_counter() - started
             if answer == "unknown":
                 raise AssertionError(f"no answer for seed {seed} at {health} health")

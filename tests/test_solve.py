@@ -10,7 +10,7 @@ import gamebatch
 from benchmarks.solving import battle
 from gamebatch import apply, legal_actions
 from gamebatch.games.gwentstone.solving.bound import Bound
-from gamebatch.games.gwentstone.solving.search import solve
+from gamebatch.tools.solving.search import solve
 from tests.packs import END, Table, card, do, hit, on, pack, place
 from tests.support import ROOT, invoke, position, read, write
 
@@ -61,7 +61,7 @@ def brute_force(state):
 
 def checked_answer(state, **options):
     """The answer. A line is replayed, and at each choice of the opponent's so is every other option."""
-    solution = solve(state._state, **options)
+    solution = solve(state._game.win_solver(), state._state, **options)
     for _, move in solution.line:
         assert state._state.turn == 1 or state._state.choice
         if state.current_player == 2:

@@ -109,6 +109,13 @@ def ask(prompt: str) -> str | None:
     return line.strip() if line else None
 
 
+def clear() -> None:
+    """Wipe the terminal, with the lines that have scrolled out of sight."""
+    click.clear()
+    if sys.stdout.isatty():
+        click.echo("\033[3J", nl=False)
+
+
 @contextmanager
 def progress(what: str, total: int, done: int = 0) -> Iterator[Callable[[], None]]:
     """A bar on a terminal, and nothing elsewhere. The function it gives counts one more done."""

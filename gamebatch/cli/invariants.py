@@ -1,4 +1,3 @@
-from collections import Counter
 from collections.abc import Iterator
 from itertools import cycle, islice
 from random import Random
@@ -9,12 +8,13 @@ from gamebatch.cli.console import say
 from gamebatch.cli.options import reading_options
 from gamebatch.cli.running import find_files, load_and_warn
 from gamebatch.documents.document import from_value, indented
-from gamebatch.documents.text import plural
+from gamebatch.documents.text import plural, printable
 from gamebatch.kit.options import Options
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loading import read_settled
 from gamebatch.replay.rules import find_game
-from gamebatch.tools.conformance.invariants import INVARIANTS, Breach, Trial
+from gamebatch.tools.conformance.invariants import INVARIANTS, Breach, Findings, Trial
+from gamebatch.tools.conformance.leaks import TellingEvents
 
 
 @click.command()
@@ -35,17 +35,30 @@ def command(files: tuple[str, ...], games: int, seed: int, options: Options) -> 
     if files and not written:
         raise click.UsageError("these files have no game to start from")
     starts = cycle(written) if written else _random_starts(options, rng)
-    checked: Counter[str] = Counter()
+    findings = Findings(Random(seed))
     for scenario, index in islice(starts, max(games, len(written))):
-        if breach := Trial(scenario.rules, scenario.games[index].setup, rng, checked).run():
+        if breach := Trial(scenario.rules, scenario.games[index].setup, rng, findings).run():
             _tell(breach, scenario, index)
             return 1
     for invariant, why_not in INVARIANTS.items():
-        if checked[invariant]:
-            say(f" {invariant} ({plural(checked[invariant], 'check')})", "ok", "green")
+        if checks := findings.checked[invariant]:
+            say(f" {invariant} ({plural(checks, 'check')})", "ok", "green")
         else:
             say(f" {invariant}: not tried, since {why_not}", "--", "yellow")
+    _tell_of_events(findings.events)
     return 0
+
+
+def _tell_of_events(events: TellingEvents) -> None:
+    """That is no failure, since a game may mean to show something only once."""
+    if events.found:
+        say("These events tell a player more than their view does. Check that each is meant to:")
+    elif events.looks:
+        say(f"No event was seen to tell a player more than their view does ({plural(events.looks, 'look')}).")
+    for (name, is_other), example in sorted(events.found.items()):
+        say(
+            f"  {printable(name)}, {'after the move of another' if is_other else 'after their own move'}: {example}"
+        )
 
 
 def _random_starts(options: Options, rng: Random) -> Iterator[tuple[AnyScenario, int]]:

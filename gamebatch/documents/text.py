@@ -84,6 +84,11 @@ def show(value: Json, width: int = 60) -> str:
         return "a value that JSON cannot hold"
 
 
+def described(value: object) -> str:
+    """Any Python value, as an error names it."""
+    return clip(printable(repr(value)), 60)
+
+
 def format_path(path: JsonPath, root: str = "$") -> str:
     parts = (
         f".{clip(part, 60)}" if isinstance(part, str) and part.isidentifier() else f"[{show(part)}]"

@@ -1,24 +1,27 @@
 """From a view and its moves to arrays, and from an action back to a move."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from numbers import Integral
 from typing import Any, Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gamebatch.api import Action, Paths, _paths
+from gamebatch.api import Action, Paths, Rules, _name, _paths
 from gamebatch.documents.errors import file_error
-from gamebatch.documents.text import clip, printable, show
-from gamebatch.games.gwentstone.bots.deals import default_pool
-from gamebatch.games.gwentstone.engine.ruleset import Ruleset
-from gamebatch.games.gwentstone.learning.actions import Numbering, option_order
-from gamebatch.games.gwentstone.learning.observations import Array, Layout
-from gamebatch.kit import Options
+from gamebatch.documents.text import described, printable
+from gamebatch.kit import Contest, Encoding, MisfitError, Options
+from gamebatch.kit.contest import require_turns
+from gamebatch.kit.game import AnyGame
+from gamebatch.migrations.encoders import encoder_state
+from gamebatch.replay.rules import find_game, reference_to
 
 MAX_HAND = 40
 MAX_OPTIONS = 40
+_NUMBERS, _MASK = np.dtype(np.float32), np.dtype(np.int8)
 View = Mapping[str, Any]
+Array = NDArray[np.float32]
 Observation = dict[str, NDArray[Any]]
 
 
@@ -32,41 +35,55 @@ class Encoder:
         packs: Paths = (),
         max_hand: int = MAX_HAND,
         max_options: int = MAX_OPTIONS,
+        rules: Rules = None,
     ) -> None:
-        self._prepare(default_pool(Options(edition, packs=_paths(packs))).ruleset, max_hand, max_options)
+        game = find_game(_name(rules))
+        self._prepare(
+            game, game.contest().with_options(Options(edition, packs=_paths(packs))), max_hand, max_options
+        )
 
     @classmethod
-    def _of(cls, ruleset: Ruleset, max_hand: int, max_options: int) -> Self:
+    def _of(cls, game: AnyGame, contest: Contest[Any, Any], max_hand: int, max_options: int) -> Self:
         encoder = cls.__new__(cls)
-        encoder._prepare(ruleset, max_hand, max_options)
+        encoder._prepare(game, contest, max_hand, max_options)
         return encoder
 
-    def _prepare(self, ruleset: Ruleset, max_hand: int, max_options: int) -> None:
-        self._max_hand = whole_number("max_hand", max_hand, least=1)
-        self._max_options = whole_number("max_options", max_options, least=1)
-        self._rules = [ruleset.edition, *sorted(pack.name for pack in ruleset.packs)]
-        self._numbering = Numbering(ruleset.row_size, self._max_hand, self._max_options)
-        self._layout = Layout(ruleset, self._max_hand, self._max_options)
-        self.observation_size = self._layout.size
-        self.action_count = self._numbering.size
-        self.actions = dict(self._numbering.blocks)
-        self.columns = {name: list(part.columns) for name, part in self._layout.parts.items()}
+    def _prepare(self, game: AnyGame, contest: Contest[Any, Any], max_hand: int, max_options: int) -> None:
+        require_turns(contest, min(contest.player_counts()))
+        encoding = game.encoding(contest)
+        limits = {"max_hand": max_hand, "max_options": max_options}
+        encoding.limits = {name: whole_number(name, value, least=1) for name, value in limits.items()}
+        self._use(reference_to(game), encoding)
+
+    def _use(self, rules: str, encoding: Encoding[Any]) -> None:
+        self._rules, self._encoding = rules, encoding
+        parts, blocks, _ = encoding.spaces
+        self.observation_size = sum(rows * len(columns) for _, rows, columns in parts.values())
+        self.action_count = sum(map(len, blocks.values()))
+        self.actions = dict(blocks)
+        self.columns = {name: list(part.columns) for name, part in parts.items()}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A user's classes cannot be pickled, so the game goes by its name or its path."""
+        return {"rules": self._rules, "spaces": self._encoding.spaces}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = encoder_state(state)
+        game = find_game(state["rules"])
+        encoding = game.encoding(game.contest())
+        encoding.spaces = state["spaces"]
+        self._use(state["rules"], encoding)
 
     def observe(self, view: View, moves: Iterable[Action | Mapping[str, Any]]) -> Observation:
         """The "observation" and the "action_mask". `moves` are the legal moves, in either form."""
-        self._check(view)
-        is_mover = view["currentPlayer"] == view["player"]
-        written = [move if isinstance(move, Mapping) else move.to_json() for move in moves if is_mover]
-        try:
-            return self._arrays(view, self._numbers(written, view["player"], view["choice"]))
-        except (KeyError, ValueError) as error:
-            cause = f"this view or a move does not fit the encoder's cards and actions: {error}"
-            raise file_error("view", printable(cause)) from None
+        written = [dict(move) if isinstance(move, Mapping) else move.to_json() for move in moves]
+        with _reporting_misfits():
+            return self._arrays(self._encoding.observation(view), self._encoding.numbers(view, written))
 
     def move(self, view: View, action: SupportsIndex) -> dict[str, Any]:
         """The command that an action stands for. It is legal if the mask says so."""
-        self._check(view)
-        return self._move(action, view["player"], view["choice"])
+        with _reporting_misfits():
+            return self._encoding.command(view, whole_number("action", action, 0, self.action_count - 1))
 
     def split(self, observation: Array) -> dict[str, Array]:
         """The observation's parts by name, each with its rows and `columns`. A batch keeps its first axes."""
@@ -75,59 +92,35 @@ class Encoder:
             raise file_error("observation", f"expected an array of {self.observation_size} numbers")
         return {
             name: observation[..., start : start + rows * len(columns)].reshape(*batch, rows, len(columns))
-            for name, (start, rows, columns) in self._layout.parts.items()
+            for name, (start, rows, columns) in self._encoding.spaces.parts.items()
         }
 
-    def _check(self, view: View) -> None:
-        if not isinstance(view, Mapping) or not {"edition", "packs", "hand", "choice"} <= view.keys():
-            raise file_error("view", "expected a view of GwentStone, as player_view gives it")
-        rules = [view["edition"], *sorted(pack["name"] for pack in view["packs"]), *view["plugins"]]
-        if rules != self._rules:
-            ours, theirs = show(self._rules, 200), show(rules, 200)
-            raise file_error(
-                "view", f"the encoder is for the edition and packs {ours}, but this has {theirs}"
-            )
-        options = view["choice"] and view["choice"]["player"] == view["player"] and view["choice"]["options"]
-        if excess := self._excess(len(view["hand"]), len(options or ())):
-            raise file_error("view", excess[1])
-
-    def _excess(self, hand: int, options: int) -> tuple[str, str] | None:
-        """The limit that a hand or a choice of this size is over, if any, and a sentence about it."""
-        if hand > self._max_hand:
-            return "hand-limit", f"a hand has {hand} cards, but max_hand is {self._max_hand}"
-        if options > self._max_options:
-            return "option-limit", f"a choice has {options} options, but max_options is {self._max_options}"
-        return None
-
-    def _numbers(self, moves: Iterable[Mapping[str, Any]], player: int, choice: View | None) -> list[int]:
-        order = _order(choice, player)
-        return [self._numbering.number(move, player, order) for move in moves]
-
-    def _move(self, action: object, player: int, choice: View | None) -> dict[str, Any]:
-        number = whole_number("action", action, least=0, most=self.action_count - 1)
-        return self._numbering.move(number, player, _order(choice, player))
-
-    def _arrays(self, view: View, legal: list[int]) -> Observation:
-        mask = np.zeros(self.action_count, np.int8)
-        mask[legal] = 1
-        return {"observation": self._layout.observation(view), "action_mask": mask}
+    def _arrays(self, numbers: Sequence[float], legal: Iterable[int]) -> Observation:
+        observation = np.asarray(numbers, _NUMBERS)
+        if observation.shape != (self.observation_size,):
+            cause = f"Encoding.observation must always give {self.observation_size} numbers, in one list"
+            raise file_error("--rules", cause)
+        mask = bytearray(self.action_count)
+        for number in legal:
+            mask[number] = 1
+        return {"observation": observation, "action_mask": np.frombuffer(mask, _MASK)}
 
 
-def _order(choice: View | None, player: int) -> list[int]:
-    return option_order(choice["options"] or (), player) if choice else []
+@contextmanager
+def _reporting_misfits() -> Iterator[None]:
+    try:
+        yield
+    except MisfitError as error:
+        raise file_error("view", printable(error.args[1])) from None
 
 
 def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:
     """An argument as an int. numpy's integers count, also in an array with no axes."""
     if isinstance(value, np.ndarray) and value.shape == ():
         value = value.item()
-    if isinstance(value, Integral) and not isinstance(value, bool):
+    if isinstance(value, (int, Integral)) and not isinstance(value, bool):
         number = int(value)
         if number >= least and (most is None or number <= most):
             return number
     bounds = f"of at least {least}" if most is None else f"from {least} to {most}"
     raise file_error(name, f"expected a whole number {bounds}, found {described(value)}")
-
-
-def described(value: object) -> str:
-    return clip(printable(repr(value)), 60)

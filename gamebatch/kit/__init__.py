@@ -31,9 +31,11 @@ if TYPE_CHECKING:
     from gamebatch.kit.chance import Chance
     from gamebatch.kit.contest import Contest, Deal, Decks
     from gamebatch.kit.cuts import FaultPlace, Trial
+    from gamebatch.kit.encoding import Encoding, MisfitError, Part, Spaces
     from gamebatch.kit.goals import Draft, Goal, Topic
     from gamebatch.kit.presenting import Piece, Presenter
     from gamebatch.kit.scenes import Scene, Thing
+    from gamebatch.kit.solving import Budget, Solver
     from gamebatch.kit.testing import Blame, Exported, Hypothesis, Tester, Wording
 
 __all__ = [
@@ -48,6 +50,7 @@ __all__ = [
     "Board",
     "BoardSource",
     "Bot",
+    "Budget",
     "Card",
     "CardShape",
     "Chance",
@@ -55,6 +58,7 @@ __all__ = [
     "Deal",
     "Decks",
     "Draft",
+    "Encoding",
     "Event",
     "Exported",
     "FaultPlace",
@@ -67,12 +71,14 @@ __all__ = [
     "ListOf",
     "LookOf",
     "MapOf",
+    "MisfitError",
     "Move",
     "Name",
     "Naming",
     "NoMatchError",
     "Options",
     "Outcome",
+    "Part",
     "Piece",
     "Presenter",
     "Query",
@@ -85,6 +91,8 @@ __all__ = [
     "Script",
     "Shape",
     "SkinTerms",
+    "Solver",
+    "Spaces",
     "State",
     "Step",
     "Tester",
@@ -109,9 +117,11 @@ _LOADED_LATER = {
     "chance": ("Chance",),
     "contest": ("Contest", "Deal", "Decks"),
     "cuts": ("FaultPlace", "Trial"),
+    "encoding": ("Encoding", "MisfitError", "Part", "Spaces"),
     "goals": ("Draft", "Goal", "Topic"),
     "presenting": ("Piece", "Presenter"),
     "scenes": ("Scene", "Thing"),
+    "solving": ("Budget", "Solver"),
     "testing": ("Blame", "Exported", "Hypothesis", "Tester", "Wording"),
 }
 

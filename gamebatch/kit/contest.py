@@ -17,11 +17,12 @@ from gamebatch.kit.actions import Action, Move, Query, S
 from gamebatch.kit.bots import Bot
 from gamebatch.kit.cards import cards_of
 from gamebatch.kit.options import Options
-from gamebatch.kit.parts import MissingPartError, has_part, missing_part
+from gamebatch.kit.parts import MissingPartError, has_part, missing_part, require_parts
 from gamebatch.kit.presenting import Presenter
 from gamebatch.kit.rules import Rules, Setup
 from gamebatch.kit.sampling import draw_setup
 from gamebatch.kit.search import SearchBot
+from gamebatch.kit.state import State, sole_mover
 
 _MOST_RANDOM_TRIES = 10_000
 # Where a tournament's settings list `Options.code`.
@@ -223,3 +224,32 @@ def _new_seeds(shape: Shape[Any], rng: Random) -> dict[str, Json]:
 
 def _moves_at_once(method: str) -> MissingPartError:
     return missing_part("answers for players who move at once", f"define Contest.{method}")
+
+
+def first_state(contest: Contest[S, Any], players: int) -> S:
+    """A new game for so many players. It raises the error for a part that bots and people need to play."""
+    state = contest.game.new_state(contest.deal(Random(0), players).setup)
+    require_parts(state, State.outcome, State.players_to_move)
+    if list(state.player_numbers()) != list(range(1, players + 1)):
+        found = f"a deal for {players} has the players {list(state.player_numbers())}"
+        remedy = f"{found}, so define Game.random_setup and State.player_numbers"
+        raise missing_part("a set-up for each of its player_counts", remedy)
+    return state
+
+
+def require_turns(contest: Contest[S, Any], players: int) -> None:
+    """The same, for a tool that also needs one player at a time to pick from a list of moves."""
+    state = first_state(contest, players)
+    if state.outcome() is None:
+        sole_mover(state)
+        contest.game.legal_moves(state)
+
+
+def allowed_players(contest: Contest[Any, Any], asked: int | None, flag: str = "--players") -> int:
+    """The number of players that is asked for, or else the fewest."""
+    counts = contest.player_counts()
+    if asked is not None and asked not in counts:
+        raise file_error(
+            flag, f"{contest.game.name} is for {', '.join(map(str, counts))} players, not {asked}"
+        )
+    return asked or min(counts)

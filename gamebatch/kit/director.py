@@ -6,23 +6,28 @@ from typing import Any, Generic
 
 from gamebatch.documents.long_lists import digest
 from gamebatch.kit.actions import Action, Move, S, Step, take_step
-from gamebatch.kit.goals import COMMANDS, OPEN_CASES, REFUSALS, Draft, Goal, ending_goal, wins
+from gamebatch.kit.goals import COMMANDS, OPEN_CASES, REFUSALS, REFUSED_VALUES, Draft, Goal, ending_goal, wins
 from gamebatch.kit.parts import require_parts
 from gamebatch.kit.rules import Rules
-from gamebatch.kit.sampling import random_command, some_candidates, some_queries, varied
+from gamebatch.kit.sampling import conceivable_moves, random_command, some_candidates, some_queries, varied
 from gamebatch.kit.state import Outcome, State
 
 _MOST_MOVES = 500
 _LOOK_AHEAD = 4
 _REFUSAL_TRIES = 8
+_UNWANTED_REFUSALS = 0.02
 _NEW_QUERIES_AT_ONCE = 8
+_UNCHANGED_QUERIES_AT_ONCE = 3
+_CONCEIVABLE_MOVES = 40
 _DRAW = Outcome(None)
+_SHARED_WIN = Outcome.shared([1, 2])
 
 
 def choose_ending(game: Rules[S, Any], draft: Draft) -> Outcome | None:
     """An ending to play for, or None once each has been met often enough."""
     endings = [outcome for outcome in wins(game) if draft.wanted[ending_goal(outcome)] > 0]
-    # A draw is no listed goal, so its count is 0 until it is met. It may be impossible, so few games try.
+    endings += [outcome for outcome in (_DRAW, _SHARED_WIN) if draft.wanted[ending_goal(outcome)] > 0]
+    # A rare draw is no listed goal, so its count is 0 until it is met. It may be impossible, so few games try.
     if draft.wanted[ending_goal(_DRAW)] == 0 and draft.rng.random() < 0.3:
         endings.append(_DRAW)
     return draft.rng.choice(endings) if endings else None
@@ -74,7 +79,7 @@ class Director(Generic[S]):
             self._play(move)
             self._ask_what_changed()
             if self.state.outcome() is not None:
-                self._play_if_wanted(move)
+                self._play_if_wanted(move, _UNWANTED_REFUSALS)
         return self.actions
 
     def _is_allowed(self, action: Action[S]) -> bool:
@@ -100,7 +105,7 @@ class Director(Generic[S]):
         usual = legal[self.rng.choices(classes, weights)[0]][0]
         # Looking ahead copies the state, so it is done only for goals that show after a move.
         unmet_groups = {goal.group for goal in +self.draft.wanted}
-        if ending is None and unmet_groups <= {REFUSALS, COMMANDS, OPEN_CASES}:
+        if ending is None and unmet_groups <= {REFUSALS, REFUSED_VALUES, COMMANDS, OPEN_CASES}:
             return usual
         others = [move for moves in legal.values() for move in moves if move is not usual]
         tried = [usual, *self.rng.sample(others, min(len(others), _LOOK_AHEAD))]
@@ -113,7 +118,7 @@ class Director(Generic[S]):
         worth = self._worth(goal for goal in self.step_goals(step) if goal.group != COMMANDS)
         if ending is None or outcome is None:
             return worth
-        return worth + 1 if outcome == ending else -1
+        return worth + 1 if ending_goal(outcome) == ending_goal(ending) else -1
 
     def _try_refusals(self, legal: dict[type[Move[S]], list[Move[S]]]) -> None:
         for cls, moves in legal.items():
@@ -122,16 +127,19 @@ class Director(Generic[S]):
                     move = self.rng.choice(moves)
                 else:
                     move = random_command(cls, self.state, self.rng)
-                self._play_if_wanted(varied(move, self.state, self.rng))
+                self._play_if_wanted(varied(move, self.state, self.rng), _UNWANTED_REFUSALS)
+            if any(goal.group == REFUSED_VALUES for goal in +self.draft.wanted):
+                for move in conceivable_moves(cls, self.state, self.rng, _CONCEIVABLE_MOVES):
+                    self._play_if_wanted(move)
 
-    def _play_if_wanted(self, move: Move[S]) -> None:
-        """Play a move that is refused if it meets a goal, and now and then if it does not."""
+    def _play_if_wanted(self, move: Move[S], chance: float = 0) -> None:
+        """Play a move that is refused if it meets a goal, and with this chance if it does not."""
         refusal = move.refusal(self.state)
         if refusal is None or not self._is_allowed(move):
             return
         entry = {**move.echo, "error": refusal.message}
         step = Step(0, 0, move, entry, refusal, [], self.state)
-        if self._worth(self.step_goals(step)) > 0 or self.rng.random() < 0.02:
+        if self._worth(self.step_goals(step)) > 0 or self.rng.random() < chance:
             self._play(move)
             # A refused move must change nothing.
             queries = self._askable()
@@ -143,13 +151,17 @@ class Director(Generic[S]):
         return [query for query in dict.fromkeys(queries) if self._is_allowed(query)]
 
     def _ask_what_changed(self) -> None:
-        """Ask the queries whose answers have changed, and then those that were never asked."""
+        """Ask the queries whose answers have changed, those that were never asked, and a few others.
+
+        Another engine may change what a move should leave alone.
+        """
         queries = self._askable()
         self.rng.shuffle(queries)
         new = [query for query in queries if query not in self.answers]
         asked = (query for query in queries if query in self.answers)
         changed = [query for query in asked if self._answer(query) != self.answers[query]]
-        for query in changed + new[:_NEW_QUERIES_AT_ONCE]:
+        others = [query for query in queries if query not in changed and query not in new]
+        for query in changed + new[:_NEW_QUERIES_AT_ONCE] + others[:_UNCHANGED_QUERIES_AT_ONCE]:
             self._ask(query)
 
     def _ask(self, query: Action[S]) -> None:

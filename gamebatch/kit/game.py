@@ -21,7 +21,9 @@ if TYPE_CHECKING:
     from random import Random
 
     from gamebatch.kit.contest import Contest
+    from gamebatch.kit.encoding import Encoding
     from gamebatch.kit.presenting import Presenter
+    from gamebatch.kit.solving import Solver
     from gamebatch.kit.testing import Tester
 
 
@@ -56,6 +58,18 @@ class Game(Rules[S, Setup]):
         from gamebatch.kit.contest import Contest
 
         return Contest(self)
+
+    def win_solver(self) -> Solver[S]:
+        """How `solve` searches the game."""
+        from gamebatch.kit.solving import Solver
+
+        return Solver(self)
+
+    def encoding(self, contest: Contest[S, Setup]) -> Encoding[S]:
+        """How the learning environment turns the views and moves of that contest's games into numbers."""
+        from gamebatch.kit.encoding import Encoding
+
+        return Encoding(contest)
 
     def other_editions(self) -> Mapping[str, str]:
         """The other editions that a failing file may have been meant for, each with how to ask for it."""

@@ -14,7 +14,8 @@ from gamebatch.kit.positions import as_json, headline, inline, outline, players_
 from gamebatch.kit.rules import Rules, Setup
 from gamebatch.kit.rules_page import card_facts, declared_rules
 from gamebatch.kit.scenes import Scene
-from gamebatch.kit.state import Event, Refusal, may_know
+from gamebatch.kit.secrecy import secrets_of
+from gamebatch.kit.state import SPECTATOR, Event, Refusal, may_know
 
 
 class Piece(NamedTuple):
@@ -172,6 +173,15 @@ def events_for(presenter: Presenter[S, Setup], events: Iterable[Event], player: 
     """Those of the events that a player may know of, as their bot is told of them."""
     known = (event for event in events if may_know(player, presenter.event_seen_by(event)))
     return list(map(presenter.event_for_bots, known))
+
+
+def shown_to(presenter: Presenter[S, Setup], state: S, viewer: int | None) -> dict[str, Json]:
+    """The position and the game's own drawing, for a page. A game need not know of spectators."""
+    if viewer == SPECTATOR and has_part(presenter.game, Rules.view):
+        return {"position": secrets_of(presenter.game).public_part(state), "drawing": []}
+    viewer = viewer or None
+    lines = drawing(presenter, state, viewer) if has_part(presenter, Presenter.draw) else []
+    return {"position": as_json(presenter.position(state, viewer)), "drawing": lines}
 
 
 def drawing(presenter: Presenter[S, Setup], state: S, viewer: int | None) -> list[str]:

@@ -78,7 +78,7 @@ class Tester(Generic[S, Setup]):
         return None
 
     def goals(self, open_rules: bool) -> list[Goal]:
-        """What a suite should reach: each refusal, each command, each player's win, a move after the end."""
+        """What a suite should reach: each command, value, refusal, event and ending."""
         return general_goals(self.game, open_rules)
 
     def step_goals(self, step: Step[S]) -> Iterable[Goal]:

@@ -7,7 +7,7 @@ from statistics import fmean
 
 import pytest
 
-from gamebatch.games.gwentstone.bots.balance.report import Balance
+from gamebatch.tools.balance.decks import DeckBalance
 
 
 def deck(**copies):
@@ -20,17 +20,19 @@ def simulate(rng, pairs, decks, heroes, chance, length=lambda rng, orders: 5):
     def two(names):
         return rng.sample(list(names), 2) if len(names) > 1 else list(names) * 2
 
-    balance = Balance(decks, heroes)
+    balance = DeckBalance(decks, heroes)
     for pair in range(pairs):
         deal = {"decks": two(decks), "heroes": two(heroes)}
         deal["order"] = [rng.sample(decks[name], len(decks[name])) for name in deal["decks"]]
         # Real games of one deal often end alike, so the two share their dice.
         dice, drawn = rng.random(), length(rng, deal["order"])
+        games = []
         for number, step, roll in ((2 * pair, 1, dice), (2 * pair + 1, -1, 1 - dice)):
             record = {key: sides[::step] for key, sides in deal.items()}
             record |= {"game": number, "drawn": [drawn, drawn], "end": "win", "faults": []}
-            balance.add(record | {"winningSeat": 1 if roll < chance(record) else 2})
-    return balance.report("bot")
+            games.append(record | {"winningSeat": 1 if roll < chance(record) else 2})
+        balance.add_pair(*games)
+    return balance.to_json()
 
 
 def additive(worth):

@@ -3,10 +3,10 @@ from random import Random
 
 import pytest
 
-from gamebatch.games.gwentstone.bots.balance.what_if import WhatIf
 from gamebatch.games.gwentstone.bots.changes import Change
 from gamebatch.games.gwentstone.bots.deals import default_pool
 from gamebatch.kit import Options
+from gamebatch.tools.balance.what_if import WhatIf
 from tests.support import invoke, write
 
 DECKS = {

@@ -8,8 +8,7 @@ from statistics import fmean
 import psutil
 import pytest
 
-from gamebatch.games.gwentstone.web.deck_trials import Tally
-from gamebatch.tools.server.decks.trials import Trial
+from gamebatch.tools.server.decks.trials import Tally, Trial
 from tests.support import write
 
 GIANTS = {"hero": "Lord Royce", "cards": [{"name": "Berserker", "mana": 0, "attackDamage": 30, "count": 9}]}

@@ -35,8 +35,13 @@ class BoatsPresenter(kit.Presenter[Sea, Setup]):
     def private_text(self, action: kit.Action[Sea], viewer: int) -> str | None:
         if not isinstance(action, GiveOrders):
             return None
+        if not viewer:
+            return _heading(action)
         own = action.ships[viewer - 1] if viewer <= len(action.ships) else NO_ORDERS
         return f"{_heading(action)}: {_told(own)}"
+
+    def stands_out(self, event: kit.Event) -> bool:
+        return event["event"] in ("hit", "damaged", "sunk")
 
     def examples(self) -> list[str]:
         return [

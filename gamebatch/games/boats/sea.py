@@ -143,6 +143,9 @@ class Sea(kit.State):
     def ending(self, outcome: kit.Outcome) -> str:
         return "The game ended in a draw." if outcome.winner is None else f"Ship {outcome.winner} won."
 
+    def name(self, number: int) -> str:
+        return self.names[number - 1] if self.names else f"ship {number}"
+
     def view(self, number: int) -> dict[str, Any]:
         """What a ship's bot is told (section 6 of the rules)."""
         own = self.ships[number - 1]
@@ -180,7 +183,7 @@ class Sea(kit.State):
         """A bot sees no shot and no hit, only that a ship has less health than a turn ago."""
         for ship in self.afloat:
             if lost := health_before[ship.number - 1] - ship.health:
-                text = f"ship {ship.number} has lost {lost} health this turn"
+                text = f"{self.name(ship.number)} has lost {lost} health this turn"
                 self.announce("damaged", "6.1", ship.number, ship=ship.number, text=text, seen_by=None)
 
     def _fire(self) -> None:
@@ -192,7 +195,7 @@ class Sea(kit.State):
                 ship.shots_in_flight += 1
                 ship.shots_fired += 1
                 if self.events is not None:
-                    text = f"ship {ship.number} fires at {ship.orders.fire_sector} o'clock"
+                    text = f"{self.name(ship.number)} fires at {ship.orders.fire_sector} o'clock"
                     self.announce("fired", "4.1", ship.number, ship=ship.number, text=text, seen_by=[])
 
     def _sail(self) -> None:
@@ -268,7 +271,7 @@ class Sea(kit.State):
             ship.health = max(ship.health - 1, 0)
             self.ships[shot.ship - 1].score += 1
             if self.events is not None:
-                text = f"ship {shot.ship} hits ship {ship.number}, which has {ship.health} health left"
+                text = f"{self.name(shot.ship)} hits {self.name(ship.number)}, which has {ship.health} health left"
                 details = {"ship": ship.number, "source": shot.ship, "x": rounded(x), "y": rounded(y)}
                 self.announce("hit", "4.4", ship.number, text=text, seen_by=[], **details)
         return bool(struck)
@@ -277,7 +280,7 @@ class Sea(kit.State):
         for ship in self.afloat:
             if ship.health == 0:
                 ship.orders, ship.blocked_sector = NO_ORDERS, 0
-                text = f"ship {ship.number} sinks"
+                text = f"{self.name(ship.number)} sinks"
                 self.announce("sunk", "5.1", ship.number, ship=ship.number, text=text, seen_by=None)
         self.afloat = [ship for ship in self.afloat if ship.health > 0]
 

@@ -50,6 +50,16 @@ class WiredGwentStone(GwentStone):
 
         return GwentStoneContest(self)
 
+    def win_solver(self) -> kit.Solver[State]:
+        from gamebatch.games.gwentstone.solving.solver import TurnSolver
+
+        return TurnSolver(self)
+
+    def encoding(self, contest: kit.Contest[State, Opening]) -> kit.Encoding[State]:
+        from gamebatch.games.gwentstone.learning.encoding import GwentStoneEncoding
+
+        return GwentStoneEncoding(contest)
+
     def remarks(self, scenario: GwentStoneScenario, options: kit.Options) -> list[Diagnostic]:
         from gamebatch.games.gwentstone.scenarios.remarks import remarks
 

@@ -13,7 +13,7 @@ from gamebatch.documents.text import Json
 from gamebatch.kit.actions import Action, Move, ending_entry, take_step
 from gamebatch.kit.bots import Bot, Turn
 from gamebatch.kit.contest import CODE_KEY, Contest, Deal
-from gamebatch.kit.parts import missing_part, require_parts
+from gamebatch.kit.parts import missing_part
 from gamebatch.kit.state import Event, State
 from gamebatch.replay.rules import DEFAULT_RULES, built_in_names, find_game, reporting_game_errors
 from gamebatch.system.sandbox import Sandbox
@@ -79,12 +79,6 @@ def players_in_a_game(contest: Contest[Any, Any], asked: int | None) -> int:
         allowed = ", ".join(map(str, counts))
         raise file_error("--players", f"a contest of {game.name} is for {allowed} players, not {asked}")
     return asked or min(counts)
-
-
-def require_playable(contest: Contest[Any, Any], players: int) -> None:
-    """Raise an error that names the part which the game lacks for a tournament, if there is one."""
-    state = contest.game.new_state(contest.deal(Random(0), players).setup)
-    require_parts(state, State.outcome, State.players_to_move)
 
 
 class _Incident(NamedTuple):

@@ -3,14 +3,13 @@
 import os
 
 from gamebatch.documents.document import decode
-from gamebatch.documents.text import legible
 from gamebatch.kit import Options
 from gamebatch.replay.loading import read_settled
 from gamebatch.system.files import make_folder, read_bytes, write_file
 from gamebatch.tools.arena.matches import Played
-from gamebatch.tools.arena.records import GameRecord, ending, forfeiters
+from gamebatch.tools.arena.records import GameRecord, ending
 from gamebatch.tools.arena.store import game_name
-from gamebatch.tools.viewer.replay_page import replay_page
+from gamebatch.tools.viewer.replay_page import PlayedGame, replay_page
 from gamebatch.tools.viewer.skin import Skin
 
 
@@ -40,9 +39,8 @@ class Replays:
         make_folder(os.path.join(self._folder, "replays"))
         scenario = read_settled(decode(self._path(game, ".json"), content), self._options)
         notes = [str(scenario.document.value.get("comment", ""))]
-        # The rules know nothing of a forfeit, so they may name another winner.
-        result = legible(ending(record)) if forfeiters(record) else ""
-        page = replay_page(scenario, self._skin, notes=notes, result=result)
+        played = PlayedGame(record["bots"], ending(record), "../index.html", "Leaderboard")
+        page = replay_page(scenario, self._skin, notes=notes, played=played)
         write_file(self._path(game, ".html"), page.content)
 
     def _path(self, game: int, suffix: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from gamebatch.documents.document import indented
 from gamebatch.documents.text import Json, plural, printable
 from gamebatch.kit import Options
-from gamebatch.kit.contest import Contest
+from gamebatch.kit.contest import Contest, first_state
 from gamebatch.replay.settings import settings_in
 from gamebatch.system.files import read_bytes, write_file
 from gamebatch.tools.arena import scheduling
@@ -17,7 +17,7 @@ from gamebatch.tools.arena.entrants import caveats
 from gamebatch.tools.arena.groups import groups_text
 from gamebatch.tools.arena.highlights import Highlights, opening_games
 from gamebatch.tools.arena.leaderboard_page import leaderboard_page
-from gamebatch.tools.arena.matches import Fixture, Played, require_playable
+from gamebatch.tools.arena.matches import Fixture, Played
 from gamebatch.tools.arena.records import GameRecord, has_place, is_same_game
 from gamebatch.tools.arena.replays import Replays
 from gamebatch.tools.arena.settings import new_settings
@@ -38,7 +38,7 @@ def run_tournament(
     watcher: Watcher,
 ) -> dict[str, Json]:
     """`games` is for each group of bots. Returns the leaderboard."""
-    require_playable(contest, fixture.players)
+    first_state(contest, fixture.players)
     notes = caveats(fixture.entrants, contest)
     for note in notes:
         workers.notify(printable(f"note: {note}"))

@@ -15,6 +15,7 @@ from gamebatch.kit.parts import MissingPartError, has_part
 from gamebatch.kit.snapshots import first_difference, snapshot
 from gamebatch.kit.state import State
 from gamebatch.replay.deserializer import read_command
+from gamebatch.tools.conformance.leaks import Guesses, TellingEvents
 
 UNCHANGED = "a refused move or a query changes nothing"
 LEGAL = "legal moves are the accepted ones"
@@ -22,6 +23,7 @@ COPY = "a copy is independent"
 REPLAY = "a replay repeats"
 PLAYERS = "turns and outcomes name players"
 GUESS = "a guess fits the view"
+PEEK = "a guess knows only the view"
 # Each with the reason why it may never come to be tried.
 INVARIANTS = {
     UNCHANGED: "the game has no commands",
@@ -30,6 +32,7 @@ INVARIANTS = {
     REPLAY: "no game was played",
     PLAYERS: "no game was played",
     GUESS: "the game has no view, or no guess",
+    PEEK: "the game has no guess, or nothing was found that a view hides",
 }
 
 _MOST_MOVES = 200
@@ -47,15 +50,24 @@ class _BreachError(Exception):
     pass
 
 
+class Findings:
+    """What the trials of one run have learnt."""
+
+    def __init__(self, rng: Random) -> None:
+        # How often each invariant has been put to the test.
+        self.checked: Counter[str] = Counter()
+        self.guesses = Guesses(rng)
+        self.events = TellingEvents(rng)
+
+
 class Trial:
     """One random game, in which every position is examined."""
 
-    def __init__(self, game: AnyGame, setup: object, rng: Random, checked: Counter[str]) -> None:
+    def __init__(self, game: AnyGame, setup: object, rng: Random, findings: Findings) -> None:
         self.game = game
         self.setup = setup
         self.rng = rng
-        # How often each invariant has been put to the test.
-        self.checked = checked
+        self.findings = findings
         self.actions: list[Action[Any]] = []
         self.entries: list[Entry | None] = []
 
@@ -76,7 +88,7 @@ class Trial:
         self._replay()
 
     def _require(self, invariant: str, problem: str, context: str, *last: Action[Any]) -> None:
-        self.checked[invariant] += 1
+        self.findings.checked[invariant] += 1
         if problem:
             actions = [action.to_json() for action in (*self.actions, *last)]
             raise _BreachError(invariant, f"{context}: {problem}", actions)
@@ -145,6 +157,9 @@ class Trial:
                 snapshot(seen), snapshot(as_json(self.game.view(guess, player), "view"))
             )
             self._require(GUESS, problem.replace("state", "view", 1), f"in a guess for player {player}")
+            peek = self.findings.guesses.peek(self.game, self.state, player, is_start=not self.actions)
+            if peek is not None or self._change_since(self._snapshot(self.state), guess):
+                self._require(PEEK, peek or "", f"in a guess for player {player}")
 
     def _make(self, move: Move[Any]) -> None:
         before, twin = self._snapshot(self.state), self.state.copy()
@@ -153,9 +168,13 @@ class Trial:
         self._require(COPY, self._change_since(before, self.state), f"after {_text(move)} on a copy", move)
         after = self._snapshot(twin)
         # Events are collected here and not in the copy, so this also shows that listening changes nothing.
-        self.entries.append(take_step(self.state, move).entry)
+        earlier = self.state.copy() if has_part(self.game, Game.view) else None
+        step = take_step(self.state, move)
+        self.entries.append(step.entry)
         self.actions.append(move)
         self._require(REPLAY, self._change_since(after, self.state), f"after {_text(move)} a second time")
+        if earlier:
+            self.findings.events.look_at(self.game, earlier, move, step.events)
 
     def _replay(self) -> None:
         """Play the game again from its commands as a scenario writes them."""

@@ -1,9 +1,9 @@
 """The prompt of `play`: what a typed line does, and what is said in reply."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from gamebatch.documents.errors import ScenarioError, file_error
 from gamebatch.documents.exact_json import dumps, loads
@@ -18,18 +18,12 @@ from gamebatch.tools.arena.seats import Seat
 from gamebatch.tools.golden.suite import with_prefix
 from gamebatch.tools.terminal.explain import outcome_lines
 from gamebatch.tools.terminal.rivals import Rivals
+from gamebatch.tools.terminal.screen import Console, SharedScreen
 from gamebatch.tools.terminal.session import Session
 from gamebatch.tools.terminal.typed import TYPED, typed_command
 
 # Longer numbers are not taken for a move's.
 _MOST_DIGITS = 9
-
-
-class Console(NamedTuple):
-    # It gives None at the end of the input.
-    ask: Callable[[str], str | None]
-    say: Callable[[str], None]
-    warn: Callable[[object], None]
 
 
 class Prompt:
@@ -39,12 +33,13 @@ class Prompt:
         self.folder = folder
         self.console = console
         self.presenter = session.presenter
-        # With None, the person plays every side and sees everything.
+        # With neither, the person plays every side and sees everything.
         self.rivals: Rivals | None = None
+        self.screen: SharedScreen | None = None
 
     @property
     def viewer(self) -> int | None:
-        return self.rivals.person if self.rivals else None
+        return self.rivals.person if self.rivals else self.screen and self.screen.player
 
     @property
     def moves_with_rivals(self) -> bool:
@@ -88,7 +83,7 @@ class Prompt:
             case "show" | "":
                 self.show()
             case "undo" | "u":
-                undone = self.session.undo()
+                undone = self.undo()
                 self.console.say(
                     f"took back {self.text_of(undone)}" if undone else "there is nothing to undo"
                 )
@@ -97,6 +92,21 @@ class Prompt:
                 self.save(rest.strip())
             case _:
                 self.play(self.read(line))
+
+    def undo(self) -> Action[Any] | None:
+        if (
+            self.screen
+            and self.session.history
+            and players_on_turn(self.session.history[-1].before) != [self.viewer]
+        ):
+            raise file_error(TYPED, "on a shared screen, only the player who made a move can take it back")
+        undone = self.session.undo()
+        # A bot must forget the events that were taken back.
+        for seat in self.rivals.seats if self.rivals and undone else ():
+            if seat.wants_events:
+                seat.start()
+                seat.tell(self.session.events(), self.presenter)
+        return undone
 
     def text_of(self, action: Action[Any]) -> str:
         return printable(self.presenter.command_text(action))
@@ -112,6 +122,8 @@ class Prompt:
             return None
 
     def show(self) -> None:
+        if self.screen and not self.screen.hand_over():
+            return
         state, say = self.session.state, self.console.say
         say("\n".join(["", *drawing(self.presenter, state, self.viewer), ""]))
         if notes := list(self.presenter.play_notes(state, self.viewer)):
@@ -135,7 +147,9 @@ class Prompt:
             return moves[int(line)]
         action, warnings = typed_command(line, self.session.scenario.rules, state)
         if isinstance(action, Query) and not may_know(self.viewer, action.seen_by(state)):
-            raise file_error(TYPED, "that is hidden in a game against a bot")
+            raise file_error(
+                TYPED, "that is hidden in a game against a bot" if self.rivals else "that is hidden from you"
+            )
         if isinstance(action, Move) and self.moves_with_rivals:
             raise file_error(
                 TYPED, "the players move at once, so give your own part: its number, or its JSON"
@@ -167,6 +181,8 @@ class Prompt:
     def tell(self, action: Action[Any], by_hand: bool) -> Step[Any]:
         self.presenter.observe(self.session.state)
         step = self.session.play(action, by_hand)
+        for seat in self.rivals.seats if self.rivals else ():
+            seat.tell(step.events, self.presenter)
         for line in outcome_lines(step, self.presenter, self.viewer):
             self.console.say(f"  {line}")
         return step

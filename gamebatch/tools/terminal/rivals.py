@@ -49,4 +49,5 @@ def seat_rivals(
             if player != person:
                 created = stack.enter_context(closing(entrant.create(contest, limits)))
                 seats.append(Seat(contest, created, player, rng.getrandbits(31)))
+                seats[-1].tell(session.events(), session.presenter)
         yield Rivals(person, seats, caveats([entrant], contest), entrant.name)

@@ -6,11 +6,11 @@ from random import Random
 from typing import Any, NamedTuple
 
 from gamebatch.documents.document import from_value, indented
-from gamebatch.documents.errors import file_error
-from gamebatch.kit import Action, Contest, Options, State, Step, take_step
+from gamebatch.kit import Action, Contest, Event, Options, State, Step, take_step
+from gamebatch.kit.contest import allowed_players
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loading import read_settled
-from gamebatch.replay.loop import opening_state
+from gamebatch.replay.loop import trace
 from gamebatch.replay.rules import find_game
 from gamebatch.system.files import make_folder, write_file
 from gamebatch.tools.golden.references import reference_for
@@ -19,11 +19,7 @@ from gamebatch.tools.golden.references import reference_for
 def new_game(rng: Random, options: Options, players: int | None = None) -> AnyScenario:
     """A scenario of one game that has just been dealt."""
     contest = find_game(options.rules).contest().with_options(options)
-    counts = contest.game.player_counts
-    if players is not None and players not in counts:
-        allowed = ", ".join(map(str, counts))
-        raise file_error("--players", f"{contest.game.name} is for {allowed} players, not {players}")
-    deal = contest.deal(rng, players or min(counts))
+    deal = contest.deal(rng, allowed_players(contest, players))
     return read_settled(from_value("<new game>", deal.scenario([])), contest.options)
 
 
@@ -31,6 +27,7 @@ class _Played(NamedTuple):
     before: State
     action: Action[Any]
     by_hand: bool
+    events: list[Event]
 
 
 class Session:
@@ -39,18 +36,25 @@ class Session:
         self.game = game
         self.options = options
         self.presenter = scenario.rules.presenter()
-        self.state: State = opening_state(scenario, game)
-        for action in scenario.games[game].actions:
-            action.perform(self.state)
+        scenario.game(game)
+        self._script_events: list[Event] = []
+        for step in trace(scenario, [game]):
+            self._script_events += step.events
+            self.presenter.observe(step.state)
+        self.state: State = step.state
         self.history: list[_Played] = []
 
     @cached_property
     def contest(self) -> Contest[Any, Any]:
         return self.scenario.rules.contest()
 
+    def events(self) -> list[Event]:
+        """All since the game began."""
+        return [*self._script_events, *(event for played in self.history for event in played.events)]
+
     def play(self, action: Action[Any], by_hand: bool = True) -> Step[Any]:
         step = take_step(self.state.copy(), action)
-        self.history.append(_Played(self.state, action, by_hand))
+        self.history.append(_Played(self.state, action, by_hand, step.events))
         self.state = step.state
         return step
 

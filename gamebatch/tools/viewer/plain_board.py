@@ -1,4 +1,4 @@
-"""The board of a game that brings none: its position, as page/plain.js lays it out."""
+"""The board of a game that brings none: its position, as page/position.js lays it out."""
 
 from typing import Any
 
@@ -6,32 +6,36 @@ from gamebatch.documents.text import Json
 from gamebatch.kit import Game, Presenter, State
 from gamebatch.kit.boards import Board, BoardSource
 from gamebatch.kit.parts import has_part
-from gamebatch.kit.positions import as_json, headline, players_on_turn
-from gamebatch.kit.presenting import drawing
+from gamebatch.kit.positions import headline, players_on_turn
+from gamebatch.kit.presenting import shown_to
 from gamebatch.tools.viewer.html import asset
 
 
 class PlainBoard(Board[State]):
-    def __init__(self, presenter: Presenter[Any, Any], result: str = "") -> None:
-        self._result = result
+    def __init__(self, presenter: Presenter[Any, Any]) -> None:
         self._presenter = presenter
+        self._cards = {card["name"]: card for card in presenter.cards()}
+        self._viewer: int | None = None
 
     def source(self) -> BoardSource:
         markup = '<main id="board" aria-label="The position" tabindex="0"></main>'
         return BoardSource(markup, asset("plain.css"), asset("plain.js"))
 
-    def scene(self, state: State) -> Json:
-        players = state.player_numbers() if has_part(self._presenter.game, Game.view) else ()
-        return {
-            "headline": self._result if self._result and state.outcome() else headline(state),
-            "onTurn": players_on_turn(state),
-            "everything": self._shown(state, None),
-            "views": {str(player): self._shown(state, player) for player in players},
-        }
+    def keep_to(self, player: int) -> bool:
+        self._viewer = player
+        return True
 
-    def _shown(self, state: State, viewer: int | None) -> dict[str, Json]:
-        draws_itself = has_part(self._presenter, Presenter.draw)
+    def scene(self, state: State) -> Json:
+        has_views = self._viewer is None and has_part(self._presenter.game, Game.view)
         return {
-            "position": as_json(self._presenter.position(state, viewer)),
-            "drawing": drawing(self._presenter, state, viewer) if draws_itself else [],
+            "headline": headline(state),
+            "onTurn": players_on_turn(state),
+            "players": list(state.player_numbers()),
+            "cards": self._cards,
+            "shown": shown_to(self._presenter, state, self._viewer),
+            "views": {
+                str(each): shown_to(self._presenter, state, each)
+                for each in state.player_numbers()
+                if has_views
+            },
         }

@@ -91,6 +91,8 @@ class Recording:
     def _event(self, event: Event) -> dict[str, Json]:
         kept = {key: event[key] for key in ("event", "rule", *self._roles) if key in event}
         text = legible(self._presenter.event_text(event))
+        if self._presenter.stands_out(event):
+            kept["standsOut"] = True
         return kept | {"text": text, "seenBy": _listed(self._presenter.event_seen_by(event))}
 
 
@@ -99,7 +101,8 @@ def _known_to(player: int, told: dict[str, Json]) -> dict[str, Json]:
     if not may_know(player, told["seenBy"]):
         known["answer"] = None
     if private := told.get("private", {}).get(str(player)):
-        known |= {"label": private, "command": None}
+        # Why a hidden move was refused would tell of it too.
+        known |= {"label": private, "command": None, "refusal": None}
     known.pop("private", None)
     return known
 

@@ -4,13 +4,13 @@ import os
 import re
 from collections.abc import Sequence
 from itertools import accumulate, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from gamebatch.documents.errors import Diagnostic, file_error
+from gamebatch.documents.errors import Diagnostic
 from gamebatch.documents.leeway import EXACT, Leeway
 from gamebatch.documents.text import Json, clip, legible, plural
-from gamebatch.kit import Game
-from gamebatch.kit.boards import BoardSource
+from gamebatch.kit import Game, Presenter
+from gamebatch.kit.boards import Board, BoardSource
 from gamebatch.kit.parts import has_part
 from gamebatch.kit.scenarios import AnyScenario
 from gamebatch.replay.loop import trace
@@ -44,6 +44,25 @@ class Outputs(NamedTuple):
     leeway: Leeway = EXACT
 
 
+class PlayedGame(NamedTuple):
+    """Who played a game, by seat, and how it ended. The rules know nothing of a concession or a forfeit."""
+
+    names: Sequence[str]
+    result: str
+    # The page that the replay leads back to, and what its link says.
+    home: str
+    home_label: str
+
+    def to_json(self) -> dict[str, Json]:
+        names = {str(seat): legible(name) for seat, name in enumerate(self.names, 1)}
+        return {
+            "names": names,
+            "result": legible(self.result),
+            "home": self.home,
+            "homeLabel": self.home_label,
+        }
+
+
 def replay_page(
     scenario: AnyScenario,
     skin: Skin,
@@ -53,11 +72,10 @@ def replay_page(
     banner: str = "",
     generator: str = GAMEBATCH,
     player: int | None = None,
-    result: str = "",
+    played: PlayedGame | None = None,
 ) -> Page:
     """`notes` are text for the page's header, and `banner` is HTML that goes above it.
 
-    A `result` is the headline of a finished game, in place of the rules' own.
     A page for one `player` holds nothing that they may not know, so it marks no differences.
     """
     outputs = outputs or Outputs()
@@ -65,12 +83,7 @@ def replay_page(
     comparison = Comparison(scenario, *outputs)
     wanted = sorted(set(games)) or _default_games(scenario, min(comparison.games, default=0))
     presenter = scenario.rules.presenter()
-    scene = presenter.scene()
-    board = presenter.board() or (
-        SceneBoard(scene, scenario.rules, result) if scene else PlainBoard(presenter, result)
-    )
-    if player is not None and not board.keep_to(player):
-        raise file_error("--player", "this game's board cannot leave out what a player may not know")
+    board = _board(presenter, player)
     looks = skin.looks(board.skin_terms())
     warnings = looks.check(board.named_kinds()) if looks else []
     recording = Recording(scenario, presenter, board, player)
@@ -91,6 +104,7 @@ def replay_page(
         "ruleTexts": {rule: legible(text) for rule, text in texts.items() if rule in recording.cited},
         "notes": notes,
         **({} if player is None else {"player": player}),
+        **({"played": played.to_json()} if played else {}),
         "sideNames": [
             "gamebatch" if side is None else name
             for side, name in zip(outputs[:2], ("reference", "actual"), strict=True)
@@ -106,6 +120,18 @@ def replay_page(
         | {key: pool.add_list(indices) for key, indices in lists.items()}
     )
     return Page(_assembled(title, board.source(), pool.to_json(), banner, generator), notes, warnings)
+
+
+def _board(presenter: Presenter[Any, Any], player: int | None) -> Board[Any]:
+    """The game's own, unless that cannot leave out what the player may not know."""
+    scene = presenter.scene()
+    for board in (presenter.board(), scene and SceneBoard(scene, presenter)):
+        if board and (player is None or board.keep_to(player)):
+            return board
+    plain = PlainBoard(presenter)
+    if player is not None:
+        plain.keep_to(player)
+    return plain
 
 
 def _assembled(title: str, board: BoardSource, data: bytes, banner: str, generator: str) -> bytes:

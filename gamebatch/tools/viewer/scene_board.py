@@ -5,11 +5,12 @@ from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Any
 
 from gamebatch.documents.text import Json, legible
-from gamebatch.kit import Game, Move, State
+from gamebatch.kit import Game, Move, Presenter, State
 from gamebatch.kit.boards import Board, BoardSource, LookOf, SkinTerms
 from gamebatch.kit.parts import has_part
 from gamebatch.kit.positions import players_on_turn
 from gamebatch.kit.scenes import Scene, Thing
+from gamebatch.kit.state import SPECTATOR, Event, may_know
 from gamebatch.tools.viewer.html import asset
 
 _MARKUP = (
@@ -20,10 +21,11 @@ _OWN_FACTS = {"x": int, "y": int, "rotation": int, "scale": int, "progress": int
 
 
 class SceneBoard(Board[State]):
-    def __init__(self, scene: Scene[Any], game: Game[Any, Any], result: str = "") -> None:
-        self._result = result
+    def __init__(self, scene: Scene[Any], presenter: Presenter[Any, Any]) -> None:
+        self._presenter = presenter
+        self._viewer: int | None = None
         self._scene = scene
-        self._has_views = has_part(game, Game.view)
+        self._has_views = has_part(presenter.game, Game.view)
         # What changes seldom is stored once, and frames give its index.
         self._keys: dict[str, int] = {}
         self._sprites: dict[tuple[Any, ...], int] = {}
@@ -32,6 +34,11 @@ class SceneBoard(Board[State]):
 
     def source(self) -> BoardSource:
         return BoardSource(_MARKUP, asset("scene.css"), asset("scene.js"))
+
+    def keep_to(self, player: int) -> bool:
+        """A scene is drawn for a player, or for one who sees everything. A spectator is neither."""
+        self._viewer = player if self._has_views else None
+        return self._viewer != SPECTATOR
 
     def skin_terms(self) -> SkinTerms:
         scene = self._scene
@@ -49,7 +56,7 @@ class SceneBoard(Board[State]):
         if self._before is not None:
             self._before.listen([])
             self._stages = [
-                self._frame(stage) | {"eventsSoFar": len(stage.events or ())}
+                self._frame(stage) | {"eventsSoFar": self._known(stage.events or ())}
                 for stage in self._scene.stages(self._before, move)
             ]
 
@@ -71,13 +78,14 @@ class SceneBoard(Board[State]):
             "milliseconds": scene.milliseconds,
         }
 
+    def _known(self, events: Iterable[Event]) -> int:
+        return sum(may_know(self._viewer, self._presenter.event_seen_by(event)) for event in events)
+
     def _frame(self, state: State) -> dict[str, Json]:
-        viewers = [None, *state.player_numbers()] if self._has_views else [None]
+        viewers = [None, *state.player_numbers()] if self._has_views and not self._viewer else [self._viewer]
         outcome = state.outcome()
         return {
-            "headline": legible(
-                self._scene.headline(state) if outcome is None else self._result or state.ending(outcome)
-            ),
+            "headline": legible(self._scene.headline(state) if outcome is None else state.ending(outcome)),
             "standings": {str(viewer or 0): self._standings(state, viewer) for viewer in viewers},
             "views": {
                 str(viewer or 0): " ".join(map(self._packed, self._scene.things(state, viewer)))

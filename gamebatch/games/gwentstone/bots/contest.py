@@ -70,7 +70,7 @@ class GwentStoneContest(Contest[State, Opening]):
             sides[0] = self.change.applied_to(sides[0], self.pool.ruleset)
         if self.measures_decks and leg == 1:
             sides.reverse()
-        return _PoolDeal(self, sides, rng.randrange(2**31))
+        return PoolDeal(self, sides, rng.randrange(2**31))
 
     def choices(self, state: State, player: int) -> list[AnyMove]:
         moves = legal_moves(state)
@@ -150,7 +150,7 @@ def _pack_path(index: int) -> str:
     return f"packs/pack_{index}.json"
 
 
-class _PoolDeal(Deal[State, Opening]):
+class PoolDeal(Deal[State, Opening]):
     def __init__(self, contest: GwentStoneContest, sides: list[Side], seed: int) -> None:
         super().__init__(opening_of(sides, seed)._replace(mixes_seed=contest.mixes_seed))
         self.contest = contest

@@ -89,9 +89,9 @@ class _Totals:
         self.state.costs = {card: max(0, cost) for card, cost in self.costs.items()}
         for card, unit in self.units.items():
             attack, health = self.bases[card]
-            unit.marks = unit.marks._replace(
-                attack_bonus=unit.attack - attack, health_bonus=unit.health - health
-            )
+            attack, health = unit.attack - attack, unit.health - health
+            if attack != unit.marks.attack_bonus or health != unit.marks.health_bonus:
+                unit.marks = unit.marks._replace(attack_bonus=attack, health_bonus=health)
             # What its card says is not repeated among its keywords.
             if unit.type.tank and TANK not in unit.type.keywords:
                 unit.keywords -= {TANK}

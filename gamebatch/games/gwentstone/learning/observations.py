@@ -1,17 +1,20 @@
-"""A view as an array. It reads nothing but the view, so it cannot hold what is hidden."""
+"""What a player knows, as an array. It reads only what their view has, and a test holds it to that."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from array import array
+from collections.abc import Iterable, Mapping, Sequence
+from operator import itemgetter
+from struct import Struct
 
 from gamebatch.documents.text import Json
+from gamebatch.games.gwentstone.engine.machine import describe_choice
+from gamebatch.games.gwentstone.engine.pieces import Attachment, Card, Unit
 from gamebatch.games.gwentstone.engine.rules import KEYWORDS, TANK
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
+from gamebatch.games.gwentstone.engine.state import Player, State
 from gamebatch.games.gwentstone.learning.actions import SIDE_ROWS, option_order, place_number
+from gamebatch.games.gwentstone.saves.places import is_unknown, unseen_cards
+from gamebatch.kit import Part
 
-Array = NDArray[np.float32]
 Fields = Mapping[str, Json]
 
 _GAME = ("round", "own turn", "own move", "started", "choosing", "ordering triggers")
@@ -21,17 +24,16 @@ _RICH_UNIT = ("attack bonus", "health bonus", "silenced", "attacks", "attacks th
 _KEYWORDS = tuple(keyword for keyword in KEYWORDS if keyword != TANK)
 _HELD = ("present", "cost", "attack", "health")
 _OPTION = ("present", "yes", "enemy", "hero", "row", "place", "hand index", "trigger", "attack", "health")
-
-
-class Part(NamedTuple):
-    start: int
-    rows: int
-    # Each column's index, by its name.
-    columns: dict[str, int]
+_AGE = itemgetter(0)
+_BYTES = array("f").itemsize
+# Each writes several numbers in one call, which is what makes a step quick.
+_write_four = Struct("4f").pack_into
+_write_unit = Struct(f"{len(_UNIT)}f").pack_into
+_write_marks = Struct(f"{len(_RICH_UNIT) + len(_KEYWORDS)}f").pack_into
 
 
 class Layout:
-    """Where each number stands. Each part is a table, and they lie end to end, row by row."""
+    """Where each number stands."""
 
     def __init__(self, ruleset: Ruleset, max_hand: int, max_options: int) -> None:
         self.row_size = ruleset.row_size
@@ -62,146 +64,186 @@ class Layout:
             self.parts[name] = Part(self.size, rows, {column: at for at, column in enumerate(columns)})
             self.size += rows * len(columns)
 
-    def observation(self, view: Fields) -> Array:
-        """Cards and options beyond the last row are left out: the caller must report that."""
-        return _Writer(self, view).array()
 
+class Observer:
+    """Writes the arrays of one layout. Cards and options beyond the last row are left out."""
 
-class _Writer:
-    def __init__(self, layout: Layout, view: Fields) -> None:
-        self.layout = layout
-        self.view = view
-        self.player: int = view["player"]
-        # Gathered first, since numpy takes long to set one number.
-        self.indices: list[int] = []
-        self.values: list[float] = []
-        # The part and row of each unit, by when it came into play.
-        self.homes: dict[int, tuple[str, int]] = {}
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._zeros = array("f", [0]) * layout.size
+        # Where each row of each part starts.
+        self._rows = {
+            name: range(start, start + rows * len(columns), len(columns))
+            for name, (start, rows, columns) in layout.parts.items()
+        }
+        # Each card's column in each part.
+        self._cards = {
+            name: {
+                column[len("card ") :]: at
+                for column, at in part.columns.items()
+                if column.startswith("card ")
+            }
+            for name, part in layout.parts.items()
+        }
+        # By the viewer, where each row of the table starts.
+        self._table_rows = {
+            viewer: [self._rows["table"][row * layout.row_size] for row in side_rows]
+            for viewer, side_rows in SIDE_ROWS.items()
+        }
+        self._unit_columns = layout.parts["table"].columns
 
-    def array(self) -> Array:
-        self._game()
-        for side, number in enumerate((self.player, 3 - self.player)):
-            self._side(side, self.view["players"][number - 1])
-        self._table()
-        self._hand()
-        for attached in self.view.get("attached", ()):
-            self._attached(attached)
-        if self.view["choice"]:
-            self._choice(self.view["choice"])
-        return np.bincount(self.indices, self.values, self.layout.size).astype(np.float32)
+    def observe(self, state: State, viewer: int) -> "array[float]":
+        numbers = self._zeros[:]
+        own, other = state.players[viewer - 1], state.players[2 - viewer]
+        to_move = state.current_player == viewer and not state.is_over
+        _write_four(numbers, 0, state.round, state.turn == viewer, to_move, state.starting_player == viewer)
+        self._side(numbers, state, viewer, 0, own)
+        self._side(numbers, state, viewer, 1, other)
+        self._units(numbers, state, viewer)
+        columns, costs = self._cards["hand"], state.costs
+        for start, card in zip(self._rows["hand"], own.hand, strict=False):
+            cost = costs.get(card, card.mana) if costs else card.mana
+            _write_four(numbers, start * _BYTES, 1.0, cost, card.attack, card.health)
+            numbers[start + columns[card.type.name]] = 1.0
+        for attached in state.attached:
+            self._attached(numbers, state, viewer, attached)
+        if state.choice:
+            self._choice(numbers, state, viewer)
+        return numbers
 
-    def _add(self, part: str, row: int, column: str, *values: float) -> None:
+    def _add(self, numbers: "array[float]", part: str, row: int, column: str, *values: float) -> None:
         """Add these values to a row, from this column on."""
-        start, rows, columns = self.layout.parts[part]
-        if row < rows:
-            first = start + row * len(columns) + columns[column]
-            self.indices += range(first, first + len(values))
-            self.values += values
+        if row < len(self._rows[part]):
+            for at, value in enumerate(
+                values, self._rows[part][row] + self._layout.parts[part].columns[column]
+            ):
+                numbers[at] += value
 
-    def _count(self, part: str, row: int, cards: Sequence[Fields]) -> None:
-        start, _, columns = self.layout.parts[part]
-        start += row * len(columns)
-        self.indices += [start + columns["card " + card["name"]] for card in cards]
-        self.values += [1] * len(cards)
+    def _count(self, numbers: "array[float]", part: str, row: int, cards: Iterable[Card]) -> None:
+        start, columns = self._rows[part][row], self._cards[part]
+        for card in cards:
+            numbers[start + columns[card.type.name]] += 1.0
 
-    def _game(self) -> None:
-        view, player = self.view, self.player
-        to_move = view["currentPlayer"] == player and not view["isOver"]
-        started = view["startingPlayer"] == player
-        self._add("game", 0, "round", view["round"], view["turn"] == player, to_move, started)
+    def _side(self, numbers: "array[float]", state: State, viewer: int, side: int, player: Player) -> None:
+        listed = unseen = unseen_cards(state, player, viewer)
+        mana = player.mana
+        if state.ruleset.is_rich:
+            listed = [card for card in unseen if not is_unknown(card, viewer)]
+            mana = state.mana_seen_by(viewer, player)
+            self._count(numbers, "graveyards", side, player.graveyard)
+        start = self._rows["players"][side] * _BYTES
+        _write_four(numbers, start, mana, len(player.hand), len(player.deck), len(unseen) - len(listed))
+        self._count(numbers, "unseen", side, listed)
 
-    def _side(self, side: int, known: Fields) -> None:
-        counts = known["handCount"], known["deckCount"], known.get("unknownCount", 0)
-        self._add("players", side, "mana", known["mana"], *counts)
-        self._unit("heroes", side, known["hero"], older=0)
-        self._count("unseen", side, known["unseen"])
-        if "graveyard" in known:
-            self._count("graveyards", side, known["graveyard"])
+    def _units(self, numbers: "array[float]", state: State, viewer: int) -> None:
+        """In one loop, from the oldest on, since a call for each unit would take a fifth of a step."""
+        one, two = state.players
+        homes = [
+            (0, self._rows["heroes"][viewer - 1], one.hero),
+            (1, self._rows["heroes"][2 - viewer], two.hero),
+        ]
+        width = len(self._unit_columns)
+        for start, row in zip(self._table_rows[viewer], state.rows, strict=True):
+            for unit in row:
+                homes.append((unit.entered, start, unit))
+                start += width
+        homes.sort(key=_AGE)
+        cards, is_rich = self._cards["table"], state.ruleset.is_rich
+        for age, (_, start, unit) in enumerate(homes, -2):
+            card = unit.card
+            cost, attack, older = (state.cost(card), 0, 0) if age < 0 else (card.mana, unit.attack, age)
+            _write_unit(
+                numbers,
+                start * _BYTES,
+                1.0,
+                cost,
+                attack,
+                unit.health,
+                unit.tank,
+                unit.frozen,
+                unit.spent,
+                older,
+            )
+            numbers[start + cards[card.type.name]] = 1.0
+            if is_rich or unit.counters:
+                self._marks(numbers, start, unit)
 
-    def _table(self) -> None:
-        rows = self.view["table"]
-        by_age = sorted(unit["entered"] for row in rows for unit in row)
-        for side_row, row in zip(SIDE_ROWS[self.player], rows, strict=True):
-            for place, unit in enumerate(row, side_row * self.layout.row_size):
-                self._unit("table", place, unit, by_age.index(unit["entered"]))
+    def _marks(self, numbers: "array[float]", start: int, unit: Unit) -> None:
+        for kind, count in unit.counters.items():
+            numbers[start + self._unit_columns["counter " + kind]] = count
+        if "graveyards" in self._rows:
+            marks = unit.marks
+            uses = unit.type.is_silenced, marks.attacks, marks.attacks_this_turn, len(marks.used)
+            keywords = map(unit.keywords.__contains__, _KEYWORDS)
+            _write_marks(
+                numbers,
+                (start + len(_UNIT)) * _BYTES,
+                marks.attack_bonus,
+                marks.health_bonus,
+                *uses,
+                *keywords,
+            )
 
-    def _unit(self, part: str, row: int, unit: Fields, older: int) -> None:
-        self.homes[unit["entered"]] = part, row
-        cost, attack, health = _stats(unit)
-        self._add(
-            part, row, "present", 1, cost, attack, health, unit["tank"], unit["frozen"], unit["spent"], older
-        )
-        self._add(part, row, "card " + unit["name"], 1)
-        for kind, count in unit["counters"].items():
-            self._add(part, row, "counter " + kind, count)
-        if "base" in unit:
-            bonuses = attack - unit["base"]["attackDamage"], health - unit["base"]["health"]
-            marks = unit.get("silenced", 0), unit.get("attacks", 0), unit.get("attacksThisTurn", 0)
-            keywords = (keyword in unit["keywords"] for keyword in _KEYWORDS)
-            self._add(part, row, "attack bonus", *bonuses, *marks, len(unit.get("used", ())), *keywords)
+    def _home(self, state: State, viewer: int, unit: Unit) -> tuple[str, int]:
+        """A unit's part and row."""
+        if not unit.type.is_minion:
+            return "heroes", int(unit.owner != viewer)
+        x, y = state.position_of(unit)
+        return "table", SIDE_ROWS[viewer][x] * self._layout.row_size + y
 
-    def _hand(self) -> None:
-        for index, card in enumerate(self.view["hand"]):
-            self._add("hand", index, "present", 1, *_stats(card))
-            self._add("hand", index, "card " + card["name"], 1)
-
-    def _attached(self, attached: Fields) -> None:
-        side, on = int(attached["owner"] != self.player), attached["on"]
-        if attached.get("isSecret"):
-            self._add("players", side, "secrets", 1)
-            if "secret" in attached:
-                self._count("secrets", 0, [attached["secret"]])
+    def _attached(self, numbers: "array[float]", state: State, viewer: int, attached: Attachment) -> None:
+        side, hand = int(attached.owner != viewer), state.player(viewer).hand
+        if attached.secret:
+            self._add(numbers, "players", side, "secrets", 1)
+            if attached.owner == viewer:
+                self._count(numbers, "secrets", 0, [attached.secret])
             return
-        if on.get("inPlay") in self.homes:
-            self._add(*self.homes[on["inPlay"]], "effects", 1)
-        elif on.get("hand") == self.player:
-            self._add("hand", on["index"], "effects", 1)
+        if unit := state.unit_of(attached.card):
+            self._add(numbers, *self._home(state, viewer, unit), "effects", 1)
+        elif attached.card and attached.card in hand:
+            self._add(numbers, "hand", hand.index(attached.card), "effects", 1)
         # A buff that a scenario's "setup" wrote has no card.
-        if attached["card"]:
-            card = "card " + attached["card"]
-            self._add("effects", side, card, 1)
-            self._add("timers", side, card, attached.get("times", 0))
-            if "row" in on:
-                self._add("row effects", SIDE_ROWS[self.player][on["row"]], card, 1)
+        if attached.lasting.card:
+            card = "card " + attached.lasting.card
+            self._add(numbers, "effects", side, card, 1)
+            self._add(numbers, "timers", side, card, attached.times if attached.lasting.until else 0)
+            if attached.row >= 0 and not attached.card and not attached.player:
+                self._add(numbers, "row effects", SIDE_ROWS[viewer][attached.row], card, 1)
 
-    def _choice(self, choice: Fields) -> None:
-        self._add("game", 0, "choosing", 1, choice["card"] is None)
+    def _choice(self, numbers: "array[float]", state: State, viewer: int) -> None:
+        choice = describe_choice(state, viewer)
+        assert choice
+        self._add(numbers, "game", 0, "choosing", 1, choice["card"] is None)
         if choice["card"]:
-            self._add("game", 0, "card " + choice["card"], 1)
+            self._add(numbers, "game", 0, "card " + choice["card"], 1)
         for named in choice["about"].values():
-            if unit := self._unit_at(named):
-                self._add(*self.homes[unit["entered"]], "asked about", 1)
-        if choice["player"] == self.player:
-            for row, index in enumerate(option_order(choice["options"], self.player)):
-                self._option(row, choice["options"][index])
+            if unit := _unit_at(state, named):
+                self._add(numbers, *self._home(state, viewer, unit), "asked about", 1)
+        if choice["player"] == viewer:
+            for row, index in enumerate(option_order(choice["options"], viewer)):
+                for column, *values in self._option(state, viewer, choice["options"][index]):
+                    self._add(numbers, "options", row, column, *values)
 
-    def _option(self, row: int, option: Fields) -> None:
-        self._add("options", row, "present", 1)
-        if (card := "card " + option["name"]) in self.layout.parts["options"].columns:
-            self._add("options", row, card, 1)
-        else:
-            self._add("options", row, "yes", option["name"] == "yes")
+    def _option(self, state: State, viewer: int, option: Fields) -> Iterable[tuple[Json, ...]]:
+        """Each column, with the values from there on."""
+        yield "present", 1
+        is_card = option["name"] in self._cards["options"]
+        yield ("card " + option["name"], 1) if is_card else ("yes", option["name"] == "yes")
         # These four count from 1, so that 0 can mean none.
         if "x" in option:
-            side_row, y = divmod(
-                place_number(option, self.player, self.layout.row_size), self.layout.row_size
-            )
-            self._add("options", row, "enemy", side_row >= 2, 0, side_row + 1, y + 1)
-        self._add("options", row, "hand index", option.get("handIdx", -1) + 1, option.get("trigger", -1) + 1)
+            side_row, y = divmod(place_number(option, viewer, self._layout.row_size), self._layout.row_size)
+            yield "enemy", side_row >= 2, 0, side_row + 1, y + 1
+        yield "hand index", option.get("handIdx", -1) + 1, option.get("trigger", -1) + 1
         if "playerIdx" in option:
-            self._add("options", row, "enemy", option["playerIdx"] != self.player, 1)
-        shown = self.view["hand"][option["handIdx"]] if "handIdx" in option else self._unit_at(option)
-        if shown:
-            self._add("options", row, "attack", *_stats(shown)[1:])
-
-    def _unit_at(self, option: Fields) -> Fields | None:
-        unit: Fields | None = None
-        if "x" in option:
-            unit = self.view["table"][option["x"]][option["y"]]
-        elif "playerIdx" in option:
-            unit = self.view["players"][option["playerIdx"] - 1]["hero"]
-        return unit
+            yield "enemy", option["playerIdx"] != viewer, 1
+        if "handIdx" in option:
+            shown = state.player(viewer).hand[option["handIdx"]].json
+        else:
+            shown = unit.to_output() if (unit := _unit_at(state, option)) else {}
+        yield "attack", shown.get("attackDamage", 0), shown.get("health", 0)
 
 
-def _stats(card: Fields) -> tuple[int, int, int]:
-    return card.get("cost", card["mana"]), card.get("attackDamage", 0), card.get("health", 0)
+def _unit_at(state: State, option: Fields) -> Unit | None:
+    if "x" in option:
+        return state.minion((option["x"], option["y"]))
+    return state.player(option["playerIdx"]).hero if "playerIdx" in option else None

@@ -56,8 +56,11 @@ def unseen_cards(state: State, player: Player, viewer: int) -> list[Card]:
     """Return a player's cards that the viewer cannot tell apart: the deck, and an opponent's other ones."""
     if player.number == viewer:
         return list(player.deck)
-    secrets = [each.secret for each in state.attached if each.secret and each.owner == player.number]
-    return [*player.deck, *player.hand, *secrets]
+    cards = [*player.deck, *player.hand]
+    for attached in state.attached:
+        if attached.secret and attached.owner == player.number:
+            cards.append(attached.secret)
+    return cards
 
 
 def in_listed_order(cards: list[Card]) -> list[Card]:

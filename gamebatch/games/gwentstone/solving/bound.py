@@ -13,26 +13,10 @@ from gamebatch.games.gwentstone.engine.pieces import Card, Unit
 from gamebatch.games.gwentstone.engine.state import ROWS_OF, State
 from gamebatch.games.gwentstone.engine.table import mirror_row
 from gamebatch.games.gwentstone.solving.abilities import BLESSING, WEAKENING, Ability, ability_of, is_passive
+from gamebatch.kit import Budget
 
 # The easier game takes a level of recursion for each card.
 _MOST_CARDS = 100
-
-
-class BudgetSpentError(Exception):
-    pass
-
-
-class Budget:
-    """How much work a search may do. It counts positions, not time, so any machine gives the same answer."""
-
-    def __init__(self, positions: int) -> None:
-        self.limit = positions
-        self.spent = 0
-
-    def spend(self) -> None:
-        if self.spent >= self.limit:
-            raise BudgetSpentError
-        self.spent += 1
 
 
 class _Fighter(NamedTuple):

@@ -1,6 +1,6 @@
 """GwentStone's side of the deck builder: its cards, its files and its trials."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.records import Field, Record
@@ -51,11 +51,8 @@ class DeckBuilder(DeckRules):
         """The one to offer first comes first."""
         return sorted(dealing_from(gwentstone(), Pool(self.ruleset, {}, {})).bots())
 
-    def pairing(self, decks: Sequence[Json], bot: str) -> deck_trials.Pairing:
-        return deck_trials.pairing(self, decks, bot)
-
-    def tally(self) -> deck_trials.Tally:
-        return deck_trials.Tally()
+    def pairing(self, decks: Sequence[Json], bot: str) -> Callable[[int, int], tuple[float, float]]:
+        return deck_trials.pairing(self, decks, bot).play
 
     def _listed(self, card: CardType, pack: str) -> Json:
         row = [f"{'front' if card.front else 'back'} row"] if card.is_minion else []

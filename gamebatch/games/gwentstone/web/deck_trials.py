@@ -1,6 +1,5 @@
-"""A deck against others, with one bot on both sides, and what the results say of it."""
+"""A deck against others, with one bot on both sides."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
@@ -9,8 +8,6 @@ from typing import NamedTuple
 import orjson
 
 from gamebatch.documents.text import Json
-from gamebatch.figures import interval_text
-from gamebatch.games.gwentstone.bots.balance.win_rates import WinRate
 from gamebatch.games.gwentstone.bots.contest import GwentStoneContest, dealing_from
 from gamebatch.games.gwentstone.bots.deals import Pool, Side, opening_of, pool_from_json
 from gamebatch.games.gwentstone.web import gwentstone
@@ -69,20 +66,3 @@ def pairing(rules: DeckRules, decks: Sequence[Json], bot: str) -> Pairing:
 @lru_cache(maxsize=1)
 def _contest(pool: bytes, plugins: tuple[str, ...]) -> GwentStoneContest:
     return dealing_from(gwentstone(), pool_from_json(orjson.loads(pool), plugins))
-
-
-class Tally:
-    """A pair is one observation, since its two games share their draws. A draw is half a win."""
-
-    def __init__(self) -> None:
-        self._rate = WinRate()
-        self._scores: Counter[float] = Counter()
-
-    def add(self, scores: tuple[float, float]) -> None:
-        self._rate.add(sum(scores) / 2)
-        self._scores.update(scores)
-
-    def to_json(self) -> dict[str, Json]:
-        rate = self._rate.estimate().to_json()
-        counts = {"won": self._scores[1], "drawn": self._scores[0.5], "lost": self._scores[0]}
-        return {**counts, "rate": rate, "text": interval_text(rate, ".0%")}

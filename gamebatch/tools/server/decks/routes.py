@@ -17,7 +17,7 @@ from gamebatch.documents.text import Json, legible
 from gamebatch.system.assets import page_asset
 from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.server.decks.shelf import DeckRules, Shelf, Shelved
-from gamebatch.tools.server.decks.trials import Pairing, Tally, Trial, Trials
+from gamebatch.tools.server.decks.trials import Pairing, Trial, Trials
 from gamebatch.tools.server.messages import RefusedError, json_response, read_request
 from gamebatch.tools.server.pages import page
 from gamebatch.tools.server.site import Section, Site
@@ -51,8 +51,6 @@ class DeckBuilder(DeckRules, Protocol):
 
     def pairing(self, decks: Sequence[Json], bot: str) -> Pairing:
         """The first deck against the others."""
-
-    def tally(self) -> Tally: ...
 
 
 def decks_section(site: Site, boards: BoardPages, shelf: Shelf, builder: DeckBuilder) -> Section:
@@ -171,7 +169,7 @@ class _Decks:
         about = {"name": self._name(fields["name"]), "deck": fields["deck"], "bot": fields["bot"]}
         names = [deck["name"] for deck in others]
         pairing = await asyncio.to_thread(builder.pairing, decks, fields["bot"])
-        trial = Trial(pairing, builder.tally, names, fields["games"], about)
+        trial = Trial(pairing, names, fields["games"], about)
         self._trials.start(visitor_id, trial)
         return json_response(trial.report)
 

@@ -1,15 +1,17 @@
 """Trying a deck: each trial plays in a worker process of its own, which gives way to live games."""
 
 import secrets
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 from threading import Event, Thread
 from time import monotonic
-from typing import Protocol
 
 from gamebatch.documents.text import Json
+from gamebatch.figures import interval_text
 from gamebatch.system.workers import Worker, WorkerLostError, lower_priority, serve_jobs
+from gamebatch.tools.balance.win_rates import WinRate
 from gamebatch.tools.server.limits import Limits
 from gamebatch.tools.server.messages import RefusedError
 from gamebatch.tools.server.workers import JobError
@@ -17,29 +19,35 @@ from gamebatch.tools.server.workers import JobError
 _MOST_KEPT_RESULTS = 200
 
 
-class Pairing(Protocol):
-    """It is sent to the worker, so it must pickle."""
-
-    def play(self, opponent: int, seed: int) -> tuple[float, float]:
-        """The deck's scores in a pair of games against this opponent, counted from 0."""
+# Takes an opponent, counted from 0, and a seed. Gives the deck's scores in a pair of games. It must pickle.
+Pairing = Callable[[int, int], tuple[float, float]]
 
 
-class Tally(Protocol):
-    def add(self, scores: tuple[float, float]) -> None: ...
+class Tally:
+    """A pair is one observation, since its two games share their draws. A draw is half a win."""
 
-    def to_json(self) -> dict[str, Json]: ...
+    def __init__(self) -> None:
+        self._rate = WinRate()
+        self._scores: Counter[float] = Counter()
+
+    def add(self, scores: tuple[float, float]) -> None:
+        self._rate.add(sum(scores) / 2)
+        self._scores.update(scores)
+
+    def to_json(self) -> dict[str, Json]:
+        rate = self._rate.estimate().to_json()
+        counts = {"won": self._scores[1], "drawn": self._scores[0.5], "lost": self._scores[0]}
+        return {**counts, "rate": rate, "text": interval_text(rate, ".0%")}
 
 
 class Trial:
     """Its thread only waits for the worker. Each report is a new object, so that any thread can read it."""
 
-    def __init__(
-        self, pairing: Pairing, tally: Callable[[], Tally], opponents: Sequence[str], games: int, about: Json
-    ) -> None:
+    def __init__(self, pairing: Pairing, opponents: Sequence[str], games: int, about: Json) -> None:
         """`games` is the number against each opponent, and `about` is repeated in each report."""
         self._pairing = pairing
-        self._total = tally()
-        self._opponents = [(name, tally()) for name in opponents]
+        self._total = Tally()
+        self._opponents = [(name, Tally()) for name in opponents]
         self._pairs = games // 2 * len(opponents)
         self._about = about
         self._played = 0
@@ -123,7 +131,7 @@ class Trials:
 
 def _play_pair(pairing: Pairing, opponent: int) -> tuple[float, float]:
     try:
-        return pairing.play(opponent, secrets.randbits(64))
+        return pairing(opponent, secrets.randbits(64))
     except Exception as error:
         # A plug-in may raise anything, and the visitor should learn what.
         raise JobError(str(error)) from None

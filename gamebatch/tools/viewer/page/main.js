@@ -2,8 +2,9 @@
 
 import { byId, canSee, html } from "gamebatch/tools/viewer/page/dom.js";
 import {
-  board, drawDetail, drawList, drawTimeline, isMismatch, isRefusal, REPLAY, revealRow, startsTurn, viewer,
+  board, drawDetail, drawList, drawTimeline, isMismatch, isRefusal, NAMES, REPLAY, revealRow, startsTurn, viewer,
 } from "gamebatch/tools/viewer/page/steps.js";
+import { capitalized } from "gamebatch/tools/viewer/page/words.js";
 
 const GAMES = new Map();
 for (const step of REPLAY.steps) {
@@ -29,7 +30,8 @@ function show(game, wanted) {
   Object.assign(now, { steps, at });
   const { scene, number } = steps[at];
   const animation = animated ? { events, allEvents: steps[at].told.events, forward, speed: speed() } : null;
-  const busy = board.draw({ scene, previous: steps[at - 1]?.scene, viewer: viewer(), animation });
+  const busy = board.draw({ scene, previous: steps[at - 1]?.scene, viewer: viewer(), animation, names: NAMES });
+  drawResult(steps, at);
   drawDetail(steps[at], viewer());
   revealRow(steps, at);
   drawList(steps, at);
@@ -40,16 +42,27 @@ function show(game, wanted) {
   return busy;
 }
 
+// It stands from the last move on, also where the rules know of no end, as after a concession.
+function drawResult(steps, at) {
+  if (!REPLAY.played) return;
+  const hasEnded = steps.slice(at).every((step) => step.scene === steps[at].scene);
+  const result = REPLAY.played.result.replace(/^(a|both|every|neither) /, capitalized);
+  byId("result").textContent = hasEnded ? result : "";
+  if (hasEnded) byId("status")?.replaceChildren(html("bdi", {}, result));
+}
+
+const nameOf = (player) => NAMES[player] ?? `player ${player}`;
+
 // The games of one file may have different numbers of players.
 function listViews(game, wanted) {
   if (REPLAY.player !== undefined) {
-    const whose = REPLAY.player ? `player ${REPLAY.player}` : "a spectator";
+    const whose = REPLAY.player ? nameOf(REPLAY.player) : "a spectator";
     // To a board, 0 means everything, and any other number without a seat sees only what is public.
     byId("viewer").replaceChildren(html("option", { value: REPLAY.player || -1 }, `${whose}'s view`));
     return;
   }
   const players = REPLAY.hasViews ? REPLAY.players[game] : [];
-  const options = players.map((player) => html("option", { value: player }, `player ${player}'s view`));
+  const options = players.map((player) => html("option", { value: player }, `${nameOf(player)}'s view`));
   byId("viewer").replaceChildren(html("option", { value: 0 }, "everything"), ...options);
   byId("viewer").value = players.includes(wanted) ? wanted : 0;
   byId("viewer").parentElement.hidden = !players.length;
@@ -156,7 +169,10 @@ function onKey(event) {
 }
 
 function setUpHeader() {
-  byId("title").append(REPLAY.title, html("small", {}, REPLAY.rules));
+  const { played } = REPLAY;
+  byId("title").append(played ? Object.values(NAMES).join(" v ") : REPLAY.title, html("small", {}, REPLAY.rules));
+  if (played) Object.assign(byId("home"), { href: played.home, textContent: `‹ ${played.homeLabel}`, hidden: false });
+  byId("result").hidden = !played;
   for (const [key, does] of Object.entries(board.keys)) {
     byId("keys").querySelector("dl").append(html("dt", {}, key), html("dd", {}, does));
   }

@@ -23,7 +23,7 @@ export function createBoard({ artwork, animations }) {
   byId("scene").setAttribute("viewBox", `0 0 ${size[0]} ${size[1]}`);
 
   function thingsIn(frame, viewer) {
-    return new Map(frame.views[viewer].split(" ").filter(Boolean).map((packed) => {
+    return new Map((frame.views[viewer] ?? frame.views[0]).split(" ").filter(Boolean).map((packed) => {
       const [key, sprite = 0, x = 0, y = 0, rotation = 0, growth = 0] = numbersIn(packed);
       const [kind, source, facts] = sprites[sprite];
       return [keys[key], { kind, source, facts, x, y, rotation, scale: 100 + growth }];
@@ -88,7 +88,7 @@ export function createBoard({ artwork, animations }) {
     }
     byId("scene").replaceChildren(...layers);
     byId("status").textContent = frame.headline;
-    byId("standings").replaceChildren(...Object.entries(frame.standings[viewer]).map(([player, text]) => html("li", { class: `p${((player - 1) % 6) + 1}` }, text)));
+    byId("standings").replaceChildren(...Object.entries(frame.standings[viewer] ?? frame.standings[0]).map(([player, text]) => html("li", { class: `p${((player - 1) % 6) + 1}` }, text)));
   }
 
   function draw({ scene, previous, viewer, animation }) {

@@ -2,6 +2,7 @@
 
 import { createBoard } from "board";
 import { byId, canSee, html, section, svg } from "gamebatch/tools/viewer/page/dom.js";
+import { withNames } from "gamebatch/tools/viewer/page/words.js";
 
 // Equal values come out as the same object, so `===` tells whether something has changed.
 function unpool(pool) {
@@ -24,6 +25,9 @@ export const board = createBoard({ artwork: REPLAY.artwork, animations: REPLAY.a
 const ROW_HEIGHT = matchMedia("(pointer: coarse)").matches ? 40 : 26;
 byId("list").style.setProperty("--row", `${ROW_HEIGHT}px`);
 const PLAYER_COLOURS = 6;
+export const NAMES = REPLAY.played?.names ?? {};
+const named = (text) => (REPLAY.played ? withNames(text, NAMES) : [text]);
+const standingOut = (step) => step.told.events.filter((event) => event.standsOut && canSee(event, viewer()));
 export const viewer = () => Number(byId("viewer").value);
 export const isRefusal = (step) => Boolean(step.told.refusal);
 export const isMismatch = (step) => Boolean(step.difference || step.failures.length);
@@ -45,6 +49,7 @@ export function drawList(steps, current) {
       html("span", { class: "number" }, step.number < 0 ? "" : step.number),
       html("span", { class: "label" }, board.label(step.told.private?.[viewer()] ?? step.told.label)),
       Boolean(step.comment) && html("span", { class: "commented", title: step.comment }, "✎ comment"),
+      standingOut(step).length > 0 && html("span", { class: "stands-out" }, `✸ ${[...new Set(standingOut(step).map(({ event }) => event))].join(", ")}`),
       isRefusal(step) && html("span", { class: "refused" }, `✕ ${step.told.refusal.rule}`),
       isMismatch(step) && html("span", { class: "differs" }, "≠ differs"),
       html("span", { class: "line" }, `:${step.line}`),
@@ -93,13 +98,13 @@ const ruleText = (rule) => (Object.hasOwn(REPLAY.ruleTexts, rule) ? REPLAY.ruleT
 const letterTag = (letter) => (letter ? html("b", { class: "letter" }, letter) : null);
 
 function withLetters(text, letters = []) {
-  const pieces = letters.flatMap(({ letter, at }, index) => [text.slice(letters[index - 1]?.at ?? 0, at), letterTag(letter)]);
-  return [...pieces, text.slice(letters.at(-1)?.at ?? 0)];
+  const pieces = letters.flatMap(({ letter, at }, index) => [...named(text.slice(letters[index - 1]?.at ?? 0, at)), letterTag(letter)]);
+  return [...pieces, ...named(text.slice(letters.at(-1)?.at ?? 0))];
 }
 
 // An event whose rule has a text opens to show it.
-function eventItem({ text, rule }, letters) {
-  const line = [html("span", { class: "gist" }, withLetters(text, letters)), html("small", {}, rule)];
+function eventItem({ text, rule, standsOut }, letters) {
+  const line = [html("span", { class: standsOut ? "gist stands-out" : "gist" }, withLetters(text, letters)), html("small", {}, rule)];
   if (!ruleText(rule)) return html("li", {}, line);
   return html("li", {}, html("details", {}, html("summary", { title: ruleText(rule) }, line), html("p", { class: "hint" }, ruleText(rule))));
 }
@@ -124,7 +129,7 @@ export function drawDetail(step, viewer) {
     html("h2", {}, step.number < 0 ? "Start of the game" : `Step ${step.number}`, html("small", {}, `line ${step.line}`)),
     step.comment && html("p", { id: "comment", class: "verdict" }, html("b", { class: "commented" }, "✎ Comment: "), step.comment),
     told.command && html("pre", { id: "command" }, told.private?.[viewer] ?? commandText(told.command)),
-    told.refusal && refusalVerdict(told.refusal, letters.command),
+    told.refusal && !told.private?.[viewer] && refusalVerdict(told.refusal, letters.command),
     step.failures.map((text) => html("p", { class: "verdict differs gist" }, html("b", {}, "≠ Expectation failed: "), visible && text)),
     difference && [html("p", { class: "verdict differs gist" }, html("b", {}, "≠ The outputs differ here")), visible ? sideBySide(difference) : []].flat(),
     board.details(scene, viewer),
@@ -140,8 +145,9 @@ export function drawDetail(step, viewer) {
 // On a narrow screen the details are below the fold, so their gist stays by the buttons.
 function drawGist({ number, told }, viewer) {
   const label = board.label(told.private?.[viewer] ?? told.label);
-  const lines = [...byId("detail").querySelectorAll(".gist")].map((line) => {
-    const tone = ["refused", "differs"].find((name) => line.classList.contains(name));
+  const weight = (line) => Number(line.matches(".stands-out"));
+  const lines = [...byId("detail").querySelectorAll(".gist")].sort((one, other) => weight(other) - weight(one)).map((line) => {
+    const tone = ["refused", "differs", "stands-out"].find((name) => line.classList.contains(name));
     return html("span", { class: tone }, [...line.cloneNode(true).childNodes]);
   });
   const output = byId("output") && html("code", {}, byId("output").textContent.slice(0, 400));
@@ -173,6 +179,7 @@ export function drawTimeline(steps) {
   byId("marks").setAttribute("viewBox", `0 0 ${last} 34`);
   byId("marks").replaceChildren(
     ...players.map((_, index) => lane(steps, players, index)),
+    svg("path", { class: "stands-out", d: ticks((step) => standingOut(step).length, 27) }),
     svg("path", { class: "refusal", d: ticks(isRefusal, 27) }),
     svg("path", { class: "mismatch", d: ticks(isMismatch, 0) }),
   );

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from gamebatch.documents.text import Json, plural
+from gamebatch.tools.balance.tally import unit_of
 
-# A win rate this far from even is lopsided, if its interval also leaves out 50%.
-_LOPSIDED_HIGH = 0.7
-_LOPSIDED_LOW = 0.3
+# A win rate this many times an even share is lopsided, if its interval also leaves out that share.
+_LOPSIDED_HIGH = 1.4
+_LOPSIDED_LOW = 0.6
 _MANY_UNFINISHED = 0.25
-_FEW_PAIRS = 50
+_FEW_DEALS = 50
 
 _FAULT_ADVICE = {
     "late": "Raise --move-time, or make the bot faster.",
@@ -24,7 +25,10 @@ _LOPSIDED = {
         "Change that hero's mana, or leave it out: the heroes come from the scenario's games, "
         "and all of them play if it has none.",
     ),
-    "seats": ("the {} seat", "Check for a cheap card or hero that ends the game in the first rounds."),
+    "seats": (
+        "the {} seat",
+        "Look for a quick way to win, or make up for the order of play, as with a bonus.",
+    ),
 }
 
 
@@ -34,15 +38,22 @@ def warnings_for(report: dict[str, Json]) -> list[dict[str, str]]:
     return [{"kind": kind, "message": message, "advice": advice} for kind, message, advice in found]
 
 
+def _counted(count: int, unit: str) -> str:
+    return f"{plural(count, 'pair')} of games" if unit == "pair" else plural(count, "game")
+
+
 def _faults(report: dict[str, Json]) -> Iterator[tuple[str, str, str]]:
     def advice(*causes: str) -> str:
         return " ".join(_FAULT_ADVICE[cause] for cause in causes if cause in report["faults"])
 
-    if left_out := report["pairsLeftOut"]:
+    unit = unit_of(report)
+    if left_out := report[f"{unit}sLeftOut"]:
         forfeits = report["ends"].get("forfeit", 0) + report["ends"].get("void", 0)
+        # With more than two players, a game that has a forfeit still gets another end.
+        forfeits = max(forfeits, left_out)
         message = (
             f"The bot forfeited {plural(forfeits, 'game')}, so {left_out:,} of "
-            f"{plural(left_out + report['pairs'], 'pair')} of games {'is' if left_out == 1 else 'are'} "
+            f"{_counted(left_out + report[f'{unit}s'], unit)} {'is' if left_out == 1 else 'are'} "
             "left out. If certain cards make it fail, the figures are biased."
         )
         yield "pairs-left-out", message, advice(*_FAULT_ADVICE)
@@ -57,16 +68,26 @@ def _faults(report: dict[str, Json]) -> Iterator[tuple[str, str, str]]:
 
 def _lopsided(report: dict[str, Json]) -> Iterator[tuple[str, str, str]]:
     for group, (subject, advice) in _LOPSIDED.items():
-        rates = [(row["name"], row["winRate"]) for row in report.get(group, ()) if row["pairs"]]
-        strong = [
-            (name, rate) for name, rate in rates if rate["value"] >= _LOPSIDED_HIGH and rate["low"] > 0.5
+        rates = [
+            (subject.format(row["name"]), row["winRate"], 1 / row.get("players", 2))
+            for row in report.get(group, ())
+            if row["winRate"]["value"] is not None
         ]
-        weak = [(name, rate) for name, rate in rates if rate["value"] <= _LOPSIDED_LOW and rate["high"] < 0.5]
+        strong = [
+            (n, rate)
+            for n, rate, even in rates
+            if rate["value"] >= _LOPSIDED_HIGH * even and rate["low"] > even
+        ]
+        weak = [
+            (n, rate)
+            for n, rate, even in rates
+            if rate["value"] <= _LOPSIDED_LOW * even and rate["high"] < even
+        ]
         # Where one side dominates, the others' losses are the same news.
         if outliers := strong or weak:
-            wins = " and ".join(f"{subject.format(name)} wins {rate['value']:.0%}" for name, rate in outliers)
+            wins = " and ".join(f"{name} wins {rate['value']:.0%}" for name, rate in outliers)
             message = (
-                f"The pool is lopsided: {wins} of its games. "
+                f"The {'game' if group == 'seats' else 'pool'} is lopsided: {wins} of its games. "
                 "Cards matter less in one-sided games, so their effects come out smaller."
             )
             yield "lopsided", message, advice
@@ -80,6 +101,7 @@ def _thin_evidence(report: dict[str, Json]) -> Iterator[tuple[str, str, str]]:
             "They count as draws, which pulls every figure towards even."
         )
         yield "unfinished", message, "Raise --rounds, or use decks and a --bot that can finish a game."
-    if report["pairs"] < _FEW_PAIRS:
-        message = f"The figures rest on only {plural(report['pairs'], 'pair')} of games, so they are rough."
+    unit = unit_of(report)
+    if (count := report[f"{unit}s"]) < _FEW_DEALS:
+        message = f"The figures rest on only {_counted(count, unit)}, so they are rough."
         yield "few-games", message, "Raise --games: four times the games halves each interval."

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from gamebatch.figures import Z_95, Estimate
-from gamebatch.games.gwentstone.bots.balance.sums import Sums
+from gamebatch.tools.balance.sums import Sums
 
 EARLY_DRAWS = 5
 
@@ -54,10 +54,10 @@ def weights(chances: Iterable[tuple[float, bool]]) -> tuple[float, float]:
 
 
 class Effect:
-    """The difference between the two groups' win rates, with errors clustered by pair of games."""
+    """The difference between the two groups' win rates, with errors clustered by deal."""
 
     def __init__(self) -> None:
-        # A row is a pair: for each group, its weighted surprises and then its weight.
+        # A row is a deal: for each group, its weighted surprises and then its weight.
         self._sums = Sums(4)
         self._points = 0.0
 

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from gamebatch.figures import Z_95, Estimate
-from gamebatch.games.gwentstone.bots.balance.sums import Sums
+from gamebatch.tools.balance.sums import Sums
 
 # Each strength starts as if this many pairs had been level, so that one result cannot swing it.
 _LEVEL_PAIRS = 6
@@ -50,6 +50,10 @@ class WinRate:
     @property
     def pairs(self) -> int:
         return self._sums.count
+
+    @property
+    def points(self) -> float:
+        return self._sums.totals[0]
 
     def add(self, score: float, luck: float = 0) -> None:
         self._sums.add((score, luck, 1))

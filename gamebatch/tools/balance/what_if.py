@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 from statistics import fmean
+from typing import Any
 
 from gamebatch.documents.text import Json, printable
 from gamebatch.figures import Estimate, Table, interval_text
-from gamebatch.games.gwentstone.bots.balance.tally import GameRecord, Tally, seat_score
-from gamebatch.games.gwentstone.bots.balance.warnings import warnings_for
-from gamebatch.games.gwentstone.bots.balance.win_rates import WinRate
-from gamebatch.games.gwentstone.bots.changes import Change
+from gamebatch.tools.balance.tally import GameRecord, Tally, seat_score
+from gamebatch.tools.balance.warnings import warnings_for
+from gamebatch.tools.balance.win_rates import WinRate
 
 
 class WhatIf:
-    """Takes the games in order, in constant memory. The first change is the unchanged card."""
+    """Takes the games in order, in constant memory. The changes are those of `Contest.with_changes`."""
 
-    def __init__(self, changes: Sequence[Change]) -> None:
+    def __init__(self, changes: Sequence[Any]) -> None:
         self._changes = changes
         self._tally = Tally()
         self._rates = [WinRate() for _ in changes]

@@ -6,16 +6,15 @@ from statistics import fmean
 from typing import NamedTuple
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.bots.balance.card_effects import (
+from gamebatch.tools.balance.effects import (
     Effect,
     Trial,
     every_draw,
     first_cards,
     weights,
 )
-from gamebatch.games.gwentstone.bots.balance.tally import Tally, seat_score
-from gamebatch.games.gwentstone.bots.balance.warnings import warnings_for
-from gamebatch.games.gwentstone.bots.balance.win_rates import Strengths, WinRate
+from gamebatch.tools.balance.tally import seat_score
+from gamebatch.tools.balance.win_rates import Strengths, WinRate
 
 _SEATS = ("first", "second")
 
@@ -62,8 +61,8 @@ class _CardEffects:
         }
 
 
-class Balance:
-    """Takes the records of games in order, in constant memory. `decks` has each deck's card names."""
+class DeckBalance:
+    """Takes the pairs of games in order, in constant memory. `decks` has each deck's card names."""
 
     def __init__(self, decks: Mapping[str, Iterable[str]], heroes: Iterable[str]) -> None:
         self._copies = {deck: Counter(cards) for deck, cards in decks.items()}
@@ -74,18 +73,8 @@ class Balance:
         self._hero_strengths = Strengths(self._heroes)
         self._cards: defaultdict[str, _CardEffects] = defaultdict(_CardEffects)
         self._cards_by_deck: defaultdict[tuple[str, str], _CardEffects] = defaultdict(_CardEffects)
-        self._tally = Tally()
-        self._pair: list[dict[str, Json]] = []
 
-    def add(self, record: dict[str, Json]) -> None:
-        self._pair.append(record)
-        if len(self._pair) < 2:
-            return
-        if self._tally.count(self._pair):
-            self._add_pair(*self._pair)
-        self._pair = []
-
-    def _add_pair(self, game: dict[str, Json], swapped: dict[str, Json]) -> None:
+    def add_pair(self, game: dict[str, Json], swapped: dict[str, Json]) -> None:
         for seat, name in enumerate(_SEATS):
             self._seats[name].add(fmean([seat_score(game, seat), seat_score(swapped, seat)]))
         one, other = _side(game, 0, swapped, 1), _side(game, 1, swapped, 0)
@@ -126,17 +115,15 @@ class Balance:
         for (name, deck), sides in holders_by_deck.items():
             self._cards_by_deck[name, deck].add(name, sides)
 
-    def report(self, bot: str) -> dict[str, Json]:
+    def to_json(self) -> dict[str, Json]:
         names = sorted({name for copies in self._copies.values() for name in copies})
-        report = {
-            **self._tally.heading(bot),
+        return {
             "decks": sorted(_rows(self._decks), key=_best_first),
             "heroes": sorted(_rows(self._heroes), key=_best_first),
             "seats": _rows(self._seats),
             # By the least that the data allow, so that a card with few draws cannot lead by chance.
             "cards": sorted(map(self._card_row, names), key=lambda row: -row["difference"]["low"]),
         }
-        return report | {"warnings": warnings_for(report)}
 
     def _card_row(self, name: str) -> dict[str, Json]:
         by_deck = [

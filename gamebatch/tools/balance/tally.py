@@ -8,7 +8,9 @@ GameRecord = dict[str, Json]
 
 
 class Tally:
-    def __init__(self) -> None:
+    def __init__(self, unit: str = "pair") -> None:
+        """A "pair" is a deal that is played from both seats, and a "deal" is played once."""
+        self._unit = unit
         self._ends: Counter[str] = Counter()
         self._faults: Counter[str] = Counter()
         self._first_faults: dict[str, dict[str, Json]] = {}
@@ -26,7 +28,7 @@ class Tally:
                 first = {"cause": cause, "game": record["game"], "detail": fault["detail"]}
                 self._first_faults.setdefault(cause, first)
         # A forfeit is the bot's doing, and says nothing of the cards.
-        if any(record["end"] in ("forfeit", "void") for record in games):
+        if any(map(_has_forfeit, games)):
             self._pairs_left_out += 1
             return False
         self._pairs += 1
@@ -41,8 +43,8 @@ class Tally:
             "bot": bot,
             "games": self._ends.total(),
             "ends": dict(sorted(self._ends.items())),
-            "pairs": self._pairs,
-            "pairsLeftOut": self._pairs_left_out,
+            f"{self._unit}s": self._pairs,
+            f"{self._unit}sLeftOut": self._pairs_left_out,
             "lostTurns": self._lost_turns,
             "faults": dict(sorted(self._faults.items())),
             "firstFaults": list(self._first_faults.values()),
@@ -54,3 +56,12 @@ def seat_score(game: GameRecord, seat: int) -> float:
     if game["winningSeat"] is None:
         return 0.5
     return 1 if game["winningSeat"] == seat + 1 else 0
+
+
+def unit_of(report: dict[str, Json]) -> str:
+    return "pair" if "pairs" in report else "deal"
+
+
+def _has_forfeit(game: GameRecord) -> bool:
+    """With more than two players, a game goes on after one."""
+    return game["end"] in ("forfeit", "void") or any(fault["penalty"] == "game" for fault in game["faults"])

@@ -1,0 +1,1 @@
+"""Whether a player can force a win."""
