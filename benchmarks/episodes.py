@@ -27,7 +27,8 @@ def play(game: Environment, episodes: int, look: Callable[[Observation], object]
 
 
 def main(episodes: int, packs: list[str]) -> None:
-    game, digests = env(packs=packs), []
+    game = env(packs=packs)
+    digests: list[int] = []
     play(game, episodes // 10, lambda seen: digests.extend(crc32(part.tobytes()) for part in seen.values()))
     started = time.process_time()
     steps = play(game, episodes, len)

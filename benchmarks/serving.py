@@ -68,7 +68,8 @@ def _post(port: int, path: str, body: Json) -> tuple[str, str]:
 
 
 def _new_game(port: int) -> _Game:
-    game, host = _post(port, "/api/games", {"mode": "person", "deck": "starter-1", "isListed": True})
+    seats = [{"deck": "starter-1"}, {"isInvited": True}]
+    game, host = _post(port, "/api/games", {"seats": seats, "isListed": True})
     _, guest = _post(port, f"/api/games/{game}/join", {"deck": "starter-2"})
     return _Game(f"ws://127.0.0.1:{port}/games/{game}/socket", [host, guest])
 

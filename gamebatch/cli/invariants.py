@@ -56,9 +56,8 @@ def _tell_of_events(events: TellingEvents) -> None:
     elif events.looks:
         say(f"No event was seen to tell a player more than their view does ({plural(events.looks, 'look')}).")
     for (name, is_other), example in sorted(events.found.items()):
-        say(
-            f"  {printable(name)}, {'after the move of another' if is_other else 'after their own move'}: {example}"
-        )
+        whose = "another's" if is_other else "their own"
+        say(f"  {printable(name)}, after {whose} move: {example}")
 
 
 def _random_starts(options: Options, rng: Random) -> Iterator[tuple[AnyScenario, int]]:

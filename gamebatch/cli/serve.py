@@ -7,9 +7,10 @@ from threading import Thread
 import click
 
 from gamebatch.cli.console import say, warn
-from gamebatch.cli.options import edition_option, pack_option, plugin_option
+from gamebatch.cli.options import game_options
 from gamebatch.documents.errors import file_error
-from gamebatch.kit import Options
+from gamebatch.kit import Game, Options
+from gamebatch.kit.parts import has_part
 
 _WEB_EXTRA = ("starlette", "uvicorn", "websockets")
 
@@ -26,9 +27,7 @@ _WEB_EXTRA = ("starlette", "uvicorn", "websockets")
 @click.option("--public-url", metavar="URL", help="Its address behind a proxy: https://games.example.org.")
 @click.option("--skin", metavar="FILE", help="Extend the default look.")
 @click.option("--no-open", is_flag=True, help="Do not open a browser.")
-@edition_option
-@pack_option
-@plugin_option
+@game_options
 def command(
     given: str | None,
     port: int | None,
@@ -37,11 +36,9 @@ def command(
     public_url: str | None,
     skin: str | None,
     no_open: bool,
-    edition: str | None,
-    packs: tuple[str, ...],
-    plugins: tuple[str, ...],
+    options: Options,
 ) -> None:
-    """Play, build decks, spectate and record tests in the browser."""
+    """Play a game, watch it and record its tests in the browser."""
     if not all(map(find_spec, _WEB_EXTRA)):
         raise file_error("serve", 'this needs the extra "web": pip install ".[web]" in the checkout')
     if given is not None and not os.path.exists(given):
@@ -55,7 +52,6 @@ def command(
     from gamebatch.tools.server.guards import is_loopback
     from gamebatch.tools.server.visitors import Visitors
 
-    options = Options(edition, packs=packs, plugins=plugins)
     folder = data or os.path.join(os.path.expanduser("~"), ".gamebatch")
     is_local = is_loopback(host)
     with open_site(given, options, skin, folder) as site, hosting.listen(host, port) as listener:
@@ -67,6 +63,8 @@ def command(
         def announce() -> None:
             if not is_local:
                 warn("warning: anyone on the network can play and watch, and nothing is encrypted")
+            if not has_part(site.game, Game.view):
+                warn(f"note: {site.game.name} has no Game.view, so everyone sees its whole state")
             say(f"Serving at {' and '.join(addresses)}")
             links = f"{addresses[0]}/owner"
             say(f"The owner's link, which can read and write the suite: {links}/{visitors.owner_key}")

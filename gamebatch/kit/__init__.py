@@ -25,6 +25,7 @@ from gamebatch.kit.scenarios import Scenario, Script, step_path
 from gamebatch.kit.state import START, Event, Outcome, Refusal, State
 
 if TYPE_CHECKING:
+    from gamebatch.kit.authoring import Author
     from gamebatch.kit.boards import Board, BoardSource, LookOf, SkinTerms
     from gamebatch.kit.bots import Bot, Turn
     from gamebatch.kit.cards import Card, CardShape, cards_in
@@ -33,10 +34,12 @@ if TYPE_CHECKING:
     from gamebatch.kit.cuts import FaultPlace, Trial
     from gamebatch.kit.encoding import Encoding, MisfitError, Part, Spaces
     from gamebatch.kit.goals import Draft, Goal, Topic
+    from gamebatch.kit.live import LiveGame
     from gamebatch.kit.presenting import Piece, Presenter
     from gamebatch.kit.scenes import Scene, Thing
     from gamebatch.kit.solving import Budget, Solver
     from gamebatch.kit.testing import Blame, Exported, Hypothesis, Tester, Wording
+    from gamebatch.kit.web_app import WebApp
 
 __all__ = [
     "BOOLEAN",
@@ -46,6 +49,7 @@ __all__ = [
     "TEXT",
     "Action",
     "Argument",
+    "Author",
     "Blame",
     "Board",
     "BoardSource",
@@ -69,6 +73,7 @@ __all__ = [
     "Integer",
     "JsonPath",
     "ListOf",
+    "LiveGame",
     "LookOf",
     "MapOf",
     "MisfitError",
@@ -100,6 +105,7 @@ __all__ = [
     "Topic",
     "Trial",
     "Turn",
+    "WebApp",
     "Wording",
     "cards_in",
     "commands_in",
@@ -111,6 +117,7 @@ __all__ = [
 
 # What a plain run may not need, by module. It is loaded on first use.
 _LOADED_LATER = {
+    "authoring": ("Author",),
     "boards": ("Board", "BoardSource", "LookOf", "SkinTerms"),
     "bots": ("Bot", "Turn"),
     "cards": ("Card", "CardShape", "cards_in"),
@@ -119,10 +126,12 @@ _LOADED_LATER = {
     "cuts": ("FaultPlace", "Trial"),
     "encoding": ("Encoding", "MisfitError", "Part", "Spaces"),
     "goals": ("Draft", "Goal", "Topic"),
+    "live": ("LiveGame",),
     "presenting": ("Piece", "Presenter"),
     "scenes": ("Scene", "Thing"),
     "solving": ("Budget", "Solver"),
     "testing": ("Blame", "Exported", "Hypothesis", "Tester", "Wording"),
+    "web_app": ("WebApp",),
 }
 
 if not TYPE_CHECKING:

@@ -27,7 +27,7 @@ def choose_ending(game: Rules[S, Any], draft: Draft) -> Outcome | None:
     """An ending to play for, or None once each has been met often enough."""
     endings = [outcome for outcome in wins(game) if draft.wanted[ending_goal(outcome)] > 0]
     endings += [outcome for outcome in (_DRAW, _SHARED_WIN) if draft.wanted[ending_goal(outcome)] > 0]
-    # A rare draw is no listed goal, so its count is 0 until it is met. It may be impossible, so few games try.
+    # A rare draw is no listed goal, so its count is 0 until it is met. It may be impossible, so few try.
     if draft.wanted[ending_goal(_DRAW)] == 0 and draft.rng.random() < 0.3:
         endings.append(_DRAW)
     return draft.rng.choice(endings) if endings else None

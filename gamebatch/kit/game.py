@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from gamebatch.kit.presenting import Presenter
     from gamebatch.kit.solving import Solver
     from gamebatch.kit.testing import Tester
+    from gamebatch.kit.web_app import WebApp
 
 
 class Game(Rules[S, Setup]):
@@ -58,6 +59,12 @@ class Game(Rules[S, Setup]):
         from gamebatch.kit.contest import Contest
 
         return Contest(self)
+
+    def web_app(self) -> WebApp[S]:
+        """How `serve` presents the game, deals it and records its tests."""
+        from gamebatch.kit.web_app import WebApp
+
+        return WebApp(self)
 
     def win_solver(self) -> Solver[S]:
         """How `solve` searches the game."""

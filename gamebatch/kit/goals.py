@@ -91,7 +91,7 @@ def general_goals(game: AnyRules, open_rules: bool) -> list[Goal]:
 
 @cache
 def _surveyed_goals(game: AnyRules, open_rules: bool) -> list[Goal]:
-    """Nothing declares a game's events, or which card a check can refuse. A goal must be one that can be met."""
+    """Nothing declares a game's events or which card a check can refuse, and a goal must be reachable."""
     found: set[Goal] = set()
     rng, classes = Random(0), [cls for cls in game.commands.values() if issubclass(cls, Move)]
     with suppress(MissingPartError):

@@ -17,7 +17,6 @@ from gamebatch.kit.state import START, Event, State
 
 _MOST_CANDIDATES = 2000
 _RANDOM_TRIES = 200
-_QUERIES_OF_A_CLASS = 12
 _LONGEST_RANDOM_GAME = 200
 _FEW_VALUES = 60
 
@@ -96,13 +95,13 @@ def _listed_candidates(cls: type[Move[S]], state: S) -> list[Move[S]] | None:
         return None
 
 
-def some_queries(cls: type[Action[S]], state: S, rng: Random) -> list[Action[S]]:
+def some_queries(cls: type[Action[S]], state: S, rng: Random, most: int = 12) -> list[Action[S]]:
     """The query with each of its arguments' values, or with a few if there are many."""
     values = [argument.possible_values(state) for argument in cls.arguments.values()]
     listed = [each for each in values if each is not None]
-    if len(listed) == len(values) and prod(map(len, listed)) <= _QUERIES_OF_A_CLASS:
+    if len(listed) == len(values) and prod(map(len, listed)) <= most:
         return [cls(*chosen) for chosen in product(*listed)]
-    return [random_command(cls, state, rng) for _ in range(_QUERIES_OF_A_CLASS)]
+    return [random_command(cls, state, rng) for _ in range(most)]
 
 
 def random_command(cls: type[Any], state: State, rng: Random) -> Any:

@@ -43,8 +43,11 @@ def names_user_code(options: Options) -> bool:
     return bool(options.code) or fold(options.rules or DEFAULT_RULES) not in built_in_names()
 
 
-def find_game(rules: str | None) -> AnyGame:
-    """The game that --rules names: a built-in one, a Python file, or an installed one."""
+def find_game(rules: str | None, source: bytes | None = None) -> AnyGame:
+    """The game that --rules names: a built-in one, a Python file, or an installed one.
+
+    `source` stands in for the file's content, which may have been edited since it was read.
+    """
     name = fold(rules or DEFAULT_RULES)
     if name == NO_RULES:
         raise file_error("--rules", NEEDS_GAME)
@@ -52,7 +55,7 @@ def find_game(rules: str | None) -> AnyGame:
         return _built_in(name)
     from gamebatch.replay.user_games import load_game
 
-    game, files = load_game(rules or "", built_in_names())
+    game, files = load_game(rules or "", built_in_names(), source)
     _user_files[type(game)] = files
     _references[type(game)] = files[0] if os.path.isfile(rules or "") else rules or ""
     return game

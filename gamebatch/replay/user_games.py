@@ -25,10 +25,10 @@ from gamebatch.system.user_code import (
 ENTRY_POINTS = "gamebatch.games"
 
 
-def load_game(reference: str, built_in: list[str]) -> tuple[AnyGame, list[str]]:
+def load_game(reference: str, built_in: list[str], source: bytes | None = None) -> tuple[AnyGame, list[str]]:
     """The game of a Python file or an entry point, and its source files."""
     if is_file_reference(reference):
-        return _from_file(os.path.abspath(reference), read_bytes(reference))
+        return _from_file(os.path.abspath(reference), source or read_bytes(reference))
     installed = entry_point_names(ENTRY_POINTS)
     if reference not in installed:
         beside = [f"{reference}.py"] if os.path.isfile(f"{reference}.py") else []

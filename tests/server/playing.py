@@ -36,6 +36,8 @@ def start(page, tile, name="Ann"):
     read_the_guide(page)
     page.fill("#name", name)
     page.click(f".start:has-text('{tile}')")
+    if tile == "Share this screen":
+        page.click("#naming >> text=Start")
     page.wait_for_url("**/games/*")
     wait_until(page, IS_SETTLED)
 
@@ -64,6 +66,8 @@ def make_a_move(page):
     if not ready.count():
         return end_turn(page)
     ready.first.click()
+    if page.is_visible("text=Choose what it does."):
+        page.click("#choices >> text=Attack")
     hero, targets = page.locator(".hero .target"), page.locator("#board .target")
     next(each for each in (hero, targets, page.locator("#choices button")) if each.count()).first.click()
     return wait_for_version(page, before + 1)

@@ -11,6 +11,7 @@ from gamebatch.kit import Options
 from gamebatch.tools.server.decks.shelf import Shelf
 from gamebatch.tools.server.limits import Limits
 from gamebatch.tools.server.messages import RefusedError
+from tests.server.matches.playing import ask_for_game, new_game
 from tests.support import write
 
 DECK = {"hero": "King Mudface", "cards": [{"name": "Sentinel", "count": 3}, "Goliath"]}
@@ -176,10 +177,9 @@ def test_changed_stats_are_not_played_against_a_person(shelf, change):
 def test_a_saved_deck_starts_a_game_but_a_changed_one_takes_no_seat_against_a_person(visitor):
     cheat = DECK | {"cards": [{"name": "Miraj", "mana": 0}]}
     fair, changed = (save(visitor, deck).split("/")[-1] for deck in (DECK, cheat))
-    game = {"mode": "person", "name": "One", "isListed": True}
-    assert visitor.post("/api/games", game | {"deck": fair}).status == 200
-    assert "changed stats" in visitor.post("/api/games", game | {"deck": changed}).json["error"]
-    waiting = visitor.server.visitor().post("/api/games", game | {"deck": "starter-1"}).json["id"]
+    assert ask_for_game(visitor, "person", deck=fair).status == 200
+    assert "changed stats" in ask_for_game(visitor, "person", deck=changed).json["error"]
+    waiting = new_game(visitor.server.visitor(), "person", isListed=True)
     joining = visitor.post(f"/api/games/{waiting}/join", {"name": "Two", "deck": changed})
     assert "changed stats" in joining.json["error"]
 

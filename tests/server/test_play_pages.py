@@ -83,9 +83,13 @@ def test_two_people_play_a_whole_game_before_a_spectator(short_server, visit, cl
         mover.click(".result >> text=Download")
     download.value.save_as(tmp_path / "game.json")
     assert "killed the enemy hero" in cli("run", "game.json", "--pack", "short.json").stdout
-    with mover.expect_popup() as viewer:
-        mover.click(".result >> text=Open in the viewer")
-    viewer.value.wait_for_selector("#hero1 .card")
+    mover.click(".result >> text=Watch the replay")
+    assert {mover.inner_text(f"#info{seat} h2") for seat in (1, 2)} == {"Ann", "Bob"}
+    assert mover.inner_text("#result") == ""
+    mover.keyboard.press("End")
+    assert mover.inner_text("#result") == mover.inner_text("#status") == f"{name} won."
+    mover.click("text=Back to the game")
+    mover.wait_for_selector(".result")
 
     old = mover.url
     mover.click(".result button:text-is('Rematch')")
@@ -116,12 +120,13 @@ def test_a_newcomer_is_shown_how_to_play_and_finishes_a_game_against_a_bot(short
 
 def test_the_lobby_keeps_current_and_an_open_game_can_be_joined_there(server, visit):
     host, guest = visit(server), visit(server)
-    host.click("text=The other side")
     host.check("#is-listed")
     start(host, "Invite a person", MARKUP)
     read_the_guide(guest)
     assert guest.inner_text("#open-games b") == MARKUP
     guest.click("#open-games >> text=Join")
+    guest.fill("#naming input", "Bob")
+    guest.keyboard.press("Enter")
     host.wait_for_selector("#concede")
     host.click("#bar >> text=Play")
     assert host.inner_text("#own-games a") == "Resume"
@@ -132,6 +137,8 @@ def test_a_doubled_click_starts_one_game_and_makes_one_move(server, visit):
     page = visit(server)
     read_the_guide(page)
     page.eval_on_selector("[data-mode=local]", "tile => { tile.click(); tile.click(); }")
+    page.get_by_label("Your name").last.fill("Ann")
+    page.click("#naming >> text=Start")
     page.click("text=Show my cards")
     page.eval_on_selector("#turn-buttons button", "button => { button.click(); button.click(); }")
     page.click("text=Show my cards")
@@ -195,7 +202,7 @@ def test_names_and_chat_stay_text_and_a_player_can_concede(server, visit):
 def test_a_name_is_put_into_a_sentence_once(server, visit):
     page = visit(server)
     page.fill("#name", "Player 2")
-    page.evaluate("localStorage.setItem('gamebatch.knowsRules', 'yes')")
+    page.evaluate("localStorage.setItem('gamebatch.GwentStone rules', 'yes')")
     page.click("[data-mode=bot]")
     page.click("#concede")
     page.click("dialog[open] button:text-is('Concede')")
@@ -240,7 +247,7 @@ def test_on_one_screen_neither_sees_the_others_hand(server, visit):
         assert hand(page, seat)
         assert HIDDEN not in hand(page, seat)
         assert set(hand(page, other)) == {HIDDEN}
-        assert page.locator(f"#log li:has(.seat{seat}):has-text('draws')").count() == len(hand(page, seat))
+        assert page.locator(f"#log li:has(.seat{seat}):has-text('You draw')").count() == len(hand(page, seat))
         assert not page.locator(f"#log li:has(.seat{other}):has-text('draws')").count()
         end_turn(page)
 

@@ -9,7 +9,7 @@ import pytest
 
 from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.layout import scenario_text
-from gamebatch.games.gwentstone.web.authoring import author_of
+from gamebatch.games.gwentstone.game import GAME
 from gamebatch.kit import Options
 from gamebatch.replay.settings import Settings
 from gamebatch.tools.server.messages import RefusedError
@@ -243,7 +243,7 @@ def test_a_guest_cannot_keep_the_server_busy(serve):
 
 
 def test_playing_stops_at_the_deadline():
-    desk = Desk("a.json", Options(), Settings(), "GwentStone", author_of, deadline=-1)
+    desk = Desk("a.json", Options(), Settings(), GAME, None, deadline=-1)
     with pytest.raises(RefusedError, match="too long"):
         Draft(json.dumps(position(TURN)), desk)
 

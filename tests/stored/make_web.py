@@ -27,7 +27,6 @@ from tests.server.matches.playing import (
     arrive,
     join,
     mover_first,
-    new_game,
 )
 
 SOURCE_DIGEST = "68d1d41405f46949"
@@ -63,8 +62,12 @@ def stored(folder):
     visitors = [arrive(server), arrive(server)]
     decks = [each.post("/api/decks", {"name": "Sparks", "deck": DECK}).json for each in visitors]
 
+    def open_game(name="Ana"):
+        asked = {"mode": "person", "name": name, "deck": decks[0]["id"], "isListed": True}
+        return visitors[0].post("/api/games", asked).json["id"]
+
     def begin(name="Ana"):
-        game = new_game(visitors[0], "person", name=name, deck=decks[0]["id"], isListed=True)
+        game = open_game(name)
         assert join(visitors[1], game, deck=decks[1]["id"]).status == 200
         return [Tab(each, game) for each in visitors]
 
@@ -76,7 +79,7 @@ def stored(folder):
     games["conceded"][0].send("concede")
     games["conceded"][0].until_over()
     found = {"cookies": [each.cookies for each in visitors], "decks": decks, "games": {}}
-    found["open"] = new_game(visitors[0], "person", deck=decks[0]["id"], isListed=True)
+    found["open"] = open_game()
     server.process.send_signal(signal.SIGINT)
     server.process.wait()
     (file,) = server.data.iterdir()

@@ -271,7 +271,8 @@ class Sea(kit.State):
             ship.health = max(ship.health - 1, 0)
             self.ships[shot.ship - 1].score += 1
             if self.events is not None:
-                text = f"{self.name(shot.ship)} hits {self.name(ship.number)}, which has {ship.health} health left"
+                firer, target = self.name(shot.ship), self.name(ship.number)
+                text = f"{firer} hits {target}, which has {ship.health} health left"
                 details = {"ship": ship.number, "source": shot.ship, "x": rounded(x), "y": rounded(y)}
                 self.announce("hit", "4.4", ship.number, text=text, seen_by=[], **details)
         return bool(struck)

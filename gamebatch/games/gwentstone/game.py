@@ -50,6 +50,11 @@ class WiredGwentStone(GwentStone):
 
         return GwentStoneContest(self)
 
+    def web_app(self) -> kit.WebApp[State]:
+        from gamebatch.games.gwentstone.web.web_app import GwentStoneWebApp
+
+        return GwentStoneWebApp(self)
+
     def win_solver(self) -> kit.Solver[State]:
         from gamebatch.games.gwentstone.solving.solver import TurnSolver
 

@@ -25,7 +25,7 @@ _BY_VERSION = ("mixesSeed", "hidesSeed")
 def new_settings(fixture: Fixture, games: int, save: bool) -> Settings:
     return {
         "formatVersion": FOLDER_VERSION,
-        **_game_identity(fixture.rules),
+        **game_identity(fixture.rules),
         **({CODE_KEY: _code_identities(fixture.code)} if fixture.code else {}),
         "bots": [entrant.identity() for entrant in fixture.entrants],
         **({"players": fixture.players} if fixture.players > 2 else {}),
@@ -42,7 +42,7 @@ def new_settings(fixture: Fixture, games: int, save: bool) -> Settings:
     }
 
 
-def _game_identity(rules: str) -> Settings:
+def game_identity(rules: str) -> Settings:
     """What must stay the same about the game. A folder that does not say is of the default game."""
     if rules == DEFAULT_RULES:
         return {}

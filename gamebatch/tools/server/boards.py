@@ -1,6 +1,7 @@
-"""A board on which moves are made: what a game must supply, and the page around it."""
+"""A board on which moves are made, and the page around it."""
 
-from typing import Any, Protocol
+from functools import cached_property
+from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
@@ -8,58 +9,47 @@ from starlette.responses import HTMLResponse
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import TEXT
 from gamebatch.documents.text import Json
-from gamebatch.kit import BoardSource, LookOf, Move, Refusal, SkinTerms, State
+from gamebatch.kit import BoardSource, WebApp
 from gamebatch.tools.server.pages import asset, page
+from gamebatch.tools.viewer import html
+from gamebatch.tools.viewer.rule_texts import rule_texts
 from gamebatch.tools.viewer.skin import Skin
 
 # What the board's script gives to `onGesture`.
 GESTURE = Record({key: Field(TEXT, required=True) for key in ("action", "from", "to")})
 
 
-class LiveGame(Protocol):
-    """A viewer is a player's number, 0 for a spectator, or None for one who may see everything."""
-
-    @property
-    def state(self) -> State: ...
-
-    def move_for(self, action: str, source: str, target: str) -> Move[Any] | None:
-        """The move, legal or not, that a gesture of the player to move stands for."""
-
-    def play(self, move: Move[Any]) -> Refusal | None: ...
-
-    def frame(self, viewer: int | None, with_offers: bool = True) -> Json:
-        """What the board's script shows. It holds only what the viewer may know."""
-
-    def log(self, viewer: int | None) -> list[str]: ...
-
-
-class LiveTable(Protocol):
-    def source(self) -> BoardSource:
-        """Its script exports `createLiveBoard`, and for the recorder `ART`, `onBoard` and `spotOf`."""
-
-    def skin_terms(self) -> SkinTerms: ...
-
-    def artwork(self, look_of: LookOf) -> Json: ...
-
-    def follow(self, setup: Any) -> LiveGame:
-        """A new game from one of the game's set-ups."""
-
-
 class BoardPages:
     """Makes the pages that draw cards. The skin is checked at once, and raises ScenarioError."""
 
-    def __init__(self, table: LiveTable, skin: Skin) -> None:
-        self.table = table
-        looks = skin.looks(table.skin_terms())
-        assert looks is not None
-        self.art = {"artwork": table.artwork(looks.look), "animations": looks.animations}
-        self.source = table.source()
+    def __init__(self, app: WebApp[Any], skin: Skin) -> None:
+        self._presenter = app.game.presenter()
+        self.art: dict[str, Json]
+        if looks := skin.looks(app.skin_terms()):
+            self.art = {"artwork": app.artwork(looks.look), "animations": looks.animations}
+        else:
+            self.art = {"artwork": {"cards": self._presenter.cards()}}
+        self.source = app.source() or BoardSource(
+            '<main id="board" aria-label="The table"></main>',
+            html.asset("plain.css") + asset("board.css"),
+            asset("board.js"),
+        )
+
+    @cached_property
+    def rules(self) -> dict[str, str]:
+        return rule_texts(self._presenter.rules_page())
 
     def page(
-        self, request: Request, title: str, beside: str, style: str, script: str, data: dict[str, Json]
+        self,
+        request: Request,
+        title: str,
+        beside: str,
+        style: str,
+        modules: dict[str, str],
+        data: dict[str, Json],
     ) -> HTMLResponse:
-        """The board, with the HTML of `beside` at its side. The script imports from "board"."""
-        body = f'{self.source.markup}<aside id="side">{beside}</aside>'
-        style = self.source.style + asset("table.css") + style
-        modules = {"main": script, "board": self.source.script}
-        return page(request, title, body, style, modules, data | {"art": self.art})
+        """The board, with the HTML of `beside` at its side. The module "main" imports from "board"."""
+        body = f'{self.source.markup}{asset("controls.html")}<aside id="side">{beside}</aside>'
+        style = asset("table.css") + self.source.style + style
+        modules = modules | {"board": self.source.script}
+        return page(request, title, body, style, modules, data | {"art": self.art, "rules": self.rules})

@@ -6,10 +6,11 @@ import sqlite3
 from importlib.resources import files
 
 from gamebatch.documents.errors import file_error
+from gamebatch.migrations.web_database import MIGRATIONS
 from gamebatch.system.files import make_folder
 
 FILE_NAME = "gamebatch.sqlite"
-VERSION = 1
+VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"gbat")
 
 
@@ -56,6 +57,11 @@ def _prepare(database: sqlite3.Connection, path: str) -> None:
         schema = (files(__package__) / "schema.sql").read_text("utf-8")
         marks = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {VERSION};"
         database.executescript(f"BEGIN; {schema} {marks} COMMIT;")
+    for old in range(VERSION if is_new else version, VERSION):
+        with database:
+            database.execute("BEGIN")
+            MIGRATIONS[old](database)
+            database.execute(f"PRAGMA user_version = {old + 1}")
 
 
 def stored_secret(database: sqlite3.Connection, name: str) -> str:

@@ -27,7 +27,9 @@ def page(
     status: int = 200,
 ) -> HTMLResponse:
     """The module named "main" runs. page/app.js exports `data` as DATA."""
-    frame = html.fill("server/frame.html", links=_LINKS, path=request.url.path)
+    served = {route.path for route in request.app.routes}
+    links = {path: label for path, label in _LINKS.items() if path in served}
+    frame = html.fill("server/frame.html", links=links, path=request.url.path)
     content = html.document(
         f"{title} - gamebatch",
         frame + body,

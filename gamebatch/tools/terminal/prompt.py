@@ -39,7 +39,7 @@ class Prompt:
 
     @property
     def viewer(self) -> int | None:
-        return self.rivals.person if self.rivals else self.screen and self.screen.player
+        return self.rivals.person if self.rivals else self.screen.player if self.screen else None
 
     @property
     def moves_with_rivals(self) -> bool:

@@ -4,7 +4,6 @@ import random
 
 from gamebatch.documents.document import from_value
 from gamebatch.games.gwentstone.game import GAME
-from gamebatch.games.gwentstone.web.live import LiveTable
 from gamebatch.kit import Options
 from gamebatch.replay.loading import read_settled
 from tests.packs import pack, random_scenario
@@ -52,7 +51,7 @@ def rules_and_setup(scenario, plugins=()):
 
 
 def follow(rules, setup):
-    return LiveTable(rules).follow(setup)
+    return rules.web_app().follow(setup)
 
 
 def staged(*cards, packs=("expansion", "arcana"), heroes=("Lord Royce", "King Mudface"), **setup):

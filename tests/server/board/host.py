@@ -1,9 +1,9 @@
 """A page that holds only the live board. The test stands in for the server."""
 
 import orjson
+from starlette.applications import Starlette
 from starlette.requests import Request
 
-from gamebatch.games.gwentstone.web.live import LiveTable
 from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.viewer.skin import Skin
 from tests.server.board.games import rules_and_setup
@@ -33,12 +33,12 @@ class Host:
 
     def __init__(self, context, scenario, is_author=False, plugins=()):
         rules, setup = rules_and_setup(scenario, plugins)
-        table = LiveTable(rules)
+        table = rules.web_app()
         self.game, self.is_author = table.follow(setup), is_author
         self.made, self.errors = [], []
-        request = Request({"type": "http", "path": "/", "headers": []})
+        request = Request({"type": "http", "path": "/", "headers": [], "app": Starlette()})
         response = BoardPages(table, Skin(None)).page(
-            request, "Board", "", "", SCRIPT, {"frame": self.frame()}
+            request, "Board", "", "", {"main": SCRIPT}, {"frame": self.frame()}
         )
         self.page = context.new_page()
         self.page.set_default_timeout(10_000)

@@ -76,8 +76,11 @@ def eventually(condition):
         sleep(0.05)
 
 
-def ask_for_game(visitor, mode, **fields):
-    return visitor.post("/api/games", {"mode": mode, "name": "Ana", "deck": "starter-1"} | fields)
+def ask_for_game(visitor, mode, name="Ana", deck="starter-1", bot="random", other=None, **fields):
+    """A game of two. `other` adds to the second seat."""
+    first = {"bot": bot} if mode == "bots" else {"name": name}
+    second = {"person": {"isInvited": True}, "local": {}}.get(mode, {"bot": bot}) | (other or {})
+    return visitor.post("/api/games", {"seats": [seat | {"deck": deck} for seat in (first, second)]} | fields)
 
 
 def new_game(visitor, mode, **fields):

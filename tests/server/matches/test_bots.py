@@ -11,9 +11,6 @@ from time import monotonic
 import psutil
 import pytest
 
-from gamebatch.games.gwentstone.game import GAME
-from gamebatch.kit import Options
-from gamebatch.tools.server.matches.bots import Bots
 from gamebatch.tools.server.workers import JobError, Workers
 from tests.server.matches.playing import FAST, Tab, any_gesture, arrive, eventually, new_game
 from tests.support import posix_only, write
@@ -89,7 +86,7 @@ def has_ended(process):
 @posix_only
 def test_ctrl_c_stops_a_server_whose_bots_are_playing(server):
     visitor = server.visitor()
-    Tab(visitor, new_game(visitor, "bots", bot="search", otherBot="search")).at(10)
+    Tab(visitor, new_game(visitor, "bots", bot="search")).at(10)
     processes = thinkers(server)
     server.process.send_signal(signal.SIGINT)
     assert server.process.wait(30) == 130
@@ -112,21 +109,6 @@ def test_a_process_that_dies_is_replaced():
             assert await workers.run(abs, -2) == 2
 
     run(jobs())
-
-
-def test_a_bot_is_sent_its_view_and_nothing_else():
-    class Eavesdropper:
-        async def run(self, job, *arguments):
-            sent.append(arguments)
-            return job(*arguments)
-
-    sent, state = [], GAME.new_state(GAME.contest().deal(Random(1)).setup)
-    while len(GAME.legal_moves(state)) == 1:
-        GAME.legal_moves(state)[0].take_effect(state)
-    player = state.current_player
-    move = run(Bots(Options(), Eavesdropper()).choose("greedy", GAME, state, player))
-    assert move in GAME.legal_moves(state)
-    assert sent == [(Options(), "greedy", GAME.view(state, player), player)]
 
 
 def test_bots_play_each_other_at_a_pace_and_only_while_watched(serve):

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 from random import Random
+from time import time
 
 from tests.server.matches.playing import (
     END_TURN,
@@ -36,7 +37,7 @@ def test_a_whole_game_downloads_as_a_scenario_with_the_same_end(server, cli):
     (table,) = (entry["output"] for entry in entries if entry.get("command") == "getCardsOnTable")
     for ran, shown in zip(table, last["frame"]["scene"]["rows"], strict=True):
         assert [(card["name"], card["health"]) for card in ran] == [(c["name"], c["health"]) for c in shown]
-    assert b"Ana against Bo" in tabs[0].visitor.get(f"/games/{game}/replay").content
+    assert b'"Ana","Bo"' in tabs[0].visitor.get(f"/games/{game}/replay").content
     assert tabs[0].refusal("move", version=last["version"], gesture=END_TURN) == "The game is over."
 
 
@@ -61,9 +62,12 @@ def test_the_free_seat_needs_the_invitation_and_is_taken_once(server):
     assert join(guest, game, invitation=key).status == 200
     assert join(other, game, invitation=key).status == 409
     assert [tab.at(0)["seats"] for tab in (waiting, invited, onlooker)] == [[1], [2], []]
-    assert listed(other)[game] == {
+    shown = listed(other)[game]
+    assert abs(shown.pop("time") - time()) < 60
+    assert shown == {
         **{"id": game, "mode": "person", "status": "running", "names": {"1": "Ana", "2": "Bo"}},
-        **{"round": 1, "spectators": 1, "isMine": False},
+        **{"round": 1, "spectators": 1, "isMine": False, "seats": [], "winners": [], "obstacle": None},
+        "toMove": waiting.state["toMove"],
     }
     assert key not in "".join(onlooker.received + invited.received)
 
@@ -161,7 +165,7 @@ def test_conceding_an_open_game_withdraws_it(server):
 def test_names_and_chat_stay_text(server):
     markup = "</script><img src=x onerror=alert(1)>"
     visitor = server.visitor()
-    game = new_game(visitor, "local", name=markup, otherName=" a\n\u202eb\x1b ")
+    game = new_game(visitor, "local", name=markup, other={"name": " a\n\u202eb\x1b "})
     tab = Tab(visitor, game)
     assert tab.state["names"] == {"1": markup, "2": "a \\u202eb\\u001b"}
     tab.send("chat", text="  ")
@@ -196,7 +200,7 @@ def test_bad_messages_are_explained_and_change_nothing(server):
     assert tab.refusal("move", version=0) == 'A move message needs "gesture".'
     assert "version" in tab.refusal("move", version=True, gesture=END_TURN)
     assert tab.move()["version"] == 1
-    assert ask_for_game(visitor, "duel").status == 400
+    assert "is for 2 players" in visitor.post("/api/games", {"seats": [{}]}).json["error"]
     assert ask_for_game(visitor, "bot", bot="bots/mine.py").status == 400
     assert ask_for_game(visitor, "bot", deck="another's").status == 404
     assert join(visitor, "nothing").status == 404

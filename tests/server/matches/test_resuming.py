@@ -36,7 +36,7 @@ PRAY = {"action": "plugin pray", "from": "", "to": ""}
 
 def table(state):
     """Cards are numbered anew each time that a game is loaded, and one that has just left gets no number."""
-    frame = state["frame"] | {"events": [event["text"] for event in state["frame"]["events"]]}
+    frame = state["frame"] | {"events": [event["event"] for event in state["frame"]["events"]]}
     return re.sub(r'"v\dc\d+"', "", json.dumps([state["version"], state["seats"], frame]))
 
 

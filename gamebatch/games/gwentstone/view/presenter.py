@@ -12,8 +12,9 @@ from gamebatch.games.gwentstone.rules import GwentStone
 from gamebatch.games.gwentstone.view import card_notes, sentences
 from gamebatch.games.gwentstone.view.drawing import draw_table
 from gamebatch.games.gwentstone.view.picture import picture
+from gamebatch.games.gwentstone.view.refusals import refusal_text
 from gamebatch.games.gwentstone.view.rules_text import card_list
-from gamebatch.kit import Board, Event, Piece, Presenter
+from gamebatch.kit import Board, Event, Piece, Presenter, Refusal
 
 
 class GwentStonePresenter(Presenter[State, Opening]):
@@ -55,6 +56,9 @@ class GwentStonePresenter(Presenter[State, Opening]):
         if isinstance(action, Choose) and self._secret_choosers and viewer not in self._secret_choosers:
             return "choose (hidden)"
         return None
+
+    def refusal_text(self, refusal: Refusal) -> str:
+        return refusal_text(refusal)
 
     def play_notes(self, state: State, viewer: int | None) -> Iterable[str]:
         return card_notes.cards_in_sight(state, viewer)

@@ -1,4 +1,4 @@
-"""GwentStone's side of the web app. Its classes fit the protocols of tools/server, which it never imports."""
+"""GwentStone's side of the web app. web_app.py joins its parts."""
 
 from gamebatch.games.gwentstone.rules import GwentStone
 from gamebatch.replay.rules import find_game

@@ -1,7 +1,5 @@
 """Writing GwentStone's scenarios for the recorder, in the short forms of docs/format.md."""
 
-from functools import lru_cache
-
 from gamebatch.documents.text import Json, fold
 from gamebatch.games.gwentstone.actions.base import EDITIONS
 from gamebatch.games.gwentstone.cards.kinds import HELD_KINDS
@@ -9,32 +7,25 @@ from gamebatch.games.gwentstone.cards.pack_finding import OPT_IN_PACKS
 from gamebatch.games.gwentstone.engine.machine import describe_choice
 from gamebatch.games.gwentstone.engine.opening import Opening
 from gamebatch.games.gwentstone.engine.pieces import CardType
-from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.games.gwentstone.rules import GwentStone
 from gamebatch.games.gwentstone.scenarios.layout import HERO_KEYS
-from gamebatch.games.gwentstone.web import arranging, expecting, gwentstone
-from gamebatch.games.gwentstone.web.live import LiveTable
+from gamebatch.games.gwentstone.web import arranging, expecting
+from gamebatch.kit import Author, BoardSource
+from gamebatch.system.assets import page_asset
 
 _ON_TABLE = ("cardAttacker", "cardAttacked")
 # Enough for any shipped card, so that a new test's first move is not refused.
 _STARTING_MANA = 10
 
 
-def author_of(game: object) -> "Author":
-    assert isinstance(game, GwentStone)
-    return _author_for(game.ruleset)
+class GwentStoneAuthor(Author[State]):
+    def __init__(self, game: GwentStone) -> None:
+        super().__init__(game.contest())
+        self._ruleset = game.ruleset
 
-
-@lru_cache(maxsize=8)
-def _author_for(ruleset: Ruleset) -> "Author":
-    return Author(ruleset)
-
-
-class Author:
-    def __init__(self, ruleset: Ruleset) -> None:
-        self._ruleset = ruleset
-        self.table = LiveTable(gwentstone().with_ruleset(ruleset))
+    def source(self) -> BoardSource:
+        return BoardSource(*(page_asset(__package__, f"setup.{kind}") for kind in ("html", "css", "js")))
 
     def blank_game(self) -> Json:
         heroes = [card.name for card in self._ruleset.cards.values() if card.kind == "hero"]
@@ -52,7 +43,6 @@ class Author:
             "edition": ruleset.edition,
             "editions": list(EDITIONS),
             "packs": {name: name in shipped for name in OPT_IN_PACKS},
-            "subjects": expecting.subjects(ruleset),
         }
 
     def position(self, setup: Opening) -> Json:
@@ -72,6 +62,9 @@ class Author:
                 if not is_unique and fold(name) == fold(written[key]):
                     spelt_out[key] = plain[key]
         return spelt_out
+
+    def subjects(self, state: State) -> list[dict[str, str]]:
+        return expecting.subjects(self._ruleset)
 
     def expectations(self, subject: str, state: State) -> list[Json]:
         return expecting.queries_for(subject, state)

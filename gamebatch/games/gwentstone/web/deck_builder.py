@@ -27,6 +27,12 @@ class DeckBuilder(DeckRules):
     def script(self) -> str:
         return page_asset(__package__, "deck_cards.js")
 
+    def heroes(self) -> Json:
+        health = dict.fromkeys(("health", "baseHealth"), self.ruleset.settings.hero_health)
+        heroes = (each for each in self.ruleset.cards.values() if each.kind == "hero")
+        cards = (plain(hero).with_id(hero.name) for hero in heroes)
+        return {card.id: piece_of(Unit(card, 1, HERO_ROW, -1), "hero") | health for card in cards}
+
     def catalogue(self) -> list[Json]:
         sources = (*self.ruleset.packs, *self.ruleset.plugins)
         packs = {card.name: source.name for source in sources for card in source.cards}

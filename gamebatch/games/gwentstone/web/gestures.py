@@ -24,6 +24,7 @@ from gamebatch.games.gwentstone.actions.spells import CastSpell, CastSpellOnMini
 from gamebatch.games.gwentstone.engine.pieces import Card
 from gamebatch.games.gwentstone.engine.rules import ROWS
 from gamebatch.games.gwentstone.engine.state import State, opponent_of
+from gamebatch.games.gwentstone.view.refusals import refusal_text
 from gamebatch.games.gwentstone.web.options import options_of
 
 _FROM_HAND: dict[type[Move], str] = {
@@ -91,8 +92,10 @@ def _offer(state: State, action: Action) -> Json:
     if not legal:
         # An attack on the hero is refused for what the attacker lacks, whatever else is on the table.
         at_hero = refusals.get(f"hero:{opponent_of(state.turn)}")
-        reasons = {refusal.message for refusal in ([at_hero] if at_hero else refusals.values()) if refusal}
-        offer["why"] = reasons.pop() if len(reasons) == 1 else "It has no legal target."
+        found = [at_hero] if at_hero else list(filter(None, refusals.values()))
+        reasons = {refusal_text(refusal): refusal.rule for refusal in found}
+        why = reasons.popitem() if len(reasons) == 1 else ("It has no legal target.", None)
+        offer["why"], offer["rule"] = why
     if action.needs_button:
         offer["needsButton"] = True
     if action.card:
@@ -166,7 +169,10 @@ def _on_table(state: State, with_mistakes: bool) -> Iterator[Action]:
         attacks = _moves(state, CardUsesAttack, cards, place) | _moves(
             state, UseAttackHero, {hero: ()}, place
         )
-        yield Action("attack", "Attack", source, attacks, is_mistake=is_enemy)
+        # An attack of 0 only spends the minion. A test's author may mean just that.
+        is_futile = minion.attack == 0 and (minion.type.has_ability or not with_mistakes)
+        label = "Attack for 0" if is_futile else "Attack"
+        yield Action("attack", label, source, attacks, is_mistake=is_enemy, needs_button=is_futile)
         if minion.type.has_ability or with_mistakes:
             abilities = _moves(state, CardUsesAbility, cards, place)
             is_mistake = is_enemy or not minion.type.has_ability

@@ -9,26 +9,27 @@ from gamebatch.games.gwentstone.scenarios.layout import FORMAT_VERSION
 from gamebatch.games.gwentstone.web import gwentstone
 from gamebatch.games.gwentstone.web.arranging import pack_reference
 from gamebatch.kit import Options, Scenario
+from gamebatch.replay.headers import Headers
 from gamebatch.replay.loading import with_settings
 from gamebatch.replay.settings import Settings, settings_for
 
 
-class Headers:
+class GwentStoneHeaders(Headers):
     """A saved test must play as `gamebatch check` will, so the server's flags are written into it."""
 
     flags_note = "The server's --edition or --pack is now in the scenario."
     files_refusal = "Only the owner can name a pack's file. Others can name a shipped pack."
 
-    def __init__(self, flags: Options) -> None:
-        self._flags = flags
+    def __init__(self, game: GwentStone, flags: Options) -> None:
+        super().__init__(game, flags)
         self.owner_options = Options(plugins=flags.plugins)
         self.guest_options = flags._replace(edition=None)
 
     def flags_for(self, scenario: Json, suite: Settings) -> Options:
         """The server's packs are added to those that the scenario gets from its suite."""
-        if self._flags.packs and type(scenario) is dict and scenario.get("packs") is None:
-            return self._flags._replace(packs=(*suite.variant.get("packs", ()), *self._flags.packs))
-        return self._flags
+        if self.flags.packs and type(scenario) is dict and scenario.get("packs") is None:
+            return self.flags._replace(packs=(*suite.variant.get("packs", ()), *self.flags.packs))
+        return self.flags
 
     def write_flags(self, scenario: Json, suite: Settings, folder: str) -> None:
         flags = self.flags_for(scenario, suite)

@@ -1,123 +1,63 @@
 """A game in progress as the viewer's board draws it, for a player, a spectator or a test's author."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property
 from itertools import count
-from typing import NamedTuple
+from typing import Any
 
-from gamebatch.documents.text import Json, legible
+from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.actions.base import AnyMove
-from gamebatch.games.gwentstone.engine.opening import Opening
-from gamebatch.games.gwentstone.rules import GwentStone
+from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.games.gwentstone.view.board import CardTable
 from gamebatch.games.gwentstone.web import gestures
-from gamebatch.games.gwentstone.web.places import without_coordinates
-from gamebatch.kit import BoardSource, Event, LookOf, Refusal, SkinTerms
-from gamebatch.system.assets import page_asset
+from gamebatch.games.gwentstone.web.log import log_line
+from gamebatch.kit import Event, LiveGame
 
 _ROLES = ("card", "source", "target")
-_MOST_LOGGED = 300
 
 
-class _Told(NamedTuple):
-    event: Event
-    text: str
-    seen_by: Sequence[int] | None
+class LiveTable(LiveGame[State]):
+    @cached_property
+    def _sights(self) -> dict[int, "_Sight"]:
+        return {}
 
-    def is_for(self, viewer: int | None) -> bool:
-        return viewer is None or self.seen_by is None or viewer in self.seen_by
+    def board(self, viewer: int | None) -> dict[str, Json]:
+        """The table, and the last move's events for its animation."""
+        table = CardTable(self.state.ruleset)
+        if viewer is not None:
+            table.keep_to(viewer)
+        scene = table.scene(self.state)
+        known = [
+            event
+            for event, _, seen_by in self.latest
+            if viewer is None or seen_by is None or viewer in seen_by
+        ]
+        events = [{key: event[key] for key in ("event", *_ROLES) if key in event} for event in known]
+        if viewer is not None:
+            lost = [_card_hidden_from(viewer, event) for event in known]
+            self._sights.setdefault(viewer, _Sight(viewer)).rename(scene, events, lost, self.move_count)
+        return {"scene": scene, "events": events}
 
-    def card_hidden_from(self, viewer: int) -> str | None:
-        """The id of the card that this event takes out of the viewer's sight, if any."""
-        zone = self.event["zone"] if self.event["event"] == "sent" else None
-        is_hidden = zone == "deck" or (zone == "hand" and self.event["player"] != viewer)
-        return self.event["card"] if is_hidden else None
+    def offers(self, with_mistakes: bool) -> list[Json]:
+        return gestures.offers(self.state, with_mistakes)
 
-
-class LiveTable:
-    def __init__(self, game: GwentStone) -> None:
-        self._game = game
-        self._board = CardTable(game.ruleset)
-        # Every card, since a list of those in one game would tell what the decks hold.
-        self._board.include(game.ruleset.cards)
-
-    def source(self) -> BoardSource:
-        board = self._board.source()
-        markup, style = board.markup + _asset("live.html"), board.style + _asset("live.css")
-        return BoardSource(markup, style, _asset("live.js"))
-
-    def skin_terms(self) -> SkinTerms:
-        return self._board.skin_terms()
-
-    def artwork(self, look_of: LookOf) -> Json:
-        return self._board.artwork(look_of)
-
-    def follow(self, setup: Opening) -> "LiveGame":
-        return LiveGame(self._game, setup)
-
-
-class LiveGame:
-    """A viewer is a player's number, 0 for a spectator, or None for one who may see everything."""
-
-    def __init__(self, game: GwentStone, setup: Opening) -> None:
-        self._presenter = game.presenter()
-        self._move_count = 0
-        self._latest: list[_Told] = []
-        self._log: deque[_Told] = deque(maxlen=_MOST_LOGGED)
-        self._sights: dict[int, _Sight] = {}
-        events: list[Event] = []
-        self.state = game.new_state(setup, events=events)
-        self._tell(events)
-
-    def move_for(self, action: str, source: str, target: str) -> AnyMove | None:
-        """The move, legal or not, that a gesture of the player to move stands for."""
+    def move_for(self, action: str, source: str, target: str, with_mistakes: bool = False) -> AnyMove | None:
+        """A player may aim wrongly too, and is then told why not."""
         return gestures.move_for(self.state, action, source, target)
 
-    def play(self, move: AnyMove) -> Refusal | None:
-        if refusal := move.refusal(self.state):
-            return refusal
-        events: list[Event] = []
-        self.state.listen(events)
-        move.take_effect(self.state)
-        self.state.listen(None)
-        self._move_count += 1
-        self._tell(events)
-        return None
+    def log_text(self, event: Event) -> str:
+        return log_line(self.presenter.event_text(event), event)
 
-    def frame(self, viewer: int | None, with_offers: bool = True) -> Json:
-        """The table, the last move's events and what the viewer can do: only what they may know."""
-        state = self.state
-        board = CardTable(state.ruleset)
-        if viewer is not None:
-            board.keep_to(viewer)
-        scene = board.scene(state)
-        known = [told for told in self._latest if told.is_for(viewer)]
-        events = [
-            {"event": told.event["event"], "text": told.text}
-            | {role: told.event[role] for role in _ROLES if role in told.event}
-            for told in known
-        ]
-        if viewer is not None:
-            lost = [told.card_hidden_from(viewer) for told in known]
-            self._sights.setdefault(viewer, _Sight(viewer)).rename(scene, events, lost, self._move_count)
-        offers = []
-        if with_offers and (viewer is None or (viewer == state.current_player and not state.is_over)):
-            offers = gestures.offers(state, with_mistakes=viewer is None)
-        return {"scene": scene, "events": events, "offers": offers, "viewer": viewer}
+    def move_lines(self, move: AnyMove, mover: int, told: Sequence[Any]) -> tuple[()]:
+        return ()
 
-    def log(self, viewer: int | None) -> list[str]:
-        """The latest events that the viewer may know, the last move's included."""
-        return [told.text for told in self._log if told.is_for(viewer)]
 
-    def _tell(self, events: list[Event]) -> None:
-        presenter = self._presenter
-        self._latest = []
-        for event in events:
-            text = without_coordinates(presenter.event_text(event), event)
-            self._latest.append(_Told(event, legible(text), presenter.event_seen_by(event)))
-        self._log += self._latest
-        presenter.observe(self.state)
+def _card_hidden_from(viewer: int, event: Event) -> str | None:
+    """The id of the card that this event takes out of the viewer's sight, if any."""
+    zone = event["zone"] if event["event"] == "sent" else None
+    is_hidden = zone == "deck" or (zone == "hand" and event["player"] != viewer)
+    return event["card"] if is_hidden else None
 
 
 class _Sight:
@@ -170,6 +110,3 @@ def _pieces(scene: Json) -> Iterator[Json]:
         yield from filter(None, side.get("secrets", ()))
     for change in scene["handChanges"]:
         yield from filter(None, change["added"])
-
-
-_asset = partial(page_asset, __package__)

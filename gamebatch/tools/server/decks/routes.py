@@ -1,23 +1,22 @@
 """The page at /decks, and the requests that it makes."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import Protocol
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from gamebatch.documents.document import Document, decode
+from gamebatch.documents.document import decode
 from gamebatch.documents.records import Field, Fields, Record
 from gamebatch.documents.shapes import COUNT, TEXT, Integer, ListOf, Name, Shape
 from gamebatch.documents.text import Json, legible
 from gamebatch.system.assets import page_asset
 from gamebatch.tools.server.boards import BoardPages
-from gamebatch.tools.server.decks.shelf import DeckRules, Shelf, Shelved
-from gamebatch.tools.server.decks.trials import Pairing, Trial, Trials
+from gamebatch.tools.server.decks.shelf import DeckBuilder, Shelf, Shelved
+from gamebatch.tools.server.decks.trials import Trial, Trials
 from gamebatch.tools.server.messages import RefusedError, json_response, read_request
 from gamebatch.tools.server.pages import page
 from gamebatch.tools.server.site import Section, Site
@@ -26,31 +25,6 @@ from gamebatch.tools.viewer.html import fill
 
 # An imported deck's name is its file's, and then its place in that file.
 _ROOM_FOR_A_PLACE = len(" P1 deck 10")
-
-
-class DeckBuilder(DeckRules, Protocol):
-    def draft_shape(self) -> Shape[Json]:
-        """It reads a deck that can be stored, whether or not it can be played here."""
-
-    def script(self) -> str:
-        """A module that exports `createCardPainter`."""
-
-    def catalogue(self) -> list[Json]:
-        """The cards and heroes that a deck can have."""
-
-    def limits_text(self) -> str: ...
-
-    def exported(self, name: str, deck: Json) -> Json: ...
-
-    def imported(
-        self, document: Document, name: str, most_decks: int
-    ) -> tuple[list[tuple[str, Json]], list[str]]:
-        """A file's named decks, and notes on what was left out or filled in."""
-
-    def bots(self) -> list[str]: ...
-
-    def pairing(self, decks: Sequence[Json], bot: str) -> Pairing:
-        """The first deck against the others."""
 
 
 def decks_section(site: Site, boards: BoardPages, shelf: Shelf, builder: DeckBuilder) -> Section:

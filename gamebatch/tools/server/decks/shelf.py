@@ -1,18 +1,22 @@
 """The decks that a visitor can reach: the starter decks, and their own."""
 
 import secrets
+from collections.abc import Sequence
 from itertools import chain, count
 from typing import NamedTuple, Protocol
 
 import orjson
 
+from gamebatch.documents.document import Document
+from gamebatch.documents.shapes import Shape
 from gamebatch.documents.text import Json
+from gamebatch.tools.server.decks.trials import Pairing
 from gamebatch.tools.server.messages import RefusedError
 from gamebatch.tools.server.site import Site
 
 
-class DeckRules(Protocol):
-    """A deck is an object that only the game reads."""
+class DeckBuilder(Protocol):
+    """What a game supplies if each player brings a deck. A deck is an object that only the game reads."""
 
     def starters(self) -> dict[str, Json]: ...
 
@@ -27,6 +31,32 @@ class DeckRules(Protocol):
     def header(self) -> dict[str, Json]:
         """What a scenario must say to be played by this server's rules."""
 
+    def draft_shape(self) -> Shape[Json]:
+        """It reads a deck that can be stored, whether or not it can be played here."""
+
+    def script(self) -> str:
+        """A module that exports `createCardPainter`."""
+
+    def heroes(self) -> Json:
+        """What that script needs to draw each hero, by its name."""
+
+    def catalogue(self) -> list[Json]:
+        """The cards and heroes that a deck can have."""
+
+    def limits_text(self) -> str: ...
+
+    def exported(self, name: str, deck: Json) -> Json: ...
+
+    def imported(
+        self, document: Document, name: str, most_decks: int
+    ) -> tuple[list[tuple[str, Json]], list[str]]:
+        """A file's named decks, and notes on what was left out or filled in."""
+
+    def bots(self) -> list[str]: ...
+
+    def pairing(self, decks: Sequence[Json], bot: str) -> Pairing:
+        """The first deck against the others."""
+
 
 class Shelved(NamedTuple):
     id: str
@@ -37,7 +67,7 @@ class Shelved(NamedTuple):
 
 
 class Shelf:
-    def __init__(self, site: Site, deck_rules: DeckRules) -> None:
+    def __init__(self, site: Site, deck_rules: DeckBuilder) -> None:
         self._database = site.database
         self._limits = site.limits
         self._rules = deck_rules

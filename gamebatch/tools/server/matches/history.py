@@ -1,17 +1,17 @@
 """A stored game played again: to go on with it, to watch it or to download it. It needs no database."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gamebatch.documents.document import decode, indented
 from gamebatch.documents.errors import file_error
 from gamebatch.documents.text import Json
-from gamebatch.kit import Move
+from gamebatch.kit import LiveGame, Move
 from gamebatch.kit.game import AnyGame
 from gamebatch.kit.scenarios import AnyScenario
-from gamebatch.tools.server.boards import LiveGame
+from gamebatch.replay.rules import reporting_game_errors
 from gamebatch.tools.server.matches.rules import MatchRules
 from gamebatch.tools.server.matches.store import StoredMove
-from gamebatch.tools.viewer.replay_page import replay_page
+from gamebatch.tools.viewer.replay_page import PlayedGame, replay_page
 from gamebatch.tools.viewer.skin import Skin
 
 
@@ -24,13 +24,18 @@ class History(NamedTuple):
     deal: Json
     moves: list[StoredMove]
 
-    def resume(self) -> tuple[AnyGame, LiveGame]:
-        scenario = self._read(self._file("", []))
+    def scenario(self) -> AnyScenario:
+        return self._read(self._file("", []))
+
+    @reporting_game_errors()
+    def resume(self) -> tuple[AnyGame, LiveGame[Any]]:
+        scenario = self.scenario()
         (script,) = scenario.games
-        live = self.rules.table(scenario.rules).follow(script.setup)
+        app = scenario.rules.web_app()
+        live = app.follow(script.setup)
         for number, (move, stored) in enumerate(zip(script.actions, self.moves, strict=True), 1):
             assert isinstance(move, Move)
-            if live.play(move) or self.rules.checksum(live.state) != stored.checksum:
+            if live.play(move) or app.checksum(live.state) != stored.checksum:
                 raise file_error(self.file_name, f"move {number} no longer does what it did")
         return scenario.rules, live
 
@@ -38,9 +43,9 @@ class History(NamedTuple):
         game, _ = self.resume()
         return self._file(summary, [query.to_json() for query in game.contest().last_queries()])
 
-    def page(self, summary: str, skin: Skin, viewer: int | None) -> bytes:
+    def page(self, skin: Skin, viewer: int | None, played: PlayedGame) -> bytes:
         self.resume()
-        return replay_page(self._read(self._file(summary, [])), skin, notes=[summary], player=viewer).content
+        return replay_page(self.scenario(), skin, player=viewer, played=played).content
 
     def _read(self, content: bytes) -> AnyScenario:
         return self.rules.read(self.description, decode(self.file_name, content))

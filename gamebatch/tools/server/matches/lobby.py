@@ -4,35 +4,32 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from time import time
+from typing import Any
 
 from gamebatch.documents.errors import LocatedError
 from gamebatch.documents.text import Json, inert
-from gamebatch.tools.server.matches.history import History
+from gamebatch.kit import WebApp
+from gamebatch.replay.rules import reporting_game_errors
 from gamebatch.tools.server.matches.room import Room, Services, may_join
-from gamebatch.tools.server.matches.store import SEATS, Match, Seat
+from gamebatch.tools.server.matches.store import Match, Seat
 from gamebatch.tools.server.matches.watchers import NO_SUCH_GAME, Watcher
 from gamebatch.tools.server.messages import RefusedError
 from gamebatch.tools.server.visitors import Visitor
 
 _LOG = logging.getLogger(__name__)
-# All that the shuffle uses of a seed, and few enough for any JSON reader.
-_SEED_BITS = 48
-
-
-def unplayable(match: Match, error: Exception) -> RefusedError:
-    """The cause may name a file or a hidden card, so only the server's owner reads it."""
-    _LOG.warning("warning: game %s cannot be opened: %s", match.id, inert(str(error)))
-    cause = "It may need the plug-ins or the version of gamebatch that it began with."
-    return RefusedError(409, f"This game cannot be opened. {cause} The server's log says why.")
 
 
 class Lobby:
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, app: WebApp[Any]) -> None:
         self._services = services
+        self._app = app
         self._rules, self._store, _, self._limits = services
-        self.rules_key = self._store.add_rules(self._rules.description())
+        self.rules_key = self._store.add_rules(app.description() | self._rules.identity)
+        self._description = cache(self._store.rules)
         # The live games. The others are read from the store when they are asked for.
         self._matches = {match.id: match for match in self._store.unfinished()}
         # One that nobody has open stays until the next sweep, so a reload is cheap.
@@ -47,13 +44,35 @@ class Lobby:
             self._matches[game_id] = match
         return self._matches[game_id]
 
+    def obstacle(self, match: Match) -> str | None:
+        """Why a game does not open, as far as is known without playing it.
+
+        One that is over still opens under changed code, if its moves do what they did.
+        """
+        description = self._description(match.rules)
+        return self._rules.other_game(description) or (
+            None if match.result else self._rules.changed_code(description)
+        )
+
+    def require_playable(self, match: Match) -> None:
+        if obstacle := self.obstacle(match):
+            raise RefusedError(409, obstacle)
+
+    def unplayable(self, match: Match, error: Exception) -> RefusedError:
+        """The error may name a file or a hidden card, so only the server's owner reads it."""
+        _LOG.warning("warning: game %s cannot be opened: %s", match.id, inert(str(error)))
+        needs = "It may need the plug-ins or the version of gamebatch that it began with."
+        cause = f"This game cannot be opened. {needs} The server's log says why."
+        return RefusedError(409, self._rules.changed_code(self._description(match.rules)) or cause)
+
     def listing(self, visitor: str) -> list[Json]:
         """The visitor's own games first, and then the most recently played."""
         own = {match.id: match for match in self._store.of_visitor(visitor, self._limits.listed_games)}
         shown = [
             match
             for match in (own | self._matches).values()
-            if match.belongs_to(visitor) or match.status == "running" or may_join(match, visitor, None)
+            if match.belongs_to(visitor)
+            or ((match.status == "running" or may_join(match, visitor, None)) and not self.obstacle(match))
         ]
         shown.sort(key=lambda match: (not match.belongs_to(visitor), match.status == "over", -match.touched))
         return [
@@ -62,45 +81,67 @@ class Lobby:
                 "round": match.round,
                 "spectators": len(self._spectators(match)),
                 "isMine": match.belongs_to(visitor),
+                "seats": match.seats_of(visitor),
+                "toMove": match.to_move,
+                "winners": match.winners,
+                "time": match.touched,
+                "obstacle": self.obstacle(match),
             }
             for match in shown
         ]
 
-    def history(self, match: Match) -> History:
-        store, name = self._store, f"game-{match.id}.json"
-        return History(self._rules, name, store.rules(match.rules), store.deal(match), store.moves(match))
-
     def create(
-        self, mode: str, visitor: str, client: str, seats: list[Seat], decks: list[Json], is_listed: bool
+        self, visitor: str, client: str, seats: list[Seat], decks: list[Json], is_listed: bool
     ) -> Match:
-        """With one seat and one deck, the game is open."""
-        match = Match(_new_id(), mode, visitor, [client], self.rules_key, seats, is_listed=is_listed)
+        """With a free seat, the game is open."""
+        match = Match(_new_id(), _mode(seats), visitor, [client], self.rules_key, seats, is_listed=is_listed)
         if match.status == "open":
             match.invitation = secrets.token_urlsafe(16)
-            return self._add(match, decks[0])
-        return self._add(match, self._deal(decks))
+            return self._add(match, decks)
+        with self._dealing():
+            return self._add(match, self._app.deal(decks))
 
     async def join(self, match: Match, seat: Seat, client: str, deck: Json, invitation: str | None) -> None:
+        """The newcomer takes the first free seat, and the last one begins the game."""
         assert seat.visitor
         if match.seats_of(seat.visitor):
             return
         if match.status != "open":
-            raise RefusedError(409, "Both seats are taken. You can watch.")
+            raise RefusedError(409, "Every seat is taken. You can watch.")
         if not may_join(match, seat.visitor, invitation):
             raise RefusedError(403, "This game needs its invitation link.")
+        self.require_playable(match)
         if match.rules != self.rules_key:
             raise RefusedError(409, "This game was opened with other cards than the server has now.")
         self._check_share(client)
-        deal = self._deal([self._store.deal(match), deck])
-        self._store.update(match, deal, seats=[*match.seats, seat], clients=[*match.clients, client])
+        seats, decks = list(match.seats), self._store.deal(match)
+        place = next(place for place, each in enumerate(seats) if each.is_free)
+        seats[place], decks[place] = replace(seat, name=seat.name or f"Player {place + 1}"), deck
+        with self._dealing():
+            deal = decks if any(each.is_free for each in seats) else self._app.deal(decks)
+        self._store.update(match, deal, seats=seats, clients=[*match.clients, client])
         if room := self._rooms.get(match.id):
             await self._load(room)
+            if match.status == "open":
+                room.announce()
 
     def concede(self, room: Room, watcher: Watcher) -> None:
-        if room.match.status == "open" and room.match.belongs_to(watcher.visitor):
-            self._remove([room.match])
-        else:
+        """In a game that has not begun, a guest gives up their seat, and its creator withdraws it."""
+        match = room.match
+        if match.status != "open" or not match.belongs_to(watcher.visitor):
             room.concede(watcher)
+        elif watcher.visitor == match.creator:
+            self._remove([match])
+        else:
+            self._store.update(
+                match, seats=[Seat("") if each.visitor == watcher.visitor else each for each in match.seats]
+            )
+            room.announce()
+        if not match.belongs_to(watcher.visitor) and watcher.client in match.clients[1:]:
+            self._store.update(
+                match,
+                clients=[match.clients[0], *(each for each in match.clients[1:] if each != watcher.client)],
+            )
 
     def ask_for_rematch(self, room: Room, watcher: Watcher) -> None:
         """It begins once every person in the game has asked."""
@@ -120,6 +161,7 @@ class Lobby:
 
     async def enter(self, game_id: str, watcher: Watcher) -> Room:
         match = self.find(game_id)
+        self.require_playable(match)
         room = self._rooms.get(game_id) or self._rooms.setdefault(game_id, Room(match, self._services))
         await self._load(room)
         # It may have been withdrawn meanwhile.
@@ -134,7 +176,7 @@ class Lobby:
         for match in self._unattended(self._matches.values()):
             idle = now - match.touched
             if match.mode == "bots" and not match.result and idle > limits.unwatched_seconds:
-                Room(match, self._services).finish(None, "The game was stopped, since nobody was watching.")
+                Room(match, self._services).finish((), "The game was stopped, since nobody was watching.")
             elif match.result or idle > limits.abandoned_seconds:
                 del self._matches[match.id]
         long_ago = now - limits.kept_seconds
@@ -144,7 +186,7 @@ class Lobby:
     def delete(self, match: Match, visitor: Visitor) -> None:
         if not visitor.is_owner and not match.belongs_to(visitor.id):
             raise RefusedError(403, "Only its players and the server's owner can delete a game.")
-        if not visitor.is_owner and not match.result and match.id not in self._unplayable:
+        if not visitor.is_owner and not match.result and not self._is_stuck(match):
             raise RefusedError(409, "Finish or concede the game first.")
         self._remove([match])
 
@@ -154,13 +196,23 @@ class Lobby:
         self._remove(old)
         return len(old)
 
-    def _deal(self, decks: list[Json]) -> Json:
-        return self._rules.deal(decks, secrets.randbits(_SEED_BITS), secrets.choice(SEATS))
+    @contextmanager
+    def _dealing(self) -> Iterator[None]:
+        try:
+            with reporting_game_errors():
+                yield
+        except LocatedError as error:
+            _LOG.error("error: a game could not be dealt: %s", inert(str(error)))
+            raise RefusedError(500, "The game could not be dealt. The server's log says why.") from None
 
     def _rematch(self, match: Match) -> Match:
         seats = [replace(seat, wants_rematch=False) for seat in match.seats]
-        again = Match(_new_id(), match.mode, match.creator, match.clients, match.rules, seats)
-        return self._add(again, self._rules.deal_again(self._store.deal(match), secrets.randbits(_SEED_BITS)))
+        if not self._app.picks_starter:
+            seats.append(seats.pop(0))
+        rules = self.rules_key if self._rules.changed_code(self._description(match.rules)) else match.rules
+        again = Match(_new_id(), match.mode, match.creator, match.clients, rules, seats)
+        with self._dealing():
+            return self._add(again, self._app.deal_again(self._store.deal(match), len(seats)))
 
     def _add(self, match: Match, deal: Json) -> Match:
         for client in match.clients:
@@ -173,8 +225,11 @@ class Lobby:
 
     def _check_share(self, client: str) -> None:
         most = self._limits.games_of_a_visitor
-        if len(self._store.unfinished_of(client) - self._unplayable) >= most:
+        if sum(not self._is_stuck(match) for match in self._store.unfinished_of(client)) >= most:
             raise RefusedError(429, f"A player may have {most} unfinished games. Finish or concede one.")
+
+    def _is_stuck(self, match: Match) -> bool:
+        return match.id in self._unplayable or bool(self.obstacle(match))
 
     def _least_missed(self) -> Match:
         """Of the games with no move, the oldest finished one, or else the oldest abandoned one."""
@@ -199,10 +254,10 @@ class Lobby:
         try:
             async with room.loading:
                 if room.needs_game:
-                    room.begin(*await asyncio.to_thread(self.history(room.match).resume))
+                    room.begin(*await asyncio.to_thread(self._services.history(room.match).resume))
         except LocatedError as error:
             self._unplayable.add(room.match.id)
-            raise unplayable(room.match, error) from None
+            raise self.unplayable(room.match, error) from None
         finally:
             room.arrivals -= 1
 
@@ -225,6 +280,12 @@ class Lobby:
     def _spectators(self, match: Match) -> list[Watcher]:
         room = self._rooms.get(match.id)
         return [each for each in room.watchers if not match.seats_of(each.visitor)] if room else []
+
+
+def _mode(seats: list[Seat]) -> str:
+    if any(seat.is_free for seat in seats):
+        return "person"
+    return ("bots", "bot", "local")[min(sum(not seat.bot for seat in seats), 2)]
 
 
 def _new_id() -> str:

@@ -11,16 +11,18 @@ from starlette.routing import Route, WebSocketRoute
 
 from gamebatch.documents.errors import LocatedError
 from gamebatch.documents.records import Field, Fields, Record
-from gamebatch.documents.shapes import BOOLEAN, TEXT, Name
+from gamebatch.documents.shapes import BOOLEAN, TEXT, ListOf, Name
+from gamebatch.documents.text import Json, joined
+from gamebatch.kit.state import SPECTATOR
 from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.server.decks.shelf import Shelf
 from gamebatch.tools.server.guards import client_of
 from gamebatch.tools.server.matches.bots import Bots
-from gamebatch.tools.server.matches.lobby import Lobby, unplayable
-from gamebatch.tools.server.matches.room import Services
+from gamebatch.tools.server.matches.lobby import Lobby
+from gamebatch.tools.server.matches.room import CONCEDED, Services
 from gamebatch.tools.server.matches.rules import MatchRules
 from gamebatch.tools.server.matches.sockets import Sockets
-from gamebatch.tools.server.matches.store import SPECTATOR, Match, Seat, Store
+from gamebatch.tools.server.matches.store import Match, Seat, Store
 from gamebatch.tools.server.matches.words import one_line
 from gamebatch.tools.server.messages import (
     RefusedError,
@@ -32,27 +34,31 @@ from gamebatch.tools.server.messages import (
 from gamebatch.tools.server.site import Section, Site
 from gamebatch.tools.server.visitors import visitor_of
 from gamebatch.tools.server.workers import JobError, Workers
+from gamebatch.tools.viewer.replay_page import PlayedGame
 
-_PLAYER = {"name": Field(TEXT, default=""), "deck": Field(TEXT, required=True)}
+_PLAYER = {"name": Field(TEXT, default=""), "deck": Field(TEXT)}
 _JOINING = Record(_PLAYER | {"invitation": Field(TEXT)})
 _REPLAY_SECONDS = 60
 
 
 class Matches:
-    def __init__(self, site: Site, rules: MatchRules, shelf: Shelf, boards: BoardPages) -> None:
-        self._site, self._rules, self._shelf = site, rules, shelf
+    def __init__(self, site: Site, shelf: Shelf | None, boards: BoardPages) -> None:
+        """Without a shelf, the game has no decks."""
+        self._site, self._shelf = site, shelf
         self._thinkers = Workers(site.limits.bot_processes, site.limits.bot_seconds)
         # Replays have a process of their own, so that no bot waits for one.
         self._replayer = Workers(1, _REPLAY_SECONDS)
         # The client of each replay that is being made, or is waiting to be.
         self._replaying: list[str] = []
-        self._bots = Bots(site.options, self._thinkers)
-        self.lobby = Lobby(Services(rules, Store(site.database), self._bots, site.limits))
+        self._bots = Bots(site.game.contest(), self._thinkers)
+        rules = MatchRules.of(site.game, site.options)
+        self._services = Services(rules, Store(site.database), self._bots, site.limits)
+        self.lobby = Lobby(self._services, site.game.web_app())
         self._boards = {self.lobby.rules_key: boards}
-        bot = Field(Name("bot", self._bots.names), default=self._bots.names[0])
-        mode = Field(Name("mode", ("bot", "person", "local", "bots")), required=True)
-        others = {"otherName": Field(TEXT, default=""), "otherDeck": Field(TEXT), "bot": bot, "otherBot": bot}
-        self._new_game = Record(_PLAYER | others | {"mode": mode, "isListed": Field(BOOLEAN, default=False)})
+        # A seat is for a bot, for someone who is invited, or else for someone at this screen.
+        taker = {"bot": Field(Name("bot", self._bots.strengths)), "isInvited": Field(BOOLEAN, default=False)}
+        seats = Field(ListOf(Record(_PLAYER | taker)), required=True)
+        self._new_game = Record({"seats": seats, "isListed": Field(BOOLEAN, default=False)})
 
     def section(self) -> Section:
         routes = [
@@ -70,14 +76,15 @@ class Matches:
     def boards_for(self, game_id: str) -> BoardPages:
         """What draws this game's cards, which may be of a variant that the server no longer has."""
         match = self.lobby.find(game_id)
+        self.lobby.require_playable(match)
         if match.status == "open":
             return self._boards[self.lobby.rules_key]
         if match.rules not in self._boards:
             try:
-                game, _ = self.lobby.history(match)._replace(moves=[]).resume()
-                self._boards[match.rules] = BoardPages(self._rules.table(game), self._site.skin)
+                game, _ = self._services.history(match)._replace(moves=[]).resume()
+                self._boards[match.rules] = BoardPages(game.web_app(), self._site.skin)
             except LocatedError as error:
-                raise unplayable(match, error) from None
+                raise self.lobby.unplayable(match, error) from None
         return self._boards[match.rules]
 
     @asynccontextmanager
@@ -97,18 +104,23 @@ class Matches:
 
     async def _list(self, request: Request) -> Response:
         visitor = visitor_of(request).id
-        games, decks = self.lobby.listing(visitor), self._shelf.choices(visitor)
-        return json_response({"games": games, "bots": self._bots.names, "decks": decks})
+        games, decks = self.lobby.listing(visitor), self._shelf.choices(visitor) if self._shelf else []
+        bots = [
+            {"name": name, "strength": text, "isUsual": name == self._bots.usual}
+            for name, text in self._bots.strengths.items()
+        ]
+        return json_response({"games": games, "bots": bots, "decks": decks})
 
     async def _create(self, request: Request) -> Response:
         asked = await read_request(request, self._new_game, self._site.limits)
         visitor = visitor_of(request).id
-        seats = self._seats(asked, visitor)
-        wanted = [asked["deck"], asked.get("otherDeck") or asked["deck"]][: len(seats)]
+        seats = self._seats(asked["seats"], visitor)
+        is_private = not any(seat.is_free for seat in seats)
         decks = [
-            self._shelf.playable(visitor, deck, allow_changed=asked["mode"] != "person") for deck in wanted
+            None if seat.is_free else self._deck(each, visitor, allow_changed=is_private)
+            for seat, each in zip(seats, asked["seats"], strict=True)
         ]
-        match = self.lobby.create(asked["mode"], visitor, client_of(request), seats, decks, asked["isListed"])
+        match = self.lobby.create(visitor, client_of(request), seats, decks, asked["isListed"])
         return json_response({"id": match.id})
 
     async def _delete(self, request: Request) -> Response:
@@ -119,48 +131,68 @@ class Matches:
         require_owner(request)
         return json_response({"deleted": self.lobby.delete_old()})
 
-    def _seats(self, asked: Fields, visitor: str) -> list[Seat]:
-        if asked["mode"] == "bots":
-            return [_bot(asked["bot"]), _bot(asked["otherBot"])]
-        first = self._person(asked["name"], 1, visitor)
-        if asked["mode"] == "local":
-            return [first, self._person(asked["otherName"], 2, visitor)]
-        return [first, _bot(asked["bot"])] if asked["mode"] == "bot" else [first]
+    def _seats(self, asked: list[Fields], visitor: str) -> list[Seat]:
+        counts = self._site.game.player_counts
+        if len(asked) not in counts:
+            raise RefusedError(400, f"This game is for {joined(counts, 'or')} players.")
+        bots = [each.get("bot") for each in asked]
+        seats = []
+        for number, (each, bot) in enumerate(zip(asked, bots, strict=True), 1):
+            if bot:
+                suffix = f" {number}" if bots.count(bot) > 1 else ""
+                seats.append(Seat(f"{bot.capitalize()} bot{suffix}", bot=bot))
+            else:
+                seats.append(
+                    Seat("") if each["isInvited"] else Seat(self._name(each) or f"Player {number}", visitor)
+                )
+        return seats
 
-    def _person(self, name: str, number: int, visitor: str) -> Seat:
-        return Seat(one_line(name, self._site.limits.name_length, "A name") or f"Player {number}", visitor)
+    def _name(self, asked: Fields) -> str:
+        return one_line(asked["name"], self._site.limits.name_length, "A name")
+
+    def _deck(self, asked: Fields, visitor: str, allow_changed: bool = False) -> Json:
+        return self._shelf and self._shelf.playable(visitor, asked.get("deck", ""), allow_changed)
 
     async def _join(self, request: Request) -> Response:
         asked = await read_request(request, _JOINING, self._site.limits)
         match, visitor = self.lobby.find(request.path_params["id"]), visitor_of(request).id
-        seat, deck = self._person(asked["name"], 2, visitor), self._shelf.playable(visitor, asked["deck"])
+        seat, deck = Seat(self._name(asked), visitor), self._deck(asked, visitor)
         await self.lobby.join(match, seat, client_of(request), deck, asked.get("invitation"))
         return json_response({"id": match.id})
 
     async def _replay(self, request: Request) -> Response:
-        match, summary = self._finished(request)
+        match, names, result = self._finished(request)
         viewer = None if match.belongs_to(visitor_of(request).id) else SPECTATOR
-        page = self.lobby.history(match).page
-        return HTMLResponse(await self._replayed(request, match, page, summary, self._site.skin, viewer))
+        played = PlayedGame(names, result, f"/games/{match.id}", "Back to the game")
+        page = self._services.history(match).page
+        return HTMLResponse(await self._replayed(request, match, page, self._site.skin, viewer, played))
 
     async def _download(self, request: Request) -> Response:
-        match, summary = self._finished(request)
+        match, names, _ = self._finished(request)
         if not match.belongs_to(visitor_of(request).id):
             raise RefusedError(
-                403, "A scenario holds both decks, so only the game's players may download it."
+                403, "A scenario holds every hidden card, so only the game's players may download it."
             )
-        history = self.lobby.history(match)
+        history, summary = (
+            self._services.history(match),
+            f"{' against '.join(names)}. {match.result and match.result['cause']}",
+        )
         content = await self._replayed(request, match, history.scenario_file, summary)
         headers = {"Content-Disposition": f'attachment; filename="{history.file_name}"'}
         return Response(content, headers=headers, media_type="application/json")
 
-    def _finished(self, request: Request) -> tuple[Match, str]:
-        """The game, and a line on who played and how it ended."""
+    def _finished(self, request: Request) -> tuple[Match, list[str], str]:
+        """The game, who played it, and how it ended."""
         match = self.lobby.find(request.path_params["id"])
+        self.lobby.require_playable(match)
         if not match.result:
             raise RefusedError(409, "This game is not over yet.")
-        players = " against ".join(seat.name for seat in match.seats)
-        return match, f"{players}. {match.result['cause']}"
+        names, cause = [seat.name for seat in match.seats], match.result["cause"]
+        if not match.winners:
+            return match, names, cause
+        won = f"{joined(names[seat - 1] for seat in match.winners)} won."
+        # The rules' own endings call the players by number.
+        return match, names, f"{won} {cause}" if cause.endswith(CONCEDED) else won
 
     async def _replayed(
         self, request: Request, match: Match, job: Callable[..., bytes], *arguments: object
@@ -172,10 +204,6 @@ class Matches:
         try:
             return await self._replayer.run(job, *arguments)
         except JobError as error:
-            raise unplayable(match, error) from None
+            raise self.lobby.unplayable(match, error) from None
         finally:
             self._replaying.remove(client)
-
-
-def _bot(name: str) -> Seat:
-    return Seat(f"{name.capitalize()} bot", bot=name)

@@ -18,7 +18,11 @@ from gamebatch.tools.server.matches.words import one_line
 from gamebatch.tools.server.messages import RefusedError, not_stored, read_message
 from gamebatch.tools.server.visitors import visitor_of
 
-_NEEDED = {"move": ("version", "gesture"), "chat": ("text",), "concede": (), "rematch": (), "ping": ()}
+_NEEDED = {
+    "move": ("version", "gesture"),
+    "chat": ("text",),
+    **dict.fromkeys(("concede", "rematch", "hurry", "ping"), ()),
+}
 _MESSAGE = Record(
     {
         "type": Field(Name("type", _NEEDED), required=True),
@@ -84,6 +88,8 @@ class Sockets:
             watcher.send({"type": "pong"})
         elif kind == "concede":
             self._lobby.concede(room, watcher)
+        elif kind == "hurry":
+            room.hurry(watcher)
         elif kind == "rematch":
             self._lobby.ask_for_rematch(room, watcher)
         elif text := one_line(message["text"], self._limits.chat_length, "A chat message"):

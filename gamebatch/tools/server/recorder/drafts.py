@@ -7,16 +7,15 @@ from gamebatch.documents.document import decode
 from gamebatch.documents.editing import with_scenario
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import Json, fold, show
-from gamebatch.kit import Move, Options, Refusal, State
+from gamebatch.kit import LiveGame, Move, Options, Refusal, State
 from gamebatch.kit.actions import Action, Entry, take_step
+from gamebatch.kit.game import AnyGame
 from gamebatch.replay.deserializer import read_scenario
 from gamebatch.replay.loading import with_settings
 from gamebatch.replay.scripted import Scripted
 from gamebatch.replay.settings import Settings
 from gamebatch.replay.verdicts import failures, mended
-from gamebatch.tools.server.boards import LiveGame
 from gamebatch.tools.server.messages import RefusedError
-from gamebatch.tools.server.recorder.author import Author, AuthorOf
 
 
 class Desk(NamedTuple):
@@ -26,9 +25,9 @@ class Desk(NamedTuple):
     path: str
     options: Options
     settings: Settings
-    # The name of the one game that can be recorded.
-    rules: str
-    author_of: AuthorOf
+    # The one game that can be recorded, and the --rules that gave it.
+    game: AnyGame
+    rules: str | None
     # In `thread_time`, so that a busy machine refuses nothing more.
     deadline: float
 
@@ -55,17 +54,22 @@ class Draft:
         document = decode(desk.path, text.encode())
         options = with_settings(desk.options, desk.settings, document)
         own_rules = document.value.get("rules") if type(document.value) is dict else None
-        if fold(rules := str(own_rules or options.rules or desk.rules)) != fold(desk.rules):
+        name = desk.game.name
+        if fold(rules := str(own_rules or options.rules or name)) not in (
+            fold(name),
+            fold(desk.rules or name),
+        ):
             raise RefusedError(
-                400, f"Only {desk.rules} can be recorded, and this scenario's rules are {show(rules)}."
+                400, f"Only {name} can be recorded, and this scenario's rules are {show(rules)}."
             )
         self.text = text
         self.desk = desk
-        self.scenario = read_scenario(document, options)
+        self.scenario = read_scenario(document, options, desk.game)
         if not self.scenario.games:
             raise document.error(("games",), "there is no game to record in")
         self.value: Json = document.value
-        self.author: Author = desk.author_of(self.scenario.rules)
+        self.app = self.scenario.rules.web_app()
+        self.author = self.app.author()
         self.games: list[list[Played]] = []
         self._carries: list[Json] = [None]
         for index in range(len(self.scenario.games)):
@@ -83,9 +87,9 @@ class Draft:
         """How many of a game's commands can be played."""
         return sum(played.action is not None for played in self.games[game])
 
-    def live(self, game: int, step: int) -> LiveGame:
+    def live(self, game: int, step: int) -> LiveGame[Any]:
         """The game after `step` of its commands."""
-        live = self.author.table.follow(self.scenario.games[game].setup)
+        live = self.app.follow(self.scenario.games[game].setup)
         if self._carries[game] is not None:
             self.scenario.rules.inherit(live.state, self._carries[game])
         for played in self.games[game][:step]:

@@ -8,7 +8,9 @@ from gamebatch.documents.errors import ScenarioError
 from gamebatch.documents.records import Field, Fields, Record
 from gamebatch.documents.shapes import ANYTHING, MAX_NUMBER, TEXT, Integer, Name, read_value
 from gamebatch.documents.text import Json
+from gamebatch.kit.actions import as_json
 from gamebatch.replay.patterns import Matcher
+from gamebatch.replay.verdicts import written_winner
 from gamebatch.tools.server.boards import GESTURE
 from gamebatch.tools.server.messages import RefusedError
 from gamebatch.tools.server.recorder.drafts import Draft, Played
@@ -37,7 +39,7 @@ def _move(draft: Draft, at: Cursor, value: Json) -> Cursor:
     gesture = read_value(GESTURE, value)
     _require_playable(draft, at)
     live = draft.live(*at)
-    move = live.move_for(gesture["action"], gesture["from"], gesture["to"])
+    move = live.move_for(gesture["action"], gesture["from"], gesture["to"], with_mistakes=True)
     if move is None:
         raise RefusedError(400, "No command stands for that.")
     draft.written(at.game).insert(at.step, draft.author.short_form(move.to_json(), live.state))
@@ -97,13 +99,18 @@ def _expect_outcome(draft: Draft, at: Cursor, _: Json) -> Cursor:
 
 def _expect_winner(draft: Draft, at: Cursor, _: Json) -> Cursor:
     command = _last(draft, at)[0]
-    command["expect"] = (command.get("expect") or {}) | {"winner": _winner(draft, at)}
+    command["expect"] = (command.get("expect") or {}) | {
+        "winner": written_winner(draft.live(*at).state.outcome())
+    }
     return at
 
 
-def _winner(draft: Draft, at: Cursor) -> Json:
-    outcome = draft.live(*at).state.outcome()
-    return None if outcome is None else outcome.winner or "draw"
+def _expect_view(draft: Draft, at: Cursor, player: Json) -> Cursor:
+    command, state = _last(draft, at)[0], draft.live(*at).state
+    number = read_value(Integer(1, len(state.player_numbers())), player)
+    sees = command.setdefault("expect", {}).setdefault("sees", {}).setdefault(str(number), {})
+    sees["view"] = as_json(draft.scenario.rules.view(state, number), "view")
+    return at
 
 
 def _delete(draft: Draft, at: Cursor, _: Json) -> Cursor:
@@ -123,7 +130,13 @@ def _shift(draft: Draft, at: Cursor, by: Json) -> Cursor:
 
 
 def _comment(draft: Draft, at: Cursor, text: Json) -> Cursor:
-    holder = draft.written(at.game)[at.step - 1] if at.step else draft.value["games"][at.game]["startGame"]
+    holder = (
+        draft.written(at.game)[at.step - 1]
+        if at.step
+        else draft.value["games"][at.game].setdefault("startGame", {})
+    )
+    if type(holder) is not dict:
+        raise RefusedError(400, "This game's start has no place for a comment.")
     holder["comment"] = read_value(TEXT, text).strip()
     if not holder["comment"]:
         del holder["comment"]
@@ -167,6 +180,7 @@ _EDITS: dict[str, Callable[[Draft, Cursor, Json], Cursor]] = {
     "comment": _comment,
     "expectOutcome": _expect_outcome,
     "expectWinner": _expect_winner,
+    "expectView": _expect_view,
     "delete": _delete,
     "deleteLater": _delete_later,
     "addGame": _add_game,

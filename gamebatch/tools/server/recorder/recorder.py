@@ -5,7 +5,6 @@ import re
 from contextlib import suppress
 from hashlib import sha256
 from time import thread_time
-from weakref import WeakKeyDictionary
 
 import orjson
 
@@ -19,30 +18,32 @@ from gamebatch.documents.shapes import whole_number
 from gamebatch.documents.text import Json, show
 from gamebatch.kit import Options
 from gamebatch.kit.rules import KNOWN_FAILURE
+from gamebatch.replay.headers import Headers
 from gamebatch.replay.loop import replay
+from gamebatch.replay.rules import find_game
 from gamebatch.replay.settings import Settings, settings_for
 from gamebatch.system.files import make_folder, read_bytes
 from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.server.messages import RefusedError
-from gamebatch.tools.server.recorder.author import Author, AuthorOf, Headers
 from gamebatch.tools.server.recorder.drafts import Desk, Draft
 from gamebatch.tools.server.recorder.edits import Cursor, edited
 from gamebatch.tools.server.recorder.references import departures, what_saving_changes
 from gamebatch.tools.server.recorder.showing import shown
 from gamebatch.tools.server.recorder.suite_files import SuiteFiles, stamp_of, write_together
 from gamebatch.tools.server.site import Site
-from gamebatch.tools.viewer.rule_texts import rule_texts
 
 _LAST_STEP = 2**31 - 1
+_KEPT_KITS = 8
 
 
 class Recorder:
-    def __init__(self, site: Site, author_of: AuthorOf, headers: Headers) -> None:
+    def __init__(self, site: Site) -> None:
         self.files = SuiteFiles(site.given)
         self._site = site
-        self._author_of = author_of
-        self._headers = headers
-        self._kits: WeakKeyDictionary[Author, dict[str, Json]] = WeakKeyDictionary()
+        self._game = find_game(site.options.rules)
+        self._headers: Headers = site.game.web_app().headers(site.options) or Headers(site.game, site.options)
+        # By the description of a variant.
+        self._kits: dict[bytes, dict[str, Json]] = {}
 
     def show(self, request: Fields, is_owner: bool) -> Json:
         """The scenario after the request's edit, if it has one. With no text it is a new one."""
@@ -135,11 +136,11 @@ class Recorder:
         return self._desk("scenario.json", self._headers.guest_options, Settings(), seconds)
 
     def _desk(self, path: str, options: Options, settings: Settings, seconds: float) -> Desk:
-        return Desk(path, options, settings, self._site.game.name, self._author_of, thread_time() + seconds)
+        return Desk(path, options, settings, self._game, self._site.options.rules, thread_time() + seconds)
 
     def _blank(self, desk: Desk, is_owner: bool) -> str:
         game, header = self._headers.blank(desk.settings, os.path.dirname(desk.path), is_owner)
-        return scenario_text(header | {"games": [self._author_of(game).blank_game()]})
+        return scenario_text(header | {"games": [game.web_app().author().blank_game()]})
 
     def _admit(self, text: str, is_owner: bool) -> None:
         """Refuse what is too much, before any of it is built."""
@@ -166,15 +167,13 @@ class Recorder:
 
     def _kit(self, draft: Draft) -> dict[str, Json]:
         """What the page needs once for each ruleset."""
-        author = draft.author
-        if author not in self._kits:
-            kit = {
-                "art": BoardPages(author.table, self._site.skin).art,
-                "palette": author.palette(),
-                "rules": rule_texts(draft.scenario.rules.presenter().rules_page()),
-            }
-            self._kits[author] = kit | {"key": sha256(orjson.dumps(kit)).hexdigest()}
-        return self._kits[author]
+        variant = orjson.dumps(draft.app.description())
+        if variant not in self._kits:
+            boards = BoardPages(draft.app, self._site.skin)
+            kit = {"art": boards.art, "palette": draft.author.palette(), "rules": boards.rules}
+            self._kits = dict(list(self._kits.items())[-_KEPT_KITS:])
+            self._kits[variant] = kit | {"key": sha256(orjson.dumps(kit)).hexdigest()}
+        return self._kits[variant]
 
 
 def _as_saved(text: str, origin: str) -> bytes:

@@ -6,6 +6,7 @@ from functools import partial
 from hashlib import sha256
 from os import fsencode
 
+from markupsafe import Markup
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
@@ -14,11 +15,11 @@ from starlette.routing import Route
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import COUNT, TEXT, ListOf
 from gamebatch.documents.text import Json, legible
-from gamebatch.replay.rules import reporting_game_errors
+from gamebatch.kit import BoardSource, Options
+from gamebatch.replay.rules import names_user_code, reporting_game_errors
 from gamebatch.system.assets import page_asset
 from gamebatch.tools.server.boards import BoardPages
 from gamebatch.tools.server.messages import RefusedError, json_response, read_request, require_owner
-from gamebatch.tools.server.recorder.author import AuthorOf, Headers
 from gamebatch.tools.server.recorder.edits import EDIT
 from gamebatch.tools.server.recorder.recorder import Recorder
 from gamebatch.tools.server.site import Section, Site
@@ -68,21 +69,26 @@ class _Queue:
             self._places += 1
 
 
-def recorder_section(site: Site, boards: BoardPages, author_of: AuthorOf, headers: Headers) -> Section:
-    recorder = Recorder(site, author_of, headers)
+def recorder_section(site: Site, boards: BoardPages) -> Section:
+    recorder = Recorder(site)
+    tools = site.game.web_app().author().source() or BoardSource(
+        _asset("dealing.html"), "", _asset("dealing.js")
+    )
     suite = recorder.files
     owners, guests = _Queue(site.limits.waiting_edits), _Queue(site.limits.waiting_edits)
 
     async def page(request: Request) -> Response:
-        data: dict[str, Json] = {"isOwner": False, "storageKey": "guest"}
+        data: dict[str, Json] = {"isOwner": False, "storageKey": f"guest of {site.game.name}"}
         if visitor_of(request).is_owner:
             # Another suite may be served at this address tomorrow.
-            key = sha256(fsencode(f"{suite.root}\n{suite.given_file}")).hexdigest()
+            key = sha256(fsencode(f"{suite.root}\n{suite.given_file}\n{site.game.name}")).hexdigest()
             data = {"isOwner": True, "storageKey": key, "given": suite.given_file}
-            data |= {"root": legible(suite.root), "hasPlugins": bool(site.options.code)}
-        beside = fill("server/recorder.html", is_owner=data["isOwner"])
-        style, script = _asset("recorder.css"), _asset("recorder.js")
-        return boards.page(request, "Record a test", beside, style, script, data)
+            data |= {"root": legible(suite.root), "codeFlag": _code_flag(site.options)}
+        beside = fill("server/recorder.html", is_owner=data["isOwner"], setup_tools=Markup(tools.markup))
+        modules = {"main": _asset("recorder.js"), "author": tools.script}
+        return boards.page(
+            request, "Record a test", beside, _asset("recorder.css") + tools.style, modules, data
+        )
 
     async def show(request: Request) -> Response:
         fields, is_owner = await read_request(request, _SHOW, site.limits), visitor_of(request).is_owner
@@ -111,6 +117,13 @@ def recorder_section(site: Site, boards: BoardPages, author_of: AuthorOf, header
             Route("/api/record/save", save, methods=["POST"]),
         ]
     )
+
+
+def _code_flag(options: Options) -> str | None:
+    """The flag that a saved test needs, since no file can load code."""
+    if options.code:
+        return "--plugin"
+    return "--rules" if names_user_code(options) else None
 
 
 _asset = partial(page_asset, __package__)

@@ -2,7 +2,8 @@
 
 from gamebatch.documents.layout import one_line
 from gamebatch.documents.text import Json, clip, format_path
-from gamebatch.kit import Move, step_path
+from gamebatch.kit import Game, Move, step_path
+from gamebatch.kit.parts import has_part
 from gamebatch.tools.server.recorder.drafts import Draft, Played
 from gamebatch.tools.server.recorder.edits import Cursor
 from gamebatch.tools.server.recorder.references import Departure
@@ -22,15 +23,20 @@ def shown(draft: Draft, at: Cursor, departures: list[Departure]) -> dict[str, Js
         if departure.game == at.game and steps:
             said = clip(", ".join(map(_told, departure.entries)), _WIDTH) or "no entry"
             steps[max(departure.step, 0)]["departure"] = f"The reference has {said} here."
+    live, start = draft.live(*at), draft.value["games"][at.game].get("startGame")
+    has_views = has_part(scenario.rules, Game.view)
     return {
         # As text, since a browser would round a 64-bit seed.
         "text": draft.text,
         "game": at.game,
         "step": at.step,
         "line": place and place.line,
-        "frame": draft.live(*at).frame(None),
+        "frame": live.frame(None),
+        "subjects": draft.author.subjects(live.state),
+        "viewers": list(live.state.player_numbers()) if has_views else [],
+        "start": clip(one_line(start), _WIDTH),
         "position": draft.author.position(scenario.games[at.game].setup),
-        "comment": _comment(draft.value["games"][at.game]["startGame"]),
+        "comment": _comment(start),
         "steps": steps,
         "problems": problems,
         "warnings": [f"{format_path(each.path or ())}: {each.message}" for each in scenario.warnings],
@@ -58,7 +64,7 @@ def _step(draft: Draft, command: Json, played: Played) -> dict[str, Json]:
 
 
 def _comment(holder: Json) -> str:
-    comment = holder.get("comment")
+    comment = holder.get("comment") if type(holder) is dict else None
     return "" if comment is None else comment if type(comment) is str else one_line(comment)
 
 

@@ -2,7 +2,7 @@
 //
 // `table` has the game's `cards` and its `players`, and perhaps their `names` and a `reader`. It may have
 // `onItem(element, item)`, which sees each thing that could be pointed at. An item has the `key` of its list,
-// and a `card`'s name, an `index`, or a `row` and a `column`.
+// perhaps an `owner`, and a `card`'s name, an `index`, or a `row` and a `column`.
 // In all that follows, `old` is the value one step earlier, or undefined if there was none in this place.
 // Equal values are the same object.
 import { html } from "gamebatch/tools/viewer/page/dom.js";
@@ -51,7 +51,13 @@ export function drawPosition(shown, before, { cards, players, names = {}, reader
   const isGrid = (list) => list.length > 1 && list.every((row) => isRow(row) && row.length === list[0].length)
     && (list.flat().some((cell) => !cardOf(cell, cards)) || list.length !== players.length);
   const playerName = (number) => withNames(`player ${number}`, names, reader);
-  const offered = (element, item) => (onItem(element, item), element);
+  // The player whose part of the position is being drawn, if any.
+  let owner;
+
+  function offered(element, item) {
+    onItem(element, { ...item, owner });
+    return element;
+  }
 
   function drawValue(value, old, key) {
     if (isPlain(value)) return cardOf(value, cards) ? drawItem(value, value !== old, { key }) : drawScalar(value, old, key);
@@ -73,7 +79,13 @@ export function drawPosition(shown, before, { cards, players, names = {}, reader
     const keys = Object.keys(object);
     const isByPlayer = keys.length >= players.length - 1 && keys.every((key) => players.includes(Number(key)));
     const label = (key) => (isByPlayer ? playerName(key) : inWords(key));
-    const member = (key) => html("div", {}, html("dt", {}, label(key)), html("dd", {}, drawValue(object[key], memberOf(old, key), isByPlayer ? outerKey : key)));
+    const member = (key) => {
+      const outer = owner;
+      if (isByPlayer) owner = Number(key);
+      const value = drawValue(object[key], memberOf(old, key), isByPlayer ? outerKey : key);
+      owner = outer;
+      return html("div", {}, html("dt", {}, label(key)), html("dd", {}, value));
+    };
     return html("dl", { class: isByPlayer ? "by-player" : undefined }, keys.map(member));
   }
 

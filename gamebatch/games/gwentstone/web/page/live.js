@@ -1,6 +1,6 @@
 // The viewer's board, with moves. It knows no rule: each frame lists what can be tried, and what is legal.
 //
-// `onGesture({action, from, to})` must lead to `show` or `refuse`; until then the board takes no other.
+// tools/server/page/board.js says what every live board does.
 // `onSpot(spot, event)` sees each click or Enter on the board first, and returns true to keep it.
 
 import { createBoard, handChanges, onBoard } from "gamebatch/games/gwentstone/view/page/board.js";
@@ -10,11 +10,12 @@ import {
   clearMarks, markSpots, markTargets, openRows, speakMarks,
 } from "gamebatch/games/gwentstone/web/page/lights.js";
 import {
-  advice, cardLines, hasCardToPlay, keepOptionsOffTheHand, offerContent, questionLine, refusalLine,
+  advice, cardLines, hasCardToPlay, isWorthwhile, offerContent, questionLine,
 } from "gamebatch/games/gwentstone/web/page/prompt.js";
 import {
   aimAt, DIRECTIONS, elementsAt, isPutDown, legalSpots, nearestToward, pieceAt, rowOf, spotOf, turnTable,
 } from "gamebatch/games/gwentstone/web/page/spots.js";
+import { refusalLine } from "gamebatch/tools/server/page/refusals.js";
 import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
 
 // The recorder reads these from the board.
@@ -24,6 +25,9 @@ const MOST_BUTTONS_IN_LINE = 3;
 const FOCUS_ORDER = [
   "#board .target[tabindex='0']", "#choices button", "#board .hand .ready", "#board .ready", "#turn-buttons button",
 ];
+
+// The rules know nothing of conceding or of a stopped game.
+const endedEarly = (frame, [winner]) => ({ ...frame, scene: { ...frame.scene, over: true, winner, choice: null, isStopped: !winner } });
 
 export function createLiveBoard({ artwork, animations }, { onGesture, onSpot = () => false }) {
   const board = createBoard({ artwork, animations, scenes: [] });
@@ -45,7 +49,10 @@ export function createLiveBoard({ artwork, animations }, { onGesture, onSpot = (
   function pick(spot) {
     const usual = spot && !options().length ? usualOffers(spot) : [];
     const isCard = spot && pieceAt(spot) && pieceAt(spot).kind !== "hidden";
-    picked = isCard ? { spot, offer: usual.find((offer) => offer.legal.length) ?? usual[0], isPinned: false } : null;
+    const legal = usual.filter((offer) => offer.legal.length);
+    // A card that could do either of two things to one target waits to be told which.
+    const isUndecided = legal.length > 1 && legal[0].legal.some((aim) => legal[1].legal.includes(aim));
+    picked = isCard ? { spot, offer: isUndecided ? undefined : (legal[0] ?? usual[0]), isUndecided, isPinned: false } : null;
     refusal = null;
     drawControls();
   }
@@ -60,15 +67,15 @@ export function createLiveBoard({ artwork, animations }, { onGesture, onSpot = (
   // Whether a click is meant for the picked card's action, and not to pick or read another card.
   function isAimed(spot) {
     const { offer, isPinned } = picked;
-    if (isPutDown(offer) && offer.landsOn) return spot.startsWith("row:");
+    // A card on the table is tapped to be read, so only an empty place takes a card from the hand.
+    if (isPutDown(offer)) return spot.startsWith("row:");
     const isLit = legalSpots(offer).some((lit) => lit === spot || lit === rowOf(spot));
     return isLit || isPinned || (picked.spot !== spot && !canAct(spot));
   }
 
   function point(spot) {
+    // An option is first picked, to be read, and then chosen with its button.
     const there = picked?.isPinned ? [] : optionsAt(spot);
-    // Of several options on one card, the buttons tell which is meant.
-    if (there.length === 1) return send(there[0], spot);
     const aim = picked?.offer && !there.length ? aimAt(picked.offer, spot) : undefined;
     if (aim !== undefined && isAimed(spot)) return send(picked.offer, aim);
     pick(picked?.spot === spot ? null : spot);
@@ -76,15 +83,15 @@ export function createLiveBoard({ artwork, animations }, { onGesture, onSpot = (
 
   // A card that is dropped where only its other action is legal does that one.
   function drop(spot) {
-    if (!spot || !picked?.offer || spot === picked.spot) return;
-    const usual = usualOffers(picked.spot);
-    const offer = [picked.offer, ...usual].find((each) => each.legal.includes(aimAt(each, spot))) ?? picked.offer;
-    if (aimAt(offer, spot) !== undefined) send(offer, aimAt(offer, spot));
+    if (!spot || !picked || spot === picked.spot) return;
+    const legal = [picked.offer, ...usualOffers(picked.spot)].filter((each) => each?.legal.includes(aimAt(each, spot)));
+    const offer = !picked.offer && legal.length > 1 ? null : (legal[0] ?? picked.offer);
+    if (offer && aimAt(offer, spot) !== undefined) send(offer, aimAt(offer, spot));
   }
 
   function choose(offer) {
     if (offer.aims.includes("") || offer.action === "choose") return send(offer, offer.aims[0]);
-    Object.assign(picked, { offer, isPinned: true });
+    Object.assign(picked, { offer, isUndecided: false, isPinned: true });
     refusal = null;
     drawControls();
     if (usesKeys) (document.querySelector("#board .target[tabindex]") ?? elementsAt(picked.spot)[0]).focus();
@@ -108,14 +115,14 @@ export function createLiveBoard({ artwork, animations }, { onGesture, onSpot = (
   function promptLines() {
     const question = questionLine(frame.scene, options().length > 0);
     if (refusal) return [refusalLine(refusal), question];
-    if (picked) return [options().length > 0 && question, ...cardLines(pieceAt(picked.spot), picked.offer)];
+    if (picked) return [options().length > 0 && question, ...cardLines(pieceAt(picked.spot), picked.offer, picked.isUndecided)];
     return [question ?? html("p", {}, idleText || advice(frame))];
   }
 
   function light() {
     const offer = picked?.offer;
     const targets = offer ? legalSpots(offer) : options().flatMap((option) => option.aims).filter(Boolean);
-    const sources = frame.offers.filter((each) => each.legal.length).map((each) => each.from);
+    const sources = frame.offers.filter(isWorthwhile).map((each) => each.from);
     clearMarks();
     markSpots(sources, "movable");
     if (!targets.length) markSpots(sources, "ready");
@@ -133,15 +140,15 @@ export function createLiveBoard({ artwork, animations }, { onGesture, onSpot = (
 
   function drawControls() {
     const style = (offer, usual) => (offer.isMistake ? "mistake" : usual);
+    const isChosen = (offer) => picked && optionsAt(picked.spot).includes(offer);
     const offered = offeredNow();
     const turnStyle = hasCardToPlay(frame.offers) ? "" : "primary";
     byId("prompt").replaceChildren(...promptLines().filter(Boolean));
     byId("choices").classList.toggle("cards", offered.some((offer) => offer.card));
     byId("choices").classList.toggle("many", offered.length > MOST_BUTTONS_IN_LINE);
-    byId("choices").replaceChildren(...offered.map((offer) => offerButton(offer, style(offer, ""))));
+    byId("choices").replaceChildren(...offered.map((offer) => offerButton(offer, style(offer, isChosen(offer) ? "primary" : ""))));
     byId("turn-buttons").replaceChildren(...offersFrom("").map((offer) => offerButton(offer, style(offer, turnStyle))));
     light();
-    keepOptionsOffTheHand();
   }
 
   function focusNext() {
@@ -184,14 +191,13 @@ export function createLiveBoard({ artwork, animations }, { onGesture, onSpot = (
     else pick(null);
   });
   for (const id of ["board", "controls"]) byId(id).addEventListener("keydown", onKey);
-  for (const event of ["resize", "scroll"]) addEventListener(event, keepOptionsOffTheHand);
   addEventListener("keydown", () => (usesKeys = true), true);
   addEventListener("pointerdown", () => (usesKeys = false), true);
 
   return {
-    // Returns how many milliseconds the animation takes. `bottom` is the player who sits there, `names` has
-    // the players' names by number, and `text` replaces the advice under the board.
-    show(next, { animate = false, bottom = next.viewer || 1, names = {}, text = "" } = {}) {
+    // `bottom` is the player who sits there.
+    show(given, { animate = false, bottom = given.viewer || 1, names = {}, text = "", winners } = {}) {
+      const next = winners && !given.isOver ? endedEarly(given, winners) : given;
       const keepsFocus = usesKeys && hasFocus();
       // The same table may come again, as when a spectator joins. That must not take a card from a player's hand.
       const isSame = !isWaiting && !animate && next.viewer !== null && JSON.stringify(next) === JSON.stringify(frame);
@@ -211,7 +217,6 @@ export function createLiveBoard({ artwork, animations }, { onGesture, onSpot = (
       if (keepsFocus && (!isSame || document.activeElement === document.body)) focusNext();
       return busy;
     },
-    // Shows why the last gesture was refused: a `message`, and perhaps a `rule`.
     refuse(why) {
       if (!frame) return;
       const source = picked && elementsAt(picked.spot)[0];

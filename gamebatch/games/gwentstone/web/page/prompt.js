@@ -2,7 +2,8 @@
 
 import { playerName } from "gamebatch/games/gwentstone/view/page/board.js";
 import { ART, statusText } from "gamebatch/games/gwentstone/view/page/cards.js";
-import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+import { refusalLine } from "gamebatch/tools/server/page/refusals.js";
+import { html } from "gamebatch/tools/viewer/page/dom.js";
 
 const rulesOf = (name) => ART.cards.get(name)?.text || "No ability.";
 
@@ -12,21 +13,23 @@ export function questionLine({ choice }, isAsked) {
   return html("p", {}, waiting, choice.card && html("b", {}, `${choice.card} asks: `), choice.prompt);
 }
 
-export function refusalLine({ message, rule }) {
-  return html("p", { class: "refusal" }, message, rule ? html("small", {}, ` Rule ${rule}`) : null);
-}
+const AIMING = { attack: "Pick a lit target to attack it.", ability: "Pick a lit target for its ability." };
 
-// `offer` is what the card is about to do, if anything.
-export function cardLines(piece, offer) {
+// `offer` is what the card is about to do, if anything. With `isUndecided`, a button must say what that is.
+export function cardLines(piece, offer, isUndecided) {
+  const next = isUndecided ? "Choose what it does." : offer?.legal.length > 0 && AIMING[offer.action];
   const text = piece.silenced ? html("s", {}, rulesOf(piece.name)) : rulesOf(piece.name);
   return [
-    html("p", {}, html("b", {}, piece.name), " ", html("small", {}, statusText(piece))),
-    offer?.why && html("p", { class: "why" }, offer.why),
+    html("p", {}, html("b", {}, piece.name), " ", next ? html("span", { class: "why" }, next) : html("small", {}, statusText(piece))),
+    offer?.why && refusalLine({ message: offer.why, rule: offer.rule }, "why"),
     html("p", {}, text),
   ];
 }
 
-export const hasCardToPlay = (offers) => offers.some((offer) => offer.action !== "endPlayerTurn" && offer.legal.length);
+// An attack for 0 is legal, and is not worth pointing out.
+export const isWorthwhile = (offer) => offer.legal.length > 0 && !(offer.needsButton && offer.action === "attack");
+
+export const hasCardToPlay = (offers) => offers.some((offer) => offer.action !== "endPlayerTurn" && isWorthwhile(offer));
 
 export function advice({ scene, offers }) {
   if (scene.over || !offers.length) return "Pick a card to read it.";
@@ -35,16 +38,7 @@ export function advice({ scene, offers }) {
 }
 
 // An option that is a card out of sight brings its stats and its rules.
-export function offerContent({ label, card }) {
-  if (!card) return [label];
+export function offerContent({ action, label, card, aims }) {
+  if (!card) return [action === "choose" && aims[0] ? `Choose ${label}` : label];
   return [html("b", {}, label), html("small", {}, card.facts), html("span", {}, rulesOf(card.name))];
-}
-
-// Such cards are laid out above the near hand, since what one holds bears on the choice.
-export function keepOptionsOffTheHand() {
-  const panel = byId("choices");
-  if (!panel.matches(".cards")) return;
-  const hand = byId(byId("board").matches(".flipped") ? "hand2" : "hand1");
-  const edge = Math.max(hand.getBoundingClientRect().top, innerHeight / 2);
-  panel.style.setProperty("--lift", `${Math.max(0, byId("controls").getBoundingClientRect().top - edge)}px`);
 }

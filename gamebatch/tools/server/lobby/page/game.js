@@ -5,15 +5,18 @@ import { connect } from "gamebatch/tools/server/lobby/page/connection.js";
 import {
   liftCurtain, showGone, showHandOver, showInvitation, showJoining, showResult, showWaiting,
 } from "gamebatch/tools/server/lobby/page/curtain.js";
-import { gamePath, hasChanged, nameOf, openGuide, recall } from "gamebatch/tools/server/lobby/page/shared.js";
 import {
-  addLines, chatLine, drawLog, drawStanding, endActions, isOwnTurn, showChat, turnText,
+  gamePath, hasChanged, KNOWS_RULES, nameOf, openGuide, ownSeat, recall, turnText,
+} from "gamebatch/tools/server/lobby/page/shared.js";
+import {
+  addLines, chatLine, drawLog, drawStanding, endActions, isOwnTurn, showChat,
 } from "gamebatch/tools/server/lobby/page/side.js";
 import { confirmed, DATA, notify, reporting } from "gamebatch/tools/server/page/app.js";
 import { byId } from "gamebatch/tools/viewer/page/dom.js";
 
 // With more moves waiting than this, as in a tab that was hidden, the board skips ahead.
 const MOST_ANIMATED = 8;
+const LEAVING_MS = 200;
 const OFFLINE = "You are offline, so that was not sent.";
 const waiting = [];
 export let shown = null;
@@ -85,8 +88,9 @@ async function show(state) {
   shown = state;
   drawStanding(state);
   if (state.status === "open") return showOpenGame(state);
-  const isNewTable = Boolean(state.log) || state.version !== before.version || state.status !== before.status;
-  if (state.mode === "local" && state.status === "running" && state.toMove !== seatAtScreen) {
+  const hasNewNames = hasChanged("names", state.names);
+  const isNewTable = Boolean(state.log) || state.version !== before.version || state.status !== before.status || hasNewNames;
+  if (DATA.hasSecrets && state.seats.length > 1 && isOwnTurn(state) && state.toMove !== seatAtScreen) {
     drawLog(state);
     if (isNewTable) handOver(state);
     return;
@@ -94,37 +98,36 @@ async function show(state) {
   if (isNewTable) {
     if (state.status === "running" || before?.status !== "over") liftCurtain();
     drawLog(state);
-    const isInStep = state.isMove && state.frame.viewer === before?.frame?.viewer;
+    const isRushed = state.isHurried && state.bots[before?.toMove] !== undefined;
+    const isInStep = state.isMove && !isRushed && state.frame.viewer === before?.frame?.viewer;
     const milliseconds = drawTable(state, isInStep && !document.hidden && waiting.length <= MOST_ANIMATED);
     if (milliseconds) await new Promise((resolve) => setTimeout(resolve, milliseconds));
   }
   if (state.status === "over") showEnd(state, before);
 }
 
-// The rules know nothing of conceding or of a stopped game.
-function endedFrame({ frame, result: { winner } }) {
-  if (frame.scene.over) return frame;
-  return { ...frame, scene: { ...frame.scene, over: true, winner, choice: null, isStopped: !winner } };
-}
-
 function drawTable(state, animate) {
   const isOver = state.status === "over";
-  const text = isOwnTurn(state) ? "" : `${turnText(state)}${isOver ? "" : ". Meanwhile, pick a card to read it."}`;
-  const milliseconds = liveBoard.show(isOver ? endedFrame(state) : state.frame, { animate, names: state.names, text });
-  if (isOwnTurn(state) && !recall("knowsRules") && hasChanged("guide", "offered")) openGuide();
+  const mayRead = !isOver && DATA.art.artwork.cards.length > 0;
+  const text = isOwnTurn(state) ? "" : `${turnText(state)}${mayRead ? ". Meanwhile, pick a card to read it." : ""}`;
+  const winners = isOver ? state.winners : undefined;
+  const milliseconds = liveBoard.show(state.frame, { animate, names: state.names, reader: ownSeat(state), text, winners });
+  if (isOwnTurn(state) && !recall(KNOWS_RULES) && hasChanged("guide", "offered")) openGuide();
   return milliseconds;
 }
 
 function showOpenGame(state) {
-  const lacksDecks = state.canJoin && state.log && !byId("deck")?.options.length;
-  if (!hasChanged("opening", [state.invitation, state.canJoin]) && !lacksDecks) return;
-  if (state.invitation) showInvitation(state.invitation, cancel);
+  const lacksDecks = DATA.hasDecks && state.canJoin && state.log && !byId("deck")?.options.length;
+  if (!hasChanged("opening", [state.invitation, state.canJoin, !state.canJoin && state.names]) && !lacksDecks) return;
+  if (state.invitation) showInvitation(state, cancel);
   else if (state.canJoin) reporting(showJoining)(state);
   else showWaiting(state);
 }
 
 function cancel() {
   isCancelled = tell({ type: "concede" });
+  // A guest only gives up their seat, and the game stays.
+  if (isCancelled && !shown.isCreator) setTimeout(() => location.replace("/"), LEAVING_MS);
 }
 
 function handOver(state) {
@@ -147,9 +150,13 @@ function showEnd(state, before) {
 }
 
 byId("concede").addEventListener("click", async () => {
-  const questions = { local: `Concede for ${nameOf(shown, shown.toMove)}?`, bots: "Stop this game?" };
-  if (await confirmed(questions[shown.mode] ?? "Concede this game?", byId("concede").textContent)) tell({ type: "concede" });
+  const seat = isOwnTurn(shown) ? shown.toMove : shown.seats[0];
+  const others = Object.keys(shown.names).filter((other) => Number(other) !== seat);
+  const goesOn = others.length > 1 && others.some((other) => shown.bots[other] === undefined);
+  const question = `Concede ${shown.seats.length > 1 ? `for ${nameOf(shown, seat)}` : "this game"}?${goesOn ? " A bot takes over the seat." : ""}`;
+  if (await confirmed(shown.mode === "bots" ? "Stop this game?" : question, byId("concede").textContent)) tell({ type: "concede" });
 });
+byId("hurry").addEventListener("click", () => tell({ type: "hurry" }));
 byId("say").addEventListener("submit", (event) => {
   event.preventDefault();
   const text = byId("words").value.trim();

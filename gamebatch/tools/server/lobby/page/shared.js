@@ -1,6 +1,8 @@
 // What the lobby and a game's page have in common.
 
+import { DATA } from "gamebatch/tools/server/page/app.js";
 import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+import { listed, seatClass } from "gamebatch/tools/viewer/page/words.js";
 
 // A browser may forbid storage, and then nothing is remembered.
 export function recall(key) {
@@ -11,7 +13,7 @@ export function recall(key) {
   }
 }
 
-function remember(key, value) {
+export function remember(key, value) {
   try {
     localStorage.setItem(`gamebatch.${key}`, value);
   } catch {}
@@ -41,7 +43,24 @@ export function anyStarter(decks) {
 
 export const gamePath = (id) => `/games/${encodeURIComponent(id)}`;
 export const nameOf = (game, seat) => game.names[seat] ?? "A free seat";
-export const seatName = (game, seat) => html("bdi", { class: `seat${seat}` }, nameOf(game, seat));
+export const seatName = (game, seat) => html("bdi", { class: seatClass(seat) }, nameOf(game, seat));
+
+// The seat that is called "you". On a shared screen none is.
+export const ownSeat = (game) => (game.seats.length === 1 ? game.seats[0] : null);
+
+export function outcome(game) {
+  const { winners } = game;
+  if (!winners.length) return "No winner";
+  const others = winners.filter((seat) => seat !== ownSeat(game)).map((seat) => nameOf(game, seat));
+  if (others.length < winners.length) return `${listed(["You", ...others]).join("")} win!`;
+  return `${listed(others).join("")} ${others.length > 1 ? "win" : "wins"}`;
+}
+
+export function turnText(game) {
+  if (game.status === "open") return `Waiting for ${Object.keys(game.names).length > 2 ? "players" : "an opponent"}`;
+  if (game.status === "over") return outcome(game);
+  return game.toMove === ownSeat(game) ? "Your turn" : `${nameOf(game, game.toMove)}'s turn`;
+}
 
 // Whether `value` differs from the last one given for `key`. Drawing again for nothing would lose the focus.
 const lastDrawn = new Map();
@@ -51,8 +70,10 @@ export function hasChanged(key, value) {
   return before !== now;
 }
 
+export const KNOWS_RULES = `${DATA.game} rules`;
+
 export const openGuide = () => byId("guide").showModal();
 // It must open even when the part of the page that it came in is hidden.
 document.body.append(byId("guide"));
 byId("open-guide").addEventListener("click", openGuide);
-byId("guide").addEventListener("close", () => remember("knowsRules", "yes"));
+byId("guide").addEventListener("close", () => remember(KNOWS_RULES, "yes"));

@@ -4,6 +4,8 @@ import { call, DATA, notify } from "gamebatch/tools/server/page/app.js";
 import { createHistory } from "gamebatch/tools/server/recorder/page/history.js";
 
 export const LAST_STEP = 2 ** 31 - 1;
+// The subject that stands for the end of the game.
+export const WINNER = Symbol("winner");
 export const timeline = createHistory(DATA.storageKey);
 export const { versions } = timeline;
 // The server's last answer, and the artwork and palette of its ruleset.

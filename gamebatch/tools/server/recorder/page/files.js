@@ -1,10 +1,10 @@
 // New, Open, Save and Download.
 
+import { resetSetup } from "author";
 import { button, call, confirmed, DATA, notify, reporting } from "gamebatch/tools/server/page/app.js";
 import {
   accept, ask, inTurn, kit, load, timeline, versions, view,
 } from "gamebatch/tools/server/recorder/page/editing.js";
-import { resetSetup } from "gamebatch/tools/server/recorder/page/setup.js";
 import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
 
 // A name from the first move, so that a test can be saved without typing.
@@ -97,7 +97,7 @@ async function save() {
     for (const version of all.filter(({ test }) => test === versions.now.test)) Object.assign(version, saved);
   }
   await load({ ...versions.now, ...saved, text: answer.text });
-  notify(`Saved ${answer.saved.join(" and ")}.${DATA.hasPlugins ? " Check it with the same --plugin." : ""}`, "good");
+  notify(`Saved ${answer.saved.join(" and ")}.${DATA.codeFlag ? ` Check it with the same ${DATA.codeFlag}.` : ""}`, "good");
 }
 
 function download() {

@@ -1,28 +1,21 @@
 // The recorder's page. It draws what the server answers to each edit.
 
-import { ART, createLiveBoard } from "board";
+import {
+  ADVICE, drawSetup, onSetupClick, removePicked, startSetup, subjectAt, useKit as useTools,
+} from "author";
+import { createLiveBoard } from "board";
 import { DATA } from "gamebatch/tools/server/page/app.js";
 import {
   edit, goTo, inTurn, kit, load, setMode, setPage, travel, versions, view,
 } from "gamebatch/tools/server/recorder/page/editing.js";
-import {
-  drawSubjects, onExpectClick, refusalButton, subjectAt,
-} from "gamebatch/tools/server/recorder/page/expecting.js";
+import { drawSubjects, expectSubject, refusalButton } from "gamebatch/tools/server/recorder/page/expecting.js";
 import {
   askBeforeLeaving, drawFile, noteStamp, openFile, startFiles, startNew,
 } from "gamebatch/tools/server/recorder/page/files.js";
-import {
-  drawPalette, drawSetup, onSetupClick, removePicked, startSetup,
-} from "gamebatch/tools/server/recorder/page/setup.js";
 import { drawJson, drawSteps, startSteps } from "gamebatch/tools/server/recorder/page/steps.js";
 import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
 
 const MODES = ["setup", "play", "expect"];
-const ADVICE = {
-  setup: "Click a card in the list to add it, or drag it onto the table or a hand. Then choose Play.",
-  play: "Move for either side: pick a card and its target, or drag it. Illegal moves are recorded too.",
-  expect: "Click a card, one of its numbers, a hero, the mana or an empty place to expect it.",
-};
 const modeButtons = document.querySelectorAll("#modes [data-mode]");
 let board = null;
 
@@ -33,9 +26,7 @@ function reload() {
 
 function useKit() {
   board ??= createLiveBoard(kit.art, { onGesture: (gesture) => edit("move", gesture), onSpot: onKeyAtSpot });
-  ART.cards = new Map(kit.art.artwork.cards.map((card) => [card.name, card]));
-  drawPalette();
-  drawSubjects();
+  useTools();
 }
 
 function draw(animate = false) {
@@ -55,6 +46,7 @@ function draw(animate = false) {
     byId("prompt").replaceChildren(html("p", {}, `${last.command} expects `, html("code", {}, last.expect)));
   }
   drawSetup();
+  drawSubjects(ADVICE.subjects);
   drawSteps();
   drawJson();
   drawFile();
@@ -63,7 +55,7 @@ function draw(animate = false) {
 // Returns whether the click or key was the recorder's, and not part of a move.
 function onBoardEvent(event) {
   if (versions.mode === "setup") onSetupClick(event.target);
-  else if (versions.mode === "expect" || event.shiftKey || event.target.closest(".info, #status")) onExpectClick(event);
+  else if (versions.mode === "expect" || event.shiftKey || event.target.closest(".info, #status")) expectSubject(subjectAt(event));
   else return false;
   return true;
 }
@@ -78,7 +70,7 @@ function onShortcut(event) {
   if (!isTyping) Object.assign(withControl, { z: () => travel(event.shiftKey ? "future" : "past"), y: () => travel("future") });
   const alone = event.target.matches("input, select, textarea") ? {} : {
     ...Object.fromEntries(MODES.map((mode, index) => [index + 1, () => setMode(mode)])),
-    "/": () => goTo(undefined, undefined, "setup").then(() => byId("search").select()),
+    "/": () => goTo(undefined, undefined, "setup").then(() => byId("search")?.select()),
     delete: () => versions.mode === "setup" && removePicked(),
   };
   const action = event.altKey ? null : (event.ctrlKey || event.metaKey ? withControl : alone)[key];
@@ -105,7 +97,7 @@ byId("board").addEventListener("click", (event) => view && onBoardEvent(event) &
 byId("board").addEventListener("contextmenu", (event) => {
   if (!view || versions.mode === "setup" || !subjectAt(event)) return;
   event.preventDefault();
-  onExpectClick(event);
+  expectSubject(subjectAt(event));
 });
 addEventListener("keydown", onShortcut);
 // The file may have been edited while another window was in front.

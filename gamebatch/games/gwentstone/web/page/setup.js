@@ -1,9 +1,19 @@
-// Setting up: the palette, the picked card's numbers, and each player's.
+// Setting up in the recorder: the palette, the picked card's numbers, and each player's.
 
 import { allowDragging, ART, onBoard } from "board";
 import { button, call, reporting } from "gamebatch/tools/server/page/app.js";
 import { edit, hasFailed, kit, versions, view, waiting } from "gamebatch/tools/server/recorder/page/editing.js";
 import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+
+export { subjectAt } from "gamebatch/games/gwentstone/web/page/subjects.js";
+
+export const ADVICE = {
+  setup: "Click a card in the list to add it, or drag it onto the table or a hand. Then choose Play.",
+  play: "Move for either side: pick a card and its target, or drag it. Illegal moves are recorded too.",
+  expect: "Click a card, one of its numbers, a hero, the mana or an empty place to expect it.",
+  subjects: "In Expect, click a card, a number or an empty place to expect what it shows now. "
+    + "In Play, right-click it. Or expect one of these:",
+};
 
 const DESTINATIONS = [
   { player: 1, inHand: false }, { player: 1, inHand: true }, { player: 2, inHand: false }, { player: 2, inHand: true },
@@ -161,13 +171,18 @@ function paletteButton({ name, kind, mana, attack, health, traits }) {
   return element;
 }
 
-export function drawPalette() {
+function drawPalette() {
   const words = byId("search").value.toLowerCase().split(/\s+/);
   const fits = (text) => words.every((word) => text.toLowerCase().includes(word));
   const byName = kit.palette.cards.filter((card) => fits(card.name));
   const byText = kit.palette.cards.filter((card) => fits(`${card.name} ${card.kind} ${ART.cards.get(card.name).text}`));
   const found = [...new Set([...byName, ...byText])].map(paletteButton);
   byId("palette").replaceChildren(...(found.length ? found : [html("p", { class: "hint" }, "No card fits.")]));
+}
+
+export function useKit() {
+  ART.cards = new Map(kit.art.artwork.cards.map((card) => [card.name, card]));
+  drawPalette();
 }
 
 export function drawSetup() {

@@ -1,0 +1,28 @@
+"""The log as a player reads it: what has happened, without the engine's bookkeeping."""
+
+from gamebatch.games.gwentstone.web.places import without_coordinates
+from gamebatch.kit import Event
+
+_BOOKKEEPING = ("turnEnd", "tied", "asked")
+_PAID = ("5.1", "5.5", "5.6", "5.8")
+
+
+def log_line(sentence: str, event: Event) -> str:
+    """It is empty for an event that tells a player nothing that the board does not."""
+    name, player = event["event"], f"player {event['player']}"
+    if name in _BOOKKEEPING or (name == "attached" and not event["effect"]):
+        return ""
+    if name == "manaChanged":
+        # Paying for a move, and a round's mana, go without saying.
+        is_usual = event["rule"] == "3.1" or (event["rule"] in _PAID and event["amount"] < 0)
+        verb = "gains" if event["amount"] > 0 else "loses"
+        return "" if is_usual or not event["amount"] else f"{player} {verb} {abs(event['amount'])} mana"
+    if name == "changed":
+        return "" if event["before"] == event["after"] else sentence
+    lines = {
+        "roundStart": "round {round}",
+        "turnStart": player + "'s turn",
+        "attached": "{effect} takes effect" + (" on {name}" if "name" in event else ""),
+        "died": player + "'s {name} dies",
+    }
+    return lines[name].format_map(event) if name in lines else without_coordinates(sentence, event)
