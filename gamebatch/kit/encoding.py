@@ -1,6 +1,6 @@
 """How the learning environment turns a game's views and moves into numbers."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby, islice, product
 from math import prod
@@ -76,7 +76,7 @@ class Encoding(Generic[S]):
 
     def moves(self) -> Iterable[Move[S]]:
         """Every move that can ever be legal, with those of one command together. An action is its index."""
-        states = [state for state in self._samples() if state.outcome() is None]
+        states = [state for state in self._samples if state.outcome() is None]
         for cls in (cls for cls in self.game.commands.values() if issubclass(cls, Move)):
             values = [_values(argument, states) for argument in cls.arguments.values()]
             if all(values) and prod(map(len, values)) <= _MOST_ACTIONS:
@@ -88,7 +88,7 @@ class Encoding(Generic[S]):
 
     @cached_property
     def spaces(self) -> Spaces:
-        views = (self.view(state, player) for state in self._samples() for player in state.player_numbers())
+        views = (self.view(state, player) for state in self._samples for player in state.player_numbers())
         if has_part(self, Encoding.observation):
             columns = list(map(str, range(len(self.observation(next(views))))))
         else:
@@ -137,13 +137,14 @@ class Encoding(Generic[S]):
     def command(self, view: Json, number: int) -> dict[str, Json]:
         """What an action stands for in this view, legal or not."""
         command: dict[str, Json] = loads(next(islice(self.spaces.details, number, None)))
-        return command
+        return {"command": command["command"]} | command
 
-    def _samples(self) -> Iterator[S]:
+    @cached_property
+    def _samples(self) -> list[S]:
         def deal(rng: Random) -> Any:
             return self.contest.deal(rng, rng.choice(self.contest.player_counts())).setup
 
-        return (step.state.copy() for step in random_steps(self.game, _SAMPLED_MOVES, deal))
+        return [step.state.copy() for step in random_steps(self.game, _SAMPLED_MOVES, deal)]
 
     def _columns(self, views: Iterable[Json]) -> list[str]:
         schema = Schema()

@@ -168,10 +168,10 @@ class Faulty:
 
 
 @pytest.mark.parametrize(
-    ("pairing", "seconds", "cause"), [(Endless(), 1, "time limit"), (Faulty(), 60, "no such row")]
+    ("pairing", "seconds", "cause"), [(Endless().play, 1, "time limit"), (Faulty().play, 60, "no such row")]
 )
 def test_a_game_that_hangs_or_fails_ends_the_trial_with_its_cause(pairing, seconds, cause):
-    trial = Trial(pairing, Tally, ["Other"], 2, {})
+    trial = Trial(pairing, ["Other"], 2, {})
     trial.start(seconds)
     until(lambda: not trial.report["isRunning"])
     assert cause in trial.report["cause"]

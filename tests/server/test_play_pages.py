@@ -114,7 +114,7 @@ def test_a_newcomer_is_shown_how_to_play_and_finishes_a_game_against_a_bot(short
     assert page.inner_text(".result h2") == "You win!" or page.inner_text(".result h2").endswith(" wins")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     page.click(".result button:text-is('Rematch')")
-    page.wait_for_selector("#turn:text-is('Your turn')")
+    page.wait_for_selector("#turn.own")
     assert not page.is_visible("#guide")
 
 
@@ -262,7 +262,7 @@ def test_a_game_survives_a_reload_a_second_tab_and_a_killed_server(server, visit
         wait_for_version(page, 1)
     log = other.inner_text("#log")
     other.reload()
-    other.wait_for_selector("#turn:text-is('Your turn')")
+    other.wait_for_selector("#turn.own")
     assert other.inner_text("#log") == log
 
     server.kill()
@@ -275,7 +275,7 @@ def test_a_game_survives_a_reload_a_second_tab_and_a_killed_server(server, visit
     assert other.inner_text("#log") == log
     end_turn(other)
     for page in (mover, tab):
-        page.wait_for_selector("#turn:text-is('Your turn')")
+        page.wait_for_selector("#turn.own")
         assert version(page) == 2
 
 

@@ -139,9 +139,9 @@ def test_a_card_that_can_do_nothing_says_why():
     game = follow(*rules_and_setup(staged(table=table, hands=[["Goliath"], []], mana=[0, 0])))
     assert {offer["from"]: offer.get("why") for offer in game.frame(1)["offers"]} == {
         "": None,
-        "hand:1:0": "Not enough mana to place card on table.",
-        "card:3:0": "Attacker card is frozen.",
-        "hero:1": "Not enough mana to use hero's ability.",
+        "hand:1:0": "You do not have enough mana.",
+        "card:3:0": "That minion is frozen.",
+        "hero:1": "You do not have enough mana.",
     }
 
 

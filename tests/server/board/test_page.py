@@ -59,11 +59,14 @@ def test_every_kind_of_move_can_be_made(host, way):
         (("hand:1:0", "row:3"), place(0)),
         (board.button("Miraj"), None),
         (("hand:1:0", "row:2"), place(0)),
-        (board.at("hand:2:1"), chosen(1)),
+        ([board.at("hand:2:1"), board.button("Choose Miraj")], chosen(1)),
         (board.button("End turn"), END),
     ]
     for number, (gesture, move) in enumerate(steps, 1):
-        user.aim(*gesture) if type(gesture) is tuple else user.press(gesture)
+        if type(gesture) is tuple:
+            user.aim(*gesture)
+        for element in gesture if type(gesture) is list else [gesture] * (type(gesture) is not tuple):
+            user.press(element)
         assert len(board.answered(number)) == number
         assert move is None or board.made[-1] == move
         assert board.page.locator(".refusal").count() == 0
@@ -85,7 +88,7 @@ def test_only_legal_targets_are_marked_and_not_by_colour_alone(host):
     board.page.keyboard.press("Escape")
     assert board.lit() == set()
     board.at("hand:1:1").click()
-    assert "Not enough mana" in board.prompt()
+    assert "You do not have enough mana" in board.prompt()
     assert board.made == []
 
 
@@ -93,7 +96,10 @@ def test_a_refusal_says_why_and_the_board_goes_on(host):
     board = host(staged(table=TABLE))
     Clicks(board).aim("card:3:0", "hero:2")
     board.answered(1)
-    assert board.prompt() == "Attacked card is not of type 'Tank'. Rule 5.4.3"
+    assert board.prompt().startswith("You must deal with the enemy's tanks first.")
+    board.button("Rule 5.4.3").click()
+    assert "Rule 5.4.3. Refused when" in board.page.inner_text("dialog")
+    board.page.click("dialog >> text=Close")
     Clicks(board).aim("card:3:0", "card:1:0")
     assert board.answered(2)[-1] == attack((3, 0), (1, 0))
 
@@ -104,6 +110,38 @@ def test_reading_another_card_does_not_place_the_picked_one(host):
         Clicks(board).aim("hand:1:0", spot)
         assert board.lit("picked") == {spot}
     assert board.made == []
+
+
+def test_a_tap_does_what_the_prompt_says(host):
+    table = [[], ["Goliath"], ["The Ripper"], ["The Cursed One"]]
+    board = host(staged(table=table), PHONE)
+    # With no attack, its ability is all that a tap can mean.
+    board.at("card:3:0").tap()
+    assert "Pick a lit target for its ability." in board.prompt()
+    board.at("card:1:0").tap()
+    assert board.answered(1) == [ability((3, 0), (1, 0))]
+    # The Ripper could do either to Goliath, so a tap only reads Goliath, and a drag does nothing.
+    board.at("card:2:0").tap()
+    assert "Choose what it does." in board.prompt()
+    board.at("card:1:0").tap()
+    assert board.lit("picked") == {"card:1:0"}
+    TouchDrags(board).aim("card:2:0", "card:1:0")
+    assert len(board.made) == 1
+
+
+def test_a_tap_reads_a_card_during_a_discard_and_casts_no_spell(host):
+    board = host(
+        staged(table=TABLE, hands=[["Tripwire", "Toll Keeper"], ["Warden", "Miraj"]], mana=[9, 0]), PHONE
+    )
+    Taps(board).aim("hand:1:0", "card:1:0")
+    assert board.made == []
+    Taps(board).aim("hand:1:1", "row:2")
+    board.answered(1)
+    board.at("hand:2:1").tap()
+    assert "Miraj" in board.prompt()
+    assert len(board.made) == 1
+    board.button("Choose Miraj").tap()
+    assert board.answered(2)[-1] == chosen(1)
 
 
 def test_a_choice_names_its_card_and_each_button_shows_its_option(host):
@@ -130,7 +168,7 @@ def test_a_card_with_two_options_leaves_the_choice_to_its_buttons(host, way):
 
 
 @pytest.mark.parametrize("screen", [DESKTOP | {"has_touch": True}, PHONE], ids=["desktop", "phone"])
-def test_a_card_out_of_sight_is_offered_with_its_rules_above_the_hand(host, screen):
+def test_a_card_out_of_sight_is_offered_with_its_rules_under_the_table(host, screen):
     dig = do("choose", then=do("move", card="chosen", to="hand"), **{"from": "graveyard"})
     digger = card("Digger", on("placed", dig), row="back")
     hands = [["Digger", "Miraj"], []]
@@ -138,7 +176,8 @@ def test_a_card_out_of_sight_is_offered_with_its_rules_above_the_hand(host, scre
     Taps(board).aim("hand:1:0", "row:3")
     assert "3 damage" in board.button("Ember Bolt").inner_text()
     panel = board.page.locator("#choices").bounding_box()
-    assert 0 <= panel["y"] <= board.at("hand:1:0").bounding_box()["y"] - panel["height"]
+    hand = board.at("hand:1:0").bounding_box()
+    assert panel["y"] >= hand["y"] + hand["height"]
     board.button("Ember Bolt").tap()
     assert board.answered(2)[-1] == chosen(0)
 
@@ -217,7 +256,7 @@ def test_a_plugins_move_is_made_only_through_its_button(host):
     board = host(staged(packs=(), table=TABLE, hands=[["Warden"], []]), plugins=("board_moves.py",))
     MouseDrags(board).aim("hand:1:0", "card:0:0")
     assert board.answered(1) == [place(0)]
-    assert board.prompt() == "Not today. Rule my.3"
+    assert board.prompt() == "Not today."
     Clicks(board).aim("hand:1:0", "card:0:0", "throw")
     assert board.answered(2)[-1] == {"command": "throw", "handIdx": 0, "cardAttacked": position((0, 0))}
     board.button("castSpell size=1").click()

@@ -9,6 +9,7 @@ import pytest
 
 from gamebatch.games.gwentstone.engine.modifiers import recompute
 from gamebatch.games.gwentstone.engine.pieces import Card
+from gamebatch.kit.state import may_know
 from tests.packs import card, do, on
 from tests.server.board.games import KINDS, dealt, follow, gestures, make, rules_and_setup, staged
 
@@ -131,8 +132,8 @@ def shows_a_card(pair, viewer):
         cards += game.state.player(viewer).hand if viewer else []
         named = [
             told.event["card"]
-            for told in game._latest
-            if told.event["event"] in SHOWING and told.is_for(viewer)
+            for told in game.latest
+            if told.event["event"] in SHOWING and may_know(viewer, told.seen_by)
         ]
         return [each.id for each in cards + [each for each in offered if isinstance(each, Card)]], named
 

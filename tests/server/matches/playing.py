@@ -114,7 +114,7 @@ def stored_deal(server, game):
     with closing(sqlite3.connect(server.data / FILE_NAME)) as database, database:
         deal = json.loads(database.execute("SELECT deal FROM matches WHERE id = ?", [game]).fetchone()[0])
         yield deal
-        database.execute("UPDATE matches SET deal = ? WHERE id = ?", [json.dumps(deal), game])
+        database.execute("UPDATE matches SET deal = ? WHERE id = ?", [json.dumps(deal).encode(), game])
 
 
 def two_players_with_seed(server, seed):

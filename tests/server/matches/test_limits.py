@@ -203,7 +203,7 @@ def test_a_game_with_a_move_stays_until_its_player_or_the_owner_deletes_it(serve
 def test_names_and_chat_keep_their_joiners(server):
     text = "\u2764\ufe0f \U0001f468\u200d\U0001f467 \u0645\u06cc\u200c\u0631\u0648\u0645"
     visitor = server.visitor()
-    tab = Tab(visitor, new_game(visitor, "local", name=text, otherName=text))
+    tab = Tab(visitor, new_game(visitor, "local", name=text, other={"name": text}))
     tab.send("chat", text=text)
     tab.move()
     [line] = Tab(visitor, tab.game).first["chat"]

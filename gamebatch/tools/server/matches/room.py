@@ -84,8 +84,8 @@ class Room:
             self.match.round = live.state.round_number()
             # The server may have been killed between the last move and its result.
             self._note_ending()
-            if not self.match.result and self.match.to_move is None:
-                self._store.update(self.match, to_move=sole_mover(live.state))
+            if not self.match.result and (to_move := sole_mover(live.state)) != self.match.to_move:
+                self._store.update(self.match, to_move=to_move)
             self.announce(with_history=True)
             self._wake_bot()
 
