@@ -8,7 +8,7 @@ from gamebatch.documents.document import copy_json
 from gamebatch.documents.lookalikes import show_pair
 from gamebatch.documents.records import Fields
 from gamebatch.documents.text import Json, JsonPath, joined
-from gamebatch.kit.actions import Step
+from gamebatch.kit.actions import Step, as_json
 from gamebatch.kit.game import AnyGame
 from gamebatch.kit.state import Outcome, may_know
 from gamebatch.replay.patterns import Matcher
@@ -68,14 +68,15 @@ def _patterns(
     if "output" in expect and step.entry and "output" in step.entry:
         yield ("output",), cards, expect["output"], step.entry["output"]
     if "events" in expect:
-        yield ("events",), events, expect["events"], step.events
+        yield ("events",), events, expect["events"], as_json(step.events, "announce")
     for player, sees in expect.get("sees", {}).items():
         if "events" in sees:
             seen_by = game.presenter().event_seen_by
             known = [event for event in step.events if may_know(int(player), seen_by(event))]
-            yield ("sees", player, "events"), events, sees["events"], known
+            yield ("sees", player, "events"), events, sees["events"], as_json(known, "announce")
         if "view" in sees and int(player) in step.state.player_numbers():
-            yield ("sees", player, "view"), cards, sees["view"], game.view(step.state, int(player))
+            view = as_json(game.view(step.state, int(player)), "view")
+            yield ("sees", player, "view"), cards, sees["view"], view
 
 
 def mended(written: Json, expect: Fields, step: Step[Any], game: AnyGame, open_rule: str | None) -> Json:

@@ -23,7 +23,7 @@ class GwentStonePresenter(Presenter[State, Opening]):
     def __init__(self, game: GwentStone) -> None:
         super().__init__(game)
         # Events refer to other cards by id, and those may have left the table.
-        self._names_by_id: dict[str, str] = {}
+        self.names_by_id: dict[str, str] = {}
         # The player who has a choice among hidden cards to make, if any.
         self._secret_choosers: list[int] | None = None
 
@@ -94,13 +94,13 @@ class GwentStonePresenter(Presenter[State, Opening]):
         return output
 
     def observe(self, state: State) -> None:
-        self._names_by_id |= {unit.card.id: unit.type.name for unit in state.units()}
+        self.names_by_id |= {unit.card.id: unit.type.name for unit in state.units()}
         self._secret_choosers = GetChoice().seen_by(state)
 
     def event_text(self, event: Event) -> str:
         if "card" in event:
-            self._names_by_id[event["card"]] = event["name"]
-        return sentences.event_text(event, self._names_by_id)
+            self.names_by_id[event["card"]] = event["name"]
+        return sentences.event_text(event, self.names_by_id)
 
     def event_seen_by(self, event: Event) -> list[int] | None:
         """An event that names a card in a hand is for its holder only."""
@@ -114,8 +114,8 @@ class GwentStonePresenter(Presenter[State, Opening]):
     def event_for_bots(self, event: Event) -> Event:
         """Cards go by their names, since a card's id would tell of the shuffle."""
         if "card" in event:
-            self._names_by_id[event["card"]] = event["name"]
-        others = {role: self._names_by_id.get(event[role]) for role in ("source", "target") if role in event}
+            self.names_by_id[event["card"]] = event["name"]
+        others = {role: self.names_by_id.get(event[role]) for role in ("source", "target") if role in event}
         return {key: detail for key, detail in event.items() if key not in ("card", "seenBy")} | others
 
     def board(self) -> Board[State]:

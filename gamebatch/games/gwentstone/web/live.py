@@ -10,6 +10,7 @@ from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.actions.base import AnyMove
 from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.games.gwentstone.view.board import CardTable
+from gamebatch.games.gwentstone.view.presenter import GwentStonePresenter
 from gamebatch.games.gwentstone.web import gestures
 from gamebatch.games.gwentstone.web.log import log_line
 from gamebatch.kit import Event, LiveGame
@@ -18,6 +19,8 @@ _ROLES = ("card", "source", "target")
 
 
 class LiveTable(LiveGame[State]):
+    presenter: GwentStonePresenter
+
     @cached_property
     def _sights(self) -> dict[int, "_Sight"]:
         return {}
@@ -47,7 +50,7 @@ class LiveTable(LiveGame[State]):
         return gestures.move_for(self.state, action, source, target)
 
     def log_text(self, event: Event) -> str:
-        return log_line(self.presenter.event_text(event), event)
+        return log_line(self.presenter.event_text(event), event, self.presenter.names_by_id)
 
     def move_lines(self, move: AnyMove, mover: int, told: Sequence[Any]) -> tuple[()]:
         return ()

@@ -7,7 +7,7 @@ _BOOKKEEPING = ("turnEnd", "tied", "asked")
 _PAID = ("5.1", "5.5", "5.6", "5.8")
 
 
-def log_line(sentence: str, event: Event) -> str:
+def log_line(sentence: str, event: Event, names_by_id: dict[str, str]) -> str:
     """It is empty for an event that tells a player nothing that the board does not."""
     name, player = event["event"], f"player {event['player']}"
     if name in _BOOKKEEPING or (name == "attached" and not event["effect"]):
@@ -19,10 +19,18 @@ def log_line(sentence: str, event: Event) -> str:
         return "" if is_usual or not event["amount"] else f"{player} {verb} {abs(event['amount'])} mana"
     if name == "changed":
         return "" if event["before"] == event["after"] else sentence
+    if name == "attacked":
+        attacker = names_by_id.get(event["source"], "minion")
+        return f"player {3 - event['player']}'s {attacker} attacks {event['name']}"
+    if name == "used" and "row" in event:
+        sentence = f"{player} uses {event['name']} on row {event['row']}"
+    if name == "damaged" and event["health"] <= 0:
+        sentence = f"{event['name']} takes {event['amount']} damage"
     lines = {
         "roundStart": "round {round}",
         "turnStart": player + "'s turn",
         "attached": "{effect} takes effect" + (" on {name}" if "name" in event else ""),
+        "triggered": player + "'s {name} triggers",
         "died": player + "'s {name} dies",
     }
     return lines[name].format_map(event) if name in lines else without_coordinates(sentence, event)

@@ -135,7 +135,7 @@ export function createLiveBoard({ artwork }, { onGesture }) {
     const hand = handOf(items.filter(isOwn), moves, cards);
     for (const item of items) {
       item.hand = isOwn(item) ? hand : undefined;
-      item.pick = pickAt(item, cards, item.hand);
+      item.pick = isOwn(item) || !item.card ? pickAt(item, cards, item.hand) : { kind: "other", test: () => false };
       item.element.addEventListener("click", () => point(item));
       item.element.addEventListener("keydown", (event) => {
         if (!["Enter", " "].includes(event.key)) return;

@@ -6,9 +6,10 @@
 // In all that follows, `old` is the value one step earlier, or undefined if there was none in this place.
 // Equal values are the same object.
 import { html } from "gamebatch/tools/viewer/page/dom.js";
-import { seatClass, withNames } from "gamebatch/tools/viewer/page/words.js";
+import { seatClass, sentence, withNames } from "gamebatch/tools/viewer/page/words.js";
 
 const MOST_ITEMS = 500;
+const OWN_PANEL = /^player (\d+) sees$/;
 const PLAYER_KEYS = /^(turn|player|you|winner|dealer|leader|(to|on)_?(move|turn)|(current|active)_?player)$/i;
 
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
@@ -50,7 +51,7 @@ export function drawPosition(shown, before, { cards, players, names = {}, reader
   const isRow = (value) => Array.isArray(value) && value.length > 0 && value.every(isPlain);
   const isGrid = (list) => list.length > 1 && list.every((row) => isRow(row) && row.length === list[0].length)
     && (list.flat().some((cell) => !cardOf(cell, cards)) || list.length !== players.length);
-  const playerName = (number) => withNames(`player ${number}`, names, reader);
+  const playerName = (number) => sentence(`player ${number}`, names, reader);
   // The player whose part of the position is being drawn, if any.
   let owner;
 
@@ -71,7 +72,7 @@ export function drawPosition(shown, before, { cards, players, names = {}, reader
   function drawScalar(value, old, key) {
     const text = (each) => (PLAYER_KEYS.test(key) && players.includes(each) && names[each] ? playerName(each) : scalarText(each));
     if (value === old) return html("span", { class: "scalar" }, text(value));
-    const was = old !== undefined && isScalar(old) && html("del", {}, text(old));
+    const was = old !== undefined && isScalar(old) && !PLAYER_KEYS.test(key) && html("del", {}, text(old));
     return html("span", { class: "scalar" }, html("mark", { class: "changed" }, text(value)), was);
   }
 
@@ -122,7 +123,10 @@ export function drawPosition(shown, before, { cards, players, names = {}, reader
   // Plain values share the first panel, and each list or object has its own.
   function drawPanels(position, old) {
     if (!isObject(position)) return [html("section", {}, drawValue(position, old, ""))];
-    const value = (key) => drawValue(position[key], memberOf(old, key), key);
+    const value = (key) => {
+      owner = Number(key.match(OWN_PANEL)?.[1]) || undefined;
+      return drawValue(position[key], memberOf(old, key), key);
+    };
     const isFigure = (key) => isScalar(position[key]) && !cardOf(position[key], cards);
     const figures = Object.keys(position).filter(isFigure).map((key) => html("div", {}, html("dt", {}, inWords(key)), html("dd", {}, value(key))));
     return [

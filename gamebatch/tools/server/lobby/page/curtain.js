@@ -7,6 +7,7 @@ import { causeOf } from "gamebatch/tools/server/lobby/page/side.js";
 import { button, call, DATA, notify, reporting } from "gamebatch/tools/server/page/app.js";
 import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
 
+const REPEATS_TITLE = /^Players? [\d, and]+ won\.$/;
 const curtain = html("section", { id: "curtain", hidden: "" });
 byId("board").before(curtain);
 
@@ -106,7 +107,7 @@ export function showHandOver(state, onReady) {
 export function showResult(state, actions) {
   const hasWon = state.seats.some((seat) => state.winners.includes(seat));
   const content = [
-    html("p", {}, causeOf(state)),
+    !REPEATS_TITLE.test(state.result.cause) && html("p", {}, causeOf(state)),
     html("div", { id: "result-actions", class: "buttons" }, actions),
     buttons(button("Look at the table", liftCurtain, { class: "quiet" }), html("a", { href: "/" }, "Back to the lobby")),
   ];
