@@ -91,12 +91,18 @@ def test_generate_follows_the_settings_of_the_suite(cli):
 
 def test_coverage_names_what_is_missed(cli):
     write("input/a.json", {"games": [{"actions": marks(0, 3, 1, 4, 2)}]})
+    squares = [f"mark square={square}" for square in range(9)]
     assert json.loads(cli("coverage", "--rules", TIC_TAC_TOE, "--json").stdout)["groups"] == {
         "refusals": {"reached": [], "missed": ["1.1"]},
         "commands": {"reached": ["mark"], "missed": ["getGrid"]},
-        "endings": {"reached": ["player 1 wins"], "missed": ["player 2 wins", "a move after the end"]},
+        "endings": {
+            "reached": ["player 1 wins"],
+            "missed": ["player 2 wins", "a move after the end", "a draw"],
+        },
+        "arguments": {"reached": squares[:5], "missed": squares[5:]},
+        "refused values": {"reached": [], "missed": [f"1.1 for {square}" for square in squares]},
     }
-    assert "2 of 6 goals reached by 1 file" in cli("coverage", "--rules", TIC_TAC_TOE).stdout
+    assert "7 of 25 goals reached by 1 file" in cli("coverage", "--rules", TIC_TAC_TOE).stdout
 
 
 def test_a_missing_part_is_named_and_nothing_is_written(cli):

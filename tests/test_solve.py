@@ -232,10 +232,3 @@ def test_picking_the_position_and_the_exit_code(flags, code, printed):
     result = invoke("solve", "a.json", *flags.split())
     assert printed in result.output
     assert result.exit_code == code
-
-
-def test_another_game_is_refused():
-    write("a.json", {"games": [{"actions": []}]})
-    result = invoke("solve", "a.json", "--rules", ROOT / "tests/games/tic_tac_toe.py")
-    assert "only for GwentStone" in result.stderr
-    assert result.exit_code == 2

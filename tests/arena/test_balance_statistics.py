@@ -8,6 +8,8 @@ from statistics import fmean
 import pytest
 
 from gamebatch.tools.balance.decks import DeckBalance
+from gamebatch.tools.balance.tally import Tally
+from gamebatch.tools.balance.warnings import warnings_for
 
 
 def deck(**copies):
@@ -152,8 +154,9 @@ def test_a_hero_that_decides_every_game_lends_nothing_to_decks_or_cards():
     assert 0.47 < rate["low"] < 0.5 < rate["high"] < 0.53
     effect = named(report, "cards", "Ace")["earlyDifference"]
     assert -0.04 < effect["low"] < 0 < effect["high"] < 0.04
-    assert [warning["kind"] for warning in report["warnings"]] == ["lopsided"]
-    assert "the hero Queen wins 100%" in report["warnings"][0]["message"]
+    (warning,) = warnings_for(Tally("pair").heading("greedy") | report | {"pairs": 200, "games": 400})
+    assert warning["kind"] == "lopsided"
+    assert "the hero Queen wins 100%" in warning["message"]
 
 
 @pytest.mark.parametrize(("pairs", "runs"), [(10, 200), (80, 80)])

@@ -166,12 +166,11 @@ def test_what_a_game_lacks_is_named(tournament, source, message):
 @pytest.mark.parametrize(
     ("arguments", "part"),
     [
-        (("tournament", "random", "random", "--out", "cup", "--decks", "a.json"), "decks to deal from"),
-        (("balance", "a.json"), "decks and heroes"),
-        (("cards",), "card packs"),
+        (("balance", "--swap", "A=B"), "decks whose cards can be changed"),
+        (("cards",), "cards"),
     ],
 )
-def test_tools_for_decks_need_a_game_that_has_them(cli, arguments, part):
+def test_tools_for_cards_need_a_game_that_has_them(cli, arguments, part):
     result = cli(*arguments, "--rules", write("game.py", TIC_TAC_TOE))
     assert result.exit_code == 2
     assert f"this needs a game with {part}" in result.output

@@ -143,7 +143,7 @@ def test_whatever_is_recorded_passes_check(start, server, seed):
         tab.arrange("pack", subject=pack, value=True)
     for index, card in enumerate(rng.sample(tab.kit["palette"]["cards"], 10)):
         tab.arrange("add", subject=card["name"], player=1 + index % 2, inHand=index > 3)
-    subjects = [subject for group in tab.kit["palette"]["subjects"] for subject in group]
+    subjects = [subject for group in tab.view["subjects"] for subject in group]
     for _ in range(20):
         offers = tab.view["frame"]["offers"]
         aims = rng.choice(["legal", "legal", "aims"])

@@ -104,6 +104,7 @@ def test_a_refusal_and_numbers_become_expectations(serve, visit, tmp_path):
     write(tmp_path / "input/a.json", position(table=[["Sentinel"], ["Goliath"], ["Miraj"], []], mana=[3, 4]))
     page = settled(visit(serve("input/a.json"), "/record", is_owner=True))
     click(page, slot(2, 0))
+    click(page, "#choices >> text=Attack")
     click(page, slot(0, 0))
     refusal = page.locator("#prompt").inner_text()
     assert "Rule 5.2.4: Attacked card is not of type 'Tank'." in refusal

@@ -95,7 +95,7 @@ def test_an_allowance_refills_at_its_rate(monkeypatch):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ("PRAGMA user_version = 2", "this is version 2, and 1 is the newest known"),
+        ("PRAGMA user_version = 3", "this is version 3, and 2 is the newest known"),
         ("PRAGMA application_id = 7", "not a database of gamebatch"),
     ],
 )

@@ -16,8 +16,8 @@ def test_plots_are_labelled_and_in_view(cli, open_page, width):
     for summary in page.locator("summary").all():
         summary.click()
     labels = page.locator("th.plot").all()
-    assert len(labels) == 6
-    assert all("win rate" in label.inner_text().lower() for label in labels)
+    assert len(labels) == 8
+    assert all(re.search("win rate|moves", label.inner_text().lower()) for label in labels)
     for plot in page.locator(".plot").all():
         box = plot.bounding_box()
         assert box["width"] > 200

@@ -19,6 +19,7 @@ SOURCES = {
 # What GwentStone supplies under a short name. Every board exports what a replay asks of "board".
 SUPPLIED = {
     "board": "gamebatch/games/gwentstone/web/page/live.js",
+    "author": "gamebatch/games/gwentstone/web/page/setup.js",
     "card-painter": "gamebatch/games/gwentstone/web/page/deck_cards.js",
 }
 OWN_BOARD = """

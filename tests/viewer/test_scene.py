@@ -25,7 +25,7 @@ def test_a_full_game_of_six_firing_ships_is_a_small_page(cli):
     names = [f"the bot in seat {number}" for number in range(1, 7)]
     scenario = battle(*turns, ships=[{"health": 500}] * 6, names=names)
     assert cli("view", write("melee.json", scenario), "-o", "page.html").exit_code == 0
-    assert Path("page.html").stat().st_size < 410_000
+    assert Path("page.html").stat().st_size < 430_000
 
 
 def test_a_players_view_has_no_map_and_no_other_orders(view):

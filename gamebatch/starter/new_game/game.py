@@ -11,14 +11,10 @@ TOO_HOT = kit.Refusal("1.2", "That card would take the heat past 10.")
 
 
 class Twig(kit.Card):
-    """Adds a little heat."""
-
     name, heat = "Twig", 1
 
 
 class Log(kit.Card):
-    """Adds much heat."""
-
     name, heat = "Log", 3
 
 
@@ -42,10 +38,7 @@ class Camp(kit.State):
 
 
 class Burn(kit.Move[Camp]):
-    """Put a card from your hand on the fire."""
-
-    command = "burn"
-    is_public = True
+    command, is_public = "burn", True
     card: Annotated[Twig | Log, kit.Argument("card", CARD, "A card from your hand.")]
 
     def checks(self, camp: Camp) -> list[kit.Refusal]:
