@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from gamebatch.figures import Table

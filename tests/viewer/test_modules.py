@@ -53,7 +53,7 @@ ONE_MOVE = {"games": [{"actions": [{"command": "mark", "square": 4}]}]}
 
 
 def names_in(listing):
-    return set(re.findall(r"\w+", listing))
+    return set(re.findall(r"\w+", re.sub(r" as \w+", "", listing)))
 
 
 def exports_of(source):
