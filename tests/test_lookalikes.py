@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gamebatch.documents.lookalikes import reveal, show_pair
+from gamebatch.documents.lookalikes import reveal, reveal_in_strings, show_pair
 from gamebatch.tools.golden.compare import compare
 from tests.support import plain_scenario, write
 
@@ -78,3 +78,7 @@ def test_zero_and_minus_zero_are_shown():
 def test_a_failed_expectation_spells_them_out(cli, expect, shown):
     scenario = plain_scenario({"command": "getPlayerHero", "playerIdx": 1, "expect": expect})
     assert shown in cli("run", write("s.json", scenario)).stderr
+
+
+def test_the_spaces_between_json_strings_are_not_odd():
+    assert reveal_in_strings('{"a": ["b", "c "]}') == '{"a": ["b", "c\\u0020"]}'

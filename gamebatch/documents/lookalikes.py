@@ -16,6 +16,7 @@ _LIKE_LATIN = re.compile(
 # The Latin letters that are drawn like ASCII ones.
 _LIKE_ASCII = "\u0131\u01c0\u01c3\u0237\u0251\u0261\u0269"
 _WORDS_AND_THE_REST = re.compile(r"(?P<word>[^\W\d_]+)| +|.", re.DOTALL)
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
 _CONTEXT = 20
 _SCAN_CHARACTERS = 4096
 
@@ -29,6 +30,11 @@ def reveal(text: str, other: str | None = None) -> str:
     for the first character that differs from `other`, which is escaped unless it is ASCII.
     """
     return "".join(_revealed(text, other))
+
+
+def reveal_in_strings(json: str) -> str:
+    """The same for JSON text, whose own spaces mean nothing."""
+    return _STRING.sub(lambda string: reveal(string[0]), json)
 
 
 def show_plainly(value: Json, width: int) -> str:

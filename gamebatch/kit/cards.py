@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
@@ -123,6 +124,31 @@ def _cards_read_by(shape: object) -> Iterator[type[Card]]:
             yield from _cards_read_by(field.shape)
 
 
-def card_played_by(action: Action[Any]) -> str | None:
-    """The name of its first argument that is a card. A later one may be only a guess or a target."""
-    return next((value.name for value in action.argument_values() if isinstance(value, Card)), None)
+def cards_in_arguments(action: Action[Any], view: Json = None, player: int = 0) -> list[str | None]:
+    """For each argument, the name of the card that it is, or that it is the index of in the player's view."""
+    names = []
+    for argument, value in zip(action.arguments.values(), action.argument_values(), strict=True):
+        if type(value) is int and 0 <= value < len(listed := _list_for(argument.key, view, player)):
+            name = listed[value].get("name") if isinstance(listed[value], dict) else listed[value]
+            names.append(name if isinstance(name, str) else None)
+        else:
+            names.append(value.name if isinstance(value, Card) else None)
+    return names
+
+
+def _list_for(key: str, view: Json, player: int) -> list[Json]:
+    """The list that an argument such as "handIndex" counts into: "hand", or the player's part of "hands"."""
+    stem = re.sub(r"s?(_?(index|idx))?$", "", key.lower(), count=1)
+    found = next(
+        (view[each] for each in view or () if isinstance(view, dict) and each.lower() in (stem, f"{stem}s")),
+        None,
+    )
+    if isinstance(found, list) and found and all(isinstance(each, list) for each in found):
+        found = {str(number): each for number, each in enumerate(found, 1)}
+    found = found.get(str(player)) if isinstance(found, dict) else found
+    return found if isinstance(found, list) else []
+
+
+def card_played_by(action: Action[Any], view: Json = None, player: int = 0) -> str | None:
+    """The first of those cards. A later one may be only a guess or a target."""
+    return next(filter(None, cards_in_arguments(action, view, player)), None)

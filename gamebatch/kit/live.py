@@ -1,13 +1,13 @@
 """A game in progress, as the web app shows it to each viewer."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from random import Random
 from typing import Any, Generic, NamedTuple
 
 from gamebatch.documents.text import Json, docstring, legible
 from gamebatch.kit.actions import PLAYER, Move, S, take_step
-from gamebatch.kit.cards import Card
+from gamebatch.kit.cards import cards_in_arguments, cards_of
 from gamebatch.kit.parts import has_part
 from gamebatch.kit.positions import as_json, inline, players_on_turn
 from gamebatch.kit.presenting import Presenter, shown_to
@@ -31,6 +31,7 @@ class LiveGame(Generic[S]):
     def __init__(self, presenter: Presenter[S, Any], setup: object) -> None:
         self.presenter = presenter
         self.move_count = 0
+        self._mover = SPECTATOR
         # What came of the last move.
         self.latest: list[Told] = []
         self._log: deque[Told] = deque(maxlen=_MOST_LOGGED)
@@ -42,9 +43,11 @@ class LiveGame(Generic[S]):
         if refusal := move.refusal(self.state):
             return Refusal(refusal.rule, self.presenter.refusal_text(refusal))
         movers = players_on_turn(self.state)
+        self._mover = movers[0] if movers else SPECTATOR
+        details = self.details_of(move)
         told = list(map(self._told, take_step(self.state, move).events))
         self.move_count += 1
-        self._note([*self.move_lines(move, movers[0], told), *told] if movers else told)
+        self._note([*self.move_lines(move, details, told), *told] if movers else told)
         return None
 
     def frame(self, viewer: int | None, with_offers: bool = True) -> Json:
@@ -70,12 +73,13 @@ class LiveGame(Generic[S]):
     def offers(self, with_mistakes: bool) -> list[Json]:
         """Each command that can be given, with its moves. A test's author may also make illegal ones."""
         offers: dict[str, Json] = {}
+        cards_in = self._cards_in_moves()
         for number, move in enumerate(self._moves(with_mistakes)):
             if move.command not in offers:
                 offers[move.command] = _offer(type(move))
             is_legal = not with_mistakes or move.refusal(self.state) is None
-            values = as_json(move.argument_values())
-            offers[move.command]["moves"].append({"id": str(number), "values": values, "isLegal": is_legal})
+            values = {"values": as_json(move.argument_values()), "cards": cards_in(move)}
+            offers[move.command]["moves"].append({"id": str(number), **values, "isLegal": is_legal})
         return list(offers.values())
 
     def move_for(self, action: str, source: str, target: str, with_mistakes: bool = False) -> Move[S] | None:
@@ -86,27 +90,49 @@ class LiveGame(Generic[S]):
     def log_text(self, event: Event) -> str:
         return self.presenter.event_text(event)
 
-    def move_lines(self, move: Move[S], mover: int, told: Sequence[Told]) -> Iterable[Told]:
-        """A line on the move itself, for each viewer whose events do not say who made it."""
-        who = f"player {mover}"
-        for viewer in (SPECTATOR, *self.state.player_numbers()):
-            if not any(who in line.lower() for line in _lines(told, viewer)):
-                is_known = self.presenter.private_text(move, viewer) is None
-                yield Told(
-                    {}, legible(f"{who}: {self._words(move)}" if is_known else f"{who} moves"), [viewer]
-                )
+    def parting_lines(self, player: int) -> list[str]:
+        """What a player's last move has told them and not everyone, to read before the screen is passed."""
+        private = (each for each in self.latest if each.event and each.seen_by is not None)
+        return _lines(private, player) if player == self._mover else []
 
-    def _words(self, move: Move[S]) -> str:
-        if has_part(self.presenter, Presenter.command_text):
-            return self.presenter.command_text(move)
-        said = [
-            value.name
-            if isinstance(value, Card)
-            else f"{'player' if each.shape is PLAYER else each.key} {inline(as_json(value))}"
-            for each, value in zip(move.arguments.values(), move.argument_values(), strict=True)
+    def details_of(self, move: Move[S]) -> list[tuple[str, str]]:
+        """Each argument of a move that is about to be made: its key, if that is needed, and its value."""
+        named = zip(
+            move.arguments.values(), move.argument_values(), self._cards_in_moves()(move), strict=True
+        )
+        return [
+            ("", card)
+            if card
+            else ("", f"player {value}")
+            if each.shape is PLAYER
+            else (each.key, inline(as_json(value)))
+            for each, value, card in named
             if value is not None
         ]
-        return f"{move.command} {', '.join(said)}".rstrip()
+
+    def move_lines(
+        self, move: Move[S], details: list[tuple[str, str]], told: Sequence[Told]
+    ) -> Iterable[Told]:
+        """A line on the move itself, for each viewer whose events tell less of it than they may know."""
+        who = f"player {self._mover}"
+        words = " ".join([move.command, ", ".join(" ".join(filter(None, pair)) for pair in details)]).rstrip()
+        if has_part(self.presenter, Presenter.command_text):
+            words = self.presenter.command_text(move)
+        for viewer in (SPECTATOR, *self.state.player_numbers()):
+            is_known = self.presenter.private_text(move, viewer) is None
+            said = " ".join(_lines(told, viewer)).lower()
+            needed = [who, *(value.lower() for _, value in details if move.is_public)]
+            if not all(each in said for each in needed):
+                yield Told({}, legible(f"{who}: {words}" if is_known else f"{who} moves"), [viewer])
+
+    def _cards_in_moves(self) -> Callable[[Move[S]], list[str | None]]:
+        """What names the cards in a move's arguments, in this position."""
+        player = next(iter(players_on_turn(self.state)), SPECTATOR)
+        known = cards_of(self.presenter.game)
+        view = as_json(self.presenter.position(self.state, player)) if known and player else None
+        return lambda move: [
+            name if name in known else None for name in cards_in_arguments(move, view, player)
+        ]
 
     def _moves(self, with_mistakes: bool) -> list[Move[S]]:
         game = self.presenter.game

@@ -158,6 +158,10 @@ def test_a_shared_terminal_shows_each_player_only_their_own_cards(cli):
     [
         (HARBOUR, ["        guess = port.copy()\n", "        return port.copy()\n"]),
         (HARBOUR, ["piles = [guess.deck, guess.dumped,", "piles = [guess.dumped,"]),
+        (
+            HARBOUR,
+            ["        return guess\n", "        guess.deck[-1:] = port.deck[-1:]\n        return guess\n"],
+        ),
         (BONFIRE, ["        guessed = {", "        return camp.copy()\n        guessed = {"]),
     ],
     ids=["all", "the deck", "bonfire"],
@@ -166,6 +170,13 @@ def test_a_guess_that_peeks_is_caught(cli, game, changes):
     result = cli("invariants", "--rules", write("game.py", edited(game, *changes)))
     assert result.exit_code == 1
     assert result.stdout.startswith("FAIL a guess knows only the view")
+
+
+def test_a_failure_on_a_command_that_invariants_made_up_names_it(cli):
+    game = write("game.py", edited(HARBOUR, "port.traders.get(self.player)", "port.traders[self.player]"))
+    result = cli("invariants", "--rules", game)
+    assert result.exit_code == 2
+    assert ', on {"command":"getTrader","player":' in result.stderr
 
 
 def test_a_guess_may_be_a_copy_if_nothing_is_hidden(cli):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from gamebatch.tools.viewer.html import document
-from tests.games.examples import FLOES, HARBOUR
+from tests.games.examples import FLOES, HARBOUR, edited
 from tests.server.playing import (
     IS_SETTLED,
     join,
@@ -15,7 +15,7 @@ from tests.server.playing import (
     wait_for_version,
     wait_until,
 )
-from tests.support import read
+from tests.support import read, write
 
 SMALL_PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "is_mobile": True}
 LONG_NAME = "W" * 40
@@ -29,12 +29,19 @@ def make_a_move(page):
         page.locator("#choices button").first.click()
     assert version(page) == before
     page.locator("#choices .primary").first.click()
-    wait_for_version(page, before + 1)
+    wait_until(page, f"game.shown.version > {before} || document.querySelector('#curtain-title')")
 
 
 def play_to_the_end(page):
     while True:
-        wait_until(page, f"{IS_SETTLED} && (document.querySelector('#turn.own') || game.shown.result)")
+        parts = "document.querySelector('#curtain-title')?.textContent.startsWith('Only for')"
+        wait_until(
+            page, f"{parts} || {IS_SETTLED} && (document.querySelector('#turn.own') || game.shown.result)"
+        )
+        if page.is_visible("text=Hide this"):
+            assert page.inner_text("#curtain p").startswith("You ")
+            page.click("text=Hide this")
+            continue
         if page.is_visible(".result"):
             return
         if page.is_visible("text=Show my cards"):
@@ -100,6 +107,35 @@ def test_a_move_on_a_grid_is_picked_on_the_board_and_named_before_it_is_made(ser
     assert cell.inner_text() == "1"
     assert page.inner_text("#log") == "Ann hops to 1, 0"
     play_to_the_end(page)
+
+
+BY_INDEX = (
+    'card: Annotated[Cargo, kit.Argument("card", CARD, "Which card?")]\n    rival',
+    'index: Annotated[int, kit.Argument("handIndex", kit.Integer(0, 2))]\n'
+    '    guess: Annotated[str, kit.Argument("guess", kit.Name("card", ["Tea", "Dog", "Silk"]))]\n    rival',
+    "    def checks(self, port: Port) -> Iterator[kit.Refusal]:\n        own =",
+    "    def checks(self, port):\n"
+    "        is_held = self.index < len(port.traders[port.turn].hand)\n"
+    "        return self.usual(port) if is_held else [NO_CARD]\n\n"
+    "    def usual(self, port):\n"
+    "        object.__setattr__(self, 'card', port.traders[port.turn].hand[self.index])\n        own =",
+    'kit.Chance(setup["seed"]).shuffled(setup["deck"])',
+    "[Tea()] * 9 + [Tea(), Dog(), Tea()]",
+)
+
+
+def test_a_card_that_is_played_by_its_index_is_picked_and_named_as_that_card(serve, visit):
+    page = visit(serve("--rules", write("game.py", edited(HARBOUR, *BY_INDEX)), bot_pause_seconds=0))
+    start(page, "Share this screen")
+    page.click("text=Show my cards")
+    page.click("#board .playing-card:has-text('Dog')")
+    page.click("#choices >> text=Play")
+    page.click("#choices >> text=Silk")
+    page.click("text=Play Dog, guess Silk")
+    assert page.inner_text("#curtain p") == "You draw Tea"
+    page.click("text=Hide this")
+    page.click("text=Show my cards")
+    assert page.locator("#log li").all_inner_texts()[-2:] == ["Ann: play Dog, guess Silk", "Ann plays Dog"]
 
 
 def test_seats_can_be_chosen_and_a_shared_screen_hides_hands(serve, visit):

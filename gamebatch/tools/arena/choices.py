@@ -19,6 +19,7 @@ class Choices:
     def __init__(self, contest: Contest[Any, Any], state: State) -> None:
         self._contest = contest
         self._cards = contest.measured_cards
+        self._presenter = contest.presenter()
         self._players = list(state.player_numbers())
         self._moves: dict[int, _Tallies] = {each: defaultdict(lambda: [0, 0, 0]) for each in self._players}
         self._plays: dict[int, _Tallies] = {each: defaultdict(lambda: [0, 0, 0]) for each in self._players}
@@ -30,8 +31,10 @@ class Choices:
             offered = self._contest.choices(state, player) or [move]
             _count(self._moves[player], move.command, [each.command for each in offered])
             if self._cards:
-                cards = list(map(card_played_by, offered))
-                _count(self._plays[player], card_played_by(move), cards)
+                view = self._presenter.position(state, player)
+                played, *cards = (card_played_by(each, view, player) for each in (move, *offered))
+                cards = [card if card in self._cards else None for card in cards]
+                _count(self._plays[player], played, cards)
                 # Hands may start empty, or lie open on the table.
                 self._dealt[player] = (
                     self._dealt[player] or self._held(state, player) or set(filter(None, cards))

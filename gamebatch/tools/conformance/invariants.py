@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from random import Random
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from gamebatch.kit.parts import MissingPartError, has_part
 from gamebatch.kit.snapshots import first_difference, snapshot
 from gamebatch.kit.state import State
 from gamebatch.replay.deserializer import read_command
+from gamebatch.replay.rules import reporting_game_errors
 from gamebatch.tools.conformance.leaks import Guesses, TellingEvents
 
 UNCHANGED = "a refused move or a query changes nothing"
@@ -109,11 +111,12 @@ class Trial:
         self._require(UNCHANGED, self._change_since(before, state), "after listing the legal moves")
         accepted = []
         for action in [*self._conceivable_actions(), *self.rng.sample(legal or [], min(len(legal or []), 8))]:
-            is_accepted = isinstance(action, Move) and action.refusal(state) is None
-            if isinstance(action, Move) and is_accepted:
-                accepted.append(action)
-            else:
-                action.perform(state)
+            with _naming(action):
+                is_accepted = isinstance(action, Move) and action.refusal(state) is None
+                if isinstance(action, Move) and is_accepted:
+                    accepted.append(action)
+                else:
+                    action.perform(state)
             self._require(UNCHANGED, self._change_since(before, state), f"after {_text(action)}", action)
             if legal is not None and isinstance(action, Move):
                 problem = "it is accepted, but not listed" if is_accepted else "it is listed, but refused"
@@ -187,6 +190,19 @@ class Trial:
             problem = first_difference(snapshot(entry), snapshot(again.perform(state)), "its output")
             self._require(REPLAY, problem, f"when {_text(action)} is replayed")
         self._require(REPLAY, self._change_since(self._snapshot(self.state), state), "at the end of a replay")
+
+
+@contextmanager
+def _naming(action: Action[Any]) -> Iterator[None]:
+    """No file holds a command that was made up, so a failure in the game's code must say which it was."""
+    try:
+        with reporting_game_errors():
+            yield
+    except ScenarioError as error:
+        if error.__cause__ is None:
+            raise
+        given = (each._replace(message=f"{each.message}, on {_text(action)}") for each in error.diagnostics)
+        raise ScenarioError(given) from error
 
 
 def _wrong_turn(state: State) -> str:

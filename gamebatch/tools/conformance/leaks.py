@@ -113,11 +113,15 @@ def _members(value: object) -> dict[Any, object]:
 
 
 def _differing_parts(one: object, other: object, path: JsonPath) -> Iterator[JsonPath]:
-    """Down to a player's part, such as `state.players[1].hand`, but not to the cards of a pile."""
+    """Down to a player's part, such as `state.players[1].hand`, and to the two ends of a pile."""
     own, others = _members(one), _members(other)
     for key in (key for key in own if key in others and snapshot(own[key]) != snapshot(others[key])):
         yield (*path, key)
-        if len(path) < 2 and not _is_pile(own[key]):
+        if _is_pile(own[key]):
+            pile, other_pile = _members(own[key]), _members(others[key])
+            ends = (at for at in sorted({0, len(pile) - 1}) if at in pile and at in other_pile)
+            yield from ((*path, key, at) for at in ends if snapshot(pile[at]) != snapshot(other_pile[at]))
+        elif len(path) < 2:
             yield from _differing_parts(own[key], others[key], (*path, key))
 
 

@@ -1,6 +1,5 @@
 """Laying other outputs over our steps, to see at which they part."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -12,7 +11,7 @@ import orjson
 from gamebatch.documents.exact_json import dumps, loads
 from gamebatch.documents.leeway import EXACT, Leeway
 from gamebatch.documents.long_lists import LongList, json_chunks
-from gamebatch.documents.lookalikes import reveal
+from gamebatch.documents.lookalikes import reveal_in_strings
 from gamebatch.documents.text import Json, clip, printable
 from gamebatch.kit import START, Step
 from gamebatch.kit.scenarios import AnyScenario
@@ -28,7 +27,6 @@ _MOST_LINES = 3000
 _MOST_LINE_EDITS = 40
 _CONTEXT = 6
 _BLOCK_ENTRIES = 64
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
 
 
 class Comparison:
@@ -168,7 +166,7 @@ def difference(left: list[Json], right: list[Json]) -> dict[str, Json] | None:
 
 def _revealed(line: str) -> str:
     """A line of JSON, with escapes for the spaces and letters in its strings that could be overlooked."""
-    return _STRING.sub(lambda string: reveal(string[0]), line)
+    return reveal_in_strings(line)
 
 
 def _lines(entries: list[Json], order: int) -> list[str]:

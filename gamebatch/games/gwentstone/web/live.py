@@ -52,7 +52,14 @@ class LiveTable(LiveGame[State]):
     def log_text(self, event: Event) -> str:
         return log_line(self.presenter.event_text(event), event, self.presenter.names_by_id)
 
-    def move_lines(self, move: AnyMove, mover: int, told: Sequence[Any]) -> tuple[()]:
+    def parting_lines(self, player: int) -> list[str]:
+        """A turn ends with a move of its own, and what is drawn then stays in sight."""
+        return []
+
+    def details_of(self, move: AnyMove) -> list[tuple[str, str]]:
+        return []
+
+    def move_lines(self, move: AnyMove, details: object, told: Sequence[Any]) -> tuple[()]:
         return ()
 
 

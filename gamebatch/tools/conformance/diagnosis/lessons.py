@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from gamebatch.documents.document import indented
-from gamebatch.documents.lookalikes import reveal
+from gamebatch.documents.lookalikes import reveal_in_strings
 from gamebatch.documents.text import Json, clip, fold
 from gamebatch.kit import START, Move, Presenter, take_step
 from gamebatch.kit.presenting import drawing
@@ -89,4 +89,4 @@ def _told(presenter: Presenter[Any, Any], ours: Json, theirs: Json, silence: str
 
 
 def _json(value: Json) -> str:
-    return clip(reveal(json.dumps(value, ensure_ascii=False)), _WIDTH)
+    return clip(reveal_in_strings(json.dumps(value, ensure_ascii=False)), _WIDTH)

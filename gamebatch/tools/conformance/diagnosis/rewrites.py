@@ -105,6 +105,10 @@ class Rewrites(tuple[Rewording | Reshaping, ...]):
         return any(isinstance(each, Reshaping) and each.missing for each in self)
 
 
+def _is_other_winner(ours: str, theirs: str) -> bool:
+    return all(re.fullmatch(r"Players? [\d, and]+ won\.", ending) for ending in (ours, theirs))
+
+
 def rewrites_for(step: Step[Any], ours: Json, theirs: Json, blamed_rule: str) -> Iterator[Hypothesis]:
     """The ways in which `theirs` may be our entry of this step, written otherwise."""
     if type(ours) is not dict or type(theirs) is not dict:
@@ -113,7 +117,13 @@ def rewrites_for(step: Step[Any], ours: Json, theirs: Json, blamed_rule: str) ->
     for key in _MESSAGE_KEYS:
         old, new = ours.get(key), theirs.get(key)
         # An answer of one word is a value, and no message.
-        if type(old) is str and type(new) is str and old != new and " " in old:
+        if (
+            type(old) is str
+            and type(new) is str
+            and old != new
+            and " " in old
+            and not _is_other_winner(old, new)
+        ):
             rule = step.refusal.rule if step.refusal else blamed_rule
             exact_words = Wording(rule, f"The message {show(old, 200)} is written as {show(new, 200)}")
             endings = [Wording(rule, "The endings of games are worded wrongly")] * (key == "gameEnded")

@@ -285,6 +285,14 @@ class Room:
             "frame": self._frame(viewer),
         }
         # On a shared screen the log changes hands with the frame.
+        if (
+            shared["isMove"]
+            and self._live
+            and watcher.viewer
+            and watcher.viewer != viewer
+            and not match.result
+        ):
+            own["parting"] = {"seat": watcher.viewer, "lines": self._live.parting_lines(watcher.viewer)}
         if with_history or viewer != watcher.viewer:
             watcher.viewer = viewer
             own |= {"log": self._live.log(viewer) if self._live else [], "chat": self._store.chat(match)}

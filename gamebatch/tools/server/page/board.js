@@ -121,6 +121,7 @@ export function createLiveBoard({ artwork }, { onGesture }) {
     ].filter(Boolean));
     byId("choices").replaceChildren(...(next ? next.options.map((option) => optionButton(option, left)) : left.slice(0, 1).map(sendButton)));
     byId("turn-buttons").replaceChildren(...(picks.length ? [control("Back", startOver)] : []));
+    document.body.style.setProperty("--controls", `${byId("controls").offsetHeight}px`);
     if (hadFocus) byId("choices").firstChild?.focus({ preventScroll: true });
   }
 
@@ -135,7 +136,7 @@ export function createLiveBoard({ artwork }, { onGesture }) {
     const hand = handOf(items.filter(isOwn), moves, cards);
     for (const item of items) {
       item.hand = isOwn(item) ? hand : undefined;
-      item.pick = isOwn(item) || !item.card ? pickAt(item, cards, item.hand) : { kind: "other", test: () => false };
+      item.pick = isOwn(item) ? pickAt(item, cards, item.hand) : { kind: "other", test: () => false };
       item.element.addEventListener("click", () => point(item));
       item.element.addEventListener("keydown", (event) => {
         if (!["Enter", " "].includes(event.key)) return;

@@ -21,7 +21,10 @@ function valueOf(move, pattern) {
 }
 
 // The card that a move plays is its first. A later one may be only a guess.
-export const playedCard = (move, cards) => move.values.map((value) => cardOf(value, cards)).find(Boolean)?.name;
+export const playedCard = (move, cards) => move.values.map((value, at) => move.cards[at] ?? cardOf(value, cards)?.name).find(Boolean);
+
+// An index into a list of cards is shown as that card.
+const shownValue = (move, at) => (typeof move.values[at] === "number" && move.cards[at]) || move.values[at];
 
 // What pointing at a thing on the board would pick. `hand` is the key of the list that cards are played from.
 export function pickAt(item, cards, hand) {
@@ -36,7 +39,7 @@ export function pickAt(item, cards, hand) {
   const stem = item.key.replace(/s$/, "").replace(/\W/g, "");
   const index = new RegExp(`^${stem}s?(_?(index|idx))?$`, "i");
   const isCard = (move) => item.key === hand && playedCard(move, cards) === item.card;
-  return { kind: `of ${item.key}`, test: (move) => isCard(move) || (item.index !== undefined && valueOf(move, index) === item.index) };
+  return { kind: `of ${item.key}`, test: (move) => (valueOf(move, index) === undefined ? isCard(move) : valueOf(move, index) === item.index) };
 }
 
 // The next thing to decide: its `question`, and its `options`, each with a `pick`. It is null if one move is left.
@@ -49,9 +52,10 @@ export function nextQuestion(moves, table) {
   const at = offers[0].arguments.findIndex((_, index) => moves.some((move) => !same(move.values[index], moves[0].values[index])));
   if (at < 0) return null;
   const argument = offers[0].arguments[at];
+  const shown = (value) => shownValue(moves.find((move) => same(move.values[at], value)), at);
   const option = (value) => ({
-    label: value === null ? "none" : valueText(argument, value, table),
-    title: cardOf(value, table.cards)?.text,
+    label: value === null ? "none" : valueText(argument, shown(value), table),
+    title: cardOf(shown(value), table.cards)?.text,
     pick: { kind: "argument", test: (move) => same(move.values[at], value) },
   });
   return { question: argument.question || `Which ${inWords(argument.key)}?`, options: distinct(moves.map((move) => move.values[at])).map(option) };
@@ -71,8 +75,9 @@ export function moveText(moves, table) {
   const [{ offer, values }] = moves;
   const settled = offer.arguments.flatMap((argument, at) => {
     if (values[at] === null || moves.some((move) => !same(move.values[at], values[at]))) return [];
-    const key = cardOf(values[at], table.cards) && !at ? "" : `${inWords(argument.key)} `;
-    return [[key, valueText(argument, values[at], table)].flat()];
+    const value = shownValue(moves[0], at);
+    const key = cardOf(value, table.cards) && !at ? "" : `${inWords(argument.key)} `;
+    return [[key, valueText(argument, value, table)].flat()];
   });
   return [capitalized(inWords(offer.command)), ...settled.flatMap((words, at) => [at ? ", " : " ", ...words])];
 }

@@ -49,8 +49,11 @@ function matchItems(items, oldItems) {
 export function drawPosition(shown, before, { cards, players, names = {}, reader = null, onItem = () => {} }) {
   const isPlain = (value) => isScalar(value) || cardOf(value, cards);
   const isRow = (value) => Array.isArray(value) && value.length > 0 && value.every(isPlain);
-  const isGrid = (list) => list.length > 1 && list.every((row) => isRow(row) && row.length === list[0].length)
-    && (list.flat().some((cell) => !cardOf(cell, cards)) || list.length !== players.length);
+  const isGrid = (list) => list.length > 1 && list.every((row) => isRow(row) && row.length === list[0].length);
+  // One list of cards for each player. They may all be empty.
+  const isByPlayer = (list) => list.length === players.length && list.every(Array.isArray)
+    && (!list.flat().length || list.flat().some((item) => cardOf(item, cards)));
+  const byNumber = (list) => Object.fromEntries(list.map((item, at) => [players[at], item]));
   const playerName = (number) => sentence(`player ${number}`, names, reader);
   // The player whose part of the position is being drawn, if any.
   let owner;
@@ -66,6 +69,7 @@ export function drawPosition(shown, before, { cards, players, names = {}, reader
     if (!Object.keys(value).length) return html("span", { class: `empty${changed}` }, "empty");
     if (isObject(value)) return drawObject(value, old, key);
     const oldItems = Array.isArray(old) ? old : [];
+    if (isByPlayer(value)) return drawObject(byNumber(value), byNumber(oldItems), key);
     return isGrid(value) ? drawGrid(value, oldItems, key) : drawItems(value, oldItems, key);
   }
 
@@ -78,16 +82,16 @@ export function drawPosition(shown, before, { cards, players, names = {}, reader
 
   function drawObject(object, old, outerKey) {
     const keys = Object.keys(object);
-    const isByPlayer = keys.length >= players.length - 1 && keys.every((key) => players.includes(Number(key)));
-    const label = (key) => (isByPlayer ? playerName(key) : inWords(key));
+    const hasPlayers = keys.length >= players.length - 1 && keys.every((key) => players.includes(Number(key)));
+    const label = (key) => (hasPlayers ? playerName(key) : inWords(key));
     const member = (key) => {
       const outer = owner;
-      if (isByPlayer) owner = Number(key);
-      const value = drawValue(object[key], memberOf(old, key), isByPlayer ? outerKey : key);
+      if (hasPlayers) owner = Number(key);
+      const value = drawValue(object[key], memberOf(old, key), hasPlayers ? outerKey : key);
       owner = outer;
       return html("div", {}, html("dt", {}, label(key)), html("dd", {}, value));
     };
-    return html("dl", { class: isByPlayer ? "by-player" : undefined }, keys.map(member));
+    return html("dl", { class: hasPlayers ? "by-player" : undefined }, keys.map(member));
   }
 
   function drawGrid(rows, oldRows, key) {

@@ -6,6 +6,7 @@ import {
 import { causeOf } from "gamebatch/tools/server/lobby/page/side.js";
 import { button, call, DATA, notify, reporting } from "gamebatch/tools/server/page/app.js";
 import { byId, html } from "gamebatch/tools/viewer/page/dom.js";
+import { sentence } from "gamebatch/tools/viewer/page/words.js";
 
 const REPEATS_TITLE = /^Players? [\d, and]+ won\.$/;
 const curtain = html("section", { id: "curtain", hidden: "" });
@@ -102,6 +103,16 @@ export function showHandOver(state, onReady) {
   const ready = button("Show my cards", (event) => event.detail < 2 && onReady(), { class: "primary" });
   const about = html("p", {}, "Let the others look away first.");
   drawCurtain(["Pass the screen to ", seatName(state, state.toMove)], [about, buttons(ready)]);
+}
+
+// Resolves once the player who has just moved has read what only they may know.
+export function showParting(state) {
+  const { seat, lines } = state.parting;
+  return new Promise((resolve) => {
+    const done = button("Hide this", (event) => event.detail < 2 && resolve(), { class: "primary" });
+    const told = lines.map((line) => html("p", {}, sentence(line, state.names, seat)));
+    drawCurtain(["Only for ", seatName(state, seat)], [...told, buttons(done)]);
+  });
 }
 
 export function showResult(state, actions) {

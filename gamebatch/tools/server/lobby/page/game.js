@@ -3,7 +3,7 @@
 import { createLiveBoard } from "board";
 import { connect } from "gamebatch/tools/server/lobby/page/connection.js";
 import {
-  liftCurtain, showGone, showHandOver, showInvitation, showJoining, showResult, showWaiting,
+  liftCurtain, showGone, showHandOver, showInvitation, showJoining, showParting, showResult, showWaiting,
 } from "gamebatch/tools/server/lobby/page/curtain.js";
 import {
   gamePath, hasChanged, KNOWS_RULES, nameOf, openGuide, ownSeat, recall, turnText,
@@ -84,6 +84,7 @@ async function showWaitingStates() {
 }
 
 async function show(state) {
+  if (state.parting?.lines.length) await showParting(state);
   const before = shown;
   shown = state;
   drawStanding(state);
