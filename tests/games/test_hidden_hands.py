@@ -164,7 +164,7 @@ def test_a_shared_terminal_shows_each_player_only_their_own_cards(cli):
         ),
         (BONFIRE, ["        guessed = {", "        return camp.copy()\n        guessed = {"]),
     ],
-    ids=["all", "the deck", "bonfire"],
+    ids=["all", "the deck", "the top card", "bonfire"],
 )
 def test_a_guess_that_peeks_is_caught(cli, game, changes):
     result = cli("invariants", "--rules", write("game.py", edited(game, *changes)))
