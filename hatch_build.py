@@ -16,6 +16,7 @@ _GAME = "gamebatch.games.gwentstone"
 MODULES = [
     *(f"{_GAME}.engine.{name}" for name in ("pieces", "programs", "ruleset", "shuffle", "state", "keys")),
     *(f"{_GAME}.engine.{name}" for name in ("events", "machine", "phases", "proposals", "table", "turns")),
+    f"{_GAME}.engine.reactions",
     *(f"{_GAME}.actions.{name}" for name in ("base", "choices", "legal_moves", "moves", "queries")),
     *(f"{_GAME}.effects.{name}" for name in ("player_verbs", "verbs")),
     "gamebatch.replay.loop",

@@ -48,8 +48,8 @@ def attack(attacker, attacked):
 class Table:
     """A game from a setup, with these cards and the expansion. It writes its pack to the current folder."""
 
-    def __init__(self, *cards, heroes=("Lord Royce", "King Mudface"), seed=0, **setup):
-        write("pack.json", pack(*cards))
+    def __init__(self, *cards, heroes=("Lord Royce", "King Mudface"), seed=0, settings=None, **setup):
+        write("pack.json", pack(*cards, **({"settings": settings} if settings else {})))
         scenario = position(heroes=heroes, **setup) | {"packs": ["pack.json", "expansion"]}
         scenario["games"][0]["startGame"]["shuffleSeed"] = seed
         self.state = gamebatch.create_game(scenario)

@@ -1,10 +1,10 @@
 """Cards of the kinds that other card games have: what they do, what they tell, and how they read."""
 
 import pytest
+from gamebatch.games.gwentstone.effects.wording import selector_text, sentence
 
 import gamebatch
 from gamebatch.games.gwentstone.effects.compiler import effect_text
-from gamebatch.games.gwentstone.effects.wording import selector_text, sentence
 from tests.packs import Table, attack, card, choose, do, hit, on, pack
 from tests.support import position, write
 

@@ -82,7 +82,7 @@ class Move(kit.Move[State]):
         elif failed := self.checks(state):
             return self.echo | {"error": state.ruleset.reported(self.command, failed).message}
         self.take_effect(state)
-        return {"gameEnded": state.ruleset.endings[state.winner]} if state.is_over else None
+        return {"gameEnded": state.ending(kit.Outcome(state.winner))} if state.is_over else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _pickled(self, self.made_by)

@@ -6,7 +6,7 @@ A plug-in's check makes a subclass of its move, which a compiled class must allo
 from gamebatch.games.gwentstone.actions.arguments import AffectedRow, Attacked, Attacker, HandIndex
 from gamebatch.games.gwentstone.actions.base import Move, keyword_checks
 from gamebatch.games.gwentstone.engine import machine, phases, rules, table, turns
-from gamebatch.games.gwentstone.engine.events import announce_card, announce_unit, end_attachments_of
+from gamebatch.games.gwentstone.engine.events import announce_card, end_attachments_of, raise_for_card
 from gamebatch.games.gwentstone.engine.state import ROW_OWNERS, Frame, State
 from gamebatch.kit import Refusal
 from gamebatch.system.compiled import mypyc_attr
@@ -41,6 +41,7 @@ class PlaceCard(Move):
         turns.change_mana(state, state.active, -state.cost(card), "5.1")
         table.place(state, card, card.type.home_rows[state.turn], "5.1")
         if state.observed:
+            raise_for_card(state, "played", state.active, card)
             machine.settle(state)
 
 
@@ -138,8 +139,9 @@ class CardUsesAbility(Move):
         user, target = state.rows[x][y], state.rows[to_x][to_y]
         user.spent = True
         if state.observed:
-            announce_unit(state, "used", "5.3", user, target=target.card.id)
-        machine.run(state, Frame(user.type.ability, state.turn, user, {"target": [target]}))
+            phases.use_ability(state, user, target, -1, "5.3")
+        else:
+            machine.run(state, Frame(user.type.ability, state.turn, user, {"target": [target]}))
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -210,8 +212,9 @@ class UseHeroAbility(Move):
         hero.spent = True
         turns.change_mana(state, state.active, -state.cost(hero.card), "5.5")
         if state.observed:
-            announce_unit(state, "used", "5.5", hero, row=self.row)
-        machine.run(state, Frame(hero.type.ability, state.turn, hero, {}, self.row))
+            phases.use_ability(state, hero, None, self.row, "5.5")
+        else:
+            machine.run(state, Frame(hero.type.ability, state.turn, hero, {}, self.row))
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -248,6 +251,7 @@ class UseEnvironmentCard(Move):
         if state.observed:
             announce_card(state, "used", "5.6", state.turn, card, row=self.row)
             end_attachments_of(state, card)
+            raise_for_card(state, "played", state.active, card)
         state.active.graveyard += (card,)
         machine.run(state, Frame(card.type.ability, state.turn, None, {}, self.row))
 

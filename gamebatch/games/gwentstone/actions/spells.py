@@ -4,11 +4,10 @@ from typing import ClassVar
 
 from gamebatch.games.gwentstone.actions.arguments import AffectedRow, Attacked, HandIndex
 from gamebatch.games.gwentstone.actions.base import Move, keyword_checks
-from gamebatch.games.gwentstone.engine import machine, rules, turns, zones
-from gamebatch.games.gwentstone.engine.events import announce_card, end_attachments_of, raise_triggers
+from gamebatch.games.gwentstone.engine import machine, phases, rules, turns, zones
+from gamebatch.games.gwentstone.engine.events import announce_card, end_attachments_of, raise_for_card
 from gamebatch.games.gwentstone.engine.pieces import Unit
-from gamebatch.games.gwentstone.engine.proposals import propose
-from gamebatch.games.gwentstone.engine.state import ROW_OWNERS, Frame, State
+from gamebatch.games.gwentstone.engine.state import ROW_OWNERS, State
 from gamebatch.kit import Refusal
 
 
@@ -45,20 +44,15 @@ class _Cast(Move):
             # It is set first, so that the payment is hidden with it.
             zones.set_secret(state, card, player, self.rule, cost)
             turns.change_mana(state, player, -cost, self.rule)
+            raise_for_card(state, "played", player, card)
             machine.settle(state)
             return
         turns.change_mana(state, player, -cost, self.rule)
         aim = {"target": target.card.id} if target else {"row": row} if row >= 0 else {}
         announce_card(state, "spellCast", self.rule, player.number, card, **aim)
         player.graveyard += (card,)
-        state.steps = 0
-        if propose(state, "wouldCast", player.hero, {"source": []}) is None:
-            machine.settle(state)
-            return
-        raise_triggers(state, "cast", player.hero, {"source": []})
-        machine.run(
-            state, Frame(card.type.ability, player.number, None, {"target": [target]} if target else {}, row)
-        )
+        raise_for_card(state, "played", player, card)
+        phases.cast(state, card, target, row)
 
 
 class CastSpell(_Cast):

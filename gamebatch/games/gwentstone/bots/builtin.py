@@ -42,7 +42,11 @@ def useful_cards(state: State, player: Player) -> int:
 
 def waiting_effects(state: State, player: Player) -> int:
     """A change to attack or health is left out, since it counts with the minion that has it."""
-    own = (attached.modifier for attached in state.attached if attached.owner == player.number)
+    own = (
+        attached.modifier
+        for attached in state.attached
+        if attached.owner == player.number and attached.entered
+    )
     return sum(not (modifier and (modifier.attack or modifier.health)) for modifier in own)
 
 

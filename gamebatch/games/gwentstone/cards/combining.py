@@ -76,8 +76,9 @@ def _why_it_cannot_replace(card: CardType, known: Mapping[str, CardType]) -> str
             return f"write the name exactly as the card that it replaces has it: {show(spelt)}"
         remedy = suggestion(card.name, known) or '; add the pack that has it, or take out "replaces"'
         return f"there is no card {show(card.name)} to replace{remedy}"
-    if (card.kind == "hero") != (known[card.name].kind == "hero"):
-        return "only a hero can replace a hero, and a hero can replace no other card"
+    for kind in ("hero", "rule"):
+        if (card.kind == kind) != (known[card.name].kind == kind):
+            return f"only a {kind} can replace a {kind}, and a {kind} can replace no other card"
     return None
 
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.report import Report
-from gamebatch.documents.shapes import COUNT, Integer, ListOf, MapOf, Name, Pattern
+from gamebatch.documents.shapes import BOOLEAN, COUNT, Integer, ListOf, MapOf, Name, Pattern
 from gamebatch.documents.text import Json, JsonPath, show
 from gamebatch.games.gwentstone.actions import COMMANDS, MOVES
 from gamebatch.games.gwentstone.engine.rules import CHOICE_PENDING, EMPTY_POSITION, ENDINGS, REFUSALS
 
-# Each number's key in a pack, with its name in `Settings`.
+# Each single value's key in a pack, with its name in `Settings`.
 NUMBERS = {
     "heroHealth": ("hero_health", Field(Integer(1), "The health that heroes start with. Default: 30.")),
     "rowSize": ("row_size", Field(Integer(1, 20), "The most minions in a row. Default: 5.")),
@@ -19,6 +19,10 @@ NUMBERS = {
     "openingHand": ("opening_hand", Field(Integer(0, 100), "Cards drawn before round 1's own. Default: 0.")),
     "cardsPerRound": ("cards_per_round", Field(Integer(0, 100), "Cards drawn each round. Default: 1.")),
     "handLimit": ("hand_limit", Field(Integer(1), "The most cards in a hand. Default: no limit.")),
+    "buffsAbsorbDamage": (
+        "buffs_absorb_damage",
+        Field(BOOLEAN, "Health that a modifier added takes damage with it when it goes (rule 10.4)."),
+    ),
 }
 _NEEDED = {"endPlayerTurn": "no turn could end", "choose": "no choice could be answered"}
 _WORDED = [*REFUSALS, EMPTY_POSITION, *(rule for rule, _ in ENDINGS.values())]
@@ -36,7 +40,11 @@ SETTINGS = Record(
     | {
         "messages": Field(
             MapOf(
-                Name("message", _WORDED, 'refusals are 5.x.y, and the endings "3.4.1", "3.4.2" and "9.7"'),
+                Name(
+                    "message",
+                    _WORDED,
+                    'refusals are 5.x.y, and the endings "3.4.1", "3.4.2", "9.7" and "11.12.x"',
+                ),
                 Pattern(r".*\S.*", "a message of one line"),
             ),
             "New words for refusals and endings, by rule number.",

@@ -1,7 +1,7 @@
 """One class for each kind of card: its record in a pack, and its form in the output."""
 
 from collections.abc import Mapping
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import (
@@ -40,33 +40,23 @@ STAT_KEYS = {
     "environment": _COMMON_STATS,
     "spell": _COMMON_STATS,
     "secret": _COMMON_STATS,
+    "rule": ("description", "colors"),
 }
 # The kinds of card that a deck or a hand can hold.
 HELD_KINDS = ("minion", "environment", "spell", "secret")
-_IN_PLAY = {
+_STANDING = {
     "triggers": Field(ListOf(TRIGGER, most=MAX_EFFECTS), "What it does when something happens."),
-    "auras": Field(ListOf(Deferred("aura"), most=MAX_EFFECTS), "What it changes while it is in play."),
+    "auras": Field(ListOf(Deferred("aura"), most=MAX_EFFECTS), "What it changes all the while."),
+}
+_IN_PLAY = {
+    **_STANDING,
     "counters": Field(MapOf(WORD, COUNT), "The counters it comes into play with."),
     "orderSensitive": Field(BOOLEAN, "Its owner picks the order of triggers that come with its own."),
 }
 
 
-class Aim(NamedTuple):
-    """What a player points an ability at."""
-
-    is_row: bool
-    text: str
-
-
-AIMS = {
-    "enemyMinion": Aim(is_row=False, text="an enemy minion"),
-    "friendlyMinion": Aim(is_row=False, text="a friendly minion"),
-    "enemyRow": Aim(is_row=True, text="an enemy row"),
-    "friendlyRow": Aim(is_row=True, text="one of your rows"),
-    "anyMinion": Aim(is_row=False, text="a minion"),
-    "anyRow": Aim(is_row=True, text="a row"),
-    "nothing": Aim(is_row=False, text=""),
-}
+# What a player can point an ability at.
+AIMS = ("enemyMinion", "friendlyMinion", "enemyRow", "friendlyRow", "anyMinion", "anyRow", "nothing")
 
 
 def _ability(*aims: str) -> Field:
@@ -155,13 +145,14 @@ class Environment(PackCard):
     record_fields: ClassVar[dict[str, Field]] = {
         "ability": _ability("enemyRow"),
         "needsMirrorRoom": Field(BOOLEAN, "Refuse the card while the mirror row is full (rule 5.6.4)."),
+        **_STANDING,
     }
 
 
 class Spell(PackCard):
     record_kind = "spell"
     kind = "spell"
-    record_fields: ClassVar[dict[str, Field]] = {"ability": _ability(*AIMS)}
+    record_fields: ClassVar[dict[str, Field]] = {"ability": _ability(*AIMS), **_STANDING}
 
 
 class Secret(PackCard):
@@ -172,8 +163,17 @@ class Secret(PackCard):
             ListOf(TRIGGER, 1, MAX_EFFECTS),
             "The first to fire reveals it, and ends it.",
             required=True,
-        )
+        ),
+        "auras": _STANDING["auras"],
     }
+
+
+class Rule(PackCard):
+    """It is no card of a deck: each player has its triggers and auras throughout the game."""
+
+    record_kind = "rule"
+    kind = "rule"
+    record_fields: ClassVar[dict[str, Field]] = _STANDING
 
 
 CARD_CLASSES = registry(PackCard, "record_kind", globals())

@@ -8,7 +8,7 @@ from gamebatch.documents.text import Json, JsonPath, fold, show, suggestion, sug
 from gamebatch.games.gwentstone.cards.kinds import STAT_KEYS
 from gamebatch.games.gwentstone.cards.packs import Pack
 from gamebatch.games.gwentstone.effects.compiler import word_of
-from gamebatch.games.gwentstone.effects.triggers import EVENT_TYPES
+from gamebatch.games.gwentstone.effects.event_types import EVENT_TYPES
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 
 Doubts = Iterator[tuple[JsonPath, str]]
@@ -44,7 +44,7 @@ def _within(part: Json, path: JsonPath, known: dict[str, str], ruleset: Ruleset)
     if "do" in part:
         if cause := _why_idle(part, known):
             yield path, f"this can never act: {cause}"
-        if word_of(part).name == "attach":
+        if word_of(part).name in ("attach", "grant"):
             # What is attached has a `self` of its own.
             known = dict.fromkeys(_HEROES, _IS_HERO)
     for key in ("if", "condition", "where"):
@@ -61,8 +61,8 @@ def _in_trigger(trigger: dict[str, Json], known: dict[str, str]) -> dict[str, st
     if event == "died":
         return known | dict.fromkeys(("subject", "self") if of == "self" else ("subject",), _IS_DEAD)
     is_about_hero = of in ("ownhero", "enemyhero") or (of == "self" and known.get("self") == _IS_HERO)
-    has_subject = any(fold(name) == event and kind.has_subject for name, kind in EVENT_TYPES.items())
-    if has_subject and (is_about_hero or event in ("cast", "wouldcast")):
+    kind = next(kind for name, kind in EVENT_TYPES.items() if fold(name) == event)
+    if kind.has_subject and (is_about_hero or kind.is_of_player):
         return known | {"subject": _IS_HERO}
     return known
 
@@ -95,7 +95,10 @@ def _unknown_words(tree: list[Json], ruleset: Ruleset) -> Iterator[str]:
     cards = ruleset.cards.values()
     match tree:
         case ["name", str(dotted)] if ".tags." in dotted:
-            tag, tags = dotted.partition(".tags.")[2], sorted({tag for card in cards for tag in card.tags})
+            tag = dotted.partition(".tags.")[2]
+            tags = sorted(
+                {tag for card in cards for tag in card.tags.union(*(each.tags for each in card.lastings))}
+            )
             if tag not in tags:
                 yield f"no card has the tag {show(tag)}{suggestion_or_list(tag, tags)}"
         case ["==" | "!=", ["name", str(dotted)], ["value", str(word)]] | [

@@ -1,5 +1,6 @@
 """Reading a pack of cards. Nothing in a pack is ever run as code, and nothing unknown is let through."""
 
+from collections.abc import Callable
 from functools import cache
 
 from gamebatch.documents.document import Document
@@ -23,17 +24,17 @@ from gamebatch.documents.shapes import (
 )
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.games.gwentstone.cards.house_rules import SETTINGS, HouseRules, read_settings
-from gamebatch.games.gwentstone.cards.kinds import AIMS, CARD_CLASSES, STAT_FIELDS, STAT_KEYS, PackCard
+from gamebatch.games.gwentstone.cards.kinds import CARD_CLASSES, STAT_FIELDS, STAT_KEYS, PackCard
 from gamebatch.games.gwentstone.effects.compiler import compile_effect, definitions
 from gamebatch.games.gwentstone.effects.lasting import AURA, compile_aura
 from gamebatch.games.gwentstone.effects.scope import NamedCard, Scope, Usage
 from gamebatch.games.gwentstone.effects.selectors import EXPRESSION, read_expression
 from gamebatch.games.gwentstone.effects.triggers import (
     compile_trigger,
-    default_filter,
     never_happens_to_a_hero,
+    zone_of,
 )
-from gamebatch.games.gwentstone.engine.programs import Aura, Lasting, Program, Trigger
+from gamebatch.games.gwentstone.engine.programs import HOUSE_RULE, Lasting, Program
 
 CARD_RULE = "9.1"
 CARD_NAME = Pattern(r"\S(.{0,58}\S)?", "a name of 1 to 60 characters, with no space at either end")
@@ -115,42 +116,56 @@ class Pack:
             return Scope(report, self.counters, self.named_cards, usage, [*own, *names])
 
         if ability := card.record.get("ability"):
-            at_row = AIMS[card.aim].is_row
+            at_row = card.aim.endswith("Row")
             aimed = scope() if at_row or card.aim == "nothing" else scope("target")
             aimed.has_row = at_row
             steps = compile_effect(ability["effect"], (*path, "ability", "effect"), aimed)
             card.ability = Program(card.name, "ability", usage.rule, steps, aimed.bound, ability)
-        triggers = [
-            _read_trigger(card, index, path, scope()) for index in range(len(card.record.get("triggers", [])))
-        ]
-        if card.kind == "secret":
-            once = tuple(trigger._replace(once=True) for trigger in triggers)
-            usage.lastings.insert(0, Lasting(card.name, "secret", card.record, triggers=once))
-        else:
-            card.triggers = tuple(triggers)
-        for index, written in enumerate(card.record.get("auras", [])):
-            card.auras += _read_aura(written, (*path, "auras", index), scope())
+        _compile_standing(card, path, scope)
         if "costChange" in card.record:
-            usage.is_rich = True
+            usage.needs(10)
             in_hand = Scope(report, self.counters, self.named_cards, usage)
             card.cost_change = read_expression(int, card.record["costChange"], (*path, "costChange"), in_hand)
         card.lastings = tuple(usage.lastings)
-        card.is_rich = usage.is_rich or bool(card.keywords) or card.kind in ("spell", "secret")
+        card.recalls, card.uses_section_11 = frozenset(usage.recalls), usage.section == 11
+        card.is_rich = usage.section > 9 or bool(card.keywords) or card.kind in ("spell", "secret")
 
 
-def _read_trigger(card: PackCard, index: int, card_path: JsonPath, scope: Scope) -> Trigger:
-    written, path = card.record["triggers"][index], (*card_path, "triggers", index)
-    whose = written.get("of", default_filter(written["on"]))
-    if card.kind == "hero" and never_happens_to_a_hero(written["on"], whose):
-        scope.report.error(path, 'this never happens to a hero; say whose it is with "of"')
-    program = Program(card.name, f"triggers/{index}", scope.usage.rule, ())
-    return compile_trigger(written, path, scope, program)
+def _compile_standing(card: PackCard, path: JsonPath, scope: Callable[[], Scope]) -> None:
+    """Give a card its triggers and auras. Those of a secret and of a rule are an effect on a player."""
+    usage, report = scope().usage, scope().report
 
+    def scope_for(zone: str, place: JsonPath, stays: tuple[str, ...]) -> Scope:
+        if zone and card.kind in ("hero", "rule"):
+            report.error(place, f"a {card.kind} is never in a hand, a deck or a graveyard")
+        elif not zone and card.kind not in ("minion", "hero", "rule", *stays):
+            report.error(place, 'this card is not in play for this; say where it works with "in"')
+        return scope().in_zone(zone) if zone else scope()
 
-def _read_aura(written: Json, path: JsonPath, scope: Scope) -> tuple[Aura, ...]:
-    """The aura, or nothing after an error."""
-    fields = AURA.read(written, path, scope.report) or {}
-    return (compile_aura(fields, path, scope),) if "target" in fields else ()
+    for index, written in enumerate(card.record.get("triggers", [])):
+        place = (*path, "triggers", index)
+        if card.kind == "hero" and never_happens_to_a_hero(written) and not zone_of(written):
+            report.error(place, 'this never happens to a hero; say whose it is with "of"')
+        program = Program(card.name, f"triggers/{index}", usage.rule, ())
+        trigger = compile_trigger(written, place, scope_for(zone_of(written), place, ("secret",)), program)
+        card.zone_triggers += (trigger,) if trigger.zone else ()
+        card.triggers += () if trigger.zone else (trigger,)
+    for index, written in enumerate(card.record.get("auras", [])):
+        place = (*path, "auras", index)
+        if "target" in (fields := AURA.read(written, place, report) or {}):
+            aura = compile_aura(fields, place, scope_for(fields.get("in", ""), place, ()))
+            card.zone_auras += ((fields["in"], aura),) if "in" in fields else ()
+            card.auras += () if "in" in fields else (aura,)
+    if card.kind == "secret":
+        once = tuple(trigger._replace(once=True) for trigger in card.triggers)
+        usage.lastings.insert(0, Lasting(card.name, "secret", card.record, triggers=once))
+    if card.kind == "rule":
+        usage.lastings.insert(
+            0, Lasting(card.name, "rule", {}, None, card.triggers, card.auras, role=HOUSE_RULE)
+        )
+        usage.needs(11)
+    if card.kind in ("secret", "rule"):
+        card.triggers, card.auras = (), ()
 
 
 @cache
@@ -172,7 +187,9 @@ def card_record(kind: str) -> Record:
             Pattern(r"[\w.-]{1,20}", "a rule's number"), f"What its events cite. Default: {CARD_RULE}."
         ),
     }
-    if kind != "hero":
+    if kind == "rule":
+        del identity["token"], identity["tags"]
+    elif kind != "hero":
         stats["costChange"] = Field(EXPRESSION, "What is added to its cost while it is in a hand.")
     return Record(identity | stats | card_class.record_fields, closed=True)
 

@@ -1,4 +1,4 @@
-"""Turning an effect's JSON into a flat list of steps, and into rules text.
+"""Turning an effect's JSON into a flat list of steps.
 
 Rule 9.8 fixes which steps count, and each of those is a RuleStep. Other steps may come and go freely.
 """
@@ -8,8 +8,8 @@ from gamebatch.documents.shapes import Deferred, Name, read_tag, text_or
 from gamebatch.documents.text import Json, JsonPath, fold
 from gamebatch.games.gwentstone.effects.scope import GROUPS, Scope
 from gamebatch.games.gwentstone.effects.selectors import NARROWING
-from gamebatch.games.gwentstone.effects.wording import Wording
-from gamebatch.games.gwentstone.effects.words import Fields, Verb, Word
+from gamebatch.games.gwentstone.effects.words import Fields, Word
+from gamebatch.games.gwentstone.engine.events import show_own_card
 from gamebatch.games.gwentstone.engine.programs import Steps
 
 # Each verb and control word, by its name. The package fills it in, since some words hold effects themselves.
@@ -29,11 +29,12 @@ def compile_effect(source: Json, path: JsonPath, scope: Scope) -> Steps:
     if name is None:
         return []
     word = WORDS[name]
-    scope.usage.is_rich |= word.is_rich
+    scope.usage.needs(word.section)
     fields = word.record.read(source, path, scope.report)
     if fields is None or not all(key in fields for key in word.record.required):
         return []
-    return word.compile(fields, path, scope)
+    steps = word.compile(fields, path, scope)
+    return [show_own_card, *steps] if scope.zone and word.shows_its_card else steps
 
 
 def word_of(effect: Fields) -> Word:
@@ -54,34 +55,3 @@ def definitions() -> dict[str, Json]:
         "selector": text_or({"examples": [*_USUAL_NAMES, *GROUPS]}, NARROWING.schema()),
         "expression": {"type": ["string", "integer", "boolean"]},
     }
-
-
-def effect_text(effect: Json) -> str:
-    """Return the rules text of an effect, or of a list of them."""
-    if type(effect) is list:
-        if not effect:
-            return "do nothing"
-        *earlier, last = effect
-        return ", then ".join([*map(_enclosed, earlier), effect_text(last)])
-    word = word_of(effect)
-    written = {key: value for key, value in effect.items() if value is not None}
-    if isinstance(word, Verb):
-        for parameter in word.parameters:
-            written.setdefault(parameter.key, parameter.default)
-    return word.text(Wording(written))
-
-
-def branches_text(written: Fields) -> str:
-    """Return the text of the effect under "then", followed by that of any under "else"."""
-    then, otherwise = written["then"], written.get("else")
-    if otherwise:
-        return f"{_enclosed(then)}; if not, {_enclosed(otherwise)}"
-    return _enclosed(then) if type(then) is list else effect_text(then)
-
-
-def _enclosed(effect: Json) -> str:
-    """Return an effect's text, in brackets if what follows could be read as a part of it."""
-    if type(effect) is list and len(effect) == 1:
-        return _enclosed(effect[0])
-    has_parts = len(effect) > 1 if type(effect) is list else "then" in effect
-    return f"({effect_text(effect)})" if has_parts else effect_text(effect)

@@ -1,12 +1,12 @@
 """The control words, which become jumps. A jump is counted from the next step."""
 
 import keyword
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gamebatch.documents.records import Field
 from gamebatch.documents.shapes import WORD
 from gamebatch.documents.text import JsonPath, show
-from gamebatch.games.gwentstone.effects.compiler import EFFECT, branches_text, compile_effect, effect_text
+from gamebatch.games.gwentstone.effects.compiler import EFFECT, WORDS, compile_effect
 from gamebatch.games.gwentstone.effects.scope import GROUPS, RICH_GROUPS, Kind, Scope, Selector
 from gamebatch.games.gwentstone.effects.selectors import (
     EXPRESSION,
@@ -15,7 +15,6 @@ from gamebatch.games.gwentstone.effects.selectors import (
     read_expression,
     read_selector,
 )
-from gamebatch.games.gwentstone.effects.wording import Wording, sentence
 from gamebatch.games.gwentstone.effects.words import SIDE, UNITS, Fields, Word, place_of
 from gamebatch.games.gwentstone.engine.machine import Question, ask
 from gamebatch.games.gwentstone.engine.pieces import Card
@@ -23,14 +22,26 @@ from gamebatch.games.gwentstone.engine.programs import RuleStep, Steps
 from gamebatch.games.gwentstone.engine.rules import UNTARGETABLE
 from gamebatch.games.gwentstone.engine.state import Frame, State, opponent_of
 
+if TYPE_CHECKING:
+    from gamebatch.games.gwentstone.wording.effects import Wording
+
 _THEN = Field(EFFECT, required=True)
 _BY = Field(SIDE, "Who decides. Default: you.")
 _RESERVED = {*GROUPS, *FACTS, "self", "it", "you", "opponent", "true", "false", *keyword.kwlist}
 _RESERVED -= {*RICH_GROUPS, "thisRow"}
 
 
-class If(Word):
+class _Branching(Word):
+    def defaults(self) -> Fields:
+        return {"by": "you"}
+
+    def is_open_ended(self, words: "Wording") -> bool:
+        return True
+
+
+class If(_Branching):
     name = "if"
+    shows_its_card = False
 
     def keys(self) -> dict[str, Field]:
         return {"condition": Field(EXPRESSION, required=True), "then": _THEN, "else": Field(EFFECT)}
@@ -45,13 +56,14 @@ class If(Word):
 
         return [RuleStep(test), *steps]
 
-    def text(self, words: Wording) -> str:
-        return f"if {words.expression('condition')}, {branches_text(words.written)}"
+    def text(self, words: "Wording") -> str:
+        return f"if {words.condition('condition')}, {words.branches('otherwise')}"
 
 
-class ForEach(Word):
+class ForEach(_Branching):
     name = "forEach"
     is_loop = True
+    shows_its_card = False
 
     def keys(self) -> dict[str, Field]:
         return {"in": Field(SELECTOR, required=True), "as": Field(WORD, "Default: each."), "then": _THEN}
@@ -75,11 +87,13 @@ class ForEach(Word):
         back_to_take_next = _jump(-len(body) - 2)
         return [RuleStep(gather), RuleStep(take_next), *body, back_to_take_next]
 
-    def text(self, words: Wording) -> str:
-        return f"for {words.selector('in')}{words.label()} in turn, {branches_text(words.written)}"
+    def text(self, words: "Wording") -> str:
+        from gamebatch.games.gwentstone.wording.choices import loop_text
+
+        return loop_text(words)
 
 
-class May(Word):
+class May(_Branching):
     name = "may"
 
     def keys(self) -> dict[str, Field]:
@@ -88,14 +102,18 @@ class May(Word):
     def compile(self, fields: Fields, path: JsonPath, scope: Scope) -> Steps:
         _refuse_to_wait(path, scope)
         steps, to_else = _branches(fields, path, scope, scope)
-        return [RuleStep(_YesOrNo(fields, to_else), place_of(path)), *steps]
+        return [RuleStep(_YesOrNo(fields, to_else, scope), place_of(path)), *steps]
 
-    def text(self, words: Wording) -> str:
-        consent = "the opponent agrees" if words.is_opponent("by") else "you wish"
-        return f"if {consent}, {branches_text(words.written)}"
+    def text(self, words: "Wording") -> str:
+        if words.player("by") is words.enemy:
+            return f"if {words.enemy.does('agree')}, {words.branches('otherwise')}"
+        offer = words.branches("if not", words.but(is_order=True))
+        return (
+            f"{words.own.who} may {offer}" if not words.is_order else f"if {words.own.does('wish')}, {offer}"
+        )
 
 
-class Choose(Word):
+class Choose(_Branching):
     name = "choose"
 
     def keys(self) -> dict[str, Field]:
@@ -112,23 +130,32 @@ class Choose(Word):
         if kind is None:
             return []
         _refuse_to_wait(path, scope)
+        if kind is Kind.ANY_CARDS:
+            scope.report.error((*path, "from"), 'this is one card, so there is nothing to choose; see "may"')
         hidden_hand = Kind.CARDS if fields.get("by") == "opponent" else Kind.ENEMY_CARDS
         if kind is hidden_hand:
             cause = 'a hand is secret, so only its owner can choose from it; see "by"'
             scope.report.error((*path, "from"), cause)
         steps, to_else = _branches(fields, path, scope, _bind(fields.get("as", "chosen"), kind, path, scope))
-        return [RuleStep(_PickOne(fields, to_else, select, kind), place_of(path)), *steps]
+        return [RuleStep(_PickOne(fields, to_else, scope, select, kind), place_of(path)), *steps]
 
-    def text(self, words: Wording) -> str:
-        action = "the opponent chooses" if words.is_opponent("by") else "choose"
-        return f"{action} {words.one_of('from')}{words.label()}: {branches_text(words.written)}"
+    def text(self, words: "Wording") -> str:
+        from gamebatch.games.gwentstone.wording.choices import choice_text
+
+        return choice_text(words)
+
+    def is_open_ended(self, words: "Wording") -> bool:
+        from gamebatch.games.gwentstone.wording.choices import is_inline
+
+        return not is_inline(words) or words.is_open(words.written["then"])
 
 
 class _Asking(Question):
     """A step that asks a player, or jumps to "else" if there are no options."""
 
-    def __init__(self, fields: Fields, to_else: int) -> None:
+    def __init__(self, fields: Fields, to_else: int, scope: Scope) -> None:
         self.fields = fields
+        self.scope = scope
         self.to_else = to_else
 
     def __call__(self, state: State, frame: Frame) -> None:
@@ -141,7 +168,9 @@ class _Asking(Question):
         return opponent_of(frame.owner) if self.fields.get("by") == "opponent" else frame.owner
 
     def prompt(self) -> str:
-        return sentence(effect_text(self.fields))
+        from gamebatch.games.gwentstone.wording.prompts import prompt
+
+        return prompt(WORDS, self.fields, self.scope)
 
 
 class _YesOrNo(_Asking):
@@ -156,8 +185,8 @@ class _YesOrNo(_Asking):
 
 
 class _PickOne(_Asking):
-    def __init__(self, fields: Fields, to_else: int, select: Selector, kind: Kind) -> None:
-        super().__init__(fields, to_else)
+    def __init__(self, fields: Fields, to_else: int, scope: Scope, select: Selector, kind: Kind) -> None:
+        super().__init__(fields, to_else, scope)
         self.select = select
         self.option_type = kind.type
         self.kind = kind
@@ -180,7 +209,8 @@ class _PickOne(_Asking):
             return sorted(held, key=lambda card: (card.type.name, card.stats))
         if self.kind is Kind.BURIED_CARDS:
             return [card for card in options if any(card in player.graveyard for player in state.players)]
-        return options
+        # The history holds a card once for each time.
+        return list(dict.fromkeys(options))
 
     def answer(self, frame: Frame, option: Any) -> None:
         frame.names[self.binds] = [option]

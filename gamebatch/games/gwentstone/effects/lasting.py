@@ -1,13 +1,13 @@
 """What lasts: auras, and the verbs that attach a modifier or a whole effect until a moment."""
 
-from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gamebatch.documents.expressions import Evaluator
 from gamebatch.documents.records import Field, Record
-from gamebatch.documents.shapes import ListOf, Name
-from gamebatch.documents.text import Json, JsonPath, fold
-from gamebatch.games.gwentstone.effects.compiler import EFFECT, compile_effect, effect_text
+from gamebatch.documents.shapes import WORD, ListOf, Name
+from gamebatch.documents.text import JsonPath
+from gamebatch.games.gwentstone.effects.compiler import EFFECT, compile_effect
+from gamebatch.games.gwentstone.effects.event_types import MOMENTS
 from gamebatch.games.gwentstone.effects.scope import Kind, Scope
 from gamebatch.games.gwentstone.effects.selectors import (
     EXPRESSION,
@@ -15,12 +15,13 @@ from gamebatch.games.gwentstone.effects.selectors import (
     read_expression,
     read_selector,
 )
-from gamebatch.games.gwentstone.effects.triggers import TRIGGER, compile_trigger, trigger_text
-from gamebatch.games.gwentstone.effects.wording import Wording, expression_text, selector_text, sentence
+from gamebatch.games.gwentstone.effects.triggers import TRIGGER, ZONE, compile_trigger
 from gamebatch.games.gwentstone.effects.words import UNITS, Fields, Word, place_of
 from gamebatch.games.gwentstone.engine import modifiers
-from gamebatch.games.gwentstone.engine.pieces import Attachment, Card, Unit
+from gamebatch.games.gwentstone.engine.events import show_own_card
+from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Attachment, Card, Unit
 from gamebatch.games.gwentstone.engine.programs import (
+    GRANT,
     Aura,
     Lasting,
     Modifier,
@@ -32,23 +33,9 @@ from gamebatch.games.gwentstone.engine.programs import (
 from gamebatch.games.gwentstone.engine.rules import KEYWORDS, MAX_EFFECTS
 from gamebatch.games.gwentstone.engine.state import Frame, State, opponent_of
 
-# Each moment, and whose turn or round it is in rules text.
-MOMENTS = {
-    "turnEnd": (Moment("turnEnd", "either"), "the"),
-    "yourTurnStart": (Moment("turnStart", "you"), "your"),
-    "yourTurnEnd": (Moment("turnEnd", "you"), "your"),
-    "opponentTurnStart": (Moment("turnStart", "opponent"), "the opponent's"),
-    "opponentTurnEnd": (Moment("turnEnd", "opponent"), "the opponent's"),
-    "roundStart": (Moment("roundStart", "either"), "the"),
-}
-_ORDINALS = {2: "second", 3: "third", 4: "fourth", 5: "fifth"}
-# How rules text says that each keyword is gained, and lost.
-_KEYWORD_TEXTS = {
-    "tank": ("is a tank", "is not a tank"),
-    "doubleattack": ("attacks twice a turn", "does not attack twice a turn"),
-    "untargetable": ("cannot be aimed at", "can be aimed at"),
-    "cannotattack": ("cannot attack", "can attack"),
-}
+if TYPE_CHECKING:
+    from gamebatch.games.gwentstone.wording.effects import Wording
+
 KEYWORD_LIST = ListOf(Name("keyword", KEYWORDS))
 _AMOUNTS = ("attack", "health", "cost")
 _MODIFIER = {
@@ -59,15 +46,26 @@ _MODIFIER = {
     "gains": Field(KEYWORD_LIST, "The keywords that it gives."),
     "loses": Field(KEYWORD_LIST, "The keywords that it takes away."),
 }
-_DURATION = {
+DURATION = {
     "until": Field(Name("moment", MOMENTS), "When it ends. Default: never."),
     "times": Field(EXPRESSION, "How many times that moment must come. Default: 1."),
 }
-AURA = Record({**_MODIFIER, "if": Field(EXPRESSION, "It holds only while this does.")}, closed=True)
+AURA = Record(
+    {**_MODIFIER, "if": Field(EXPRESSION, "It holds only while this does."), "in": ZONE}, closed=True
+)
+_LASTING = {
+    "triggers": Field(ListOf(TRIGGER, most=MAX_EFFECTS), "What it does when something happens."),
+    "auras": Field(ListOf(AURA, most=MAX_EFFECTS), "What it changes while it lasts."),
+}
 
 
 def compile_aura(fields: Fields, path: JsonPath, scope: Scope) -> Aura:
-    scope.usage.is_rich = scope.is_aura = True
+    scope.usage.needs(10)
+    scope.is_aura = True
+    if "in" in fields and not scope.zone:
+        scope.report.error(
+            (*path, "in"), "only a card's own aura can work from a hand, a deck or a graveyard"
+        )
     holds = read_expression(bool, fields.get("if", True), (*path, "if"), scope)
     affected = _compile_modifier(fields, path, scope)
     return lambda state, frame: affected(state, frame) if holds(state, frame) else []
@@ -78,7 +76,7 @@ def _compile_modifier(fields: Fields, path: JsonPath, scope: Scope) -> Aura:
     select, kind = read_selector(fields["target"], (*path, "target"), scope)
     if kind is None:
         return lambda state, frame: []
-    if kind not in (Kind.UNITS, Kind.CARDS, Kind.ENEMY_CARDS, Kind.DECK_CARDS):
+    if kind not in (Kind.UNITS, Kind.CARDS, Kind.ENEMY_CARDS, Kind.DECK_CARDS, Kind.ANY_CARDS):
         scope.report.error((*path, "target"), f"a modifier cannot affect {kind.value}")
     if not any(key in fields for key in _MODIFIER if key != "target"):
         scope.report.error(path, 'this changes nothing; give "attack", "health", "cost", "gains" or "loses"')
@@ -95,24 +93,26 @@ def _compile_modifier(fields: Fields, path: JsonPath, scope: Scope) -> Aura:
     return affected
 
 
-def _slot(path: JsonPath) -> str:
+def slot(path: JsonPath) -> str:
     """A place in a card's record, such as "triggers/0/effect/1". Saved games hold these."""
     return "/".join(map(str, path[2:]))
 
 
-def _duration(fields: Fields, path: JsonPath, scope: Scope) -> tuple[Moment | None, Evaluator]:
+def duration(fields: Fields, path: JsonPath, scope: Scope) -> tuple[Moment | None, Evaluator]:
     for key in ("times", "then"):
         if key in fields and "until" not in fields:
             scope.report.error((*path, key), f'"{key}" needs "until"')
     times = read_expression(int, fields.get("times", 1), (*path, "times"), scope)
-    until = MOMENTS[fields["until"]][0] if "until" in fields else None
+    until = MOMENTS[fields["until"]] if "until" in fields else None
     return until, lambda state, frame: max(1, times(state, frame))
 
 
-def compile_lasting(fields: Fields, path: JsonPath, scope: Scope, until: Moment | None = None) -> Lasting:
+def compile_lasting(
+    fields: Fields, path: JsonPath, scope: Scope, until: Moment | None, role: str = ""
+) -> Lasting:
     """Compile the triggers, the auras and the ending of an effect that can be attached."""
     usage = scope.usage
-    holder = fields.get("to", "you")
+    holder = fields.get("to", "self" if role == GRANT else "you")
 
     def later() -> Scope:
         inner = scope.apart([] if holder in ("you", "opponent", "row") else ["self"])
@@ -123,7 +123,7 @@ def compile_lasting(fields: Fields, path: JsonPath, scope: Scope, until: Moment 
     for index, trigger in enumerate(fields.get("triggers", [])):
         place = (*path, "triggers", index)
         triggers.append(
-            compile_trigger(trigger, place, later(), Program(usage.card, _slot(place), usage.rule, ()))
+            compile_trigger(trigger, place, later(), Program(usage.card, slot(place), usage.rule, ()))
         )
     auras = [
         compile_aura(aura, (*path, "auras", at), later()) for at, aura in enumerate(fields.get("auras", []))
@@ -133,49 +133,59 @@ def compile_lasting(fields: Fields, path: JsonPath, scope: Scope, until: Moment 
         inner = later()
         steps = compile_effect(fields["then"], (*path, "then"), inner)
         then = Program(
-            usage.card, _slot((*path, "then")), usage.rule, steps, inner.bound, {"effect": fields["then"]}
+            usage.card, slot((*path, "then")), usage.rule, steps, inner.bound, {"effect": fields["then"]}
         )
-    return Lasting(usage.card, _slot(path), fields, until, tuple(triggers), tuple(auras), then)
+    return Lasting(usage.card, slot(path), fields, until, tuple(triggers), tuple(auras), then, role)
 
 
 class Buff(Word):
     name = "buff"
     description = "Attach a modifier to minions, heroes or cards. Its amounts are worked out once."
-    is_rich = True
+    section = 10
+    shows_its_card = False
 
     def keys(self) -> dict[str, Field]:
-        return {**_MODIFIER, **_DURATION}
+        return {**_MODIFIER, **DURATION}
 
     def compile(self, fields: Fields, path: JsonPath, scope: Scope) -> Steps:
         affected = _compile_modifier(fields, path, scope)
-        until, times = _duration(fields, path, scope)
-        lasting = Lasting(scope.usage.card, _slot(path), fields, until)
+        until, times = duration(fields, path, scope)
+        lasting = Lasting(scope.usage.card, slot(path), fields, until)
         scope.usage.lastings.append(lasting)
 
         def step(state: State, frame: Frame) -> None:
             new = Attachment(lasting, frame.owner, 0, times=times(state, frame))
-            for target, modifier in affected(state, frame):
-                if reached := _reached(state, target, modifier):
-                    card, part = reached
-                    modifiers.attach(state, new._replace(card=card, modifier=part), frame.program.rule)
+            buffs = [
+                new._replace(card=reached[0], modifier=reached[1])
+                for target, modifier in affected(state, frame)
+                if (reached := _reached(state, target, modifier))
+            ]
+            own = state.player(frame.owner)
+            if frame.is_hidden and not all(buff.card in own.hand or buff.card in own.deck for buff in buffs):
+                show_own_card(state, frame)
+            for buff in buffs:
+                (modifiers.buff_in_secret if frame.is_hidden else modifiers.attach)(
+                    state, buff, frame.program.rule
+                )
 
         return [RuleStep(step, place_of(path))]
 
-    def text(self, words: Wording) -> str:
-        return f"{modifier_text(words)}{_duration_text(words)}"
+    def text(self, words: "Wording") -> str:
+        from gamebatch.games.gwentstone.wording.lasting import buff_text
+
+        return buff_text(words)
 
 
 class Attach(Word):
     name = "attach"
     description = "Attach triggers, auras or a delayed effect to a player, a row, or minions or heroes."
-    is_rich = True
+    section = 10
 
     def keys(self) -> dict[str, Field]:
         return {
             "to": Field(SELECTOR, '"you", "opponent", "row", or a selector. Default: you.'),
-            "triggers": Field(ListOf(TRIGGER, most=MAX_EFFECTS), "What it does when something happens."),
-            "auras": Field(ListOf(AURA, most=MAX_EFFECTS), "What it changes while it lasts."),
-            **_DURATION,
+            **_LASTING,
+            **DURATION,
             "then": Field(EFFECT, "What happens at the moment when it ends."),
         }
 
@@ -188,9 +198,8 @@ class Attach(Word):
             scope.report.error(path, 'this does nothing; give "triggers", "auras", or "until" with "then"')
         is_named = holder in ("you", "opponent", "row")
         select = None if is_named else UNITS.compile(holder, (*path, "to"), scope)
-        until, times = _duration(fields, path, scope)
-        parts = [*fields.get("triggers", []), *fields.get("auras", [])]
-        if len(scope.report.errors) > errors or not all(map(_is_whole, parts)):
+        until, times = duration(fields, path, scope)
+        if len(scope.report.errors) > errors or not _are_whole(fields):
             return []
         lasting = compile_lasting(fields, path, scope, until)
         scope.usage.lastings.append(lasting)
@@ -208,26 +217,73 @@ class Attach(Word):
 
         return [RuleStep(step, place_of(path))]
 
-    def text(self, words: Wording) -> str:
-        written = words.written
-        ending = f"at {_moment_text(words)}, {effect_text(written['then'])}" if "then" in written else ""
-        holder = written.get("to", "you")
-        if ending and holder not in ("you", "opponent", "row", "self"):
-            # In the ending "this card" is the holder, so it is quoted as the holder's own text.
-            lasting = lasting_text(written)
-            quoted = f"{lasting} {sentence(ending)}".lstrip()
-            return f'{words.selector("to")} gains "{quoted}"{_duration_text(words) if lasting else ""}'
-        if not written.get("triggers") and not written.get("auras"):
-            return ending
-        names = {"you": "you gain", "opponent": "the opponent gains", "row": "the row gains"}
-        gains = names[holder] if holder in tuple(names) else f"{words.selector('to')} gains"
-        text = f'{gains} "{lasting_text(written)}"{_duration_text(words)}'
-        return f"{text}; {ending}" if ending else text
+    def text(self, words: "Wording") -> str:
+        from gamebatch.games.gwentstone.wording.lasting import attached_text
+
+        return attached_text(words)
+
+    def is_open_ended(self, words: "Wording") -> bool:
+        return True
 
 
-def _is_whole(part: Json) -> bool:
-    """Whether a trigger or an aura was read with all that it must have."""
-    return part is not None and ("target" in part or ("on" in part and "effect" in part))
+class Grant(Word):
+    name = "grant"
+    description = "Give minions triggers, auras, an ability or tags, as if they were printed on them."
+    section = 11
+
+    def keys(self) -> dict[str, Field]:
+        aim = Field(Name("aim", ("enemyMinion", "friendlyMinion")), required=True)
+        ability = Record({"aim": aim, "effect": Field(EFFECT, required=True)}, closed=True)
+        return {
+            "target": Field(SELECTOR, required=True),
+            **_LASTING,
+            "ability": Field(ability, "It takes the place of the minion's own."),
+            "tags": Field(ListOf(WORD)),
+            **DURATION,
+        }
+
+    def compile(self, fields: Fields, path: JsonPath, scope: Scope) -> Steps:
+        errors, usage = len(scope.report.errors), scope.usage
+        if not any(fields.get(key) for key in ("triggers", "auras", "ability", "tags")):
+            scope.report.error(path, 'this does nothing; give "triggers", "auras", "ability" or "tags"')
+        select = UNITS.compile(fields["target"], (*path, "target"), scope)
+        until, times = duration(fields, path, scope)
+        if len(scope.report.errors) > errors or not _are_whole(fields):
+            return []
+        lasting = compile_lasting(fields, path, scope, until, GRANT)._replace(
+            tags=frozenset(fields.get("tags", ()))
+        )
+        if {"aim", "effect"} <= (written := fields.get("ability") or {}).keys():
+            inner, place = scope.apart(["self", "target"]), (*path, "ability")
+            steps = compile_effect(written["effect"], (*place, "effect"), inner)
+            lasting = lasting._replace(
+                ability=Program(usage.card, slot(place), usage.rule, steps, inner.bound, written)
+            )
+        usage.lastings.append(lasting)
+
+        def step(state: State, frame: Frame) -> None:
+            new = Attachment(lasting, frame.owner, 0, times=times(state, frame))
+            for unit in select(state, frame):
+                if unit.present and unit.row != HERO_ROW:
+                    modifiers.attach(state, new._replace(card=unit.card), frame.program.rule)
+
+        return [RuleStep(step, place_of(path))]
+
+    def text(self, words: "Wording") -> str:
+        from gamebatch.games.gwentstone.wording.lasting import grant_text
+
+        return grant_text(words)
+
+    def is_open_ended(self, words: "Wording") -> bool:
+        return True
+
+
+def _are_whole(fields: Fields) -> bool:
+    """Whether each trigger and aura was read with all that it must have."""
+    parts = [*fields.get("triggers", []), *fields.get("auras", [])]
+    return all(
+        part is not None and ("target" in part or ("on" in part and "effect" in part)) for part in parts
+    )
 
 
 def _reached(state: State, target: Unit | Card, modifier: Modifier) -> tuple[Card, Modifier] | None:
@@ -241,53 +297,3 @@ def _reached(state: State, target: Unit | Card, modifier: Modifier) -> tuple[Car
     if modifier.cost and any(target.card in player.hand for player in state.players):
         return target.card, Modifier(0, 0, modifier.cost, frozenset(), frozenset())
     return None
-
-
-def lasting_text(written: Mapping[str, Json]) -> str:
-    """The auras and the triggers of a card, or of an effect that it attaches."""
-    return " ".join(
-        [*map(_aura_text, written.get("auras") or ()), *map(trigger_text, written.get("triggers") or ())]
-    )
-
-
-def _aura_text(aura: Fields) -> str:
-    condition = f"while {expression_text(aura['if'])}, " if "if" in aura else ""
-    return sentence(condition + modifier_text(Wording(aura)))
-
-
-def modifier_text(words: Wording) -> str:
-    """Such as "each neighbour has +1 attack"."""
-    written = words.written
-    stats = [words.signed(key, key) for key in ("attack", "health") if key in written]
-    changes = [f"has {' and '.join(stats)}"] if stats else []
-    if "cost" in written:
-        changes.append(cost_text(words, "cost"))
-    for key, column in (("gains", 0), ("loses", 1)):
-        changes += [_KEYWORD_TEXTS[fold(keyword)][column] for keyword in written.get(key, ())]
-    return f"{selector_text(written['target'], is_brief=True)} {' and '.join(changes)}"
-
-
-def cost_text(words: Wording, key: str) -> str:
-    """Such as "costs 1 less for each enemy minion"."""
-    size, per = words.rate(key)
-    return f"costs {size} {'less' if words.is_negative(key) else 'more'}{per}"
-
-
-def _moment_text(words: Wording) -> str:
-    name = next(name for name in MOMENTS if fold(name) == words.keyword("until"))
-    moment, whose = MOMENTS[name]
-    edge = "end" if moment.event == "turnEnd" else "start"
-    period = "round" if moment.event == "roundStart" else "turn"
-    times = words.written.get("times", 1)
-    if times == 1:
-        # The end of a turn may be that of this one, but a start is always a later one's.
-        return f"the {edge} of {whose} {'next ' if edge == 'start' else ''}{period}"
-    if times == 2 and edge == "start":
-        return f"the start of {whose} {period} after next"
-    if times in tuple(_ORDINALS):
-        return f"the {edge} of {whose} {_ORDINALS[times]} {period} from now"
-    return f"the {edge} of {whose} {period} has come ({words.expression('times')}) times"
-
-
-def _duration_text(words: Wording) -> str:
-    return f" until {_moment_text(words)}" if "until" in words.written else ""

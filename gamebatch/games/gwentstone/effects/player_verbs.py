@@ -1,6 +1,7 @@
 """The verbs that act on a player: on their cards, their mana and their hero."""
 
-from gamebatch.games.gwentstone.effects.wording import Wording
+from typing import TYPE_CHECKING
+
 from gamebatch.games.gwentstone.effects.words import (
     CARDS,
     HEROES,
@@ -12,10 +13,13 @@ from gamebatch.games.gwentstone.effects.words import (
     Verb,
 )
 from gamebatch.games.gwentstone.engine import table, turns
-from gamebatch.games.gwentstone.engine.events import announce_card, end_attachments_of
+from gamebatch.games.gwentstone.engine.events import raise_for_card
 from gamebatch.games.gwentstone.engine.pieces import Card, CardType
-from gamebatch.games.gwentstone.engine.rules import MAX_STAT
+from gamebatch.games.gwentstone.engine.rules import MAX_STAT, MOST_REPEATS
 from gamebatch.games.gwentstone.engine.state import Frame, Player, State
+
+if TYPE_CHECKING:
+    from gamebatch.games.gwentstone.wording.effects import Wording
 
 _AMOUNT = Parameter("amount", NUMBER)
 _AMOUNT_OR_ONE = Parameter("amount", NUMBER, default=1)
@@ -34,8 +38,10 @@ class Summon(Verb):
                 return
             table.place(state, card, card_type.home_rows[player.number], frame.program.rule, "summoned")
 
-    def text(self, words: Wording) -> str:
-        return words.player_does("summon", words.quantity("amount", words.written["card"], plural="s"))
+    def text(self, words: "Wording") -> str:
+        side = words.player()
+        whose = "" if side.who == "you" else f" for {side.who}"
+        return f"summon {words.quantity('amount', words.written['card'], True, whose)}"
 
 
 class Play(Verb):
@@ -53,9 +59,10 @@ class Play(Verb):
             ):
                 hand.remove(card)
                 table.place(state, card, card.type.home_rows[frame.owner], frame.program.rule)
+                raise_for_card(state, "played", state.player(frame.owner), card)
 
-    def text(self, words: Wording) -> str:
-        return f"place {words.selector('card')} for free"
+    def text(self, words: "Wording") -> str:
+        return f"place {words.selector('card', 'from')} for free"
 
 
 class Discard(Verb):
@@ -67,12 +74,14 @@ class Discard(Verb):
         for card in cards:
             for player in state.players:
                 if card in player.hand:
-                    player.hand.remove(card)
-                    end_attachments_of(state, card)
-                    announce_card(state, "discarded", frame.program.rule, player.number, card)
+                    turns.discard(state, player, card, frame.program.rule)
 
-    def text(self, words: Wording) -> str:
-        return f"discard {words.selector('card')}"
+    def text(self, words: "Wording") -> str:
+        card, group = words.written["card"], words.group_of(words.written["card"])
+        side = words.enemy if group == "enemyHand" else words.own
+        if card in ("hand", "enemyHand"):
+            return words.player_does(side, "discard", "your hand" if side.who == "you" else "their hand")
+        return words.player_does(side, "discard", words.selector("card", ""))
 
 
 class Draw(Verb):
@@ -81,11 +90,11 @@ class Draw(Verb):
     parameters = (_AMOUNT_OR_ONE, _PLAYER)
 
     def perform(self, state: State, frame: Frame, amount: int, player: Player) -> None:
-        for _ in range(min(amount, len(player.deck))):
+        for _ in range(min(amount, len(player.deck) + MOST_REPEATS)):
             turns.draw(state, player, frame.program.rule)
 
-    def text(self, words: Wording) -> str:
-        return words.player_does("draw", words.quantity("amount", "card", plural="s"))
+    def text(self, words: "Wording") -> str:
+        return words.player_does(words.player(), "draw", words.quantity("amount", "card", True))
 
 
 class Mana(Verb):
@@ -97,9 +106,9 @@ class Mana(Verb):
         change = max(-player.mana, min(amount, MAX_STAT - player.mana))
         turns.change_mana(state, player, change, frame.program.rule)
 
-    def text(self, words: Wording) -> str:
-        action = "lose" if words.is_negative("amount") else "gain"
-        return words.player_does(action, words.magnitude("amount", "mana"))
+    def text(self, words: "Wording") -> str:
+        verb = "lose" if words.is_negative("amount") else "gain"
+        return words.player_does(words.player(), verb, words.quantity("amount", "mana"))
 
 
 class Become(Verb):
@@ -111,8 +120,6 @@ class Become(Verb):
         if heroes:
             table.transform(state, player.hero, heroes[0], frame.program.rule)
 
-    def text(self, words: Wording) -> str:
-        hero = words.written["hero"]
-        is_card_name = type(hero) is str and hero[:1].isupper()
-        whose = "the enemy" if words.is_opponent("player") else "your"
-        return f"{whose} hero becomes {hero if is_card_name else words.selector('hero')}"
+    def text(self, words: "Wording") -> str:
+        hero = words.written["hero"] if words.is_card_name("hero") else words.selector("hero")
+        return f"turn {words.player().hero} into {hero}"

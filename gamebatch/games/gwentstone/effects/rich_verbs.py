@@ -1,11 +1,12 @@
 """The verbs of section 10 that act once: on zones, on wounds, and on an event that has yet to happen."""
 
+from typing import TYPE_CHECKING
+
 from gamebatch.documents.expressions import Evaluator
 from gamebatch.documents.shapes import Name
 from gamebatch.documents.text import Json, JsonPath
-from gamebatch.games.gwentstone.effects.scope import GROUPS, Kind, NamedCard, Scope
+from gamebatch.games.gwentstone.effects.scope import Kind, NamedCard, Scope, is_group
 from gamebatch.games.gwentstone.effects.selectors import SELECTOR, read_selector
-from gamebatch.games.gwentstone.effects.wording import Wording
 from gamebatch.games.gwentstone.effects.words import (
     NUMBER,
     PIECES,
@@ -19,23 +20,28 @@ from gamebatch.games.gwentstone.effects.words import (
 from gamebatch.games.gwentstone.engine import table, zones
 from gamebatch.games.gwentstone.engine.events import end_attachments
 from gamebatch.games.gwentstone.engine.pieces import Card, Unit
-from gamebatch.games.gwentstone.engine.programs import Steps
+from gamebatch.games.gwentstone.engine.programs import HOUSE_RULE, Steps
 from gamebatch.games.gwentstone.engine.state import Frame, Player, State, opponent_of
+
+if TYPE_CHECKING:
+    from gamebatch.games.gwentstone.wording.effects import Wording
 
 # One step makes at most this many cards, so that no effect fills the memory.
 _MOST_MADE = 100
+# For each place, the verb and the preposition that rules text has for it, and what it is called.
 _PLACES = {
-    "table": "onto {} side of the table",
-    "frontRow": "into {} front row",
-    "backRow": "into {} back row",
-    "otherRow": "into {} other row",
-    "hand": "into {} hand",
-    "deck": "at random into {} deck",
-    "deckTop": "on top of {} deck",
-    "deckBottom": "at the bottom of {} deck",
-    "graveyard": "into {} graveyard",
+    "table": ("put", "onto", "side of the table"),
+    "frontrow": ("put", "into", "front row"),
+    "backrow": ("put", "into", "back row"),
+    "otherrow": ("move", "to", "other row"),
+    "hand": ("put", "into", "hand"),
+    "deck": ("shuffle", "into", "deck"),
+    "decktop": ("put", "on top of", "deck"),
+    "deckbottom": ("put", "at the bottom of", "deck"),
+    "graveyard": ("put", "into", "graveyard"),
 }
-_WHOSE = {"you": "your", "opponent": "the opponent's", "owner": "its owner's"}
+_OWN_GROUPS = ("hand", "deck", "graveyard", "deadMinions", "self", "friendlyMinions", "otherFriendlyMinions")
+_ENEMY_ZONES = ("enemyHand", "enemyDeck", "enemyGraveyard", "enemyDeadMinions")
 
 
 def _receiver(side: str, path: JsonPath, scope: Scope) -> Evaluator:
@@ -44,7 +50,7 @@ def _receiver(side: str, path: JsonPath, scope: Scope) -> Evaluator:
 
 def _models(source: Json, path: JsonPath, scope: Scope) -> Evaluator:
     """A selector, or the name of a card."""
-    if type(source) is str and source not in scope.names and source not in GROUPS:
+    if type(source) is str and source not in scope.names and not is_group(source):
         scope.named_cards.append(NamedCard("card", source, path))
         return lambda state, frame: [
             Card("", state.ruleset.cards[source], state.ruleset.cards[source].defaults)
@@ -57,16 +63,11 @@ def _models(source: Json, path: JsonPath, scope: Scope) -> Evaluator:
 
 _MODELS = ParameterType(SELECTOR, _models)
 _ZONE = ParameterType(Name("zone", zones.DESTINATIONS), lambda zone, path, scope: lambda state, frame: zone)
-_RECEIVER = ParameterType(Name("player", _WHOSE), _receiver)
-
-
-def _place_text(words: Wording) -> str:
-    place = next(text for name, text in _PLACES.items() if name.lower() == words.keyword("to"))
-    return place.format(_WHOSE[words.keyword("player")])
+_RECEIVER = ParameterType(Name("player", ("you", "opponent", "owner")), _receiver)
 
 
 class RichVerb(Verb):
-    is_rich = True
+    section = 10
 
 
 class Move(RichVerb):
@@ -82,8 +83,20 @@ class Move(RichVerb):
         for item in items:
             zones.move(state, item, to, player, frame.program.rule)
 
-    def text(self, words: Wording) -> str:
-        return f"put {words.selector('card')} {_place_text(words)}"
+    def text(self, words: "Wording") -> str:
+        group, to, whose = words.group_of(words.written["card"]), words.keyword("to"), "its owner's"
+        if words.keyword("player") != "owner":
+            whose = words.player().whose
+        elif group in (*_OWN_GROUPS, *_ENEMY_ZONES):
+            whose = (words.own if group in _OWN_GROUPS else words.enemy).whose
+        verb, preposition, place = _PLACES[to]
+        is_buried = "raveyard" in group or "eadMinions" in group
+        is_in_play = not is_buried and not group.lower().endswith(("hand", "deck"))
+        if (to == "hand" and (is_buried or is_in_play)) or (to == "table" and is_buried):
+            verb, preposition = "return", "to"
+        stays = words.keyword("player") == "owner" or (whose == words.own.whose and group in _OWN_GROUPS)
+        there = {"table": "the table", "otherrow": "its other row"}.get(to) if stays else None
+        return f"{verb} {words.selector('card', 'from')} {preposition} {there or f'{whose} {place}'}"
 
 
 class Create(RichVerb):
@@ -102,9 +115,17 @@ class Create(RichVerb):
         for model in [model for model in models for _ in range(min(amount, _MOST_MADE))][:_MOST_MADE]:
             zones.create(state, model, to, player, frame.program.rule)
 
-    def text(self, words: Wording) -> str:
-        copies = "a copy" if words.written["amount"] == 1 else words.quantity("amount", "copies")
-        return f"put {copies} of {words.card('card')} {_place_text(words)}"
+    def text(self, words: "Wording") -> str:
+        to, side, is_named = words.keyword("to"), words.player(), words.is_card_name("card")
+        verb, preposition, place = ("add", "to", "hand") if to == "hand" else _PLACES[to]
+        there = f" {preposition} {side.whose} {place}"
+        if to == "table":
+            verb, there = "summon", "" if side.who == "you" else f" for {side.who}"
+        if is_named:
+            return f"{verb} {words.quantity('amount', words.written['card'], True, there)}"
+        if words.group_of(words.written["card"]) == "allCards" and words.written["amount"] == 1:
+            return f"{verb} {words.selector('card')}{there}"
+        return f"{verb} {words.quantity('amount', 'copy', True, ' of ' + words.selector('card') + there)}"
 
 
 class Transform(RichVerb):
@@ -116,8 +137,12 @@ class Transform(RichVerb):
         for minion in targets if models else ():
             zones.transform(state, minion, models[0], frame.program.rule)
 
-    def text(self, words: Wording) -> str:
-        return f"transform {words.selector('target')} into {words.card('into')}"
+    def text(self, words: "Wording") -> str:
+        from gamebatch.games.gwentstone.wording.nouns import article
+
+        target = words.selector("target")
+        into = article(words.written["into"]) if words.is_card_name("into") else words.selector("into")
+        return f"transform {target} into {into}"
 
 
 class Heal(RichVerb):
@@ -129,8 +154,8 @@ class Heal(RichVerb):
         for unit in targets:
             table.heal(state, unit, amount, frame.program.rule, frame.unit)
 
-    def text(self, words: Wording) -> str:
-        return f"restore {words.quantity('amount', 'health')} to {words.selector('target')}"
+    def text(self, words: "Wording") -> str:
+        return f"restore {words.quantity('amount', 'health', amid=' to ' + words.selector('target'))}"
 
 
 class Silence(RichVerb):
@@ -142,7 +167,7 @@ class Silence(RichVerb):
         for minion in targets:
             table.silence(state, minion, frame.program.rule, frame.unit)
 
-    def text(self, words: Wording) -> str:
+    def text(self, words: "Wording") -> str:
         return f"silence {words.selector('target')}"
 
 
@@ -166,11 +191,15 @@ class Dispel(RichVerb):
             )
         else:
             player = frame.owner if holder == "you" else opponent_of(frame.owner)
-            end_attachments(state, lambda each: each.player == player, rule)
+            end_attachments(
+                state, lambda each: each.player == player and each.lasting.role != HOUSE_RULE, rule
+            )
 
-    def text(self, words: Wording) -> str:
-        holders = {"row": "the row", "rows": "every row", "you": "you", "opponent": "the opponent"}
-        return f"end the effects on {holders[words.keyword('from')]}"
+    def text(self, words: "Wording") -> str:
+        holder = words.keyword("from")
+        if holder in ("row", "rows"):
+            return f"end the effects on {words.names['row'].mention() if holder == 'row' else 'every row'}"
+        return f"end {words.player('from').whose} secrets and the effects on {words.player('from').who}"
 
 
 class Cancel(RichVerb):
@@ -186,22 +215,29 @@ class Cancel(RichVerb):
     def perform(self, state: State, frame: Frame) -> None:
         frame.is_cancelled = True
 
-    def text(self, words: Wording) -> str:
-        return "prevent that"
+    def text(self, words: "Wording") -> str:
+        from gamebatch.games.gwentstone.wording.triggers import PHRASES
+
+        return PHRASES[words.event].cancel
 
 
 class Change(RichVerb):
     name = "change"
-    description = "Change the amount of the damage that this trigger comes before."
+    description = "Change the amount of the event that this trigger comes before."
     parameters = (Parameter("amount", NUMBER),)
 
     def compile(self, fields: Fields, path: JsonPath, scope: Scope) -> Steps:
         if scope.before is None or not scope.has_amount:
-            scope.report.error(path, 'only a trigger on "wouldBeDamaged" can change an amount')
+            scope.report.error(
+                path,
+                'only a trigger before an event with a size, such as "wouldBeDamaged", can change an amount',
+            )
         return super().compile(fields, path, scope)
 
     def perform(self, state: State, frame: Frame, amount: int) -> None:
         frame.amount = max(0, amount)
 
-    def text(self, words: Wording) -> str:
-        return f"make that {words.quantity('amount', 'damage')} instead"
+    def text(self, words: "Wording") -> str:
+        from gamebatch.games.gwentstone.wording.triggers import change_text
+
+        return change_text(words)

@@ -22,7 +22,8 @@ from gamebatch.documents.expressions import (
 from gamebatch.documents.records import Field, Record
 from gamebatch.documents.shapes import Deferred, Integer, expected
 from gamebatch.documents.text import Json, JsonPath, show, suggestion, suggestion_or_list
-from gamebatch.games.gwentstone.effects.scope import GROUPS, Kind, Scope, Selector, find_group
+from gamebatch.games.gwentstone.effects.event_types import ONLY_COUNTED
+from gamebatch.games.gwentstone.effects.scope import GROUPS, Kind, Scope, Selector, find_group, history_parts
 from gamebatch.games.gwentstone.engine.events import announce, knowers_of
 from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.engine.rules import KEYWORDS, TANK
@@ -56,11 +57,10 @@ class Stat(NamedTuple):
 
 
 class Fact(NamedTuple):
-    """Something that an expression can read from the game, and how rules text speaks of it."""
+    """Something that an expression can read from the game."""
 
     read: Callable[[State, Frame], int | bool]
     type: type
-    text: str
 
 
 def _keyword_stat(keyword: str) -> Stat:
@@ -111,6 +111,8 @@ STATS = {
     Kind.DECK_CARDS: _CARD_STATS,
     Kind.BURIED_CARDS: _CARD_STATS,
     Kind.POOL_CARDS: _CARD_STATS,
+    Kind.ANY_CARDS: _CARD_STATS,
+    Kind.PAST: _CARD_STATS | {"amount": Stat(lambda past: past.amount, int)},
     Kind.HEROES: {
         "name": Stat(lambda hero: hero.name, str),
         "mana": Stat(lambda hero: hero.defaults.mana, int),
@@ -118,22 +120,14 @@ STATS = {
     Kind.UNITS: _UNIT_STATS,
 }
 FACTS = {
-    "round": Fact(lambda state, frame: state.round, int, "the round's number"),
-    "amount": Fact(lambda state, frame: frame.amount, int, "the damage taken"),
-    "thisRow": Fact(
-        lambda state, frame: frame.unit.row if frame.unit and frame.row < 0 else frame.row, int, "this row"
-    ),
-    "yourTurn": Fact(lambda state, frame: state.turn == frame.owner, bool, "it is your turn"),
-    "you.mana": Fact(lambda state, frame: state.player(frame.owner).mana, int, "your mana"),
-    "you.deck": Fact(lambda state, frame: len(state.player(frame.owner).deck), int, "the size of your deck"),
-    "opponent.mana": Fact(
-        lambda state, frame: state.player(opponent_of(frame.owner)).mana, int, "the opponent's mana"
-    ),
-    "opponent.deck": Fact(
-        lambda state, frame: len(state.player(opponent_of(frame.owner)).deck),
-        int,
-        "the size of the opponent's deck",
-    ),
+    "round": Fact(lambda state, frame: state.round, int),
+    "amount": Fact(lambda state, frame: frame.amount, int),
+    "thisRow": Fact(lambda state, frame: frame.unit.row if frame.unit and frame.row < 0 else frame.row, int),
+    "yourTurn": Fact(lambda state, frame: state.turn == frame.owner, bool),
+    "you.mana": Fact(lambda state, frame: state.player(frame.owner).mana, int),
+    "you.deck": Fact(lambda state, frame: len(state.player(frame.owner).deck), int),
+    "opponent.mana": Fact(lambda state, frame: state.player(opponent_of(frame.owner)).mana, int),
+    "opponent.deck": Fact(lambda state, frame: len(state.player(opponent_of(frame.owner)).deck), int),
 }
 
 
@@ -153,6 +147,8 @@ class CardVocabulary(Vocabulary):
             )
         if dotted in FACTS:
             return FACTS[dotted].read, FACTS[dotted].type
+        if history_parts(dotted):
+            raise ExpressionError(f"{show(dotted)} is a group; write count({dotted})")
         group, _, stat = dotted.partition(".")
         if group == "it" and group not in self.scope.names:
             raise ExpressionError(
@@ -175,7 +171,7 @@ class CardVocabulary(Vocabulary):
         return of_the_first, result
 
     def _stat(self, kind: Kind, stat: str) -> Stat:
-        self.scope.usage.is_rich |= stat in _RICH_STATS
+        self.scope.usage.needs(10 if stat in _RICH_STATS else 9)
         if stat in STATS[kind]:
             return STATS[kind][stat]
         counters = self.scope.counters if kind is Kind.UNITS else ()
@@ -209,6 +205,13 @@ class CardVocabulary(Vocabulary):
         select, kind = find_group(group, self.scope)
         inner = CardVocabulary(self.scope.with_name("it", kind), self.depth + 1)
         evaluate = compile_as(int, term, inner)
+        if kind is Kind.PAST:
+            if ".drawn." in group and not isinstance(term, Constant):
+                raise ExpressionError("cards that were drawn are hidden, so the history only counts them")
+            once = evaluate
+
+            def evaluate(state: State, frame: Frame) -> Any:
+                return frame.it.times * once(state, frame)
 
         def total(state: State, frame: Frame) -> int:
             outer = frame.it
@@ -230,7 +233,14 @@ def read_expression(wanted: type, source: Json, path: JsonPath, scope: Scope) ->
 
 def read_selector(source: Json, path: JsonPath, scope: Scope) -> tuple[Selector, Kind | None]:
     """Compile a selector. Return it and what it holds, which is None after an error."""
+    select, kind = _group_or_selector(source, path, scope)
+    return (_each_time(select), Kind.POOL_CARDS) if kind is Kind.PAST else (select, kind)
+
+
+def _group_or_selector(source: Json, path: JsonPath, scope: Scope) -> tuple[Selector, Kind | None]:
     if type(source) is str:
+        if (past := history_parts(source)) and past[1] in ONLY_COUNTED:
+            scope.report.error(path, f"{show(source)} holds no cards, so it can only be counted")
         try:
             return find_group(source, scope)
         except ExpressionError as error:
@@ -238,15 +248,20 @@ def read_selector(source: Json, path: JsonPath, scope: Scope) -> tuple[Selector,
     elif type(source) is not dict:
         expected("a selector's name or an object", source, path, scope.report)
     elif "from" in (fields := NARROWING.read(source, path, scope.report) or {}):
-        select, kind = read_selector(fields["from"], (*path, "from"), scope)
+        select, kind = _group_or_selector(fields["from"], (*path, "from"), scope)
         if kind is not None:
-            return _narrowed(select, fields, path, scope.with_name("it", kind)), kind
+            narrowed = _narrowed(select, fields, path, scope.with_name("it", kind))
+            return narrowed, Kind.POOL_CARDS if kind is Kind.PAST else kind
     return (lambda state, frame: []), None
 
 
 def _narrowed(select: Selector, fields: dict[str, Json], path: JsonPath, scope: Scope) -> Selector:
     if "where" in fields:
         select = _filtered(select, read_expression(bool, fields["where"], (*path, "where"), scope))
+    if scope.names["it"] is Kind.PAST:
+        select = _each_time(select)
+        if "first" in fields or fields.get("last", 1) > 1:
+            scope.report.error(path, 'the history keeps equal cards together, so it knows only "last": 1')
     if "most" in fields and "least" in fields:
         scope.report.error(path, 'give "most" or "least", not both')
     for key, pick in (("most", max), ("least", min)):
@@ -259,6 +274,18 @@ def _narrowed(select: Selector, fields: dict[str, Json], path: JsonPath, scope: 
     if "random" in fields and scope.is_aura:
         scope.report.error((*path, "random"), "an aura holds all the time, so it cannot pick at random")
     return _at_random(select, fields["random"]) if "random" in fields else select
+
+
+def _each_time(select: Selector) -> Selector:
+    """A card of the history as often as it is there. Heroes and secrets cannot be selected."""
+
+    def each_time(state: State, frame: Frame) -> list[Any]:
+        cards = []
+        for past in select(state, frame):
+            cards += [past] * past.times if past.type.name and past.type.kind != "hero" else []
+        return cards
+
+    return each_time
 
 
 def _sliced(select: Selector, part: slice) -> Selector:

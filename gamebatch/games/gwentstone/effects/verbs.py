@@ -1,6 +1,7 @@
 """The verbs that act on units. Only a verb changes the game, and each class is found by its name."""
 
-from gamebatch.games.gwentstone.effects.wording import Wording
+from typing import TYPE_CHECKING
+
 from gamebatch.games.gwentstone.effects.words import (
     COUNTER_NAME,
     NUMBER,
@@ -12,6 +13,9 @@ from gamebatch.games.gwentstone.effects.words import (
 from gamebatch.games.gwentstone.engine import table
 from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Unit
 from gamebatch.games.gwentstone.engine.state import Frame, State
+
+if TYPE_CHECKING:
+    from gamebatch.games.gwentstone.wording.effects import Wording
 
 _TARGET = Parameter("target", UNITS)
 _AMOUNT = Parameter("amount", NUMBER)
@@ -27,8 +31,8 @@ class Damage(Verb):
         for unit in targets:
             table.damage(state, unit, amount, frame.program.rule, frame.unit)
 
-    def text(self, words: Wording) -> str:
-        return f"deal {words.selector('target')} {words.quantity('amount', 'damage')}"
+    def text(self, words: "Wording") -> str:
+        return f"deal {words.quantity('amount', 'damage', amid=' to ' + words.selector('target'))}"
 
 
 class Modify(Verb):
@@ -43,10 +47,13 @@ class Modify(Verb):
             if unit.health <= 0:
                 table.destroy(state, unit, rule, frame.unit)
 
-    def text(self, words: Wording) -> str:
-        action = "loses" if words.is_negative("amount") else "gains"
-        change = words.magnitude("amount", words.keyword("stat"))
-        return f"{words.selector('target')} {action} {change}"
+    def text(self, words: "Wording") -> str:
+        target, stat = words.selector("target"), words.keyword("stat")
+        if words.written["target"] in ("self", "ownHero", "enemyHero"):
+            return words.does(
+                target, "lose" if words.is_negative("amount") else "gain", words.quantity("amount", stat)
+            )
+        return f"give {target} {words.signed('amount', stat)}"
 
 
 class Set(Verb):
@@ -60,9 +67,8 @@ class Set(Verb):
             table.set_stat(state, unit, stat, amount, rule, frame.unit)
             table.bury(state, unit, rule, frame.unit)
 
-    def text(self, words: Wording) -> str:
-        stat, target = words.keyword("stat"), words.selector("target")
-        return f"set the {stat} of {target} to {words.expression('amount')}"
+    def text(self, words: "Wording") -> str:
+        return f"set {words.stat_of('target', words.keyword('stat'))} to {words.expression('amount')}"
 
 
 class Swap(Verb):
@@ -84,10 +90,13 @@ class Swap(Verb):
         table.bury(state, one, rule, frame.unit)
         table.bury(state, other, rule, frame.unit)
 
-    def text(self, words: Wording) -> str:
-        first = f"the {words.keyword('stat')} of {words.selector('target')}"
-        second = f"the {words.keyword('withStat')} of {words.selector('with')}"
-        return f"swap {first} with {second}"
+    def text(self, words: "Wording") -> str:
+        stat, other_stat = words.keyword("stat"), words.keyword("withStat")
+        if words.written["target"] == words.written["with"]:
+            return f"swap {words.stat_of('target', f'{stat} and {other_stat}')}"
+        one, other = words.stat_of("target", stat), words.stat_of("with", other_stat)
+        other = other.removesuffix(f" {stat}") if other.endswith(f"'s {stat}") else other
+        return f"swap {one} with {other}"
 
 
 def _has_stat(unit: Unit, stat: str) -> bool:
@@ -103,7 +112,7 @@ class Destroy(Verb):
         for minion in targets:
             table.destroy(state, minion, frame.program.rule, frame.unit)
 
-    def text(self, words: Wording) -> str:
+    def text(self, words: "Wording") -> str:
         return f"destroy {words.selector('target')}"
 
 
@@ -116,21 +125,8 @@ class Freeze(Verb):
         for minion in targets:
             table.freeze(state, minion, frame.program.rule, frame.unit)
 
-    def text(self, words: Wording) -> str:
+    def text(self, words: "Wording") -> str:
         return f"freeze {words.selector('target')}"
-
-
-class Steal(Verb):
-    name = "steal"
-    description = "Move minions to the mirror row, on the other side, while it has room."
-    parameters = (_TARGET,)
-
-    def perform(self, state: State, frame: Frame, targets: list[Unit]) -> None:
-        for minion in targets:
-            table.move_to_mirror_row(state, minion, frame.program.rule, frame.unit)
-
-    def text(self, words: Wording) -> str:
-        return f"steal {words.selector('target')}"
 
 
 class Ready(Verb):
@@ -142,7 +138,7 @@ class Ready(Verb):
         for unit in targets:
             table.ready(state, unit, frame.program.rule, frame.unit)
 
-    def text(self, words: Wording) -> str:
+    def text(self, words: "Wording") -> str:
         return f"ready {words.selector('target')}"
 
 
@@ -155,7 +151,9 @@ class Counter(Verb):
         for unit in targets:
             table.add_counters(state, unit, kind, amount, frame.program.rule, frame.unit)
 
-    def text(self, words: Wording) -> str:
-        action = "loses" if words.is_negative("amount") else "gains"
-        change = words.magnitude("amount", f"{words.written['type']} counter", plural="s")
-        return f"{words.selector('target')} {action} {change}"
+    def text(self, words: "Wording") -> str:
+        kind, target = words.written["type"], words.selector("target")
+        if "".join(str(words.written["amount"]).split()) == f"-{words.written['target']}.counters.{kind}":
+            return f"remove all {kind} counters from {target}"
+        verb, preposition = ("remove", "from") if words.is_negative("amount") else ("put", "on")
+        return f"{verb} {words.quantity('amount', f'{kind} counter', True, f' {preposition} {target}')}"

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cache
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from gamebatch.documents.expressions import Evaluator
 from gamebatch.documents.records import Field, Record
@@ -16,9 +16,11 @@ from gamebatch.games.gwentstone.effects.selectors import (
     read_expression,
     read_selector,
 )
-from gamebatch.games.gwentstone.effects.wording import Wording
 from gamebatch.games.gwentstone.engine.programs import RuleStep, Step, Steps
 from gamebatch.games.gwentstone.engine.state import Frame, State, opponent_of
+
+if TYPE_CHECKING:
+    from gamebatch.games.gwentstone.wording.effects import Wording
 
 # An effect's keys, as its word's record has read them.
 Fields = dict[str, Json]
@@ -35,8 +37,10 @@ class Word(ABC):
     description: ClassVar[str] = ""
     # Whether a frame holds an entry in `loops` while it is inside this word.
     is_loop: ClassVar[bool] = False
-    # Whether a game needs section 10 of the rules for it.
-    is_rich: ClassVar[bool] = False
+    # The last section of the rules that a game needs for it.
+    section: ClassVar[int] = 9
+    # Whether a trigger from a hand or a deck shows its card before this (rule 11.3).
+    shows_its_card: ClassVar[bool] = True
 
     @abstractmethod
     def keys(self) -> dict[str, Field]:
@@ -47,8 +51,16 @@ class Word(ABC):
         """Return the steps of one use of it. Problems go to `scope.report`."""
 
     @abstractmethod
-    def text(self, words: Wording) -> str:
+    def text(self, words: "Wording") -> str:
         """Return the rules text of one use of it, with no capital and no full stop."""
+
+    def defaults(self) -> Fields:
+        """Return what its text takes a key to be that is left out."""
+        return {}
+
+    def is_open_ended(self, words: "Wording") -> bool:
+        """Whether what follows its text could be taken for a part of it."""
+        return False
 
     # Not a cached property, since a compiled verb has no `__dict__`.
     @property
@@ -79,6 +91,9 @@ class Verb(Word):
     @abstractmethod
     def perform(self, state: State, frame: Frame, *values: Any, **unused: Any) -> None:
         """Change the game. After `frame`, a subclass takes one argument for each of its parameters."""
+
+    def defaults(self) -> Fields:
+        return {parameter.key: parameter.default for parameter in self.parameters if parameter.default}
 
     def keys(self) -> dict[str, Field]:
         return {
@@ -138,7 +153,13 @@ def _selection(*wanted: Kind) -> ParameterType:
     def read(source: Json, path: JsonPath, scope: Scope) -> Evaluator:
         select, kind = read_selector(source, path, scope)
         if kind is not None and kind not in wanted:
-            scope.report.error(path, f"expected {wanted[0].value}, but this selects {kind.value}")
+            hint = (
+                '; a card out of play takes only "buff"'
+                if wanted == (Kind.UNITS,) and kind is Kind.ANY_CARDS
+                else ""
+            )
+            hint = '; "create" makes a copy of one' if kind is Kind.POOL_CARDS else hint
+            scope.report.error(path, f"expected {wanted[0].value}, but this selects {kind.value}{hint}")
         return select
 
     return ParameterType(SELECTOR, read)
@@ -173,8 +194,8 @@ def _player(side: str, path: JsonPath, scope: Scope) -> Evaluator:
 
 # The types of parameter. Each comment says what `perform` is given.
 UNITS = _selection(Kind.UNITS)  # list[Unit]
-OWN_CARDS = _selection(Kind.CARDS)  # list[Card]
-CARDS = _selection(Kind.CARDS, Kind.ENEMY_CARDS)  # list[Card]
+OWN_CARDS = _selection(Kind.CARDS, Kind.ANY_CARDS)  # list[Card]
+CARDS = _selection(Kind.CARDS, Kind.ENEMY_CARDS, Kind.ANY_CARDS)  # list[Card]
 HEROES = ParameterType(SELECTOR, _heroes)  # list[CardType]
 NUMBER = ParameterType(EXPRESSION, _number)  # int
 STAT_NAME = ParameterType(STAT, lambda stat, path, scope: _Fixed(stat))  # str
@@ -182,5 +203,5 @@ COUNTER_NAME = ParameterType(TEXT, _counter)  # str
 MINION_TYPE = ParameterType(TEXT, _minion)  # CardType
 PLAYER = ParameterType(SIDE, _player)  # Player
 PIECES = _selection(
-    Kind.UNITS, Kind.CARDS, Kind.ENEMY_CARDS, Kind.DECK_CARDS, Kind.BURIED_CARDS
+    Kind.UNITS, Kind.CARDS, Kind.ENEMY_CARDS, Kind.DECK_CARDS, Kind.BURIED_CARDS, Kind.ANY_CARDS
 )  # list[Unit | Card]

@@ -1,12 +1,13 @@
 """Telling listeners and triggers what happened, and under which rule."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any
 
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Attachment, Card, Unit
-from gamebatch.games.gwentstone.engine.programs import Occurrence, Program, Trigger
-from gamebatch.games.gwentstone.engine.state import Frame, State
+from gamebatch.games.gwentstone.engine.pieces import Attachment, Card, Unit
+from gamebatch.games.gwentstone.engine.programs import Occurrence
+from gamebatch.games.gwentstone.engine.reactions import frame_for, occurrence_of, reactions_to
+from gamebatch.games.gwentstone.engine.state import Frame, Player, State
 
 # What an occurrence holds when it concerns no player, or no unit. Saved games hold these values.
 _NO_PLAYER = 0
@@ -57,11 +58,11 @@ def announce_attachment(state: State, event: str, rule: str, attached: Attachmen
 
 
 def raise_triggers(
-    state: State, event: str, subject: Unit, names: dict[str, list[Unit]], amount: int = 0
+    state: State, event: str, subject: Unit, names: dict[str, list[Any]], amount: int = 0, about: str = ""
 ) -> None:
     """Queue the triggers that an event about a unit sets off."""
     for frame, _ in reactions_to(
-        state, occurrence_of(event, subject), {"subject": [subject], **names}, amount
+        state, occurrence_of(event, subject, about), {"subject": [subject], **names}, amount
     ):
         if event == "died" and frame.unit is subject:
             frame.names["neighbours"] = state.neighbours(subject)
@@ -73,28 +74,36 @@ def raise_for_player(state: State, event: str, player: int) -> None:
     state.raised += [frame for frame, _ in reactions_to(state, occurrence, {}, 0)]
 
 
-def order_of(state: State, frame: Frame) -> tuple[bool, int]:
-    """The active player's triggers come first, and each player's from the oldest on (rule 9.3)."""
-    return frame.owner != state.turn, entered_of(frame)
+def raise_for_card(
+    state: State, event: str, player: Player, card: Card | None, amount: int = 0, **names: list[Unit]
+) -> None:
+    """Queue the triggers on what a player does, perhaps with a card. Their subject is the player's hero."""
+    if event in state.ruleset.trigger_events:
+        raise_triggers(state, event, player.hero, with_card(card, **names), amount)
+
+
+def with_card(card: Card | None, **names: list[Unit]) -> dict[str, list[Any]]:
+    return {"source": [], **({"card": [card]} if card else {}), **names}
 
 
 def announce_start(state: State, frame: Frame) -> None:
+    card = frame.own_card()
     if frame.attachment:
         announce(state, "effectTriggered", "10.6", frame.owner, effect=frame.program.card)
     elif frame.unit:
-        announce_unit(state, "triggered", "9.2", frame.unit)
+        announce_card(state, "triggered", "9.2", frame.unit.owner, frame.unit.card)
+    elif card:
+        knowers = knowers_of(state, card)
+        frame.is_hidden = knowers is not None
+        seen_by = {} if knowers is None else {"seenBy": knowers}
+        announce_card(state, "triggered", "11.2", frame.owner, card, **seen_by)
 
 
-def use_up(state: State, frame: Frame) -> bool:
-    """Spend a trigger that fires once. False if a unit has spent it already."""
-    if frame.attachment:
-        end_attachments(state, lambda attached: attached.entered == frame.attachment, "10.7")
-    elif frame.unit and frame.unit.present:
-        marks = frame.unit.marks
-        if frame.program.slot in marks.used:
-            return False
-        frame.unit.marks = marks._replace(used=marks.used | {frame.program.slot})
-    return True
+def show_own_card(state: State, frame: Frame) -> None:
+    """A trigger from a hand or a deck is about to do what the opponent can see (rule 11.3)."""
+    if frame.is_hidden and (card := frame.own_card()):
+        frame.is_hidden = False
+        announce_card(state, "shown", "11.3", frame.owner, card)
 
 
 def end_attachments(state: State, ends: Callable[[Attachment], bool], rule: str | None) -> None:
@@ -105,6 +114,7 @@ def end_attachments(state: State, ends: Callable[[Attachment], bool], rule: str 
         if attached.secret:
             state.player(attached.owner).graveyard += (attached.secret,)
             announce_card(state, "revealed", "10.10", attached.owner, attached.secret)
+            raise_for_card(state, "revealed", state.player(attached.owner), attached.secret)
         elif rule:
             announce_attachment(state, "expired", rule, attached)
 
@@ -113,20 +123,6 @@ def end_attachments_of(state: State, card: Card) -> None:
     """Drop all that is attached to a card which has left play, or been used."""
     if state.attached:
         end_attachments(state, lambda attached: attached.card is card, None)
-
-
-def frame_for(state: State, attached: Attachment, program: Program, names: dict[str, list[Unit]]) -> Frame:
-    """A frame for a part of an attached effect. Its `self` is the unit that it is attached to, if any."""
-    frame = Frame(program, attached.owner, state.unit_of(attached.card), dict(names), attached.row)
-    frame.attachment = attached.entered
-    return frame
-
-
-class _Holder(NamedTuple):
-    """What a trigger's filter asks of whatever has the trigger."""
-
-    entered: int
-    owner: int
 
 
 def _knowers(state: State, attached: Attachment) -> list[int] | None:
@@ -145,45 +141,14 @@ def knowers_of(state: State, card: Card | None) -> list[int] | None:
     return owners or None
 
 
-def occurrence_of(event: str, unit: Unit) -> Occurrence:
-    return Occurrence(event, unit.owner, unit.entered, unit.row == HERO_ROW)
+def is_in_sight(state: State, card: Card | None, viewer: int | None) -> bool:
+    knowers = None if viewer is None or card is None else knowers_of(state, card)
+    return knowers is None or viewer in knowers
 
 
-def entered_of(frame: Frame) -> int:
-    """When the unit or the attached effect that has this trigger came into play."""
-    return frame.attachment or (frame.unit.entered if frame.unit else 0)
-
-
-def reactions_to(
-    state: State, occurrence: Occurrence, names: dict[str, list[Unit]], amount: int
-) -> list[tuple[Frame, Trigger]]:
-    """The triggers that an event sets off. Only what is in play now sees it (rule 9.4)."""
-    found = []
-    for unit in state.units():
-        for trigger in unit.type.triggers:
-            if trigger.event != occurrence.event or trigger.program.slot in unit.marks.used:
-                continue
-            if _sets_off(state, occurrence, trigger, unit):
-                found.append((Frame(trigger.program, unit.owner, unit, dict(names)), trigger))
-    for attached in state.attached:
-        for trigger in attached.lasting.triggers:
-            if trigger.event == occurrence.event:
-                frame = frame_for(state, attached, trigger.program, names)
-                holder = _Holder(frame.unit.entered if frame.unit else attached.entered, attached.owner)
-                is_in_play = frame.unit or not attached.card
-                if is_in_play and _sets_off(state, occurrence, trigger, holder):
-                    found.append((frame, trigger))
-    for frame, _ in found:
-        frame.amount = amount
-    state.this_turn |= {occurrence}
-    return found
-
-
-def _sets_off(state: State, occurrence: Occurrence, trigger: Trigger, holder: Unit | _Holder) -> bool:
-    if not trigger.concerns(holder, occurrence):
-        return False
-    earlier = (past for past in state.this_turn if past.event == trigger.event)
-    return not (trigger.first_only and any(trigger.concerns(holder, past) for past in earlier))
+def is_known(state: State, attached: Attachment, viewer: int | None) -> bool:
+    """Whether a player may know that there is such an effect at all (rule 11.3)."""
+    return attached.entered > 0 or is_in_sight(state, attached.card, viewer)
 
 
 def _counted_down(state: State, attached: Attachment, event: str, player: int | None) -> Attachment:

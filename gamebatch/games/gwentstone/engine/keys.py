@@ -83,7 +83,7 @@ def _effects(state: State, units: list[Unit]) -> Hashable:
         return generator
     places = _Places(state, units)
     seen = [
-        (each.event, each.player, places.units.get(each.unit), each.is_hero)
+        (each.event, each.player, places.units.get(each.unit), each.is_hero, each.about)
         for each in state.this_turn
         if each.event in first_events
     ]
@@ -109,7 +109,18 @@ def _rich_parts(state: State, places: "_Places") -> Hashable:
         else []
     )
     attached = [_attachment(each, places) for each in state.attached]
-    return tuple(graveyards), tuple(costs), tuple(attached)
+    return tuple(graveyards), tuple(costs), tuple(attached), _history(state, places)
+
+
+def _history(state: State, places: "_Places") -> Hashable:
+    ledgers = [
+        (
+            ledger,
+            tuple([(_printed(past), past.type.kind, past.amount, past.times) for past in entries.values()]),
+        )
+        for ledger, entries in state.history.items()
+    ]
+    return frozenset(ledgers), frozenset(map(places.of, state.fallen))
 
 
 def _attachment(attached: Attachment, places: "_Places") -> Hashable:
@@ -124,6 +135,8 @@ def _attachment(attached: Attachment, places: "_Places") -> Hashable:
         attached.times,
         _printed(attached.secret) if attached.secret else None,
         attached.paid,
+        attached.progress,
+        attached.entered > 0,
     )
 
 

@@ -8,10 +8,13 @@ from typing import Any
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.engine import modifiers, table, turns, zones
-from gamebatch.games.gwentstone.engine.events import announce, announce_start, order_of, use_up
+from gamebatch.games.gwentstone.engine.events import announce, announce_start, raise_triggers
 from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, CardType, Unit
-from gamebatch.games.gwentstone.engine.programs import Trigger
-from gamebatch.games.gwentstone.engine.rules import CHOICE_PENDING, STEP_BUDGET
+from gamebatch.games.gwentstone.engine.programs import OWN_CARD
+from gamebatch.games.gwentstone.engine.progress import comes_due, raise_on_conditions
+from gamebatch.games.gwentstone.engine.proposals import propose
+from gamebatch.games.gwentstone.engine.reactions import is_in_its_zone, order_of, trigger_of
+from gamebatch.games.gwentstone.engine.rules import CHOICE_PENDING, MOST_REPEATS, STEP_BUDGET
 from gamebatch.games.gwentstone.engine.state import Choice, Frame, State
 from gamebatch.system.compiled import mypyc_attr
 
@@ -77,6 +80,8 @@ def _after_step(state: State) -> None:
         _refresh(state)
     if not state.is_over:
         turns.end_if_a_hero_fell(state)
+    if "condition" in state.ruleset.trigger_events and not state.is_over:
+        raise_on_conditions(state)
 
 
 def _refresh(state: State) -> None:
@@ -108,6 +113,8 @@ def resolve(state: State) -> None:
             _start_next_trigger(state)
         elif frame.position == len(frame.program.steps):
             stack.pop()
+            if "triggered" in state.ruleset.trigger_events and (seen := _as_others_see(state, frame)):
+                raise_triggers(state, "triggered", seen[0], {"source": []}, about=seen[1])
         else:
             if frame.program.counted[frame.position]:
                 if state.steps >= STEP_BUDGET:
@@ -126,9 +133,13 @@ def _stack_raised(state: State) -> None:
         for frame in state.raised
         if not frame.program.condition or frame.program.condition(state, frame)
     ]
-    raised = _without_spent(state, sorted(holding, key=lambda frame: order_of(state, frame)))
     state.steps += len(state.raised)
     state.raised.clear()
+    raised = _without_spent(state, sorted(holding, key=lambda frame: order_of(state, frame)))
+    if "wouldTrigger" in state.ruleset.trigger_events:
+        raised = [each for frame in raised for each in _as_often_as_proposed(state, frame)]
+        if state.is_over:
+            return
     # Use the stack depth as the batch id: it is unique among waiting batches.
     for frame in raised:
         frame.batch = len(state.stack) + 1
@@ -141,24 +152,44 @@ def _without_spent(state: State, frames: list[Frame]) -> list[Frame]:
     """Use up the triggers that fire once, and keep only the first time that each was raised."""
     kept, ended = [], set()
     for frame in frames:
-        trigger = _trigger_of(state, frame)
-        if frame.attachment in ended or (trigger and trigger.once and not use_up(state, frame)):
+        trigger = trigger_of(state, frame)
+        if frame.attachment in ended or (trigger and not comes_due(state, frame, trigger)):
             continue
-        if trigger and trigger.once and frame.attachment:
+        is_spent = trigger and trigger.once and frame.attachment
+        if is_spent and not any(each.entered == frame.attachment for each in state.attached):
             ended.add(frame.attachment)
         kept.append(frame)
     return kept
 
 
-def _trigger_of(state: State, frame: Frame) -> Trigger | None:
-    triggers = state.ruleset.cards[frame.program.card].all_triggers()
-    return next((trigger for trigger in triggers if trigger.program is frame.program), None)
+def _as_others_see(state: State, frame: Frame) -> tuple[Unit, str] | None:
+    """Whose trigger a frame is, and what it waits for. None if no other trigger may see it (rule 11.7)."""
+    trigger = trigger_of(state, frame)
+    if trigger is None or trigger.event == "triggered" or trigger.zone in ("hand", "deck", OWN_CARD):
+        return None
+    if state.ruleset.cards[frame.program.card].kind == "rule":
+        return None
+    return frame.unit or state.player(frame.owner).hero, "" if trigger.is_about_others else trigger.event
+
+
+def _as_often_as_proposed(state: State, frame: Frame) -> list[Frame]:
+    seen = _as_others_see(state, frame)
+    if seen is None or state.is_over or _is_dropped(state, frame):
+        return [frame]
+    times = min(propose(state, "wouldTrigger", seen[0], {"source": []}, 1, seen[1]) or 0, MOST_REPEATS)
+    state.steps += max(0, times - 1)
+    twins = [
+        Frame(frame.program, frame.owner, frame.unit, dict(frame.names), frame.row) for _ in range(times)
+    ]
+    for twin in twins:
+        twin.amount, twin.attachment = frame.amount, frame.attachment
+    return twins
 
 
 def _start_next_trigger(state: State) -> None:
     """Start the trigger on top of the stack, drop it, or ask its owner which trigger comes first."""
     top = state.stack[-1]
-    if _is_dropped(top):
+    if _is_dropped(state, top):
         state.stack.pop()
         return
     rivals = rival_triggers(state)
@@ -173,22 +204,29 @@ def _is_order_sensitive(frame: Frame) -> bool:
 
 
 def rival_triggers(state: State) -> list[int]:
-    """Return the stack indices of the next trigger, and of its owner's others in the same batch."""
+    """Return the stack indices of the next trigger, and of its owner's others in the same batch.
+
+    Those from off the table keep their order, since a choice among them would show that they are there.
+    """
     top = state.stack[-1]
     # A batch's id is the depth of its lowest frame, counted from 1.
     waiting = reversed(range(top.batch - 1, len(state.stack)))
     return [
         index
         for index in waiting
-        if state.stack[index].owner == top.owner and not _is_dropped(state.stack[index])
+        if state.stack[index].owner == top.owner
+        and not state.stack[index].own_card()
+        and not _is_dropped(state, state.stack[index])
     ]
 
 
-def _is_dropped(frame: Frame) -> bool:
+def _is_dropped(state: State, frame: Frame) -> bool:
     """Whether a waiting trigger is void: its unit left or changed, other than by the death it awaits."""
     unit = frame.unit
     if frame.attachment:
         return False
+    if frame.own_card() and (own := trigger_of(state, frame)):
+        return not is_in_its_zone(state, frame, own)
     if unit is None or unit.type.name != frame.program.card or unit.owner != frame.owner:
         return True
     if unit.type.is_silenced:

@@ -1,8 +1,12 @@
 """Attached effects, and keeping each stat at its base plus its modifiers (section 10 of the rules)."""
 
-from gamebatch.games.gwentstone.engine.events import announce_attachment, announce_unit, frame_for
-from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Attachment, Card, Unit
-from gamebatch.games.gwentstone.engine.programs import Aura, Modifier, Program
+from copy import copy
+from functools import lru_cache
+
+from gamebatch.games.gwentstone.engine.events import announce_attachment, announce_unit
+from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Attachment, Card, CardType, Unit
+from gamebatch.games.gwentstone.engine.programs import TALLY, Aura, Modifier, Program
+from gamebatch.games.gwentstone.engine.reactions import OFF_TABLE, ZONES, frame_for
 from gamebatch.games.gwentstone.engine.rules import DOUBLE_ATTACK, TANK, UNTARGETABLE
 from gamebatch.games.gwentstone.engine.state import Frame, State
 
@@ -12,16 +16,80 @@ _AURA = Program("", "aura", "10.3", ())
 
 def attach(state: State, attached: Attachment, rule: str) -> None:
     """Add an attached effect, and give it its place in the order."""
+    if attached.lasting is TALLY:
+        state.attached += (attached,)
+        return
     attached = attached._replace(entered=state.entered)
     state.entered += 1
     state.attached += (attached,)
     announce_attachment(state, "attached", rule, attached)
 
 
+def buff_in_secret(state: State, buff: Attachment, rule: str) -> None:
+    """Add a buff that only those learn of who see its card. Lasting ones add up, so that they stay few."""
+    for at, old in enumerate(state.attached):
+        is_alike = old.lasting is buff.lasting and old.card is buff.card and not old.entered
+        if is_alike and old.modifier and buff.modifier and not buff.lasting.until:
+            more, had = buff.modifier, old.modifier
+            total = more._replace(
+                attack=had.attack + more.attack, health=had.health + more.health, cost=had.cost + more.cost
+            )
+            buff = buff._replace(modifier=total)
+            state.attached = state.attached[:at] + state.attached[at + 1 :]
+            break
+    state.attached += (buff,)
+    announce_attachment(state, "attached", rule, buff)
+
+
+def apply_grants(state: State) -> None:
+    """Give each minion the type of its card, with the ability and the tags that it has been granted."""
+    for minion in state.minions():
+        minion.type = minion.card.type.silenced if minion.type.is_silenced else minion.card.type
+        for each in state.attached:
+            if each.card is minion.card and (each.lasting.ability or each.lasting.tags):
+                minion.type = _granted(minion.type, each.lasting.ability, each.lasting.tags)
+
+
+@lru_cache(maxsize=1024)
+def _granted(card: CardType, ability: Program | None, tags: frozenset[str]) -> CardType:
+    richer = copy(card)
+    richer.tags = card.tags | tags
+    if ability:
+        richer.has_ability, richer.ability, richer.aim = True, ability, ability.written["aim"]
+        richer.aims_at_enemies = richer.aim.startswith("enemy")
+    return richer
+
+
 def recompute(state: State) -> None:
     """Apply buffs, and then auras from the oldest on. Each sees the stats as those before it left them."""
     units = state.units()
     before = [(unit.attack, unit.health, unit.keywords) for unit in units]
+    if state.ruleset.has_grants:
+        apply_grants(state)
+    bonuses = (
+        [unit.marks.health_bonus for unit in units] if state.ruleset.settings.buffs_absorb_damage else []
+    )
+    _add_up(state, units)
+    # Auras may read health, so they are worked out again.
+    if bonuses and sum(map(_take_damage_along, units, bonuses)):
+        _add_up(state, units)
+    for unit, (attack, health, keywords) in zip(units, before, strict=True):
+        for stat, old, new in (("attack", attack, unit.attack), ("health", health, unit.health)):
+            if new != old:
+                announce_unit(state, "changed", "10.2", unit, stat=stat, before=old, after=new)
+        if keywords != unit.keywords:
+            announce_unit(state, "keywordsChanged", "10.2", unit, keywords=sorted(unit.keywords))
+
+
+def _take_damage_along(unit: Unit, earlier_bonus: int) -> int:
+    """The health that modifiers no longer add takes as much damage with it. Returns how much."""
+    ended = max(0, earlier_bonus) - max(0, unit.marks.health_bonus)
+    healed = max(0, min(ended, unit.card.stats.health - unit.base("health")))
+    unit.health += healed
+    return healed
+
+
+def _add_up(state: State, units: list[Unit]) -> None:
     totals = _Totals(state, units)
     for player in state.players:
         for card in player.hand:
@@ -37,12 +105,6 @@ def recompute(state: State) -> None:
             totals.add(target.card if isinstance(target, Unit) else target, modifier)
     state.events = listener
     totals.finish()
-    for unit, (attack, health, keywords) in zip(units, before, strict=True):
-        for stat, old, new in (("attack", attack, unit.attack), ("health", health, unit.health)):
-            if new != old:
-                announce_unit(state, "changed", "10.2", unit, stat=stat, before=old, after=new)
-        if keywords != unit.keywords:
-            announce_unit(state, "keywordsChanged", "10.2", unit, keywords=sorted(unit.keywords))
 
 
 def _auras(state: State) -> list[tuple[Aura, Frame]]:
@@ -56,6 +118,14 @@ def _auras(state: State) -> list[tuple[Aura, Frame]]:
             frame = frame_for(state, attached, _AURA, {})
             if frame.unit or not attached.card:
                 found.append((attached.entered, aura, frame))
+    for zone in ZONES if state.ruleset.aura_zones else ():
+        for player in state.players if zone in state.ruleset.aura_zones else ():
+            found += [
+                (OFF_TABLE, aura, Frame(_AURA, player.number, None, {"self": [card]}))
+                for card in player.acting_from(zone)
+                for where, aura in card.type.zone_auras
+                if where == zone
+            ]
     return [(aura, frame) for _, aura, frame in sorted(found, key=lambda entry: entry[0])]
 
 

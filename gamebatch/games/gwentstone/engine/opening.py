@@ -2,11 +2,11 @@
 
 from typing import NamedTuple, Self
 
-from gamebatch.games.gwentstone.engine import machine, phases, table
+from gamebatch.games.gwentstone.engine import history, machine, phases, table
 from gamebatch.games.gwentstone.engine.pieces import NO_MARKS, Attachment, Card, Marks
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.shuffle import shuffled
-from gamebatch.games.gwentstone.engine.state import State
+from gamebatch.games.gwentstone.engine.state import Player, State
 from gamebatch.kit import Script
 
 
@@ -68,6 +68,10 @@ def first_state(ruleset: Ruleset, opening: Opening) -> State:
         opening.seed,
         opening.mixes_seed,
     )
+    for rule in ruleset.house_effects:
+        for player in (1, 2):
+            state.attached += (Attachment(rule, player, state.entered, player=player),)
+            state.entered += 1
     if opening.position:
         _arrange(state, opening.position)
     return state
@@ -94,6 +98,7 @@ def _arrange(state: State, setup: WrittenPosition) -> None:
     for index, player in enumerate(state.players):
         player.hand = list(setup.hands[index])
         player.graveyard = setup.graveyards[index]
+        _count_as_dead(state, player)
         player.mana = setup.mana[index]
         player.hero.health = setup.hero_health[index]
         player.hero.spent = setup.hero_spent[index]
@@ -107,3 +112,13 @@ def _arrange(state: State, setup: WrittenPosition) -> None:
     for attached in setup.attached:
         state.attached += (attached._replace(entered=state.entered),)
         state.entered += 1
+
+
+def _count_as_dead(state: State, player: Player) -> None:
+    """The minions of a written graveyard died in earlier turns."""
+    dead = [card for card in player.graveyard if card.type.is_minion]
+    for card in dead if state.ruleset.ledgers else ():
+        history.remember(state, "died", player.number, card, 0)
+    history.forget_the_turn(state)
+    if state.ruleset.notes_the_dead:
+        state.fallen += tuple(dead)

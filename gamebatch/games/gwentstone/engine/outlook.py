@@ -35,6 +35,7 @@ def outlook(state: State) -> Outlook:
         if state.ruleset.is_rich:
             names.update([card.type.name for card in player.graveyard])
     names.update([attached.lasting.card for attached in state.attached])
+    names.update([past.type.name for entries in state.history.values() for past in entries.values()])
     if state.choice:
         # A paused effect may hold cards that are in no zone.
         names.update(notable)

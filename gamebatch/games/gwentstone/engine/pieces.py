@@ -9,6 +9,10 @@ from gamebatch.games.gwentstone.engine.programs import Aura, Lasting, Modifier, 
 from gamebatch.system.compiled import mypyc_attr
 
 HERO_ROW: Final = -1
+# One part of the history: an event, a player or 0 for both, and "thisTurn" or "thisGame".
+Ledger = tuple[str, int, str]
+# Reading it makes a game note which cards in its graveyards have died.
+THE_DEAD: Final[Ledger] = ("died", 0, "graveyards")
 
 
 class Stats(NamedTuple):
@@ -36,7 +40,7 @@ class CardType:
         self.tank: bool = record.get("tank", False) or "tank" in self.keywords
         self.tags = frozenset(record.get("tags", ()))
         # Only effects make it: it is never dealt into a deck or offered from the pool.
-        self.is_token: bool = record.get("token", False)
+        self.is_token: bool = record.get("token", self.kind == "rule")
         self.replaces: bool = record.get("replaces", False)
         self.front: bool = record.get("row") == "front"
         # The row it is placed in, by player number.
@@ -50,21 +54,28 @@ class CardType:
         self.ability = Program(name, "ability", "", ())
         self.triggers: tuple[Trigger, ...] = ()
         self.auras: tuple[Aura, ...] = ()
+        # Those that work from a hand, a deck or a graveyard. Each aura comes with its zone.
+        self.zone_triggers: tuple[Trigger, ...] = ()
+        self.zone_auras: tuple[tuple[str, Aura], ...] = ()
         # What it adds to its own cost while it is in a hand.
         self.cost_change: Callable[[Any, Any], int] | None = None
         # The effects that it can attach. A secret's first is the secret itself.
         self.lastings: tuple[Lasting, ...] = ()
         # Whether it uses zones, modifiers, attached effects or events before the fact (section 10).
         self.is_rich = False
+        self.uses_section_11 = False
+        # The parts of the game's history that it reads.
+        self.recalls: frozenset[Ledger] = frozenset()
         self.is_silenced = False
 
     def all_triggers(self) -> list[Trigger]:
         """Its own triggers, and those of the effects that it can attach."""
-        return [*self.triggers, *(trigger for lasting in self.lastings for trigger in lasting.triggers)]
+        attached = [trigger for lasting in self.lastings for trigger in lasting.triggers]
+        return [*self.triggers, *self.zone_triggers, *attached]
 
     def programs(self) -> list[Program]:
-        endings = [lasting.then for lasting in self.lastings if lasting.then]
-        return [self.ability, *(trigger.program for trigger in self.all_triggers()), *endings]
+        others = [each for lasting in self.lastings for each in (lasting.then, lasting.ability) if each]
+        return [self.ability, *(trigger.program for trigger in self.all_triggers()), *others]
 
     @cached_property
     def silenced(self) -> "CardType":
@@ -113,6 +124,15 @@ class MadeCard(Card):
     def __init__(self, id: str, model: Card, known_to: int) -> None:
         super().__init__(id, model.type, model.stats, model.json)
         self.known_to = known_to
+
+
+class Past(Card):
+    """A card as the history has it: how often an event of one size has happened to cards like it."""
+
+    def __init__(self, model: Card, amount: int, times: int) -> None:
+        super().__init__("", model.type, model.stats, model.json)
+        self.amount = amount
+        self.times = times
 
 
 class Marks(NamedTuple):
@@ -218,6 +238,7 @@ class Attachment(NamedTuple):
     # Who attached it.
     owner: int
     # Counted with the units that have come into play, which gives the order of triggers and auras.
+    # It is 0 if nobody may learn of it before they see its card, since that count is public.
     entered: int
     card: Card | None = None
     player: int = 0
@@ -229,3 +250,5 @@ class Attachment(NamedTuple):
     secret: Card | None = None
     # The mana that the secret cost, which is as hidden as the secret is.
     paid: int = 0
+    # What its triggers, or its card's, have counted so far.
+    progress: tuple[tuple[str, int], ...] = ()

@@ -1,7 +1,7 @@
 """What a card's text is compiled to: programs of steps, triggers, auras and lasting effects."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.engine.rules import STEP_BUDGET
@@ -21,6 +21,8 @@ class RuleStep(NamedTuple):
     place: str | None = None
     # Whether it only changes the game, and never jumps or asks.
     is_verb: bool = False
+    # Such a step does not count. It is here only for its place.
+    is_free: bool = False
 
 
 Steps = list[Step | RuleStep]
@@ -65,7 +67,7 @@ class Program:
 
     def set_steps(self, steps: Sequence[Step | RuleStep]) -> None:
         self.steps = tuple(step.perform if isinstance(step, RuleStep) else step for step in steps)
-        self.counted = tuple(isinstance(step, RuleStep) for step in steps)
+        self.counted = tuple(isinstance(step, RuleStep) and not step.is_free for step in steps)
         # Whether it always goes from its first step to its last, within the limit of rule 9.8.
         is_all_verbs = all(isinstance(step, RuleStep) and step.is_verb for step in steps)
         self.is_straight = is_all_verbs and len(steps) <= STEP_BUDGET
@@ -84,6 +86,12 @@ class Occurrence(NamedTuple):
     # The `entered` of the unit it happened to, or -1.
     unit: int
     is_hero: bool
+    # If it is about a trigger, the event that that one waits for.
+    about: str = ""
+
+
+# The `zone` of a trigger that waits for its own card to be drawn or discarded, wherever that then is.
+OWN_CARD: Final = "own card"
 
 
 class Trigger(NamedTuple):
@@ -96,6 +104,14 @@ class Trigger(NamedTuple):
     once: bool = False
     # It resolves even if the event killed its card.
     even_if_dead: bool = False
+    # Where its card must be, if not in play.
+    zone: str = ""
+    # It fires at every this many events.
+    every: int = 1
+    # Whether it waits for what happens to minions or heroes other than its own.
+    is_about_others: bool = False
+    # Which of an event's `card` and `target` it reads. A saved game holds only those.
+    reads: frozenset[str] = frozenset(("card", "target"))
 
 
 class Modifier(NamedTuple):
@@ -131,3 +147,16 @@ class Lasting(NamedTuple):
     auras: tuple[Aura, ...] = ()
     # What happens when it expires.
     then: Program | None = None
+    # One of the roles below, or empty for an ordinary effect.
+    role: str = ""
+    # What a grant gives its minion.
+    ability: Program | None = None
+    tags: frozenset[str] = frozenset()
+
+
+GRANT: Final = "grant"
+LOAN: Final = "loan"
+EXTRA_TURN: Final = "extra turn"
+HOUSE_RULE: Final = "house rule"
+# It only holds the `progress` of a card's own triggers.
+TALLY: Final = Lasting("", "tally", {})

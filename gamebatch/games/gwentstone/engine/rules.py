@@ -6,6 +6,8 @@ ROWS = 4
 STEP_BUDGET = 10_000
 # Of triggers, auras or attached effects in one list of a file. Each step of a move looks at them all.
 MAX_EFFECTS = 100
+# A trigger fires at most this often for one event, and one step draws at most this often from an empty deck.
+MOST_REPEATS = 100
 # Effects stop here, where every JSON reader is still exact.
 MAX_STAT = 2**53 - 1
 
@@ -81,8 +83,11 @@ ATTACKER_CANNOT_ATTACK = _refusal("5.9.3", "Attacker card cannot attack.")
 # The number under which a pack may reword what getCardAtPosition says of an empty place.
 EMPTY_POSITION = "6.7"
 # By the winner: the number under which a pack may reword the ending, and its usual message.
+# A negative winner has won by a card's effect.
 ENDINGS = {
     1: ("3.4.1", "Player one killed the enemy hero."),
     2: ("3.4.2", "Player two killed the enemy hero."),
+    -1: ("11.12.1", "Player one won the game."),
+    -2: ("11.12.2", "Player two won the game."),
     None: ("9.7", "The game ended in a draw."),
 }

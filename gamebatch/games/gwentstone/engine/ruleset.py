@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from gamebatch.games.gwentstone.engine.pieces import CardType
+from gamebatch.games.gwentstone.engine.pieces import THE_DEAD, CardType
 from gamebatch.games.gwentstone.engine.rules import ENDINGS, REFUSALS
 from gamebatch.kit import Action, Move, Refusal
 
@@ -19,6 +19,7 @@ class Settings(NamedTuple):
     opening_hand: int = 0
     cards_per_round: int = 1
     hand_limit: int | None = None
+    buffs_absorb_damage: bool = False
     # Only those that differ, by rule number. `Ruleset.refusals` and `Ruleset.endings` have them all.
     messages: Mapping[str, str] = {}
     # For a command, all of its checks in their new order.
@@ -70,6 +71,14 @@ class Ruleset:
         self.endings = {winner: messages.get(rule, usual) for winner, (rule, usual) in ENDINGS.items()}
         self.shields = sorted(kind for kind, prevents in counters.items() if prevents)
         self.trigger_events = {trigger.event for card in cards.values() for trigger in card.all_triggers()}
+        self.ledgers = {ledger for card in cards.values() for ledger in card.recalls}
+        self.trigger_events |= {ledger[0] for ledger in self.ledgers - {THE_DEAD}}
+        self.notes_the_dead = THE_DEAD in self.ledgers
+        # Each event that a card waits for off the table, with that zone, and the zones that auras hold from.
+        self.zone_events = {(each.event, each.zone) for card in cards.values() for each in card.zone_triggers}
+        self.aura_zones = {zone for card in cards.values() for zone, _ in card.zone_auras}
+        self.has_grants = any(each.ability or each.tags for card in cards.values() for each in card.lastings)
+        self.house_effects = [cards[name].lastings[0] for name in sorted(cards) if cards[name].kind == "rule"]
         # Only then are modifiers kept up, so that other games pay nothing for them.
         self.is_rich = any(part.is_rich for part in (*cards.values(), *plugins))
         self.has_reactions = bool(self.trigger_events) or self.is_rich

@@ -6,7 +6,7 @@ from typing import Any, Final, NamedTuple
 
 from gamebatch import kit
 from gamebatch.documents.text import Json
-from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Attachment, Card, Unit
+from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Attachment, Card, Ledger, Past, Unit
 from gamebatch.games.gwentstone.engine.programs import Occurrence, Program
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.shuffle import seeded
@@ -19,6 +19,10 @@ ROW_OWNERS: Final = (2, 2, 1, 1)
 ROWS_OF: Final[list[list[int]]] = [[], [2, 3], [0, 1]]
 NOTHING_YET: frozenset[Occurrence] = frozenset()
 _NO_COSTS: Mapping[Card, int] = {}
+# Each ledger has one entry for equal cards and amounts, the latest last, so it does not grow with the game.
+History = Mapping[Ledger, Mapping[tuple[object, ...], Past]]
+_NO_HISTORY: History = {}
+UNREAD: Final[tuple[int, tuple[Card, ...]]] = (0, ())
 # Keeps a game's random picks from repeating the draws that shuffled its decks.
 _CHANCE_SALT = 0x9E3779B97F4A
 
@@ -34,7 +38,7 @@ def first_generator(seed: int, mixes_seed: bool) -> int:
 
 
 class Player:
-    __slots__ = ("deck", "graveyard", "hand", "hero", "mana", "number", "rows", "tanks")
+    __slots__ = ("deck", "graveyard", "hand", "hero", "mana", "number", "restless", "rows", "tanks")
 
     def __init__(self, number: int, hero: Unit, deck: Iterable[Card], rows: list[list[Unit]]) -> None:
         self.number = number
@@ -43,6 +47,8 @@ class Player:
         self.hand: list[Card] = []
         # The oldest first. It is replaced, never changed, so copies share it.
         self.graveyard: tuple[Card, ...] = ()
+        # How much of it has been looked through, and the cards found there that act off the table.
+        self.restless = UNREAD
         self.mana = 0
         self.rows = (rows[2], rows[3]) if number == 1 else (rows[0], rows[1])
         self.tanks = 0
@@ -51,9 +57,24 @@ class Player:
         twin = Player(self.number, self.hero.copy(), self.deck, rows)
         twin.hand = self.hand[:]
         twin.graveyard = self.graveyard
+        twin.restless = self.restless
         twin.mana = self.mana
         twin.tanks = self.tanks
         return twin
+
+    def acting_from(self, zone: str) -> Iterable[Card]:
+        """The cards of a zone that may have triggers or auras there, in the order of rule 11.2."""
+        if zone == "hand":
+            return self.hand
+        if zone == "deck":
+            found = [card for card in self.deck if card.type.zone_triggers or card.type.zone_auras]
+            return sorted(found, key=lambda card: (card.type.name, card.stats))
+        # A graveyard grows with the game, so each of its cards is looked at only once.
+        read, known = self.restless
+        if read < len(self.graveyard):
+            new = [card for card in self.graveyard[read:] if card.type.zone_triggers or card.type.zone_auras]
+            self.restless = (len(self.graveyard), known + tuple(new))
+        return self.restless[1]
 
 
 class Choice(NamedTuple):
@@ -69,6 +90,7 @@ class Frame:
         "attachment",
         "batch",
         "is_cancelled",
+        "is_hidden",
         "it",
         "loops",
         "names",
@@ -100,6 +122,13 @@ class Frame:
         self.attachment = 0
         # Whether it has cancelled the event that it comes before.
         self.is_cancelled = False
+        # Whether it runs from a hand or a deck, and has not shown its card yet.
+        self.is_hidden = False
+
+    def own_card(self) -> Card | None:
+        """The card whose trigger or aura it is, if that works off the table."""
+        held = self.names.get("self")
+        return held[0] if held else None
 
 
 @mypyc_attr(serializable=True)
@@ -112,8 +141,10 @@ class State(kit.State):
         "earlier_wins",
         "entered",
         "events",
+        "fallen",
         "generator",
         "halt",
+        "history",
         "is_over",
         "observed",
         "opponent",
@@ -158,6 +189,10 @@ class State(kit.State):
         self.earlier_wins = (0, 0)
         self.generator = first_generator(seed, mixes_seed)
         self.this_turn = NOTHING_YET
+        # These two are replaced, never changed, and hold only what some card of the ruleset reads.
+        self.history = _NO_HISTORY
+        # The cards that lie in a graveyard because they died.
+        self.fallen: tuple[Card, ...] = ()
         # What is left of the move under way, and how many steps it has taken.
         self.stack: list[Frame] = []
         self.raised: list[Frame] = []
@@ -186,6 +221,8 @@ class State(kit.State):
         twin.earlier_wins = self.earlier_wins
         twin.generator = self.generator
         twin.this_turn = self.this_turn
+        twin.history = self.history
+        twin.fallen = self.fallen
         twin.stack = []
         twin.raised = []
         twin.steps = self.steps
@@ -228,7 +265,9 @@ class State(kit.State):
         return kit.Outcome(self.winner) if self.is_over else None
 
     def ending(self, outcome: kit.Outcome) -> str:
-        return self.ruleset.endings[outcome.winner]
+        winner = outcome.winner
+        is_by_effect = winner and self.player(opponent_of(winner)).hero.health > 0
+        return self.ruleset.endings[-winner if winner and is_by_effect else winner]
 
     def give_turn_to(self, player: int) -> None:
         self.turn = player

@@ -3,12 +3,14 @@
 from gamebatch.games.gwentstone.engine.events import (
     announce_card,
     announce_unit,
+    end_attachments,
     end_attachments_of,
     knowers_of,
     raise_triggers,
 )
 from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, CardType, Unit
-from gamebatch.games.gwentstone.engine.proposals import propose
+from gamebatch.games.gwentstone.engine.programs import LOAN
+from gamebatch.games.gwentstone.engine.proposals import may_happen
 from gamebatch.games.gwentstone.engine.rules import MAX_STAT, ROWS
 from gamebatch.games.gwentstone.engine.state import ROW_OWNERS, State
 
@@ -53,6 +55,8 @@ def damage(state: State, unit: Unit, amount: int, rule: str, source: Unit | None
 
 def heal(state: State, unit: Unit, amount: int, rule: str, source: Unit | None) -> None:
     """Give back health, until the unit's base is what its card says."""
+    if amount > 0 and unit.present and unit.base("health") < unit.card.stats.health:
+        amount = _propose(state, "wouldBeHealed", unit, source, amount) or 0
     amount = min(amount, unit.card.stats.health - unit.base("health"))
     if amount > 0 and unit.present:
         unit.health += amount
@@ -60,9 +64,7 @@ def heal(state: State, unit: Unit, amount: int, rule: str, source: Unit | None) 
 
 
 def _propose(state: State, event: str, unit: Unit, source: Unit | None, amount: int = 0) -> int | None:
-    if event not in state.ruleset.trigger_events:
-        return amount
-    return propose(state, event, unit, {"source": [source] if source else []}, amount)
+    return may_happen(state, event, unit, {"source": [source] if source else []}, amount)
 
 
 def _shield_of(state: State, unit: Unit) -> str | None:
@@ -114,6 +116,8 @@ def destroy(state: State, minion: Unit, rule: str, source: Unit | None) -> None:
             return
         x, y = state.position_of(minion)
         announce_unit(state, "died", rule, minion, source, x=x, y=y)
+        if state.ruleset.notes_the_dead:
+            state.fallen += (minion.card,)
     remove(state, minion)
     state.players[minion.owner - 1].graveyard += (minion.card,)
 
@@ -132,7 +136,9 @@ def silence(state: State, minion: Unit, rule: str, source: Unit | None) -> None:
     """Take away a minion's text, and all that has been done to it but damage (rule 10.5)."""
     if minion.row == HERO_ROW or not minion.present:
         return
-    end_attachments_of(state, minion.card)
+    if _propose(state, "wouldBeSilenced", minion, source) is None or not minion.present:
+        return
+    end_attachments(state, lambda each: each.card is minion.card and each.lasting.role != LOAN, None)
     minion.type = minion.card.type.silenced
     minion.counters = {}
     announce_unit(state, "silenced", rule, minion, source)
@@ -145,6 +151,10 @@ def silence(state: State, minion: Unit, rule: str, source: Unit | None) -> None:
 
 def freeze(state: State, minion: Unit, rule: str, source: Unit | None) -> None:
     if minion.row != HERO_ROW and minion.present and not minion.frozen:
+        if state.observed and (
+            _propose(state, "wouldBeFrozen", minion, source) is None or not minion.present
+        ):
+            return
         minion.frozen = True
         if state.observed:
             announce_unit(state, "frozen", rule, minion, source)
@@ -202,11 +212,24 @@ def change_row(state: State, minion: Unit, row: int, event: str, rule: str, sour
     if minion.tank:
         state.player(minion.owner).tanks -= 1
         state.player(ROW_OWNERS[row]).tanks += 1
+    if state.attached and minion.owner != ROW_OWNERS[row]:
+        end_attachments(state, lambda each: each.card is minion.card and each.lasting.role == LOAN, "11.10")
     minion.row = row
     minion.owner = ROW_OWNERS[row]
     if state.observed:
         x, y = state.position_of(minion)
         announce_unit(state, event, rule, minion, source, x=x, y=y)
+
+
+def give_back(state: State, minion: Unit) -> None:
+    """End a loan. The minion is ready, since its owner's next turn may come at once (rule 11.10)."""
+    mirror = mirror_row(minion.row)
+    rows = [row for row in (mirror, mirror ^ 1) if len(state.rows[row]) < state.ruleset.row_size]
+    if rows:
+        minion.spent, minion.marks = False, minion.marks._replace(attacks_this_turn=0)
+        change_row(state, minion, rows[0], "stolen", "11.10", None)
+    else:
+        destroy(state, minion, "11.10", None)
 
 
 def has_room(state: State, card: Card, row: int) -> bool:

@@ -6,9 +6,13 @@ from gamebatch.games.gwentstone.engine.events import (
     announce_time,
     announce_unit,
     end_attachments_of,
+    raise_for_card,
+    with_card,
 )
+from gamebatch.games.gwentstone.engine.history import recalled
 from gamebatch.games.gwentstone.engine.pieces import Card
-from gamebatch.games.gwentstone.engine.rules import GAME_OVER
+from gamebatch.games.gwentstone.engine.proposals import may_happen
+from gamebatch.games.gwentstone.engine.rules import GAME_OVER, MAX_STAT
 from gamebatch.games.gwentstone.engine.state import NOTHING_YET, Player, State
 
 
@@ -29,23 +33,33 @@ def start_round(state: State) -> None:
         cards += ruleset.settings.opening_hand
     for player in state.players:
         change_mana(state, player, mana, "3.1")
-        if player.deck:
-            for _ in range(cards):
-                draw(state, player, "3.1")
+        for _ in range(cards):
+            draw(state, player, "3.1")
     if state.observed:
         announce_time(state, "roundStart", "3.1", None, round=state.round)
 
 
 def change_mana(state: State, player: Player, amount: int, rule: str) -> None:
     """Add or take mana. What would go over the cap on stored mana is lost."""
-    if amount > 0 and (cap := state.ruleset.settings.max_mana) is not None:
-        amount = min(amount, cap - player.mana)
-        _limit_hidden_payments(state, player, cap - player.mana - amount)
+    if amount > 0:
+        amount = _gain(state, player, amount)
     player.mana += amount
     if state.observed and amount:
         # The mana that is left would tell what a secret cost.
         seen_by = {"seenBy": [player.number]} if state.attached and state.has_secret(player.number) else {}
         announce(state, "manaChanged", rule, player.number, amount=amount, mana=player.mana, **seen_by)
+        if amount > 0:
+            raise_for_card(state, "manaGained", player, None, amount)
+
+
+def _gain(state: State, player: Player, offered: int) -> int:
+    amount = min(
+        may_happen(state, "wouldGainMana", player.hero, with_card(None), offered) or 0, MAX_STAT - player.mana
+    )
+    if (cap := state.ruleset.settings.max_mana) is not None:
+        amount = min(amount, cap - player.mana)
+        _limit_hidden_payments(state, player, cap - player.mana - amount)
+    return amount
 
 
 def _limit_hidden_payments(state: State, player: Player, room: int) -> None:
@@ -62,6 +76,8 @@ def _limit_hidden_payments(state: State, player: Player, room: int) -> None:
 
 def draw(state: State, player: Player, rule: str) -> None:
     """Move the top card of a player's deck to their hand, if there is one."""
+    if state.observed and may_happen(state, "wouldDraw", player.hero, with_card(None)) is None:
+        return
     if player.deck:
         card = player.deck.popleft()
         if state.ruleset.settings.hand_limit and discard_if_hand_is_full(state, player, card, rule):
@@ -69,6 +85,24 @@ def draw(state: State, player: Player, rule: str) -> None:
         player.hand.append(card)
         if state.observed:
             announce_card(state, "drawn", rule, player.number, card)
+            raise_for_card(state, "drawn", player, card)
+    elif "emptyDraw" in state.ruleset.trigger_events:
+        earlier = sum([past.times for past in recalled(state, ("emptyDraw", player.number, "thisGame"))])
+        announce(state, "emptyDraw", "11.5", player.number)
+        raise_for_card(state, "emptyDraw", player, None, earlier + 1)
+
+
+def discard(state: State, player: Player, card: Card, rule: str) -> None:
+    """Take a card out of a hand, for good."""
+    if may_happen(state, "wouldDiscard", player.hero, with_card(card)) is not None and card in player.hand:
+        player.hand.remove(card)
+        _announce_discard(state, player, card, rule)
+
+
+def _announce_discard(state: State, player: Player, card: Card, rule: str) -> None:
+    end_attachments_of(state, card)
+    announce_card(state, "discarded", rule, player.number, card)
+    raise_for_card(state, "discarded", player, card)
 
 
 def discard_if_hand_is_full(state: State, player: Player, card: Card, rule: str) -> bool:
@@ -76,13 +110,12 @@ def discard_if_hand_is_full(state: State, player: Player, card: Card, rule: str)
     limit = state.ruleset.settings.hand_limit
     if limit is None or len(player.hand) < limit:
         return False
-    end_attachments_of(state, card)
-    announce_card(state, "discarded", rule, player.number, card)
+    _announce_discard(state, player, card, rule)
     return True
 
 
-def pass_turn(state: State) -> None:
-    """Thaw and ready the active player's units, and give the turn to the opponent."""
+def pass_turn(state: State, is_extra: bool = False) -> None:
+    """Thaw and ready the active player's units. The next turn is the opponent's, unless it is extra."""
     player = state.active
     player.hero.spent = False
     for row in player.rows:
@@ -93,6 +126,8 @@ def pass_turn(state: State) -> None:
                 if state.observed:
                     announce_unit(state, "thawed", "3.2", minion)
     state.this_turn = NOTHING_YET
+    if is_extra:
+        return
     state.active, state.opponent = state.opponent, player
     state.turn = state.active.number
     if state.turn == state.starting_player:
@@ -114,6 +149,8 @@ def end_if_a_hero_fell(state: State) -> None:
 
 def end_game(state: State, winner: int | None, rule: str) -> None:
     """End the game, and drop the effects that were still to resolve. No winner means a draw."""
+    if state.is_over:
+        return
     state.is_over = True
     state.winner = winner
     state.halt = GAME_OVER

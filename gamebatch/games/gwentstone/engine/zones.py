@@ -10,8 +10,9 @@ from gamebatch.games.gwentstone.engine.events import (
     end_attachments_of,
 )
 from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Attachment, Card, MadeCard, Unit
+from gamebatch.games.gwentstone.engine.programs import LOAN
 from gamebatch.games.gwentstone.engine.shuffle import pick_below
-from gamebatch.games.gwentstone.engine.state import Player, State
+from gamebatch.games.gwentstone.engine.state import UNREAD, Player, State
 
 DECK_PLACES = ("deck", "deckTop", "deckBottom")
 # Where a card can be sent. "table" is its usual row, and for a secret it is in play.
@@ -44,7 +45,7 @@ def move(state: State, item: Unit | Card, to: str, receiver: Player | None, rule
     holder, zone = found
     receiver = receiver or holder
     if _can_go(state, card, to, receiver):
-        _take_out(holder, zone, card)
+        _take_out(state, holder, zone, card)
         _put(state, card, to, receiver, rule, zone, holder.number)
 
 
@@ -118,13 +119,15 @@ def _move_minion(state: State, minion: Unit, to: str, receiver: Player, rule: st
         )
 
 
-def _take_out(holder: Player, zone: str, card: Card) -> None:
+def _take_out(state: State, holder: Player, zone: str, card: Card) -> None:
     if zone == "hand":
         holder.hand.remove(card)
     elif zone == "deck":
         holder.deck.remove(card)
     else:
         holder.graveyard = tuple(other for other in holder.graveyard if other is not card)
+        holder.restless = UNREAD
+        state.fallen = tuple(other for other in state.fallen if other is not card)
 
 
 def _put(state: State, card: Card, to: str, receiver: Player, rule: str, origin: str, holder: int) -> None:
@@ -168,5 +171,5 @@ def _copy_minion(state: State, model: Unit, card: Card, row: int, rule: str) -> 
     twin.marks = model.marks._replace(attacks_this_turn=0)
     announce_unit(state, "summoned", rule, twin, x=row, y=len(state.rows[row]) - 1)
     for attached in state.attached:
-        if attached.card is model.card:
+        if attached.card is model.card and attached.lasting.role != LOAN:
             modifiers.attach(state, attached._replace(card=card), rule)

@@ -6,6 +6,7 @@ from operator import itemgetter
 from struct import Struct
 
 from gamebatch.documents.text import Json
+from gamebatch.games.gwentstone.engine.events import is_known
 from gamebatch.games.gwentstone.engine.machine import describe_choice
 from gamebatch.games.gwentstone.engine.pieces import Attachment, Card, Unit
 from gamebatch.games.gwentstone.engine.rules import KEYWORDS, TANK
@@ -106,7 +107,8 @@ class Observer:
             _write_four(numbers, start * _BYTES, 1.0, cost, card.attack, card.health)
             numbers[start + columns[card.type.name]] = 1.0
         for attached in state.attached:
-            self._attached(numbers, state, viewer, attached)
+            if attached.entered or is_known(state, attached, viewer):
+                self._attached(numbers, state, viewer, attached)
         if state.choice:
             self._choice(numbers, state, viewer)
         return numbers

@@ -5,10 +5,11 @@ from typing import Any
 from gamebatch.documents.document import from_value
 from gamebatch.documents.report import Report
 from gamebatch.documents.text import Json, suggestion
-from gamebatch.games.gwentstone.cards.kinds import AIMS, PackCard
+from gamebatch.games.gwentstone.cards.kinds import PackCard
 from gamebatch.games.gwentstone.cards.packs import CARD_RULE, Pack, card_record
-from gamebatch.games.gwentstone.effects.triggers import EVENT_TYPES, EVENTS, default_filter
-from gamebatch.games.gwentstone.engine.pieces import Unit
+from gamebatch.games.gwentstone.effects.event_types import EVENT_TYPES, default_filter
+from gamebatch.games.gwentstone.engine.events import show_own_card
+from gamebatch.games.gwentstone.engine.pieces import Card, Unit
 from gamebatch.games.gwentstone.engine.programs import Program, RuleStep, Steps, Trigger
 from gamebatch.games.gwentstone.engine.state import Frame, State
 from gamebatch.games.gwentstone.plugins import bases
@@ -17,7 +18,11 @@ from gamebatch.games.gwentstone.plugins.context import Context, Piece
 from gamebatch.games.gwentstone.plugins.effects import compile_effects
 from gamebatch.games.gwentstone.plugins.plugin import Plugin
 
-_HOOKS = {"on_" + "".join(f"_{c.lower()}" if c.isupper() else c for c in event): event for event in EVENTS}
+_HOOKS = {
+    "on_" + "".join(f"_{c.lower()}" if c.isupper() else c for c in event): event
+    for event in EVENT_TYPES
+    if event != "condition"
+}
 _KINDS = {
     bases.SpecialMinion: "specialMinion",
     bases.Minion: "minion",
@@ -27,7 +32,7 @@ _KINDS = {
     bases.Secret: "secret",
 }
 _ATTRIBUTES = ("mana", "health", "description", "colors", "row", "tank", "counters")
-_UNIT_NAMES = dict.fromkeys(("target", "subject", "source", "neighbours"), Unit)
+_UNIT_NAMES = dict.fromkeys(("target", "subject", "source", "neighbours"), Unit) | {"card": Card}
 
 
 def read_card(cls: Any, plugin: Plugin) -> PackCard:
@@ -52,7 +57,7 @@ def read_card(cls: Any, plugin: Plugin) -> PackCard:
         )
     for trigger in card.all_triggers():
         if method := methods.get(trigger.program.slot):
-            trigger.program.set_steps(_call(cls, plugin, method, trigger.event))
+            trigger.program.set_steps([show_own_card, *_call(cls, plugin, method, trigger.event)])
     _add_hooks(card, cls, plugin, methods)
     return card
 
@@ -97,10 +102,13 @@ def _add_hooks(card: PackCard, cls: type, plugin: Plugin, methods: dict[str, str
     for hook in hooks:
         event = _HOOKS[hook]
         program = Program(card.name, hook, CARD_RULE, _call(cls, plugin, hook, event), _UNIT_NAMES)
-        card.triggers += (Trigger(event, EVENTS[event][default_filter(event)], False, program),)
-        card.is_rich |= EVENT_TYPES[event].is_rich
+        card.triggers += (Trigger(event, EVENT_TYPES[event].filters[default_filter(event)], False, program),)
+        card.is_rich |= EVENT_TYPES[event].section > 9
+        card.uses_section_11 |= EVENT_TYPES[event].section == 11
+        card.recalls |= {(event, player, "thisGame") for player in (1, 2) if event == "emptyDraw"}
     # A card that uses nothing of section 10 may well have a helper with a name such as `healed`.
-    likely = [hook for hook, event in _HOOKS.items() if card.is_rich or not EVENT_TYPES[event].is_rich]
+    section = 11 if card.uses_section_11 else 10 if card.is_rich else 9
+    likely = [hook for hook, event in _HOOKS.items() if EVENT_TYPES[event].section <= section]
     refuse_near_misses(cls, likely, methods.values())
 
 
@@ -117,6 +125,6 @@ def _call(cls: type, plugin: Plugin, method: str, event: str | None = None) -> S
 
 
 def _aimed_at(state: State, frame: Frame) -> Piece | int | None:
-    if AIMS[state.ruleset.cards[frame.program.card].aim].is_row:
+    if state.ruleset.cards[frame.program.card].aim.endswith("Row"):
         return frame.row
     return next((Piece(unit, unit.owner, state) for unit in frame.names.get("target", [])), None)

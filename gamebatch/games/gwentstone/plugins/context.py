@@ -8,9 +8,9 @@ from gamebatch.documents.document import copy_json
 from gamebatch.documents.expressions import saturate
 from gamebatch.documents.text import suggestion
 from gamebatch.games.gwentstone.cards.kinds import HELD_KINDS
-from gamebatch.games.gwentstone.effects import player_verbs, rich_verbs, verbs
-from gamebatch.games.gwentstone.effects.scope import GROUPS
-from gamebatch.games.gwentstone.effects.triggers import EVENT_TYPES
+from gamebatch.games.gwentstone.effects import flow, player_verbs, rich_verbs, verbs
+from gamebatch.games.gwentstone.effects.event_types import EVENT_TYPES
+from gamebatch.games.gwentstone.effects.scope import GROUPS, THE_DEAD_GROUPS
 from gamebatch.games.gwentstone.effects.words import SIDE, STAT, Verb
 from gamebatch.games.gwentstone.engine import modifiers, zones
 from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, CardType, Unit
@@ -127,7 +127,9 @@ class Context:
 
     def select(self, group: str) -> list[Piece]:
         """A group of the effect language, such as "enemyMinions" or "hand"; in a trigger, also "source"."""
-        known = [name for name in GROUPS if name not in ("row", "otherHeroes")] + list(self._frame.names)
+        known = [name for name in GROUPS if name not in ("row", "otherHeroes", *THE_DEAD_GROUPS)] + list(
+            self._frame.names
+        )
         _require(group, known, "group")
         if group in ("graveyard", "enemyGraveyard"):
             self._require_rich(group)
@@ -166,7 +168,7 @@ class Context:
         self._do(verbs.Freeze(), _items(target, Unit))
 
     def steal(self, target: Pieces) -> None:
-        self._do(verbs.Steal(), _items(target, Unit))
+        self._do(flow.Steal(), _items(target, Unit))
 
     def ready(self, target: Pieces) -> None:
         self._do(verbs.Ready(), _items(target, Unit))
@@ -222,7 +224,9 @@ class Context:
 
     def change(self, amount: int) -> None:
         if not (self._event and self._event.is_before and self._event.has_amount):
-            raise RuntimeError("only a trigger on wouldBeDamaged can change an amount")
+            raise RuntimeError(
+                "only a trigger before an event with a size, such as wouldBeDamaged, can change an amount"
+            )
         self._do(rich_verbs.Change(), _number(amount))
 
     def do(
@@ -249,7 +253,7 @@ class Context:
 
     def _do(self, verb: Verb, *arguments: object) -> None:
         self._require_change()
-        if verb.is_rich:
+        if verb.section > 9:
             self._require_rich(verb.name)
         verb.perform(self._state, self._frame, *arguments)
 

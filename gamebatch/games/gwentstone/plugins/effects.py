@@ -43,4 +43,7 @@ def compile_effects(written: Mapping[str, Json], pack: Pack) -> dict[str, Effect
         effects[name] = Effect(compiled(name, report, usage, has_row=True), bool(without_row.errors))
     report.raise_errors()
     card.lastings += tuple(usage.lastings)
+    card.recalls |= usage.recalls
+    card.uses_section_11 |= usage.section == 11
+    card.is_rich |= card.uses_section_11
     return effects

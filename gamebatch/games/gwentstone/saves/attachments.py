@@ -6,8 +6,9 @@ from typing import Any
 
 from gamebatch.documents.document import Document
 from gamebatch.documents.text import Json, show
+from gamebatch.games.gwentstone.engine.modifiers import apply_grants
 from gamebatch.games.gwentstone.engine.pieces import Attachment, Card
-from gamebatch.games.gwentstone.engine.programs import Lasting, Modifier
+from gamebatch.games.gwentstone.engine.programs import TALLY, Lasting, Modifier
 from gamebatch.games.gwentstone.engine.state import State
 from gamebatch.games.gwentstone.saves.places import card_at, place_of, unseen_cards
 from gamebatch.games.gwentstone.scenarios.rich_setup import WRITTEN_BUFFS
@@ -19,11 +20,13 @@ _AMOUNTS = ("attack", "health", "cost")
 def attachment_json(state: State, attached: Attachment, viewer: int | None) -> dict[str, Json]:
     """Return an attached effect, without what the viewer may not know."""
     known: dict[str, Json] = {"owner": attached.owner, "entered": attached.entered}
+    progress = {"progress": dict(attached.progress)} if attached.progress else {}
     if attached.secret:
         known |= {"on": {"player": attached.player}, "isSecret": True}
         if viewer not in (None, attached.owner):
             return known
-        return known | {"secret": card_json(attached.secret, viewer), "paid": attached.paid}
+        return known | {"secret": card_json(attached.secret, viewer), "paid": attached.paid} | progress
+    known |= progress
     lasting, modifier = attached.lasting, attached.modifier
     known |= {"card": lasting.card, "effect": lasting.slot, "on": _host(state, attached, viewer)}
     if lasting.until:
@@ -64,15 +67,17 @@ def restore_secrets(
             if card is None or card.type.kind != "secret":
                 raise document.error(("attached", index), "a secret needs a card of that kind")
             secret = Attachment(card.type.lastings[0], owner, fields["entered"], player=owner, secret=card)
-            state.attached += (secret._replace(paid=fields.get("paid", 0)),)
+            state.attached += (secret._replace(paid=fields.get("paid", 0), progress=_progress(fields)),)
 
 
 def restore_others(
     state: State, listed: list[Fields], document: Document, guess: tuple[int, Random] | None
 ) -> None:
     """Add the attached effects that are not secrets. `guess` is the viewer, and what picks hidden cards."""
+    secrets, ordered = iter(state.attached), []
     for index, fields in enumerate(listed):
         if fields.get("isSecret"):
+            ordered.append(next(secrets))
             continue
         lasting = _lasting(state, fields)
         if lasting is None:
@@ -94,13 +99,20 @@ def restore_others(
             )
         attached = Attachment(lasting, fields["owner"], fields["entered"], card, modifier=modifier)
         place = {"player": on.get("player", 0), "row": on.get("row", -1)}
-        state.attached += (attached._replace(times=fields.get("times", 1), **place),)
-    state.attached = tuple(sorted(state.attached, key=lambda attached: attached.entered))
+        ordered.append(attached._replace(times=fields.get("times", 1), progress=_progress(fields), **place))
+        state.attached += (ordered[-1],)
+    state.attached = tuple(ordered)
+    if state.ruleset.has_grants:
+        apply_grants(state)
+
+
+def _progress(fields: Fields) -> tuple[tuple[str, int], ...]:
+    return tuple(sorted(fields.get("progress", {}).items()))
 
 
 def _lasting(state: State, fields: Fields) -> Lasting | None:
     if fields.get("card") == "":
-        return WRITTEN_BUFFS.get(fields.get("effect", ""))
+        return (WRITTEN_BUFFS | {TALLY.slot: TALLY}).get(fields.get("effect", ""))
     card = state.ruleset.cards.get(fields.get("card", ""))
     return next((each for each in card.lastings if each.slot == fields.get("effect")), None) if card else None
 

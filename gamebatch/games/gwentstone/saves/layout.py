@@ -23,6 +23,7 @@ from gamebatch.documents.shapes import (
 from gamebatch.documents.text import Json, JsonPath
 from gamebatch.games.gwentstone.actions.base import EDITIONS
 from gamebatch.games.gwentstone.cards.kinds import HELD_KINDS, STAT_FIELDS, with_stats
+from gamebatch.games.gwentstone.engine.history import SPANS
 from gamebatch.games.gwentstone.engine.pieces import Card
 from gamebatch.games.gwentstone.engine.rules import KEYWORDS, ROWS
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
@@ -134,7 +135,7 @@ def state_shape(ruleset: Ruleset, is_view: bool) -> Record:
         "startingPlayer": PLAYER,
         "isOver": BOOLEAN,
         "entered": _LARGE,
-        "thisTurn": ListOf(closed_record(occurrence)),
+        "thisTurn": ListOf(closed_record(occurrence, {"about": TEXT})),
         "table": ListOf(ListOf(minion, most=ruleset.settings.row_size), ROWS, ROWS),
     }
     optional: dict[str, Shape[Any]] = {"winner": PLAYER, "resolving": _resolving_shape(ruleset, card)}
@@ -145,6 +146,8 @@ def state_shape(ruleset: Ruleset, is_view: bool) -> Record:
     else:
         side |= {"hand": hand, "deck": cards}
         required |= {"earlierWins": ListOf(COUNT, 2, 2), "generator": Integer(0, GENERATOR_MASK)}
+    if ruleset.ledgers:
+        optional |= {"history": ListOf(_past_shape(ruleset)), "dead": ListOf(ListOf(COUNT), 2, 2)}
     rich_side: dict[str, Shape[Any]] = {}
     if ruleset.is_rich:
         optional["attached"] = ListOf(_attachment_shape(card))
@@ -155,6 +158,15 @@ def state_shape(ruleset: Ruleset, is_view: bool) -> Record:
         )
     required["players"] = ListOf(closed_record(side, rich_side), 2, 2)
     return closed_record(required, optional)
+
+
+def _past_shape(ruleset: Ruleset) -> Record:
+    stats = {key: field.shape for key, field in STAT_FIELDS.items()}
+    card = closed_record({"name": Name("card", ruleset.cards)}, stats)
+    entry: dict[str, Shape[Any]] = {"event": TEXT, "player": Integer(0, 2), "span": Name("span", SPANS)}
+    return closed_record(
+        entry | {"amount": _LARGE, "times": Integer(1, _MOST_UNKNOWN)}, {"card": card, "isSecret": BOOLEAN}
+    )
 
 
 def _attachment_shape(card: Shape[Any]) -> Record:
@@ -171,6 +183,7 @@ def _attachment_shape(card: Shape[Any]) -> Record:
             "isSecret": BOOLEAN,
             "secret": card,
             "paid": _LARGE,
+            "progress": MapOf(TEXT, Integer(1, 2**62)),
         },
     )
 

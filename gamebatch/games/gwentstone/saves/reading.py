@@ -20,6 +20,7 @@ from gamebatch.games.gwentstone.engine.rules import GAME_OVER
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import Player, State, opponent_of
 from gamebatch.games.gwentstone.saves.attachments import restore_others, restore_secrets
+from gamebatch.games.gwentstone.saves.history import restore_history
 from gamebatch.games.gwentstone.saves.layout import (
     RULESET,
     SAVE_VERSION,
@@ -48,6 +49,7 @@ def restore(data: object, plugins: Sequence[str] = ()) -> State:
         player.graveyard = tuple(_saved_card(state, written) for written in side.get("graveyard", ()))
     attached = fields.get("attached", [])
     secrets = {each["entered"]: _saved_card(state, each["secret"]) for each in attached if "secret" in each}
+    restore_history(state, fields, document)
     restore_secrets(state, attached, secrets, document)
     restore_others(state, attached, document, None)
     if "resolving" in fields:
@@ -88,6 +90,7 @@ def sample(view: object, rng: Random, plugins: Sequence[str] = ()) -> State:
             owner = state.player(each["owner"])
             each["paid"] = min(card.mana, owner.mana)
             owner.mana -= each["paid"]
+    restore_history(state, fields, document)
     restore_secrets(state, attached, secrets, document)
     if "resolving" in fields:
         Resumption(state, document, rng, viewer).resume(fields["resolving"])
@@ -153,7 +156,7 @@ def _read(document: Document, plugins: Sequence[str], is_view: bool) -> tuple[Fi
     fields = state_shape(ruleset, is_view).read_or_raise(value, (), report)
     state = _public_state(ruleset, fields)
     entered = [unit.entered for unit in state.units()]
-    entered += [attached["entered"] for attached in fields.get("attached", ())]
+    entered += [attached["entered"] for attached in fields.get("attached", ()) if attached["entered"]]
     if len(set(entered)) < len(entered) or max(entered) >= state.entered:
         raise document.error(("entered",), "each unit needs a number of its own, below this one")
     has_ended = state.winner or any(player.hero.health <= 0 for player in state.players)
@@ -204,6 +207,7 @@ def _public_state(ruleset: Ruleset, fields: Fields) -> State:
     state.is_over, state.winner = fields["isOver"], fields.get("winner")
     state.halt = GAME_OVER if state.is_over else None
     state.this_turn = frozenset(
-        Occurrence(seen["event"], seen["player"], seen["unit"], seen["isHero"]) for seen in fields["thisTurn"]
+        Occurrence(seen["event"], seen["player"], seen["unit"], seen["isHero"], seen.get("about", ""))
+        for seen in fields["thisTurn"]
     )
     return state

@@ -221,8 +221,10 @@ class Resumption:
         frame.amount, frame.attachment = fields["amount"], fields.get("attachment", 0)
         if program.card:
             card = self.state.ruleset.cards[program.card]
-            is_own = program in (card.ability, *(trigger.program for trigger in card.triggers))
-            if not is_own and not frame.attachment:
+            abilities = (card.ability, *(lasting.ability for lasting in card.lastings))
+            is_own = program in (*abilities, *(trigger.program for trigger in card.triggers))
+            is_off_table = frame.own_card() and any(each.program is program for each in card.zone_triggers)
+            if not (is_own or is_off_table or frame.attachment):
                 raise impossible_place(self.document, len(self.state.stack), program)
         frame.position = self._position(program, fields, is_top)
         if fields["waiting"]:

@@ -2,11 +2,13 @@
 
 from gamebatch.documents.document import copy_json
 from gamebatch.documents.text import Json
+from gamebatch.games.gwentstone.engine.events import is_in_sight, is_known
 from gamebatch.games.gwentstone.engine.machine import Question, describe_choice, pending_question
 from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, CardType, Unit
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import Frame, Player, State, opponent_of
 from gamebatch.games.gwentstone.saves.attachments import attachment_json, card_json
+from gamebatch.games.gwentstone.saves.history import history_json
 from gamebatch.games.gwentstone.saves.layout import RESOLVING_VERSION, SAVE_VERSION, VIEW_VERSION
 from gamebatch.games.gwentstone.saves.places import in_listed_order, is_unknown, place_of, unseen_cards
 from gamebatch.games.gwentstone.saves.written import effect_hash
@@ -86,11 +88,17 @@ def _public(state: State, version: int, viewer: int | None) -> dict[str, Json]:
         "entered": state.entered,
         "thisTurn": [
             {"event": event, "player": player, "unit": unit, "isHero": is_hero}
-            for event, player, unit, is_hero in sorted(state.this_turn)
+            | ({"about": about} if about else {})
+            for event, player, unit, is_hero, about in sorted(state.this_turn)
         ],
+        **history_json(state),
     }
     if state.ruleset.is_rich:
-        public["attached"] = [attachment_json(state, attached, viewer) for attached in state.attached]
+        public["attached"] = [
+            attachment_json(state, attached, viewer)
+            for attached in state.attached
+            if is_known(state, attached, viewer)
+        ]
     return public
 
 
@@ -151,13 +159,19 @@ class _Resolving:
         state = self.state
         assert state.choice
         question = pending_question(state)
-        stack = list(map(self._frame, state.stack))
+        # A trigger that waits in a hand or a deck has shown nothing yet (rule 11.3).
+        seen = (
+            each for each in state.stack if not each.batch or is_in_sight(state, each.own_card(), self.viewer)
+        )
+        stack = list(map(self._frame, seen))
         # The options of an order of triggers follow from the stack.
         hidden = question is None or (question.is_secret and self.viewer not in (None, state.choice.player))
-        options = None if hidden else [self._item(option, is_known=True) for option in state.choice.options]
+        options = None if hidden else [self._item(option, is_seen=True) for option in state.choice.options]
         departed = [self._departed(unit) for _, unit in sorted(self.departed.items())]
-        # A secret's trigger takes a step even if its condition fails.
-        has_secrets = self.viewer is not None and state.has_secret(opponent_of(self.viewer))
+        # A hidden trigger takes a step even if its condition fails.
+        has_secrets = self.viewer is not None and (
+            state.has_secret(opponent_of(self.viewer)) or bool(state.ruleset.zone_events)
+        )
         return {
             "formatVersion": RESOLVING_VERSION,
             "player": state.choice.player,
@@ -177,9 +191,11 @@ class _Resolving:
         return known
 
     def _has_picked(self, frame: Frame, name: str) -> bool:
-        """Whether it was the viewer who picked what a name stands for."""
-        questions = (step for step in frame.program.steps if isinstance(step, Question))
-        return all(step.chooser(frame) == self.viewer for step in questions if step.binds == name)
+        """Whether the viewer picked what a name stands for, or has been shown it."""
+        questions = [
+            step for step in frame.program.steps if isinstance(step, Question) and step.binds == name
+        ]
+        return name == "self" or {step.chooser(frame) for step in questions} == {self.viewer}
 
     def _frame(self, frame: Frame) -> dict[str, Json]:
         return {
@@ -199,13 +215,13 @@ class _Resolving:
             ],
         } | ({"attachment": frame.attachment} if frame.attachment else {})
 
-    def _item(self, item: Unit | Card | CardType | str, is_known: bool = False) -> dict[str, Json]:
+    def _item(self, item: Unit | Card | CardType | str, is_seen: bool = False) -> dict[str, Json]:
         if isinstance(item, Unit):
             if not item.present:
                 self.departed[item.entered] = item
             return {"unit": item.entered}
         if isinstance(item, Card):
-            place = place_of(self.state, item, self.viewer, is_known)
+            place = place_of(self.state, item, self.viewer, is_seen)
             if "deck" in place and "card" in place:
                 place["seen"] = self.seen.setdefault(item, len(self.seen))
             return place

@@ -22,6 +22,7 @@ REPEATED = {"count": Field(Integer(1, MAX_COUNT), "How many copies of the card t
 _KIND_NOUNS = {
     "minion": "a minion",
     "hero": "a hero",
+    "rule": "a house rule",
     "environment": "an environment card",
     "spell": "a spell",
     "secret": "a secret",

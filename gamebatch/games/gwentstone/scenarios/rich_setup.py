@@ -8,7 +8,8 @@ from gamebatch.documents.report import Report
 from gamebatch.documents.shapes import BOOLEAN, COUNT, PLAYER, Integer, ListOf, Name, Shape, text_or
 from gamebatch.documents.text import Json, JsonPath, plural, show
 from gamebatch.games.gwentstone.cards.kinds import HELD_KINDS
-from gamebatch.games.gwentstone.effects.lasting import KEYWORD_LIST, MOMENTS
+from gamebatch.games.gwentstone.effects.event_types import MOMENTS
+from gamebatch.games.gwentstone.effects.lasting import KEYWORD_LIST
 from gamebatch.games.gwentstone.engine.opening import PlacedMinion, WrittenPosition
 from gamebatch.games.gwentstone.engine.pieces import NO_MARKS, Attachment, Card
 from gamebatch.games.gwentstone.engine.programs import Lasting, Modifier
@@ -27,7 +28,7 @@ def _written_buff(until: str | None) -> Lasting:
     """What a buff is that a position gives, and no card."""
     if until is None:
         return Lasting("", "setup", {})
-    return Lasting("", f"setup/{until}", {"until": until}, MOMENTS[until][0])
+    return Lasting("", f"setup/{until}", {"until": until}, MOMENTS[until])
 
 
 # By their slots, for saved games.
@@ -114,7 +115,7 @@ class _EffectShape(Shape[Attachment]):
         if lasting is None:
             return None
         name, written = show(fields["card"]), lasting.written
-        is_buff = "target" in written
+        is_buff = "target" in written and not lasting.role
         times = fields.get("times", written.get("times", 1))
         if is_buff and any(type(written.get(key, 0)) is not int for key in _AMOUNTS):
             report.error(path, f'{name} works out its amounts when it is used; give them under "buffs"')
@@ -129,8 +130,8 @@ class _EffectShape(Shape[Attachment]):
 
     def _lasting(self, fields: Fields, path: JsonPath, report: Report) -> Lasting | None:
         card = self.cards[fields["card"]]
-        # A secret's first is the secret itself.
-        lastings = card.lastings[1:] if card.kind == "secret" else card.lastings
+        # The first of a secret or a rule is that itself.
+        lastings = card.lastings[1:] if card.kind in ("secret", "rule") else card.lastings
         fitting = [lasting for lasting in lastings if _holder_of(lasting) == self.holder]
         name, count = show(card.name), plural(len(fitting), "effect")
         if not fitting:

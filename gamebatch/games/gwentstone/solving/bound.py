@@ -144,6 +144,8 @@ def _is_understood(state: State, cards: list[Card]) -> bool:
     units = state.units()
     if state.ruleset.plugins or state.attached or state.choice or state.costs:
         return False
+    if state.ruleset.zone_events or state.ruleset.aura_zones:
+        return False
     if len(units) + len(cards) > _MOST_CARDS or any(card.type.cost_change for card in state.active.hand):
         return False
     if not all(is_passive(unit.type) for unit in units):

@@ -52,7 +52,9 @@ class Reachable:
         self.dealt = [card for card in playable if not card.is_token]
         named = {word for card in self.dealt for word in _words(card.record)}
         # A token comes into play only through a card that names it.
-        self.cards = [card for card in playable if not card.is_token or card.name in named]
+        self.cards = [
+            card for card in playable if not card.is_token or card.name in named or card.kind == "rule"
+        ]
         self.traits = {trait for card in self.cards for trait in self._traits(card)}
         self.added = [card for card in playable if not _is_built_in(card, ruleset.edition)]
         # The rules of section 4 whose cards are neither replaced nor left without their command.

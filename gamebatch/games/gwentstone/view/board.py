@@ -14,7 +14,7 @@ from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Attachment, Card,
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
 from gamebatch.games.gwentstone.engine.state import Player, State, opponent_of
 from gamebatch.games.gwentstone.view.drawing import option_text
-from gamebatch.games.gwentstone.view.effect_labels import effect_label, effects_on
+from gamebatch.games.gwentstone.view.effect_labels import effect_label, effects_on, labels_on, stats_in_hand
 from gamebatch.games.gwentstone.view.rules_text import rules_text
 from gamebatch.games.gwentstone.view.sentences import EVENT_NAMES
 from gamebatch.kit import Board, BoardSource, LookOf, SkinTerms
@@ -76,14 +76,20 @@ class CardTable(Board[State]):
         )
 
     def named_kinds(self) -> dict[str, str]:
-        return {name: card.kind for name, card in self._ruleset.cards.items()}
+        return {name: card.kind for name, card in self._ruleset.cards.items() if card.kind != "rule"}
 
     def artwork(self, look_of: LookOf) -> Json:
         cards = []
         for name in sorted(self._names):
             card = self._ruleset.cards[name]
             text = rules_text(card, self._ruleset)
-            cards.append({"name": name, "look": look_of(card.kind, name), "text": text})
+            cards.append(
+                {
+                    "name": name,
+                    "look": look_of("spell" if card.kind == "rule" else card.kind, name),
+                    "text": text,
+                }
+            )
         return {
             "cards": cards,
             "hiddenLook": look_of("hidden", ""),
@@ -121,6 +127,9 @@ class CardTable(Board[State]):
         if not state.ruleset.is_rich:
             return side
         attached = effects_on(state, player.number)
+        buffed = {
+            each.card for each in state.attached if each.modifier and each.card and each.card.type.is_minion
+        }
         known_hand = player.hand if self._may_hold(player) else []
         return side | {
             "apparentMana": state.mana_seen_by(opponent_of(player.number), player),
@@ -129,6 +138,7 @@ class CardTable(Board[State]):
             "secrets": [self._held(each.secret, player, "secret") for each in attached if each.secret],
             "effects": self._effects([each for each in attached if not each.secret]),
             "costs": {card.id: state.cost(card) for card in known_hand if card in state.costs},
+            "buffed": {card.id: stats_in_hand(state, card) for card in known_hand if card in buffed},
         }
 
     def _may_hold(self, player: Player) -> bool:
@@ -191,7 +201,7 @@ def _choice(state: State, viewer: int | None) -> dict[str, Json] | None:
 
 def _in_play(state: State, unit: Unit, zone: str) -> dict[str, Json]:
     piece = piece_of(unit, zone)
-    if effects := [effect_label(attached) for attached in state.attached if attached.card is unit.card]:
+    if effects := labels_on(state, unit.card):
         piece["effects"] = effects
     if unit.marks.attack_bonus or unit.marks.health_bonus:
         piece["modifiers"] = [unit.marks.attack_bonus, unit.marks.health_bonus]
@@ -220,7 +230,8 @@ def piece_of(unit: Unit, zone: str) -> dict[str, Json]:
         "tank": unit.tank,
         "frozen": unit.frozen,
         "spent": unit.spent,
-        "hasAbility": unit.type.has_ability or bool(unit.type.triggers or unit.type.auras),
+        "hasAbility": unit.type.has_ability
+        or bool(unit.type.triggers or unit.type.auras or unit.type.zone_triggers or unit.type.zone_auras),
         "counters": unit.counters,
         "counterText": ", ".join(f"{count} {kind}" for kind, count in sorted(unit.counters.items())),
         "description": clip(card.stats.description, _LONGEST_DESCRIPTION),

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterator
 
 from gamebatch.documents.text import fold, show, suggestion
+from gamebatch.games.gwentstone.engine.events import is_known
 from gamebatch.games.gwentstone.engine.machine import describe_choice
 from gamebatch.games.gwentstone.engine.pieces import CardType
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
@@ -20,7 +21,7 @@ def cards_in_sight(state: State, viewer: int | None) -> Iterator[str]:
     names += [unit.type.name for unit in state.units() if not unit.type.is_silenced]
     for attached in state.attached:
         is_private = attached.secret or (attached.card and not state.unit_of(attached.card))
-        if not is_private or viewer in (None, attached.owner):
+        if (not is_private or viewer in (None, attached.owner)) and is_known(state, attached, viewer):
             names.append(attached.lasting.card)
     if choice := describe_choice(state, viewer):
         names += [option["name"] for option in choice["options"] or ()]
@@ -40,7 +41,7 @@ def _facts(card: CardType) -> str:
     stats = card.defaults
     row = "front" if card.front else "back"
     kind = f"{stats.attack}/{stats.health} minion, {row} row" if card.is_minion else card.kind
-    return ", ".join([kind, f"{stats.mana} mana", *sorted(card.tags)])
+    return "house rule" if kind == "rule" else ", ".join([kind, f"{stats.mana} mana", *sorted(card.tags)])
 
 
 def _wrapped(text: str) -> list[str]:

@@ -8,7 +8,7 @@ from gamebatch.games.gwentstone.actions.rich_queries import keywords_of
 from gamebatch.games.gwentstone.engine.machine import describe_choice
 from gamebatch.games.gwentstone.engine.pieces import Card, Unit
 from gamebatch.games.gwentstone.engine.state import Player, State
-from gamebatch.games.gwentstone.view.effect_labels import effect_label, effects_on
+from gamebatch.games.gwentstone.view.effect_labels import effect_label, effects_on, labels_on, stats_in_hand
 
 _ROW_NAMES = ("back", "front", "front", "back")
 _WIDTH = 100
@@ -56,7 +56,7 @@ def _side(state: State, player: Player, viewer: int | None) -> Iterator[str]:
     yield from _listed(
         "effects", [effect_label(each, viewer) for each in effects_on(state, player.number)], ";"
     )
-    yield from _listed("on the hero", _labels_on(state, hero), ";")
+    yield from _listed("on the hero", labels_on(state, hero.card), ";")
     # In other games no card can reach the graveyard, so it would only be noise.
     if state.ruleset.is_rich:
         yield from _listed("graveyard", [card.type.name for card in player.graveyard], ",")
@@ -76,7 +76,7 @@ def _cost_text(state: State, card: Card) -> str:
 
 
 def _held_text(state: State, card: Card) -> str:
-    stats = f" {card.stats.attack}/{card.stats.health}" if card.type.is_minion else ""
+    stats = " {}/{}".format(*stats_in_hand(state, card)) if card.type.is_minion else ""
     return f"{card.type.name}{stats} ({_cost_text(state, card)})"
 
 
@@ -88,15 +88,13 @@ def _marks(unit: Unit) -> list[str]:
     return modifiers + keywords_of(unit) + [name for name, holds in flags.items() if holds] + counters
 
 
-def _labels_on(state: State, unit: Unit) -> list[str]:
-    return [effect_label(attached) for attached in state.attached if attached.card is unit.card]
-
-
 def _table_effects(state: State) -> Iterator[str]:
     for x, row in enumerate(state.rows):
         yield from _listed(f"on row {x}", list(map(effect_label, effects_on(state, row=x))), ";")
         for y, minion in enumerate(row):
-            yield from _listed(f"on {printable(minion.type.name)} ({x},{y})", _labels_on(state, minion), ";")
+            yield from _listed(
+                f"on {printable(minion.type.name)} ({x},{y})", labels_on(state, minion.card), ";"
+            )
 
 
 def _table(state: State) -> Iterator[str]:

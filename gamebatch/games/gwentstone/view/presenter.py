@@ -37,6 +37,8 @@ class GwentStonePresenter(Presenter[State, Opening]):
         return card_list(self.game.ruleset)
 
     def card_heading(self, card: dict[str, Json]) -> str:
+        if card["kind"] == "rule":
+            return f"{card['name']} ({card['pack']}): house rule"
         kind = (
             f"{card['attackDamage']}/{card['health']}, {card['row']} row" if "row" in card else card["kind"]
         )

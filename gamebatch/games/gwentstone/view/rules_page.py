@@ -60,6 +60,11 @@ def changed_phrases(settings: Settings) -> Iterator[tuple[str, str]]:
         count = settings.cards_per_round
         moves = f"moves the top {count} cards of their deck, one at a time, to the end of their hand"
         yield "moves the top card of their deck to the end of their hand", moves if count else "draws no card"
+    if settings.buffs_absorb_damage:
+        yield (
+            "the minion loses that much health. A damaged minion can die of that.",
+            "the minion loses that much damage (10.14) and that much health. Damage comes off buffs first.",
+        )
     if settings.max_mana is not None or settings.hand_limit is not None:
         mana, hand = "mana has no upper limit", "Hands have no upper limit"
         if settings.max_mana is not None:
@@ -83,6 +88,8 @@ def _unused_rules(ruleset: Ruleset) -> list[str]:
         unused.append("9")
     if not ruleset.is_rich:
         unused += ["5.9", "10"]
+    if not any(card.uses_section_11 for card in ruleset.cards.values()):
+        unused.append("11")
     # A command that is turned off is not among the ruleset's.
     kept = {cls.rule for cls in ruleset.commands.values()}
     return unused + [cls.rule for cls in COMMANDS.values() if cls.rule and cls.rule not in kept]
@@ -191,7 +198,13 @@ def _additions(ruleset: Ruleset) -> Iterator[str]:
 
 def _card_cells(card: CardType, ruleset: Ruleset) -> list[str]:
     kind = f"{'front' if card.front else 'back'} row minion" if card.is_minion else card.kind
-    traits = [kind, *(["token"] if card.is_token else []), *sorted(card.tags)]
+    traits = [kind, *(["token"] if card.is_token and card.kind != "rule" else []), *sorted(card.tags)]
     stats = [str(card.defaults.attack), str(card.defaults.health)] if card.is_minion else ["", ""]
     words = rules_text(card, ruleset) or "Nothing special."
-    return [text(card.name), text(", ".join(traits)), str(card.defaults.mana), *stats, text(words)]
+    return [
+        text(card.name),
+        text(", ".join(traits)),
+        "" if card.kind == "rule" else str(card.defaults.mana),
+        *stats,
+        text(words),
+    ]

@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 
 from gamebatch.documents.text import Json, plural
-from gamebatch.games.gwentstone.cards.kinds import AIMS
 from gamebatch.games.gwentstone.cards.pack_finding import shipped_pack
-from gamebatch.games.gwentstone.effects.compiler import effect_text
-from gamebatch.games.gwentstone.effects.lasting import cost_text, lasting_text
-from gamebatch.games.gwentstone.effects.wording import Wording, sentence
+from gamebatch.games.gwentstone.effects.compiler import WORDS
 from gamebatch.games.gwentstone.engine.pieces import CardType
 from gamebatch.games.gwentstone.engine.ruleset import Ruleset
+from gamebatch.games.gwentstone.wording.choices import aimed_text
+from gamebatch.games.gwentstone.wording.effects import Wording, sentence
+from gamebatch.games.gwentstone.wording.lasting import cost_text, own_text
 
 _KEYWORDS = {
     "doubleAttack": "Attacks twice a turn",
-    "untargetable": "The opponent cannot aim at it",
+    "untargetable": "Your opponent cannot aim at this",
     "cannotAttack": "Cannot attack",
 }
+_HEADINGS = {"secret": "Secret:", "rule": "For each player:"}
 
 
 def rules_text(card: CardType, ruleset: Ruleset) -> str:
@@ -27,29 +28,31 @@ def _sentences(card: CardType, ruleset: Ruleset) -> Iterator[str]:
     record = card.record
     if card.tank:
         yield "Tank."
-    if card.kind == "secret":
-        yield "Secret."
     yield from (f"{_KEYWORDS[keyword]}." for keyword in _KEYWORDS if keyword in card.keywords)
     for kind, count in card.counters.items():
-        shield = ", each of which prevents one hit of damage" if ruleset.counters[kind] else ""
+        which = "which" if count == 1 else "each of which"
+        shield = f", {which} prevents one hit of damage" if ruleset.counters[kind] else ""
         yield f"Starts with {plural(count, f'{kind} counter')}{shield}."
+    if card.kind in _HEADINGS:
+        yield _HEADINGS[card.kind]
     if "text" in record:
         yield record["text"]
         return
+    words = Wording(WORDS)
     if "costChange" in record:
-        yield sentence(cost_text(Wording(dict(record)), "costChange"))
-    if card.has_ability:
-        aim, effect = (
-            AIMS[record["ability"].get("aim", "nothing")].text,
-            effect_text(record["ability"]["effect"]),
-        )
-        yield sentence(f"use on {aim}: {effect}" if aim else effect)
-    if card.needs_mirror_room:
-        yield "The mirror row must have room."
-    if text := lasting_text(record):
-        yield text
+        yield f"Costs {cost_text(words.but(written=record), 'costChange')}."
+    standing = own_text(words, record, "secret" if card.kind == "secret" else "card")
     if card.order_sensitive:
-        yield "You pick the order of your triggers that come with this card's."
+        standing.append("If your other triggers come at the same time, you choose their order.")
+    if not card.has_ability:
+        yield from standing
+        return
+    is_used = card.kind in ("minion", "hero")
+    text = sentence(aimed_text(words.but(is_being_played=not is_used), card.aim, record["ability"]["effect"]))
+    # An ability comes last, so that no trigger reads as a part of it.
+    yield from [*standing, f"Ability: {text}"] if is_used else [text, *standing]
+    if card.needs_mirror_room:
+        yield "Use this only if your matching row has room."
 
 
 def card_list(ruleset: Ruleset) -> list[dict[str, Json]]:

@@ -42,6 +42,9 @@ _SENTENCES = {
     "countersChanged": "{name}'s {type} counters go from {before} to {after}",
     "became": "{before} becomes {name}",
     "triggered": "{name} triggers",
+    "shown": "player {player} shows {name}",
+    "emptyDraw": "player {player} has no card to draw",
+    "redirected": "{name} becomes the target",
     "asked": "player {player} must choose",
     "chosen": "player {player} chooses {option[name]}",
 }
@@ -51,6 +54,11 @@ _CANCELLED = {
     "wouldBeDamaged": "the damage to {name} is prevented",
     "wouldDie": "{name} is saved from dying",
     "wouldCast": "player {player}'s spell is cancelled",
+    "wouldUse": "{name}'s ability is cancelled",
+    "wouldTrigger": "a trigger of {name} is cancelled",
+    "wouldDraw": "player {player} draws no card",
+    "wouldDiscard": "player {player} keeps the card",
+    "wouldGainMana": "player {player} gains no mana",
 }
 _ORIGINS = {"pool": "outside the game", "hand": "a hand", "deck": "a deck", "graveyard": "a graveyard"}
 # Each has the move's arguments by their keys, and the player's hero.

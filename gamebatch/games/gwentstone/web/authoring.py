@@ -74,7 +74,7 @@ def _listed(card: CardType) -> Json:
     stats = card.defaults
     traits = sorted(card.keywords | ({"tank"} if card.tank else set()))
     traits += ["ability"] * (card.is_minion and card.has_ability) + ["effect"] * bool(
-        card.triggers or card.auras
+        card.triggers or card.auras or card.uses_section_11
     )
     return {"name": card.name, "kind": card.kind, "mana": stats.mana, "traits": traits} | (
         {"attack": stats.attack, "health": stats.health} if card.is_minion else {}

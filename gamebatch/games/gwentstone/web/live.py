@@ -97,8 +97,8 @@ class _Sight:
                 self._now[own] = self._before[own] if is_followed else next(self._names)
             piece["id"] = self._now[own]
         for side in scene["players"]:
-            if "costs" in side:
-                side["costs"] = {self._now[own]: cost for own, cost in side["costs"].items()}
+            for key in side.keys() & {"costs", "buffed"}:
+                side[key] = {self._now[own]: value for own, value in side[key].items()}
         self._rename_events(events, lost)
 
     def _rename_events(self, events: list[Json], lost: list[str | None]) -> None:

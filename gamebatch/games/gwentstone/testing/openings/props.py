@@ -48,7 +48,14 @@ def props_of(ruleset: Ruleset) -> Props:
 
 
 def _is_blank(card: CardType) -> bool:
-    has_text = card.has_ability or card.triggers or card.auras or card.keywords or card.counters
+    has_text = (
+        card.has_ability
+        or card.uses_section_11
+        or card.triggers
+        or card.auras
+        or card.keywords
+        or card.counters
+    )
     return card.is_minion and not (has_text or card.tank or card.cost_change)
 
 

@@ -99,7 +99,11 @@ function drawBoard(scene, viewer) {
   scene.players.forEach((player, index) => {
     const owner = index + 1;
     const seen = (piece, zone, at) => (!piece || (viewer && viewer !== owner) ? { ...FACE_DOWN, zone, owner, id: `hidden${owner}.${zone}${at}` } : piece);
-    const priced = (piece) => (player.costs?.[piece.id] === undefined ? piece : { ...piece, cost: player.costs[piece.id] });
+    const priced = (piece) => {
+      const [cost, stats] = [player.costs?.[piece.id], player.buffed?.[piece.id]];
+      if (cost === undefined && !stats) return piece;
+      return { ...piece, ...(cost !== undefined && { cost }), ...(stats && { attack: stats[0], health: stats[1] }) };
+    };
     const hand = cardsOfHand(player.hand).map((piece, at) => cardFor(priced(seen(piece, "hand", at))));
     const secrets = (player.secrets ?? []).map((piece, at) => cardFor(seen(piece, "secret", at)));
     const holder = byId(`hand${owner}`);
