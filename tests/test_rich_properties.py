@@ -13,22 +13,24 @@ from gamebatch.games.gwentstone.engine import machine
 from gamebatch.system.compiled import IS_COMPILED
 from tests.mutation import mutated
 from tests.packs import END, Table, card, choose, do, on, place
-from tests.random_cards import random_game
+from tests.random_cards import FAR, random_game
 
 # In the last three, a view must agree with cards that its player has seen in a deck.
 SEEDS = [*range(9), 31, 69, 70]
+ALL_SEEDS = [*SEEDS, *range(FAR, FAR + 10), FAR + 30]
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", ALL_SEEDS)
 def test_a_reloaded_twin_plays_the_same_game(seed):
     for state, move in random_game(seed)[1]:
         twin = GameState.from_json(json.loads(json.dumps(state.to_json())))
         assert (twin.to_json(), legal_actions(twin)) == (state.to_json(), legal_actions(state))
+        assert twin.key() == state.key()
         ours, theirs = apply(state, move), apply(twin, move)
         assert (theirs.events, theirs.state.to_json()) == (ours.events, ours.state.to_json())
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", ALL_SEEDS)
 def test_a_sample_gives_its_view_back_and_plays_on(seed):
     rng = random.Random(seed)
     for (state, _), viewer in product(random_game(seed)[1], (1, 2)):

@@ -205,7 +205,7 @@ def _resolving_shape(ruleset: Ruleset, card: Shape[Any]) -> Record:
             "amount": _LARGE,
             "names": ListOf(closed_record({"name": TEXT, "items": ListOf(item)})),
         },
-        {"hash": TEXT, "at": TEXT, "self": item, "attachment": _LARGE},
+        {"hash": TEXT, "at": TEXT, "self": item, "attachment": _LARGE, "startsBatch": BOOLEAN},
     )
     departed = ListOf(_UnitShape(ruleset, "minion", attackDamage=_LARGE, row=Integer(0, ROWS - 1)))
     required: dict[str, Shape[Any]] = {

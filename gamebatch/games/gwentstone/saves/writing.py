@@ -163,7 +163,11 @@ class _Resolving:
         seen = (
             each for each in state.stack if not each.batch or is_in_sight(state, each.own_card(), self.viewer)
         )
-        stack = list(map(self._frame, seen))
+        stack, below = [], 0
+        for frame in seen:
+            is_apart = below and frame.batch and frame.batch != below
+            stack.append(self._frame(frame) | ({"startsBatch": True} if is_apart else {}))
+            below = frame.batch
         # The options of an order of triggers follow from the stack.
         hidden = question is None or (question.is_secret and self.viewer not in (None, state.choice.player))
         options = None if hidden else [self._item(option, is_seen=True) for option in state.choice.options]

@@ -3,7 +3,9 @@
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.wording.effects import Wording, steps_of
 from gamebatch.games.gwentstone.wording.nouns import OTHER, READER, Noun
-from gamebatch.games.gwentstone.wording.selections import Name, mentioned
+from gamebatch.games.gwentstone.wording.selections import Name, is_several, mentioned
+
+_USUAL_NAMES = {"self", "it", "row", "target", "subject", "source", "card"}
 
 
 def options_text(words: Wording, where: str = "in") -> str:
@@ -11,12 +13,7 @@ def options_text(words: Wording, where: str = "in") -> str:
     selector = words.written["from"]
     noun = words.filtered(selector)
     text = noun.one(where) if noun else words.selection(selector, where)
-    is_several = (
-        not noun
-        and type(selector) is dict
-        and any((selector.get(key) or 0) > 1 for key in ("first", "last", "random"))
-    )
-    return f"one of {text}" if is_several else text
+    return f"one of {text}" if is_several(selector) else text
 
 
 def bound(words: Wording, key: str, usual: str) -> tuple[Wording, str]:
@@ -32,9 +29,20 @@ def bound(words: Wording, key: str, usual: str) -> tuple[Wording, str]:
     later, label = f"the chosen {head}" if usual == "chosen" else f"that {head}", ""
     if words.is_alone_in(name, words.written["then"]):
         later = "it"
-    elif name != usual:
+    elif name != usual and (words.names.keys() - _USUAL_NAMES or _binds(words.written["then"])):
         later, label = f"the {name}", f" (the {name})"
     return words.naming(**{name: Name(later, group=group)}), label
+
+
+def _binds(effect: Json) -> bool:
+    """Whether it has a choice or a loop of its own."""
+    return any(
+        "as" in step
+        or "from" in step
+        or "in" in step
+        or _binds([step.get("then") or [], step.get("else") or []])
+        for step in steps_of(effect)
+    )
 
 
 def is_inline(words: Wording) -> bool:

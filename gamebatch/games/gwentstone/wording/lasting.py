@@ -7,8 +7,8 @@ from gamebatch.games.gwentstone.effects.event_types import MOMENTS
 from gamebatch.games.gwentstone.wording.choices import aimed_text
 from gamebatch.games.gwentstone.wording.effects import Wording, sentence, steps_of
 from gamebatch.games.gwentstone.wording.nouns import OTHER, READER, article, third_person
-from gamebatch.games.gwentstone.wording.selections import Name
-from gamebatch.games.gwentstone.wording.triggers import TriggerText, ordinal
+from gamebatch.games.gwentstone.wording.selections import Name, is_several
+from gamebatch.games.gwentstone.wording.triggers import TriggerText, can_precede_a_moment, ordinal
 
 # What a minion does that gains each keyword, and one that loses it.
 _KEYWORDS = {
@@ -22,11 +22,15 @@ _AS_AN_ORDER = {"can": "be able to", "cannot": "be unable to"}
 
 def own_text(words: Wording, written: Mapping[str, Json], holder: str) -> list[str]:
     """The auras and the triggers of a card, or of an effect that it attaches, as sentences."""
-    auras = [_aura_text(words.but(written=_given(aura))) for aura in written.get("auras") or ()]
-    return auras + [
-        str(TriggerText(trigger, words, "card" if trigger.get("in") else holder))
-        for trigger in written.get("triggers") or ()
-    ]
+    in_play: list[str] = []
+    elsewhere: list[str] = []
+    for aura in written.get("auras") or ():
+        (elsewhere if aura.get("in") else in_play).append(_aura_text(words.but(written=_given(aura))))
+    for trigger in written.get("triggers") or ():
+        is_elsewhere = trigger.get("in") or (trigger.get("of") == "self" and holder == "secret")
+        text = str(TriggerText(trigger, words, "card" if is_elsewhere else holder))
+        (elsewhere if is_elsewhere else in_play).append(text)
+    return in_play + elsewhere
 
 
 def _given(written: Mapping[str, Json]) -> dict[str, Json]:
@@ -48,7 +52,7 @@ def _aura_text(words: Wording) -> str:
         subject = f"your {noun.words(True, '')}"
     elif subject == "this" and len(whiles) == 1 and whiles[0].startswith("this "):
         subject = "it"
-    text = _statement(words, subject, _changes(words, "have"), bool(noun))
+    text = _statement(words, subject, _changes(words, "have"), bool(noun) or is_several(written["target"]))
     return sentence(f"while {' and '.join(whiles)}, {text}" if whiles else text)
 
 
@@ -95,7 +99,9 @@ def buff_text(words: Wording) -> str:
         changes = [
             ("become", rest) if rest == "a tank" else (verb, rest) for verb, rest in _changes(words, "gain")
         ]
-        return _statement(words, subject, changes, bool(noun)) + duration_text(words)
+        return _statement(
+            words, subject, changes, bool(noun) or is_several(written["target"])
+        ) + duration_text(words)
     target = words.selector("target")
     if written["target"] == "self" and not any(map(words.is_negative, stats)):
         text = words.does(target, "gain", " and ".join(words.quantity(key, key) for key in stats))
@@ -156,7 +162,7 @@ def attached_text(words: Wording) -> str:
     text = f"{span}, {text}" if span and text else text
     if "then" in written:
         moment, effect = f"at {_moment_text(words)}", inner.effect(written["then"])
-        last = f"{moment}, {effect}" if "," in effect or opening else f"{effect} {moment}"
+        last = f"{moment}, {effect}" if opening or not can_precede_a_moment(effect) else f"{effect} {moment}"
         text = f"{text}; {last}" if text else last
     return opening + text
 

@@ -44,5 +44,5 @@ def prompt(vocabulary: Mapping[str, Any], effect: Json, scope: Scope) -> str:
         text = inner.naming(**{name: gap}).but(is_order=True).effect(then)
         if text.count(_GAP) == 1 and f"{_GAP}'" not in text and not text.startswith("have "):
             return sentence(f"choose {options_text(words, gap.where)} to {text.replace(f' {_GAP}', '')}")
-    then_text = f" {sentence(inner.effect(then))}" if then else ""
+    then_text = f" {sentence(inner.but(is_nested=False).effect(then))}" if then else ""
     return sentence(f"choose {options_text(words)}{label}") + then_text

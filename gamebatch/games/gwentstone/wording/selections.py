@@ -64,6 +64,12 @@ def conjuncts(condition: Expression) -> list[Expression]:
     return [condition]
 
 
+def is_several(selector: Json) -> bool:
+    """Whether it keeps a number of its group, and more than one."""
+    cuts = [selector.get(key) for key in ("first", "last", "random")] if type(selector) is dict else []
+    return any(cuts) and min(filter(None, cuts)) > 1
+
+
 def possessive(words: str) -> str:
     return {"it": "its", "this": "this card's"}.get(words, f"{words}'s")
 

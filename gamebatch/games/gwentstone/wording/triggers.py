@@ -1,5 +1,6 @@
 """Triggers in words: when each event comes, and what its names are called."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -107,6 +108,11 @@ def ordinal(number: int) -> str:
     names = {2: "second", 3: "third", 4: "fourth", 5: "fifth"}
     ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return names.get(number, f"{number}{ending}")
+
+
+def can_precede_a_moment(effect: str) -> bool:
+    """Whether "at the end of the turn" would be read rightly after it."""
+    return not re.search(r'[,:"]| (until|at the|for each|this turn|this game|if)\b', effect)
 
 
 class TriggerText:
@@ -255,7 +261,7 @@ class TriggerText:
                 counts = " (only such times count)" if written.get("every", 1) > 1 else ""
                 when += f", if {' and '.join(self._claims())}{counts}"
             effect = words.effect(written["effect"])
-            is_short = zone and when.startswith("at ") and "," not in when + effect
+            is_short = zone and when.startswith("at ") and "," not in when and can_precede_a_moment(effect)
             text = f"{effect} {when}" if is_short else f"{when}, {effect}"
         return sentence(zone + text)
 
