@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import orjson
 
@@ -27,9 +28,9 @@ _PLAYOUTS = Path(__file__).resolve().with_name("playouts.py")
 
 
 @cache
-def released_scripts(folder: Path) -> Path:
-    archive, source, environment = folder / "release.tar", folder / "release", folder / "release-venv"
-    subprocess.run(["git", "archive", "-o", archive, RELEASE], cwd=_ROOT, check=True)
+def released_scripts(folder: Path, release: str = RELEASE) -> Path:
+    archive, source, environment = (folder / f"{release}{end}" for end in (".tar", "", "-venv"))
+    subprocess.run(["git", "archive", "-o", archive, release], cwd=_ROOT, check=True)
     shutil.unpack_archive(archive, source)
     venv.create(environment, with_pip=True, symlinks=sys.platform != "win32")
     scripts = environment / OUR_SCRIPTS.name
@@ -68,16 +69,24 @@ def large(folder: Path) -> Iterator[Figure]:
     yield Figure(f"time of the large file, against {RELEASE}", ours, released, "s", 1.2)
 
 
-def playouts(folder: Path) -> Iterator[Figure]:
-    games, source = scaled(40), folder / "openings.json"
-    source.write_bytes(orjson.dumps(unplayed_scenario(Random(1), games, "lite", deck_size=20)))
+def playout_rates(folder: Path, scenario: dict[str, Any], release: str) -> list[float]:
+    """Our moves a second, and those of a release."""
+    source = folder / "openings.json"
+    source.write_bytes(orjson.dumps(scenario))
 
     def moves_a_second(scripts: Path) -> float:
-        command: Command = [scripts / "python", _PLAYOUTS, source, str(games)]
+        command: Command = [scripts / "python", _PLAYOUTS, source, str(len(scenario["games"]))]
         return float(subprocess.check_output(command, cwd=folder))
 
-    pairs = [(moves_a_second(OUR_SCRIPTS), moves_a_second(released_scripts(folder))) for _ in range(11)]
-    ours, released = map(statistics.median, zip(*pairs, strict=True))
+    theirs = released_scripts(folder, release)
+    pairs = [(moves_a_second(OUR_SCRIPTS), moves_a_second(theirs)) for _ in range(11)]
+    return list(map(statistics.median, zip(*pairs, strict=True)))
+
+
+def playouts(folder: Path) -> Iterator[Figure]:
+    ours, released = playout_rates(
+        folder, unplayed_scenario(Random(1), scaled(40), "lite", deck_size=20), RELEASE
+    )
     yield Figure(
         f"random playouts, against {RELEASE}", ours, released, "moves/s", 0.85, higher_is_better=True
     )

@@ -11,6 +11,7 @@ import pytest
 
 from gamebatch.games.gwentstone.engine.ruleset import Settings
 from gamebatch.games.gwentstone.view.rules_page import changed_phrases, phrase
+from tests.rules.far_cards import far_pack
 from tests.support import ROOT, read, write
 
 PAGE = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
@@ -159,7 +160,7 @@ def test_a_wrong_spell_is_blamed_and_shrunk_to_a_plain_file(cli):
 
 
 def test_a_game_with_every_part_prints_the_whole_page(cli):
-    packs = ("expansion", "arcana", ROOT / "packs" / "refusals.json")
+    packs = ("expansion", "arcana", ROOT / "packs" / "refusals.json", write("far.json", far_pack()))
     printed = cli("rules", *(word for each in packs for word in ("--pack", each))).stdout
     rules, cards = printed.split("\n## The cards of this game\n")
     unlinked = re.sub(r"\[([^\]]+)\]\([\w-]+\.md.*?\)", r"\1", PAGE)

@@ -24,7 +24,7 @@ class Mend(Verb):
             table.set_stat(state, unit, "health", health, frame.program.rule, frame.unit)
 """
 WORDING = """
-    def text(self, words: Wording) -> str:
+    def text(self, words: "Wording") -> str:
         return f"restore {words.quantity('amount', 'health')} to {words.selector('target')}"
 """
 # Ends the turn, saves and opens the game that then waits on the Medic's question, and answers yes.
@@ -72,7 +72,7 @@ def test_a_new_verb_is_played_worded_saved_and_in_the_schema(run_with, tmp_path)
     assert done.stderr == ""
     seen = json.loads(done.stdout)
     assert seen["health"] == 5 - 3 + 2
-    assert seen["prompt"] == "If you wish, restore 2 health to this card."
+    assert seen["prompt"] == "Restore 2 health to this?"
     assert "mend" in seen["verbs"]
 
 

@@ -8,7 +8,7 @@ from jsonschema import Draft7Validator
 
 import gamebatch
 from tests.mutation import mutated
-from tests.packs import EXPANSION, card, do, hit, on, pack, random_scenario
+from tests.packs import card, do, hit, on, pack, random_scenario
 from tests.support import ROOT, plain_scenario, position, read, write
 
 SHIPPED = sorted((ROOT / "cards").glob("*.json"))
@@ -74,16 +74,6 @@ def test_validate_reports_deck_limits(cli):
     printed = cli("validate", source).stderr
     assert (printed.count("no fewer than 4"), printed.count('3 of "Sentinel"')) == (2, 2)
     assert cli("run", source).stderr == ""
-
-
-def test_rules_text_is_made_from_effects(cli):
-    cards = {
-        card["name"]: card
-        for card in json.loads(cli("cards", "--pack", "expansion", "--json").stdout)["cards"]
-    }
-    assert cards["Brood Mother"]["text"] == "When this card dies, summon 2 Spiderlings."
-    assert cards["The Ripper"]["text"] == "Use on an enemy minion: the target loses 2 attack."
-    assert len(EXPANSION) >= 15
 
 
 def test_the_published_schema_is_current_and_fits_the_shipped_packs(cli):

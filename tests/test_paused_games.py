@@ -179,7 +179,7 @@ def compile_otherwise(monkeypatch):
     for name, phase in phases.PHASES.items():
         steps = []
         for index, step in enumerate(phase.steps, 1):
-            steps += [idle, RuleStep(step, phase.places[index]) if index in phase.places else step]
+            steps += [idle, RuleStep(step, phase.places[index], is_free=not phase.counted[index - 1])]
         monkeypatch.setitem(phases.PHASES, name, Program("", name, phase.rule, steps, phase.names))
     expansion = Pack(from_value("expansion", read(ROOT / "cards" / "expansion.json")), shipped=True)
     monkeypatch.setattr(reading, "shipped_pack", lambda name: expansion)

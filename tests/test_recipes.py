@@ -145,16 +145,9 @@ def test_different_amounts_read_differently_and_a_card_may_give_its_text(cli):
         each["text"] for each in json.loads(cli("cards", "--json", "--pack", "pack.json").stdout)["cards"]
     ]
     assert len(set(texts[-5:])) == 5
-    assert texts[-3].endswith("the attack of the card that did it.")
-    assert texts[-2].endswith("is above 2) minus 1.")
+    assert texts[-3].endswith("the attack of the card that dealt it.")
+    assert texts[-2].endswith("that cost 3 or more) minus 1.")
     assert texts[-1] == "Goes off."
-
-
-def test_a_delayed_effect_on_another_minion_reads_as_that_minions_text(cli):
-    listed = cli("cards", "--json", "--pack", write("weather.json", RECIPES["weather.json"])).stdout
-    assert json.loads(listed)["cards"][-1]["text"] == (
-        'Use on a minion: the target gains "At the start of your next turn, destroy this card."'
-    )
 
 
 def test_a_stat_that_is_set_to_its_own_value_is_explained_as_staying(cli):

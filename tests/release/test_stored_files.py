@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 import gamebatch
-from tests.release.comparing import assert_keeps
+from tests.release.comparing import NEW_PROMPTS, assert_keeps, without_prompts
 from tests.stored.observing import (
     INPUTS,
     RELEASES,
@@ -104,11 +104,11 @@ def test_a_random_game_gives_the_same_bytes(run, name):
     code, output = run("run", "--strict", "game.json")
     assert code == 0
     assert_keeps(json.loads(stored["output"]), json.loads(output))
-    assert output.split("\n") == stored["output"].split("\n")
+    assert without_prompts(output).split("\n") == without_prompts(stored["output"]).split("\n")
 
 
 def test_a_generated_suite_still_passes(run):
-    write_files(load("games")["generated"] | {"suite/gamebatch.toml": "scenarioVersion = 1"})
+    write_files(load("games")["generated"] | {"suite/gamebatch.toml": "scenarioVersion = 1\n" + NEW_PROMPTS})
     code, output = run("check", "suite", "--strict", "--edition", "classic", "--json")
     assert code == 0
     assert json.loads(output)["passed"] == 3

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from gamebatch.tools.grading.records import Records
-from tests.release.comparing import assert_keeps
+from tests.release.comparing import NEW_PROMPTS, assert_keeps
 from tests.stored.observing import load, write_files
 
 SUITES, GRADES = load("suites", "e9e179a"), load("grades", "e9e179a")
@@ -19,10 +19,13 @@ def test_a_suite_passes_after_its_upgrade_step(run, name):
     stored = SUITES[name]
     write_files(stored["files"])
     words = ("check", name, "--json", *stored["flags"])
+    settings = Path(name, "gamebatch.toml")
+    own = stored["files"].get(settings.as_posix(), "")
+    own = (NEW_PROMPTS if any('"prompt"' in text for text in stored["files"].values()) else "") + own
+    write_files({str(settings): own})
     for case in json.loads(run(*words)[1])["cases"]:
         assert case["status"] == "passed" or "scenarioVersion = 1" in case["details"][-1]
-    settings = Path(name, "gamebatch.toml")
-    write_files({str(settings): "scenarioVersion = 1\n" + stored["files"].get(settings.as_posix(), "")})
+    write_files({str(settings): "scenarioVersion = 1\n" + own})
     assert_keeps(stored["report"], json.loads(run(*words)[1]))
 
 

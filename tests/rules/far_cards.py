@@ -4,7 +4,7 @@ import json
 import re
 
 from gamebatch import GameState, player_view
-from tests.packs import Table, card, do, hit
+from tests.packs import Table, card, do, hit, pack
 from tests.support import ROOT
 
 _PACKS = ("history", "zones", "reactions", "quest", "flow", "fatigue")
@@ -14,6 +14,10 @@ RECIPES = {
     for name in _PACKS
     for record in json.loads(re.search(rf"```json file={name}.json\n(.*?)```", _PAGES, re.DOTALL)[1])["cards"]
 }
+
+
+def far_pack():
+    return pack(*RECIPES.values(), *(record for record in PROPS if record["name"] == "Drop"))
 
 
 def spell(name, effect, aim="nothing", **keys):

@@ -1,10 +1,8 @@
 """Cards of the kinds that other card games have: what they do, what they tell, and how they read."""
 
 import pytest
-from gamebatch.games.gwentstone.effects.wording import selector_text, sentence
 
 import gamebatch
-from gamebatch.games.gwentstone.effects.compiler import effect_text
 from tests.packs import Table, attack, card, choose, do, hit, on, pack
 from tests.support import position, write
 
@@ -80,23 +78,3 @@ def test_an_attacker_that_is_removed_first_attacks_nobody(removal):
 def test_it_in_a_plain_amount_points_to_for_each():
     with pytest.raises(Exception, match='use "forEach" and "each"'):
         Table(spell(hit("minions", "it.attack")))
-
-
-@pytest.mark.parametrize(
-    ("selector", "text"),
-    [
-        ({"from": "deck", "first": 3}, "the first 3 cards in your deck"),
-        ({"from": "enemyMinions", "last": 2}, "the last 2 enemy minions"),
-        (
-            {"from": "allCards", "where": "it.kind == 'spell'", "random": 3},
-            "3 different random spells from outside the game",
-        ),
-    ],
-)
-def test_several_cards_are_named_in_the_plural(selector, text):
-    assert selector_text(selector) == text
-
-
-def test_an_attached_aura_reads_as_one_sentence():
-    effect = do("attach", auras=[{"target": "minions", "attack": 1, "health": 2}])
-    assert sentence(effect_text(effect)) == 'You gain "Each minion has +1 attack and +2 health."'

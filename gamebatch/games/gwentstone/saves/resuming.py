@@ -228,7 +228,7 @@ class Resumption:
                 raise impossible_place(self.document, len(self.state.stack), program)
         frame.position = self._position(program, fields, is_top)
         if fields["waiting"]:
-            # A trigger that has started lies under what it raises, so neighbours that wait are usually one batch.
+            # A started trigger lies under what it raises, so neighbours that wait are usually one batch.
             stack = self.state.stack
             frame.batch = stack[-1].batch if stack and not fields.get("startsBatch") else 0
             frame.batch = frame.batch or len(stack) + 1

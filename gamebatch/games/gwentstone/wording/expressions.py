@@ -95,7 +95,8 @@ class Expressions(Selections):
             case Variable(dotted):
                 return self._variable(dotted)
             case Call("count", [Variable(group), *conditions]) if noun := self._counted(group, conditions):
-                return f"the number of {noun.words(True)}"
+                text = f"the number of {noun.words(True)}"
+                return f"({text})" if is_nested and conditions and noun.after else text
             case Call("sum", [Variable(group), term]) if noun := self.noun(group):
                 return self._total(group, noun, term)
         text = self._worked_out(amount)
