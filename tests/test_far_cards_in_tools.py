@@ -23,7 +23,7 @@ def test_a_generated_suite_sets_off_every_card(cli):
     assert cli("generate", "--pack", "far.json", "--out", "suite", "--seed", 1).exit_code == 0
     assert cli("check", "suite").exit_code == 0
     groups = json.loads(cli("coverage", "suite", "--json").stdout)["groups"]
-    assert groups["card effects"]["missed"] == []
+    assert [goal for group in groups.values() for goal in group["missed"]] == []
     assert {"Fatigue triggers", "Sapling triggers", "Charm runs out"} <= set(
         groups["card effects"]["reached"]
     )

@@ -68,7 +68,7 @@ def _strike(state: State, frame: Frame) -> None:
 
 
 def _after_attack(state: State, frame: Frame) -> None:
-    if frame.unit and frame.names.get("target") and "afterAttack" in state.ruleset.trigger_events:
+    if frame.unit and frame.names.get("target"):
         raise_triggers(state, "afterAttack", frame.unit, {"target": frame.names["target"]})
 
 
@@ -97,11 +97,15 @@ _END_TURN = (
     _free(_expire, "passTurn/expire"),
     *_START_TURN,
 )
-_ATTACK = (RuleStep(_declare_attack, "declare"), RuleStep(_strike, "strike"), _free(_after_attack, "after"))
+_ATTACK = (RuleStep(_declare_attack, "declare"), RuleStep(_strike, "strike"))
 PHASES = {
     "opening": Program("", "opening", "3.1", _OPENING),
     "endTurn": Program("", "endTurn", "3.2", _END_TURN),
     "attack": Program("", "attack", "5.2", _ATTACK, {"target": Unit}),
+    # Stats are worked out after every step, so only a game that needs it has this one.
+    "attackAndAfter": Program(
+        "", "attackAndAfter", "5.2", (*_ATTACK, _free(_after_attack, "after")), {"target": Unit}
+    ),
     "cast": Program("", "cast", "11.6", (_free(_after_cast, "after"),), {"target": Unit, "card": Card}),
 }
 
@@ -132,7 +136,8 @@ def attack(state: State, attacker: Unit, target: Unit) -> None:
             attacks=marks.attacks + 1, attacks_this_turn=marks.attacks_this_turn + 1
         )
     if state.observed:
-        machine.run(state, Frame(PHASES["attack"], state.turn, attacker, {"target": [target]}))
+        phase = "attackAndAfter" if "afterAttack" in state.ruleset.trigger_events else "attack"
+        machine.run(state, Frame(PHASES[phase], state.turn, attacker, {"target": [target]}))
     else:
         table.damage(state, target, attacker.attack, "", attacker)
         if target.health <= 0:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.actions.base import Action, Query
 from gamebatch.games.gwentstone.actions.queries import GetFrozenCardsOnTable
+from gamebatch.games.gwentstone.actions.rich_queries import GetAttachedEffects, GetPlayerSecrets
 from gamebatch.games.gwentstone.engine.opening import Opening
 from gamebatch.games.gwentstone.engine.pieces import CardType
 from gamebatch.games.gwentstone.engine.rules import ROWS
@@ -62,8 +63,12 @@ def all_goals(ruleset: Ruleset, open_rules: bool) -> list[Goal]:
         for group, names in table.items():
             goals += [Goal(group, name) for name in _in_this_game(group, names, ruleset)]
     # A query meets its goal only with an answer that is not empty.
-    always_empty = [] if "freeze" in game.traits else [GetFrozenCardsOnTable]
-    goals += [Goal("queries", query.command) for query in queries(ruleset) if query not in always_empty]
+    can_answer: dict[type, bool] = {
+        GetFrozenCardsOnTable: "freeze" in game.traits,
+        GetPlayerSecrets: "secret" in game.traits,
+        GetAttachedEffects: any(card.lastings for card in game.cards),
+    }
+    goals += [Goal("queries", query.command) for query in queries(ruleset) if can_answer.get(query, True)]
     goals += [Goal("open cases", rule) for rule in _OPEN if open_rules]
     groups = list(dict.fromkeys(goal.group for goal in goals))
     return sorted(goals, key=lambda goal: groups.index(goal.group))
