@@ -70,6 +70,10 @@ def test_shipped_cards_and_recipes_read_as_printed_cards():
             pick({"from": "hand", "where": "it.minion"}, do("play", card="chosen")),
             "Place a minion from your hand for free.",
         ),
+        (
+            do("buff", target="minions", attack=1, until="yourTurnEnd", times=2),
+            "Give each minion +1 attack until the end of your next turn.",
+        ),
         (pick("enemies", hit("chosen", 2)), "Deal 2 damage to an enemy."),
         (
             pick("enemies", [hit("chosen"), do("draw")]),

@@ -156,6 +156,24 @@ def test_11_2_a_card_can_bring_itself_in_from_a_deck_or_a_graveyard():
     assert game.row(3) == ["Pawn", "Eager", "Ghoul"]
 
 
+def test_11_2_a_card_that_an_effect_has_put_on_the_table_is_a_minion():
+    step_in = [do("play", card="self"), do("redirect", target="self")]
+    ninja = card("Ninja", on("wouldAttack", step_in, of="enemyMinion", **{"in": "hand"}))
+    then = [do("move", card="chosen", to="table"), do("set", target="chosen", stat="health", amount=7)]
+    raising = spell("Raise", do("choose", then=then, **{"from": "deadMinions"}))
+    table = [[], [], [], ["Berserker"]]
+    game = Game(ninja, raising, table=table, hands=[["Raise"], ["Ninja"]], graveyards=[["Pawn"], []])
+    game.play(face("Berserker"), cast("Raise"), choose(0))
+    assert (game.row(0, "health"), game.row(3, "health"), game.side("health")) == ([3], [1, 7], [30, 30])
+
+
+def test_11_1_an_attack_is_the_attacker_s_and_the_victim_s_under_two_names():
+    amount = "count(you.afterAttack.thisTurn) + 10 * count(you.attacked.thisTurn)"
+    game = Game(spell("Raid", hit("ownHero", amount)), table=[[], [], [], ["Pawn"]], hands=[["Raid"], []])
+    game.play(face("Pawn"), cast("Raid"))
+    assert game.side("health") == [29, 29]
+
+
 def test_11_2_a_card_does_not_see_itself_being_played_or_drawn():
     seer = card("Seer", on("played", hit("enemyHero")), on("drawn", hit("enemyHero", 5), **{"in": "hand"}))
     game = Game(seer, hands=[["Study", "Pawn"], []], decks=(["Seer"], []))
@@ -236,7 +254,7 @@ def test_11_3_a_card_is_shown_once_just_before_it_does_something_in_the_open():
             "only a card's own trigger",
         ),
         (card("A", on("died", [], **{"in": "hand"})), "say whose event"),
-        (card("A", on("turnEnd", hit("self"), **{"in": "hand"})), 'takes only "buff"'),
+        (card("A", on("turnEnd", hit("self"), **{"in": "hand"})), 'use "buff"'),
         (card("A", on("drawn", [], of="self", **{"in": "deck"})), "drawn into a hand"),
         (card("A", on("died", [], trigger="died")), "about another trigger"),
         (card("A", on("wouldTrigger", [], trigger="wouldDie")), "no trigger sees"),

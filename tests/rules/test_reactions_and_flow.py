@@ -90,6 +90,27 @@ def test_11_6_after_a_spell_comes_after_its_choices_and_triggers():
     assert game.hand() == ["Pawn"]
 
 
+def test_11_6_what_a_spell_brings_into_play_does_not_see_it():
+    echo = spell("Echo", do("attach", triggers=[on("afterCast", hit("enemyHero"), once=True)]))
+    game = Game(echo, hands=[["Echo", "Mill"], []])
+    assert [game.named("damaged", cast(name)) for name in ("Echo", "Mill")] == [[], ["King Mudface"]]
+
+
+def test_11_4_the_opponent_s_trigger_learns_of_a_secret_only_that_it_is_one():
+    effect = do("may", then=[hit("enemyHero", "1 + card.mana"), do("create", card="card", to="hand")])
+    spy = card("Spy", on("played", effect, of="opponent", **{"if": "card.kind == 'secret'"}))
+    game = Game(spy, table=[["Spy"], [], [], []], hands=[[{"name": "Trap", "mana": 3}], []])
+    game.play(cast("Trap"), choose(0))
+    assert (game.side("health"), game.hand(2)) == ([29, 30], [])
+
+
+def test_11_10_a_borrowed_minion_returns_to_its_lender_s_hand():
+    sap = spell("Sap", do("move", card="target", to="hand"), "anyMinion")
+    game = Game(sap, table=[["Wall"], [], [], []], hands=[["Charm", "Sap"], []])
+    game.play(cast("Charm", "Wall"), cast("Sap", "Wall"))
+    assert (game.hand(1), game.hand(2)) == ([], ["Wall"])
+
+
 def test_11_6_a_trigger_knows_the_spell_and_its_target():
     copier = card("Copier", on("afterCast", do("create", card="card", to="hand"), **{"if": "target == self"}))
     game = Game(copier, table=[["Wall"], [], [], ["Copier"]], hands=[["Jab", "Jab"], []])

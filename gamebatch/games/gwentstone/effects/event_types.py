@@ -103,7 +103,7 @@ EVENT_TYPES = {
 ONLY_COUNTED = ("drawn", "emptyDraw", "manaGained", "turnStart")
 RECALLED = (
     *("played", "cast", "placed", "summoned", "died", "discarded", "damaged", "dealtDamage", "healed"),
-    *("attacked", "used", "frozen", "silenced", "stolen", *ONLY_COUNTED),
+    *("attacked", "afterAttack", "used", "frozen", "silenced", "stolen", *ONLY_COUNTED),
 )
 MOMENTS = {
     "turnEnd": Moment("turnEnd", "either"),

@@ -42,7 +42,7 @@ class Steal(Verb):
         def step(state: State, frame: Frame) -> None:
             new = Attachment(loan, frame.owner, 0, times=times(state, frame))
             for minion in select(state, frame):
-                owner, goes_home = minion.owner, _is_on_loan(state, minion)
+                owner, goes_home = minion.owner, table.is_on_loan(state, minion)
                 self.perform(state, frame, [minion])
                 if minion.owner != owner and not goes_home:
                     modifiers.attach(state, new._replace(card=minion.card), frame.program.rule)
@@ -62,12 +62,8 @@ class Steal(Verb):
         return f"move {target} to the other side{duration_text(words)}"
 
 
-def _is_on_loan(state: State, minion: Unit) -> bool:
-    return any(each.card is minion.card and each.lasting.role == LOAN for each in state.attached)
-
-
 def _give_back(state: State, frame: Frame) -> None:
-    if frame.unit and _is_on_loan(state, frame.unit):
+    if frame.unit and table.is_on_loan(state, frame.unit):
         table.give_back(state, frame.unit)
 
 

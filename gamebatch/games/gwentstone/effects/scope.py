@@ -88,6 +88,8 @@ class Scope:
         self.bound: dict[str, type] = dict.fromkeys(self.names, Unit)
         # Those of the names that it reads. Inner scopes share it too.
         self.read: set[str] = set()
+        # And those of cards that it has moved or played so far, which may be minions by now.
+        self.moved: set[str] = set()
         # The event of the trigger that it is in, and the zone that that works from, if any.
         self.event = ""
         self.zone = ""

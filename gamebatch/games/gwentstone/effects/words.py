@@ -16,6 +16,7 @@ from gamebatch.games.gwentstone.effects.selectors import (
     read_expression,
     read_selector,
 )
+from gamebatch.games.gwentstone.engine.pieces import Card
 from gamebatch.games.gwentstone.engine.programs import RuleStep, Step, Steps
 from gamebatch.games.gwentstone.engine.state import Frame, State, opponent_of
 
@@ -152,9 +153,13 @@ def place_of(path: JsonPath) -> str:
 def _selection(*wanted: Kind) -> ParameterType:
     def read(source: Json, path: JsonPath, scope: Scope) -> Evaluator:
         select, kind = read_selector(source, path, scope)
+        if kind and kind.type is Card and type(source) is str and source in scope.names:
+            if wanted == (Kind.UNITS,) and source in scope.moved:
+                return lambda state, frame: list(filter(None, map(state.unit_of, select(state, frame))))
+            scope.moved |= {source} if Kind.CARDS in wanted else set()
         if kind is not None and kind not in wanted:
             hint = (
-                '; a card out of play takes only "buff"'
+                '; to change a card that is not in play, use "buff"'
                 if wanted == (Kind.UNITS,) and kind is Kind.ANY_CARDS
                 else ""
             )

@@ -14,6 +14,7 @@ from gamebatch.games.gwentstone.engine.history import forget_the_turn
 from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Card, Unit
 from gamebatch.games.gwentstone.engine.programs import EXTRA_TURN, Program, RuleStep, Step
 from gamebatch.games.gwentstone.engine.proposals import may_happen, propose
+from gamebatch.games.gwentstone.engine.reactions import entered_of
 from gamebatch.games.gwentstone.engine.state import Frame, State
 
 
@@ -73,10 +74,13 @@ def _after_attack(state: State, frame: Frame) -> None:
 
 
 def _after_cast(state: State, frame: Frame) -> None:
+    """Its amount is how many had come into play before the spell. What the spell brought does not see it."""
+    aim, earlier = frame.names.get("target", []), len(state.raised)
     for card in frame.names.get("card", []):
-        raise_for_card(
-            state, "afterCast", state.player(frame.owner), card, target=frame.names.get("target", [])
-        )
+        raise_for_card(state, "afterCast", state.player(frame.owner), card, target=aim)
+    state.raised[earlier:] = [
+        each for each in state.raised[earlier:] if each.own_card() or entered_of(each) < frame.amount
+    ]
 
 
 def _attack_rule(target: Unit) -> str:
@@ -156,6 +160,7 @@ def cast(state: State, card: Card, target: Unit | None, row: int) -> None:
     aim = {"target": names["target"]} if target else {}
     if "afterCast" in state.ruleset.trigger_events:
         state.stack.append(Frame(PHASES["cast"], player.number, None, {"card": [card], **aim}))
+        state.stack[-1].amount = state.entered
     machine.run(state, Frame(card.type.ability, player.number, None, aim, row))
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any, Final, NamedTuple
 
-from gamebatch.games.gwentstone.engine.history import remember
+from gamebatch.games.gwentstone.engine.history import NAMELESS, remember
 from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Attachment, Card, Unit
 from gamebatch.games.gwentstone.engine.programs import GRANT, OWN_CARD, Occurrence, Program, Trigger
 from gamebatch.games.gwentstone.engine.state import Frame, State
@@ -70,6 +70,9 @@ def reactions_to(
         for name in ("card", "target") if card else ():
             if name not in trigger.reads:
                 frame.names.pop(name, None)
+        is_secret = card and occurrence.event == "played" and card.type.kind == "secret"
+        if is_secret and frame.owner != occurrence.player and "card" in frame.names:
+            frame.names["card"] = [NAMELESS["secret"]]
     state.this_turn |= {occurrence}
     if state.ruleset.ledgers:
         is_about_unit = "subject" in names and occurrence.event not in ("manaGained", "emptyDraw")

@@ -221,6 +221,10 @@ def change_row(state: State, minion: Unit, row: int, event: str, rule: str, sour
         announce_unit(state, event, rule, minion, source, x=x, y=y)
 
 
+def is_on_loan(state: State, minion: Unit) -> bool:
+    return any(each.card is minion.card and each.lasting.role == LOAN for each in state.attached)
+
+
 def give_back(state: State, minion: Unit) -> None:
     """End a loan. The minion is ready, since its owner's next turn may come at once (rule 11.10)."""
     mirror = mirror_row(minion.row)

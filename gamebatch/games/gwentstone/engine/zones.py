@@ -12,7 +12,7 @@ from gamebatch.games.gwentstone.engine.events import (
 from gamebatch.games.gwentstone.engine.pieces import HERO_ROW, Attachment, Card, MadeCard, Unit
 from gamebatch.games.gwentstone.engine.programs import LOAN
 from gamebatch.games.gwentstone.engine.shuffle import pick_below
-from gamebatch.games.gwentstone.engine.state import UNREAD, Player, State
+from gamebatch.games.gwentstone.engine.state import UNREAD, Player, State, opponent_of
 
 DECK_PLACES = ("deck", "deckTop", "deckBottom")
 # Where a card can be sent. "table" is its usual row, and for a secret it is in play.
@@ -31,11 +31,13 @@ def find(state: State, card: Card) -> tuple[Player, str] | None:
 
 
 def move(state: State, item: Unit | Card, to: str, receiver: Player | None, rule: str) -> None:
-    """Move a minion or a card. With no `receiver` it stays with its player."""
+    """Move a minion or a card. With no `receiver` it stays with its player, or goes back to its lender."""
     if isinstance(item, Card):
         item = state.unit_of(item) or item
     if isinstance(item, Unit) and item.present:
-        _move_minion(state, item, to, receiver or state.player(item.owner), rule)
+        goes_home = to in (*_HIDDEN_ZONES, *DECK_PLACES, "graveyard") and table.is_on_loan(state, item)
+        owner = opponent_of(item.owner) if goes_home else item.owner
+        _move_minion(state, item, to, receiver or state.player(owner), rule)
         return
     card = item if isinstance(item, Card) else item.card
     found = find(state, card)
@@ -53,7 +55,7 @@ def create(state: State, model: Unit | Card, to: str, receiver: Player, rule: st
     """Make a new card like this one. A copy of a minion in play, made on the table, is as that is now."""
     printed = model.card if isinstance(model, Unit) else model
     is_in_play = isinstance(model, Unit) and model.present
-    if printed.type.kind == "hero" or not _can_go(state, printed, to, receiver):
+    if printed.type.kind == "hero" or not printed.type.name or not _can_go(state, printed, to, receiver):
         return
     card = printed.with_id(f"p{receiver.number}.made{state.entered}")
     if isinstance(model, Card):

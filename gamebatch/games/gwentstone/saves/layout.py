@@ -77,6 +77,7 @@ _PLACE: dict[str, Shape[Any]] = {
     "inPlay": _LARGE,
     "secret": _LARGE,
     "pool": BOOLEAN,
+    "isSecret": BOOLEAN,
 }
 
 

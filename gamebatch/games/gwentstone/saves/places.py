@@ -5,12 +5,15 @@ from typing import Any
 
 from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.effects.scope import pool_of
+from gamebatch.games.gwentstone.engine.history import NAMELESS
 from gamebatch.games.gwentstone.engine.pieces import Card
 from gamebatch.games.gwentstone.engine.state import Player, State
 
 
 def place_of(state: State, card: Card, viewer: int | None, is_known: bool = False) -> dict[str, Json]:
     """Return a card's place. `is_known` says that the viewer has seen which card it is."""
+    if card is NAMELESS["secret"]:
+        return {"isSecret": True}
     for player in state.players:
         number = player.number
         if card in player.hand:
@@ -42,6 +45,8 @@ def card_at(state: State, place: Any) -> Card | None:
         if zone in place:
             cards = list(getattr(state.player(place[zone]), zone))
             return cards[place["index"]] if place.get("index", len(cards)) < len(cards) else None
+    if "isSecret" in place:
+        return NAMELESS["secret"]
     if "inPlay" in place:
         return next((unit.card for unit in state.units() if unit.entered == place["inPlay"]), None)
     if "secret" in place:

@@ -48,7 +48,11 @@ def _sentences(card: CardType, ruleset: Ruleset) -> Iterator[str]:
         yield from standing
         return
     is_used = card.kind in ("minion", "hero")
-    text = sentence(aimed_text(words.but(is_being_played=not is_used), card.aim, record["ability"]["effect"]))
+    text = sentence(
+        aimed_text(
+            words.but(is_being_played=not is_used, is_own_turn=True), card.aim, record["ability"]["effect"]
+        )
+    )
     # An ability comes last, so that no trigger reads as a part of it.
     yield from [*standing, f"Ability: {text}"] if is_used else [text, *standing]
     if card.needs_mirror_room:

@@ -32,6 +32,8 @@ class Wording(Expressions):
     written: Mapping[str, Json] = {}
     # The event of the trigger that it is in, if any.
     event = ""
+    # Whether it surely happens in the turn of the player whose card it is.
+    is_own_turn = False
     # Whether it must be put as something to do, as after "you may".
     is_order = False
     # Whether it is a part of another effect's sentence.

@@ -270,7 +270,7 @@ class Expressions(Selections):
                 return Claim(
                     "", re.sub(r"^an? ", "no ", text) if counted.head else f"it is not so that {text}", ""
                 )
-            return Claim("", text, "" if size == "1 or more" else f"{size} times")
+            return Claim("", text, {"1 or more": "", "exactly 1": "exactly once"}.get(size, f"{size} times"))
         if group in ("hand", "enemyHand"):
             side = self.side("you" if group == "hand" else "opponent")
             return Claim(side.does("hold"), "", _so_many(counted._replace(place=""), symbol, number))

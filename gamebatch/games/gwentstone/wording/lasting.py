@@ -30,6 +30,8 @@ def own_text(words: Wording, written: Mapping[str, Json], holder: str) -> list[s
         is_elsewhere = trigger.get("in") or (trigger.get("of") == "self" and holder == "secret")
         text = str(TriggerText(trigger, words, "card" if is_elsewhere else holder))
         (elsewhere if is_elsewhere else in_play).append(text)
+    if holder == "secret" and len(in_play) > 1:
+        in_play.append("Only the first of these to come fires.")
     return in_play + elsewhere
 
 
@@ -130,6 +132,12 @@ def _moment_text(words: Wording) -> str:
     if times == 1:
         # The end of a turn may be that of this one, but a start is always a later one's.
         return f"the {edge} of {whose} {'next ' if edge == 'start' else ''}{period}"
+    if edge == "end" and type(times) is int:
+        # The end of the present turn counts too, if it is that player's.
+        if whose != "the" and not words.is_own_turn:
+            return f"the {ordinal(times)} time that {whose} turn ends"
+        later = times if whose == words.enemy.whose else times - 1
+        return f"the end of {whose} {'next turn' if later == 1 else f'{ordinal(later)} turn from now'}"
     if times == 2 and edge == "start":
         return f"the start of {whose} {period} after next"
     if type(times) is int:
@@ -141,7 +149,9 @@ def attached_text(words: Wording) -> str:
     """It is never in quotes, since its "you" stays the player who attached it."""
     written = words.written
     holder, opening = written.get("to", "you"), ""
-    inner = words.but(event="", is_order=False, is_being_played=False, names=dict(words.names))
+    inner = words.but(
+        event="", is_order=False, is_being_played=False, is_own_turn=False, names=dict(words.names)
+    )
     if holder not in ("you", "opponent", "row", "self"):
         name = words.selector("to")
         if type(holder) is not str or name.startswith("each "):
@@ -175,7 +185,7 @@ def _one_trigger(words: Wording, trigger: TriggerText, text: str, span: str) -> 
         return [text], "" if trigger.written.get("once") or is_on_minion else "for the rest of the game"
     edge, whose, period = _moment(words)
     usual = f"At the {edge} of {'each' if whose == 'the' else whose} {period}, "
-    if type(times) is int and text.startswith(usual):
+    if (times == 1 or (type(times) is int and edge == "start")) and text.startswith(usual):
         when = _moment_text(words) if times == 1 else f"the {edge} of each of {whose} next {times} {period}s"
         return [f"at {when}, {text.removeprefix(usual)}"], ""
     return [text], span

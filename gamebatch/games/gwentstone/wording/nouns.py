@@ -122,6 +122,7 @@ _OF_UNITS = {
     "dealtDamage": "has dealt damage",
     "healed": "has been healed",
     "attacked": "has been attacked",
+    "afterAttack": "has attacked",
     "used": "has used its ability",
 }
 SPANS = {"thisTurn": "this turn", "thisGame": "this game"}
@@ -135,10 +136,18 @@ def history_noun(side: Side | None, event: str, span: str) -> Noun:
         return Noun(head).followed_by(f"{side.does('have')} {done} {when}" if side else f"{done} {when}")
     if event == "died":
         return Noun("minion", whose).followed_by(f"that has died {when}", f"that have died {when}")
+    if event == "stolen":
+        return Noun(
+            "minion", happening=f"has {f'come over to {side.whose} side' if side else 'changed sides'} {when}"
+        )
     if event in _OF_PLAYERS:
         return Noun(
             "", happening=f"{side.does('have') if side else 'a player has'} {_OF_PLAYERS[event]} {when}"
         )
     if event in _OF_UNITS:
-        return Noun("minion or hero", whose, happening=f"{_OF_UNITS[event]} {when}")
+        return Noun(
+            "minion" if event == "afterAttack" else "minion or hero",
+            whose,
+            happening=f"{_OF_UNITS[event]} {when}",
+        )
     return Noun("minion", whose, happening=f"has been {event} {when}")

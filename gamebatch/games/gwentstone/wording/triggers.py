@@ -70,7 +70,7 @@ PHRASES = {
     "wouldDraw": Phrase("would draw a card", cancel="no card is drawn"),
     "emptyDraw": Phrase("draw from an empty deck", size="the number of such draws so far"),
     "discarded": Phrase("discard", "card"),
-    "wouldDiscard": Phrase("would discard", "card", cancel="it stays in the hand"),
+    "wouldDiscard": Phrase("would discard", "card", cancel="prevent that"),
     "revealed": Phrase("reveal", "secret"),
     "manaGained": Phrase("gain mana", size="the mana gained"),
     "wouldGainMana": Phrase("would gain mana", cancel="no mana is gained", size="the mana gained"),
@@ -128,7 +128,8 @@ class TriggerText:
             if fold(each) == fold(written.get("of") or default_filter(self.event))
         )
         self.words = within(words, self.event).but(
-            is_being_played=(self.event, self.of) == ("placed", "self")
+            is_being_played=(self.event, self.of) == ("placed", "self"),
+            is_own_turn=(self.event, self.of) in (("placed", "self"), ("turnStart", "you")),
         )
         # The name of what the event is about, and the conditions that its clause does not say.
         self.name = "card" if self.phrase.card else "subject"
@@ -172,8 +173,9 @@ class TriggerText:
             [self.written["effect"], self.written.get("if") if self.conditions else None],
         )
         name = "self" if self.of == "self" or "in" in self.written else self.name
+        group = "enemyMinions" if self.of == "enemyMinion" else ""
         if self.noun:
-            words = words.naming(**{self.name: Name(f"that {self.noun.head}")})
+            words = words.naming(**{self.name: Name(f"that {self.noun.head}", group=group)})
         elif not self.type.is_of_player or self.of != "either":
             fixed = {"self": "self", "you": "ownHero", "opponent": "enemyHero"}.get(self.of, self.of)
             words = words.naming(
@@ -181,8 +183,10 @@ class TriggerText:
             )
         # Something that the trigger's own clause speaks of could be taken for "it".
         is_last_named = bool(self.noun) != (name == "self") and not self.link
+        if name == "self":
+            is_last_named &= not self.type.is_before and (self.of == "self" or not self.type.has_subject)
         if is_last_named and words.is_alone_in(name, effect):
-            words = words.naming(**{name: Name("it")})
+            words = words.naming(**{name: Name("it", group=group if name == "subject" else "")})
         self.own_name, self.words = self.words.single("self"), words
 
     def clause(self, count: int = 1) -> str:
@@ -230,7 +234,12 @@ class TriggerText:
         if not self.type.has_subject and self.event != "condition":
             whose = "each" if self.of == "either" else self.words.side(self.of).whose
             moment = self.phrase.verb.format(whose)
-            return f"{nth} time, {moment}" if nth else f"once, {moment}" if once else moment
+            if nth:
+                edge, period = ("end" if self.event == "turnEnd" else "start"), moment.rpartition(" ")[2]
+                return (
+                    f"at the {edge} of {nth} one of {'the' if whose == 'each' else whose} {period}s to come"
+                )
+            return f"once, {moment}" if once else moment
         clause = self.clause()
         if written.get("first"):
             clause = f"the first time each turn that {clause}"
