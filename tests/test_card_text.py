@@ -163,3 +163,111 @@ def test_a_prompt_is_worded_for_the_player_who_answers(move, prompt):
     )
     game.play(move)
     assert game.view["choice"]["prompt"] == prompt
+
+
+GROUPS = [
+    "self",
+    "subject",
+    "source",
+    "minions",
+    "hand",
+    "enemyDeck",
+    "ownHero",
+    "enemies",
+    "deadMinions",
+    "allCards",
+]
+HISTORY = [
+    "you.played.thisTurn",
+    "either.died.thisGame",
+    "opponent.damaged.thisGame",
+    "you.manaGained.thisTurn",
+]
+
+
+def number(rng, depth, names):
+    stat = (
+        rng.choice(names)
+        + "."
+        + rng.choice(["attack", "health", "mana", "wounds", "row", "counters.red", "attacks"])
+    )
+    options = [
+        stat,
+        str(rng.randint(-2, 3)),
+        rng.choice(["round", "amount", "you.mana", "opponent.deck", "thisRow"]),
+    ]
+    if depth:
+        one, other, group = (
+            number(rng, depth - 1, names),
+            number(rng, depth - 1, names),
+            rng.choice(GROUPS + HISTORY),
+        )
+        options += [
+            f"({one} {rng.choice(['+', '-', '*', '//', '%'])} {other})",
+            f"-{one}",
+            f"min({one}, {other})",
+        ]
+        options += [f"count({group})", f"count({group}, {condition(rng, depth - 1, ['it'])})"]
+        options += [
+            f"sum({group}, {number(rng, 0, ['it'])})",
+            f"({one} if {condition(rng, depth - 1, names)} else {other})",
+        ]
+    return rng.choice(options)
+
+
+def condition(rng, depth, names):
+    name, sign = rng.choice(names), rng.choice(["==", "!="])
+    options = [f"{name}.{rng.choice(['minion', 'tank', 'front', 'tags.Elf', 'frozen'])}", "yourTurn", "true"]
+    options += [
+        f"{name} {sign} {rng.choice(GROUPS)}",
+        f"'spell' {sign} {name}.{rng.choice(['kind', 'name'])}",
+    ]
+    options += [
+        f"{number(rng, depth, names)} {rng.choice(['<', '<=', '>', '>=', sign])} {number(rng, 0, names)}"
+    ] * 4
+    if depth:
+        one, other = condition(rng, depth - 1, names), condition(rng, depth - 1, names)
+        options += [
+            f"({one} {rng.choice(['and', 'or'])} {other})",
+            f"(not {one})",
+            f"(({one}) {sign} ({other}))",
+        ] * 2
+        options += [f"({one} if {other} else false)"]
+    return rng.choice(options)
+
+
+def selector(rng, depth=2):
+    if not depth or rng.random() < 0.3:
+        return rng.choice(GROUPS + HISTORY)
+    keys = {
+        "where": condition(rng, 1, ["it", "self"]),
+        "most": number(rng, 1, ["it"]),
+        "first": 2,
+        "last": 1,
+        "random": 2,
+    }
+    return {"from": selector(rng, depth - 1), **dict(rng.sample(list(keys.items()), rng.randrange(3)))}
+
+
+def test_any_expression_and_selector_has_a_text():
+    rng, worded = random.Random(1), 0
+    for _ in range(600):
+        amount, target = number(rng, 2, GROUPS), selector(rng)
+        effect = rng.choice(
+            [
+                hit(target, amount),
+                do("buff", target=target, attack=amount, cost=amount, until="TURNEND", times=amount),
+                pick(target, do("create", card="chosen", amount=amount, to="Hand")),
+                do("forEach", then=do("move", card="each", to="deck"), **{"in": target}),
+                do("attach", to=target, auras=[{"target": target, "health": 1}], comment=None),
+            ]
+        )
+        try:
+            text = texts(card("A", on("damaged", effect, of="anyone", **{"if": condition(rng, 2, GROUPS)})))[
+                "A"
+            ]
+        except gamebatch.ScenarioError:
+            continue
+        worded += 1
+        assert not CODE.search(text), text
+    assert worded > 150

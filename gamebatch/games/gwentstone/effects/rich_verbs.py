@@ -216,7 +216,7 @@ class Cancel(RichVerb):
         frame.is_cancelled = True
 
     def text(self, words: "Wording") -> str:
-        from gamebatch.games.gwentstone.wording.triggers import PHRASES
+        from gamebatch.games.gwentstone.wording.events import PHRASES
 
         return PHRASES[words.event].cancel
 
@@ -238,6 +238,6 @@ class Change(RichVerb):
         frame.amount = max(0, amount)
 
     def text(self, words: "Wording") -> str:
-        from gamebatch.games.gwentstone.wording.triggers import change_text
+        from gamebatch.games.gwentstone.wording.events import change_text
 
         return change_text(words)

@@ -1,6 +1,6 @@
 """The texts that bring a name in: a choice, a loop and an aim."""
 
-from gamebatch.documents.text import Json
+from gamebatch.documents.text import Json, fold
 from gamebatch.games.gwentstone.wording.effects import Wording, steps_of
 from gamebatch.games.gwentstone.wording.nouns import OTHER, READER, Noun
 from gamebatch.games.gwentstone.wording.selections import Name, is_several, mentioned
@@ -81,19 +81,20 @@ def choice_text(words: Wording) -> str:
 
 def loop_text(words: Wording) -> str:
     inner, label = bound(words, "in", "each")
-    return f"for {words.selector('in')}{label}, {inner.effect(words.written['then'])}"
+    return f"for {'each of ' * is_several(words.written['in'])}{words.selector('in')}{label}, {inner.effect(words.written['then'])}"
 
 
 def aimed_text(words: Wording, aim: str, effect: Json) -> str:
     """An ability, with what it is aimed at."""
+    aim = fold(aim)
     if aim == "nothing":
         return words.effect(effect)
-    name = "row" if aim.endswith("Row") else "target"
+    name = "row" if aim.endswith("row") else "target"
     side = words.enemy if aim.startswith("enemy") else words.own if aim.startswith("friendly") else None
     noun = Noun("row" if name == "row" else "minion", (side.adjective,) if side else ())
     later = "that row" if name == "row" else "it" if words.is_alone_in(name, effect) else "that minion"
     # It goes for the group that a text would find such minions in.
-    group = f"{aim.removesuffix('Row').removesuffix('Minion')}Minions"
+    group = f"{aim.removesuffix('row').removesuffix('minion')}Minions"
     if words.leads_with(name, effect):
         return words.naming(**{name: Name(later, noun, group)}).effect(effect)
     text = words.naming(**{name: Name(later, group=group)}).effect(effect)

@@ -92,7 +92,7 @@ class Expressions(Selections):
         match amount:
             case Constant(constant):
                 return str(constant).lower() if type(constant) is bool else str(constant)
-            case Variable(dotted):
+            case Variable(dotted) if not _is_a_condition(dotted):
                 return self._variable(dotted)
             case Call("count", [Variable(group), *conditions]) if noun := self._counted(group, conditions):
                 text = f"the number of {noun.words(True)}"
@@ -209,7 +209,7 @@ class Expressions(Selections):
                 return Claim(self.single(one), "is", negation + self._variable(other), one)
             case Variable(one), Variable(other) if claim := self._likened(one, symbol, other):
                 return claim
-        return Claim(self.value(left), "is", _COMPARISONS[symbol] + self.value(right))
+        return Claim(self.value(left, True), "is", _COMPARISONS[symbol] + self.value(right, True))
 
     def _likened(self, one: str, symbol: str, other: str) -> Claim | None:
         """Two cards that are compared in one stat."""
@@ -281,6 +281,11 @@ class Expressions(Selections):
                 )
                 return Claim(side.does("have"), "", _so_many(counted, symbol, number))
         return Claim("there", "is" if is_one else "are", _so_many(counted, symbol, number))
+
+
+def _is_a_condition(dotted: str) -> bool:
+    stat = dotted.partition(".")[2]
+    return dotted == "yourTurn" or stat in _TRAITS or stat.startswith("tags.")
 
 
 def _has_another_connective(tree: Expression, symbol: str) -> bool:

@@ -7,9 +7,9 @@ from gamebatch.documents.text import Json
 from gamebatch.games.gwentstone.effects.scope import Scope
 from gamebatch.games.gwentstone.wording.choices import bound, options_text
 from gamebatch.games.gwentstone.wording.effects import Wording, sentence, steps_of
+from gamebatch.games.gwentstone.wording.events import within
 from gamebatch.games.gwentstone.wording.nouns import OTHER, READER
 from gamebatch.games.gwentstone.wording.selections import Name
-from gamebatch.games.gwentstone.wording.triggers import within
 
 _CALLED = {"self": "this", "chosen": "the chosen card", "each": "that minion"}
 # Stands in a text for the thing that a prompt asks for.
