@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import sysconfig
@@ -70,7 +69,7 @@ def large(folder: Path) -> Iterator[Figure]:
 
 
 def playout_rates(folder: Path, scenario: dict[str, Any], release: str) -> list[float]:
-    """Our moves a second, and those of a release."""
+    """Our moves a second, and those of a release. Each is its best round, since noise only slows one down."""
     source = folder / "openings.json"
     source.write_bytes(orjson.dumps(scenario))
 
@@ -79,8 +78,8 @@ def playout_rates(folder: Path, scenario: dict[str, Any], release: str) -> list[
         return float(subprocess.check_output(command, cwd=folder))
 
     theirs = released_scripts(folder, release)
-    pairs = [(moves_a_second(OUR_SCRIPTS), moves_a_second(theirs)) for _ in range(11)]
-    return list(map(statistics.median, zip(*pairs, strict=True)))
+    pairs = [(moves_a_second(OUR_SCRIPTS), moves_a_second(theirs)) for _ in range(21)]
+    return list(map(max, zip(*pairs, strict=True)))
 
 
 def playouts(folder: Path) -> Iterator[Figure]:

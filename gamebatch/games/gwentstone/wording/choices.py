@@ -81,7 +81,8 @@ def choice_text(words: Wording) -> str:
 
 def loop_text(words: Wording) -> str:
     inner, label = bound(words, "in", "each")
-    return f"for {'each of ' * is_several(words.written['in'])}{words.selector('in')}{label}, {inner.effect(words.written['then'])}"
+    items = ("each of " if is_several(words.written["in"]) else "") + words.selector("in")
+    return f"for {items}{label}, {inner.effect(words.written['then'])}"
 
 
 def aimed_text(words: Wording, aim: str, effect: Json) -> str:
