@@ -194,7 +194,7 @@ def known_to(player, game, *moves):
     return known
 
 
-@pytest.mark.parametrize("hidden", ["Sapling", "Counter", "Waiter", "Watcher"])
+@pytest.mark.parametrize("hidden", ["Sapling", "Counter", "Waiter", "Watcher", "Picker"])
 def test_11_3_the_opponent_cannot_tell_that_a_card_in_a_hand_has_triggered(hidden):
     cards = [
         card("Counter", on("turnEnd", hit("enemyHero"), every=9, **{"in": "hand"})),
@@ -203,6 +203,10 @@ def test_11_3_the_opponent_cannot_tell_that_a_card_in_a_hand_has_triggered(hidde
         ),
         card(
             "Watcher", on("condition", do("buff", target="hand", cost=-1), **{"in": "hand", "if": "yourTurn"})
+        ),
+        card(
+            "Picker",
+            on("turnEnd", do("forEach", then=[], **{"in": {"from": "heroes", "most": 1}}), **{"in": "hand"}),
         ),
         card("Spy", on("triggered", do("modify", target="self", stat="attack", amount=1), of="anyone")),
     ]

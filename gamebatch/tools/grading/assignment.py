@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from gamebatch._version import __version__
 from gamebatch.documents.errors import Diagnostic, ScenarioError, file_error
-from gamebatch.documents.text import plural, printable
+from gamebatch.documents.text import plural, printable, shell_line
 from gamebatch.kit import Options
 from gamebatch.kit.rules import KNOWN_FAILURE
 from gamebatch.migrations.grade_records import FORMAT_VERSION
@@ -58,8 +58,10 @@ class Method(NamedTuple):
         """With which a student checks their project, from its folder."""
         if self.engine is not None:
             return ["--engine", self.engine]
-        arguments = self.calling.arguments
-        return ["--java", ".", *([] if arguments is None else ["--java-args", " ".join(arguments)])]
+        if self.calling.arguments is None:
+            return ["--java", "."]
+        quoted = (shell_line(word) if " " in word else word for word in self.calling.arguments)
+        return ["--java", ".", "--java-args", " ".join(quoted)]
 
     def finder(self, scratch: str) -> ProjectFinder:
         return ProjectFinder(

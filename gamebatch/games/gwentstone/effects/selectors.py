@@ -315,7 +315,7 @@ def _extreme(select: Selector, pick: Callable[[list[int]], int], measure: Evalua
             return candidates
         scores = [measure(state, frame) for frame.it in candidates]
         best = pick(scores)
-        if state.observed and scores.count(best) > 1:
+        if state.observed and scores.count(best) > 1 and not frame.is_hidden:
             seen_by = _seen_by(state, candidates)
             announce(state, "tied", frame.program.rule, frame.owner, count=scores.count(best), **seen_by)
         return [candidates[scores.index(best)]]

@@ -20,8 +20,10 @@ def log_line(sentence: str, event: Event, names_by_id: dict[str, str]) -> str:
     if name == "changed":
         return "" if event["before"] == event["after"] else sentence
     if name == "attacked":
-        attacker = names_by_id.get(event["source"], "minion")
+        attacker = names_by_id.get(event["source"], "minion").removeprefix("The ")
         return f"player {3 - event['player']}'s {attacker} attacks {event['name']}"
+    if name in ("triggered", "died"):
+        return f"{player}'s {event['name'].removeprefix('The ')} {'dies' if name == 'died' else 'triggers'}"
     if name == "used" and "row" in event:
         sentence = f"{player} uses {event['name']} on row {event['row']}"
     if name == "damaged" and event["health"] <= 0:
@@ -30,7 +32,5 @@ def log_line(sentence: str, event: Event, names_by_id: dict[str, str]) -> str:
         "roundStart": "round {round}",
         "turnStart": player + "'s turn",
         "attached": "{effect} takes effect" + (" on {name}" if "name" in event else ""),
-        "triggered": player + "'s {name} triggers",
-        "died": player + "'s {name} dies",
     }
     return lines[name].format_map(event) if name in lines else without_coordinates(sentence, event)
