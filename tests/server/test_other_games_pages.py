@@ -81,7 +81,7 @@ def test_a_whole_game_of_harbour_on_a_small_phone(serve, visit):
     result = page.inner_text(".result h2")
     assert page.evaluate("document.documentElement.scrollWidth") == 320
     page.click(".result >> text=Watch the replay")
-    assert page.inner_text("#title").startswith("Ann v Random bot 2 v Random bot 3")
+    assert page.inner_text("#title:not(:empty)").startswith("Ann v Random bot 2 v Random bot 3")
     page.click("#last")
     assert page.inner_text("#result").endswith(" won.")
     page.click("text=Back to the game")

@@ -17,7 +17,7 @@ def attack(attacker, attacked):
 
 def test_a_choice_names_the_card_that_asks(view):
     page = view(ROOT / "input" / "expansion" / "night-piper.json", fragment="#step=4")
-    assert page.inner_text("#choice").startswith("Night Piper asks player 1: Choose a card in your hand")
+    assert page.inner_text("#choice").startswith("Night Piper asks player 1: Choose a minion from your hand")
 
 
 def test_an_event_tells_which_of_several_cards_it_means(view):
