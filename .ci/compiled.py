@@ -35,7 +35,7 @@ def main() -> int:
         venv.create(folder, with_pip=True)
         python = Path(folder, "Scripts" if sys.platform == "win32" else "bin", "python")
         tools = ["pytest", "pytest-xdist", "hypothesis", "pyyaml"]
-        install = ["pip", "install", "--quiet", "--disable-pip-version-check", ".[web,learn]", *tools]
+        install = ["pip", "install", "--quiet", "--disable-pip-version-check", ".[web]", *tools]
         test = [
             "pytest",
             "-q",
